@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** A folder of `src` imports only from layers before its own. */
+const layers = [
+  ['team', 'journal', 'models', 'workspace', 'view-messages'],
+  ['permissions'],
+  ['engine'],
+  ['tools'],
+  ['hosts', 'api'],
+  ['editor'],
+];
+
+const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
+
+const importDirection = layers.flatMap((layer, level) =>
+  layer.map((folder) => {
+    const forbidden = [...layers.slice(level).flat(), 'extension'].filter((other) => other !== folder);
+    return restrict(
+      [`src/${folder}/**`],
+      [
+        { regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: `${folder}/ imports only from lower layers.` },
+        folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ and extension.ts import vscode.' },
+        folder === 'team' && { regex: '^node:(?!path$)', message: 'team/ does no I/O.' },
+      ].filter(Boolean),
+    );
+  }),
+);
+
+export default defineConfig(
+  { ignores: ['dist', 'out'] },
+  js.configs.recommended,
+  { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
+  {
+    files: ['{src,webview}/**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/consistent-type-assertions': ['error', { assertionStyle: 'never' }],
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  importDirection,
+  restrict(
+    ['webview/**'],
+    [{ regex: '^vscode$|/src/(?!view-messages/)', message: 'The webview imports only view-messages/ from src.' }],
+  ),
+);
