@@ -1,0 +1,76 @@
+import { followChain, type Chain, type Link } from './chain';
+import type { Ending } from './endings';
+import { decodeLine, LINE_START, record, type Header } from './lines';
+import { listSegments, readLines } from './segments';
+
+/** Takes what one record holds. If it throws, the record counts as damaged. */
+export type Accept = (commit: unknown) => void;
+
+export interface Replay {
+  ending: Ending;
+  nextSeq: number;
+  /** Where the last whole record ends: the point that the next owner continues from. */
+  accepted: Header['previous'];
+}
+
+/** Reads a journal without owning it. */
+export async function readJournal(folder: string, accept: Accept): Promise<Ending> {
+  const { ending } = await replay(await followChain(folder, await listSegments(folder)), accept);
+  return ending;
+}
+
+export async function replay({ links, problem }: Chain, accept: Accept): Promise<Replay> {
+  let result: Replay = { ending: { kind: 'clean' }, nextSeq: 1, accepted: undefined };
+  for (const link of links) {
+    result = await replaySegment(link, result.nextSeq, accept);
+    const { ending } = result;
+    if (ending.kind === 'damaged') return result;
+    if (ending.kind === 'torn' && link !== links.at(-1)) {
+      return { ...result, ending: { ...ending, kind: 'damaged', cause: 'a record is corrupt or missing' } };
+    }
+  }
+  return { ...result, ending: problem ?? result.ending };
+}
+
+async function replaySegment({ segment, file, length }: Link, firstSeq: number, accept: Accept): Promise<Replay> {
+  let nextSeq = firstSeq;
+  let wholeLines = 0;
+  let wholeBytes = 0;
+  let amiss = false;
+  const stop = (ending: Ending): Replay => ({ ending, nextSeq, accepted: { segment, length: wholeBytes } });
+  const damaged = (cause: string): Replay => stop({ kind: 'damaged', file, line: wholeLines + 1, cause });
+
+  for await (const lines of readLines(file, length)) {
+    for (const { bytes, whole } of lines) {
+      if (wholeLines > 0) {
+        const next = whole && !amiss ? decodeLine(bytes, record) : undefined;
+        if (next?.seq !== nextSeq) {
+          amiss = true;
+          if (holdsBatchAfter(bytes, nextSeq)) return damaged('a record is corrupt or missing');
+          continue;
+        }
+        try {
+          accept(next.commit);
+        } catch (error) {
+          return damaged(`its events cannot be applied (${String(error)})`);
+        }
+        nextSeq++;
+      }
+      wholeLines++;
+      wholeBytes += bytes.length + 1;
+    }
+  }
+  return stop(wholeBytes < length ? { kind: 'torn', file, line: wholeLines + 1 } : { kind: 'clean' });
+}
+
+/**
+ * A batch is written only after the one before it was synced, so a later batch proves that record `seq` was once whole.
+ * The proof may start in mid-line, where the damage hit a line end.
+ */
+function holdsBatchAfter(line: Buffer, seq: number): boolean {
+  for (let start = line.indexOf(LINE_START); start >= 0; start = line.indexOf(LINE_START, start + 1)) {
+    const found = decodeLine(line.subarray(start), record);
+    if (found) return found.batch > seq;
+  }
+  return false;
+}
