@@ -1,0 +1,107 @@
+// Creating tasks, and the checks that every change to the board shares.
+import { posix } from 'node:path';
+import { findAddress } from './addresses';
+import type { Change } from './change';
+import { checkTextSizes, MAX_TASKS } from './limits';
+import { ANYONE, hasAuthority, nameKey, USER } from './names';
+import { Refusal } from './refusal';
+import { isGone, memberOf, taskOf, type Task, type TeamState } from './state';
+
+export interface NewTask {
+  subject: string;
+  description?: string;
+  blockedBy?: string[];
+  writeScopes?: string[];
+  owner?: string;
+}
+
+/** In whose name a caller uses the board: a subagent acts for its parent. */
+export function boardActor({ state, by }: Change): string {
+  let name = by;
+  for (let parent; (parent = state.members.get(nameKey(name))?.profile.parent);) name = parent;
+  return name;
+}
+
+export function createTask(change: Change, task: NewTask): Task {
+  const { state } = change;
+  const createdBy = boardActor(change);
+  const { subject, description = '' } = task;
+  checkTextSizes({ subject, description });
+  if (state.tasks.size - state.deletedTasks >= MAX_TASKS) {
+    throw new Refusal('LIMIT', 'The board holds 10,000 tasks. Delete some, or start a new team.');
+  }
+  const writeScopes = cleanScopes(task.writeScopes ?? []);
+  const owner = task.owner === undefined ? null : findOwner(state, task.owner, writeScopes);
+  if (owner !== null && owner !== createdBy && !hasAuthority(createdBy)) {
+    throw new Refusal('NOT_ALLOWED', 'Only the lead gives tasks to others. Leave out "owner", or name yourself.');
+  }
+  const blockedBy = findBlockers(state, task.blockedBy ?? []).map(({ id }) => id);
+
+  const id = `task-${state.tasks.size + 1}`;
+  change.emit({
+    type: 'task-created',
+    id,
+    createdBy,
+    fields: { subject, description, status: 'pending', owner, blockedBy, writeScopes, result: null, declinedBy: [] },
+  });
+  return taskOf(state, id);
+}
+
+export const taskNumber = (task: Task): number => Number(task.id.slice('task-'.length));
+export const inBoardOrder = (tasks: Iterable<Task>): Task[] => [...tasks].sort((a, b) => taskNumber(a) - taskNumber(b));
+
+export function findTask(state: TeamState, id: string): Task {
+  const task = state.tasks.get(id.trim().toLowerCase());
+  if (task) return task;
+  const hint = state.tasks.size > 0 ? `The ids run from task-1 to task-${state.tasks.size}.` : 'The board is empty.';
+  throw new Refusal('NOT_FOUND', `There is no task ${JSON.stringify(id)}. ${hint}`);
+}
+
+export function findBlockers(state: TeamState, ids: string[]): Task[] {
+  const blockers = new Set(ids.map((id) => findTask(state, id)));
+  for (const { id, status } of blockers) {
+    if (status === 'deleted') throw new Refusal('NOT_FOUND', `${id} was deleted, so no task can wait for it.`);
+  }
+  return [...blockers];
+}
+
+export function findOwner(state: TeamState, name: string, writeScopes: string[]): string {
+  if (nameKey(name) === ANYONE) return ANYONE;
+  const owner = findAddress(state, name);
+  if (owner === USER) return owner;
+  const member = memberOf(state, owner);
+  if (member.profile.parent !== undefined) {
+    throw new Refusal('INVALID_ARGUMENT', `${owner} is a subagent. Only members of the roster own tasks.`);
+  }
+  if (isGone(member) || member.life === 'leaving') {
+    throw new Refusal('NOT_ALLOWED', `${owner} has stopped. Spawn it again first, or choose another owner.`);
+  }
+  if (member.profile.readOnly && writeScopes.length > 0) {
+    throw new Refusal('NOT_ALLOWED', `${owner} is read-only, and this task writes files. Choose another owner.`);
+  }
+  return owner;
+}
+
+export function cleanScopes(scopes: string[]): string[] {
+  const clean = scopes.map((scope) => {
+    const path = posix.normalize(scope.trim().replaceAll('\\', '/')).replace(/(?<=.)\/(\*\*)?$/, '');
+    if (/^(\/|[a-z]:|\.\.(\/|$))/i.test(path)) {
+      throw new Refusal('INVALID_ARGUMENT', `The write scope "${scope}" must be a relative path inside the workspace.`);
+    }
+    return path;
+  });
+  return [...new Set(clean)];
+}
+
+const contains = (outer: string, inner: string): boolean => outer === '.' || `${inner}/`.startsWith(`${outer}/`);
+
+export function scopeWarnings(state: TeamState, task: Task): string[] {
+  if (task.writeScopes.length === 0 || !state.openTasks.has(task)) return [];
+  const rivals = state.startedTasks.has(task) ? state.openTasks : state.startedTasks;
+  return [...rivals].flatMap((other) => {
+    const shared = task.writeScopes.find((own) =>
+      other.writeScopes.some((it) => contains(it, own) || contains(own, it)),
+    );
+    return other !== task && shared !== undefined ? [`${shared} overlaps the write scope of ${other.id}`] : [];
+  });
+}

@@ -1,0 +1,51 @@
+// Tasks that start by themselves.
+import { inBoardOrder } from './board';
+import type { Change } from './change';
+import { post } from './mailbox';
+import { ANYONE, MUSTER } from './names';
+import { taskStarted } from './notices';
+import { isIdle, isTeammate, tasksHeldBy, type Member, type Task, type TeamState } from './state';
+
+export function startReadyTasks(change: Change): void {
+  const { state } = change;
+  const free = state.roster.filter((member) => isIdle(state, member) && tasksHeldBy(state, member.name).length === 0);
+  const chains = new Map<Task, number>();
+  for (const member of free) {
+    const task = nextTaskFor(state, member, chains);
+    if (!task) continue;
+    change.emit({ type: 'task-changed', id: task.id, fields: { status: 'in_progress', owner: member.name } });
+    const content = taskStarted(state, task);
+    post(change, { from: MUSTER, to: member.name, delivery: 'wakeup', content, instruction: true });
+  }
+}
+
+/** Its own tasks come before anyone's, and among either the one with the longest chain of work behind it. */
+function nextTaskFor(state: TeamState, member: Member, chains: Map<Task, number>): Task | undefined {
+  let candidates = inBoardOrder(state.readyTasks.get(member.name) ?? []);
+  if (candidates.length === 0 && isTeammate(member)) {
+    candidates = inBoardOrder(state.readyTasks.get(ANYONE) ?? []).filter(
+      (task) => !task.declinedBy.includes(member.name) && !(member.profile.readOnly && task.writeScopes.length > 0),
+    );
+  }
+  let [best] = candidates;
+  for (const task of candidates.slice(1)) {
+    if (best && chainLength(task, chains) > chainLength(best, chains)) best = task;
+  }
+  return best;
+}
+
+/** Walks with a stack of its own, because a chain can be 10,000 tasks long. */
+function chainLength(start: Task, lengths: Map<Task, number>): number {
+  const stack = [start];
+  for (let task; (task = stack.at(-1));) {
+    const behind = lengths.has(task) ? [] : [...task.dependents].filter(({ status }) => status !== 'completed');
+    const unmeasured = behind.filter((dependent) => !lengths.has(dependent));
+    if (unmeasured.length > 0) {
+      stack.push(...unmeasured);
+      continue;
+    }
+    if (!lengths.has(task)) lengths.set(task, 1 + Math.max(0, ...behind.map((other) => lengths.get(other) ?? 0)));
+    stack.pop();
+  }
+  return lengths.get(start) ?? 1;
+}

@@ -1,0 +1,146 @@
+// What a journal stores. Released shapes never change: add optional fields or new events, and see docs/storage.md.
+import * as z from 'zod';
+
+const text = z.string();
+const ids = z.array(text);
+
+export const delivery = z.enum(['wakeup', 'quiet']);
+export const thinking = z.enum(['off', 'minimal', 'low', 'medium', 'high']);
+export const taskStatus = z.enum(['pending', 'in_progress', 'verifying', 'completed', 'deleted']);
+export const todo = z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) });
+
+/** Who made the team, and so who leads it when Muster does not. */
+const origin = z.enum(['user', 'call-tool', 'agent-mode', 'extension']);
+const pause = z.object({ cause: z.enum(['user', 'restart', 'budget', 'model']), detail: text.optional() });
+const attachment = z.object({ name: text, content: text });
+const toolCall = z.object({ id: text, name: text, input: z.unknown() });
+const jobOutcome = z.enum(['completed', 'failed', 'killed']);
+
+/** Where a member stands with its latest instruction. */
+const duty = z.object({ reported: z.boolean(), reminded: z.boolean() });
+
+const profile = z.object({
+  name: text,
+  host: text,
+  model: text.optional(),
+  thinking: thinking.optional(),
+  thinkingApplied: z.boolean().optional(),
+  role: text.optional(),
+  description: text.optional(),
+  instructions: text.optional(),
+  /** Relative to the workspace folder. */
+  cwd: text.optional(),
+  readOnly: z.boolean().optional(),
+  /** Set for a subagent, which is not on the roster. */
+  parent: text.optional(),
+  oneShot: z.boolean().optional(),
+  sharesBoard: z.boolean().optional(),
+});
+
+const envelope = z.object({
+  id: text,
+  from: text,
+  to: text,
+  subject: text.optional(),
+  content: text,
+  delivery,
+  replyTo: text.optional(),
+  /** The recipient owes a report on it. */
+  instruction: z.boolean().optional(),
+  /** A follow-up waits until the recipient's turn with this number is over. */
+  afterTurn: z.int().optional(),
+});
+
+const taskFields = z.object({
+  subject: text,
+  description: text,
+  status: taskStatus,
+  owner: text.nullable(),
+  blockedBy: ids,
+  writeScopes: ids,
+  result: text.nullable(),
+  /** Members who gave the task back, and are not offered it again. */
+  declinedBy: ids,
+});
+
+const approvalRequest = z.object({
+  id: text,
+  member: text,
+  call: text,
+  kind: z.enum(['command', 'edit']),
+  /** The command line, or the edit in a few words. */
+  subject: text,
+  /** Why this needs the user. */
+  reason: text,
+  /** What the edit would write. */
+  detail: text.optional(),
+});
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const teamEvent = z.discriminatedUnion('type', [
+  event('team-created', { name: text, origin }),
+  event('team-named', { name: text, description: text.optional(), defaultModel: text.optional() }),
+  event('team-paused', { pause }),
+  event('team-resumed', {}),
+  event('team-archived', {}),
+  event('goal-started', { text }),
+  event('goal-attached', { attachments: z.array(attachment) }),
+  event('goal-finished', { report: text }),
+  event('budget-reset', {}),
+  event('budget-raised', { requests: z.int() }),
+  event('news-noted', { task: text }),
+  event('news-heard', {}),
+
+  event('member-added', { profile, forkOf: text.optional() }),
+  event('member-reseated', { profile }),
+  event('member-leaving', { member: text }),
+  event('member-stopped', { member: text, error: text.optional() }),
+  event('turn-started', { member: text }),
+  event('turn-ended', { member: text, interrupted: z.boolean(), result: text.optional() }),
+  event('duty-changed', { member: text, duty: duty.nullable(), fresh: z.boolean().optional() }),
+  event('wait-ended', { member: text }),
+
+  event('message-sent', { message: envelope }),
+  event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
+  event('messages-read', { ids }),
+  event('question-dismissed', { member: text }),
+
+  event('task-created', { id: text, createdBy: text, fields: taskFields }),
+  event('task-changed', { id: text, fields: taskFields.partial() }),
+
+  event('briefed', { member: text, text, edition: z.int() }),
+  event('request-started', { member: text }),
+  event('replied', { member: text, text, calls: z.array(toolCall) }),
+  event('call-started', { member: text, call: text }),
+  event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
+  event('file-seen', { member: text, path: text, digest: text }),
+  event('todos-written', { member: text, todos: z.array(todo) }),
+  event('approval-requested', { approval: approvalRequest }),
+  event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),
+
+  event('job-started', { id: text, owner: text, description: text, subagent: text.optional(), call: text.optional() }),
+  event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
+]);
+
+/** One record of a journal: events that hold together or not at all. `at` is in ms since 1970; `by` made the call. */
+export const commit = z.object({ at: z.number(), by: text, events: z.array(teamEvent) });
+
+export type Commit = z.infer<typeof commit>;
+export type TeamEvent = z.infer<typeof teamEvent>;
+export type EventOf<Type extends TeamEvent['type']> = Extract<TeamEvent, { type: Type }>;
+export type ApprovalRequest = z.infer<typeof approvalRequest>;
+export type Attachment = z.infer<typeof attachment>;
+export type Delivery = z.infer<typeof delivery>;
+export type Duty = z.infer<typeof duty>;
+export type Envelope = z.infer<typeof envelope>;
+export type JobOutcome = z.infer<typeof jobOutcome>;
+export type Origin = z.infer<typeof origin>;
+export type Pause = z.infer<typeof pause>;
+export type Profile = z.infer<typeof profile>;
+export type TaskFields = z.infer<typeof taskFields>;
+export type TaskStatus = z.infer<typeof taskStatus>;
+export type Thinking = z.infer<typeof thinking>;
+export type Todo = z.infer<typeof todo>;
+export type ToolCall = z.infer<typeof toolCall>;

@@ -1,0 +1,44 @@
+import type { EventOf } from '../events';
+import { isReady, taskOf, type Task, type TeamState } from '../state';
+
+export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<'task-created'>, by: string): void {
+  const task: Task = { ...fields, id, createdBy, revision: 1, dependents: new Set() };
+  state.tasks.set(id, task);
+  index(state, task);
+  state.changes.push({ kind: 'task', id, by });
+}
+
+export function changeTask(state: TeamState, { id, fields }: EventOf<'task-changed'>, by: string): void {
+  const task = taskOf(state, id);
+  unindex(state, task);
+  Object.assign(task, fields);
+  task.revision++;
+  index(state, task);
+  for (const dependent of task.dependents) indexReadiness(state, dependent);
+  if (fields.status === 'deleted') state.deletedTasks++;
+  state.changes.push({ kind: 'task', id, by });
+}
+
+function unindex(state: TeamState, task: Task): void {
+  for (const id of task.blockedBy) taskOf(state, id).dependents.delete(task);
+  if (task.owner !== null) state.readyTasks.get(task.owner)?.delete(task);
+  state.openTasks.delete(task);
+  state.startedTasks.delete(task);
+}
+
+function index(state: TeamState, task: Task): void {
+  if (task.status === 'deleted') return;
+  for (const id of task.blockedBy) taskOf(state, id).dependents.add(task);
+  if (task.status === 'completed') return;
+  state.openTasks.add(task);
+  if (task.status !== 'pending') state.startedTasks.add(task);
+  indexReadiness(state, task);
+}
+
+function indexReadiness(state: TeamState, task: Task): void {
+  if (task.owner === null) return;
+  const ready = state.readyTasks.get(task.owner) ?? new Set();
+  state.readyTasks.set(task.owner, ready);
+  if (isReady(state, task)) ready.add(task);
+  else ready.delete(task);
+}

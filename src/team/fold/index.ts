@@ -1,0 +1,144 @@
+// State is a fold of events. Events record outcomes, so nothing here reads a setting or reruns a rule.
+import type { Commit, TeamEvent } from '../events';
+import { known, memberOf, taskOf, type TeamState } from '../state';
+import { changeTask, createTask } from './board';
+import { deliverMessages, readMessages, storeMessage } from './mail';
+import { addMember, changeDuty, endTurn, endWait, reseatMember, startTurn, stopMember } from './members';
+import {
+  addBriefing,
+  addReply,
+  answerApproval,
+  finishCall,
+  finishJob,
+  openCall,
+  requestApproval,
+  startJob,
+} from './work';
+
+export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<Commit, 'at' | 'by'>): void {
+  switch (event.type) {
+    case 'team-created':
+      state.name = event.name;
+      state.origin = event.origin;
+      state.createdAt = at;
+      break;
+    case 'team-named':
+      state.name = event.name;
+      state.named = true;
+      state.description = event.description;
+      state.defaultModel = event.defaultModel;
+      break;
+    case 'team-paused':
+      state.pause = event.pause;
+      break;
+    case 'team-resumed':
+      state.pause = undefined;
+      break;
+    case 'team-archived':
+      state.archived = true;
+      state.pause = undefined;
+      break;
+    case 'goal-started':
+      state.goals.push({ text: event.text, attachments: [] });
+      state.edition++;
+      break;
+    case 'goal-attached':
+      known(state.goals.at(-1), 'a goal').attachments.push(...event.attachments);
+      state.edition++;
+      break;
+    case 'goal-finished':
+      known(state.goals.at(-1), 'a goal').report = event.report;
+      break;
+    case 'budget-reset':
+      state.budget = { requests: 0, raisedBy: 0 };
+      break;
+    case 'budget-raised':
+      state.budget.raisedBy += event.requests;
+      break;
+    case 'news-noted':
+      state.news.tasks.add(taskOf(state, event.task));
+      break;
+    case 'news-heard':
+      state.news = { tasks: new Set(), mail: false };
+      break;
+
+    case 'member-added':
+      addMember(state, event);
+      break;
+    case 'member-reseated':
+      reseatMember(state, event);
+      break;
+    case 'member-leaving':
+      memberOf(state, event.member).life = 'leaving';
+      break;
+    case 'member-stopped':
+      stopMember(state, event, by);
+      break;
+    case 'turn-started':
+      startTurn(state, event);
+      break;
+    case 'turn-ended':
+      endTurn(state, event, by);
+      break;
+    case 'duty-changed':
+      changeDuty(state, event);
+      break;
+    case 'wait-ended':
+      endWait(state, event);
+      break;
+
+    case 'message-sent':
+      storeMessage(state, event, at);
+      break;
+    case 'messages-delivered':
+      deliverMessages(state, event);
+      break;
+    case 'messages-read':
+      readMessages(state, event.ids);
+      break;
+    case 'question-dismissed':
+      state.questions.delete(event.member);
+      break;
+
+    case 'task-created':
+      createTask(state, event, by);
+      break;
+    case 'task-changed':
+      changeTask(state, event, by);
+      break;
+
+    case 'briefed':
+      addBriefing(state, event);
+      break;
+    case 'request-started':
+      state.budget.requests++;
+      break;
+    case 'replied':
+      addReply(state, event);
+      break;
+    case 'call-started':
+      openCall(state, event.member, event.call).started = true;
+      break;
+    case 'call-finished':
+      finishCall(state, event);
+      break;
+    case 'file-seen':
+      memberOf(state, event.member).seenFiles.set(event.path, event.digest);
+      break;
+    case 'todos-written':
+      memberOf(state, event.member).todos = event.todos;
+      break;
+    case 'approval-requested':
+      requestApproval(state, event);
+      break;
+    case 'approval-answered':
+      answerApproval(state, event);
+      break;
+    case 'job-started':
+      startJob(state, event);
+      break;
+    case 'job-finished':
+      finishJob(state, event);
+      break;
+  }
+}

@@ -1,0 +1,42 @@
+import type { EventOf } from '../events';
+import { LEAD, nameKey, USER } from '../names';
+import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../state';
+
+export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, at: number): void {
+  const { from, to, delivery } = event.message;
+  const inbox = inboxOf(state, to);
+  const message: Message = { ...event.message, state: 'queued', sentAt: at, position: inbox.all.length };
+  state.messages.push(message);
+  inbox.all.push(message);
+  inbox.queued.add(message);
+
+  state.members.get(nameKey(to))?.awaiting.delete(from);
+  if (from === USER) state.questions.delete(to);
+  if (to === LEAD) state.news.mail = true;
+  if (delivery === 'quiet') return;
+  inbox.wakeups++;
+  state.summoned.add(to);
+  if (to === USER) state.questions.set(from, message);
+  else state.members.get(nameKey(from))?.awaiting.add(to);
+}
+
+export function deliverMessages(state: TeamState, { member, ids, cutAt }: EventOf<'messages-delivered'>): void {
+  const messages = ids.map((id) => advance(state, id, 'delivered'));
+  memberOf(state, member).transcript.push({ kind: 'mail', messages, cutAt });
+}
+
+export function readMessages(state: TeamState, ids: string[]): void {
+  for (const id of ids) advance(state, id, 'seen');
+}
+
+function advance(state: TeamState, id: string, to: 'delivered' | 'seen'): Message {
+  const message = known(findMessage(state, id), id);
+  const inbox = inboxOf(state, message.to);
+  if (inbox.queued.delete(message) && message.delivery === 'wakeup' && --inbox.wakeups === 0) {
+    state.summoned.delete(message.to);
+  }
+  if (to === 'delivered') inbox.delivered.add(message);
+  else inbox.delivered.delete(message);
+  message.state = to;
+  return message;
+}

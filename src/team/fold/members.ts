@@ -1,0 +1,76 @@
+import type { EventOf } from '../events';
+import { nameKey } from '../names';
+import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../state';
+
+export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member-added'>): void {
+  const source = forkOf === undefined ? undefined : memberOf(state, forkOf);
+  const member: Member = {
+    name: profile.name,
+    profile,
+    life: 'live',
+    turn: 0,
+    duty: null,
+    awaiting: new Set(),
+    waited: { mail: 0, changes: state.changes.length },
+    subagents: [],
+    transcript: [],
+    inherited: source ? [...source.inherited, ...source.transcript.slice(0, source.finishedEntries)] : [],
+    finishedEntries: 0,
+    openCalls: [],
+    seenFiles: new Map(),
+    todos: [],
+  };
+  state.members.set(nameKey(member.name), member);
+  state.inboxes.set(member.name, emptyInbox());
+  if (profile.parent === undefined) {
+    state.roster.push(member);
+    state.edition++;
+  } else {
+    memberOf(state, profile.parent).subagents.push(member);
+  }
+}
+
+export function reseatMember(state: TeamState, { profile }: EventOf<'member-reseated'>): void {
+  const member = memberOf(state, profile.name);
+  member.profile = profile;
+  member.life = 'live';
+  member.error = undefined;
+  member.reseated = true;
+  state.edition++;
+}
+
+export function stopMember(state: TeamState, event: EventOf<'member-stopped'>, by: string): void {
+  const member = memberOf(state, event.member);
+  member.life = event.error === undefined ? 'stopped' : 'failed';
+  member.error = event.error;
+  member.duty = null;
+  state.questions.delete(member.name);
+  if (member.profile.parent !== undefined) return;
+  state.edition++;
+  state.changes.push({ kind: 'member', id: member.name, by });
+}
+
+export function startTurn(state: TeamState, event: EventOf<'turn-started'>): void {
+  const member = memberOf(state, event.member);
+  member.turn++;
+  state.working.add(member);
+}
+
+export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: string): void {
+  const member = memberOf(state, event.member);
+  member.lastTurn = { interrupted: event.interrupted, result: event.result };
+  member.finishedEntries = member.transcript.length;
+  state.working.delete(member);
+  if (member.profile.parent === undefined) state.changes.push({ kind: 'member', id: member.name, by });
+}
+
+export function changeDuty(state: TeamState, event: EventOf<'duty-changed'>): void {
+  const member = memberOf(state, event.member);
+  member.duty = event.duty;
+  if (event.fresh) member.awaiting.clear();
+}
+
+export function endWait(state: TeamState, event: EventOf<'wait-ended'>): void {
+  const member = memberOf(state, event.member);
+  member.waited = { mail: inboxOf(state, member.name).all.length, changes: state.changes.length };
+}

@@ -1,0 +1,59 @@
+// What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
+import type { EventOf } from '../events';
+import { inboxOf, known, memberOf, type Approval, type Job, type OpenCall, type TeamState } from '../state';
+import { readMessages } from './mail';
+
+export const openCall = (state: TeamState, member: string, id: string): OpenCall =>
+  known(
+    memberOf(state, member).openCalls.find((call) => call.id === id),
+    id,
+  );
+
+export function addBriefing(state: TeamState, { member: name, text, edition }: EventOf<'briefed'>): void {
+  const member = memberOf(state, name);
+  member.transcript.push({ kind: 'briefing', text });
+  member.briefedOn = edition;
+  member.reseated = false;
+}
+
+export function addReply(state: TeamState, { member: name, text, calls }: EventOf<'replied'>): void {
+  const member = memberOf(state, name);
+  member.transcript.push({ kind: 'reply', text, calls });
+  member.openCalls = calls.map((call) => ({ ...call, started: false }));
+  state.callCount += calls.length;
+  const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
+  readMessages(state, answered);
+}
+
+export function finishCall(state: TeamState, { member: name, call, output, failed }: EventOf<'call-finished'>): void {
+  const member = memberOf(state, name);
+  const finished = openCall(state, name, call);
+  if (finished.approval) state.approvals.delete(finished.approval.id);
+  member.openCalls = member.openCalls.filter((other) => other !== finished);
+  member.transcript.push({ kind: 'result', call, output, failed });
+}
+
+export function requestApproval(state: TeamState, event: EventOf<'approval-requested'>): void {
+  const approval: Approval = { ...event.approval };
+  openCall(state, approval.member, approval.call).approval = approval;
+  state.approvals.set(approval.id, approval);
+  state.approvalCount++;
+}
+
+export function answerApproval(state: TeamState, { id, allowed, reason }: EventOf<'approval-answered'>): void {
+  known(state.approvals.get(id), id).answer = { allowed, reason };
+  state.approvals.delete(id);
+}
+
+export function startJob(state: TeamState, { id, owner, description, subagent, call }: EventOf<'job-started'>): void {
+  const job: Job = { id, owner, description, subagent, status: 'running' };
+  state.jobs.set(id, job);
+  state.runningJobs.add(job);
+  if (call !== undefined) openCall(state, owner, call).job = job;
+}
+
+export function finishJob(state: TeamState, { id, status, output, notice }: EventOf<'job-finished'>): void {
+  const job = known(state.jobs.get(id), id);
+  Object.assign(job, { status, output, notice });
+  state.runningJobs.delete(job);
+}

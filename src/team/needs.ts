@@ -1,0 +1,28 @@
+// All that waits for the user, derived from the state so that it can never be out of date.
+import type { Pause } from './events';
+import { LEAD } from './names';
+import { inboxOf, isHosted, openGoal, type Approval, type Message, type TeamState } from './state';
+
+export type Need =
+  | { kind: 'paused'; pause: Pause }
+  | { kind: 'approval'; approval: Approval }
+  | { kind: 'question'; message: Message }
+  | { kind: 'lead-failed'; error: string }
+  | { kind: 'lead-mail'; count: number }
+  | { kind: 'stalled'; openTasks: number };
+
+export function needsOf(state: TeamState): Need[] {
+  const lead = state.members.get(LEAD);
+  if (!lead || state.archived) return [];
+  const needs: Need[] = [];
+  if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
+  for (const approval of state.approvals.values()) needs.push({ kind: 'approval', approval });
+  for (const message of state.questions.values()) needs.push({ kind: 'question', message });
+  if (lead.error !== undefined) needs.push({ kind: 'lead-failed', error: lead.error });
+  if (needs.length > 0 || state.working.size > 0) return needs;
+
+  const count = inboxOf(state, LEAD).queued.size;
+  if (!isHosted(lead) && count > 0) return [{ kind: 'lead-mail', count }];
+  if (openGoal(state) || state.openTasks.size > 0) return [{ kind: 'stalled', openTasks: state.openTasks.size }];
+  return [];
+}

@@ -1,0 +1,72 @@
+// The words of the mail that Muster itself sends to members.
+import { excerpt } from './excerpt';
+import { openBlockers, taskOf, type Job, type Task, type TeamState } from './state';
+
+const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
+const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
+const section = (heading: string, lines: string[]): string | false =>
+  lines.length > 0 && [heading, ...lines].join('\n');
+const outcome = (task: Task): string =>
+  `- ${titled(task)}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`;
+
+function standing(state: TeamState, task: Task): string {
+  const blockers = openBlockers(state, task).map(({ id }) => id);
+  const blocked = blockers.length > 0 ? `, blocked by ${blockers.join(', ')}` : '';
+  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}, revision ${task.revision}${blocked}`;
+}
+
+export const taskStarted = (state: TeamState, task: Task): string =>
+  paragraphs(
+    `${task.id} is yours and has started (revision ${task.revision}): ${task.subject}`,
+    task.description !== task.subject && task.description,
+    task.writeScopes.length > 0 && `Change files only in: ${task.writeScopes.join(', ')}`,
+    section(
+      'Results of the tasks it waited for:',
+      task.blockedBy.map((id) => outcome(taskOf(state, id))),
+    ),
+  );
+
+export const taskTakenAway = (task: Task, by: string, action: string): string =>
+  `${titled(task)} is no longer yours (${action}, by ${by}). Stop working on it.`;
+
+export const reminder = (held: Task[]): string =>
+  paragraphs(
+    'Report to the lead now. No human is reading your replies.',
+    ...held.map(
+      (task) =>
+        `${titled(task)} is still in progress. With team_task_update at revision ${task.revision}, ` +
+        'complete it with a result, or release it if you cannot finish it.',
+    ),
+  );
+
+export const silentAfterReminder = (name: string, held: Task[]): string =>
+  held.length > 0
+    ? `${name} is idle but still holds ${held.map(titled).join(', ')}, even after a reminder. Write to it, or reassign the work.`
+    : `${name} is idle and has not reported, even after a reminder. Write to it, or give the work to someone else.`;
+
+export const memberFailed = (name: string, error: string, freed: Task[]): string =>
+  paragraphs(
+    `${name} has failed: ${error}`,
+    freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`,
+    'Spawning the same name brings it back with its history.',
+  );
+
+/** How many tasks of each kind a digest lists. */
+const DIGEST_TASKS = 50;
+
+export function boardDigest(state: TeamState): string {
+  const completed = [...state.news.tasks].filter((task) => task.status === 'completed');
+  const open = [...state.openTasks];
+  return paragraphs(
+    'Everyone else has come to rest.',
+    section('Completed:', completed.slice(-DIGEST_TASKS).map(outcome)),
+    section(
+      'Still open, and nobody is working on these:',
+      open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
+    ) || 'No task is open.',
+    Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
+  );
+}
+
+export const jobEnded = (job: Job, status: string, output: string): string =>
+  paragraphs(`${job.id} (${excerpt(job.description, 120)}): ${status}.`, output);

@@ -1,0 +1,57 @@
+// Receiving mail: delivery into a transcript, and reading an inbox.
+import type { Change } from './change';
+import { noteInstruction } from './duty';
+import { USER } from './names';
+import { inboxOf, memberOf, type Member, type Message, type TeamState } from './state';
+
+/** What a message costs beyond its text, in characters: its header. */
+const HEADER_LENGTH = 80;
+
+const isDue = (message: Message, member: Member): boolean => message.afterTurn !== member.turn;
+
+/** Moves the oldest mail that fits `room` characters into the member's transcript. A first message that is longer is cut. */
+export function deliverMail(change: Change, member: Member, room: number): void {
+  const messages: Message[] = [];
+  let length = 0;
+  for (const message of inboxOf(change.state, member.name).queued) {
+    if (!isDue(message, member)) continue;
+    length += message.content.length + (message.subject?.length ?? 0) + HEADER_LENGTH;
+    if (length > room && messages.length > 0) break;
+    messages.push(message);
+  }
+  const [first] = messages;
+  if (!first) return;
+  const cutAt = first.content.length > room ? room : undefined;
+  change.emit({ type: 'messages-delivered', member: member.name, ids: messages.map(({ id }) => id), cutAt });
+  if (messages.some((message) => message.instruction)) noteInstruction(change, member);
+}
+
+/** Marks mail as seen, so that it is not delivered again. */
+export function markRead(change: Change, messages: Message[]): void {
+  const unread = messages.filter((message) => message.state !== 'seen');
+  if (unread.length === 0) return;
+  const instruction = unread.find((message) => message.instruction && message.state === 'queued');
+  change.emit({ type: 'messages-read', ids: unread.map(({ id }) => id) });
+  if (instruction) noteInstruction(change, memberOf(change.state, instruction.to));
+}
+
+export interface InboxQuery {
+  unreadOnly: boolean;
+  /** The position to start at. */
+  from: number;
+  limit: number;
+  /** Leaves out follow-ups that wait for the end of the owner's turn. */
+  dueOnly: boolean;
+}
+
+export function pageOfInbox(state: TeamState, name: string, query: InboxQuery): { page: Message[]; next?: number } {
+  const { all, queued, delivered } = inboxOf(state, name);
+  const { from, limit } = query;
+  const candidates = query.unreadOnly
+    ? [...delivered, ...queued].filter(({ position }) => position >= from).sort((a, b) => a.position - b.position)
+    : all.slice(from, from + limit + 1);
+  const page = candidates
+    .slice(0, limit)
+    .filter((message) => !query.dueOnly || name === USER || isDue(message, memberOf(state, name)));
+  return { page, next: candidates[limit]?.position };
+}

@@ -1,0 +1,38 @@
+import type { Change } from './change';
+import { clearDuty, noteReport } from './duty';
+import { notify, post } from './mailbox';
+import { LEAD } from './names';
+import { reminder, silentAfterReminder } from './notices';
+import { inboxOf, isGone, jobsOf, memberOf, tasksHeldBy, type Member, type TeamState } from './state';
+
+/** At the end of a teammate's turn: forwards unreported closing text; failing that, reminds once; then tells the lead. */
+export function collectReport(change: Change, member: Member, closingText: string): void {
+  const { state } = change;
+  const { name } = member;
+  const hasJob = jobsOf(state, name).length > 0;
+  if (member.duty?.reported === false && closingText) {
+    post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });
+    // What it says while a job runs is not yet the report: its words after the job's result are forwarded too.
+    if (!hasJob) noteReport(change, name);
+  }
+
+  const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
+  const { duty } = member;
+  if (!duty) return;
+  if (duty.reported && held.length === 0) {
+    clearDuty(change, member);
+  } else if (hasJob || isExpectingMail(state, member)) {
+    for (const task of held) change.emit({ type: 'news-noted', task: task.id });
+  } else if (!duty.reminded) {
+    change.emit({ type: 'duty-changed', member: name, duty: { ...duty, reminded: true } });
+    notify(change, name, 'wakeup', reminder(held));
+  } else {
+    clearDuty(change, member);
+    notify(change, LEAD, 'wakeup', silentAfterReminder(name, held));
+  }
+}
+
+const isExpectingMail = (state: TeamState, { name, awaiting }: Member): boolean =>
+  inboxOf(state, name).wakeups > 0 ||
+  state.questions.has(name) ||
+  [...awaiting].some((other) => !isGone(memberOf(state, other)));

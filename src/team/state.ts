@@ -1,0 +1,224 @@
+// A team in memory. Only the fold changes it. The sets and maps are indexes, so that no call's cost grows with history.
+import type {
+  ApprovalRequest,
+  Attachment,
+  Duty,
+  Envelope,
+  JobOutcome,
+  Origin,
+  Pause,
+  Profile,
+  TaskFields,
+  Todo,
+  ToolCall,
+} from './events';
+import { LEAD, nameKey, OUTSIDE, USER } from './names';
+
+export interface Message extends Envelope {
+  state: 'queued' | 'delivered' | 'seen';
+  sentAt: number;
+  /** Its index in the recipient's inbox. */
+  position: number;
+}
+
+export interface Inbox {
+  all: Message[];
+  queued: Set<Message>;
+  delivered: Set<Message>;
+  /** How many of the queued messages are wakeups. */
+  wakeups: number;
+}
+
+export interface Task extends TaskFields {
+  id: string;
+  revision: number;
+  createdBy: string;
+  dependents: Set<Task>;
+}
+
+export type Entry =
+  | { kind: 'briefing'; text: string }
+  | { kind: 'mail'; messages: Message[]; cutAt?: number }
+  | { kind: 'reply'; text: string; calls: ToolCall[] }
+  | { kind: 'result'; call: string; output: string; failed: boolean };
+
+/** A tool call that has no result yet. */
+export interface OpenCall extends ToolCall {
+  /** Its effect outside the journal may have begun. */
+  started: boolean;
+  approval?: Approval;
+  job?: Job;
+}
+
+export interface Approval extends ApprovalRequest {
+  answer?: { allowed: boolean; reason?: string };
+}
+
+export interface Job {
+  id: string;
+  owner: string;
+  description: string;
+  /** Whose turn this is. Without one, the job is a background command. */
+  subagent?: string;
+  status: 'running' | JobOutcome;
+  output?: string;
+  /** The message that brings the result to the owner. */
+  notice?: string;
+}
+
+export interface Member {
+  readonly name: string;
+  profile: Profile;
+  life: 'live' | 'leaving' | 'stopped' | 'failed';
+  error?: string;
+  /** The number of its latest turn. */
+  turn: number;
+  lastTurn?: { interrupted: boolean; result?: string };
+  duty: Duty | null;
+  /** Those who have not answered its wakeup mail. */
+  awaiting: Set<string>;
+  /** How much of its inbox and of the team's changes `wait_agent` has reported. */
+  waited: { mail: number; changes: number };
+  subagents: Member[];
+  transcript: Entry[];
+  /** The finished turns of the member it was forked from. */
+  inherited: Entry[];
+  /** The transcript's length when its last turn ended. */
+  finishedEntries: number;
+  /** The team's `edition` when it was last briefed. */
+  briefedOn?: number;
+  /** Its profile has changed since it was last briefed. */
+  reseated?: boolean;
+  openCalls: OpenCall[];
+  /** The digest of each file as it last read or wrote it. */
+  seenFiles: Map<string, string>;
+  todos: Todo[];
+}
+
+export interface Goal {
+  text: string;
+  attachments: Attachment[];
+  /** The lead's report, once the goal is finished. */
+  report?: string;
+}
+
+export interface TeamState {
+  readonly id: string;
+  name: string;
+  /** False while the name is provisional. */
+  named: boolean;
+  origin: Origin;
+  description?: string;
+  defaultModel?: string;
+  createdAt: number;
+  pause?: Pause;
+  archived: boolean;
+  goals: Goal[];
+  /** Goes up with every change that members are briefed on: name, goal, roster. */
+  edition: number;
+  budget: { requests: number; raisedBy: number };
+  /** What has happened that the lead has not been woken for. */
+  news: { tasks: Set<Task>; mail: boolean };
+  /** What `wait_agent` reports, mail aside. */
+  changes: { kind: 'task' | 'member'; id: string; by: string }[];
+
+  /** The roster and the subagents, by `nameKey`. */
+  members: Map<string, Member>;
+  roster: Member[];
+  /** Members in a turn. */
+  working: Set<Member>;
+
+  messages: Message[];
+  inboxes: Map<string, Inbox>;
+  /** The names that have wakeup mail queued. */
+  summoned: Set<string>;
+  /** Wakeup mail that the user has not answered, by sender. */
+  questions: Map<string, Message>;
+
+  tasks: Map<string, Task>;
+  openTasks: Set<Task>;
+  deletedTasks: number;
+  /** Ready tasks, by owner. */
+  readyTasks: Map<string, Set<Task>>;
+  startedTasks: Set<Task>;
+
+  callCount: number;
+  approvalCount: number;
+  /** Approvals that wait for the user. */
+  approvals: Map<string, Approval>;
+  jobs: Map<string, Job>;
+  runningJobs: Set<Job>;
+}
+
+export const emptyInbox = (): Inbox => ({ all: [], queued: new Set(), delivered: new Set(), wakeups: 0 });
+
+export const emptyTeam = (id: string): TeamState => ({
+  id,
+  name: id,
+  named: false,
+  origin: 'user',
+  createdAt: 0,
+  archived: false,
+  goals: [],
+  edition: 0,
+  budget: { requests: 0, raisedBy: 0 },
+  news: { tasks: new Set(), mail: false },
+  changes: [],
+  members: new Map(),
+  roster: [],
+  working: new Set(),
+  messages: [],
+  inboxes: new Map([[USER, emptyInbox()]]),
+  summoned: new Set(),
+  questions: new Map(),
+  tasks: new Map(),
+  openTasks: new Set(),
+  deletedTasks: 0,
+  readyTasks: new Map(),
+  startedTasks: new Set(),
+  callCount: 0,
+  approvalCount: 0,
+  approvals: new Map(),
+  jobs: new Map(),
+  runningJobs: new Set(),
+});
+
+/** For what an event or an index refers to. Its absence is a bug or a damaged journal, never a caller's mistake. */
+export function known<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw new Error(`${name} is not part of the team`);
+  return value;
+}
+
+export const memberOf = (state: TeamState, name: string): Member => known(state.members.get(nameKey(name)), name);
+export const inboxOf = (state: TeamState, name: string): Inbox => known(state.inboxes.get(name), name);
+export const taskOf = (state: TeamState, id: string): Task => known(state.tasks.get(id), id);
+export const leadOf = (state: TeamState): Member => memberOf(state, LEAD);
+
+export const findMessage = (state: TeamState, id: string): Message | undefined =>
+  state.messages[Number(/^msg-(\d+)$/.exec(id)?.[1]) - 1];
+
+export const isGone = ({ life }: Member): boolean => life === 'stopped' || life === 'failed';
+export const isTeammate = ({ name, profile }: Member): boolean => name !== LEAD && profile.parent === undefined;
+export const isHosted = ({ profile }: Member): boolean => profile.host !== OUTSIDE;
+export const isActive = (state: TeamState): boolean => !state.archived && !state.pause;
+
+/** Whether a turn could start for it. */
+export const isIdle = (state: TeamState, member: Member): boolean =>
+  member.life === 'live' && isHosted(member) && !state.working.has(member);
+
+export const openBlockers = (state: TeamState, task: Task): Task[] =>
+  task.blockedBy.map((id) => taskOf(state, id)).filter((blocker) => blocker.status !== 'completed');
+
+export const isReady = (state: TeamState, task: Task): boolean =>
+  task.status === 'pending' && openBlockers(state, task).length === 0;
+
+export const tasksHeldBy = (state: TeamState, name: string): Task[] =>
+  [...state.startedTasks].filter((task) => task.owner === name);
+
+export const jobsOf = (state: TeamState, name: string): Job[] =>
+  [...state.runningJobs].filter((job) => job.owner === name);
+
+export function openGoal(state: TeamState): Goal | undefined {
+  const goal = state.goals.at(-1);
+  return goal?.report === undefined ? goal : undefined;
+}

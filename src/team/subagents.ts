@@ -1,0 +1,37 @@
+import type { Change } from './change';
+import type { Profile } from './events';
+import { startJob } from './jobs';
+import { checkTextSizes, MAX_RUNNING_SUBAGENTS, MAX_SUBAGENT_DEPTH } from './limits';
+import { post } from './mailbox';
+import { Refusal } from './refusal';
+import type { Job, Member } from './state';
+import { runningSubagents } from './turns';
+
+export interface Delegation {
+  profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'readOnly'> & { description: string };
+  prompt: string;
+  fork: boolean;
+  /** The parent's tool call, if it waits for the result. */
+  call?: string;
+}
+
+/** A subagent is named after its parent, as in `lead.1` or `lead.1.2`. No member's name has a dot. */
+export function startSubagent(change: Change, parent: Member, { profile, prompt, fork, call }: Delegation): Job {
+  checkTextSizes({ prompt, description: profile.description, role: profile.role });
+  if (parent.name.split('.').length > MAX_SUBAGENT_DEPTH) {
+    throw new Refusal('LIMIT', `Subagents nest at most ${MAX_SUBAGENT_DEPTH} deep. Do this work yourself.`);
+  }
+  if (runningSubagents(change.state, parent.name) >= MAX_RUNNING_SUBAGENTS) {
+    throw new Refusal('LIMIT', `${MAX_RUNNING_SUBAGENTS} of your subagents are running. Wait for one to finish.`);
+  }
+  const name = `${parent.name}.${parent.subagents.length + 1}`;
+  const { cwd, readOnly } = parent.profile;
+  const sharesBoard = profile.sharesBoard && (parent.profile.parent === undefined || parent.profile.sharesBoard);
+  change.emit({
+    type: 'member-added',
+    profile: { ...profile, name, parent: parent.name, cwd, readOnly, sharesBoard },
+    forkOf: fork ? parent.name : undefined,
+  });
+  post(change, { from: parent.name, to: name, delivery: 'wakeup', content: prompt });
+  return startJob(change, { owner: parent.name, subagent: name, description: profile.description, call });
+}

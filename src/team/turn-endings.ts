@@ -1,0 +1,43 @@
+import type { Change } from './change';
+import type { JobOutcome } from './events';
+import { currentJob, finishJob } from './jobs';
+import { notify, post } from './mailbox';
+import { LEAD, USER } from './names';
+import { memberFailed } from './notices';
+import { collectReport } from './reports';
+import { stopMember } from './roster';
+import type { Member } from './state';
+import { cutTurn } from './turns';
+
+/** The member has finished by itself, with `closingText` as its last words. */
+export function endTurn(change: Change, member: Member, closingText: string): void {
+  const text = closingText.trim();
+  change.emit({ type: 'turn-ended', member: member.name, interrupted: false, result: text || undefined });
+  if (member.profile.parent !== undefined) endSubagentJob(change, member, 'completed', text);
+  else if (member.name !== LEAD) collectReport(change, member, text);
+  else if (text) post(change, { from: LEAD, to: USER, delivery: 'quiet', content: text });
+}
+
+export function interrupt(change: Change, member: Member): void {
+  // Old news would wake the lead again at once.
+  if (member.name === LEAD && change.state.working.has(member)) change.emit({ type: 'news-heard' });
+  cutTurn(change, member);
+  endSubagentJob(change, member, 'killed', `Interrupted by ${change.by}.`);
+}
+
+/** A subagent's failure is only its job's: its parent can write to it again. */
+export function failMember(change: Change, member: Member, error: string): void {
+  if (member.profile.parent !== undefined) {
+    cutTurn(change, member);
+    endSubagentJob(change, member, 'failed', error);
+    return;
+  }
+  const freed = stopMember(change, member, error);
+  if (member.name !== LEAD) notify(change, LEAD, 'wakeup', memberFailed(member.name, error, freed));
+}
+
+function endSubagentJob(change: Change, member: Member, status: JobOutcome, output: string): void {
+  const job = currentJob(change.state, member);
+  if (job) finishJob(change, job, status, output);
+  if (member.profile.oneShot) stopMember(change, member);
+}

@@ -1,0 +1,39 @@
+// A turn runs from a member's waking until it has nothing more to do. turn-endings.ts has the ways that it can end.
+import type { Change } from './change';
+import { clearDuty } from './duty';
+import { currentJob, startJob } from './jobs';
+import { MAX_RUNNING_SUBAGENTS } from './limits';
+import { nameKey } from './names';
+import { isIdle, jobsOf, type Member, type TeamState } from './state';
+
+export const OUTCOME_UNKNOWN =
+  'Outcome unknown: this call was cut off after it had started, and was not run again. ' +
+  'Check what it did before you repeat it.';
+
+export const runningSubagents = (state: TeamState, parent: string): number =>
+  jobsOf(state, parent).filter((job) => job.subagent !== undefined).length;
+
+export function wakeSummoned(change: Change): void {
+  const { state } = change;
+  for (const name of state.summoned) {
+    const member = state.members.get(nameKey(name));
+    if (!member || !isIdle(state, member)) continue;
+    const { parent, description = name } = member.profile;
+    if (parent !== undefined && !currentJob(state, member)) {
+      if (runningSubagents(state, parent) >= MAX_RUNNING_SUBAGENTS) continue;
+      startJob(change, { owner: parent, subagent: name, description });
+    }
+    change.emit({ type: 'turn-started', member: name });
+  }
+}
+
+/** Ends a turn from outside. Every open call gets a result, so the transcript stays valid; mail and task stay. */
+export function cutTurn(change: Change, member: Member): void {
+  if (!change.state.working.has(member)) return;
+  for (const { id, started } of member.openCalls) {
+    const output = started ? OUTCOME_UNKNOWN : 'CANCELLED: the turn was interrupted before this call finished.';
+    change.emit({ type: 'call-finished', member: member.name, call: id, output, failed: true });
+  }
+  change.emit({ type: 'turn-ended', member: member.name, interrupted: true });
+  clearDuty(change, member);
+}

@@ -1,0 +1,146 @@
+// The public shapes: what tools and the exported API return. Each is a copy, and never changes afterwards.
+import { scopeWarnings } from './board';
+import type { Delivery, Pause, TaskStatus, Thinking } from './events';
+import { excerpt } from './excerpt';
+import { inboxOf, isReady, tasksHeldBy, type Member, type Message, type Task, type TeamState } from './state';
+
+export interface TeamView {
+  id: string;
+  name: string;
+  description?: string;
+  defaultModel?: string;
+  status: 'active' | 'paused' | 'archived';
+}
+
+export type MemberStatus = 'starting' | 'working' | 'waiting' | 'idle' | 'failed' | 'stopped';
+
+export interface MemberView {
+  name: string;
+  role?: string;
+  description?: string;
+  host: string;
+  model?: string;
+  thinking?: Thinking;
+  thinkingApplied?: boolean;
+  status: MemberStatus;
+  activity?: string;
+  task?: string;
+  unread: number;
+  result?: string;
+  error?: string;
+  parent?: string;
+}
+
+export interface TaskView {
+  id: string;
+  revision: number;
+  subject: string;
+  description: string;
+  status: TaskStatus;
+  owner?: string;
+  createdBy: string;
+  blockedBy: string[];
+  writeScopes: string[];
+  ready: boolean;
+  warnings: string[];
+  result?: string;
+}
+
+export interface MessageView {
+  id: string;
+  from: string;
+  to: string;
+  subject?: string;
+  content: string;
+  delivery: Delivery;
+  replyTo?: string;
+  state: Message['state'];
+  sentAt: string;
+}
+
+/** What a host says that a member in a turn is doing. It is not an event, and is gone after a restart. */
+export interface Activity {
+  status: 'working' | 'waiting';
+  text: string;
+}
+
+const RESULT_PREVIEW = 400;
+const WAITS_FOR: Record<Pause['cause'], string> = {
+  user: 'resume',
+  restart: 'resume',
+  model: 'resume',
+  budget: 'budget',
+};
+
+/** Optional fields are absent, not `undefined`, so a view equals its own JSON. */
+function compact<T extends object>(view: T): T {
+  for (const [key, value] of Object.entries(view)) if (value === undefined) Reflect.deleteProperty(view, key);
+  return view;
+}
+
+export const teamView = ({ id, name, description, defaultModel, archived, pause }: TeamState): TeamView =>
+  compact({ id, name, description, defaultModel, status: archived ? 'archived' : pause ? 'paused' : 'active' });
+
+export function memberView(state: TeamState, member: Member, activity: Activity | undefined): MemberView {
+  const { name, role, description, host, model, thinking, thinkingApplied, parent } = member.profile;
+  const { queued, delivered } = inboxOf(state, name);
+  const result = member.lastTurn?.result;
+  return compact({
+    name,
+    role,
+    description,
+    host,
+    model,
+    thinking,
+    thinkingApplied,
+    ...standing(state, member, activity),
+    task: tasksHeldBy(state, name)[0]?.id,
+    unread: queued.size + delivered.size,
+    result: result && excerpt(result, RESULT_PREVIEW),
+    error: member.error,
+    parent,
+  });
+}
+
+function standing(
+  state: TeamState,
+  member: Member,
+  live: Activity | undefined,
+): Pick<MemberView, 'status' | 'activity'> {
+  if (member.life === 'failed' || member.life === 'stopped') return { status: member.life };
+  if (!state.working.has(member)) return { status: 'idle' };
+  const approval = member.openCalls[0]?.approval;
+  if (approval && !approval.answer)
+    return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };
+  if (live) return { status: live.status, activity: live.text };
+  return state.pause ? { status: 'waiting', activity: WAITS_FOR[state.pause.cause] } : { status: 'working' };
+}
+
+export const taskView = (state: TeamState, task: Task): TaskView =>
+  compact({
+    id: task.id,
+    revision: task.revision,
+    subject: task.subject,
+    description: task.description,
+    status: task.status,
+    owner: task.owner ?? undefined,
+    createdBy: task.createdBy,
+    blockedBy: [...task.blockedBy],
+    writeScopes: [...task.writeScopes],
+    ready: isReady(state, task),
+    warnings: scopeWarnings(state, task),
+    result: task.result ?? undefined,
+  });
+
+export const messageView = ({
+  id,
+  from,
+  to,
+  subject,
+  content,
+  delivery,
+  replyTo,
+  state,
+  sentAt,
+}: Message): MessageView =>
+  compact({ id, from, to, subject, content, delivery, replyTo, state, sentAt: new Date(sentAt).toISOString() });
