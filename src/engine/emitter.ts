@@ -1,0 +1,25 @@
+export interface Disposable {
+  dispose(): void;
+}
+
+export class Emitter<T = void> {
+  private readonly listeners = new Set<(value: T) => void>();
+
+  /** A listener that throws reaches `onError`, and never the code that fired. */
+  constructor(private readonly onError: (error: unknown) => void) {}
+
+  readonly on = (listener: (value: T) => void): Disposable => {
+    this.listeners.add(listener);
+    return { dispose: () => void this.listeners.delete(listener) };
+  };
+
+  fire(value: T): void {
+    for (const listener of [...this.listeners]) {
+      try {
+        listener(value);
+      } catch (error) {
+        this.onError(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// Everything that the engine takes from the world around it, so that a test can replace each part.
+import type { Disk } from '../journal/disk';
+import type { Models } from '../models/port';
+import type { Host } from './host';
+
+export interface Settings {
+  defaultModel?: string;
+  providerPriority: string[];
+  permissions: 'ask' | 'edit' | 'auto';
+  resume: 'ask' | 'always';
+  requestBudget: number;
+  maxRunning: number;
+  maxTeammates: number;
+  disabledTools: string[];
+  listSynonyms: boolean;
+}
+
+export interface Log {
+  info(message: string): void;
+  warn(message: string): void;
+  error(error: string | Error): void;
+}
+
+export interface Environment {
+  /** The settings as they are now. */
+  settings(): Settings;
+  hosts: Map<string, Host>;
+  models: Models;
+  /** The model for a member when nothing names one. It may ask the user. */
+  fallbackModel(): Promise<string | undefined>;
+  disk: Disk;
+  now(): number;
+  /** Rejects when `signal` aborts. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+  log: Log;
+}

@@ -1,0 +1,77 @@
+// Keeps the members' sessions in step with the team's state.
+import { pause } from '../team/budget';
+import type { Change } from '../team/change';
+import type { TeamEvent } from '../team/events';
+import { finishJob } from '../team/jobs';
+import { MUSTER } from '../team/names';
+import { stopMember } from '../team/roster';
+import { isActive, memberOf, type Member } from '../team/state';
+import { failMember } from '../team/turn-endings';
+import type { Session } from './host';
+import type { Team } from './team';
+
+const STOP_GRACE_MS = 10_000;
+
+/** Runs a live team until it closes. Resolves once what the last owner left unfinished is dealt with. */
+export async function supervise(team: Team): Promise<void> {
+  const { state, env } = team;
+  const sessions = new Map<Member, Session>();
+
+  function sessionOf(member: Member): Session | undefined {
+    const { host } = member.profile;
+    const session = sessions.get(member) ?? env.hosts.get(host)?.start(team, member);
+    if (session) return sessions.set(member, session).get(member);
+    const error = `Its host, ${host}, is not available.`;
+    team.commit(MUSTER, (change) => failMember(change, member, error)).catch(team.logError);
+    return undefined;
+  }
+
+  function deliver(): void {
+    if (!isActive(state)) return;
+    for (const member of [...state.working]) if (member.life === 'live') sessionOf(member)?.deliver();
+  }
+
+  async function letGo(member: Member): Promise<void> {
+    const done = new AbortController();
+    await Promise.race([sessions.get(member)?.stop(), env.sleep(STOP_GRACE_MS, done.signal)]);
+    done.abort();
+    await team.commit(MUSTER, (change) => member.life === 'leaving' && stopMember(change, member));
+  }
+
+  function react(event: TeamEvent): void {
+    if (!('member' in event)) return;
+    const member = memberOf(state, event.member);
+    if (event.type === 'turn-ended' && event.interrupted) sessions.get(member)?.interrupt();
+    if (event.type === 'member-leaving') letGo(member).catch(team.logError);
+    if (event.type === 'member-stopped') {
+      sessions.get(member)?.stop().catch(team.logError);
+      sessions.delete(member);
+    }
+  }
+
+  team.onCommit((events) => {
+    events.forEach(react);
+    deliver();
+  });
+  team.closed.addEventListener('abort', () => {
+    for (const session of sessions.values()) session.interrupt();
+  });
+  await team.commit(MUSTER, (change) => recover(change, env.settings().resume));
+  deliver();
+}
+
+function recover(change: Change, resume: 'ask' | 'always'): void {
+  const { state } = change;
+  const leaving = state.roster.filter(({ life }) => life === 'leaving');
+  const commands = [...state.runningJobs].filter(({ subagent }) => subagent === undefined);
+  if (resume === 'ask' && state.working.size + commands.length > 0) pause(change, { cause: 'restart' });
+  for (const member of leaving) stopMember(change, member);
+  for (const job of commands) {
+    finishJob(
+      change,
+      job,
+      'failed',
+      'Outcome unknown: the editor restarted while this command ran. It was not run again.',
+    );
+  }
+}

@@ -1,0 +1,174 @@
+import { setMaxListeners } from 'node:events';
+import type { Journal } from '../journal/claim';
+import { Fenced } from '../journal/writer';
+import type { Change, Decision } from '../team/change';
+import type { TeamEvent } from '../team/events';
+import { applyEvent } from '../team/fold';
+import { messageOf, Refusal } from '../team/refusal';
+import { settle } from '../team/settle';
+import type { Member, TeamState } from '../team/state';
+import { memberView, type Activity, type MemberView } from '../team/views';
+import { refusalFor, type Restriction } from './access';
+import { Emitter, type Disposable } from './emitter';
+import type { Environment } from './environment';
+
+/** What a member is doing that is not an event: its activity, and text as it streams in. */
+export interface Progress {
+  member: Member;
+  text?: string;
+}
+
+/** A team in this window. With a journal it is live; with a restriction it can only be read. */
+export class Team {
+  restriction?: Restriction;
+  private journal?: Journal;
+  private readonly activities = new Map<Member, Activity>();
+  private readonly closing = new AbortController();
+  private readonly commits: Emitter<TeamEvent[]>;
+  private readonly progress: Emitter<Progress>;
+  private readonly losses: Emitter<Restriction>;
+
+  constructor(
+    readonly state: TeamState,
+    readonly env: Environment,
+    access: Journal | Restriction,
+  ) {
+    setMaxListeners(0, this.closed);
+    this.commits = new Emitter(this.logError);
+    this.progress = new Emitter(this.logError);
+    this.losses = new Emitter(this.logError);
+    if ('kind' in access) {
+      this.restriction = access;
+    } else {
+      this.journal = access;
+      void access.takenOver.then(() => this.lose({ kind: 'elsewhere' }));
+    }
+  }
+
+  get id(): string {
+    return this.state.id;
+  }
+
+  /** Aborts when this window stops running the team. Its reason is the `Refusal` that later calls get. */
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  /** Why nothing can be changed, if so. */
+  get barrier(): Restriction | undefined {
+    return this.restriction ?? (this.state.archived ? { kind: 'archived' } : undefined);
+  }
+
+  /**
+   * Decides at once, in call order, against state that includes unsynced events. The value or the refusal is given
+   * only when that state is durable, and then the listeners hear of it.
+   */
+  async commit<T>(by: string, decide: Decision<T>): Promise<T> {
+    const { state, journal, restriction } = this;
+    this.closed.throwIfAborted();
+    if (restriction?.kind === 'failed') throw refusalFor(restriction);
+    const stamp = { at: this.env.now(), by };
+    const events: TeamEvent[] = [];
+    const emit = (event: TeamEvent): void => {
+      if (restriction) throw refusalFor(restriction);
+      applyEvent(state, event, stamp);
+      events.push(event);
+    };
+    const change: Change = { state, by, emit };
+    try {
+      return decide(change);
+    } finally {
+      if (events.length > 0) {
+        try {
+          settle(change);
+        } finally {
+          journal?.append({ ...stamp, events });
+        }
+      }
+      await journal?.synced().catch((error: unknown) => this.fail(error));
+      if (events.length > 0 && !this.closed.aborted) this.commits.fire(events);
+    }
+  }
+
+  /** Resolves once `condition` holds. Rejects if `signal` aborts or the team closes first. */
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    const signals = signal ? [this.closed, signal] : [this.closed];
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        const aborted = signals.find((one) => one.aborted);
+        if (!aborted && !condition()) return;
+        subscription.dispose();
+        for (const one of signals) one.removeEventListener('abort', check);
+        if (!aborted) resolve();
+        else reject(aborted.reason instanceof Refusal ? aborted.reason : cancelled());
+      };
+      const subscription = this.onCommit(check);
+      for (const one of signals) one.addEventListener('abort', check);
+      check();
+    });
+  }
+
+  /** Fires after each commit is durable. */
+  onCommit(listener: (events: TeamEvent[]) => void): Disposable {
+    return this.commits.on(listener);
+  }
+
+  onProgress(listener: (progress: Progress) => void): Disposable {
+    return this.progress.on(listener);
+  }
+
+  /** Fires once if the journal fails or another window takes over. The team has closed by then. */
+  onLoss(listener: (restriction: Restriction) => void): Disposable {
+    return this.losses.on(listener);
+  }
+
+  showActivity(member: Member, activity: Activity | undefined): void {
+    if (activity) this.activities.set(member, activity);
+    else this.activities.delete(member);
+    this.progress.fire({ member });
+  }
+
+  showText(member: Member, text: string): void {
+    this.progress.fire({ member, text });
+  }
+
+  viewOf(member: Member): MemberView {
+    return memberView(this.state, member, this.activities.get(member));
+  }
+
+  /** For work that nobody awaits. What fails because the team has closed is no fault. */
+  readonly logError = (error: unknown): void => {
+    if (!this.closed.aborted) this.env.log.error(error instanceof Error ? error : String(error));
+  };
+
+  /** Gives up the journal of an archived team, which can still be read. */
+  async retire(): Promise<void> {
+    const { journal } = this;
+    this.journal = undefined;
+    this.restriction = { kind: 'archived' };
+    await journal?.close();
+  }
+
+  async close(reason = new Refusal('CANCELLED', 'The team has closed in this window.')): Promise<void> {
+    if (this.closed.aborted) return;
+    this.closing.abort(reason);
+    await this.journal?.close();
+  }
+
+  private fail(error: unknown): never {
+    const cause = messageOf(error);
+    this.lose(error instanceof Fenced ? { kind: 'elsewhere' } : { kind: 'failed', cause });
+    throw error instanceof Fenced
+      ? new Refusal('STORAGE', 'Another window took the team over during this call. Look there whether it took effect.')
+      : refusalFor({ kind: 'failed', cause });
+  }
+
+  private lose(restriction: Restriction): void {
+    if (this.closed.aborted) return;
+    void this.close(refusalFor(restriction))
+      .catch(this.logError)
+      .then(() => this.losses.fire(restriction));
+  }
+}
+
+export const cancelled = (): Refusal => new Refusal('CANCELLED', 'The call was cancelled.');

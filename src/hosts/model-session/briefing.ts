@@ -1,0 +1,56 @@
+// What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
+import { excerpt } from '../../team/excerpt';
+import { LEAD } from '../../team/names';
+import type { Member, TeamState } from '../../team/state';
+import groundRules from './prompts/ground-rules.md?raw';
+import lead from './prompts/lead.md?raw';
+import subagent from './prompts/subagent.md?raw';
+import teammate from './prompts/teammate.md?raw';
+
+const GOAL_LENGTH = 2000;
+
+const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
+const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
+
+/** `workplace` describes the machine and its shell. Gives `undefined` if the member is up to date. */
+export function nextBriefing(state: TeamState, member: Member, tools: string[], workplace: string): string | undefined {
+  const isSubagent = member.profile.parent !== undefined;
+  if (member.briefedOn === undefined) {
+    const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
+    const setting = lines(workplace, `Your tools: ${tools.join(', ')}.`);
+    return paragraphs(howToWork.trim(), groundRules.trim(), identity(member), setting, !isSubagent && situation(state));
+  }
+  if (isSubagent || member.briefedOn === state.edition) return undefined;
+  return paragraphs('An update from Muster.', member.reseated && identity(member), situation(state));
+}
+
+function identity({ profile }: Member): string {
+  const { name, role, description, instructions, cwd, readOnly } = profile;
+  return lines(
+    '## You',
+    `Your name is ${name}.`,
+    role && `Your role: ${role}`,
+    description && `What you are for: ${description}`,
+    cwd && `You work in the folder ${cwd}. Your paths are relative to it.`,
+    readOnly && 'You are read-only: you cannot change files or run commands.',
+    instructions && `Your standing instructions:\n${instructions}`,
+  );
+}
+
+function situation(state: TeamState): string {
+  const goal = state.goals.at(-1);
+  const attached = goal?.attachments.map(({ name }) => name).join(', ');
+  const roster = state.roster.map(({ name, life, profile }) => {
+    const notes = [profile.role, profile.description, profile.readOnly && 'read-only', life !== 'live' && life];
+    return [`- ${name}`, excerpt(notes.filter(Boolean).join('; '), 300)].filter(Boolean).join(': ');
+  });
+  return lines(
+    '## The team',
+    state.named ? `Name: ${excerpt(state.name, 200)}` : 'It has no name yet.',
+    state.description && `Purpose: ${excerpt(state.description, GOAL_LENGTH)}`,
+    goal && `The user's goal: ${excerpt(goal.text, GOAL_LENGTH)}`,
+    attached && `The user attached: ${attached}. Read them with read_goal.`,
+    'Members:',
+    ...roster,
+  );
+}

@@ -1,0 +1,58 @@
+// The host of members that are language-model sessions inside the extension host.
+import PQueue from 'p-queue';
+import type { Environment } from '../../engine/environment';
+import type { Host, Session } from '../../engine/host';
+import { NO_MODEL, resolveModel } from '../../engine/model-choice';
+import type { Team } from '../../engine/team';
+import { Refusal } from '../../team/refusal';
+import type { Toolbox } from '../../tools/toolbox';
+import { Turn, type Seat } from './turn';
+
+export function modelSessionHost(env: Environment, toolbox: Toolbox, workplace: string): Host {
+  const slotsByTeam = new WeakMap<Team, PQueue>();
+  return {
+    async admit(profile) {
+      const written = profile.model ?? (await env.fallbackModel());
+      if (written === undefined) throw new Refusal('MODEL_UNAVAILABLE', NO_MODEL);
+      const [model] = await resolveModel(env, written);
+      return { ...profile, model: model.ref, thinkingApplied: profile.thinking && model.thinks };
+    },
+    start(team, member) {
+      const slots = slotsByTeam.get(team) ?? new PQueue();
+      slotsByTeam.set(team, slots);
+      return modelSession({ team, member, toolbox, slots, workplace });
+    },
+  };
+}
+
+function modelSession(seat: Seat): Session {
+  let running: { turn: Turn; done: Promise<void> } | undefined;
+  let isStopped = false;
+
+  function deliver(): void {
+    if (running || isStopped) return;
+    const turn = new Turn(seat);
+    if (!turn.canGoOn) return;
+    const done = turn
+      .run()
+      .catch(seat.team.logError)
+      .then(() => {
+        running = undefined;
+        deliver();
+      });
+    running = { turn, done };
+  }
+
+  return {
+    deliver,
+    interrupt() {
+      if (running && !running.turn.isOpen) running.turn.abort();
+    },
+    async stop() {
+      isStopped = true;
+      // Only a command or an edit that has begun is worth waiting for.
+      if (!seat.member.openCalls[0]?.started) running?.turn.abort();
+      await running?.done;
+    },
+  };
+}

@@ -1,0 +1,55 @@
+// What Muster needs of a language model, whoever provides it.
+
+export interface ModelInfo {
+  /** `provider/id`: how a model is named and stored everywhere. */
+  ref: string;
+  provider: string;
+  id: string;
+  name: string;
+  family: string;
+  maxInputTokens: number;
+  /** Whether a thinking level can be applied to it. */
+  thinks: boolean;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: object;
+}
+
+/** A `results` message follows each `assistant` message that has calls, with one result per call. */
+export type PromptMessage =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; text: string; calls: { id: string; name: string; input: unknown }[] }
+  | { role: 'results'; results: { call: string; output: string }[] };
+
+export interface ModelRequest {
+  messages: PromptMessage[];
+  tools: ToolSpec[];
+  thinking?: string;
+}
+
+export type ReplyPart = { kind: 'text'; text: string } | { kind: 'call'; name: string; input: unknown };
+
+export interface Model {
+  info: ModelInfo;
+  /** Throws `ModelError`, at the start or while iterating. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
+}
+
+export interface Models {
+  list(): Promise<ModelInfo[]>;
+  /** Waits a little for a model that is not there yet, as after a restart. Throws `ModelError`. */
+  open(ref: string, signal: AbortSignal): Promise<Model>;
+}
+
+/** A provider's failure, classified once, at the edge. */
+export class ModelError extends Error {
+  constructor(
+    readonly kind: 'missing' | 'consent' | 'quota' | 'rate-limit' | 'other',
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import type { ToolCall } from '../team/events';
+import { excerpt } from '../team/excerpt';
+
+/** The fields that say what a call is about, most telling first. */
+const TELLING = [
+  'command',
+  'path',
+  'pattern',
+  'glob',
+  'recipient',
+  'target',
+  'task_id',
+  'job_id',
+  'subject',
+  'member_name',
+  'agent_name',
+  'name',
+  'team_name',
+  'description',
+];
+
+/** A tool call in one short line, for the tree, terminals and chat. */
+export function describeCall({ name, input }: Pick<ToolCall, 'name' | 'input'>): string {
+  const fields = z.record(z.string(), z.unknown()).safeParse(input).data ?? {};
+  const about = TELLING.map((field) => fields[field]).find((value) => typeof value === 'string');
+  return excerpt([name, fields.action, about].filter((part) => typeof part === 'string').join(' '), 120);
+}

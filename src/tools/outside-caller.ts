@@ -1,0 +1,55 @@
+import { refusalFor } from '../engine/access';
+import type { Team } from '../engine/team';
+import type { Teams } from '../engine/teams';
+import { findAddress } from '../team/addresses';
+import type { Origin } from '../team/events';
+import { hasAuthority, LEAD, nameKey } from '../team/names';
+import { messageOf, Refusal, type Result } from '../team/refusal';
+import { canonicalName } from './synonyms';
+import { failure, type Toolbox } from './toolbox';
+
+export interface CallOptions {
+  /** A team's id. */
+  team?: string;
+  /** Who to act as: a member or `user`. The default is the lead. */
+  as?: string;
+  signal?: AbortSignal;
+}
+
+export type CallTool = (name: string, input?: unknown, options?: CallOptions) => Promise<Result>;
+
+/** The tools that start a team where there is none. */
+const FOUNDING = ['team_create', 'subagent', 'subagent_fork'];
+
+/** `callTool` for one kind of caller outside the team. Like any lead, it has one team at a time. */
+export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox, origin: Origin): CallTool {
+  /** Shared by concurrent calls, so that they found one team between them. */
+  let draft: Team | undefined;
+
+  function teamFor(teams: Teams, tool: string, caller: string): Team {
+    const own = teams.live().find(({ state }) => state.origin === origin);
+    const team = tool === 'team_create' ? own : (own ?? teams.current);
+    if (team) return team;
+    const mayDraft = hasAuthority(nameKey(caller)) && (FOUNDING.includes(tool) || tool === 'resolve_model');
+    if (!mayDraft) throw new Refusal('NO_TEAM', 'No team is live. Start one with team_create, or with @team in Chat.');
+    if (!draft || draft.closed.aborted || draft.state.archived) draft = teams.draft('Subagents', origin);
+    return draft;
+  }
+
+  return async (name, input, { team: id, as = LEAD, signal = new AbortController().signal } = {}) => {
+    try {
+      if (!toolbox.has(name)) {
+        throw new Refusal(
+          'UNKNOWN_TOOL',
+          `There is no tool named ${JSON.stringify(name)}. See docs/tools.md for the list.`,
+        );
+      }
+      const teams = await openTeams();
+      const team = id === undefined ? teamFor(teams, canonicalName(name), as) : await teams.find(id);
+      if (team.barrier && team.state.roster.length === 0) throw refusalFor(team.barrier);
+      return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), signal });
+    } catch (error) {
+      return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
+    }
+  };
+}

@@ -1,0 +1,68 @@
+// The names that other agent-team products use. They are always accepted, and listed only on request.
+import * as z from 'zod';
+import type { ToolSpec } from '../models/port';
+import { Refusal } from '../team/refusal';
+
+interface Synonym {
+  /** The tool's name as written. */
+  written: string;
+  means: string;
+  /** Fields as written, and what each means. */
+  fields?: Record<string, string>;
+}
+
+export const SYNONYMS: Synonym[] = [
+  { written: 'spawn_team', means: 'team_create' },
+  { written: 'check_teammates', means: 'list_teammates' },
+  { written: 'dissolve_team', means: 'team_shutdown' },
+  { written: 'message_teammate', means: 'send_message', fields: { member_name: 'recipient', message: 'content' } },
+  {
+    written: 'send_message',
+    means: 'send_message',
+    fields: { target: 'recipient', subagent_id: 'recipient', message: 'content', summary: 'subject' },
+  },
+  { written: 'interrupt_agent', means: 'interrupt_agent', fields: { agent_id: 'target' } },
+];
+
+export const canonicalName = (name: string): string => SYNONYMS.find(({ written }) => written === name)?.means ?? name;
+
+/** Renames fields, and drops those set to null, which is how many models leave one out. */
+export function canonicalInput(name: string, input: unknown): Record<string, unknown> {
+  const parsed = z.record(z.string(), z.unknown()).safeParse(input ?? {});
+  if (!parsed.success) throw new Refusal('INVALID_ARGUMENT', `${name} takes an object with named fields.`);
+  const renames = new Map(
+    SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
+      Object.entries(fields),
+    ),
+  );
+  const fields = new Map<string, unknown>();
+  for (const [written, value] of Object.entries(parsed.data)) {
+    if (value === null || value === undefined) continue;
+    const field = renames.get(written) ?? written;
+    if (fields.has(field) && fields.get(field) !== value) {
+      throw new Refusal('INVALID_ARGUMENT', `${name} got two different values for "${field}". Give only that field.`);
+    }
+    fields.set(field, value);
+  }
+  return Object.fromEntries(fields);
+}
+
+const objectSchema = z.looseObject({
+  properties: z.record(z.string(), z.unknown()),
+  required: z.array(z.string()).optional(),
+});
+
+/** The other names of a tool, as a model is offered them. */
+export function synonymsOf(tool: ToolSpec): ToolSpec[] {
+  return SYNONYMS.filter(({ written, means }) => means === tool.name && written !== means).map(
+    ({ written, fields = {} }) => {
+      const asWritten = (field: string): string => Object.keys(fields).find((key) => fields[key] === field) ?? field;
+      const schema = objectSchema.parse(tool.inputSchema);
+      const properties = Object.fromEntries(
+        Object.entries(schema.properties).map(([key, value]) => [asWritten(key), value]),
+      );
+      const inputSchema = { ...schema, properties, required: schema.required?.map(asWritten) };
+      return { name: written, description: `The same as ${tool.name}.`, inputSchema };
+    },
+  );
+}

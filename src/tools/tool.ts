@@ -1,0 +1,87 @@
+// A tool is defined once. Model sessions, commands, chat and the exported API all reach it through the toolbox.
+import * as z from 'zod';
+import type { Team } from '../engine/team';
+import type { Decision } from '../team/change';
+import { Refusal } from '../team/refusal';
+import type { OpenCall } from '../team/state';
+
+export interface Call {
+  team: Team;
+  /** A member's name or `user`. It comes from the channel. */
+  caller: string;
+  /** Present when a member's own session calls: the durable record of this call, which outlives a restart. */
+  open?: OpenCall;
+  signal: AbortSignal;
+}
+
+/**
+ * - `lead`: the lead and the user.
+ * - `roster`: every member of the roster, and the user.
+ * - `board`: those, and subagents that share the board.
+ * - `everyone`: those, and all subagents.
+ * - `subagent`: subagents alone.
+ * - `session`: a model session, from its own loop only.
+ */
+export type Audience = 'lead' | 'roster' | 'board' | 'everyone' | 'subagent' | 'session';
+
+interface Traits {
+  name: string;
+  /** What a model reads. Every word is sent with every request. */
+  description: string;
+  audience: Audience;
+  /** It works on a team that can only be read. */
+  reads?: true;
+  /** It can change the user's files, so a read-only member may not call it. */
+  writesFiles?: true;
+}
+
+export interface Tool extends Traits {
+  inputSchema: object;
+  /**
+   * Validates, does whatever takes time, and gives the decision that ends the call. That decision's events and the
+   * call's result are stored as one record. A call that a crash cut off is made again, unless it was `started`.
+   */
+  prepare(input: unknown, call: Call): Promise<Decision<unknown>>;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  definition: Traits & {
+    input: Shape;
+    run: (input: z.infer<z.ZodObject<Shape>>, call: Call) => Decision<unknown> | Promise<Decision<unknown>>;
+  },
+): Tool {
+  const { input, run, ...traits } = definition;
+  const schema = z.strictObject(input);
+  return {
+    ...traits,
+    inputSchema: jsonSchemaOf(schema),
+    prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),
+  };
+}
+
+export function jsonSchemaOf(schema: z.ZodType): object {
+  const json = z.toJSONSchema(schema, {
+    io: 'input',
+    // These say nothing that a model needs, and would be paid for in every request.
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      delete jsonSchema.minLength;
+    },
+  });
+  delete json.$schema;
+  return { ...json };
+}
+
+export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
+  const parsed = schema.safeParse(raw, { error: (issue) => (issue.input === undefined ? 'is required' : undefined) });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  const fields = Object.keys(schema.shape).join(', ') || 'none';
+  throw new Refusal('INVALID_ARGUMENT', `${tool}: ${problems.join('; ')}. Its fields are: ${fields}.`);
+}
+
+/** Text that must say something. */
+export const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');

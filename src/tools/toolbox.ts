@@ -1,0 +1,138 @@
+import { refusalFor } from '../engine/access';
+import type { Disposable } from '../engine/emitter';
+import { cancelled, type Team } from '../engine/team';
+import type { ToolSpec } from '../models/port';
+import type { Change } from '../team/change';
+import { hasAuthority, nameKey, USER } from '../team/names';
+import { messageOf, Refusal, type Result } from '../team/refusal';
+import { isGone, memberOf } from '../team/state';
+import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
+import type { Audience, Call, Tool } from './tool';
+
+/** The one way to a tool: who is offered what, and how a call becomes a result. */
+export class Toolbox {
+  private readonly tools = new Map<string, Tool>();
+
+  constructor(tools: Tool[]) {
+    for (const tool of tools) this.add(tool);
+  }
+
+  add(tool: Tool): Disposable {
+    if (this.tools.has(canonicalName(tool.name)))
+      throw new Refusal('NAME_TAKEN', `There is already a tool named ${tool.name}.`);
+    this.tools.set(tool.name, tool);
+    return { dispose: () => void this.tools.delete(tool.name) };
+  }
+
+  /** What a member's session lists to its model. */
+  offeredTo(team: Team, caller: string): ToolSpec[] {
+    const tools = this.callable(team, caller, true).map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+    return team.env.settings().listSynonyms ? [...tools, ...tools.flatMap(synonymsOf)] : tools;
+  }
+
+  /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */
+  async call(name: string, input: unknown, call: Call): Promise<Result> {
+    const { team, caller, open } = call;
+    const isOpen = (): boolean => !open || memberOf(team.state, caller).openCalls.includes(open);
+    const record = (change: Change, output: string, failed: boolean): void => {
+      if (open && isOpen()) change.emit({ type: 'call-finished', member: caller, call: open.id, output, failed });
+    };
+    try {
+      const tool = this.find(name, call);
+      const decide = await tool.prepare(withoutTeamName(tool, canonicalInput(name, input), team), call);
+      const value = await team.commit(caller, (change) => {
+        if (!isOpen() || (call.signal.aborted && !open?.started)) throw cancelled();
+        checkWritable(tool, call);
+        const decided = decide(change);
+        record(change, typeof decided === 'string' ? decided : JSON.stringify(decided ?? null), false);
+        return decided;
+      });
+      return { ok: true, value };
+    } catch (error) {
+      const { code, message } = asRefusal(error, call);
+      // A refusal too waits until the state that it was decided on is durable.
+      return team
+        .commit(caller, (change) => record(change, `${code}: ${message}`, true))
+        .then(
+          () => failure(new Refusal(code, message)),
+          (lost: unknown) => failure(code === 'STORAGE' ? new Refusal(code, message) : asRefusal(lost, call)),
+        );
+    }
+  }
+
+  has(name: string): boolean {
+    return this.tools.has(canonicalName(name));
+  }
+
+  private callable(team: Team, caller: string, inSession: boolean): Tool[] {
+    return [...this.tools.values()].filter((tool) => !objection(tool, team, caller, inSession));
+  }
+
+  private find(name: string, call: Call): Tool {
+    const { team, caller, open } = call;
+    const tool = this.tools.get(canonicalName(name));
+    if (!tool || (tool.audience === 'session' && !open)) {
+      const names = this.callable(team, caller, open !== undefined).map((own) => own.name);
+      throw new Refusal(
+        'UNKNOWN_TOOL',
+        `There is no tool named ${JSON.stringify(name)}. Yours are: ${names.join(', ')}.`,
+      );
+    }
+    checkWritable(tool, call);
+    const why = objection(tool, team, caller, open !== undefined);
+    if (why) throw new Refusal('NOT_ALLOWED', `${tool.name} ${why}`);
+    return tool;
+  }
+}
+
+export const failure = ({ code, message }: Refusal): Result<never> => ({ ok: false, error: { code, message } });
+
+function checkWritable(tool: Tool, { team, caller }: Call): void {
+  const { barrier, state } = team;
+  if (barrier && !tool.reads) throw refusalFor(barrier);
+  if (!tool.reads && caller !== USER && isGone(memberOf(state, caller)) && !hasAuthority(caller)) {
+    throw new Refusal('NOT_ALLOWED', `${caller} has stopped, and can only read. Spawning its name brings it back.`);
+  }
+}
+
+/** Why `caller` may not use the tool, if so. */
+function objection(tool: Tool, { state, env }: Team, caller: string, inSession: boolean): string | undefined {
+  const profile = state.members.get(nameKey(caller))?.profile;
+  const isSubagent = profile?.parent !== undefined;
+  const objections: Record<Audience, string | false> = {
+    lead: !hasAuthority(caller) && 'is for the lead. Ask the lead for what you need.',
+    roster: isSubagent && 'is not for subagents. Use report to reach your parent.',
+    board: isSubagent && !profile.sharesBoard && 'is only for subagents that were started with share_todos.',
+    everyone: false,
+    subagent: !isSubagent && 'is only for subagents. Use send_message.',
+    session: !inSession && 'is only for model sessions.',
+  };
+  if (caller !== USER && env.settings().disabledTools.some((name) => canonicalName(name) === tool.name)) {
+    return 'is turned off by the setting muster.tools.disabled. Do without it.';
+  }
+  if (tool.writesFiles && profile?.readOnly) return 'is not for read-only members. Report what should change instead.';
+  return objections[tool.audience] || undefined;
+}
+
+/** Any tool accepts a `team_name` that names the caller's team. */
+function withoutTeamName(tool: Tool, input: Record<string, unknown>, { state }: Team): Record<string, unknown> {
+  const { team_name: written, ...rest } = input;
+  if (tool.name === 'team_create' || written === undefined) return input;
+  const isOwn = typeof written === 'string' && [state.id, state.name].some((own) => nameKey(own) === nameKey(written));
+  if (isOwn) return rest;
+  throw new Refusal(
+    'NO_TEAM',
+    `Your team is ${JSON.stringify(state.name)}, not ${JSON.stringify(written)}. Leave team_name out.`,
+  );
+}
+
+function asRefusal(error: unknown, { team, signal }: Call): Refusal {
+  if (error instanceof Refusal) return error;
+  if (signal.aborted) return cancelled();
+  team.logError(error);
+  return new Refusal('INVALID_ARGUMENT', `The call failed: ${messageOf(error)}`);
+}
