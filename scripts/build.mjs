@@ -1,0 +1,67 @@
+// Bundles the extension and its webviews. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { isMain, root } from './project.mjs';
+
+function bundles(outdir, minify) {
+  const common = { absWorkingDir: root, bundle: true, minify, sourcemap: !minify, logLevel: 'warning' };
+  const webviews = readdirSync(join(root, 'webview'))
+    .map((name) => ({ in: `webview/${name}/main.tsx`, out: name }))
+    .filter((entry) => existsSync(join(root, entry.in)));
+  return [
+    {
+      ...common,
+      entryPoints: ['src/extension.ts'],
+      outdir,
+      platform: 'node',
+      format: 'cjs',
+      target: 'node22',
+      external: ['vscode'],
+      loader: { '.md': 'text' },
+      // Names reach the user in logged errors and stack traces.
+      keepNames: true,
+    },
+    {
+      ...common,
+      entryPoints: webviews,
+      outdir: join(outdir, 'webview'),
+      platform: 'browser',
+      format: 'iife',
+      target: 'es2023',
+      jsx: 'automatic',
+      jsxImportSource: 'preact',
+      loader: { '.ttf': 'file' },
+    },
+  ];
+}
+
+export async function build({ outdir = join(root, 'dist'), minify = false } = {}) {
+  await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
+}
+
+/** Prints the lines that the problem matcher in .vscode/tasks.json reads. */
+async function watch() {
+  let running = 0;
+  const progress = {
+    name: 'progress',
+    setup({ onStart, onEnd }) {
+      onStart(() => void (running++ === 0 && console.log('Build started')));
+      onEnd(({ errors }) => {
+        for (const { location: at, text } of errors)
+          console.log(`${at?.file ?? 'package.json'}:${at?.line ?? 1}:${(at?.column ?? 0) + 1}: error: ${text}`);
+        if (--running === 0) console.log('Build finished');
+      });
+    },
+  };
+  const contexts = await Promise.all(
+    bundles(join(root, 'dist'), false).map((options) => esbuild.context({ ...options, plugins: [progress] })),
+  );
+  await Promise.all(contexts.map((context) => context.watch()));
+}
+
+if (isMain(import.meta)) {
+  if (process.argv.includes('--watch')) await watch();
+  // esbuild has printed its own errors.
+  else await build().catch((error) => (error.errors ? process.exit(1) : Promise.reject(error)));
+}
