@@ -1,12 +1,13 @@
 // Everything that the engine takes from the world around it, so that a test can replace each part.
 import type { Disk } from '../journal/disk';
 import type { Models } from '../models/port';
+import type { Permissions } from '../permissions/judge';
 import type { Host } from './host';
 
 export interface Settings {
   defaultModel?: string;
   providerPriority: string[];
-  permissions: 'ask' | 'edit' | 'auto';
+  permissions: Permissions;
   resume: 'ask' | 'always';
   requestBudget: number;
   maxRunning: number;

@@ -115,7 +115,7 @@ const teamEvent = z.discriminatedUnion('type', [
   event('replied', { member: text, text, calls: z.array(toolCall) }),
   event('call-started', { member: text, call: text }),
   event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
-  event('file-seen', { member: text, path: text, digest: text }),
+  event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),
   event('todos-written', { member: text, todos: z.array(todo) }),
   event('approval-requested', { approval: approvalRequest }),
   event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),

@@ -90,8 +90,8 @@ export interface Member {
   /** Its profile has changed since it was last briefed. */
   reseated?: boolean;
   openCalls: OpenCall[];
-  /** The digest of each file as it last read or wrote it. */
-  seenFiles: Map<string, string>;
+  /** Each file as it last read or wrote it, and whether it saw all of it. */
+  seenFiles: Map<string, { digest: string; whole: boolean }>;
   todos: Todo[];
 }
 

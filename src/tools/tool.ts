@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import type { Team } from '../engine/team';
 import type { Decision } from '../team/change';
+import { USER } from '../team/names';
 import { Refusal } from '../team/refusal';
-import type { OpenCall } from '../team/state';
+import { leadOf, memberOf, type Member, type OpenCall } from '../team/state';
 
 export interface Call {
   team: Team;
@@ -13,6 +14,10 @@ export interface Call {
   open?: OpenCall;
   signal: AbortSignal;
 }
+
+/** For what only a member can have, such as subagents: the user stands in the lead's place. */
+export const actingMember = ({ team, caller }: Call): Member =>
+  caller === USER ? leadOf(team.state) : memberOf(team.state, caller);
 
 /**
  * - `lead`: the lead and the user.

@@ -6,6 +6,7 @@ import type { Change } from '../team/change';
 import { hasAuthority, nameKey, USER } from '../team/names';
 import { messageOf, Refusal, type Result } from '../team/refusal';
 import { isGone, memberOf } from '../team/state';
+import { WorkspaceError } from '../workspace/workspace';
 import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
 import type { Audience, Call, Tool } from './tool';
 
@@ -132,6 +133,7 @@ function withoutTeamName(tool: Tool, input: Record<string, unknown>, { state }: 
 
 function asRefusal(error: unknown, { team, signal }: Call): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof WorkspaceError) return new Refusal(error.code, error.message);
   if (signal.aborted) return cancelled();
   team.logError(error);
   return new Refusal('INVALID_ARGUMENT', `The call failed: ${messageOf(error)}`);

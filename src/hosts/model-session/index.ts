@@ -1,4 +1,5 @@
 // The host of members that are language-model sessions inside the extension host.
+import { type } from 'node:os';
 import PQueue from 'p-queue';
 import type { Environment } from '../../engine/environment';
 import type { Host, Session } from '../../engine/host';
@@ -6,9 +7,11 @@ import { NO_MODEL, resolveModel } from '../../engine/model-choice';
 import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/refusal';
 import type { Toolbox } from '../../tools/toolbox';
+import type { Workspace } from '../../workspace/workspace';
 import { Turn, type Seat } from './turn';
 
-export function modelSessionHost(env: Environment, toolbox: Toolbox, workplace: string): Host {
+export function modelSessionHost(env: Environment, toolbox: Toolbox, { shell }: Workspace): Host {
+  const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
   const slotsByTeam = new WeakMap<Team, PQueue>();
   return {
     async admit(profile) {

@@ -123,7 +123,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       finishCall(state, event);
       break;
     case 'file-seen':
-      memberOf(state, event.member).seenFiles.set(event.path, event.digest);
+      memberOf(state, event.member).seenFiles.set(event.path, event);
       break;
     case 'todos-written':
       memberOf(state, event.member).todos = event.todos;

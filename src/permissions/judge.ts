@@ -1,0 +1,28 @@
+// Whether the user must be asked. Each function gives the reason to show them, or `undefined` if not.
+import type { Shell } from '../workspace/shell';
+
+export type Permissions = 'ask' | 'edit' | 'auto';
+
+/** Files that make the editor, git or an agent run programs, or that say what an agent may do. */
+const GRANTS_POWER = [
+  /(^|\/)\.(git|husky|vscode|devcontainer|claude|pi|codex|gemini|muster)(\/|$)/,
+  /(^|\/)\.github\/(agents|chatmodes|hooks)(\/|$)/,
+  /(^|\/)\.(mcp|devcontainer)\.json$/,
+  /\.code-workspace$/,
+];
+
+/** Other spellings reach the same file on macOS and Windows: another case, a trailing dot or space, a stream's name. */
+const plainly = (path: string): string => path.toLowerCase().replace(/[. ]*(:[^/]*)?(?=\/|$)/g, '');
+
+/** `paths` are relative to the workspace, with `/`. */
+export function judgeEdit(permissions: Permissions, paths: string[]): string | undefined {
+  const powerful = paths.find((path) => GRANTS_POWER.some((pattern) => pattern.test(plainly(path))));
+  if (powerful !== undefined)
+    return `${powerful} can grant permissions or run programs, so changing it always needs approval.`;
+  return permissions === 'ask' ? 'muster.permissions is "ask", so every edit needs approval.' : undefined;
+}
+
+export function judgeCommand(permissions: Permissions, shell: Shell['name']): string | undefined {
+  if (shell === 'PowerShell') return 'Every PowerShell command needs approval. It runs with your rights.';
+  return permissions === 'auto' ? undefined : 'A command runs with your rights, and can do anything that you can.';
+}

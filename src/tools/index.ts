@@ -1,0 +1,23 @@
+import { locateFolder } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
+import { boardTools } from './board-tools';
+import { commandTool } from './command-tool';
+import { controlTools } from './control-tools';
+import { editingTools } from './editing-tools';
+import { mailTools } from './mail-tools';
+import { readingTools } from './reading-tools';
+import { rosterTools } from './roster-tools';
+import { subagentTools } from './subagent-tools';
+import type { Tool } from './tool';
+
+/** Every built-in tool, in the order that models are offered them. */
+export const builtInTools = (workspace: Workspace): Tool[] => [
+  ...readingTools(workspace),
+  ...editingTools(workspace),
+  commandTool(workspace),
+  ...rosterTools(async (path) => (await locateFolder(workspace.root, path)).path),
+  ...boardTools,
+  ...mailTools,
+  ...controlTools,
+  ...subagentTools,
+];

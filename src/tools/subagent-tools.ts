@@ -1,0 +1,183 @@
+import * as z from 'zod';
+import { admit } from '../engine/admission';
+import { cancelled, type Team } from '../engine/team';
+import type { Change, Decision } from '../team/change';
+import { collectJob, currentJob, findJob, finishJob } from '../team/jobs';
+import { sendMessage } from '../team/mailbox';
+import { MODEL_HOST } from '../team/names';
+import { Refusal } from '../team/refusal';
+import { known, memberOf, type Job } from '../team/state';
+import { startSubagent, type Delegation } from '../team/subagents';
+import { interrupt } from '../team/turn-endings';
+import { messageView } from '../team/views';
+import { outputSoFar } from './command-tool';
+import { actingMember, defineTool, words, type Call, type Tool } from './tool';
+
+const delegation = z.strictObject({
+  description: words.describe('A label of a few words.'),
+  prompt: words.describe('The whole job. It knows nothing that you do not say.'),
+  run_in_background: z.boolean().optional(),
+  role: words.optional(),
+  model: words.optional(),
+  share_todos: z.boolean().optional().describe('Lets it use the task board in your name.'),
+});
+
+async function prepareDelegation(
+  call: Call,
+  { description, prompt, role, model, share_todos: sharesBoard }: z.infer<typeof delegation>,
+  { oneShot, fork }: { oneShot: boolean; fork: boolean },
+): Promise<Delegation> {
+  const parent = actingMember(call).profile;
+  const wish = {
+    name: parent.name,
+    host: MODEL_HOST,
+    model: model ?? (parent.host === MODEL_HOST ? parent.model : undefined),
+  };
+  const { host, model: resolved } = await admit(call.team, wish);
+  return { profile: { host, model: resolved, role, description, oneShot, sharesBoard }, prompt, fork };
+}
+
+function kill(change: Change, job: Job): void {
+  if (job.status !== 'running') return;
+  if (job.subagent !== undefined) interrupt(change, memberOf(change.state, job.subagent));
+  else finishJob(change, job, 'killed', `${outputSoFar(job) ?? ''}\n[stopped by ${change.by}]`.trimStart());
+}
+
+/** Starts the subagent, or finds the one that this call started before a restart, and waits for its result. */
+async function inForeground(
+  call: Call,
+  prepare: () => Promise<Delegation>,
+): Promise<Decision<{ subagentId?: string; output?: string }>> {
+  const { team, caller, open, signal } = call;
+  const parent = actingMember(call);
+  const start = (prepared: Delegation): Promise<Job> =>
+    team.commit(caller, (change) => {
+      if (signal.aborted || (open && !parent.openCalls.includes(open))) throw cancelled();
+      return startSubagent(change, parent, { ...prepared, call: open?.id });
+    });
+  const job = open?.job ?? (await start(await prepare()));
+  if (open) team.showActivity(parent, { status: 'waiting', text: `subagent ${job.subagent ?? ''}` });
+  await team
+    .until(() => job.status !== 'running', signal)
+    .catch(async (error: unknown) => {
+      await team.commit(caller, (change) => kill(change, job));
+      throw error;
+    });
+  if (job.status === 'completed') {
+    return (change) => {
+      collectJob(change, job);
+      return { subagentId: job.subagent, output: job.output };
+    };
+  }
+  await team.commit(caller, (change) => collectJob(change, job));
+  throw new Refusal(
+    job.status === 'killed' ? 'CANCELLED' : 'MODEL_UNAVAILABLE',
+    `${job.subagent ?? ''} did not finish: ${job.output ?? ''}`,
+  );
+}
+
+const subagent = defineTool({
+  name: 'subagent',
+  description:
+    'Hands work to a helper with its own context; you get only its result. By default it runs in the background ' +
+    'and its result wakes you. Continue it later with send_message.',
+  audience: 'everyone',
+  input: delegation.shape,
+  async run(input, call) {
+    const prepare = (): Promise<Delegation> => prepareDelegation(call, input, { oneShot: false, fork: false });
+    if (input.run_in_background === false) return inForeground(call, prepare);
+    const prepared = await prepare();
+    return (change) => {
+      const job = startSubagent(change, actingMember(call), prepared);
+      return { subagentId: job.subagent, jobId: job.id };
+    };
+  },
+});
+
+const subagentFork = defineTool({
+  name: 'subagent_fork',
+  description: 'Like subagent, but it runs once, and by default you wait for its result.',
+  audience: 'everyone',
+  input: {
+    ...delegation.shape,
+    context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
+  },
+  async run(input, call) {
+    const prepare = (): Promise<Delegation> =>
+      prepareDelegation(call, input, { oneShot: true, fork: input.context === 'fork' });
+    if (!input.run_in_background) {
+      const collect = await inForeground(call, prepare);
+      return (change) => ({ output: collect(change).output });
+    }
+    const prepared = await prepare();
+    return (change) => ({ jobId: startSubagent(change, actingMember(call), prepared).id });
+  },
+});
+
+async function waitForJob(team: Team, job: Job, timeoutMs: number, signal: AbortSignal): Promise<void> {
+  const done = new AbortController();
+  const finished = team.until(() => job.status !== 'running', AbortSignal.any([signal, done.signal]));
+  await Promise.race([finished, team.env.sleep(timeoutMs, done.signal)]).finally(() => done.abort());
+}
+
+const jobOutput = defineTool({
+  name: 'job_output',
+  description: "A job's status and output. With wait, waits for its end, 30 s by default.",
+  audience: 'everyone',
+  reads: true,
+  input: { job_id: words, wait: z.boolean().optional(), timeout_ms: z.int().min(0).max(3_600_000).optional() },
+  async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, { team, caller, signal }) {
+    const job = findJob(team.state, caller, job_id);
+    if (wait && !team.barrier) await waitForJob(team, job, timeoutMs, signal);
+    return (change) => {
+      if (!team.barrier) collectJob(change, job);
+      const output = job.output ?? outputSoFar(job);
+      return { status: job.status, ...(output !== undefined && { output }) };
+    };
+  },
+});
+
+const jobKill = defineTool({
+  name: 'job_kill',
+  description: "Ends a job: a background command, or a subagent's turn.",
+  audience: 'everyone',
+  input: { job_id: words },
+  run:
+    ({ job_id }, { caller }) =>
+    (change) => {
+      const job = findJob(change.state, caller, job_id);
+      kill(change, job);
+      return { status: job.status };
+    },
+});
+
+const listAgents = defineTool({
+  name: 'list_agents',
+  description: 'Your subagents, with their running jobs, and the roster.',
+  audience: 'everyone',
+  reads: true,
+  input: {},
+  run:
+    (_input, call) =>
+    ({ state }) => ({
+      agents: [...actingMember(call).subagents, ...state.roster].map((member) => {
+        const job = currentJob(state, member);
+        return { ...call.team.viewOf(member), ...(job && { jobId: job.id }) };
+      }),
+    }),
+});
+
+const report = defineTool({
+  name: 'report',
+  description: 'Tells your parent something before you finish. Your closing text reaches it anyway.',
+  audience: 'subagent',
+  input: { output: words },
+  run:
+    ({ output }, call) =>
+    (change) => {
+      const parent = known(actingMember(call).profile.parent, 'a parent');
+      return { message: messageView(sendMessage(change, parent, { content: output, delivery: 'wakeup' })) };
+    },
+});
+
+export const subagentTools: Tool[] = [subagent, subagentFork, jobOutput, jobKill, listAgents, report];

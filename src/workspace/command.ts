@@ -1,0 +1,95 @@
+import { spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
+import type { Shell } from './shell';
+
+const HEAD_CHARS = 10_000;
+const TAIL_CHARS = 20_000;
+/** How long a command gets to end by itself, and its output to drain. */
+const GRACE_MS = 2000;
+
+export interface RunningCommand {
+  /** What it has printed so far. */
+  output(): string;
+  /** Rejects only if the shell could not be started. The report is the output and a last line on how it ended. */
+  done: Promise<{ succeeded: boolean; report: string }>;
+}
+
+/** Keeps the start and the end of any amount of text. */
+class Excerpt {
+  private head = '';
+  private tail = '';
+  private dropped = 0;
+
+  add(text: string): void {
+    const room = HEAD_CHARS - this.head.length;
+    const tail = this.tail + text.slice(room);
+    this.head += text.slice(0, room);
+    this.tail = tail.slice(-TAIL_CHARS);
+    this.dropped += tail.length - this.tail.length;
+  }
+
+  toString(): string {
+    const gap = this.dropped > 0 ? `\n[${this.dropped} characters were cut here.]\n` : '';
+    return stripVTControlCharacters(this.head + gap + this.tail).toWellFormed();
+  }
+}
+
+/** The editor's own variables would turn `code` and other Electron programs into plain Node. */
+function commandEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name));
+  return { ...Object.fromEntries(inherited), NO_COLOR: '1', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+}
+
+export function startCommand(
+  shell: Shell,
+  command: string,
+  { cwd, timeoutMs, signal }: { cwd: string; timeoutMs?: number; signal: AbortSignal },
+): RunningCommand {
+  signal.throwIfAborted();
+  const child = spawn(shell.program, shell.args(command), {
+    cwd,
+    env: commandEnvironment(),
+    detached: shell.detached,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
+  const [, stdout, stderr, lifeline] = child.stdio;
+  const output = new Excerpt();
+  for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+
+  const timers: NodeJS.Timeout[] = [];
+  let stoppedBecause: string | undefined;
+  function stop(why: string): void {
+    const { pid } = child;
+    if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+    stoppedBecause ??= why;
+    shell.kill(pid, 'SIGTERM');
+    timers.push(setTimeout(() => shell.kill(pid, 'SIGKILL'), GRACE_MS));
+  }
+  const cancel = (): void => stop('stopped before it finished');
+  signal.addEventListener('abort', cancel);
+  if (timeoutMs !== undefined) timers.push(setTimeout(() => stop(`timed out after ${timeoutMs} ms`), timeoutMs));
+
+  child.on('exit', () => {
+    lifeline?.destroy();
+    // A daemon that left the group may hold the pipes open for ever.
+    timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
+  });
+  const done: RunningCommand['done'] = new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, killedBy) => {
+      const ending = stoppedBecause ?? (code === null ? `killed by ${killedBy ?? 'a signal'}` : `exit code ${code}`);
+      resolve({
+        succeeded: code === 0 && !stoppedBecause,
+        report: `${output.toString().trimEnd()}\n[${ending}]`.trimStart(),
+      });
+    });
+  });
+  return {
+    output: () => output.toString(),
+    done: done.finally(() => {
+      timers.forEach(clearTimeout);
+      signal.removeEventListener('abort', cancel);
+    }),
+  };
+}

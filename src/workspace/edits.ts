@@ -1,0 +1,133 @@
+// An edit is planned before it is made, so that the user is asked only about edits that would work.
+import { access, constants, lstat, mkdir, rename, unlink } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { replaceOnce, withLineEndsOf } from './line-ends';
+import type { Place } from './paths';
+import { digestOf, loadText, noSuchFile, type TextFile } from './text-file';
+import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
+
+/** A file as a member last saw it: all of it, or a part. */
+export interface Sight {
+  digest: string;
+  whole: boolean;
+}
+
+export interface Edit {
+  /** Such as "write src/cli.js". */
+  summary: string;
+  /** The workspace paths that it touches. */
+  paths: string[];
+  /** What the member knows of the first path afterwards. */
+  sight?: Sight;
+  apply(): Promise<void>;
+}
+
+export async function planWrite(
+  editor: EditorFiles,
+  place: Place,
+  content: string,
+  seen: Sight | undefined,
+): Promise<Edit> {
+  const before = await loadText(editor, place);
+  if (before?.text) {
+    checkUnchanged(place, before, seen);
+    if (!seen?.whole) {
+      throw new WorkspaceError(
+        'NOT_ALLOWED',
+        `${place.path} exists, and you have not read all of it. Read it first, or use edit_file.`,
+      );
+    }
+  }
+  const text = before?.text.includes('\n') ? withLineEndsOf(before.text, content) : content;
+  return planSave(editor, place, { verb: before ? 'write' : 'create', before, text, whole: true });
+}
+
+export async function planReplace(
+  editor: EditorFiles,
+  place: Place,
+  { oldText, newText }: { oldText: string; newText: string },
+  seen: Sight | undefined,
+): Promise<Edit> {
+  const before = await loadText(editor, place);
+  if (!before) throw noSuchFile(place.path);
+  checkUnchanged(place, before, seen);
+  if (!before.bytes.equals(await editor.encode(before.text, place.file, true))) {
+    throw new WorkspaceError(
+      'NOT_ALLOWED',
+      `${place.path} is not in the encoding that the editor reads it with, so an edit would damage it. Ask the user to set files.encoding.`,
+    );
+  }
+  const text = replaceOnce(before.text, oldText, newText);
+  return planSave(editor, place, { verb: 'edit', before, text, whole: seen?.whole ?? false });
+}
+
+export async function planMove(editor: EditorFiles, from: Place, to: Place): Promise<Edit> {
+  await checkRemovable(editor, from);
+  if (await lstat(to.file).catch(ignoreMissing)) {
+    throw new WorkspaceError('NOT_ALLOWED', `${to.path} already exists. Delete it first, or choose another name.`);
+  }
+  return {
+    summary: `move ${from.path} to ${to.path}`,
+    paths: [from.path, to.path],
+    async apply() {
+      await mkdir(dirname(to.file), { recursive: true });
+      await rename(from.file, to.file);
+    },
+  };
+}
+
+export async function planDelete(editor: EditorFiles, place: Place): Promise<Edit> {
+  await checkRemovable(editor, place);
+  return { summary: `delete ${place.path}`, paths: [place.path], apply: () => unlink(place.file) };
+}
+
+async function planSave(
+  editor: EditorFiles,
+  place: Place,
+  { verb, before, text, whole }: { verb: string; before: TextFile | undefined; text: string; whole: boolean },
+): Promise<Edit> {
+  const { file, path } = place;
+  await checkSaved(editor, place);
+  if (before) await access(file, constants.W_OK);
+  const bytes = Buffer.from(await editor.encode(text, file, before !== undefined));
+  return {
+    summary: `${verb} ${path}`,
+    paths: [path],
+    sight: { digest: digestOf(bytes), whole },
+    async apply() {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFileAtomic(file, bytes);
+    },
+  };
+}
+
+function checkUnchanged({ path }: Place, now: TextFile, seen: Sight | undefined): void {
+  if (seen && seen.digest !== now.digest) {
+    throw new WorkspaceError(
+      'STALE_REVISION',
+      `${path} has changed since you read it. Read it again, then redo your change.`,
+    );
+  }
+}
+
+async function checkSaved(editor: EditorFiles, { file, path }: Place): Promise<void> {
+  if (await editor.hasUnsavedChanges(file)) {
+    throw new WorkspaceError(
+      'NOT_ALLOWED',
+      `The user has unsaved changes in ${path}. Ask them to save it, or work on something else.`,
+    );
+  }
+}
+
+async function checkRemovable(editor: EditorFiles, place: Place): Promise<void> {
+  const stats = await lstat(place.file).catch(ignoreMissing);
+  if (!stats) throw noSuchFile(place.path);
+  if (stats.isDirectory()) {
+    throw new WorkspaceError(
+      'INVALID_ARGUMENT',
+      `${place.path || '.'} is a folder. Name its files one by one, or use a command.`,
+    );
+  }
+  await checkSaved(editor, place);
+}

@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import type { Place } from './paths';
+import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
+
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const MAX_READ_CHARS = 50_000;
+
+export interface TextFile {
+  bytes: Buffer;
+  text: string;
+  digest: string;
+}
+
+export const digestOf = (bytes: Uint8Array): string =>
+  createHash('sha256').update(bytes).digest('base64url').slice(0, 22);
+
+export const noSuchFile = (path: string): WorkspaceError =>
+  new WorkspaceError('NOT_FOUND', `There is no file ${path}. Use list_files to find it.`);
+
+/** Gives `undefined` if there is no such file. */
+export async function loadText(editor: EditorFiles, { file, path }: Place): Promise<TextFile | undefined> {
+  const stats = await stat(file).catch(ignoreMissing);
+  if (!stats) return undefined;
+  if (!stats.isFile())
+    throw new WorkspaceError('INVALID_ARGUMENT', `${path || '.'} is not a file. Use list_files for a folder.`);
+  if (stats.size > MAX_FILE_BYTES)
+    throw new WorkspaceError('LIMIT', `${path} is over 10 MiB. Use a command to work on it.`);
+  const bytes = await readFile(file);
+  const text = await editor.decode(bytes, file).catch(() => {
+    throw new WorkspaceError('INVALID_ARGUMENT', `${path} is not a text file.`);
+  });
+  return { bytes, text, digest: digestOf(bytes) };
+}
+
+/** Up to `limit` lines from line `offset`, with `\n` line ends, and a note if that is not the whole text. */
+export function pageOfText(text: string, offset: number, limit: number): { page: string; whole: boolean } {
+  const lines = text.replaceAll('\r\n', '\n').split(/(?<=\n)/);
+  if (offset > lines.length) throw new WorkspaceError('INVALID_ARGUMENT', `The file has only ${lines.length} lines.`);
+  let page = '';
+  let last = offset - 1;
+  for (const line of lines.slice(last, last + limit)) {
+    if (page && page.length + line.length > MAX_READ_CHARS) break;
+    page += line;
+    last++;
+  }
+  const isCut = page.length > MAX_READ_CHARS;
+  if (offset === 1 && last === lines.length && !isCut) return { page: page || '[The file is empty.]', whole: true };
+  const notes = [
+    `Lines ${offset} to ${last} of ${lines.length}.`,
+    isCut && 'This line is too long and was cut.',
+    last < lines.length && `Go on with offset ${last + 1}.`,
+  ];
+  return {
+    page: `${page.slice(0, MAX_READ_CHARS).toWellFormed()}\n[${notes.filter(Boolean).join(' ')}]`,
+    whole: false,
+  };
+}

@@ -1,0 +1,45 @@
+// The folder that members work in, and what only the editor knows about its files.
+import type { Shell } from './shell';
+
+export interface Problem {
+  file: string;
+  line: number;
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+/** Paths are absolute. */
+export interface EditorFiles {
+  /** Rejects for a binary file. */
+  decode(bytes: Uint8Array, file: string): Promise<string>;
+  /** In the file's present encoding, or the one that a new file of that name would get. */
+  encode(text: string, file: string, exists: boolean): Promise<Uint8Array>;
+  hasUnsavedChanges(file: string): Promise<boolean>;
+  /** Language servers mostly analyse only the files that are open. */
+  isOpen(file: string): Promise<boolean>;
+  problems(): Promise<Problem[]>;
+}
+
+export interface Workspace {
+  /** The folder's real path. */
+  root: string;
+  editor: EditorFiles;
+  shell: Shell;
+}
+
+/** Its message tells a model what to try instead. */
+export class WorkspaceError extends Error {
+  constructor(
+    readonly code: 'INVALID_ARGUMENT' | 'NOT_FOUND' | 'NOT_ALLOWED' | 'LIMIT' | 'STALE_REVISION',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** For `catch`: a path that is not there is an answer, and anything else is still a failure. */
+export function ignoreMissing(error: unknown): undefined {
+  if (error instanceof Error && 'code' in error && (error.code === 'ENOENT' || error.code === 'ENOTDIR'))
+    return undefined;
+  throw error;
+}

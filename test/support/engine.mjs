@@ -1,0 +1,100 @@
+// Muster without an editor: the real engine, tools, journal and files, with a script in the model's place.
+import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { submitGoal } from '../../src/engine/goals';
+import { TeamStore } from '../../src/engine/store';
+import { Teams } from '../../src/engine/teams';
+import { modelSessionHost } from '../../src/hosts/model-session';
+import { realDisk } from '../../src/journal/disk';
+import { ModelError } from '../../src/models/port';
+import { builtInTools } from '../../src/tools';
+import { outsideCaller } from '../../src/tools/outside-caller';
+import { Toolbox } from '../../src/tools/toolbox';
+import { findShell } from '../../src/workspace/shell';
+import { partsOf, readRequest } from './script.mjs';
+
+export function modelInfo(ref, traits = {}) {
+  const [provider, id] = ref.split(/\/(.*)/);
+  return { ref, provider, id, name: id, family: id, maxInputTokens: 200_000, thinks: false, ...traits };
+}
+
+const DEFAULT_SETTINGS = {
+  providerPriority: [],
+  permissions: 'edit',
+  resume: 'ask',
+  requestBudget: 500,
+  maxRunning: 4,
+  maxTeammates: 16,
+  disabledTools: [],
+  listSynonyms: false,
+};
+
+/** An editor with UTF-8 files and none of them open. Encodings and unsaved changes are tested in the real one. */
+const plainFiles = {
+  decode: async (bytes) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes),
+  encode: async (text) => Buffer.from(text),
+  hasUnsavedChanges: async () => false,
+  isOpen: async () => false,
+  problems: async () => [],
+};
+
+/** One window. `requests` holds what the model was asked, as `readRequest` gives it; `faults` what was logged as an error. */
+export async function openEngine({ root, storage, script = () => 'Done.', ...options }) {
+  const {
+    models = [modelInfo('test/scripted')],
+    disk = realDisk,
+    sleep = (ms, signal) => setTimeout(ms, undefined, { signal }),
+  } = options;
+  const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+  const requests = [];
+  const faults = [];
+
+  async function* stream(model, request) {
+    const seen = readRequestOrFault({ model, ...structuredClone(request) });
+    requests.push(seen);
+    yield* partsOf(await script(seen));
+  }
+  function readRequestOrFault(request) {
+    try {
+      return { ...readRequest(request), thinking: request.thinking };
+    } catch (error) {
+      faults.push(error);
+      throw error;
+    }
+  }
+
+  const env = {
+    settings: () => settings,
+    hosts: new Map(),
+    models: {
+      list: async () => models,
+      async open(ref) {
+        const info = models.find((model) => model.ref === ref);
+        if (!info) throw new ModelError('missing', ref);
+        return { info, stream: (request) => stream(ref, request) };
+      },
+    },
+    fallbackModel: async () => models[0]?.ref,
+    disk,
+    now: Date.now,
+    sleep,
+    log: { info() {}, warn() {}, error: (error) => faults.push(error) },
+  };
+  const workspace = { root, editor: plainFiles, shell: findShell(process.platform, process.env, existsSync) };
+  const toolbox = new Toolbox(builtInTools(workspace));
+  env.hosts.set('model', modelSessionHost(env, toolbox, workspace));
+  let picked;
+  const teams = new Teams(new TeamStore(storage, env), env, { get: () => picked, set: (id) => (picked = id) });
+  await teams.load();
+
+  return {
+    teams,
+    toolbox,
+    settings,
+    requests,
+    faults,
+    callTool: outsideCaller(async () => teams, toolbox, 'call-tool'),
+    goal: (text, more) => submitGoal(teams, { text, ...more }),
+    read: (path) => readFileSync(`${root}/${path}`, 'utf8'),
+  };
+}

@@ -1,0 +1,56 @@
+// An engine on scratch folders that is cleaned up with the test, and fails the test if it logged a fault.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { openEngine } from './engine.mjs';
+
+export function scratchFolder(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+/** Takes the options of `openEngine`, and `files` for the workspace. */
+export async function startRig({ files, ...given } = {}) {
+  const options = { root: given.root ?? scratchFolder(files), storage: given.storage ?? scratchFolder(), ...given };
+  const engine = await openEngine(options);
+  onTestFinished(async () => {
+    await engine.teams.close();
+    expect(engine.faults).toEqual([]);
+  });
+  const rig = {
+    ...engine,
+    root: options.root,
+    storage: options.storage,
+    get team() {
+      return engine.teams.current ?? engine.teams.all()[0];
+    },
+    /** The value of a call that must succeed. */
+    async ok(name, input, callOptions) {
+      const result = await engine.callTool(name, input, callOptions);
+      expect(result.error, name).toBeUndefined();
+      return result.value;
+    },
+    /** The error of a call that must be refused. */
+    async refused(name, input, callOptions) {
+      const result = await engine.callTool(name, input, callOptions);
+      expect(result.value, name).toBeUndefined();
+      return result.error;
+    },
+    until: (condition) => rig.team.until(() => condition(rig.team.state)),
+    rest: () => rig.until(({ working }) => working.size === 0),
+    requestsOf: (name) => engine.requests.filter(({ member }) => member === name),
+    /** Another window on the same workspace. */
+    secondWindow: (changed) => startRig({ ...options, ...changed }),
+    async restart(changed) {
+      await engine.teams.close();
+      return rig.secondWindow(changed);
+    },
+  };
+  return rig;
+}
