@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Team } from '../engine/team';
 import type { Decision } from '../team/change';
+import type { Profile } from '../team/events';
 import { USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { leadOf, memberOf, type Member, type OpenCall } from '../team/state';
@@ -38,6 +39,8 @@ interface Traits {
   reads?: true;
   /** It can change the user's files, so a read-only member may not call it. */
   writesFiles?: true;
+  /** Narrows the audience further. `team` is an id. */
+  offeredTo?: (team: string, member: Profile) => boolean;
 }
 
 export interface Tool extends Traits {
@@ -90,3 +93,5 @@ export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Sch
 
 /** Text that must say something. */
 export const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');
+
+export const cursor = z.string().regex(/^\d+$/, 'must be the nextCursor of an earlier result');

@@ -116,6 +116,7 @@ function objection(tool: Tool, { state, env }: Team, caller: string, inSession: 
     return 'is turned off by the setting muster.tools.disabled. Do without it.';
   }
   if (tool.writesFiles && profile?.readOnly) return 'is not for read-only members. Report what should change instead.';
+  if (profile && tool.offeredTo?.(state.id, profile) === false) return 'is not one of your tools. Do without it.';
   return objections[tool.audience] || undefined;
 }
 

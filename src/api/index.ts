@@ -1,0 +1,48 @@
+import type { Disposable } from '../engine/emitter';
+import type { TeamChange, Teams } from '../engine/teams';
+import { LEAD } from '../team/names';
+import { outsideCaller } from '../tools/outside-caller';
+import type { Toolbox } from '../tools/toolbox';
+import { registerMemberTools } from './member-tools';
+import type { CallOptions, MusterApi, Result, ToolValues } from './muster';
+import { memberInput, teamHandle, valueOf } from './team-handle';
+
+export interface ApiSource {
+  open: () => Promise<Teams>;
+  onChange(listener: (change: TeamChange) => void): Disposable;
+  toolbox: Toolbox;
+}
+
+export function createApi(source: ApiSource): MusterApi {
+  const { open, toolbox } = source;
+  const call = outsideCaller(open, toolbox, 'call-tool');
+
+  function callTool<Name extends keyof ToolValues>(
+    name: Name,
+    input?: unknown,
+    options?: CallOptions,
+  ): Promise<Result<ToolValues[Name]>>;
+  function callTool(name: string, input?: unknown, options?: CallOptions): Promise<Result>;
+  function callTool(name: string, input?: unknown, options?: CallOptions): Promise<Result> {
+    return call(name, input, options);
+  }
+
+  return {
+    version: 1,
+    callTool,
+    async createTeam({ name, description, defaultModel, members }) {
+      const teams = await open();
+      const team = teams.draft(name, 'extension');
+      const input = { team_name: name, description, default_model: defaultModel, members: members?.map(memberInput) };
+      await valueOf(toolbox.call('team_create', input, { team, caller: LEAD, signal: new AbortController().signal }));
+      return teamHandle(teams, team.id, callTool);
+    },
+    async teams({ archived = false } = {}) {
+      const teams = await open();
+      if (archived) await teams.load({ archived });
+      return (archived ? teams.all() : teams.live()).map(({ id }) => teamHandle(teams, id, callTool));
+    },
+    onDidChange: (listener) => source.onChange(({ team }) => listener({ team: team.id })),
+    registerMemberTools: (tools) => registerMemberTools(toolbox, tools),
+  };
+}

@@ -1,0 +1,62 @@
+// Tools that other extensions give to model sessions.
+import * as z from 'zod';
+import { cancelled } from '../engine/team';
+import { messageOf, Refusal } from '../team/refusal';
+import { clearToStart } from '../tools/gate';
+import type { Tool } from '../tools/tool';
+import type { Toolbox } from '../tools/toolbox';
+import type { Disposable, MemberTool } from './muster';
+
+function adapt(tool: MemberTool): Tool {
+  const { name, description, inputSchema } = tool;
+  if (!/^[\w-]{1,64}$/.test(name) || inputSchema.type !== 'object') {
+    throw new Refusal(
+      'INVALID_ARGUMENT',
+      `${name}: a tool needs a name of 1 to 64 letters, digits, _ or -, and an inputSchema of type "object".`,
+    );
+  }
+  const shape = z.fromJSONSchema(inputSchema);
+  return {
+    name,
+    description,
+    inputSchema,
+    audience: 'session',
+    writesFiles: tool.readOnly ? undefined : true,
+    offeredTo: (team, { name: member, role }) => tool.offeredTo?.({ team, name: member, role }) ?? true,
+    async prepare(raw, call) {
+      const input = shape.safeParse(raw);
+      if (!input.success) throw new Refusal('INVALID_ARGUMENT', `${name}: ${z.prettifyError(input.error)}`);
+      await clearToStart(call, { kind: 'command', subject: name, reason: undefined });
+      const done = new AbortController();
+      // The member's turn must be able to end even if the tool ignores its signal.
+      const interrupted = call.team.until(() => false, AbortSignal.any([call.signal, done.signal]));
+      try {
+        const running = Promise.resolve().then(() =>
+          tool.run(input.data, { team: call.team.id, member: call.caller, signal: call.signal }),
+        );
+        const value = await Promise.race([running, interrupted]);
+        const output = typeof value === 'string' ? value : JSON.stringify(value ?? null);
+        return () => output || 'Done.';
+      } catch (error) {
+        throw call.signal.aborted
+          ? cancelled()
+          : new Refusal('INVALID_ARGUMENT', `${name} failed: ${messageOf(error)}`);
+      } finally {
+        done.abort();
+      }
+    },
+  };
+}
+
+/** All of them, or none. */
+export function registerMemberTools(toolbox: Toolbox, tools: MemberTool[]): Disposable {
+  const added: Disposable[] = [];
+  const dispose = (): void => added.splice(0).forEach((one) => one.dispose());
+  try {
+    for (const tool of tools) added.push(toolbox.add(adapt(tool)));
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+  return { dispose };
+}

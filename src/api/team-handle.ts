@@ -1,0 +1,109 @@
+// The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
+import { refusalFor } from '../engine/access';
+import type { Team } from '../engine/team';
+import type { Teams } from '../engine/teams';
+import { findAddress } from '../team/addresses';
+import { findTask, inBoardOrder } from '../team/board';
+import { pause, resume } from '../team/budget';
+import type { Decision } from '../team/change';
+import { ANYONE, LEAD } from '../team/names';
+import { Refusal } from '../team/refusal';
+import { inboxOf, isReady } from '../team/state';
+import { taskView, teamView } from '../team/views';
+import type { CallTool, MemberOptions, Result, Task, TeamHandle, ToolValues, WaitOptions } from './muster';
+
+export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {
+  const result = await call;
+  if (result.ok) return result.value;
+  throw new Refusal(result.error.code, result.error.message);
+}
+
+export const memberInput = ({ readOnly, ...rest }: MemberOptions): object => ({ ...rest, read_only: readOnly });
+
+/** Gives false if the time runs out first. */
+async function within(team: Team, condition: () => boolean, { timeoutMs, signal }: WaitOptions): Promise<boolean> {
+  const done = new AbortController();
+  const held = team.until(condition, signal ? AbortSignal.any([signal, done.signal]) : done.signal).then(() => true);
+  const limit =
+    timeoutMs === undefined || timeoutMs === Infinity ? [] : [team.env.sleep(timeoutMs, done.signal).then(() => false)];
+  return Promise.race([held, ...limit]).finally(() => done.abort());
+}
+
+export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHandle {
+  const call = <Name extends keyof ToolValues>(name: Name, input?: object, as?: string): Promise<ToolValues[Name]> =>
+    valueOf(callTool(name, input, { team: id, as }));
+  const read = async <T>(decide: Decision<T>): Promise<T> => (await teams.find(id)).commit(LEAD, decide);
+
+  async function write(decide: Decision<void>): Promise<void> {
+    const team = await teams.find(id);
+    if (team.barrier) throw refusalFor(team.barrier);
+    await team.commit(LEAD, decide);
+  }
+
+  /** These actions hold at any revision, so a change by someone else in between is only a reason to look again. */
+  async function update(taskId: string, fields: object, as: string | undefined): Promise<Result<{ task: Task }>> {
+    for (;;) {
+      const { revision } = findTask((await teams.find(id)).state, taskId);
+      const result = await callTool(
+        'team_task_update',
+        { task_id: taskId, expected_revision: revision, ...fields },
+        { team: id, as },
+      );
+      if (result.ok || result.error.code !== 'STALE_REVISION') return result;
+    }
+  }
+
+  const members: TeamHandle['members'] = async () => (await call('list_teammates')).members;
+
+  return {
+    id,
+    info: () => read(({ state }) => teamView(state)),
+    members,
+    spawn: async (member) => (await call('spawn_teammate', memberInput(member))).member,
+    assign: async (member, description, { blockedBy } = {}) =>
+      (await call('assign_task', { member_name: member, task_description: description, blocked_by: blockedBy })).task,
+    broadcast: async (content, { as, ...options } = {}) =>
+      (await call('broadcast_message', { content, ...options }, as)).messages,
+    async waitAll(options = {}) {
+      const team = await teams.find(id);
+      const isAtRest = await within(team, () => team.state.working.size === 0, options);
+      return { timedOut: !isAtRest, members: await members() };
+    },
+    pause: () => write((change) => pause(change, { cause: 'user' })),
+    resume: () => write((change) => resume(change, teams.env.settings().requestBudget)),
+    async dissolve() {
+      await call('team_shutdown');
+    },
+
+    tasks: {
+      add: async ({ blockedBy, writeScopes, ...rest }) =>
+        (await call('team_task_create', { ...rest, blocked_by: blockedBy, write_scopes: writeScopes })).task,
+      get: async (taskId) => (await call('team_task_get', { task_id: taskId })).task,
+      async claim(taskId, { as } = {}) {
+        const result = await update(taskId, { action: 'claim' }, as);
+        if (result.ok || ['ALREADY_CLAIMED', 'BLOCKED', 'INVALID_TRANSITION'].includes(result.error.code))
+          return result.ok;
+        throw new Refusal(result.error.code, result.error.message);
+      },
+      complete: async (taskId, result, { as } = {}) =>
+        (await valueOf(update(taskId, { action: 'complete', result }, as))).task,
+      available: () =>
+        read(({ state }) =>
+          inBoardOrder(state.openTasks)
+            .filter((task) => isReady(state, task) && (task.owner ?? ANYONE) === ANYONE)
+            .map((task) => taskView(state, task)),
+        ),
+    },
+
+    messages: {
+      send: async (recipient, content, { as, replyTo, ...options } = {}) =>
+        (await call('send_message', { recipient, content, reply_to: replyTo, ...options }, as)).message,
+      async receive({ as = LEAD, timeoutMs = 0, signal } = {}) {
+        const team = await teams.find(id);
+        const { queued } = inboxOf(team.state, findAddress(team.state, as));
+        if (timeoutMs > 0) await within(team, () => queued.size > 0, { timeoutMs, signal });
+        return (await call('read_inbox', { limit: Number.MAX_SAFE_INTEGER }, as)).messages;
+      },
+    },
+  };
+}

@@ -1,0 +1,64 @@
+// The files, selections and problems of a chat request, as text that is stored with the goal.
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Attachment } from '../../team/events';
+import { MAX_TEXT_BYTES } from '../../team/limits';
+import { messageOf } from '../../team/refusal';
+
+/** Problems come as pairs of a file and its diagnostics, in an object whose class is not in the stable typings. */
+const problems = z.object({
+  diagnostics: z.array(
+    z.tuple([z.custom<vscode.Uri>((value) => value instanceof vscode.Uri), z.array(z.instanceof(vscode.Diagnostic))]),
+  ),
+});
+
+const nameOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri, false);
+
+async function readUri(uri: vscode.Uri): Promise<Attachment> {
+  const name = nameOf(uri);
+  const stat = uri.scheme === 'file' ? await vscode.workspace.fs.stat(uri) : undefined;
+  if (stat && stat.type & vscode.FileType.Directory)
+    return { name, content: 'A folder. Use list_files to see what is in it.' };
+  if (stat && stat.size > MAX_TEXT_BYTES)
+    return { name, content: 'This file is over 256 KiB and was not copied. Use read_file.' };
+  return { name, content: (await vscode.workspace.openTextDocument(uri)).getText() };
+}
+
+async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachment> {
+  if (typeof value === 'string') return { name: id, content: value };
+  if (value instanceof vscode.Uri) return readUri(value);
+  if (value instanceof vscode.Location) {
+    const { uri, range } = value;
+    const content = (await vscode.workspace.openTextDocument(uri)).getText(range);
+    return { name: `${nameOf(uri)}:${range.start.line + 1}-${range.end.line + 1}`, content };
+  }
+  const listed = problems.safeParse(value);
+  if (!listed.success) throw new Error('Muster takes files, selections, problems and text');
+  const lines = listed.data.diagnostics.flatMap(([uri, diagnostics]) =>
+    diagnostics.map(
+      ({ range, severity, message }) =>
+        `${nameOf(uri)}:${range.start.line + 1}: ${vscode.DiagnosticSeverity[severity]}: ${message}`,
+    ),
+  );
+  return { name: 'Problems', content: lines.join('\n') };
+}
+
+/** `skipped` has a sentence for each reference that could not be stored. */
+export async function readAttachments(
+  references: readonly vscode.ChatPromptReference[],
+): Promise<{ attachments: Attachment[]; skipped: string[] }> {
+  const attachments: Attachment[] = [];
+  const skipped: string[] = [];
+  // The editor adds its own list of instruction files to every request. The user did not attach that.
+  for (const reference of references.filter(
+    ({ id }) => !id.startsWith('vscode.customizations') && id !== 'vscode.prompt.instructions.text',
+  )) {
+    try {
+      attachments.push(await read(reference));
+    } catch (error) {
+      const { id, value } = reference;
+      skipped.push(`${value instanceof vscode.Uri ? nameOf(value) : id} was left out: ${messageOf(error)}`);
+    }
+  }
+  return { attachments, skipped };
+}

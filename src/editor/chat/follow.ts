@@ -1,0 +1,99 @@
+// A chat reply is a window onto the team. The team goes on when the reply has ended.
+import * as vscode from 'vscode';
+import type { Team } from '../../engine/team';
+import type { TeamEvent } from '../../team/events';
+import { LEAD, USER } from '../../team/names';
+import { markRead } from '../../team/receipts';
+import { inboxOf, leadOf, taskOf, type Message } from '../../team/state';
+import { interrupt } from '../../team/turn-endings';
+import { describeCall } from '../../tools/describe-call';
+import type { Desk } from '../desk';
+import { offer } from '../notifications';
+import { codeBlock, inMarkdown, sentenceInMarkdown } from '../texts/plain';
+import { promptsOf, type Prompt } from '../texts/prompts';
+import { spendText } from '../texts/summaries';
+
+export function showPrompt(
+  stream: vscode.ChatResponseStream,
+  { sentence, quote, buttons, target }: Pick<Prompt, 'sentence' | 'quote' | 'buttons' | 'target'>,
+): void {
+  stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
+  for (const { title, command } of buttons) stream.button({ title, command, arguments: [target] });
+}
+
+/** A line for the reply's list of progress, if the event is worth one. */
+function milestone({ state }: Team, event: TeamEvent): string | undefined {
+  if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
+  if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
+  if (event.type !== 'task-changed') return undefined;
+  const { subject, owner } = taskOf(state, event.id);
+  const verb = { in_progress: 'started', completed: 'completed' }[String(event.fields.status)];
+  return verb && `${owner ?? 'Someone'} ${verb} ${event.id}: ${subject}`;
+}
+
+/**
+ * Streams the team's progress until it is at rest or needs the user's words. An approval needs only a click, so the
+ * reply offers it and goes on. Cancelling interrupts the lead, and offers to pause the others.
+ */
+export async function follow(
+  desk: Desk,
+  team: Team,
+  stream: vscode.ChatResponseStream,
+  token: vscode.CancellationToken,
+): Promise<void> {
+  const { state } = team;
+  const shownPrompts = new Set<string>();
+  const goalsBefore = state.goals.filter(({ report }) => report !== undefined).length;
+  const shownMail: Message[] = [];
+  let position = [...inboxOf(state, USER).queued][0]?.position ?? inboxOf(state, USER).all.length;
+
+  function update(events: TeamEvent[]): void {
+    for (const event of events) {
+      const line = milestone(team, event);
+      if (line) stream.markdown(`\n- ${inMarkdown(line)}`);
+      const [call] = event.type === 'replied' ? event.calls : [];
+      if (call && 'member' in event) stream.progress(inMarkdown(`${event.member}: ${describeCall(call)}`));
+    }
+    for (const message of inboxOf(state, USER).all.slice(position)) {
+      position++;
+      shownMail.push(message);
+      if (message.delivery === 'wakeup') continue;
+      stream.markdown(
+        `\n\n${message.from === LEAD ? message.content : `**${inMarkdown(message.from)}:**\n\n${codeBlock(message.content)}`}\n\n`,
+      );
+    }
+    for (const prompt of promptsOf(team).filter(({ key }) => !shownPrompts.has(key))) {
+      shownPrompts.add(prompt.key);
+      showPrompt(stream, prompt);
+    }
+  }
+
+  const cancelled = new AbortController();
+  const subscriptions = [team.onCommit(update), token.onCancellationRequested(() => cancelled.abort())];
+  desk.followed.push(team.id);
+  try {
+    update([]);
+    await team.until(
+      () => state.working.size === 0 || promptsOf(team).some(({ kind }) => kind !== 'approval'),
+      cancelled.signal,
+    );
+    await team.commit(USER, (change) => team.barrier ?? markRead(change, shownMail));
+    if (state.goals[goalsBefore]?.report === undefined) return;
+    const target = { team: team.id, goal: goalsBefore + 1 };
+    stream.markdown(`\n\n---\n\nFinished, with ${spendText(team)}. The team stays for your next goal.\n\n`);
+    stream.button({ title: 'Open Report', command: 'muster.openReport', arguments: [target] });
+    stream.button({ title: 'Save Report…', command: 'muster.saveReport', arguments: [target] });
+  } catch (error) {
+    if (!cancelled.signal.aborted) throw error;
+    await team.commit(USER, (change) => interrupt(change, leadOf(state)));
+    if (state.working.size === 0) return;
+    const buttons = [{ title: 'Pause Team', command: 'muster.pauseTeam' } as const];
+    offer('info', `The lead is interrupted, and the rest of ${state.name} is still working.`, {
+      buttons,
+      target: { team: team.id },
+    });
+  } finally {
+    desk.followed.splice(desk.followed.indexOf(team.id), 1);
+    for (const subscription of subscriptions) subscription.dispose();
+  }
+}

@@ -1,0 +1,65 @@
+// Asking the user for what a command lacks.
+import * as vscode from 'vscode';
+import type { Team } from '../../engine/team';
+import { findMember } from '../../team/addresses';
+import { findTask } from '../../team/board';
+import { Refusal } from '../../team/refusal';
+import type { Member, Task } from '../../team/state';
+import { inWidget } from '../texts/plain';
+import { boardOf, statusText, taskStanding } from '../texts/summaries';
+import type { Target } from './ids';
+
+/** The user closed a question. The command ends, and says nothing. */
+export class Dismissed extends Error {}
+
+export function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new Dismissed();
+  return answer;
+}
+
+export const askText = async (options: vscode.InputBoxOptions): Promise<string> =>
+  answered(await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }));
+
+export interface Choice<T> {
+  label: string;
+  description?: string;
+  value: T;
+}
+
+/** `none` is the refusal when there is nothing to choose from. */
+export async function choose<T>(title: string, choices: Choice<T>[], none: string): Promise<T> {
+  if (choices.length === 0) throw new Refusal('NOT_FOUND', none);
+  const items = choices.map(({ label, description = '', value }) => ({
+    label: inWidget(label, 120),
+    description: inWidget(description, 120),
+    value,
+  }));
+  return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).value;
+}
+
+export async function confirm(question: string, detail: string, button: string): Promise<void> {
+  answered(await vscode.window.showWarningMessage(inWidget(question), { modal: true, detail }, button));
+}
+
+export async function askMember(
+  team: Team,
+  target: Target,
+  title: string,
+  fits: (member: Member) => boolean = () => true,
+): Promise<Member> {
+  if (target.member !== undefined) return findMember(team.state, target.member);
+  const choices = team.state.roster
+    .filter(fits)
+    .map((value) => ({ label: value.name, description: statusText(team.viewOf(value)), value }));
+  return choose(title, choices, `${title}: no member of ${team.state.name} is in a state for that.`);
+}
+
+export async function askTask({ state }: Team, target: Target, title: string): Promise<Task> {
+  if (target.task !== undefined) return findTask(state, target.task);
+  const choices = boardOf(state).map((value) => ({
+    label: value.subject,
+    description: `${value.id}, ${taskStanding(state, value)}`,
+    value,
+  }));
+  return choose(title, choices, 'The board is empty.');
+}

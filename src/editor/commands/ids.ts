@@ -1,0 +1,59 @@
+import * as z from 'zod';
+
+export type CommandId = `muster.${
+  | 'startTeam'
+  | 'continueTeam'
+  | 'createTeam'
+  | 'spawnTeammate'
+  | 'sendMessage'
+  | 'broadcast'
+  | 'showInbox'
+  | 'showTasks'
+  | 'showStatus'
+  | 'pauseTeam'
+  | 'resumeTeam'
+  | 'shutdownTeam'
+  | 'raiseBudget'
+  | 'allow'
+  | 'refuse'
+  | 'reviewRequest'
+  | 'dismissQuestion'
+  | 'openTerminal'
+  | 'interruptMember'
+  | 'stopMember'
+  | 'restartMember'
+  | 'killJob'
+  | 'addTask'
+  | 'openTask'
+  | 'reassignTask'
+  | 'completeTask'
+  | 'reopenTask'
+  | 'deleteTask'
+  | 'openReport'
+  | 'saveReport'
+  | 'selectTeam'
+  | 'exportTeam'
+  | 'deleteTeam'
+  | 'recoverTeams'
+  | 'takeOver'
+  | 'reopenTeam'
+  | 'repairTeam'
+  | 'showTeam'
+  | 'showLog'}`;
+
+/** What a command acts on. Tree rows and buttons pass one; the command asks for whatever it lacks. */
+export const target = z.object({
+  /** A team's id. The default is the current team. */
+  team: z.string().optional(),
+  member: z.string().optional(),
+  task: z.string().optional(),
+  approval: z.string().optional(),
+  job: z.string().optional(),
+  /** A goal's number, from 1. */
+  goal: z.int().optional(),
+  /** The goal, name or message that the command would otherwise ask for. A plain string argument means the same. */
+  text: z.string().optional(),
+});
+export type Target = z.infer<typeof target>;
+
+export type Commands = Partial<Record<CommandId, (target: Target) => unknown>>;

@@ -1,0 +1,37 @@
+import { isGone, isHosted, isTeammate, type Member } from '../../team/state';
+import type { Desk } from '../desk';
+import type { MemberTerminals } from '../terminal/member-terminals';
+import { askMember } from './asking';
+import type { Commands, Target } from './ids';
+
+export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands {
+  const callOnMember =
+    (title: string, fits: (member: Member) => boolean, tool: string, field: string) =>
+    async (target: Target): Promise<void> => {
+      const team = await desk.team(target.team);
+      const { name } = await askMember(team, target, title, fits);
+      await desk.call(team, tool, { [field]: name });
+    };
+  const isLive = (member: Member): boolean => isHosted(member) && !isGone(member);
+
+  return {
+    async 'muster.openTerminal'(target) {
+      const team = await desk.shown(target.team);
+      terminals.show(team, await askMember(team, target, 'Open Member in Terminal', isHosted));
+    },
+    'muster.interruptMember': callOnMember('Interrupt Member', isLive, 'interrupt_agent', 'target'),
+    'muster.stopMember': callOnMember(
+      'Stop Teammate',
+      (member) => isTeammate(member) && isLive(member),
+      'process_shutdown_approved',
+      'agent_name',
+    ),
+    'muster.restartMember': callOnMember(
+      'Bring Teammate Back',
+      (member) => isTeammate(member) && isGone(member),
+      'spawn_teammate',
+      'name',
+    ),
+    'muster.killJob': async ({ team, job }) => desk.call(await desk.team(team), 'job_kill', { job_id: job }),
+  };
+}

@@ -1,0 +1,109 @@
+// The workspace's stored teams: choosing among them, exporting, deleting, recovering, and getting one writable again.
+import * as vscode from 'vscode';
+import { refusalFor, type Restriction } from '../../engine/access';
+import { adoptStrays, findStrays, type Strays } from '../../engine/locations';
+import type { Team } from '../../engine/team';
+import { Refusal } from '../../team/refusal';
+import { teamView } from '../../team/views';
+import type { Desk } from '../desk';
+import { exportJson, exportMarkdown } from '../texts/export';
+import { count } from '../texts/plain';
+import { choose, confirm } from './asking';
+import type { Commands, Target } from './ids';
+import { saveAs, say } from './team-commands';
+
+/** Also tells the welcome view, which offers to recover them. */
+export async function lookForStrays(desk: Desk): Promise<Strays[]> {
+  await desk.open();
+  const strays = await findStrays(desk.context.globalStorageUri.fsPath, desk.storage ?? '');
+  await vscode.commands.executeCommand('setContext', 'muster.hasStrays', strays.length > 0);
+  return strays;
+}
+
+export function storageCommands(desk: Desk): Commands {
+  async function askTeam(target: Target, title: string): Promise<Team> {
+    const teams = await desk.open();
+    if (target.team !== undefined) return teams.find(target.team);
+    await teams.load({ archived: true });
+    const choices = teams.all().map((value) => ({
+      label: value.state.name,
+      description: [
+        value.barrier?.kind ?? teamView(value.state).status,
+        new Date(value.state.createdAt).toLocaleString(),
+        value === teams.selected && 'selected',
+      ]
+        .filter(Boolean)
+        .join(', '),
+      value,
+    }));
+    return choose(title, choices, 'This workspace has no team yet. Run "Muster: Start Team".');
+  }
+
+  async function restricted(target: Target, kind: Restriction['kind'], none: string): Promise<Team[]> {
+    const teams = (await desk.open())
+      .all()
+      .filter(({ id, restriction }) => restriction?.kind === kind && id === (target.team ?? id));
+    if (teams.length === 0) throw new Refusal('NOT_FOUND', none);
+    return teams;
+  }
+
+  async function reopen(teams: Team[], force: boolean): Promise<void> {
+    for (const { id } of teams) {
+      const { restriction } = await (await desk.open()).reopen(id, { force });
+      if (restriction && restriction.kind !== 'archived') throw refusalFor(restriction);
+    }
+  }
+
+  return {
+    async 'muster.selectTeam'(target) {
+      (await desk.open()).select(await askTeam(target, 'Select Team'));
+      await vscode.commands.executeCommand('muster.showTeam');
+    },
+    async 'muster.exportTeam'(target) {
+      const team = await askTeam(target, 'Export Team');
+      const formats = [
+        { label: 'Markdown', description: 'goals, reports, tasks and mail', extension: 'md', write: exportMarkdown },
+        { label: 'JSON', description: 'the same, with every transcript', extension: 'json', write: exportJson },
+      ];
+      const format = await choose(
+        'Export As',
+        formats.map((value) => ({ ...value, value })),
+        '',
+      );
+      await saveAs(`team-${team.id}.${format.extension}`, format.write(team), { [format.label]: [format.extension] });
+    },
+    async 'muster.deleteTeam'(target) {
+      const team = await askTeam(target, 'Delete Team');
+      const detail =
+        'Its members stop, and its mail, tasks, transcripts and reports are erased for good. Files in the workspace stay as they are.';
+      await confirm(`Delete ${team.state.name}?`, detail, 'Delete');
+      await (await desk.open()).delete(team);
+    },
+    async 'muster.recoverTeams'() {
+      const choices = (await lookForStrays(desk)).map((value) => ({
+        label: value.folder,
+        description: count(value.ids.length, 'team'),
+        value,
+      }));
+      const strays = await choose(
+        'Which folder was this before?',
+        choices,
+        'No moved or renamed folder has left teams behind.',
+      );
+      await adoptStrays(strays, desk.storage ?? '');
+      await (await desk.open()).load();
+      await lookForStrays(desk);
+      say(`Recovered ${count(strays.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
+    },
+    'muster.takeOver': async (target) =>
+      reopen(await restricted(target, 'elsewhere', 'No team is running in another window.'), true),
+    'muster.reopenTeam': async (target) =>
+      reopen(await restricted(target, 'failed', 'No team needs to be reopened.'), false),
+    async 'muster.repairTeam'(target) {
+      for (const team of await restricted(target, 'damaged', 'No team is damaged.')) {
+        const copy = await (await desk.open()).repair(team);
+        say(`${copy.state.name} continues on a copy. The damaged original is kept among the archived teams.`);
+      }
+    },
+  };
+}

@@ -1,0 +1,110 @@
+// The palette twins of the slash commands, and what else acts on a whole team.
+import * as vscode from 'vscode';
+import { submitGoal } from '../../engine/goals';
+import { raiseBudget } from '../../team/budget';
+import { USER } from '../../team/names';
+import { Refusal } from '../../team/refusal';
+import type { Desk } from '../desk';
+import type { Documents } from '../documents';
+import * as steering from '../steering';
+import { inWidget } from '../texts/plain';
+import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
+import { answered, askMember, askText, confirm } from './asking';
+import type { Commands, Target } from './ids';
+
+export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
+
+export async function saveAs(name: string, text: string, filters: Record<string, string[]>): Promise<void> {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const uri = answered(
+    await vscode.window.showSaveDialog({ defaultUri: folder && vscode.Uri.joinPath(folder, name), filters }),
+  );
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+  await vscode.window.showTextDocument(uri);
+}
+
+export function teamCommands(desk: Desk, documents: Documents): Commands {
+  async function giveGoal(target: Target, newTeam: boolean): Promise<void> {
+    const teams = await desk.open();
+    if (!newTeam && target.team !== undefined) teams.select(steering.checkWritable(await desk.team(target.team)));
+    const title = newTeam ? 'Start Team' : 'Write to the Lead';
+    const text =
+      target.text ??
+      (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
+    say(steering.costNotice(await submitGoal(teams, { text, newTeam })));
+    await vscode.commands.executeCommand('muster.showTeam');
+  }
+
+  async function reportOf({ team: id, goal }: Target): Promise<{ path: string; report: string }> {
+    const { state } = await desk.shown(id);
+    const number = goal ?? state.goals.findLastIndex(({ report }) => report !== undefined) + 1;
+    const report = state.goals[number - 1]?.report;
+    if (report === undefined)
+      throw new Refusal('NOT_FOUND', `${state.name} has no report yet. The lead writes one when a goal ends.`);
+    return { path: `${state.id}/Report ${number}.md`, report: `${report}\n` };
+  }
+
+  return {
+    'muster.startTeam': (target) => giveGoal(target, true),
+    'muster.continueTeam': (target) => giveGoal(target, false),
+    async 'muster.createTeam'({ text }) {
+      await desk.open();
+      say(
+        await steering.createTeam(
+          desk,
+          text ?? (await askText({ title: 'Create Team', prompt: 'A name for the team' })),
+        ),
+      );
+    },
+    async 'muster.spawnTeammate'(target) {
+      const team = steering.checkWritable(await desk.team(target.team));
+      const title = 'Spawn Teammate';
+      const name = target.member ?? (await askText({ title, prompt: 'Its name: letters, digits, - or _' })).trim();
+      const prompt =
+        target.text ?? (await askText({ title, prompt: 'Its first message. Leave this empty to keep it idle.' }));
+      say(await steering.spawnTeammate(desk, team, name, prompt));
+    },
+    async 'muster.sendMessage'(target) {
+      const team = steering.checkWritable(await desk.team(target.team));
+      const { name } = await askMember(team, target, 'Send Message');
+      const question = team.state.questions.get(name)?.content;
+      const text =
+        target.text ?? (await askText({ title: `Message to ${name}`, prompt: question && inWidget(question) }));
+      vscode.window.setStatusBarMessage(await steering.sendMessage(desk, team, name, text), 5000);
+    },
+    async 'muster.broadcast'(target) {
+      const team = steering.checkWritable(await desk.team(target.team));
+      const text =
+        target.text ?? (await askText({ title: 'Broadcast Message', prompt: 'It wakes every live member.' }));
+      vscode.window.setStatusBarMessage(await steering.broadcast(desk, team, text), 5000);
+    },
+    async 'muster.showStatus'(target) {
+      const team = await desk.shown(target.team);
+      await documents.showMarkdown(`${team.id}/Status.md`, statusMarkdown(team));
+    },
+    async 'muster.showTasks'(target) {
+      const team = await desk.shown(target.team);
+      await documents.showMarkdown(`${team.id}/Tasks.md`, tasksMarkdown(team.state));
+    },
+    'muster.pauseTeam': async (target) => steering.pauseTeam(await desk.team(target.team)),
+    'muster.resumeTeam': async (target) => steering.resumeTeam(await desk.team(target.team)),
+    async 'muster.raiseBudget'(target) {
+      const team = steering.checkWritable(await desk.team(target.team));
+      await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().requestBudget));
+    },
+    async 'muster.shutdownTeam'(target) {
+      const team = steering.checkWritable(await desk.team(target.team));
+      if (team.state.working.size + team.state.openTasks.size > 0) {
+        const detail =
+          'Its work is not finished. Everyone stops, and the team can then only be read. Changed files stay as they are.';
+        await confirm(`Shut down ${team.state.name}?`, detail, 'Shut Down');
+      }
+      say(await steering.shutDownTeam(desk, team));
+    },
+    async 'muster.openReport'(target) {
+      const { path, report } = await reportOf(target);
+      await documents.showText(path, report);
+    },
+    'muster.saveReport': async (target) => saveAs('report.md', (await reportOf(target)).report, { Markdown: ['md'] }),
+  };
+}

@@ -1,0 +1,40 @@
+// The story of each team in the log output channel. It names what happened, and leaves the contents to the journal.
+import type * as vscode from 'vscode';
+import type { TeamEvent } from '../team/events';
+import type { Desk } from './desk';
+import { oneLine } from './texts/plain';
+
+function headline(event: TeamEvent): string | undefined {
+  switch (event.type) {
+    case 'goal-started':
+    case 'goal-finished':
+    case 'team-resumed':
+    case 'team-archived':
+      return event.type;
+    case 'team-paused':
+      return `${event.type} ${event.pause.cause}`;
+    case 'member-added':
+    case 'member-reseated':
+      return `${event.type} ${event.profile.name} on ${event.profile.model ?? event.profile.host}`;
+    case 'member-stopped':
+      return `${event.type} ${event.member} ${event.error ?? ''}`;
+    case 'task-created':
+    case 'task-changed':
+      return `${event.type} ${event.id} ${event.fields.status ?? ''} ${event.fields.owner ?? ''}`;
+    case 'approval-requested':
+      return `${event.type} ${event.approval.id} by ${event.approval.member}`;
+    case 'approval-answered':
+      return `${event.type} ${event.id} ${event.allowed ? 'allowed' : 'refused'}`;
+    default:
+      return undefined;
+  }
+}
+
+export const logEvents = (desk: Desk, log: vscode.LogOutputChannel): vscode.Disposable =>
+  desk.onChange(({ team, events = [] }) => {
+    for (const event of events) {
+      const text = headline(event);
+      if (text) log.info(oneLine(`${team.state.name}: ${text}`, 400));
+      else log.trace(`${team.id}: ${event.type}`);
+    }
+  });

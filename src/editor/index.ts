@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import type { Tool } from '../tools/tool';
+import { registerAgentModeTools } from './agent-mode';
+import { registerParticipant } from './chat/participant';
+import { approvalCommands } from './commands/approval-commands';
+import { memberCommands } from './commands/member-commands';
+import { registerCommands } from './commands/register';
+import { lookForStrays, storageCommands } from './commands/storage-commands';
+import { taskCommands } from './commands/task-commands';
+import { teamCommands } from './commands/team-commands';
+import type { Desk } from './desk';
+import { Documents } from './documents';
+import { logEvents } from './event-log';
+import { registerInbox } from './inbox-view';
+import { registerNotifications } from './notifications';
+import { MemberTerminals } from './terminal/member-terminals';
+import { registerTeamTree } from './tree/view';
+
+/** Registers every way in which the user meets Muster, and opens the stored teams. */
+export function registerEditor(desk: Desk, tools: Tool[], log: vscode.LogOutputChannel): void {
+  const { subscriptions } = desk.context;
+  const documents = new Documents(desk.context);
+  const tree = registerTeamTree(desk);
+  subscriptions.push(
+    logEvents(desk, log),
+    registerNotifications(desk, () => tree.visible),
+    registerInbox(desk),
+    registerParticipant(desk),
+    ...registerAgentModeTools(desk, tools),
+    ...registerCommands(desk, {
+      ...teamCommands(desk, documents),
+      ...memberCommands(desk, new MemberTerminals(desk)),
+      ...taskCommands(desk, documents),
+      ...approvalCommands(desk, documents),
+      ...storageCommands(desk),
+      'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),
+      async 'muster.showInbox'({ team }) {
+        if (team !== undefined) (await desk.open()).select(await desk.team(team));
+        await vscode.commands.executeCommand('muster.inbox.focus');
+      },
+      'muster.showLog': () => log.show(),
+    }),
+  );
+  lookForStrays(desk).catch((error: unknown) => log.warn(String(error)));
+}

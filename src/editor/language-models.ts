@@ -1,0 +1,117 @@
+// The model port on `vscode.lm`.
+import * as vscode from 'vscode';
+import {
+  ModelError,
+  type ModelInfo,
+  type ModelRequest,
+  type Models,
+  type PromptMessage,
+  type ReplyPart,
+} from '../models/port';
+import { messageOf } from '../team/refusal';
+
+/** Providers register their models some seconds after the window has opened. */
+const MODEL_ARRIVAL_MS = 15_000;
+
+export const refOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
+
+function infoOf(model: vscode.LanguageModelChat): ModelInfo {
+  const { vendor: provider, id, name, family, maxInputTokens } = model;
+  // The stable API has no option for a thinking level.
+  return { ref: refOf(model), provider, id, name, family, maxInputTokens, thinks: false };
+}
+
+function toEditorMessage(message: PromptMessage): vscode.LanguageModelChatMessage {
+  switch (message.role) {
+    case 'user':
+      return vscode.LanguageModelChatMessage.User(message.text);
+    case 'assistant':
+      return vscode.LanguageModelChatMessage.Assistant([
+        ...(message.text.trim() ? [new vscode.LanguageModelTextPart(message.text)] : []),
+        ...message.calls.map(
+          ({ id, name, input }) =>
+            new vscode.LanguageModelToolCallPart(id, name, typeof input === 'object' && input ? input : {}),
+        ),
+      ]);
+    case 'results':
+      return vscode.LanguageModelChatMessage.User(
+        message.results.map(
+          ({ call, output }) =>
+            new vscode.LanguageModelToolResultPart(call, [new vscode.LanguageModelTextPart(output)]),
+        ),
+      );
+  }
+}
+
+/** By `LanguageModelError.code`, or by the name of the plain errors that Copilot throws. */
+const ERROR_KINDS: Partial<Record<string, ModelError['kind']>> = {
+  NoPermissions: 'consent',
+  NotFound: 'missing',
+  Blocked: 'rate-limit',
+  ChatRateLimited: 'rate-limit',
+  ChatQuotaExceeded: 'quota',
+};
+
+function classify(error: unknown): ModelError {
+  const byCode = error instanceof vscode.LanguageModelError ? ERROR_KINDS[error.code] : undefined;
+  const byName = error instanceof Error ? ERROR_KINDS[error.name] : undefined;
+  return new ModelError(byCode ?? byName ?? 'other', messageOf(error));
+}
+
+async function* stream(
+  model: vscode.LanguageModelChat,
+  { messages, tools }: ModelRequest,
+  signal: AbortSignal,
+): AsyncIterable<ReplyPart> {
+  const cancellation = new vscode.CancellationTokenSource();
+  const cancel = (): void => cancellation.cancel();
+  signal.addEventListener('abort', cancel);
+  try {
+    const options = { tools, justification: 'Muster runs the members of your team on this model.' };
+    const response = await model.sendRequest(messages.map(toEditorMessage), options, cancellation.token);
+    for await (const part of response.stream) {
+      if (part instanceof vscode.LanguageModelTextPart) yield { kind: 'text', text: part.value };
+      if (part instanceof vscode.LanguageModelToolCallPart) yield { kind: 'call', name: part.name, input: part.input };
+    }
+  } catch (error) {
+    throw classify(error);
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    cancellation.dispose();
+  }
+}
+
+function modelsChanged(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      subscription.dispose();
+      signal.removeEventListener('abort', done);
+      resolve();
+    };
+    const subscription = vscode.lm.onDidChangeChatModels(done);
+    signal.addEventListener('abort', done);
+  });
+}
+
+export const languageModels: Models = {
+  list: async () => (await vscode.lm.selectChatModels()).map(infoOf),
+
+  async open(ref, signal) {
+    const [vendor, id] = ref.split(/\/(.*)/);
+    const found = new AbortController();
+    const patience = AbortSignal.any([signal, found.signal]);
+    const timer = setTimeout(() => found.abort(), MODEL_ARRIVAL_MS);
+    try {
+      while (!patience.aborted) {
+        const changed = modelsChanged(patience);
+        const [model] = await vscode.lm.selectChatModels({ vendor, id });
+        if (model) return { info: infoOf(model), stream: (request, cancel) => stream(model, request, cancel) };
+        await changed;
+      }
+      throw new ModelError('missing', `${ref} is not available`);
+    } finally {
+      clearTimeout(timer);
+      found.abort();
+    }
+  },
+};

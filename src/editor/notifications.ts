@@ -1,0 +1,60 @@
+// Few notifications: one when a team finishes or comes to need the user, and none for what is already on screen.
+import * as vscode from 'vscode';
+import type { Team } from '../engine/team';
+import type { Desk } from './desk';
+import { inWidget } from './texts/plain';
+import { promptsOf, type Prompt } from './texts/prompts';
+
+/** Shows a message, and runs the command of the button that the user presses, if they ever do. */
+export function offer(
+  level: 'info' | 'warning',
+  text: string,
+  { buttons, target }: Pick<Prompt, 'buttons' | 'target'>,
+): void {
+  const show = level === 'info' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
+  void show(inWidget(text), ...buttons).then(
+    (pressed) => pressed && vscode.commands.executeCommand(pressed.command, target),
+  );
+}
+
+const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
+
+export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
+  const announced = new Map<string, Prompt[]>();
+
+  function announce(team: Team): void {
+    const before = announced.get(team.id) ?? [];
+    const prompts = desk.teams?.get(team.id) ? promptsOf(team) : [];
+    announced.set(team.id, prompts);
+    if (desk.followed.includes(team.id)) return;
+    for (const prompt of prompts.filter(({ key }) => !before.some((old) => old.key === key))) {
+      const text = `${team.state.name}: ${prompt.sentence}`;
+      if (prompt.kind === 'approval') {
+        const isFirst = prompt === prompts.find(({ kind }) => kind === 'approval');
+        if (isFirst && !isTreeVisible()) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
+      } else if (prompt.key !== 'paused-user' && !isLedByProgram(team, prompt)) {
+        offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
+      }
+    }
+  }
+
+  return vscode.Disposable.from(
+    desk.onChange(({ team, events = [] }) => {
+      announce(team);
+      if (desk.followed.includes(team.id) || !events.some(({ type }) => type === 'goal-finished')) return;
+      const buttons = [{ title: 'Open Report', command: 'muster.openReport' } as const];
+      offer('info', `${team.state.name} has finished its goal.`, { buttons, target: { team: team.id } });
+    }),
+    desk.onTornTail(({ team, torn }) => {
+      desk.env.log.warn(
+        `${team.state.name}: the last write, from line ${torn.line} of ${torn.file}, is incomplete and is left out.`,
+      );
+      const text = `${team.state.name}: the last write to its journal was cut short and is left out. The team goes on from just before it.`;
+      offer('info', text, { buttons: [{ title: 'Show Log', command: 'muster.showLog' }], target: {} });
+    }),
+  );
+}
+
+/** A program that leads a team passes through rest between any two of its calls. The tree still shows it. */
+const isLedByProgram = ({ state }: Team, { kind }: Prompt): boolean =>
+  state.origin !== 'user' && (kind === 'stalled' || kind === 'lead-mail');

@@ -1,0 +1,74 @@
+// What the user can do to a team, from a slash command or its twin in the palette. Each gives a sentence on what happened.
+import { refusalFor } from '../engine/access';
+import type { Team } from '../engine/team';
+import { findMember } from '../team/addresses';
+import { pause, resume } from '../team/budget';
+import { LEAD, USER } from '../team/names';
+import { isGone, isHosted, leadOf } from '../team/state';
+import type { Desk } from './desk';
+import { count } from './texts/plain';
+import { modelText } from './texts/summaries';
+
+export function checkWritable(team: Team): Team {
+  if (team.barrier) throw refusalFor(team.barrier);
+  return team;
+}
+
+/** Said before the first request of every goal. */
+export function costNotice({ state, env }: Team): string {
+  const lead = leadOf(state);
+  if (!isHosted(lead)) return `${state.name} is led from outside Muster, so this went to its lead as mail.`;
+  return (
+    `The lead runs on ${lead.profile.model ?? lead.profile.host}. The team pauses after ` +
+    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.`
+  );
+}
+
+export async function createTeam(desk: Desk, name: string): Promise<string> {
+  const team = (await desk.open()).draft(name, 'user');
+  await desk.call(team, 'team_create', { team_name: name });
+  return `Created ${team.state.name}. Add teammates to it, or give it a goal.`;
+}
+
+export async function spawnTeammate(desk: Desk, team: Team, name: string, prompt: string): Promise<string> {
+  await desk.call(team, 'spawn_teammate', { name, prompt: prompt.trim() || undefined });
+  const member = team.viewOf(findMember(team.state, name));
+  const doing = prompt.trim()
+    ? 'has its first message. Each request may be billed'
+    : 'is idle until it gets mail or a task';
+  return `${member.name} runs on ${modelText(member)} and ${doing}.`;
+}
+
+export async function sendMessage(
+  desk: Desk,
+  team: Team,
+  recipient: string,
+  content: string,
+  delivery = 'wakeup',
+): Promise<string> {
+  await desk.call(team, 'send_message', { recipient, content, delivery });
+  const member = findMember(team.state, recipient);
+  if (isGone(member)) return `${member.name} has ${member.life}. The message is kept, and wakes nothing.`;
+  return team.state.pause ? `Queued for ${member.name}. The team is paused.` : `Sent to ${member.name}.`;
+}
+
+export async function broadcast(desk: Desk, team: Team, content: string): Promise<string> {
+  await desk.call(team, 'broadcast_message', { content });
+  const names = team.state.roster.filter((member) => !isGone(member)).map(({ name }) => name);
+  return `Sent to ${names.join(', ') || LEAD}.`;
+}
+
+export async function pauseTeam(team: Team): Promise<string> {
+  await checkWritable(team).commit(USER, (change) => pause(change, { cause: 'user' }));
+  return `${team.state.name} is paused. Requests and commands that have begun will finish, and nothing new starts.`;
+}
+
+export async function resumeTeam(team: Team): Promise<string> {
+  await checkWritable(team).commit(USER, (change) => resume(change, team.env.settings().requestBudget));
+  return `${team.state.name} is active.`;
+}
+
+export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
+  await desk.call(team, 'team_shutdown');
+  return `${team.state.name} is archived. "Muster: Select Team" opens it for reading.`;
+}

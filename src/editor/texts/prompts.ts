@@ -1,0 +1,172 @@
+// How each thing that waits for the user is put to them. The tree, chat and notifications all show these.
+import { explain, type Restriction } from '../../engine/access';
+import type { Team } from '../../engine/team';
+import { requestLimit } from '../../team/budget';
+import type { Pause } from '../../team/events';
+import { LEAD } from '../../team/names';
+import { needsOf, type Need } from '../../team/needs';
+import type { CommandId, Target } from '../commands/ids';
+import { count } from './plain';
+
+export interface Prompt {
+  /** The same for as long as the same thing waits. */
+  key: string;
+  /** Names the row's inline actions in the manifest. */
+  kind: string;
+  icon: string;
+  /** The member who asks. */
+  from?: string;
+  title: string;
+  /** A full sentence with the cause and the next step. */
+  sentence: string;
+  /** What is asked for, in full. */
+  quote?: string;
+  /** The first is the usual answer. */
+  buttons: { title: string; command: CommandId }[];
+  target: Target;
+}
+
+type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
+
+const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
+
+function paused({ state, env }: Team, { cause, detail = '' }: Pause): Wording {
+  const common = { key: `paused-${cause}`, kind: 'paused', icon: 'debug-pause', buttons: [RESUME] };
+  switch (cause) {
+    case 'user':
+      return {
+        ...common,
+        title: 'Paused',
+        sentence: 'The team is paused. It takes mail and tasks, and starts no turn.',
+      };
+    case 'restart':
+      return {
+        ...common,
+        title: 'Paused after a restart',
+        sentence: 'The team has unfinished work from before the restart, and is paused until you resume it.',
+      };
+    case 'model':
+      return { ...common, icon: 'warning', title: 'Paused: a model cannot be used', sentence: detail };
+    case 'budget': {
+      const allowance = env.settings().requestBudget;
+      return {
+        ...common,
+        kind: 'budget',
+        icon: 'dashboard',
+        title: 'Request budget spent',
+        sentence: `The team is paused after ${state.budget.requests} of ${count(requestLimit(state, allowance), 'request')}. Nothing is lost.`,
+        buttons: [{ title: `Allow ${allowance} More and Resume`, command: 'muster.raiseBudget' }],
+      };
+    }
+  }
+}
+
+function needed(team: Team, need: Need): Wording {
+  switch (need.kind) {
+    case 'paused':
+      return paused(team, need.pause);
+    case 'approval': {
+      const { id, member, kind, subject, reason } = need.approval;
+      return {
+        key: id,
+        kind: 'approval',
+        icon: kind === 'command' ? 'terminal' : 'edit',
+        from: member,
+        title: subject,
+        sentence: `${member} asks to ${kind === 'command' ? 'run a command' : 'change a file'}. ${reason}`,
+        quote: subject,
+        buttons: [
+          { title: 'Allow', command: 'muster.allow' },
+          { title: 'Refuse', command: 'muster.refuse' },
+        ],
+        target: { approval: id },
+      };
+    }
+    case 'question': {
+      const { id, from, content } = need.message;
+      return {
+        key: id,
+        kind: 'question',
+        icon: 'question',
+        from,
+        title: content,
+        sentence: `${from} is waiting for your answer.`,
+        quote: content,
+        buttons: [
+          { title: 'Reply', command: 'muster.sendMessage' },
+          { title: 'Dismiss', command: 'muster.dismissQuestion' },
+        ],
+        target: { member: from },
+      };
+    }
+    case 'lead-failed':
+      return {
+        kind: 'stalled',
+        icon: 'error',
+        title: 'The lead has failed',
+        sentence: `The lead has failed: ${need.error} Write to it to bring it back with its history.`,
+        buttons: [{ title: 'Write to the Lead', command: 'muster.continueTeam' }],
+      };
+    case 'lead-mail':
+      return {
+        kind: 'lead-mail',
+        icon: 'mail',
+        title: `${count(need.count, 'message')} for the lead`,
+        sentence: `The team has come to rest, with ${count(need.count, 'unread message')} for its lead.`,
+        buttons: [{ title: 'Show Inbox', command: 'muster.showInbox' }],
+        target: { member: LEAD },
+      };
+    case 'stalled':
+      return {
+        kind: 'stalled',
+        icon: 'warning',
+        title: 'Nobody is working',
+        sentence: `The team has stopped before finishing${need.openTasks > 0 ? `, with ${count(need.openTasks, 'open task')}` : ''}. Tell the lead how to go on.`,
+        buttons: [{ title: 'Write to the Lead', command: 'muster.continueTeam' }],
+      };
+  }
+}
+
+function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
+  const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
+  switch (restriction.kind) {
+    case 'elsewhere':
+      return {
+        ...common,
+        icon: 'multiple-windows',
+        title: 'Running in another window',
+        buttons: [{ title: 'Take Over', command: 'muster.takeOver' }],
+      };
+    case 'failed':
+      return {
+        ...common,
+        title: 'Cannot write the journal',
+        buttons: [{ title: 'Reopen', command: 'muster.reopenTeam' }],
+      };
+    case 'damaged':
+      return {
+        ...common,
+        title: 'The journal is damaged',
+        buttons: [{ title: 'Repair on a Copy', command: 'muster.repairTeam' }],
+      };
+    case 'newer':
+      return { ...common, title: 'Stored by a newer Muster', buttons: [] };
+  }
+}
+
+export function promptsOf(team: Team): Prompt[] {
+  const { barrier } = team;
+  if (barrier?.kind === 'archived') return [];
+  const wordings = barrier ? [restricted(barrier)] : needsOf(team.state).map((need) => needed(team, need));
+  return wordings.map((wording) => ({
+    ...wording,
+    key: wording.key ?? wording.kind,
+    target: { ...wording.target, team: team.id },
+  }));
+}
+
+/** The buttons to show with a refusal, where the team's restriction may be its cause. */
+export function remedyFor(team: Team | undefined): Pick<Prompt, 'buttons' | 'target'> {
+  const [prompt] = team?.restriction ? promptsOf(team) : [];
+  return { buttons: prompt?.buttons ?? [], target: prompt?.target ?? {} };
+}

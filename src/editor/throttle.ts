@@ -1,0 +1,10 @@
+/** Runs `action` once, `ms` after the first of a burst of calls. No timer runs while nothing changes. */
+export function throttle(ms: number, action: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      action();
+    }, ms);
+  };
+}

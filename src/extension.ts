@@ -1,0 +1,52 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { createApi } from './api';
+import type { MusterApi } from './api/muster';
+import { registerEditor } from './editor';
+import { Desk } from './editor/desk';
+import { editorFiles } from './editor/editor-files';
+import { fallbackModel } from './editor/fallback-model';
+import { languageModels } from './editor/language-models';
+import { watchSettings } from './editor/settings';
+import type { Environment } from './engine/environment';
+import { modelSessionHost } from './hosts/model-session';
+import { realDisk } from './journal/disk';
+import { MODEL_HOST } from './team/names';
+import { builtInTools } from './tools';
+import { Toolbox } from './tools/toolbox';
+import { findShell } from './workspace/shell';
+import type { Workspace } from './workspace/workspace';
+
+let desk: Desk | undefined;
+
+export function activate(context: vscode.ExtensionContext): MusterApi {
+  const log = vscode.window.createOutputChannel('Muster', { log: true });
+  context.subscriptions.push(log);
+  const env: Environment = {
+    settings: watchSettings(log, context),
+    hosts: new Map(),
+    models: languageModels,
+    fallbackModel: () => fallbackModel(context.globalState, languageModels),
+    disk: realDisk,
+    now: Date.now,
+    sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
+    log,
+  };
+  // The editor restarts extensions when the first folder changes. With none there is no team, so no tool needs the root.
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
+  const workspace: Workspace = {
+    root: existsSync(folder) ? realpathSync.native(folder) : folder,
+    editor: editorFiles,
+    shell: findShell(process.platform, process.env, existsSync),
+  };
+  const tools = builtInTools(workspace);
+  const toolbox = new Toolbox(tools);
+  env.hosts.set(MODEL_HOST, modelSessionHost(env, toolbox, workspace));
+
+  desk = new Desk(context, env, toolbox);
+  registerEditor(desk, tools, log);
+  return createApi(desk);
+}
+
+export const deactivate = (): Promise<void> | undefined => desk?.teams?.close();
