@@ -1,0 +1,76 @@
+// The text of docs/tools.md.
+
+const AUDIENCES = {
+  lead: 'the lead and the user',
+  roster: 'every member, and the user',
+  board: 'every member, the user, and subagents started with `share_todos`',
+  everyone: 'every member and subagent, and the user',
+  subagent: 'subagents',
+  session: 'model sessions, from their own loop',
+};
+
+const code = (text) => `\`${text}\``;
+const table = (header, rows) =>
+  [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+
+function typeOf({ type, enum: values, items, properties, minimum, maximum }) {
+  if (values) return values.map(code).join(', ');
+  if (items) return `list of ${typeOf(items)}`;
+  if (properties) return `{ ${Object.keys(properties).join(', ')} }`;
+  return [type, minimum !== undefined && `from ${minimum}`, maximum !== undefined && `to ${maximum}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function section({ name, description, audience, writesFiles, inputSchema: { properties, required = [] } }) {
+  const fields = Object.entries(properties).map(([field, schema]) => [
+    code(required.includes(field) ? field : `${field}?`),
+    typeOf(schema),
+    schema.description ?? '',
+  ]);
+  const callers = `For ${AUDIENCES[audience]}${writesFiles ? ', unless they are read-only' : ''}.`;
+  return [
+    `### ${code(name)}`,
+    description,
+    callers,
+    fields.length > 0 ? table(['Field', 'Type', 'Meaning'], fields) : 'It takes no input.',
+  ].join('\n\n');
+}
+
+const synonymRow = ({ written, means, fields = {} }) => [
+  code(written),
+  code(means),
+  Object.entries(fields)
+    .map(([field, meant]) => `${code(field)} for ${code(meant)}`)
+    .join(', '),
+];
+
+export const toolReference = (tools, synonyms) => `# Tools
+
+<!-- Written by \`npm run generate\` from src/tools. -->
+
+Each description is the text that a model reads. \`?\` marks an optional field. A field set to \`null\` counts as left
+out, and an unknown field is refused. [Teams](teams.md) has the rules behind the tools, and the [API](api.md) the shapes
+of their results.
+
+## Team and subagent tools
+
+${tools
+  .filter(({ audience }) => audience !== 'session')
+  .map(section)
+  .join('\n\n')}
+
+## Workspace tools
+
+${tools
+  .filter(({ audience }) => audience === 'session')
+  .map(section)
+  .join('\n\n')}
+
+## Synonyms
+
+These are always accepted. Models are offered them only with \`muster.tools.listSynonyms\`. Every tool also accepts a
+\`team_name\` that names the caller's team.
+
+${table(['Written', 'Means', 'Fields'], synonyms.map(synonymRow))}
+`;
