@@ -1,5 +1,7 @@
 // `wait_agent`: waiting until someone else changes the team, or until nobody can.
-import { inboxOf, isHosted, type Member, type TeamState } from '../team/state';
+import type { Change } from '../team/change';
+import { nameKey } from '../team/names';
+import { inboxOf, isHosted, memberOf, type Member, type TeamState } from '../team/state';
 import type { Team } from './team';
 
 export interface TeamNews {
@@ -7,42 +9,75 @@ export interface TeamNews {
   id: string;
 }
 
-/** What others have changed since the member's last wait. Mail that it already has is no news. */
-export function newsFor(state: TeamState, member: Member): TeamNews[] {
-  const mail = inboxOf(state, member.name)
-    .all.slice(member.waited.mail)
-    .filter((message) => message.state === 'queued' && message.afterTurn !== member.turn)
-    .map(({ id }): TeamNews => ({ kind: 'mail', id }));
-  const others = state.changes
-    .slice(member.waited.changes)
-    .filter(({ kind, id, by }) => by !== member.name && !(kind === 'member' && id === member.name));
-  return [...mail, ...new Map(others.map(({ kind, id }) => [`${kind} ${id}`, { kind, id }])).values()];
+export interface Watcher {
+  /** A member's name or `user`. */
+  name: string;
+  /** False for the user, and for a caller that only borrows a member's name: their waits leave no trace on the member. */
+  isMember: boolean;
 }
 
-interface Waiter {
-  member: Member;
+interface Waiter extends Watcher {
   giveUp(): void;
 }
 
-const waitersByTeam = new WeakMap<Team, Set<Waiter>>();
+interface Watch {
+  waiters: Set<Waiter>;
+  /** How far those who are not members have been told. A member's own place is in the journal. */
+  places: Map<string, Member['waited']>;
+}
+
+const watches = new WeakMap<Team, Watch>();
+
+function watchOf(team: Team): Watch {
+  const watch = watches.get(team) ?? { waiters: new Set(), places: new Map() };
+  watches.set(team, watch);
+  return watch;
+}
+
+/** What others have changed since the last wait. Mail that has been received is no news. */
+function newsFor(team: Team, { name, isMember }: Watcher): TeamNews[] {
+  const { state } = team;
+  const member = state.members.get(nameKey(name));
+  const place = (isMember ? undefined : watchOf(team).places.get(name)) ?? member?.waited ?? { mail: 0, changes: 0 };
+  const mail = inboxOf(state, name)
+    .all.slice(place.mail)
+    .filter((message) => message.state === 'queued' && (!member || message.afterTurn !== member.turn))
+    .map(({ id }): TeamNews => ({ kind: 'mail', id }));
+  const others = state.changes
+    .slice(place.changes)
+    .filter(({ kind, id, by }) => by !== name && !(kind === 'member' && id === name));
+  return [...mail, ...new Map(others.map(({ kind, id }) => [`${kind} ${id}`, { kind, id }])).values()];
+}
+
+/** Gives the news, which the watcher's next wait then leaves out. */
+export function takeNews(change: Change, team: Team, watcher: Watcher): TeamNews[] {
+  const { state } = change;
+  const { name } = watcher;
+  const news = newsFor(team, watcher);
+  if (!watcher.isMember) {
+    watchOf(team).places.set(name, { mail: inboxOf(state, name).all.length, changes: state.changes.length });
+  } else if (news.length > 0) {
+    change.emit({ type: 'wait-ended', member: name });
+  }
+  return news;
+}
 
 export async function waitForNews(
   team: Team,
-  member: Member,
+  watcher: Watcher,
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<'news' | 'timeout' | 'no-progress'> {
-  const { state } = team;
-  const waiters = waitersByTeam.get(team) ?? new Set();
-  waitersByTeam.set(team, waiters);
+  const { waiters } = watchOf(team);
   const done = new AbortController();
   const ended = AbortSignal.any([signal, done.signal]);
-  const waiter: Waiter = { member, giveUp: () => undefined };
+  const waiter: Waiter = { ...watcher, giveUp: () => undefined };
   const stuck = new Promise<'no-progress'>((resolve) => (waiter.giveUp = () => resolve('no-progress')));
 
   function hasNews(): boolean {
-    if (newsFor(state, member).length > 0) return true;
-    if (!canProgress(state, [...waiters])) for (const other of waiters) other.giveUp();
+    if (newsFor(team, waiter).length > 0) return true;
+    const blocked = [...waiters].filter((other) => other.isMember && newsFor(team, other).length === 0);
+    if (!canProgress(team.state, blocked)) for (const other of waiters) other.giveUp();
     return false;
   }
 
@@ -59,11 +94,9 @@ export async function waitForNews(
   }
 }
 
-function canProgress(state: TeamState, waiters: Waiter[]): boolean {
-  const isStuck = (member: Member): boolean => waiters.some((waiter) => waiter.member === member);
+function canProgress(state: TeamState, blocked: Watcher[]): boolean {
+  const members = blocked.map(({ name }) => memberOf(state, name));
   return (
-    state.runningJobs.size > 0 ||
-    [...state.working].some((member) => isHosted(member) && !isStuck(member)) ||
-    waiters.some(({ member }) => newsFor(state, member).length > 0)
+    state.runningJobs.size > 0 || [...state.working].some((member) => isHosted(member) && !members.includes(member))
   );
 }

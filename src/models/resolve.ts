@@ -10,6 +10,10 @@ const same = (a: string[], b: string[]): boolean => a.join(' ') === b.join(' ');
 const undated = (id: string): string => id.replace(/-(\d{4}-\d\d-\d\d|\d{8}|\d{4})(?=$|-)/, '');
 const version = (name: string): string[] => tokens(undated(name).replace(/\d+[bk]\b/gi, '')).filter(isNumber);
 
+/** Some ids are opaque, and only the family or the name has the version. */
+const versionOf = ({ id, family, name }: ModelInfo): string[] =>
+  [id, family, name].map(version).find((numbers) => numbers.length > 0) ?? [];
+
 function compareVersions(a: string[], b: string[]): number {
   for (let i = 0; i < Math.max(a.length, b.length); i++) {
     const difference = Number(a[i] ?? -1) - Number(b[i] ?? -1);
@@ -34,7 +38,8 @@ function closeness(wanted: string, { id, family, name }: ModelInfo): number | un
 }
 
 /**
- * The models that `written` can mean, best first: by closeness, the newest version, `providerPriority`, the plainest id.
+ * The models that `written` can mean, best first: by closeness, the newest version, `providerPriority`, the plainest id,
+ * the latest release date.
  * `provider/name` and `provider:name` match only that provider's models. Ids may hold `/` and `:` themselves, so where
  * no such provider exists the whole text can still be an id, but only an exact one.
  */
@@ -46,7 +51,7 @@ export function matchModels(written: string, models: ModelInfo[], providerPriori
   const candidates =
     pool.length > 0
       ? pool.map((model) => ({ model, rank: closeness(rest, model) }))
-      : models.map((model) => ({ model, rank: model.id === text ? 0 : undefined }));
+      : models.map((model) => ({ model, rank: model.id.toLowerCase() === text.toLowerCase() ? 0 : undefined }));
 
   const priority = ({ provider }: ModelInfo): number => {
     const index = providerPriority.findIndex((name) => name.toLowerCase() === provider.toLowerCase());
@@ -57,9 +62,10 @@ export function matchModels(written: string, models: ModelInfo[], providerPriori
     .sort(
       (a, b) =>
         a.rank - b.rank ||
-        compareVersions(version(b.model.id), version(a.model.id)) ||
+        compareVersions(versionOf(b.model), versionOf(a.model)) ||
         priority(a.model) - priority(b.model) ||
-        a.model.id.length - b.model.id.length,
+        a.model.id.length - b.model.id.length ||
+        b.model.id.localeCompare(a.model.id, 'en'),
     )
     .map(({ model }) => model);
 }

@@ -44,6 +44,7 @@ export function createTask(change: Change, task: NewTask): Task {
     createdBy,
     fields: { subject, description, status: 'pending', owner, blockedBy, writeScopes, result: null, declinedBy: [] },
   });
+  if (!hasAuthority(createdBy)) change.emit({ type: 'news-noted', task: id });
   return taskOf(state, id);
 }
 
@@ -76,10 +77,14 @@ export function findOwner(state: TeamState, name: string, writeScopes: string[])
   if (isGone(member) || member.life === 'leaving') {
     throw new Refusal('NOT_ALLOWED', `${owner} has stopped. Spawn it again first, or choose another owner.`);
   }
-  if (member.profile.readOnly && writeScopes.length > 0) {
+  checkMayWrite(state, owner, writeScopes);
+  return owner;
+}
+
+export function checkMayWrite(state: TeamState, owner: string, writeScopes: string[]): void {
+  if (writeScopes.length > 0 && state.members.get(nameKey(owner))?.profile.readOnly) {
     throw new Refusal('NOT_ALLOWED', `${owner} is read-only, and this task writes files. Choose another owner.`);
   }
-  return owner;
 }
 
 export function cleanScopes(scopes: string[]): string[] {

@@ -2,7 +2,7 @@
 import type { Change } from './change';
 import type { Pause } from './events';
 import { Refusal } from './refusal';
-import { isActive, type Member, type TeamState } from './state';
+import { isActive, type TeamState } from './state';
 
 /** `allowance` is the setting `muster.budget.requests`, here and below. */
 export const requestLimit = (state: TeamState, allowance: number): number => allowance + state.budget.raisedBy;
@@ -10,12 +10,10 @@ export const requestLimit = (state: TeamState, allowance: number): number => all
 export const isSpent = (state: TeamState, allowance: number): boolean =>
   state.budget.requests >= requestLimit(state, allowance);
 
-/** Counts a request before it is sent. Says no if the team is paused, or pauses it because the budget is spent. */
-export function spendRequest(change: Change, member: Member, allowance: number): boolean {
+/** Says no if the team is paused, or pauses it because the budget is spent. After a yes, count the request in the same commit. */
+export function mayRequest(change: Change, allowance: number): boolean {
   if (isSpent(change.state, allowance)) pause(change, { cause: 'budget' });
-  if (!isActive(change.state)) return false;
-  change.emit({ type: 'request-started', member: member.name });
-  return true;
+  return isActive(change.state);
 }
 
 export function pause(change: Change, why: Pause): void {
@@ -37,7 +35,8 @@ export function resume(change: Change, allowance: number): void {
 /** Grants one more allowance from here on, for this goal only. */
 export function raiseBudget(change: Change, allowance: number): void {
   const { state } = change;
-  if (isSpent(state, allowance))
+  if (isSpent(state, allowance)) {
     change.emit({ type: 'budget-raised', requests: state.budget.requests - state.budget.raisedBy });
+  }
   resume(change, allowance);
 }

@@ -105,6 +105,8 @@ const teamEvent = z.discriminatedUnion('type', [
   event('message-sent', { message: envelope }),
   event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
   event('messages-read', { ids }),
+  /** Its queued mail wakes it no more, until new wakeup mail comes. */
+  event('mail-parked', { member: text }),
   event('question-dismissed', { member: text }),
 
   event('task-created', { id: text, createdBy: text, fields: taskFields }),
@@ -120,7 +122,14 @@ const teamEvent = z.discriminatedUnion('type', [
   event('approval-requested', { approval: approvalRequest }),
   event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),
 
-  event('job-started', { id: text, owner: text, description: text, subagent: text.optional(), call: text.optional() }),
+  event('job-started', {
+    id: text,
+    owner: text,
+    description: text,
+    subagent: text.optional(),
+    foreground: z.boolean().optional(),
+    call: text.optional(),
+  }),
   event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
 ]);
 

@@ -2,9 +2,9 @@
 import type { Change } from './change';
 import type { Attachment } from './events';
 import { checkTextSizes } from './limits';
-import { sendMessage, type Letter } from './mailbox';
-import { LEAD } from './names';
-import { isHosted, leadOf, openGoal, type Message } from './state';
+import { post, sendMessage, type Letter } from './mailbox';
+import { LEAD, MUSTER, USER } from './names';
+import { isHosted, leadOf, openGoal, type Message, type TeamState } from './state';
 
 export function checkGoal(text: string, attachments: Attachment[]): void {
   checkTextSizes({ goal: text });
@@ -16,17 +16,33 @@ export function writeToLead(change: Change, letter: Letter, attachments: Attachm
   const { state } = change;
   const message = sendMessage(change, LEAD, letter);
   if (state.working.size === 0) change.emit({ type: 'budget-reset' });
-  if (!isHosted(leadOf(state))) return message;
+  if (!isHosted(leadOf(state))) {
+    // An outside lead has no goals, only its inbox.
+    for (const { name, content } of attachments) {
+      post(change, { from: USER, to: LEAD, delivery: 'quiet', subject: name, content, replyTo: message.id });
+    }
+    return message;
+  }
   if (!openGoal(state) && letter.delivery === 'wakeup') change.emit({ type: 'goal-started', text: letter.content });
   if (attachments.length > 0) change.emit({ type: 'goal-attached', attachments });
   return message;
 }
 
-/** For a team at rest whose lead has heard all the news. */
-export function finishGoalIfMet(change: Change): void {
-  const { state } = change;
-  const lead = leadOf(state);
-  const isMet = lead.lastTurn?.interrupted === false && state.openTasks.size === 0 && !state.questions.has(LEAD);
-  if (!openGoal(state) || !isMet) return;
-  change.emit({ type: 'goal-finished', report: lead.lastTurn?.result ?? 'The lead ended without a report.' });
+/** For a team at rest: whether the open goal has nothing left to wait for. */
+export const isGoalMet = (state: TeamState): boolean =>
+  openGoal(state) !== undefined &&
+  leadOf(state).lastTurn?.interrupted === false &&
+  state.openTasks.size === 0 &&
+  !state.questions.has(LEAD);
+
+/** The tasks and members that were changed over the lead's head since its last turn. Its last words cannot cover them. */
+export function interventions({ changes }: TeamState): string[] {
+  const lastTurn = changes.findLastIndex(({ kind, id }) => kind === 'member' && id === LEAD);
+  const unheard = changes.slice(lastTurn + 1).filter(({ by }) => by === USER || by === MUSTER);
+  return [...new Set(unheard.map(({ id }) => id))];
+}
+
+export function finishGoal(change: Change): void {
+  const report = leadOf(change.state).lastTurn?.result ?? 'The lead ended without a report.';
+  change.emit({ type: 'goal-finished', report });
 }

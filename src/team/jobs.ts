@@ -14,13 +14,13 @@ export function startJob(change: Change, job: Omit<EventOf<'job-started'>, 'type
   return known(change.state.jobs.get(id), id);
 }
 
-/** The result wakes the owner, unless the owner ended the job itself or is gone. */
+/** The result wakes the owner, unless a call waits for it, or the owner ended the job itself or is gone. */
 export function finishJob(change: Change, job: Job, status: JobOutcome, output: string): void {
   if (job.status !== 'running') return;
   const owner = memberOf(change.state, job.owner);
   const content = jobEnded(job, status, output);
   const notice =
-    change.by === owner.name || isGone(owner) || owner.life === 'leaving'
+    job.foreground || change.by === owner.name || isGone(owner) || owner.life === 'leaving'
       ? undefined
       : post(change, { from: job.subagent ?? MUSTER, to: owner.name, delivery: 'wakeup', content });
   change.emit({ type: 'job-finished', id: job.id, status, output, notice: notice?.id });

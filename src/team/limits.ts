@@ -1,6 +1,7 @@
 import { Refusal } from './refusal';
 
 export const MAX_TEXT_BYTES = 256 * 1024;
+export const MAX_TEAMMATES = 64;
 export const MAX_TASKS = 10_000;
 export const MAX_UNDELIVERED = 10_000;
 export const MAX_SUBAGENT_DEPTH = 3;

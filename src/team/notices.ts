@@ -68,5 +68,9 @@ export function boardDigest(state: TeamState): string {
   );
 }
 
+export const userIntervened = (ids: string[]): string =>
+  `Since your last turn the user has stopped or changed: ${ids.slice(0, DIGEST_TASKS).join(', ')}. ` +
+  'Nobody is working and no task is open. Do not restart what the user ended: report where the goal stands.';
+
 export const jobEnded = (job: Job, status: string, output: string): string =>
   paragraphs(`${job.id} (${excerpt(job.description, 120)}): ${status}.`, output);

@@ -9,19 +9,28 @@ const HEADER_LENGTH = 80;
 
 const isDue = (message: Message, member: Member): boolean => message.afterTurn !== member.turn;
 
+/** What a member reads of a message, and what a cut is measured in. */
+export const bodyOf = ({ subject, content }: Message): string =>
+  subject ? `Subject: ${subject}\n\n${content}` : content;
+
+export function hasMailDue(state: TeamState, member: Member): boolean {
+  for (const message of inboxOf(state, member.name).queued) if (isDue(message, member)) return true;
+  return false;
+}
+
 /** Moves the oldest mail that fits `room` characters into the member's transcript. A first message that is longer is cut. */
 export function deliverMail(change: Change, member: Member, room: number): void {
   const messages: Message[] = [];
   let length = 0;
   for (const message of inboxOf(change.state, member.name).queued) {
     if (!isDue(message, member)) continue;
-    length += message.content.length + (message.subject?.length ?? 0) + HEADER_LENGTH;
+    length += bodyOf(message).length + HEADER_LENGTH;
     if (length > room && messages.length > 0) break;
     messages.push(message);
   }
   const [first] = messages;
   if (!first) return;
-  const cutAt = first.content.length > room ? room : undefined;
+  const cutAt = bodyOf(first).length > room ? room : undefined;
   change.emit({ type: 'messages-delivered', member: member.name, ids: messages.map(({ id }) => id), cutAt });
   if (messages.some((message) => message.instruction)) noteInstruction(change, member);
 }

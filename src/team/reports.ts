@@ -3,7 +3,7 @@ import { clearDuty, noteReport } from './duty';
 import { notify, post } from './mailbox';
 import { LEAD } from './names';
 import { reminder, silentAfterReminder } from './notices';
-import { inboxOf, isGone, jobsOf, memberOf, tasksHeldBy, type Member, type TeamState } from './state';
+import { isGone, jobsOf, memberOf, tasksHeldBy, type Member, type TeamState } from './state';
 
 /** At the end of a teammate's turn: forwards unreported closing text; failing that, reminds once; then tells the lead. */
 export function collectReport(change: Change, member: Member, closingText: string): void {
@@ -32,7 +32,10 @@ export function collectReport(change: Change, member: Member, closingText: strin
   }
 }
 
+/** A subagent answers through its job, so one that has none is not expected to write. */
+const mayAnswer = (other: Member): boolean => !isGone(other) && other.profile.parent === undefined;
+
 const isExpectingMail = (state: TeamState, { name, awaiting }: Member): boolean =>
-  inboxOf(state, name).wakeups > 0 ||
+  state.summoned.has(name) ||
   state.questions.has(name) ||
-  [...awaiting].some((other) => !isGone(memberOf(state, other)));
+  [...awaiting].some((other) => mayAnswer(memberOf(state, other)));

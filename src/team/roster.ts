@@ -2,8 +2,8 @@
 import type { Change } from './change';
 import type { Profile } from './events';
 import { currentJob, finishJob } from './jobs';
-import { checkTextSizes } from './limits';
-import { sendMessage } from './mailbox';
+import { checkTextSizes, MAX_TEAMMATES } from './limits';
+import { post } from './mailbox';
 import { ANYONE, checkTeammateName, LEAD, nameKey } from './names';
 import { Refusal } from './refusal';
 import { isGone, isTeammate, jobsOf, memberOf, type Member, type Task, type TeamState } from './state';
@@ -18,6 +18,7 @@ export interface Recruit {
 }
 
 export function checkRecruits(state: TeamState, recruits: Recruit[], maxTeammates: number): void {
+  const limit = Math.min(maxTeammates, MAX_TEAMMATES);
   const names = new Set(
     state.roster.filter((member) => isTeammate(member) && !isGone(member)).map(({ name }) => nameKey(name)),
   );
@@ -28,10 +29,10 @@ export function checkRecruits(state: TeamState, recruits: Recruit[], maxTeammate
     if (names.has(nameKey(name))) {
       throw new Refusal('NAME_TAKEN', `"${name}" is already on the team. Send it a message, or choose another name.`);
     }
-    if (names.add(nameKey(name)).size > maxTeammates) {
+    if (names.add(nameKey(name)).size > limit) {
       throw new Refusal(
         'LIMIT',
-        `A team has at most ${maxTeammates} live teammates (muster.maxTeammates). Reuse or stop one first.`,
+        `A team has at most ${limit} live teammates (muster.maxTeammates). Reuse or stop one first.`,
       );
     }
   }
@@ -45,8 +46,10 @@ export function enlist(change: Change, recruits: Recruit[], maxTeammates: number
     const returning = state.members.get(nameKey(profile.name));
     if (returning) change.emit({ type: 'member-reseated', profile: { ...profile, name: returning.name } });
     else change.emit({ type: 'member-added', profile, forkOf: fork ? LEAD : undefined });
-    if (prompt) sendMessage(change, profile.name, { content: prompt, delivery: 'wakeup' });
-    return memberOf(state, profile.name);
+    const member = memberOf(state, profile.name);
+    if (prompt)
+      post(change, { from: change.by, to: member.name, content: prompt, delivery: 'wakeup', instruction: true });
+    return member;
   });
 }
 

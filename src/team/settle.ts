@@ -1,10 +1,10 @@
 // What follows by itself from any change. It runs at the end of every commit, so a crash can never fall in between.
 import type { Change } from './change';
 import { startReadyTasks } from './dispatch';
-import { finishGoalIfMet } from './goals';
+import { finishGoal, interventions, isGoalMet } from './goals';
 import { notify } from './mailbox';
 import { LEAD } from './names';
-import { boardDigest } from './notices';
+import { boardDigest, userIntervened } from './notices';
 import { stopMember } from './roster';
 import { inboxOf, isIdle, leadOf } from './state';
 import { wakeSummoned } from './turns';
@@ -21,12 +21,20 @@ export function settle(change: Change): void {
 
 function comeToRest(change: Change): void {
   const { state } = change;
-  const hasMail = state.news.mail && inboxOf(state, LEAD).queued.size > 0;
-  if (!hasMail && state.news.tasks.size === 0) {
-    finishGoalIfMet(change);
-    return;
+  // Mail can be left over because it did not fit one request. Only an interrupt says to let that lie.
+  const wantsMail = state.news.mail || leadOf(state).lastTurn?.interrupted === false;
+  const hasMail = wantsMail && inboxOf(state, LEAD).queued.size > 0;
+  if (state.news.tasks.size > 0) {
+    notify(change, LEAD, 'wakeup', boardDigest(state));
+  } else if (!hasMail) {
+    if (!isGoalMet(state)) return;
+    const changed = interventions(state);
+    if (changed.length === 0) {
+      finishGoal(change);
+      return;
+    }
+    notify(change, LEAD, 'wakeup', userIntervened(changed));
   }
-  if (state.news.tasks.size > 0) notify(change, LEAD, 'wakeup', boardDigest(state));
   change.emit({ type: 'news-heard' });
   change.emit({ type: 'turn-started', member: LEAD });
 }

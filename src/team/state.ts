@@ -60,6 +60,8 @@ export interface Job {
   description: string;
   /** Whose turn this is. Without one, the job is a background command. */
   subagent?: string;
+  /** The call that started it waits for the result. */
+  foreground?: boolean;
   status: 'running' | JobOutcome;
   output?: string;
   /** The message that brings the result to the owner. */
@@ -130,7 +132,7 @@ export interface TeamState {
 
   messages: Message[];
   inboxes: Map<string, Inbox>;
-  /** The names that have wakeup mail queued. */
+  /** The names that have wakeup mail queued, and not parked. */
   summoned: Set<string>;
   /** Wakeup mail that the user has not answered, by sender. */
   questions: Map<string, Message>;
@@ -205,6 +207,10 @@ export const isActive = (state: TeamState): boolean => !state.archived && !state
 /** Whether a turn could start for it. */
 export const isIdle = (state: TeamState, member: Member): boolean =>
   member.life === 'live' && isHosted(member) && !state.working.has(member);
+
+/** Whether nothing has entered its transcript since its last turn ended. */
+export const isTurnUntouched = ({ transcript, finishedEntries }: Member): boolean =>
+  transcript.length === finishedEntries;
 
 export const openBlockers = (state: TeamState, task: Task): Task[] =>
   task.blockedBy.map((id) => taskOf(state, id)).filter((blocker) => blocker.status !== 'completed');

@@ -11,12 +11,13 @@ export interface Delegation {
   profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'readOnly'> & { description: string };
   prompt: string;
   fork: boolean;
-  /** The parent's tool call, if it waits for the result. */
+  foreground?: boolean;
+  /** The tool call of the parent's session that waits for the result. */
   call?: string;
 }
 
 /** A subagent is named after its parent, as in `lead.1` or `lead.1.2`. No member's name has a dot. */
-export function startSubagent(change: Change, parent: Member, { profile, prompt, fork, call }: Delegation): Job {
+export function startSubagent(change: Change, parent: Member, { profile, prompt, fork, ...waiting }: Delegation): Job {
   checkTextSizes({ prompt, description: profile.description, role: profile.role });
   if (parent.name.split('.').length > MAX_SUBAGENT_DEPTH) {
     throw new Refusal('LIMIT', `Subagents nest at most ${MAX_SUBAGENT_DEPTH} deep. Do this work yourself.`);
@@ -33,5 +34,5 @@ export function startSubagent(change: Change, parent: Member, { profile, prompt,
     forkOf: fork ? parent.name : undefined,
   });
   post(change, { from: parent.name, to: name, delivery: 'wakeup', content: prompt });
-  return startJob(change, { owner: parent.name, subagent: name, description: profile.description, call });
+  return startJob(change, { owner: parent.name, subagent: name, description: profile.description, ...waiting });
 }

@@ -1,5 +1,5 @@
 // Changing a task: compare-and-set on its revision, then one rule per action.
-import { boardActor, cleanScopes, findBlockers, findOwner, findTask } from './board';
+import { boardActor, checkMayWrite, cleanScopes, findBlockers, findOwner, findTask } from './board';
 import type { Change } from './change';
 import { noteInstruction, noteReport } from './duty';
 import type { TaskFields, TaskStatus } from './events';
@@ -76,7 +76,8 @@ const rules: Record<TaskUpdate['action'], Rule> = {
   edit: {
     who: 'owner or creator',
     from: [...OPEN, 'completed'],
-    decide({ update: { subject, description, writeScopes } }) {
+    decide({ state, task, update: { subject, description, writeScopes } }) {
+      if (task.owner !== null && writeScopes) checkMayWrite(state, task.owner, writeScopes);
       const fields = {
         ...(subject !== undefined && { subject }),
         ...(description !== undefined && { description }),
@@ -145,10 +146,14 @@ export function updateTask(change: Change, id: string, expectedRevision: number,
   }
   const fields = rule.decide({ state, actor, task, update });
 
-  const holder = task.status === 'in_progress' ? state.members.get(nameKey(task.owner ?? '')) : undefined;
+  const owner = state.members.get(nameKey(task.owner ?? ''));
+  const holder = task.status === 'in_progress' ? owner : undefined;
   change.emit({ type: 'task-changed', id: task.id, fields });
-  if (holder && holder.name !== actor && task.status !== 'in_progress') {
-    notify(change, holder.name, 'quiet', taskTakenAway(task, actor, update.action));
+  const isTakenAway = holder
+    ? task.status !== 'in_progress'
+    : update.action === 'reassign' && task.owner !== owner?.name;
+  if (owner && owner.name !== actor && isTakenAway) {
+    notify(change, owner.name, 'quiet', taskTakenAway(task, actor, update.action));
   }
   if (holder && task.status !== 'in_progress' && (holder.name !== actor || task.status === 'completed')) {
     noteReport(change, holder.name);

@@ -6,7 +6,7 @@ import { LEAD, USER } from './names';
 import { memberFailed } from './notices';
 import { collectReport } from './reports';
 import { stopMember } from './roster';
-import type { Member } from './state';
+import { isTurnUntouched, memberOf, type Member } from './state';
 import { cutTurn } from './turns';
 
 /** The member has finished by itself, with `closingText` as its last words. */
@@ -21,14 +21,26 @@ export function endTurn(change: Change, member: Member, closingText: string): vo
 export function interrupt(change: Change, member: Member): void {
   // Old news would wake the lead again at once.
   if (member.name === LEAD && change.state.working.has(member)) change.emit({ type: 'news-heard' });
-  cutTurn(change, member);
+  abandonTurn(change, member);
   endSubagentJob(change, member, 'killed', `Interrupted by ${change.by}.`);
+}
+
+/** Cuts the turn, and the subagents that it waits for, so that it does not start over by itself. */
+function abandonTurn(change: Change, member: Member): void {
+  const { state } = change;
+  const hasBegun = state.working.has(member) || currentJob(state, member) !== undefined;
+  // The mail that woke it is still queued, and would wake it again at once.
+  if (hasBegun && isTurnUntouched(member)) change.emit({ type: 'mail-parked', member: member.name });
+  for (const { job } of member.openCalls) {
+    if (job?.status === 'running' && job.subagent !== undefined) interrupt(change, memberOf(state, job.subagent));
+  }
+  cutTurn(change, member);
 }
 
 /** A subagent's failure is only its job's: its parent can write to it again. */
 export function failMember(change: Change, member: Member, error: string): void {
   if (member.profile.parent !== undefined) {
-    cutTurn(change, member);
+    abandonTurn(change, member);
     endSubagentJob(change, member, 'failed', error);
     return;
   }

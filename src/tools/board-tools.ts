@@ -7,9 +7,8 @@ import { ANYONE, nameKey } from '../team/names';
 import { isReady, taskOf, type Task } from '../team/state';
 import { TASK_ACTIONS, updateTask } from '../team/task-updates';
 import { taskView } from '../team/views';
-import { cursor } from './mail-tools';
-import { hearNews } from './roster-tools';
-import { defineTool, words, type Tool } from './tool';
+import { hearNews } from './receipts';
+import { cursor, defineTool, words, type Tool } from './tool';
 
 const blockedBy = z.array(words).optional().describe('Ids of tasks that must be completed first.');
 const writeScopes = z.array(words).optional().describe('The files or folders it will change.');
@@ -75,7 +74,7 @@ const taskList = defineTool({
     cursor: cursor.optional(),
   },
   run:
-    ({ status, owner: written, ready, limit = 50, cursor }, { team }) =>
+    ({ status, owner: written, ready, limit = 50, cursor }, call) =>
     (change) => {
       const { state } = change;
       const owner = written && (nameKey(written) === ANYONE ? ANYONE : findAddress(state, written));
@@ -91,7 +90,7 @@ const taskList = defineTool({
         if (tasks.length === limit) return { tasks, nextCursor: String(number) };
         tasks.push(taskView(state, task));
       }
-      if ([status, owner, ready, cursor].every((filter) => filter === undefined)) hearNews(change, team);
+      if ([status, owner, ready, cursor].every((filter) => filter === undefined)) hearNews(change, call);
       return { tasks };
     },
 });

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { newsFor, waitForNews } from '../engine/waiting';
+import { takeNews, waitForNews } from '../engine/waiting';
 import { findMember } from '../team/addresses';
 import { todo } from '../team/events';
 import { checkTextSizes } from '../team/limits';
-import { hasAuthority } from '../team/names';
+import { hasAuthority, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { interrupt } from '../team/turn-endings';
-import { hearNews } from './roster-tools';
+import { givesReceipts, hearNews } from './receipts';
 import { actingMember, defineTool, words, type Tool } from './tool';
 
 const interruptAgent = defineTool({
@@ -37,14 +37,13 @@ const waitAgent = defineTool({
   audience: 'roster',
   input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional() },
   async run({ timeout_ms: timeoutMs = 30_000 }, call) {
-    const { team, open, signal } = call;
-    const member = actingMember(call);
-    if (open) team.showActivity(member, { status: 'waiting', text: 'the team' });
-    const outcome = await waitForNews(team, member, timeoutMs, signal);
+    const { team, caller, open, signal } = call;
+    const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call) };
+    if (open) team.showActivity(actingMember(call), { status: 'waiting', text: 'the team' });
+    const outcome = await waitForNews(team, watcher, timeoutMs, signal);
     return (change) => {
-      const changes = newsFor(change.state, member);
-      if (changes.length > 0) change.emit({ type: 'wait-ended', member: member.name });
-      hearNews(change, team);
+      const changes = takeNews(change, team, watcher);
+      hearNews(change, call);
       const isQuiet = changes.length === 0;
       return { timedOut: isQuiet && outcome === 'timeout', noProgress: isQuiet && outcome === 'no-progress', changes };
     };

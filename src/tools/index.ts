@@ -4,9 +4,11 @@ import { boardTools } from './board-tools';
 import { commandTool } from './command-tool';
 import { controlTools } from './control-tools';
 import { editingTools } from './editing-tools';
+import { jobTools } from './job-tools';
 import { mailTools } from './mail-tools';
 import { readingTools } from './reading-tools';
 import { rosterTools } from './roster-tools';
+import { staffingTools } from './staffing-tools';
 import { subagentTools } from './subagent-tools';
 import type { Tool } from './tool';
 
@@ -15,9 +17,11 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...readingTools(workspace),
   ...editingTools(workspace),
   commandTool(workspace),
-  ...rosterTools(async (path) => (await locateFolder(workspace.root, path)).path),
+  ...staffingTools(async (path) => (await locateFolder(workspace.root, path)).path),
+  ...rosterTools,
   ...boardTools,
   ...mailTools,
   ...controlTools,
   ...subagentTools,
+  ...jobTools,
 ];

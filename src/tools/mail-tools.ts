@@ -7,11 +7,10 @@ import { broadcast, sendMessage } from '../team/mailbox';
 import { hasAuthority, LEAD, nameKey, USER } from '../team/names';
 import { markRead, pageOfInbox } from '../team/receipts';
 import { Refusal } from '../team/refusal';
-import { isGone, isHosted, memberOf, type Message } from '../team/state';
+import { isGone, type Message } from '../team/state';
 import { messageView, type MessageView } from '../team/views';
-import { defineTool, words, type Tool } from './tool';
-
-export const cursor = z.string().regex(/^\d+$/, 'must be the nextCursor of an earlier result');
+import { givesReceipts } from './receipts';
+import { cursor, defineTool, words, type Tool } from './tool';
 
 function receipt({ state }: Change, message: Message): { message: MessageView; note?: string } {
   const recipient = state.members.get(nameKey(message.to));
@@ -82,17 +81,15 @@ const readInbox = defineTool({
     cursor: cursor.optional(),
   },
   run:
-    ({ agent_name, unread_only, limit = 100, cursor = '0' }, { team, caller, open }) =>
+    ({ agent_name, unread_only, limit = 100, cursor = '0' }, call) =>
     (change) => {
-      const { state } = change;
+      const { state, by: caller } = change;
       const owner = findAddress(state, agent_name ?? caller);
       const isOwn = owner === caller;
       if (!isOwn && !hasAuthority(caller)) {
         throw new Refusal('NOT_ALLOWED', "Only the lead reads others' mail. Leave out agent_name to read your own.");
       }
-      // Whoever merely acts in a hosted member's name must not take mail away from its session.
-      const marks =
-        isOwn && !team.barrier && (open !== undefined || owner === USER || !isHosted(memberOf(state, owner)));
+      const marks = isOwn && givesReceipts(call);
       const query = { unreadOnly: unread_only ?? isOwn, from: Number(cursor), limit, dueOnly: marks };
       const { page, next } = pageOfInbox(state, owner, query);
       if (marks) markRead(change, page);

@@ -25,6 +25,7 @@ const FOUNDING = ['team_create', 'subagent', 'subagent_fork'];
 export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox, origin: Origin): CallTool {
   /** Shared by concurrent calls, so that they found one team between them. */
   let draft: Team | undefined;
+  let callsInFlight = 0;
 
   function teamFor(teams: Teams, tool: string, caller: string): Team {
     const own = teams.live().find(({ state }) => state.origin === origin);
@@ -37,6 +38,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
   }
 
   return async (name, input, { team: id, as = LEAD, signal = new AbortController().signal } = {}) => {
+    callsInFlight++;
     try {
       if (!toolbox.has(name)) {
         throw new Refusal(
@@ -50,6 +52,9 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
       return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), signal });
     } catch (error) {
       return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
+    } finally {
+      // A draft that is kept for later would be stored with the age of the call that made it, and not be the newest team.
+      if (--callsInFlight === 0) draft = undefined;
     }
   };
 }

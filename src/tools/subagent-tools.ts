@@ -1,16 +1,14 @@
 import * as z from 'zod';
 import { admit } from '../engine/admission';
-import { cancelled, type Team } from '../engine/team';
-import type { Change, Decision } from '../team/change';
-import { collectJob, currentJob, findJob, finishJob } from '../team/jobs';
+import { cancelled } from '../engine/team';
+import { currentJob } from '../team/jobs';
 import { sendMessage } from '../team/mailbox';
 import { MODEL_HOST } from '../team/names';
 import { Refusal } from '../team/refusal';
-import { known, memberOf, type Job } from '../team/state';
+import { known, type Job } from '../team/state';
 import { startSubagent, type Delegation } from '../team/subagents';
-import { interrupt } from '../team/turn-endings';
 import { messageView } from '../team/views';
-import { outputSoFar } from './command-tool';
+import { killJob } from './job-tools';
 import { actingMember, defineTool, words, type Call, type Tool } from './tool';
 
 const delegation = z.strictObject({
@@ -37,39 +35,24 @@ async function prepareDelegation(
   return { profile: { host, model: resolved, role, description, oneShot, sharesBoard }, prompt, fork };
 }
 
-function kill(change: Change, job: Job): void {
-  if (job.status !== 'running') return;
-  if (job.subagent !== undefined) interrupt(change, memberOf(change.state, job.subagent));
-  else finishJob(change, job, 'killed', `${outputSoFar(job) ?? ''}\n[stopped by ${change.by}]`.trimStart());
-}
-
 /** Starts the subagent, or finds the one that this call started before a restart, and waits for its result. */
-async function inForeground(
-  call: Call,
-  prepare: () => Promise<Delegation>,
-): Promise<Decision<{ subagentId?: string; output?: string }>> {
+async function inForeground(call: Call, prepare: () => Promise<Delegation>): Promise<Job> {
   const { team, caller, open, signal } = call;
   const parent = actingMember(call);
   const start = (prepared: Delegation): Promise<Job> =>
     team.commit(caller, (change) => {
       if (signal.aborted || (open && !parent.openCalls.includes(open))) throw cancelled();
-      return startSubagent(change, parent, { ...prepared, call: open?.id });
+      return startSubagent(change, parent, { ...prepared, foreground: true, call: open?.id });
     });
   const job = open?.job ?? (await start(await prepare()));
   if (open) team.showActivity(parent, { status: 'waiting', text: `subagent ${job.subagent ?? ''}` });
   await team
     .until(() => job.status !== 'running', signal)
     .catch(async (error: unknown) => {
-      await team.commit(caller, (change) => kill(change, job));
+      await team.commit(caller, (change) => killJob(change, job));
       throw error;
     });
-  if (job.status === 'completed') {
-    return (change) => {
-      collectJob(change, job);
-      return { subagentId: job.subagent, output: job.output };
-    };
-  }
-  await team.commit(caller, (change) => collectJob(change, job));
+  if (job.status === 'completed') return job;
   throw new Refusal(
     job.status === 'killed' ? 'CANCELLED' : 'MODEL_UNAVAILABLE',
     `${job.subagent ?? ''} did not finish: ${job.output ?? ''}`,
@@ -85,7 +68,10 @@ const subagent = defineTool({
   input: delegation.shape,
   async run(input, call) {
     const prepare = (): Promise<Delegation> => prepareDelegation(call, input, { oneShot: false, fork: false });
-    if (input.run_in_background === false) return inForeground(call, prepare);
+    if (input.run_in_background === false) {
+      const { subagent: subagentId, output } = await inForeground(call, prepare);
+      return () => ({ subagentId, output });
+    }
     const prepared = await prepare();
     return (change) => {
       const job = startSubagent(change, actingMember(call), prepared);
@@ -106,49 +92,12 @@ const subagentFork = defineTool({
     const prepare = (): Promise<Delegation> =>
       prepareDelegation(call, input, { oneShot: true, fork: input.context === 'fork' });
     if (!input.run_in_background) {
-      const collect = await inForeground(call, prepare);
-      return (change) => ({ output: collect(change).output });
+      const { output } = await inForeground(call, prepare);
+      return () => ({ output });
     }
     const prepared = await prepare();
     return (change) => ({ jobId: startSubagent(change, actingMember(call), prepared).id });
   },
-});
-
-async function waitForJob(team: Team, job: Job, timeoutMs: number, signal: AbortSignal): Promise<void> {
-  const done = new AbortController();
-  const finished = team.until(() => job.status !== 'running', AbortSignal.any([signal, done.signal]));
-  await Promise.race([finished, team.env.sleep(timeoutMs, done.signal)]).finally(() => done.abort());
-}
-
-const jobOutput = defineTool({
-  name: 'job_output',
-  description: "A job's status and output. With wait, waits for its end, 30 s by default.",
-  audience: 'everyone',
-  reads: true,
-  input: { job_id: words, wait: z.boolean().optional(), timeout_ms: z.int().min(0).max(3_600_000).optional() },
-  async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, { team, caller, signal }) {
-    const job = findJob(team.state, caller, job_id);
-    if (wait && !team.barrier) await waitForJob(team, job, timeoutMs, signal);
-    return (change) => {
-      if (!team.barrier) collectJob(change, job);
-      const output = job.output ?? outputSoFar(job);
-      return { status: job.status, ...(output !== undefined && { output }) };
-    };
-  },
-});
-
-const jobKill = defineTool({
-  name: 'job_kill',
-  description: "Ends a job: a background command, or a subagent's turn.",
-  audience: 'everyone',
-  input: { job_id: words },
-  run:
-    ({ job_id }, { caller }) =>
-    (change) => {
-      const job = findJob(change.state, caller, job_id);
-      kill(change, job);
-      return { status: job.status };
-    },
 });
 
 const listAgents = defineTool({
@@ -180,4 +129,4 @@ const report = defineTool({
     },
 });
 
-export const subagentTools: Tool[] = [subagent, subagentFork, jobOutput, jobKill, listAgents, report];
+export const subagentTools: Tool[] = [subagent, subagentFork, listAgents, report];

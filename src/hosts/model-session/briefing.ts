@@ -2,14 +2,17 @@
 import { excerpt } from '../../team/excerpt';
 import { LEAD } from '../../team/names';
 import type { Member, TeamState } from '../../team/state';
+import { defuse } from './conversation';
 import groundRules from './prompts/ground-rules.md?raw';
 import lead from './prompts/lead.md?raw';
 import subagent from './prompts/subagent.md?raw';
 import teammate from './prompts/teammate.md?raw';
 
 const GOAL_LENGTH = 2000;
+const REVIVED = 'You were stopped, and have been brought back. Any task that you held went back to the board.';
 
-const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
+/** These hold what members and files have said, which must not pass for mail. */
+const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
 /** `workplace` describes the machine and its shell. Gives `undefined` if the member is up to date. */
@@ -21,7 +24,12 @@ export function nextBriefing(state: TeamState, member: Member, tools: string[], 
     return paragraphs(howToWork.trim(), groundRules.trim(), identity(member), setting, !isSubagent && situation(state));
   }
   if (isSubagent || member.briefedOn === state.edition) return undefined;
-  return paragraphs('An update from Muster.', member.reseated && identity(member), situation(state));
+  return paragraphs(
+    'An update from Muster.',
+    member.reseated && member.name !== LEAD && REVIVED,
+    member.reseated && identity(member),
+    situation(state),
+  );
 }
 
 function identity({ profile }: Member): string {

@@ -1,20 +1,23 @@
 // From a member's transcript to the messages of a model request.
 import type { PromptMessage } from '../../models/port';
+import { bodyOf } from '../../team/receipts';
 import type { Entry, Member, Message } from '../../team/state';
 
 /** A rough figure that errs towards too many tokens for English and code. */
 export const CHARS_PER_TOKEN = 3;
 
 /** Text cannot close its own message or open another, so the header always names the true sender. */
-const defuse = (text: string): string => text.replace(/<(?=\s*\/?\s*message\b)/gi, '&lt;');
+export const defuse = (text: string): string => text.replace(/<(?=\s*\/?\s*message\b)/gi, '&lt;');
 
-function renderMessage({ id, from, subject, replyTo, content }: Message, cutAt: number | undefined): string {
+function renderMessage(message: Message, cutAt: number | undefined): string {
+  const { id, from, replyTo } = message;
+  const content = bodyOf(message);
   const body =
     cutAt === undefined
       ? content
       : `${content.slice(0, cutAt).toWellFormed()}\n[Cut here: ${content.length - cutAt} more characters did not fit. Ask the sender to put them in a file.]`;
   const header = `<message id="${id}" from="${from}"${replyTo ? ` reply_to="${replyTo}"` : ''}>`;
-  return `${header}\n${defuse(subject ? `Subject: ${subject}\n\n${body}` : body)}\n</message>`;
+  return `${header}\n${defuse(body)}\n</message>`;
 }
 
 export function conversationOf({ name, transcript, inherited }: Member): PromptMessage[] {

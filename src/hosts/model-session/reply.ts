@@ -1,4 +1,5 @@
 import type { Model, ModelRequest, ReplyPart } from '../../models/port';
+import { unlessAborted } from './unless-aborted';
 
 export interface Reply {
   text: string;
@@ -29,12 +30,6 @@ export async function collectReply(
   };
 
   signal.throwIfAborted();
-  await new Promise<void>((resolve, reject) => {
-    const onAbort = (): void => reject(new Error('The request was cancelled.'));
-    signal.addEventListener('abort', onAbort);
-    void read()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', onAbort));
-  });
+  await unlessAborted(read(), signal);
   return reply;
 }

@@ -2,10 +2,10 @@
 import type PQueue from 'p-queue';
 import type { Team } from '../../engine/team';
 import type { Model, ModelRequest } from '../../models/port';
-import { pause, spendRequest } from '../../team/budget';
+import { mayRequest, pause } from '../../team/budget';
 import type { Change, Decision } from '../../team/change';
-import { deliverMail } from '../../team/receipts';
-import { isActive, type Member, type OpenCall } from '../../team/state';
+import { deliverMail, hasMailDue } from '../../team/receipts';
+import { isActive, isTurnUntouched, type Member, type OpenCall } from '../../team/state';
 import { endTurn, failMember } from '../../team/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/turns';
 import { describeCall } from '../../tools/describe-call';
@@ -14,6 +14,7 @@ import { nextBriefing } from './briefing';
 import { CHARS_PER_TOKEN, conversationOf } from './conversation';
 import { collectReply, type Reply } from './reply';
 import { respondTo } from './setbacks';
+import { unlessAborted } from './unless-aborted';
 
 export interface Seat {
   team: Team;
@@ -87,7 +88,8 @@ export class Turn {
       return;
     }
     team.showActivity(member, { status: 'working', text: describeCall(open) });
-    await toolbox.call(open.name, open.input, { team, caller: member.name, open, signal: this.signal });
+    const { signal } = this;
+    await unlessAborted(toolbox.call(open.name, open.input, { team, caller: member.name, open, signal }), signal);
   }
 
   private async askModel(): Promise<void> {
@@ -97,7 +99,7 @@ export class Turn {
       const ref = member.profile.model ?? '';
       try {
         team.showActivity(member, { status: 'waiting', text: 'its model' });
-        const model = await env.models.open(ref, this.signal);
+        const model = await unlessAborted(env.models.open(ref, this.signal), this.signal);
         slots.concurrency = env.settings().maxRunning;
         team.showActivity(member, { status: 'waiting', text: 'a free slot' });
         const reply = await slots.add(() => this.request(model), { signal: this.signal });
@@ -127,7 +129,13 @@ export class Turn {
   private prepare(change: Change, { info }: Model): ModelRequest | undefined {
     const { team, member, toolbox, workplace } = this.seat;
     const { state } = change;
-    if (!this.canGoOn || !spendRequest(change, member, team.env.settings().requestBudget)) return undefined;
+    if (!this.canGoOn) return undefined;
+    if (isTurnUntouched(member) && !hasMailDue(state, member)) {
+      // The mail that started this turn was read in the meantime.
+      endTurn(change, member, '');
+      return undefined;
+    }
+    if (!mayRequest(change, team.env.settings().requestBudget)) return undefined;
 
     const tools = toolbox.offeredTo(team, member.name);
     const names = tools.map(({ name }) => name);
@@ -137,17 +145,13 @@ export class Turn {
 
     const { thinking, thinkingApplied } = member.profile;
     const request = { messages: conversationOf(member), tools, thinking: thinkingApplied ? thinking : undefined };
-    if (request.messages.at(-1)?.role === 'assistant') {
-      // The mail that started this turn was collected through a tool call in the meantime.
-      endTurn(change, member, '');
-      return undefined;
-    }
     // Some providers silently drop the oldest messages, instructions first, from a request that is too long.
     if (JSON.stringify(request).length / CHARS_PER_TOKEN > info.maxInputTokens) {
       const error = `Its history no longer fits the ${info.maxInputTokens} tokens of ${info.ref}. Use a model with a larger context, or a new member.`;
       failMember(change, member, error);
       return undefined;
     }
+    change.emit({ type: 'request-started', member: member.name });
     return request;
   }
 

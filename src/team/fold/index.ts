@@ -27,6 +27,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       state.named = true;
       state.description = event.description;
       state.defaultModel = event.defaultModel;
+      state.edition++;
       break;
     case 'team-paused':
       state.pause = event.pause;
@@ -95,6 +96,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'messages-read':
       readMessages(state, event.ids);
+      break;
+    case 'mail-parked':
+      state.summoned.delete(event.member);
       break;
     case 'question-dismissed':
       state.questions.delete(event.member);

@@ -45,8 +45,9 @@ export function answerApproval(state: TeamState, { id, allowed, reason }: EventO
   state.approvals.delete(id);
 }
 
-export function startJob(state: TeamState, { id, owner, description, subagent, call }: EventOf<'job-started'>): void {
-  const job: Job = { id, owner, description, subagent, status: 'running' };
+export function startJob(state: TeamState, event: EventOf<'job-started'>): void {
+  const { id, owner, description, subagent, foreground, call } = event;
+  const job: Job = { id, owner, description, subagent, foreground, status: 'running' };
   state.jobs.set(id, job);
   state.runningJobs.add(job);
   if (call !== undefined) openCall(state, owner, call).job = job;

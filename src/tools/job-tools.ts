@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import type { Team } from '../engine/team';
+import type { Change } from '../team/change';
+import { collectJob, findJob, finishJob } from '../team/jobs';
+import { memberOf, type Job } from '../team/state';
+import { interrupt } from '../team/turn-endings';
+import { outputSoFar } from './command-tool';
+import { givesReceipts } from './receipts';
+import { defineTool, words, type Tool } from './tool';
+
+export function killJob(change: Change, job: Job): void {
+  if (job.status !== 'running') return;
+  if (job.subagent !== undefined) interrupt(change, memberOf(change.state, job.subagent));
+  else finishJob(change, job, 'killed', `${outputSoFar(job) ?? ''}\n[stopped by ${change.by}]`.trimStart());
+}
+
+async function waitForJob(team: Team, job: Job, timeoutMs: number, signal: AbortSignal): Promise<void> {
+  const done = new AbortController();
+  const finished = team.until(() => job.status !== 'running', AbortSignal.any([signal, done.signal]));
+  await Promise.race([finished, team.env.sleep(timeoutMs, done.signal)]).finally(() => done.abort());
+}
+
+const jobOutput = defineTool({
+  name: 'job_output',
+  description: "A job's status and output. With wait, waits for its end, 30 s by default.",
+  audience: 'everyone',
+  reads: true,
+  input: { job_id: words, wait: z.boolean().optional(), timeout_ms: z.int().min(0).max(3_600_000).optional() },
+  async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
+    const { team, caller, signal } = call;
+    const job = findJob(team.state, caller, job_id);
+    if (wait && !team.barrier) await waitForJob(team, job, timeoutMs, signal);
+    return (change) => {
+      if (givesReceipts(call)) collectJob(change, job);
+      const output = job.output ?? outputSoFar(job);
+      return { status: job.status, ...(output !== undefined && { output }) };
+    };
+  },
+});
+
+const jobKill = defineTool({
+  name: 'job_kill',
+  description: "Ends a job: a background command, or a subagent's turn.",
+  audience: 'everyone',
+  input: { job_id: words },
+  run:
+    ({ job_id }, { caller }) =>
+    (change) => {
+      const job = findJob(change.state, caller, job_id);
+      killJob(change, job);
+      return { status: job.status };
+    },
+});
+
+export const jobTools: Tool[] = [jobOutput, jobKill];

@@ -1,0 +1,101 @@
+// Naming a team, and choosing who joins it and on which model.
+import * as z from 'zod';
+import { admit } from '../engine/admission';
+import { resolveModel } from '../engine/model-choice';
+import type { Team } from '../engine/team';
+import { thinking } from '../team/events';
+import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
+import { nameKey } from '../team/names';
+import { Refusal } from '../team/refusal';
+import { checkRecruits, enlist, type Recruit } from '../team/roster';
+import { teamView } from '../team/views';
+import { defineTool, words, type Tool } from './tool';
+
+const recruit = z.strictObject({
+  name: z.string().describe('Letters, digits, - or _. Name it for its job, such as "tester".'),
+  prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
+  role: words.optional().describe('A short label.'),
+  description: z.string().optional().describe('What it is for, as the others see it.'),
+  instructions: z.string().optional().describe('Standing instructions, kept in its prompt.'),
+  model: words.optional().describe('"provider/id" or a loose name. Leave out unless the user named one.'),
+  thinking: thinking.optional(),
+  host: words.optional(),
+  cwd: words.optional().describe('A folder inside the workspace to work in.'),
+  read_only: z.boolean().optional().describe('It cannot change files or run commands.'),
+  context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
+});
+
+/** Gives the folder as a path relative to the workspace, or refuses it. */
+type CheckFolder = (path: string) => Promise<string>;
+
+const resolveModelTool = defineTool({
+  name: 'resolve_model',
+  description: 'Says which model a loose name means, and what else it could mean.',
+  audience: 'lead',
+  reads: true,
+  input: { model_name: words },
+  async run({ model_name }, { team }) {
+    const [best, ...others] = await resolveModel(team.env, model_name);
+    return () => ({ model: best.ref, alternatives: others.map(({ ref }) => ref) });
+  },
+});
+
+export function staffingTools(checkFolder: CheckFolder): Tool[] {
+  async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
+    const { prompt, context, read_only: readOnly, cwd, ...named } = input;
+    const former = team.state.members.get(nameKey(input.name))?.profile;
+    const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly };
+    checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
+    if (cwd !== undefined) wish.cwd = await checkFolder(cwd);
+    return { profile: await admit(team, wish, teamModel), prompt, fork: context === 'fork' };
+  }
+
+  function checkUnnamed({ state }: Team): void {
+    if (!state.named) return;
+    throw new Refusal(
+      'TEAM_ACTIVE',
+      `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
+    );
+  }
+
+  const teamCreate = defineTool({
+    name: 'team_create',
+    description: 'Names your team, once, and can staff it in the same call.',
+    audience: 'lead',
+    input: {
+      team_name: words,
+      description: z.string().optional(),
+      default_model: words.optional().describe('For teammates that name no model.'),
+      members: z.array(recruit).max(MAX_TEAMMATES).optional(),
+    },
+    async run({ team_name, description, default_model, members = [] }, { team }) {
+      checkUnnamed(team);
+      checkTextSizes({ 'team name': team_name, description });
+      const defaultModel = default_model && (await resolveModel(team.env, default_model))[0].ref;
+      const recruits: Recruit[] = [];
+      for (const member of members) recruits.push(await prepareRecruit(team, member, defaultModel));
+      return (change) => {
+        checkUnnamed(team);
+        enlist(change, recruits, team.env.settings().maxTeammates);
+        change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel });
+        return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
+      };
+    },
+  });
+
+  const spawnTeammate = defineTool({
+    name: 'spawn_teammate',
+    description: "Adds a teammate. A stopped or failed member's name brings it back with its history.",
+    audience: 'lead',
+    input: recruit.shape,
+    async run(input, { team }) {
+      const prepared = await prepareRecruit(team, input);
+      return (change) => {
+        const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
+        return { member: member && team.viewOf(member) };
+      };
+    },
+  });
+
+  return [teamCreate, spawnTeammate, resolveModelTool];
+}
