@@ -1,6 +1,7 @@
 // What this window may do with a team, and what to say when that is not enough.
 import type { Damage, Newer } from '../journal/endings';
 import { Refusal } from '../team/refusal';
+import type { TeamState } from '../team/state';
 
 export type Restriction =
   | { kind: 'archived' }
@@ -33,3 +34,19 @@ export function explain(restriction: Restriction): string {
 
 export const refusalFor = (restriction: Restriction): Refusal =>
   new Refusal(restriction.kind === 'failed' ? 'STORAGE' : 'READ_ONLY', explain(restriction));
+
+/** Whether something is wrong with the journal, which the user must hear of even if none of it could be read. */
+export const isFault = (restriction: Restriction | undefined): boolean =>
+  restriction !== undefined && restriction.kind !== 'archived' && restriction.kind !== 'elsewhere';
+
+export function checkRepairable(restriction: Restriction | undefined, { name, roster }: TeamState): void {
+  if (restriction?.kind !== 'damaged') {
+    throw new Refusal('NOT_ALLOWED', `The journal of "${name}" is not damaged, so there is nothing to repair.`);
+  }
+  if (roster.length === 0) {
+    throw new Refusal(
+      'NOT_ALLOWED',
+      `Nothing comes before the damage in ${restriction.file}. Restore that file from a backup, or delete the team.`,
+    );
+  }
+}

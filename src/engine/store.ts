@@ -3,14 +3,16 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { claimJournal, createJournal, type Journal } from '../journal/claim';
+import { claimJournal, type Journal } from '../journal/claim';
+import { draftJournal } from '../journal/draft';
 import type { TornTail } from '../journal/endings';
 import { isLeased } from '../journal/lease';
-import { readJournal, type Accept } from '../journal/reader';
+import { isBlank, readJournal, type Accept } from '../journal/reader';
 import { copyIntactRecords } from '../journal/repair';
-import { commit, type Commit } from '../team/events';
+import { commit, type Commit, type Origin, type TeamEvent } from '../team/events';
 import { applyEvent } from '../team/fold';
-import { messageOf } from '../team/refusal';
+import { LEAD, MUSTER, OUTSIDE } from '../team/names';
+import { messageOf, Refusal } from '../team/refusal';
 import { emptyTeam, type TeamState } from '../team/state';
 import type { Restriction } from './access';
 import type { Environment } from './environment';
@@ -18,13 +20,19 @@ import type { Environment } from './environment';
 /** An empty file that saves reading an archived team at every start. The journal is the truth. */
 const ARCHIVED = 'archived';
 
+/** The records after the damage may have told of commands that ran, so a repaired team never goes on unasked. */
+const PAUSED_BY_REPAIR: TeamEvent = {
+  type: 'team-paused',
+  pause: { cause: 'restart', detail: 'It was repaired, and may repeat work that came after the damage.' },
+};
+
 export interface Opened {
   state: TeamState;
   access: Journal | Restriction;
   torn?: TornTail;
 }
 
-export function applyCommit(state: TeamState, stamped: Commit): void {
+function applyCommit(state: TeamState, stamped: Commit): void {
   for (const event of stamped.events) applyEvent(state, event, stamped);
 }
 
@@ -34,14 +42,17 @@ const foldInto =
     applyCommit(state, commit.parse(stored));
 
 export class TeamStore {
+  private newestAt = 0;
+
   constructor(
     readonly root: string,
     private readonly env: Pick<Environment, 'disk' | 'now'>,
   ) {}
 
   /** Ids sort by age. */
-  newId(): string {
-    const time = new Date(this.env.now()).toISOString().replace(/[-:.Z]/g, '');
+  private newId(): string {
+    this.newestAt = Math.max(this.env.now(), this.newestAt + 1);
+    const time = new Date(this.newestAt).toISOString().replace(/[-:.Z]/g, '');
     return `${time}-${randomBytes(2).toString('hex')}`;
   }
 
@@ -50,13 +61,16 @@ export class TeamStore {
     const entries = await readdir(this.root, { withFileTypes: true });
     return entries
       .filter((entry) => entry.isDirectory())
-      .map(({ name }) => ({ id: name, archived: existsSync(join(this.folderOf(name), ARCHIVED)) }));
+      .map(({ name }) => ({ id: name, archived: this.isArchived(name) }));
   }
 
   /** Opens a team as its owner where that is possible, and otherwise for reading. Never throws. */
   async claim(id: string, force: boolean): Promise<Opened> {
+    if (this.isArchived(id)) return this.read(id, { kind: 'archived' });
     const state = emptyTeam(id);
     try {
+      // Another window may be creating it.
+      if (await isBlank(this.folderOf(id))) return await this.read(id, { kind: 'elsewhere' });
       const claim = await claimJournal(this.folderOf(id), { disk: this.env.disk, accept: foldInto(state), force });
       if (claim.kind === 'held') return await this.read(id, { kind: 'elsewhere' });
       if (claim.kind !== 'owned') return { state, access: claim };
@@ -77,28 +91,16 @@ export class TeamStore {
     }
   }
 
-  /** A journal that reaches the disk only with its first record after `founding`, so that a refused call leaves no team. */
-  draft(id: string, founding: Commit): Journal {
-    let created: Promise<Journal> | undefined;
-    let journal: Journal | undefined;
-    const waiting: unknown[] = [founding];
-    let onTakenOver: () => void;
-    const create = async (): Promise<Journal> => {
-      journal = await createJournal(this.folderOf(id), this.env.disk);
-      for (const record of waiting) journal.append(record);
-      void journal.takenOver.then(onTakenOver);
-      return journal;
-    };
-    return {
-      takenOver: new Promise((resolve) => (onTakenOver = resolve)),
-      append(record) {
-        if (journal) journal.append(record);
-        else waiting.push(record);
-        created ??= create();
-      },
-      synced: async () => (await created)?.synced(),
-      close: async () => (await created?.catch(() => undefined))?.close(),
-    };
+  /** A new team with an outside lead. It reaches the disk only with its first commit, so a refused call leaves none. */
+  draft(name: string, origin: Origin): Opened {
+    const state = emptyTeam(this.newId());
+    const events: TeamEvent[] = [
+      { type: 'team-created', name, origin },
+      { type: 'member-added', profile: { name: LEAD, host: OUTSIDE } },
+    ];
+    const founding: Commit = { at: this.env.now(), by: MUSTER, events };
+    applyCommit(state, founding);
+    return { state, access: draftJournal(this.folderOf(state.id), this.env.disk, founding) };
   }
 
   isLeased(id: string): Promise<boolean> {
@@ -111,13 +113,31 @@ export class TeamStore {
 
   /** Gives the id of a new team that holds all that comes before the damage. */
   async repair(id: string): Promise<string> {
-    const copy = this.newId();
-    await copyIntactRecords(this.folderOf(id), this.folderOf(copy), this.env.disk, foldInto(emptyTeam(copy)));
-    return copy;
+    const { env } = this;
+    const copy = emptyTeam(this.newId());
+    const closing = (): Commit[] =>
+      copy.working.size > 0 && !copy.pause ? [{ at: env.now(), by: MUSTER, events: [PAUSED_BY_REPAIR] }] : [];
+    try {
+      await copyIntactRecords(this.folderOf(id), this.folderOf(copy.id), {
+        disk: env.disk,
+        accept: foldInto(copy),
+        closing,
+      });
+    } catch (error) {
+      throw new Refusal(
+        'STORAGE',
+        `The copy could not be made (${messageOf(error)}). Free disk space or fix the cause, then repair again.`,
+      );
+    }
+    return copy.id;
   }
 
   delete(id: string): Promise<void> {
     return rm(this.folderOf(id), { recursive: true, force: true });
+  }
+
+  private isArchived(id: string): boolean {
+    return existsSync(join(this.folderOf(id), ARCHIVED));
   }
 
   private folderOf(id: string): string {

@@ -21,7 +21,8 @@ export interface Progress {
 /** A team in this window. With a journal it is live; with a restriction it can only be read. */
 export class Team {
   restriction?: Restriction;
-  private journal?: Journal;
+  private readonly journal?: Journal;
+  private released?: Promise<void>;
   private readonly activities = new Map<Member, Activity>();
   private readonly closing = new AbortController();
   private readonly commits: Emitter<TeamEvent[]>;
@@ -143,16 +144,19 @@ export class Team {
 
   /** Gives up the journal of an archived team, which can still be read. */
   async retire(): Promise<void> {
-    const { journal } = this;
-    this.journal = undefined;
     this.restriction = { kind: 'archived' };
-    await journal?.close();
+    await this.release();
   }
 
+  /** Resolves once the journal and its lease are given up, whoever began that. Never rejects. */
   async close(reason = new Refusal('CANCELLED', 'The team has closed in this window.')): Promise<void> {
-    if (this.closed.aborted) return;
     this.closing.abort(reason);
-    await this.journal?.close();
+    await this.release();
+  }
+
+  /** All that was acknowledged is synced already, so a file that fails to close loses nothing. */
+  private async release(): Promise<void> {
+    await (this.released ??= this.journal?.close().catch((error: unknown) => this.env.log.warn(messageOf(error))));
   }
 
   private fail(error: unknown): never {
@@ -165,9 +169,8 @@ export class Team {
 
   private lose(restriction: Restriction): void {
     if (this.closed.aborted) return;
-    void this.close(refusalFor(restriction))
-      .catch(this.logError)
-      .then(() => this.losses.fire(restriction));
+    this.restriction = restriction;
+    void this.close(refusalFor(restriction)).then(() => this.losses.fire(restriction));
   }
 }
 

@@ -7,6 +7,8 @@ import { listSegments, segmentPath } from './segments';
 
 const TERMS = { stale: 4000, update: 1000, realpath: false };
 const WATCH_MS = 200;
+/** After the machine has slept every lease is stale, so its owner gets this long to renew it. */
+const WAKING_MS = 2 * TERMS.update;
 
 const leasePath = (file: string): string => `${file}.lock`;
 
@@ -20,21 +22,26 @@ export interface Lease {
 export async function takeLease(file: string, isFenced: () => boolean): Promise<Lease> {
   let onLost: () => void;
   const lost = new Promise<void>((resolve) => (onLost = resolve));
+  let isReleased = false;
   let held = lock(file, { ...TERMS, onCompromised });
 
   function onCompromised(): void {
-    if (isFenced()) {
-      onLost();
-      return;
-    }
-    // It lapsed with no rival, as when the machine slept.
+    // A renewal that was under way reports the release itself as a loss.
+    if (isReleased) return;
+    // It may have lapsed with no rival. The fence is read last, so a rival who comes later breaks the new lease.
     held = breakLease(file).then(() => lock(file, { ...TERMS, onCompromised }));
-    held.catch(onLost);
+    held.then(isFenced).then((fenced) => fenced && onLost(), onLost);
   }
 
   await held;
-  // A lease that cannot be released goes stale by itself.
-  return { lost, release: () => held.then((release) => release()).catch(() => undefined) };
+  return {
+    lost,
+    release() {
+      isReleased = true;
+      // A lease that cannot be released goes stale by itself.
+      return held.then((release) => release()).catch(() => undefined);
+    },
+  };
 }
 
 /** Removes an earlier owner's lease. If that owner is alive, this is how it learns to look at the fence. */
@@ -45,16 +52,18 @@ export async function isLeased(folder: string): Promise<boolean> {
   return newest !== undefined && check(segmentPath(folder, newest), TERMS);
 }
 
-/** A killed owner's lease looks fresh for a while, so watch it until it is either renewed or stale. */
+/** A killed owner's lease looks fresh for a while, and a sleeping owner's looks stale, so watch for a renewal. */
 export async function hasLiveOwner(file: string): Promise<boolean> {
   const renewedAt = async (): Promise<number | undefined> =>
     (await stat(leasePath(file)).catch(() => undefined))?.mtimeMs;
   const first = await renewedAt();
+  if (first === undefined) return false;
   // Counted, not timed: a lease dated in the future, after the clock was set back, never looks stale.
-  for (let waited = 0; waited < TERMS.stale + TERMS.update && (await check(file, TERMS)); waited += WATCH_MS) {
+  for (let waited = 0; waited < TERMS.stale + TERMS.update; waited += WATCH_MS) {
+    if (waited >= WAKING_MS && !(await check(file, TERMS))) break;
     await sleep(WATCH_MS);
     const latest = await renewedAt();
-    if (latest !== undefined && latest !== first) return true;
+    if (latest !== first) return latest !== undefined;
   }
   return false;
 }

@@ -1,7 +1,7 @@
 import { followChain, type Chain, type Link } from './chain';
 import type { Ending } from './endings';
 import { decodeLine, LINE_START, record, type Header } from './lines';
-import { listSegments, readLines } from './segments';
+import { listSegments, readLines, segmentPath } from './segments';
 
 /** Takes what one record holds. If it throws, the record counts as damaged. */
 export type Accept = (commit: unknown) => void;
@@ -17,6 +17,18 @@ export interface Replay {
 export async function readJournal(folder: string, accept: Accept): Promise<Ending> {
   const { ending } = await replay(await followChain(folder, await listSegments(folder)), accept);
   return ending;
+}
+
+/** Whether no segment has a line after its header: the journal is still being created, or its creation failed. */
+export async function isBlank(folder: string): Promise<boolean> {
+  for (const segment of (await listSegments(folder)).reverse()) {
+    let wholeLines = 0;
+    for await (const lines of readLines(segmentPath(folder, segment), Infinity)) {
+      wholeLines += lines.filter(({ whole }) => whole).length;
+      if (wholeLines > 1) return false;
+    }
+  }
+  return true;
 }
 
 export async function replay({ links, problem }: Chain, accept: Accept): Promise<Replay> {

@@ -9,9 +9,12 @@ const READ_BYTES = 256 * 1024;
 export const segmentPath = (folder: string, segment: number): string =>
   join(folder, `${String(segment).padStart(6, '0')}.jsonl`);
 
-/** The folder's segment numbers, newest first. */
+/** The folder's segment numbers, newest first. A folder that has been deleted has none. */
 export async function listSegments(folder: string): Promise<number[]> {
-  const names = await readdir(folder);
+  const names = await readdir(folder).catch((error: unknown) => {
+    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return [];
+    throw error;
+  });
   return names
     .filter((name) => /^\d+\.jsonl$/.test(name))
     .map((name) => parseInt(name, 10))
