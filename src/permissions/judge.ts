@@ -6,7 +6,7 @@ export type Permissions = 'ask' | 'edit' | 'auto';
 /** Files that make the editor, git or an agent run programs, or that say what an agent may do. */
 const GRANTS_POWER = [
   /(^|\/)\.(git|husky|vscode|devcontainer|claude|pi|codex|gemini|muster)(\/|$)/,
-  /(^|\/)\.github\/(agents|chatmodes|hooks)(\/|$)/,
+  /(^|\/)\.github($|\/(agents|chatmodes|hooks)(\/|$))/,
   /(^|\/)\.(mcp|devcontainer)\.json$/,
   /\.code-workspace$/,
 ];
@@ -14,9 +14,12 @@ const GRANTS_POWER = [
 /** Other spellings reach the same file on macOS and Windows: another case, a trailing dot or space, a stream's name. */
 const plainly = (path: string): string => path.toLowerCase().replace(/[. ]*(:[^/]*)?(?=\/|$)/g, '');
 
-/** `paths` are relative to the workspace, with `/`. */
+/** `path` is relative to the workspace, with `/`. */
+export const grantsPower = (path: string): boolean => GRANTS_POWER.some((pattern) => pattern.test(plainly(path)));
+
+/** `paths` are all the names of the files that the edit touches. */
 export function judgeEdit(permissions: Permissions, paths: string[]): string | undefined {
-  const powerful = paths.find((path) => GRANTS_POWER.some((pattern) => pattern.test(plainly(path))));
+  const powerful = paths.find(grantsPower);
   if (powerful !== undefined)
     return `${powerful} can grant permissions or run programs, so changing it always needs approval.`;
   return permissions === 'ask' ? 'muster.permissions is "ask", so every edit needs approval.' : undefined;

@@ -2,14 +2,13 @@ import * as z from 'zod';
 import type { Team } from '../engine/team';
 import { judgeCommand } from '../permissions/judge';
 import { finishJob, startJob } from '../team/jobs';
-import { checkTextSizes } from '../team/limits';
 import { MUSTER } from '../team/names';
 import { messageOf } from '../team/refusal';
 import type { Job } from '../team/state';
-import { startCommand, type RunningCommand } from '../workspace/command';
+import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
 import { locateFolder } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
-import { awaitClearance, cwdOf, recordStart } from './gate';
+import { clearToStart, cwdOf } from './gate';
 import { defineTool, words, type Tool } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -38,11 +37,10 @@ export const commandTool = ({ root, shell }: Workspace): Tool =>
     },
     async run({ command, timeout_ms: timeoutMs, run_in_background: inBackground }, call) {
       const { team, caller } = call;
-      checkTextSizes({ command });
+      checkCommand(command);
       const { file: cwd } = await locateFolder(root, cwdOf(call));
       const reason = judgeCommand(team.env.settings().permissions, shell.name);
-      await awaitClearance(call, { kind: 'command', subject: command, reason });
-      await recordStart(call);
+      await clearToStart(call, { kind: 'command', subject: command, reason });
       if (!inBackground) {
         const options = { cwd, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
         const { report } = await startCommand(shell, command, options).done;

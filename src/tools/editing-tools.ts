@@ -1,28 +1,48 @@
 import PQueue from 'p-queue';
 import * as z from 'zod';
-import { judgeEdit } from '../permissions/judge';
+import { grantsPower, judgeEdit } from '../permissions/judge';
 import type { Decision } from '../team/change';
+import { aliasesOf } from '../workspace/aliases';
 import { planDelete, planMove, planReplace, planWrite, type Edit } from '../workspace/edits';
-import { locate, type Place } from '../workspace/paths';
+import { explainFailure } from '../workspace/failures';
+import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
-import { awaitClearance, cwdOf, recordStart, sightOf } from './gate';
+import { clearToStart, cwdOf, sightOf, targetChanged } from './gate';
 import { defineTool, words, type Call, type Tool } from './tool';
 
 export function editingTools({ root, editor }: Workspace): Tool[] {
   /** One edit at a time, so that no other member's can fall between a check and its write. */
   const edits = new PQueue({ concurrency: 1 });
 
-  async function make(call: Call, plan: () => Promise<Edit>, detail?: string): Promise<Decision<string>> {
-    const proposed = await plan();
-    const reason = judgeEdit(call.team.env.settings().permissions, proposed.paths);
-    await awaitClearance(call, { kind: 'edit', subject: proposed.summary, detail, reason });
-    const { summary, paths, sight } = await edits.add(async () => {
+  /** A link can lead into a file that grants power, or out of one, so every name of a file counts. */
+  async function judge(call: Call, written: string[], { paths }: Edit): Promise<string | undefined> {
+    const names = [
+      ...paths,
+      ...written.map((path) => relativePath(root, asWritten(root, cwdOf(call), path))),
+      ...(await aliasesOf(root, paths, grantsPower)),
+    ];
+    return judgeEdit(call.team.env.settings().permissions, names);
+  }
+
+  /** `written` are the paths as the model gave them. */
+  async function make(
+    call: Call,
+    written: string[],
+    plan: () => Promise<Edit>,
+    detail?: string,
+  ): Promise<Decision<string>> {
+    const explain = explainFailure(`change ${written.join(' or ')}`);
+    const proposed = await plan().catch(explain);
+    const reason = await judge(call, written, proposed);
+    await clearToStart(call, { kind: 'edit', subject: proposed.summary, detail, reason });
+    const apply = async (): Promise<Edit> => {
       const edit = await plan();
-      if (edit.paths.join() !== proposed.paths.join()) throw new Error('the path leads to another file by now');
-      await recordStart(call);
+      if (edit.summary !== proposed.summary) throw targetChanged();
+      call.signal.throwIfAborted();
       await edit.apply();
       return edit;
-    });
+    };
+    const { summary, paths, sight } = await edits.add(apply).catch(explain);
     return (change) => {
       const [path] = paths;
       if (sight && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...sight });
@@ -42,7 +62,7 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
           const place = await locate(root, cwdOf(call), path);
           return planWrite(editor, place, content, sightOf(call, place));
         };
-        return make(call, plan, content);
+        return make(call, [path], plan, content);
       },
     }),
     defineTool({
@@ -55,7 +75,7 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
           const place = await locate(root, cwdOf(call), path);
           return planReplace(editor, place, { oldText, newText }, sightOf(call, place));
         };
-        return make(call, plan, `${oldText.replace(/^/gm, '- ')}\n${newText.replace(/^/gm, '+ ')}`);
+        return make(call, [path], plan, `${oldText.replace(/^/gm, '- ')}\n${newText.replace(/^/gm, '+ ')}`);
       },
     }),
     defineTool({
@@ -65,7 +85,7 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       input: { path: words, to: words },
       run({ path, to }, call) {
         const find = (written: string): Promise<Place> => locate(root, cwdOf(call), written, { linkItself: true });
-        return make(call, async () => planMove(editor, await find(path), await find(to)));
+        return make(call, [path, to], async () => planMove(editor, await find(path), await find(to)));
       },
     }),
     defineTool({
@@ -74,7 +94,7 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       description: 'Deletes a file.',
       input: { path: words },
       run: ({ path }, call) =>
-        make(call, async () => planDelete(editor, await locate(root, cwdOf(call), path, { linkItself: true }))),
+        make(call, [path], async () => planDelete(editor, await locate(root, cwdOf(call), path, { linkItself: true }))),
     }),
   ];
 }

@@ -1,12 +1,15 @@
 // What stands between a model's call and its effect on the user's machine.
 import { cancelled } from '../engine/team';
 import { requestApproval } from '../team/approvals';
+import type { Decision } from '../team/change';
 import type { ApprovalRequest } from '../team/events';
 import { Refusal } from '../team/refusal';
 import { isActive, known, memberOf, type Member, type OpenCall } from '../team/state';
 import type { Sight } from '../workspace/edits';
 import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
+
+type Request = Pick<ApprovalRequest, 'kind' | 'subject' | 'detail'> & { reason: string | undefined };
 
 /** For tools that only a model session can call. */
 const sessionOf = ({ team, caller, open }: Call): { member: Member; open: OpenCall } => ({
@@ -18,34 +21,40 @@ export const cwdOf = (call: Call): string => sessionOf(call).member.profile.cwd 
 export const sightOf = (call: Call, { path }: Place): Sight | undefined => sessionOf(call).member.seenFiles.get(path);
 
 /**
- * Waits for the user's answer if there is a `reason` to ask, and then for the team not to be paused.
- * A request from before a restart is picked up again, and its answer holds even if the settings have changed.
+ * Resolves when the call may take effect: the user has agreed if there is a `reason` to ask, the team is not paused,
+ * and the start is durable, so that the call is never made again, whatever crashes.
  */
-export async function awaitClearance(
-  call: Call,
-  { reason, ...request }: Pick<ApprovalRequest, 'kind' | 'subject' | 'detail'> & { reason: string | undefined },
-): Promise<void> {
+export async function clearToStart(call: Call, request: Request): Promise<void> {
   const { team, caller, signal } = call;
   const { member, open } = sessionOf(call);
+  const commit = <T>(decide: Decision<T>): Promise<T> =>
+    team.commit(caller, (change) => {
+      if (!member.openCalls.includes(open) || signal.aborted) throw cancelled();
+      return decide(change);
+    });
+
+  const { reason } = request;
   if (reason !== undefined && !open.approval) {
-    await team.commit(caller, (change) => {
-      if (!member.openCalls.includes(open)) throw cancelled();
-      requestApproval(change, { ...request, reason, member: caller, call: open.id });
+    await commit((change) => requestApproval(change, { ...request, reason, member: caller, call: open.id }));
+  }
+  // A request from before a restart is picked up again, and its answer holds even if the settings have changed.
+  const { approval } = open;
+  if (approval) {
+    if (approval.subject !== request.subject) throw targetChanged();
+    await team.until(() => approval.answer !== undefined, signal);
+    const { allowed, reason: why } = known(approval.answer, 'the answer');
+    if (!allowed) throw new Refusal('NOT_ALLOWED', `The user refused this${why ? `: ${why}` : '.'}`);
+  }
+  while (!open.started) {
+    await team.until(() => isActive(team.state), signal);
+    await commit((change) => {
+      if (isActive(change.state)) change.emit({ type: 'call-started', member: member.name, call: open.id });
     });
   }
-  await team.until(() => !open.approval || open.approval.answer !== undefined, signal);
-  const answer = open.approval?.answer;
-  if (answer?.allowed === false) {
-    throw new Refusal('NOT_ALLOWED', `The user refused this${answer.reason ? `: ${answer.reason}` : '.'}`);
-  }
-  await team.until(() => isActive(team.state), signal);
 }
 
-/** Once this is durable the call is never made again, whatever crashes. */
-export async function recordStart(call: Call): Promise<void> {
-  const { member, open } = sessionOf(call);
-  await call.team.commit(call.caller, (change) => {
-    if (!member.openCalls.includes(open) || call.signal.aborted) throw cancelled();
-    change.emit({ type: 'call-started', member: member.name, call: open.id });
-  });
-}
+export const targetChanged = (): Refusal =>
+  new Refusal(
+    'STALE_REVISION',
+    'The path has come to mean another file while this call waited. Look at it, then try again.',
+  );

@@ -1,37 +1,33 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { findFiles } from '../workspace/listing';
+import { findFiles, type Found } from '../workspace/listing';
 import { isInside, locate, relativePath } from '../workspace/paths';
 import { searchFiles } from '../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import { cwdOf, sightOf } from './gate';
-import { defineTool, words, type Tool } from './tool';
+import { defineTool, words, type Call, type Tool } from './tool';
 
 const MAX_LISTED = 500;
 const MAX_MATCHES = 200;
 const DEFAULT_LINES = 2000;
 
-const glob = z.string().optional().describe('Such as "src/**/*.ts". Without a slash it fits at any depth.');
+const glob = z.string().max(1000).optional().describe('Such as "src/**/*.ts". Without a slash it fits at any depth.');
 
 /** Up to `limit` lines, and a note if there were more. */
-async function firstLines<T>(
-  items: AsyncIterable<T> | T[],
-  show: (item: T) => string,
-  limit: number,
-  signal: AbortSignal,
-): Promise<string> {
+async function firstLines<T>(items: AsyncIterable<T> | T[], show: (item: T) => string, limit: number): Promise<string> {
   const lines: string[] = [];
   for await (const item of items) {
-    signal.throwIfAborted();
     if (lines.length === limit) return [...lines, `[Only the first ${limit} are shown. Narrow it down.]`].join('\n');
     lines.push(show(item));
   }
   return lines.join('\n');
 }
 
-export function readingTools(workspace: Workspace): Tool[] {
-  const { root, editor } = workspace;
+export function readingTools({ root, editor }: Workspace): Tool[] {
+  const filesFor = (call: Call, wanted: string | undefined): AsyncIterable<Found> =>
+    findFiles(root, { cwd: cwdOf(call), glob: wanted, signal: call.signal });
+
   return [
     defineTool({
       name: 'read_file',
@@ -61,8 +57,8 @@ export function readingTools(workspace: Workspace): Tool[] {
       audience: 'session',
       input: { glob },
       async run(input, call) {
-        const files = findFiles(workspace, cwdOf(call), input.glob);
-        const list = await firstLines(files, ({ shown }) => shown, MAX_LISTED, call.signal);
+        const files = filesFor(call, input.glob);
+        const list = await firstLines(files, ({ shown }) => shown, MAX_LISTED);
         return () => list || 'No file fits.';
       },
     }),
@@ -72,8 +68,8 @@ export function readingTools(workspace: Workspace): Tool[] {
       audience: 'session',
       input: { pattern: z.string().min(1), glob },
       async run(input, call) {
-        const matches = searchFiles(editor, findFiles(workspace, cwdOf(call), input.glob), input.pattern);
-        const list = await firstLines(matches, String, MAX_MATCHES, call.signal);
+        const matches = searchFiles(editor, filesFor(call, input.glob), input.pattern);
+        const list = await firstLines(matches, String, MAX_MATCHES);
         return () => list || 'No line matches.';
       },
     }),
@@ -89,7 +85,6 @@ export function readingTools(workspace: Workspace): Tool[] {
           ({ file, line, severity, message }) =>
             `${relativePath(join(root, cwdOf(call)), file)}:${line}: ${severity}: ${message}`,
           MAX_MATCHES,
-          call.signal,
         );
         const silence = (await editor.isOpen(scope))
           ? 'The editor reports no problems.'

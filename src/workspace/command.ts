@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import type { Shell } from './shell';
+import { WorkspaceError } from './workspace';
 
 const HEAD_CHARS = 10_000;
 const TAIL_CHARS = 20_000;
 /** How long a command gets to end by itself, and its output to drain. */
 const GRACE_MS = 2000;
+/** Windows takes 32,767 characters for a whole command line, and Linux 128 KiB for one argument. */
+const MAX_COMMAND_CHARS = 30_000;
 
 export interface RunningCommand {
   /** What it has printed so far. */
@@ -38,6 +41,19 @@ class Excerpt {
 function commandEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name));
   return { ...Object.fromEntries(inherited), NO_COLOR: '1', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+}
+
+/** Refuses what no shell could be given. */
+export function checkCommand(command: string): void {
+  if (command.length > MAX_COMMAND_CHARS) {
+    throw new WorkspaceError(
+      'LIMIT',
+      `The command is over ${MAX_COMMAND_CHARS} characters. Write it to a file and run that.`,
+    );
+  }
+  if (command.includes('\0')) {
+    throw new WorkspaceError('INVALID_ARGUMENT', 'The command holds a null character. Write it as an escape.');
+  }
 }
 
 export function startCommand(
@@ -76,7 +92,10 @@ export function startCommand(
     timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
   });
   const done: RunningCommand['done'] = new Promise((resolve, reject) => {
-    child.on('error', reject);
+    child.on('error', ({ message }) => {
+      const advice = `Check that ${cwd} still exists, or ask the user to install ${shell.name}.`;
+      reject(new WorkspaceError('NOT_FOUND', `${shell.name} could not be started (${message}). ${advice}`));
+    });
     child.on('close', (code, killedBy) => {
       const ending = stoppedBecause ?? (code === null ? `killed by ${killedBy ?? 'a signal'}` : `exit code ${code}`);
       resolve({

@@ -1,9 +1,9 @@
 // An edit is planned before it is made, so that the user is asked only about edits that would work.
-import { access, constants, lstat, mkdir, rename, unlink } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, rename, stat, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { replaceOnce, withLineEndsOf } from './line-ends';
 import type { Place } from './paths';
+import { replaceFile } from './replace-file';
 import { digestOf, loadText, noSuchFile, type TextFile } from './text-file';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
@@ -35,7 +35,7 @@ export async function planWrite(
     if (!seen?.whole) {
       throw new WorkspaceError(
         'NOT_ALLOWED',
-        `${place.path} exists, and you have not read all of it. Read it first, or use edit_file.`,
+        `${place.path} exists, and you have not read all of it in one read_file call. Do that first, or use edit_file.`,
       );
     }
   }
@@ -89,16 +89,19 @@ async function planSave(
 ): Promise<Edit> {
   const { file, path } = place;
   await checkSaved(editor, place);
-  if (before) await access(file, constants.W_OK);
+  if (before) await checkWritable(place);
   const bytes = Buffer.from(await editor.encode(text, file, before !== undefined));
+  if (before && (await editor.decode(bytes, file).catch(() => undefined)) !== text) {
+    throw new WorkspaceError(
+      'INVALID_ARGUMENT',
+      `The encoding of ${path} cannot hold some of the new characters. Write them as escapes, or leave them out.`,
+    );
+  }
   return {
     summary: `${verb} ${path}`,
     paths: [path],
     sight: { digest: digestOf(bytes), whole },
-    async apply() {
-      await mkdir(dirname(file), { recursive: true });
-      await writeFileAtomic(file, bytes);
-    },
+    apply: () => replaceFile(file, bytes),
   };
 }
 
@@ -118,6 +121,17 @@ async function checkSaved(editor: EditorFiles, { file, path }: Place): Promise<v
       `The user has unsaved changes in ${path}. Ask them to save it, or work on something else.`,
     );
   }
+}
+
+/** Replacing a file needs only the folder's permission, and root has every permission, so ask the file itself. */
+async function checkWritable({ file, path }: Place): Promise<void> {
+  if (((await stat(file)).mode & 0o222) === 0) {
+    throw new WorkspaceError(
+      'NOT_ALLOWED',
+      `${path} is read-only. Ask the user to make it writable, or leave it alone.`,
+    );
+  }
+  await access(file, constants.W_OK);
 }
 
 async function checkRemovable(editor: EditorFiles, place: Place): Promise<void> {

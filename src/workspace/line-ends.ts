@@ -29,7 +29,10 @@ export function replaceOnce(text: string, oldText: string, newText: string): str
   }
   const from = advance(text, 0, start);
   const to = advance(text, from, wanted.length);
-  return text.slice(0, from) + withLineEndsOf(text, newText) + text.slice(to);
+  // Where line ends are mixed, those of the lines that are touched count.
+  const lineEnd = text.indexOf('\n', to - 1);
+  const example = lineEnd < 0 ? text : text.slice(from, lineEnd + 1);
+  return text.slice(0, from) + withLineEndsOf(example, newText) + text.slice(to);
 }
 
 /** The index `count` characters after `index`, where `\r\n` counts as one. */

@@ -1,16 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
+import { entering, isIgnored, readIgnoreFile, type IgnoreFile } from './ignore-files';
 import { isInside, relativePath, type Place } from './paths';
-import { loadText } from './text-file';
-import type { Workspace } from './workspace';
-
-/** One `.gitignore`, and the folder that its patterns start from. */
-interface IgnoreFile {
-  folder: string;
-  rules: Ignore;
-}
 
 export interface Found extends Place {
   /** Relative to the member's folder. */
@@ -20,47 +12,37 @@ export interface Found extends Place {
 
 /** The files under `cwd` that fit `glob`, in order, without what `.gitignore` files leave out. Links are not followed. */
 export async function* findFiles(
-  { root, editor }: Workspace,
-  cwd: string,
-  glob: string | undefined,
+  root: string,
+  { cwd, glob = '', signal }: { cwd: string; glob?: string; signal: AbortSignal },
 ): AsyncGenerator<Found> {
   const start = join(root, cwd);
-  const pattern = (glob ?? '').replace(/^\.(\/|$)/, '').replace(/\/$/, '') || '**';
-  // As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files.
-  const anchored = pattern.includes('/') ? pattern : `**/${pattern}`;
-  const fits = picomatch([anchored, `${anchored}/**`], { dot: true });
+  const fits = matcherFor(glob);
 
   async function* walk(folder: string, above: IgnoreFile[]): AsyncGenerator<Found> {
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    const own = entries.some((entry) => entry.name === '.gitignore' && entry.isFile())
-      ? await loadText(editor, { file: join(folder, '.gitignore'), path: '.gitignore' })
-      : undefined;
-    const ignoreFiles = own ? [...above, { folder, rules: ignore({ allowRelativePaths: true }).add(own.text) }] : above;
+    const hasOwn = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const ignoreFiles = hasOwn ? [...above, await readIgnoreFile(folder)] : above;
 
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      signal.throwIfAborted();
       const file = join(folder, entry.name);
-      if (entry.isDirectory() && isInside(file, start)) yield* walk(file, ignoreFiles);
-      else if (entry.name === '.git' || !isInside(start, file) || isIgnored(ignoreFiles, file, entry.isDirectory()))
-        continue;
-      else if (entry.isDirectory()) yield* walk(file, ignoreFiles);
-      else if (fits(relativePath(start, file))) {
-        yield {
-          file,
-          path: relativePath(root, file),
-          shown: relativePath(start, file),
-          isLink: entry.isSymbolicLink(),
-        };
-      }
+      const isWanted = isInside(start, file)
+        ? file === start || (entry.name !== '.git' && !isIgnored(ignoreFiles, file, entry.isDirectory()))
+        : isInside(file, start);
+      if (!isWanted) continue;
+      const shown = relativePath(start, file);
+      if (entry.isDirectory()) yield* walk(file, entering(ignoreFiles, file));
+      else if (fits(shown)) yield { file, path: relativePath(root, file), shown, isLink: entry.isSymbolicLink() };
     }
   }
   yield* walk(root, []);
 }
 
-/** The nearest file with a say decides. */
-function isIgnored(ignoreFiles: IgnoreFile[], file: string, isFolder: boolean): boolean {
-  for (const { folder, rules } of ignoreFiles.toReversed()) {
-    const { ignored, unignored } = rules.test(relativePath(folder, file) + (isFolder ? '/' : ''));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
+/** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. */
+function matcherFor(glob: string): (path: string) => boolean {
+  const pattern = glob.replace(/\/$/, '').replace(/^\.$/, '') || '**';
+  const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
+  // Parentheses are common in the names of folders, and would be read as a group.
+  const literal = anchored.replace(/(?<![\\!?*+@])\(([^()|]*)\)/g, '\\($1\\)');
+  return picomatch([literal, `${literal}/**`], { dot: true });
 }

@@ -1,7 +1,11 @@
 // Keeping paths inside the workspace, also where links lead out of it.
 import { lstat, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { explainFailure } from './failures';
 import { ignoreMissing, WorkspaceError } from './workspace';
+
+/** Dangling links can form a circle that the system reports only as a missing file. */
+const MAX_LINKS = 40;
 
 export interface Place {
   /** The real, absolute path. */
@@ -18,19 +22,25 @@ export function isInside(root: string, file: string): boolean {
 }
 
 /** Where a write to `file` would land: like `realpath`, but the file and its folders need not exist. */
-async function realTarget(file: string): Promise<string> {
+export async function realTarget(file: string, links = 0): Promise<string> {
   const real = await realpath(file).catch(ignoreMissing);
   if (real !== undefined || dirname(file) === file) return real ?? file;
-  const folder = await realTarget(dirname(file));
+  if (links > MAX_LINKS) throw Object.assign(new Error('too many links'), { code: 'ELOOP' });
+  const folder = await realTarget(dirname(file), links);
   const last = join(folder, basename(file));
   const isLink = (await lstat(last).catch(ignoreMissing))?.isSymbolicLink();
-  return isLink ? realTarget(resolve(folder, await readlink(last))) : last;
+  return isLink ? realTarget(resolve(folder, await readlink(last)), links + 1) : last;
 }
+
+/** The absolute path, with no link followed. */
+export const asWritten = (root: string, cwd: string, written: string): string =>
+  resolve(root, cwd, written.replaceAll('\\', '/'));
 
 /** With `linkItself`, a path that names a link means the link, as it does when moving or deleting. */
 export async function locate(root: string, cwd: string, written: string, { linkItself = false } = {}): Promise<Place> {
-  const asked = resolve(root, cwd, written.replaceAll('\\', '/'));
-  const file = linkItself ? join(await realTarget(dirname(asked)), basename(asked)) : await realTarget(asked);
+  const asked = asWritten(root, cwd, written);
+  const real = await realTarget(linkItself ? dirname(asked) : asked).catch(explainFailure(`reach ${written}`));
+  const file = linkItself ? join(real, basename(asked)) : real;
   if (isInside(root, file)) return { file, path: relativePath(root, file) };
   const how = isInside(root, asked) ? 'leads out of the workspace through a link' : 'is outside the workspace';
   throw new WorkspaceError('NOT_ALLOWED', `${JSON.stringify(written)} ${how}. Use a relative path inside it.`);

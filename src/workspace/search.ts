@@ -7,7 +7,7 @@ const SHOWN_CHARS = 240;
 const PATTERN_TIMEOUT_MS = 1000;
 
 /** Matching runs as a script only to get a timeout: a model's pattern can backtrack for hours, on the editor's thread. */
-const matchLines = new Script('hits = lines.flatMap((line, index) => (pattern.test(line) ? [index] : []))');
+const runMatch = new Script('match()');
 
 /** Lines as `path:number: text`. Binary and huge files are passed over. */
 export async function* searchFiles(
@@ -15,19 +15,21 @@ export async function* searchFiles(
   files: AsyncIterable<Found>,
   source: string,
 ): AsyncGenerator<string> {
-  const scope: { pattern: RegExp; lines: string[]; hits: number[] } = { pattern: compile(source), lines: [], hits: [] };
-  createContext(scope);
+  const pattern = compile(source);
+  const scope = createContext();
   for await (const found of files) {
     const loaded = found.isLink ? undefined : await loadText(editor, found).catch(() => undefined);
     if (!loaded) continue;
-    scope.lines = loaded.text.split(/\r?\n/);
+    const lines = loaded.text.split(/\r?\n/);
+    const hits: number[] = [];
+    scope.match = () => lines.forEach((line, index) => pattern.test(line) && hits.push(index));
     try {
-      matchLines.runInContext(scope, { timeout: PATTERN_TIMEOUT_MS });
+      runMatch.runInContext(scope, { timeout: PATTERN_TIMEOUT_MS });
     } catch {
       throw new WorkspaceError('LIMIT', `The pattern is too slow on ${found.shown}. Simplify it, or narrow the glob.`);
     }
-    for (const index of scope.hits) {
-      yield `${found.shown}:${index + 1}: ${scope.lines[index]?.trim().slice(0, SHOWN_CHARS).toWellFormed() ?? ''}`;
+    for (const index of hits) {
+      yield `${found.shown}:${index + 1}: ${lines[index]?.trim().slice(0, SHOWN_CHARS).toWellFormed() ?? ''}`;
     }
   }
 }

@@ -14,9 +14,11 @@ export interface Shell {
 
 /**
  * Descriptor 3 is a pipe from the extension host. It closes when the command has ended or the host has died,
- * and the watcher then ends the whole group, so no process outlives either.
+ * and the watcher then ends all that it started, so no process outlives either. That takes the whole session,
+ * because `timeout` and job control make process groups of their own.
  */
-const WATCHED = '{ trap "" TERM; read -r -u 3; kill -KILL 0; } >/dev/null 2>&1 & exec bash -c "$1" 3<&- 2>&1';
+const WATCHED =
+  '{ trap "" TERM; read -r -u 3; pkill -KILL -s $$; kill -KILL 0; } >/dev/null 2>&1 & exec bash -c -- "$1" 3<&- 2>&1';
 
 const bash: Shell = {
   name: 'bash',
@@ -40,8 +42,12 @@ const onWindows = {
 export function findShell(platform: NodeJS.Platform, env: NodeJS.ProcessEnv, exists: (file: string) => boolean): Shell {
   if (platform !== 'win32') return bash;
   // The bash.exe on PATH is usually WSL's, which sees other files and programs.
-  const gitBash = [env.ProgramFiles, env.LOCALAPPDATA && win32.join(env.LOCALAPPDATA, 'Programs')]
-    .flatMap((folder) => (folder ? [win32.join(folder, 'Git', 'bin', 'bash.exe')] : []))
+  const gitBash = [
+    env.ProgramFiles && win32.join(env.ProgramFiles, 'Git'),
+    env.LOCALAPPDATA && win32.join(env.LOCALAPPDATA, 'Programs', 'Git'),
+    ...(env.PATH ?? '').split(';').map((folder) => /^(.+)\\cmd\\?$/i.exec(folder)?.[1]),
+  ]
+    .flatMap((git) => (git ? [win32.join(git, 'bin', 'bash.exe')] : []))
     .find(exists);
   if (gitBash) return { ...onWindows, name: 'Git Bash', program: gitBash, args: (command) => ['-c', command] };
   return {

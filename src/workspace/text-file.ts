@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
+import { explainFailure } from './failures';
 import type { Place } from './paths';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
@@ -26,9 +27,9 @@ export async function loadText(editor: EditorFiles, { file, path }: Place): Prom
     throw new WorkspaceError('INVALID_ARGUMENT', `${path || '.'} is not a file. Use list_files for a folder.`);
   if (stats.size > MAX_FILE_BYTES)
     throw new WorkspaceError('LIMIT', `${path} is over 10 MiB. Use a command to work on it.`);
-  const bytes = await readFile(file);
+  const bytes = await readFile(file).catch(explainFailure(`read ${path}`));
   const text = await editor.decode(bytes, file).catch(() => {
-    throw new WorkspaceError('INVALID_ARGUMENT', `${path} is not a text file.`);
+    throw new WorkspaceError('INVALID_ARGUMENT', `${path} is not a text file. Use a command to work on it.`);
   });
   return { bytes, text, digest: digestOf(bytes) };
 }

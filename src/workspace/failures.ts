@@ -1,0 +1,33 @@
+// The system's errors, put once into words that a model can act on.
+import { WorkspaceError } from './workspace';
+
+type Advice = [WorkspaceError['code'], string];
+
+const full: Advice = ['LIMIT', 'the disk is full. Nothing was changed. Ask the user to free space, then try again.'];
+const denied: Advice = ['NOT_ALLOWED', 'permission is denied. Ask the user to grant it, or leave it alone.'];
+const underFile: Advice = ['INVALID_ARGUMENT', 'a part of that path is a file, not a folder. Choose another path.'];
+
+const ADVICE: Record<string, Advice> = {
+  ENOSPC: full,
+  EDQUOT: full,
+  EFBIG: ['LIMIT', 'the system allows no file that large. Nothing was changed. Split it into smaller files.'],
+  EACCES: denied,
+  EPERM: denied,
+  EROFS: ['NOT_ALLOWED', 'the disk is read-only. Tell the user.'],
+  EBUSY: ['NOT_ALLOWED', 'another program has it locked. Try again later, or ask the user to close it.'],
+  EXDEV: ['NOT_ALLOWED', 'the two paths are on different disks. Use a command.'],
+  EEXIST: underFile,
+  ENOTDIR: underFile,
+  ENOENT: ['NOT_FOUND', 'it is no longer there. Use list_files to see what is.'],
+  ELOOP: ['INVALID_ARGUMENT', 'its links lead in a circle. Choose another path.'],
+  ENAMETOOLONG: ['INVALID_ARGUMENT', 'the name is too long. Choose a shorter one.'],
+  ERR_INVALID_ARG_VALUE: ['INVALID_ARGUMENT', 'it holds a null character. Leave that out.'],
+};
+
+/** For `catch`. `attempt` completes "Could not", as in `read src/cli.js`. An error that is not foreseen stays as it is. */
+export const explainFailure =
+  (attempt: string) =>
+  (error: unknown): never => {
+    const advice = error instanceof Error && 'code' in error ? ADVICE[String(error.code)] : undefined;
+    throw advice ? new WorkspaceError(advice[0], `Could not ${attempt}: ${advice[1]}`) : error;
+  };
