@@ -5,6 +5,19 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.mjs'], testTimeout: 30_000 } },
       { test: { name: 'crash', include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/**/*.test.mjs'],
+          globalSetup: 'test/support/editor/global-setup.mjs',
+          // The files share one server, which has one project open at a time.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 240_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 45_000 } },
+        },
+      },
     ],
   },
 });

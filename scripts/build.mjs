@@ -1,8 +1,11 @@
 // Bundles the extension and its webviews. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
 import { existsSync, readdirSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { isMain, root } from './project.mjs';
+
+const inExtensionHost = { platform: 'node', format: 'cjs', target: 'node22', external: ['vscode'] };
 
 function bundles(outdir, minify) {
   const common = { absWorkingDir: root, bundle: true, minify, sourcemap: !minify, logLevel: 'warning' };
@@ -12,12 +15,9 @@ function bundles(outdir, minify) {
   return [
     {
       ...common,
+      ...inExtensionHost,
       entryPoints: ['src/extension.ts'],
       outdir,
-      platform: 'node',
-      format: 'cjs',
-      target: 'node22',
-      external: ['vscode'],
       loader: { '.md': 'text' },
       // Names reach the user in logged errors and stack traces.
       keepNames: true,
@@ -38,6 +38,17 @@ function bundles(outdir, minify) {
 
 export async function build({ outdir = join(root, 'dist'), minify = false } = {}) {
   await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
+}
+
+/** Bundles code other than Muster's that runs in the extension host. */
+export const bundleForHost = (entry, outfile) =>
+  esbuild.build({ ...inExtensionHost, entryPoints: [entry], outfile, bundle: true, logLevel: 'warning' });
+
+/** Builds an extension that runs beside Muster, from the package.json and extension.mjs in `source`. */
+export async function buildCompanion(source, folder) {
+  await bundleForHost(join(source, 'extension.mjs'), join(folder, 'extension.js'));
+  await copyFile(join(source, 'package.json'), join(folder, 'package.json'));
+  return folder;
 }
 
 /** Prints the lines that the problem matcher in .vscode/tasks.json reads. */

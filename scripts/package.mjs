@@ -3,11 +3,11 @@ import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
-import { build } from './build.mjs';
+import { build, buildCompanion } from './build.mjs';
 import { isMain, root } from './project.mjs';
 
 /** Writes `vsix` from what `fill` puts in an empty folder, so that it never holds the remains of another build. */
-export async function pack(vsix, fill) {
+async function pack(vsix, fill) {
   const cwd = await mkdtemp(join(tmpdir(), 'muster-package-'));
   try {
     await fill(cwd);
@@ -33,5 +33,7 @@ export const packageMuster = (vsix) =>
       await cp(join(root, file), join(folder, file));
     await build({ outdir: join(folder, 'dist'), minify: true });
   });
+
+export const packageCompanion = (source, vsix) => pack(vsix, (folder) => buildCompanion(source, folder));
 
 if (isMain(import.meta)) await packageMuster(join(root, 'muster.vsix'));

@@ -1,0 +1,106 @@
+// Finds or installs what `npm start` and `npm test` need. Imports no package, because it installs them.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { root } from './project.mjs';
+
+const CODE_SERVER = '4.114.0';
+const isWindows = process.platform === 'win32';
+
+export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
+
+/** Its message is one line that says how to get what is missing. */
+export class Missing extends Error {}
+
+/** Ends the process with a `Missing` error's one line. Any other error is a fault, and keeps its stack. */
+export function explain(error) {
+  if (!(error instanceof Missing)) throw error;
+  console.error(error.message);
+  process.exit(1);
+}
+
+/** The first of `names` on PATH, else the first of `places` that exists. */
+export function findProgram(names, places = []) {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const endings = isWindows ? ['.exe', '.cmd'] : [''];
+  const onPath = names.flatMap((name) => folders.flatMap((folder) => endings.map((end) => join(folder, name + end))));
+  return [...onPath, ...places].find((path) => existsSync(path));
+}
+
+/** Like `spawnSync`, but also runs the `.cmd` files that stand in for programs on Windows. */
+export function runProgram(program, args, options) {
+  const all = { cwd: root, stdio: 'inherit', encoding: 'utf8', ...options };
+  if (!program.endsWith('.cmd')) return spawnSync(program, args, all);
+  return spawnSync([program, ...args].map((word) => `"${word}"`).join(' '), { ...all, shell: true });
+}
+
+const succeeds = (...command) => runProgram(...command).status === 0;
+
+function packagesAreCurrent() {
+  const read = (file) => JSON.parse(readFileSync(join(root, file), 'utf8')).packages;
+  const record = 'node_modules/.package-lock.json';
+  if (!existsSync(join(root, record))) return false;
+  const installed = read(record);
+  return Object.entries(read('package-lock.json')).every(
+    ([path, { version, optional }]) =>
+      path === '' || (installed[path] ? installed[path].version === version : optional),
+  );
+}
+
+export function ensurePackages() {
+  if (packagesAreCurrent()) return;
+  console.log('Installing packages...');
+  const npm = findProgram(['npm']);
+  if (!npm || !succeeds(npm, ['ci', '--include=dev', '--no-audit', '--no-fund']))
+    throw new Missing('The packages could not be installed: run `npm ci`, mend what it reports, and try again.');
+}
+
+/** Gives the command that starts code-server. Its own wrapper would take whichever Node is on PATH. */
+export function ensureCodeServer() {
+  const prefix = join(cache, `code-server-${CODE_SERVER}`);
+  const records = join(prefix, 'conda-meta');
+  const command = [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
+  // A package's record is written after its files, so an install that was cut off has none.
+  const isRecorded = existsSync(records) && readdirSync(records).some((name) => name.startsWith('code-server-'));
+  if (isRecorded && command.every((path) => existsSync(path))) return command;
+
+  if (isWindows) throw new Missing('code-server does not run on Windows: run this command in WSL (`wsl --install`).');
+  const installer = findProgram(['micromamba', 'mamba', 'conda']);
+  if (!installer)
+    throw new Missing(
+      'code-server is installed with micromamba: get that from https://mamba.readthedocs.io, then try again.',
+    );
+
+  console.log(`Installing code-server ${CODE_SERVER} in ${prefix}...`);
+  rmSync(prefix, { recursive: true, force: true });
+  const args = ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', `code-server=${CODE_SERVER}`];
+  if (succeeds(installer, [...args, '--quiet'])) return command;
+  throw new Missing(`code-server could not be installed: run \`${installer} ${args.join(' ')}\`, then try again.`);
+}
+
+const findChromium = () =>
+  findProgram(
+    ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+    [
+      '/Applications/Chromium.app/Contents/MacOS/Chromium',
+      '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    ],
+  );
+
+/** Gives the path of Chromium or Chrome. */
+export function ensureChromium() {
+  const apt = process.getuid?.() === 0 && findProgram(['apt-get']);
+  if (!findChromium() && apt) {
+    console.log('Installing Chromium...');
+    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+    if (succeeds(apt, ['update', '-qq'])) runProgram(apt, ['install', '-y', '-qq', 'chromium'], { env });
+  }
+  const chromium = findChromium();
+  if (chromium) return chromium;
+  throw new Missing(
+    'The editor tests need Chromium or Chrome on PATH: `sudo apt-get install chromium`, or install Chrome.',
+  );
+}

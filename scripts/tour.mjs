@@ -1,0 +1,21 @@
+// Lays out the tour: its extension, and a copy of the sample project. F5 runs this file, for out/tour/.
+import { cp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buildCompanion } from './build.mjs';
+import { isMain, root } from './project.mjs';
+
+export const tourSource = join(root, 'tour/extension');
+
+export async function copySample(folder) {
+  const project = join(folder, 'tally');
+  await rm(project, { recursive: true, force: true });
+  await cp(join(root, 'tour/sample'), project, { recursive: true });
+  return project;
+}
+
+export const buildTour = (folder) => buildCompanion(tourSource, join(folder, 'extension'));
+
+if (isMain(import.meta)) {
+  const folder = join(root, 'out/tour');
+  await Promise.all([buildTour(folder), copySample(folder)]);
+}

@@ -1,0 +1,30 @@
+import { chromium } from 'playwright-core';
+import { ensureChromium } from '../../../scripts/prerequisites.mjs';
+import { bareEnvironment } from './server.mjs';
+
+/** How long a click, or a wait for something to show, may take on a busy machine. */
+const PATIENCE_MS = 45_000;
+
+/** A headless browser that can reach only loopback. Its files go under `folder`. */
+export async function openBrowser(folder, options) {
+  const browser = await chromium.launch({
+    executablePath: ensureChromium(),
+    env: await bareEnvironment(folder),
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+  const context = await browser.newContext({
+    viewport: { width: 1600, height: 1100 },
+    colorScheme: 'dark',
+    reducedMotion: 'reduce',
+    locale: 'en-US',
+    permissions: ['clipboard-read', 'clipboard-write'],
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  return { context, close: () => browser.close() };
+}

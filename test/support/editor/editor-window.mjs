@@ -1,0 +1,67 @@
+import { processTree } from '../../../scripts/process-tree.mjs';
+import { Workbench } from './workbench.mjs';
+
+/** A window together with its extension host. */
+export class EditorWindow extends Workbench {
+  #link;
+  #strays;
+  #host;
+
+  /** Processes that may outlive their extension host are added to `strays`, for the owner to end. */
+  constructor(page, link, strays) {
+    super(page);
+    this.#link = link;
+    this.#strays = strays;
+  }
+
+  /** Resolves once Muster is active and the models are on offer. */
+  load(url) {
+    return this.#changeHost(() => this.page.goto(url));
+  }
+
+  /**
+   * Runs `action({ vscode, muster, require, memory }, argument)` in the extension host. It is sent as text, so it sees
+   * no variable of the test's; `argument` and the result travel as JSON. `muster` is the exported API, and `memory`
+   * an object that lasts as long as the host.
+   */
+  evaluate(action, argument) {
+    return this.#host.peer.call('evaluate', { source: String(action), argument });
+  }
+
+  /** Runs a command by its id, and waits for it to end. */
+  command(id, ...args) {
+    return this.evaluate(({ vscode }, all) => vscode.commands.executeCommand(...all), [id, ...args]);
+  }
+
+  /** Gives the tool's `{ ok, value }` or `{ ok, error }`. */
+  callTool(name, input = {}, options = {}) {
+    return this.evaluate(({ muster }, all) => muster.callTool(...all), [name, input, options]);
+  }
+
+  reload() {
+    return this.#changeHost(() => this.palette('Developer: Reload Window'));
+  }
+
+  /** Sends SIGKILL to the extension host alone, and waits for the one that the editor starts in its place. */
+  killExtensionHost() {
+    return this.#changeHost(() => process.kill(this.#host.pid, 'SIGKILL'));
+  }
+
+  /** Closes the window as a user would, and waits for its extension host to end. */
+  async closeWindow() {
+    this.#noteStrays();
+    await this.page.goto('about:blank');
+    await this.#host.peer.closed;
+    await this.page.close();
+  }
+
+  #noteStrays() {
+    if (this.#host) this.#strays.push(...processTree(this.#host.pid));
+  }
+
+  async #changeHost(cause) {
+    this.#noteStrays();
+    this.#host = await this.#link.hostAfter(cause);
+    await this.evaluate(() => {});
+  }
+}

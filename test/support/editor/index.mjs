@@ -1,0 +1,49 @@
+// What an editor test imports. Each opens the packaged Muster in a real editor, on a scratch project:
+//
+//   const editor = await openEditor({ files: { 'a.txt': 'one' }, script: () => 'Hello.' });
+//   await editor.chat('@team say hello');
+//   await editor.reply('Hello.').waitFor();
+//
+// launch.mjs has the options, workbench.mjs and editor-window.mjs what a window can do, scripted-model.mjs the model.
+import { readdirSync, readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, inject, onTestFinished } from 'vitest';
+import { root } from '../../../scripts/project.mjs';
+import { launchEditor } from './launch.mjs';
+
+export { call } from '../script.mjs';
+export { providerError } from './scripted-model.mjs';
+
+/** The tour's project, for the `project` option. */
+export const sample = join(root, 'tour/sample');
+
+/** An editor that closes when the test ends. A failed test leaves a picture and Muster's log in out/failures/. */
+export async function openEditor(options) {
+  const editor = await launchEditor(inject('editorServer'), options);
+  onTestFinished(async ({ task }) => {
+    try {
+      if (task.result?.state === 'fail') await keepEvidence(editor, task.name);
+    } finally {
+      await editor.close();
+    }
+    expect(editor.model.invalid, 'requests that a real provider would refuse').toEqual([]);
+  });
+  return editor;
+}
+
+/** Where Muster keeps the teams of the editor's project, by its own index. */
+export function teamsFolder(editor) {
+  const index = join(inject('editorServer').folder, 'data/User/globalStorage/muster.muster/workspaces');
+  const locations = readdirSync(index).map((name) => JSON.parse(readFileSync(join(index, name), 'utf8')));
+  return locations.find(({ folder }) => folder === editor.folder).teams;
+}
+
+async function keepEvidence(editor, test) {
+  const folder = join(root, 'out/failures');
+  const stem = join(folder, test.replace(/\W+/g, '-').slice(0, 80));
+  await mkdir(folder, { recursive: true });
+  await writeFile(`${stem}.log`, await editor.log());
+  for (const [index, page] of editor.page.context().pages().entries())
+    await page.screenshot({ path: `${stem}-${index + 1}.png` });
+}

@@ -1,0 +1,57 @@
+// One code-server with the packaged Muster and the driver installed, cut off from this machine's user.
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { startCodeServer } from '../../../scripts/code-server.mjs';
+import { packageCompanion, packageMuster } from '../../../scripts/package.mjs';
+import { processTree } from '../../../scripts/process-tree.mjs';
+import { root } from '../../../scripts/project.mjs';
+
+export const scratchFolder = async () => realpath(await mkdtemp(join(tmpdir(), 'muster-')));
+
+/** Built from nothing, so that no variable or credential of the user's reaches an editor or an agent's command. */
+export async function bareEnvironment(folder) {
+  const [HOME, TMPDIR] = [join(folder, 'home'), join(folder, 'tmp')];
+  for (const path of [HOME, TMPDIR]) await mkdir(path, { recursive: true });
+  return {
+    HOME,
+    TMPDIR,
+    PATH: [dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(':'),
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    // Keeps the editor from adding a login shell's variables.
+    VSCODE_CLI: '1',
+    npm_config_update_notifier: 'false',
+  };
+}
+
+/** What the server runs for its windows, and keeps for hours after they close: extension hosts and terminals. */
+export function sessionProcesses(address) {
+  const all = processTree(address.pid);
+  const ofType = (type) => all.filter(({ command }) => command.includes(`--type=${type}`));
+  return [
+    ...ofType('extensionHost').flatMap(({ pid }) => processTree(pid)),
+    ...ofType('ptyHost').flatMap(({ pid }) => processTree(pid).slice(1)),
+  ];
+}
+
+/** `companions` are the source folders of more extensions to install. `address` is plain data, for `launchEditor`. */
+export async function startServer({ companions = [] } = {}) {
+  const folder = await scratchFolder();
+  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  try {
+    const vsix = await packageMuster(join(folder, 'muster.vsix'));
+    const extensions = [vsix];
+    for (const source of [join(root, 'test/support/editor/driver'), ...companions])
+      extensions.push(await packageCompanion(source, join(folder, `companion-${extensions.length}.vsix`)));
+
+    const link = join(folder, 'link.json');
+    const env = { ...(await bareEnvironment(folder)), MUSTER_TEST_LINK: link };
+    const flags = ['--disable-workspace-trust', '--ignore-last-opened'];
+    const { url, pid, stop } = await startCodeServer({ folder, extensions, env, flags });
+    return { address: { url, pid, folder, link, vsix }, stop: () => stop().then(remove) };
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}

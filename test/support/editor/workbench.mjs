@@ -1,0 +1,140 @@
+// The editor's window as a user sees it. Every selector of VS Code's own is in this file.
+//
+// What can be seen is a Playwright locator, to `waitFor()`, read or click. `text` is a substring or a RegExp.
+
+/** The editor draws many spaces as no-break spaces. */
+const plain = (text) => text.replaceAll('\u00a0', ' ');
+const button = (parent, name) => parent.getByRole('button', { name, exact: true });
+
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Runs a command by its title, such as "Muster: Resume Team". */
+  async palette(title) {
+    // Sent to the status bar, because a webview or a terminal that has the focus could swallow the key.
+    await this.page.locator('.part.statusbar').press('F1');
+    await this.quickInput.locator('input[type=text]').fill(`>${title}`);
+    await this.pick(new RegExp(`^${title.replace(/[^\w\s]/g, '\\$&')}(\\.\\.\\.|…)?$`));
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget:visible');
+  }
+
+  /** Chooses from a quick pick by label. */
+  pick(text) {
+    return this.quickInput.locator('.monaco-list-row .label-name', { hasText: text }).first().click();
+  }
+
+  /** Fills in the input box whose title or prompt has `prompt`. */
+  async answer(prompt, text) {
+    const input = this.quickInput.filter({ hasText: prompt }).locator('input[type=text]');
+    await input.fill(text);
+    await input.press('Enter');
+  }
+
+  /** Types a request into the Chat view and sends it. Gives the reply, which may still be growing. */
+  async chat(text) {
+    const input = this.page.locator('.interactive-input-part .monaco-editor').first();
+    if (!(await input.isVisible())) await this.palette('Chat: Open Chat');
+    const requests = this.page.locator('.interactive-item-container.interactive-request');
+    const rowOf = (item) => item.closest('.monaco-list-row').id;
+    const before = (await requests.count()) > 0 ? await requests.last().evaluate(rowOf) : '';
+    await input.click();
+    // After a reply, the box already holds the participant's name.
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(text);
+    await this.page.locator('.chat-execute-toolbar .action-item:not(.disabled) .codicon-arrow-up').click();
+    await this.page.locator(`.monaco-list-row:not([id="${before}"]) .interactive-request`).last().waitFor();
+    return this.reply();
+  }
+
+  /** The latest reply in Chat, once it has `text`. */
+  reply(text) {
+    return this.page.locator('.interactive-response.chat-most-recent-response', { hasText: text });
+  }
+
+  /** The text of the latest reply, once it has ended. */
+  async finishedReply() {
+    return plain(await this.reply().and(this.page.locator(':not(.chat-response-loading)')).innerText());
+  }
+
+  /** Rows of the extensions' trees, as far as they are in view. Label and description run together in their text. */
+  rows(text) {
+    return this.page.locator('.customview-tree .monaco-list-row', { hasText: text });
+  }
+
+  /** The first row that offers the inline `action` and has `text`. */
+  rowWith(action, text) {
+    return this.rows(text)
+      .filter({ has: this.page.locator(`.actions [aria-label="${action}"]`) })
+      .first();
+  }
+
+  /** Clicks an inline action, such as "Allow". */
+  async rowAction(action, text) {
+    const row = this.rowWith(action, text);
+    const target = row.locator(`.actions [aria-label="${action}"]`);
+    // An action shows only under the pointer, and a live tree may move the row away from under it.
+    for (let tries = 10; ; tries--) {
+      await row.hover();
+      try {
+        return await target.click({ timeout: 3000 });
+      } catch (error) {
+        if (tries === 0) throw error;
+      }
+    }
+  }
+
+  /** Chooses from a row's context menu. */
+  async rowMenu(item, text) {
+    await this.rows(text).first().click({ button: 'right' });
+    // A menu ignores clicks for its first moments, but never keys.
+    await this.page.getByRole('menuitem', { name: item }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
+  notificationAction(action, text) {
+    return button(this.notification(text), action).click();
+  }
+
+  dialog(text) {
+    return this.page.locator('.monaco-dialog-box', { hasText: text });
+  }
+
+  dialogAction(action, text) {
+    return button(this.dialog(text), action).click();
+  }
+
+  /** The inside of a webview. With several on show, `index` counts them in the order that they were opened. */
+  webview(index = 0) {
+    return this.page.locator('iframe.webview.ready:visible').nth(index).contentFrame().frameLocator('#active-frame');
+  }
+
+  /** The screen of the terminal on show, once it has `text`. */
+  terminal(text) {
+    return this.page.locator('.terminal-wrapper.active .xterm-rows:visible', { hasText: text }).first();
+  }
+
+  async terminalText() {
+    const lines = await this.terminal().locator('> div').allTextContents();
+    return plain(lines.map((line) => line.trimEnd()).join('\n')).trimEnd();
+  }
+
+  /** Types a line into the terminal on show. */
+  async typeInTerminal(line) {
+    await this.page.locator('.terminal-wrapper.active .xterm:visible').first().click();
+    await this.page.keyboard.type(line);
+    await this.page.keyboard.press('Enter');
+  }
+
+  screenshot(path) {
+    return this.page.screenshot({ path });
+  }
+}
