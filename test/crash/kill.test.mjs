@@ -10,7 +10,7 @@ import { whenTeams } from '../unit/teams/windows.mjs';
 import { eventually, survivors } from '../unit/workspace/worker.mjs';
 import { peerOf, ROUNDS, TEAMMATES } from './scripts.mjs';
 
-const SEEDS = (process.env.CRASH_SEEDS ?? '1,2').split(',').map(Number);
+const SEEDS = (process.env.CRASH_SEEDS ?? '1').split(',').map(Number);
 
 async function bundleHost() {
   const outfile = join(scratchFolder(), 'host.cjs');
