@@ -1,0 +1,35 @@
+// Finds and ends all that runs in a pane. Agents put their commands in sessions of their own, which no hangup reaches.
+import { spawnSync } from 'node:child_process';
+
+const isWindows = process.platform === 'win32';
+
+/**
+ * The launcher's process group and the agent, with their descendants, but not the launcher.
+ * Ask before ending any: an orphan no longer shows where it came from.
+ */
+export function offspring(launcherPid: number, agentPid: number | undefined): number[] {
+  const found = new Set(agentPid === undefined ? [] : [agentPid]);
+  if (isWindows) return [...found];
+  const env = { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}` };
+  const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8', env });
+  if (listing.error) return [...found];
+  const rows = [...listing.stdout.matchAll(/(\d+) +(\d+) +(\d+)/g)].map((row) => ({
+    pid: Number(row[1]),
+    parent: Number(row[2]),
+    group: Number(row[3]),
+  }));
+  for (const { pid, group } of rows) if (group === launcherPid) found.add(pid);
+  for (const ancestor of found) for (const { pid, parent } of rows) if (parent === ancestor) found.add(pid);
+  return [...found].filter((pid) => pid !== launcherPid && pid !== listing.pid);
+}
+
+export function signalAll(pids: number[], signal: 'SIGTERM' | 'SIGKILL'): void {
+  for (const pid of pids) {
+    try {
+      if (isWindows) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+      else process.kill(pid, signal);
+    } catch {
+      // It has already ended.
+    }
+  }
+}

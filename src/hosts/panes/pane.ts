@@ -1,0 +1,29 @@
+// A pane is a terminal, in the editor or outside it, in which one agent runs under the launcher.
+import type { Program } from '../../engine/agent-port';
+
+export type PaneEnding =
+  /** The user closed the pane. */
+  | { kind: 'closed' }
+  | { kind: 'exited'; code: number }
+  | { kind: 'killed'; signal: string }
+  /** The program could not be started. */
+  | { kind: 'unstarted'; error: string };
+
+export interface Pane {
+  /** Never settles after `detach`. */
+  ended: Promise<PaneEnding>;
+  show(): Promise<void>;
+  pressEscape(): Promise<void>;
+  retitle(title: string): Promise<void>;
+  /** Ends the agent and all that it started, and with them the pane. */
+  close(): Promise<void>;
+  /** Leaves the agent running, for a later window to attach to. */
+  detach(): void;
+}
+
+/** `folder` is the member's own. It holds all that is needed to find the pane again. */
+export interface Panes {
+  open(request: { folder: string; title: string; cwd: string; program: Program }): Promise<Pane>;
+  /** Gives the pane that was opened for `folder`, if its agent is still running. */
+  attach(folder: string): Promise<Pane | undefined>;
+}

@@ -1,0 +1,39 @@
+// A placement gives the launcher a terminal. It knows nothing of the agent, and never ends one: the launcher does.
+import type { Whereabouts } from './protocol';
+
+export type InEditor = 'panel' | 'split' | 'editor';
+export type Multiplexer = 'tmux' | 'zellij' | 'wezterm' | 'iterm2';
+/** The values of `muster.terminal`. */
+export type PlacementSetting = InEditor | Multiplexer | 'external';
+
+export interface Opening {
+  /** One line with no control characters, but otherwise any text. */
+  title: string;
+  cwd: string;
+  /** To be run as it is, with no shell. */
+  argv: [string, ...string[]];
+}
+
+/** A pane is found by what its launcher says of itself, so nothing is kept between calls, or lost in a reload. */
+export interface Controls {
+  show(pane: Whereabouts): Promise<void>;
+  pressEscape(pane: Whereabouts): Promise<void>;
+  retitle(pane: Whereabouts, title: string): Promise<void>;
+}
+
+/** The editor's own terminals. */
+export interface Placement extends Controls {
+  /** Leaves the focus where it is. */
+  open(opening: Opening, where: InEditor): Promise<void>;
+  /** Tells the user where a pane outside the editor has gone. */
+  tell(text: string): void;
+}
+
+export interface ExternalPlacement extends Controls {
+  /** Whether the editor was started from inside it. */
+  surroundsEditor: boolean;
+  isInstalled(): boolean;
+  isRunning(): Promise<boolean>;
+  /** Rejects with the cause and the next step. */
+  open(opening: Opening): Promise<void>;
+}
