@@ -9,7 +9,7 @@ const layers = [
   ['permissions'],
   ['engine'],
   ['tools'],
-  ['hosts', 'api'],
+  ['gateway', 'hosts', 'api'],
   ['editor'],
 ];
 

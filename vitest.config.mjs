@@ -7,6 +7,17 @@ export default defineConfig({
       { test: { name: 'crash', include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
       {
         test: {
+          name: 'agents',
+          include: ['test/agents/**/*.test.mjs'],
+          globalSetup: 'test/support/agents/global-setup.mjs',
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
+          testTimeout: 240_000,
+          expect: { poll: { timeout: 60_000 } },
+        },
+      },
+      {
+        test: {
           name: 'editor',
           include: ['test/editor/**/*.test.mjs'],
           globalSetup: 'test/support/editor/global-setup.mjs',

@@ -1,11 +1,25 @@
 // Bundles the extension and its webviews. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
 import { existsSync, readdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { isMain, root } from './project.mjs';
 
 const inExtensionHost = { platform: 'node', format: 'cjs', target: 'node22', external: ['vscode'] };
+
+/** `import('./x.lazy')` stays a reference to x.lazy.js, which is a bundle of its own. */
+const lazyBundles = {
+  name: 'lazy bundles',
+  setup({ onResolve }) {
+    onResolve({ filter: /\.lazy$/ }, ({ path }) => ({ path: `./${basename(path)}.js`, external: true }));
+  },
+};
+
+/** What runs in a process of its own, or loads on first use. */
+const separateEntries = () =>
+  readdirSync(join(root, 'src'), { recursive: true })
+    .filter((path) => /\.(program|lazy)\.ts$/.test(path))
+    .map((path) => ({ in: join('src', path), out: basename(path, '.ts') }));
 
 function bundles(outdir, minify) {
   const common = { absWorkingDir: root, bundle: true, minify, sourcemap: !minify, logLevel: 'warning' };
@@ -16,7 +30,9 @@ function bundles(outdir, minify) {
     {
       ...common,
       ...inExtensionHost,
-      entryPoints: ['src/extension.ts'],
+      entryPoints: [{ in: 'src/extension.ts', out: 'extension' }, ...separateEntries()],
+      plugins: [lazyBundles],
+      supported: { 'dynamic-import': false },
       outdir,
       loader: { '.md': 'text' },
       // Names reach the user in logged errors and stack traces.
@@ -66,7 +82,9 @@ async function watch() {
     },
   };
   const contexts = await Promise.all(
-    bundles(join(root, 'dist'), false).map((options) => esbuild.context({ ...options, plugins: [progress] })),
+    bundles(join(root, 'dist'), false).map((options) =>
+      esbuild.context({ ...options, plugins: [...(options.plugins ?? []), progress] }),
+    ),
   );
   await Promise.all(contexts.map((context) => context.watch()));
 }

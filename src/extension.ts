@@ -10,6 +10,7 @@ import { fallbackModel } from './editor/fallback-model';
 import { languageModels } from './editor/language-models';
 import { watchSettings } from './editor/settings';
 import type { Environment } from './engine/environment';
+import { Hosts } from './engine/host';
 import { modelSessionHost } from './hosts/model-session';
 import { realDisk } from './journal/disk';
 import { MODEL_HOST } from './team/names';
@@ -25,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
   context.subscriptions.push(log);
   const env: Environment = {
     settings: watchSettings(log, context),
-    hosts: new Map(),
+    hosts: new Hosts((error) => log.error(String(error))),
     models: languageModels,
     fallbackModel: () => fallbackModel(context.globalState, languageModels),
     disk: realDisk,
@@ -42,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
   };
   const tools = builtInTools(workspace);
   const toolbox = new Toolbox(tools);
-  env.hosts.set(MODEL_HOST, modelSessionHost(env, toolbox, workspace));
+  env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox, workspace));
 
   desk = new Desk(context, env, toolbox);
   registerEditor(desk, tools, log);

@@ -27,22 +27,17 @@ function adapt(tool: MemberTool): Tool {
       const input = shape.safeParse(raw);
       if (!input.success) throw new Refusal('INVALID_ARGUMENT', `${name}: ${z.prettifyError(input.error)}`);
       await clearToStart(call, { kind: 'command', subject: name, reason: undefined });
-      const done = new AbortController();
-      // The member's turn must be able to end even if the tool ignores its signal.
-      const interrupted = call.team.until(() => false, AbortSignal.any([call.signal, done.signal]));
       try {
         const running = Promise.resolve().then(() =>
           tool.run(input.data, { team: call.team.id, member: call.caller, signal: call.signal }),
         );
-        const value = await Promise.race([running, interrupted]);
+        const value = await running;
         const output = typeof value === 'string' ? value : JSON.stringify(value ?? null);
         return () => output || 'Done.';
       } catch (error) {
         throw call.signal.aborted
           ? cancelled()
           : new Refusal('INVALID_ARGUMENT', `${name} failed: ${messageOf(error)}`);
-      } finally {
-        done.abort();
       }
     },
   };

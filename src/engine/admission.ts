@@ -1,8 +1,14 @@
 import type { Profile } from '../team/events';
 import { MODEL_HOST, OUTSIDE } from '../team/names';
 import { Refusal } from '../team/refusal';
-import { leadOf } from '../team/state';
+import { leadOf, type TeamState } from '../team/state';
 import type { Team } from './team';
+
+/** The host of a teammate that names none. */
+export function usualHost(state: TeamState): string {
+  const { host } = leadOf(state).profile;
+  return host === OUTSIDE ? MODEL_HOST : host;
+}
 
 /** Completes a new member's profile with the team's defaults, and has its host check it. */
 export function admit(
@@ -10,13 +16,18 @@ export function admit(
   wish: Omit<Profile, 'host'> & { host?: string },
   teamModel = state.defaultModel,
 ): Promise<Profile> {
-  const lead = leadOf(state).profile;
-  const name = wish.host ?? (lead.host === OUTSIDE ? MODEL_HOST : lead.host);
+  const name = wish.host?.trim().toLowerCase() ?? usualHost(state);
   const host = env.hosts.get(name);
   if (!host) {
-    const hosts = [...env.hosts.keys()].join(', ');
-    throw new Refusal('HOST_UNAVAILABLE', `There is no host named ${JSON.stringify(name)}. The hosts are: ${hosts}.`);
+    const hosts = env.hosts.installed().map(([installed]) => installed);
+    throw new Refusal(
+      'HOST_UNAVAILABLE',
+      `There is no host named ${JSON.stringify(name)}. The hosts are: ${hosts.join(', ')}.`,
+    );
   }
-  const model = wish.model ?? teamModel ?? env.settings().defaultModel ?? lead.model;
+  // A model's name means something only on the host that it was given for.
+  const ifUsual = (model: string | undefined): string | undefined => (name === usualHost(state) ? model : undefined);
+  const setting = name === MODEL_HOST ? env.settings().defaultModel : undefined;
+  const model = wish.model ?? ifUsual(teamModel) ?? setting ?? ifUsual(leadOf(state).profile.model);
   return host.admit({ ...wish, host: name, model });
 }

@@ -2,7 +2,7 @@
 import type { Disk } from '../journal/disk';
 import type { Models } from '../models/port';
 import type { Permissions } from '../permissions/judge';
-import type { Host } from './host';
+import type { Hosts } from './host';
 
 export interface Settings {
   defaultModel?: string;
@@ -25,7 +25,7 @@ export interface Log {
 export interface Environment {
   /** The settings as they are now. */
   settings(): Settings;
-  hosts: Map<string, Host>;
+  hosts: Hosts;
   models: Models;
   /** The model for a member when nothing names one. It may ask the user. */
   fallbackModel(): Promise<string | undefined>;

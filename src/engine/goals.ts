@@ -1,4 +1,4 @@
-import type { Attachment } from '../team/events';
+import type { Attachment, Profile } from '../team/events';
 import { excerpt } from '../team/excerpt';
 import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/names';
@@ -14,6 +14,8 @@ export interface GoalRequest {
   attachments?: Attachment[];
   /** The chat's model. `muster.defaultModel` comes before it. */
   model?: string;
+  /** Where a lead that has no host yet is to run. The default is a model session. */
+  host?: string;
   /** Start a team even if one is live. */
   newTeam?: boolean;
 }
@@ -21,7 +23,10 @@ export interface GoalRequest {
 const PROVISIONAL_NAME_LENGTH = 32;
 
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
-export async function submitGoal(teams: Teams, { text, attachments = [], model, newTeam }: GoalRequest): Promise<Team> {
+export async function submitGoal(
+  teams: Teams,
+  { text, attachments = [], model, host, newTeam }: GoalRequest,
+): Promise<Team> {
   const content = text.trim();
   if (!content)
     throw new Refusal('INVALID_ARGUMENT', 'Say what the team should do, such as "add a --json flag and test it".');
@@ -30,14 +35,25 @@ export async function submitGoal(teams: Teams, { text, attachments = [], model, 
   if (team.barrier) throw refusalFor(team.barrier);
 
   const lead = leadOf(team.state);
-  const wished = teams.env.settings().defaultModel ?? model;
-  const profile =
-    team.state.origin === 'user' || isHosted(lead)
-      ? await admit(team, { name: LEAD, host: MODEL_HOST, model: wished ?? lead.profile.model })
-      : lead.profile;
+  const profile = team.state.origin === 'user' || isHosted(lead) ? await leadProfile(team, host, model) : lead.profile;
   await team.commit(USER, (change) => {
-    if (lead.life !== 'live' || profile.model !== lead.profile.model) change.emit({ type: 'member-reseated', profile });
+    if (lead.life !== 'live' || profile.host !== lead.profile.host || profile.model !== lead.profile.model)
+      change.emit({ type: 'member-reseated', profile });
     writeToLead(change, { content, delivery: 'wakeup' }, attachments);
   });
   return team;
+}
+
+/** A lead keeps its host. As a model session it follows the user's choice of model from goal to goal. */
+async function leadProfile(team: Team, wishedHost = MODEL_HOST, chatModel?: string): Promise<Profile> {
+  const lead = leadOf(team.state);
+  const host = isHosted(lead) ? lead.profile.host : wishedHost;
+  if (host === MODEL_HOST) {
+    return admit(team, {
+      name: LEAD,
+      host,
+      model: team.env.settings().defaultModel ?? chatModel ?? lead.profile.model,
+    });
+  }
+  return isHosted(lead) && lead.life === 'live' ? lead.profile : admit(team, { name: LEAD, host });
 }

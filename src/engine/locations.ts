@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { isLeased } from '../journal/lease';
+import { replaceFile } from '../workspace/replace-file';
 import { ignoreMissing } from '../workspace/workspace';
 
 const location = z.object({ folder: z.string(), teams: z.string() });
@@ -39,7 +39,7 @@ export async function locateTeams(globalStorage: string, folder: string, storage
   const unsuffixed = dirname(storage).replace(/(?<=\w)-\d+$/, '');
   const teams = join(unsuffixed, basename(storage), 'teams');
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, JSON.stringify({ folder, teams }), { mode: 0o600 });
+  await replaceFile(file, Buffer.from(JSON.stringify({ folder, teams })));
   return teams;
 }
 

@@ -6,7 +6,6 @@ import { finishJob } from '../team/jobs';
 import { MUSTER } from '../team/names';
 import { stopMember } from '../team/roster';
 import { isActive, memberOf, type Member } from '../team/state';
-import { failMember } from '../team/turn-endings';
 import type { Session } from './host';
 import type { Team } from './team';
 
@@ -20,13 +19,21 @@ export async function supervise(team: Team): Promise<void> {
   function sessionOf(member: Member): Session | undefined {
     const { host } = member.profile;
     const session = sessions.get(member) ?? env.hosts.get(host)?.start(team, member);
-    if (session) return sessions.set(member, session).get(member);
-    const error = `Its host, ${host}, is not available.`;
-    team.commit(MUSTER, (change) => failMember(change, member, error)).catch(team.logError);
-    return undefined;
+    if (session) sessions.set(member, session);
+    // The extension that adds the host may not have been activated yet.
+    else
+      team.showActivity(member, {
+        status: 'waiting',
+        text: `its host, ${host}, which no extension or setting provides`,
+      });
+    return session;
   }
 
   function deliver(): void {
+    if (team.closed.aborted) return;
+    for (const member of state.roster) {
+      if (member.life === 'live' && env.hosts.get(member.profile.host)?.isResident) sessionOf(member);
+    }
     if (!isActive(state)) return;
     for (const member of [...state.working]) if (member.life === 'live') sessionOf(member)?.deliver();
   }
@@ -53,7 +60,9 @@ export async function supervise(team: Team): Promise<void> {
     events.forEach(react);
     deliver();
   });
+  const hostAdded = env.hosts.onAdd(deliver);
   team.closed.addEventListener('abort', () => {
+    hostAdded.dispose();
     for (const session of sessions.values()) session.interrupt();
   });
   await team.commit(MUSTER, (change) => recover(change, env.settings().resume));

@@ -106,6 +106,7 @@ const teamEvent = z.discriminatedUnion('type', [
   event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
   event('messages-read', { ids }),
   /** Its queued mail wakes it no more, until new wakeup mail comes. */
+  event('host-noted', { member: text, notes: z.record(text, text) }),
   event('mail-parked', { member: text }),
   event('question-dismissed', { member: text }),
 

@@ -74,3 +74,16 @@ export const userIntervened = (ids: string[]): string =>
 
 export const jobEnded = (job: Job, status: string, output: string): string =>
   paragraphs(`${job.id} (${excerpt(job.description, 120)}): ${status}.`, output);
+
+export const agentClosed = (name: string, freed: Task[]): string =>
+  paragraphs(
+    `${name} has stopped: the user closed its terminal, or quit its agent.`,
+    freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`,
+  );
+
+export const relaunched =
+  'Your process was restarted in the middle of a turn. The outcome of your last step is unknown: check it, then go on.';
+
+export const undelivered = (name: string, waitingFor: string): string =>
+  `Mail to ${name} is still undelivered after a minute: it is waiting for ${waitingFor}. ` +
+  'The mail is kept, so do not send it again.';

@@ -18,21 +18,31 @@ export function hasMailDue(state: TeamState, member: Member): boolean {
   return false;
 }
 
-/** Moves the oldest mail that fits `room` characters into the member's transcript. A first message that is longer is cut. */
-export function deliverMail(change: Change, member: Member, room: number): void {
+export interface Mail {
+  messages: Message[];
+  cutAt?: number;
+}
+
+/** The oldest mail that fits `room` characters. A first message that is longer is to be cut. */
+export function dueMail(state: TeamState, member: Member, room: number): Mail | undefined {
   const messages: Message[] = [];
   let length = 0;
-  for (const message of inboxOf(change.state, member.name).queued) {
+  for (const message of inboxOf(state, member.name).queued) {
     if (!isDue(message, member)) continue;
     length += bodyOf(message).length + HEADER_LENGTH;
     if (length > room && messages.length > 0) break;
     messages.push(message);
   }
   const [first] = messages;
-  if (!first) return;
-  const cutAt = bodyOf(first).length > room ? room : undefined;
-  change.emit({ type: 'messages-delivered', member: member.name, ids: messages.map(({ id }) => id), cutAt });
-  if (messages.some((message) => message.instruction)) noteInstruction(change, member);
+  return first && { messages, cutAt: bodyOf(first).length > room ? room : undefined };
+}
+
+/** Enters mail into the member's transcript, unless it has been read in the meantime. */
+export function markDelivered(change: Change, member: Member, { messages, cutAt }: Mail): void {
+  const queued = messages.filter(({ state }) => state === 'queued');
+  if (queued.length === 0) return;
+  change.emit({ type: 'messages-delivered', member: member.name, ids: queued.map(({ id }) => id), cutAt });
+  if (queued.some((message) => message.instruction)) noteInstruction(change, member);
 }
 
 /** Marks mail as seen, so that it is not delivered again. */

@@ -95,6 +95,8 @@ export interface Member {
   /** Each file as it last read or wrote it, and whether it saw all of it. */
   seenFiles: Map<string, { digest: string; whole: boolean }>;
   todos: Todo[];
+  /** What its host needs to resume it. */
+  notes: Record<string, string>;
 }
 
 export interface Goal {
@@ -211,6 +213,10 @@ export const isIdle = (state: TeamState, member: Member): boolean =>
 /** Whether nothing has entered its transcript since its last turn ended. */
 export const isTurnUntouched = ({ transcript, finishedEntries }: Member): boolean =>
   transcript.length === finishedEntries;
+
+/** Providers repeat call ids, so Muster numbers calls itself. Some accept only nine letters and digits. */
+export const nextCallId = (state: TeamState, ahead = 0): string =>
+  `call${(state.callCount + ahead + 1).toString(36).padStart(5, '0')}`;
 
 export const openBlockers = (state: TeamState, task: Task): Task[] =>
   task.blockedBy.map((id) => taskOf(state, id)).filter((blocker) => blocker.status !== 'completed');

@@ -27,13 +27,18 @@ export function wakeSummoned(change: Change): void {
   }
 }
 
-/** Ends a turn from outside. Every open call gets a result, so the transcript stays valid; mail and task stay. */
-export function cutTurn(change: Change, member: Member): void {
-  if (!change.state.working.has(member)) return;
+/** Gives every open call a result, so that the transcript stays valid. */
+export function closeCalls(change: Change, member: Member): void {
   for (const { id, started } of member.openCalls) {
     const output = started ? OUTCOME_UNKNOWN : 'CANCELLED: the turn was interrupted before this call finished.';
     change.emit({ type: 'call-finished', member: member.name, call: id, output, failed: true });
   }
+}
+
+/** Ends a turn from outside. Mail and task stay. */
+export function cutTurn(change: Change, member: Member): void {
+  if (!change.state.working.has(member)) return;
+  closeCalls(change, member);
   change.emit({ type: 'turn-ended', member: member.name, interrupted: true });
   clearDuty(change, member);
 }

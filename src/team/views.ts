@@ -2,6 +2,7 @@
 import { scopeWarnings } from './board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './excerpt';
+import { MODEL_HOST } from './names';
 import { inboxOf, isReady, tasksHeldBy, type Member, type Message, type Task, type TeamState } from './state';
 
 export interface TeamView {
@@ -58,9 +59,9 @@ export interface MessageView {
   sentAt: string;
 }
 
-/** What a host says that a member in a turn is doing. It is not an event, and is gone after a restart. */
+/** What a host says that a member is doing. It is not an event, and is gone after a restart. */
 export interface Activity {
-  status: 'working' | 'waiting';
+  status: 'starting' | 'working' | 'waiting';
   text: string;
 }
 
@@ -80,6 +81,9 @@ function compact<T extends object>(view: T): T {
 
 export const teamView = ({ id, name, description, defaultModel, archived, pause }: TeamState): TeamView =>
   compact({ id, name, description, defaultModel, status: archived ? 'archived' : pause ? 'paused' : 'active' });
+
+export const terminalTitle = (state: TeamState, member: string): string =>
+  `${excerpt(state.name.replace(/\p{Cc}/gu, ' '), 60)}: ${member}`;
 
 export function memberView(state: TeamState, member: Member, activity: Activity | undefined): MemberView {
   const { name, role, description, host, model, thinking, thinkingApplied, parent } = member.profile;
@@ -108,10 +112,11 @@ function standing(
   live: Activity | undefined,
 ): Pick<MemberView, 'status' | 'activity'> {
   if (member.life === 'failed' || member.life === 'stopped') return { status: member.life };
-  if (!state.working.has(member)) return { status: 'idle' };
-  const approval = member.openCalls[0]?.approval;
-  if (approval && !approval.answer)
-    return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };
+  // An agent can be starting, or stand at a dialog, with no turn to take.
+  const isAtRest = !state.working.has(member);
+  if (isAtRest && (!live || live.status === 'working' || member.profile.host === MODEL_HOST)) return { status: 'idle' };
+  const approval = member.openCalls.find((call) => call.approval && !call.approval.answer)?.approval;
+  if (approval) return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };
   if (live) return { status: live.status, activity: live.text };
   return state.pause ? { status: 'waiting', activity: WAITS_FOR[state.pause.cause] } : { status: 'working' };
 }

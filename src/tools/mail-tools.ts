@@ -71,7 +71,8 @@ const followupTask = defineTool({
 
 const readInbox = defineTool({
   name: 'read_inbox',
-  description: "Reads mail, oldest first. The lead may read anyone's. A model session's own mail arrives by itself.",
+  description:
+    "Reads mail, oldest first. The lead may read anyone's. A member that Muster runs gets its own mail without this.",
   audience: 'roster',
   reads: true,
   input: {

@@ -8,8 +8,9 @@ import type { Call } from './tool';
  * Whether what the caller reads counts as received. Whoever merely acts in a hosted member's name must not take
  * mail, results or news away from its session, and a team that can only be read keeps no receipts.
  */
-export const givesReceipts = ({ team, caller, open }: Call): boolean =>
-  !team.barrier && (open !== undefined || caller === USER || !isHosted(memberOf(team.state, caller)));
+export const givesReceipts = ({ team, caller, open, byAgent }: Call): boolean =>
+  !team.barrier &&
+  (open !== undefined || byAgent === true || caller === USER || !isHosted(memberOf(team.state, caller)));
 
 /** The lead has seen the board for itself, and need not be woken to hear of it. */
 export function hearNews(change: Change, call: Call): void {

@@ -1,11 +1,11 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
-import { admit } from '../engine/admission';
+import { admit, usualHost } from '../engine/admission';
 import { resolveModel } from '../engine/model-choice';
 import type { Team } from '../engine/team';
 import { thinking } from '../team/events';
 import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
-import { nameKey } from '../team/names';
+import { MODEL_HOST, nameKey } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { checkRecruits, enlist, type Recruit } from '../team/roster';
 import { teamView } from '../team/views';
@@ -19,7 +19,7 @@ const recruit = z.strictObject({
   instructions: z.string().optional().describe('Standing instructions, kept in its prompt.'),
   model: words.optional().describe('"provider/id" or a loose name. Leave out unless the user named one.'),
   thinking: thinking.optional(),
-  host: words.optional(),
+  host: words.optional().describe('Where it runs. The default is where you do.'),
   cwd: words.optional().describe('A folder inside the workspace to work in.'),
   read_only: z.boolean().optional().describe('It cannot change files or run commands.'),
   context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
@@ -47,7 +47,20 @@ export function staffingTools(checkFolder: CheckFolder): Tool[] {
     const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly };
     checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
     if (cwd !== undefined) wish.cwd = await checkFolder(cwd);
-    return { profile: await admit(team, wish, teamModel), prompt, fork: context === 'fork' };
+    const profile = await admit(team, wish, teamModel);
+    if (former && former.host !== profile.host) {
+      throw new Refusal(
+        'NAME_TAKEN',
+        `The history of ${former.name} is on ${former.host}. Bring it back there, or choose a new name.`,
+      );
+    }
+    if (context === 'fork' && (profile.host !== MODEL_HOST || usualHost(team.state) !== MODEL_HOST)) {
+      throw new Refusal(
+        'HOST_UNAVAILABLE',
+        'Only model sessions can share a history. Put what it must know in its prompt.',
+      );
+    }
+    return { profile, prompt, fork: context === 'fork' };
   }
 
   function checkUnnamed({ state }: Team): void {
@@ -71,7 +84,10 @@ export function staffingTools(checkFolder: CheckFolder): Tool[] {
     async run({ team_name, description, default_model, members = [] }, { team }) {
       checkUnnamed(team);
       checkTextSizes({ 'team name': team_name, description });
-      const defaultModel = default_model && (await resolveModel(team.env, default_model))[0].ref;
+      const defaultModel =
+        default_model && usualHost(team.state) === MODEL_HOST
+          ? (await resolveModel(team.env, default_model))[0].ref
+          : default_model;
       const recruits: Recruit[] = [];
       for (const member of members) recruits.push(await prepareRecruit(team, member, defaultModel));
       return (change) => {

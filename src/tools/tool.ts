@@ -13,6 +13,8 @@ export interface Call {
   caller: string;
   /** Present when a member's own session calls: the durable record of this call, which outlives a restart. */
   open?: OpenCall;
+  /** The member's own agent calls, through the gateway. */
+  byAgent?: true;
   signal: AbortSignal;
 }
 

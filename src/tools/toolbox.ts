@@ -25,9 +25,9 @@ export class Toolbox {
     return { dispose: () => void this.tools.delete(tool.name) };
   }
 
-  /** What a member's session lists to its model. */
-  offeredTo(team: Team, caller: string): ToolSpec[] {
-    const tools = this.callable(team, caller, true).map(({ name, description, inputSchema }) => ({
+  /** What a member's model is shown. An agent outside Muster brings its own workspace tools. */
+  offeredTo(team: Team, caller: string, { inSession = true } = {}): ToolSpec[] {
+    const tools = this.callable(team, caller, inSession).map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema,

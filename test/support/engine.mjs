@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { submitGoal } from '../../src/engine/goals';
+import { Hosts } from '../../src/engine/host';
 import { TeamStore } from '../../src/engine/store';
 import { Teams } from '../../src/engine/teams';
 import { modelSessionHost } from '../../src/hosts/model-session';
@@ -65,7 +66,7 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
 
   const env = {
     settings: () => settings,
-    hosts: new Map(),
+    hosts: new Hosts((error) => faults.push(error)),
     models: {
       list: async () => models,
       async open(ref) {
@@ -82,7 +83,8 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
   };
   const workspace = { root, editor: plainFiles, shell: findShell(process.platform, process.env, existsSync) };
   const toolbox = new Toolbox(builtInTools(workspace));
-  env.hosts.set('model', modelSessionHost(env, toolbox, workspace));
+  env.hosts.add('model', modelSessionHost(env, toolbox, workspace));
+  for (const [name, host] of options.hosts?.({ root, storage, toolbox, faults }) ?? []) env.hosts.add(name, host);
   let picked;
   const teams = new Teams(new TeamStore(storage, env), env, { get: () => picked, set: (id) => (picked = id) });
   await teams.load();

@@ -27,15 +27,9 @@ function resultsIn(messages) {
     });
 }
 
-/** What a request (`{ model, messages, tools }`, in the shapes of the model port) means to a script. */
-export function readRequest({ model, messages, tools }) {
-  checkRequest({ messages, tools });
+export function readConversation(messages) {
   const fresh = messages.findLastIndex(({ role }) => role === 'assistant');
   return {
-    model,
-    messages,
-    member: /^Your name is (.*)\.$/m.exec(messages[0].text)[1],
-    tools: tools.map(({ name }) => name),
     /** How many replies the member has given before. */
     step: messages.filter(({ role }) => role === 'assistant').length,
     /** Since its last reply. */
@@ -44,6 +38,13 @@ export function readRequest({ model, messages, tools }) {
     allMail: mailIn(messages),
     allResults: resultsIn(messages),
   };
+}
+
+/** What a request (`{ model, messages, tools }`, in the shapes of the model port) means to a script. */
+export function readRequest({ model, messages, tools }) {
+  checkRequest({ messages, tools });
+  const member = /^Your name is (.*)\.$/m.exec(messages[0].text)[1];
+  return { model, messages, member, tools: tools.map(({ name }) => name), ...readConversation(messages) };
 }
 
 /** Throws on a request that a real provider behind `vscode.lm` would refuse. */

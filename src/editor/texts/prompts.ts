@@ -43,7 +43,7 @@ function paused({ state, env }: Team, { cause, detail = '' }: Pause): Wording {
       return {
         ...common,
         title: 'Paused after a restart',
-        sentence: 'The team has unfinished work from before the restart, and is paused until you resume it.',
+        sentence: detail || 'The team has unfinished work from before the restart, and is paused until you resume it.',
       };
     case 'model':
       return { ...common, icon: 'warning', title: 'Paused: a model cannot be used', sentence: detail };

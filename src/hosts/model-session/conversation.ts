@@ -1,24 +1,10 @@
 // From a member's transcript to the messages of a model request.
 import type { PromptMessage } from '../../models/port';
-import { bodyOf } from '../../team/receipts';
-import type { Entry, Member, Message } from '../../team/state';
+import type { Entry, Member } from '../../team/state';
+import { mailText } from '../briefing/mail-text';
 
 /** A rough figure that errs towards too many tokens for English and code. */
 export const CHARS_PER_TOKEN = 3;
-
-/** Text cannot close its own message or open another, so the header always names the true sender. */
-export const defuse = (text: string): string => text.replace(/<(?=\s*\/?\s*message\b)/gi, '&lt;');
-
-function renderMessage(message: Message, cutAt: number | undefined): string {
-  const { id, from, replyTo } = message;
-  const content = bodyOf(message);
-  const body =
-    cutAt === undefined
-      ? content
-      : `${content.slice(0, cutAt).toWellFormed()}\n[Cut here: ${content.length - cutAt} more characters did not fit. Ask the sender to put them in a file.]`;
-  const header = `<message id="${id}" from="${from}"${replyTo ? ` reply_to="${replyTo}"` : ''}>`;
-  return `${header}\n${defuse(body)}\n</message>`;
-}
 
 export function conversationOf({ name, transcript, inherited }: Member): PromptMessage[] {
   const history = inherited.filter(({ kind }) => kind !== 'briefing');
@@ -39,10 +25,7 @@ export function conversationOf({ name, transcript, inherited }: Member): PromptM
         messages.push({ role: 'user', text: entry.text });
         break;
       case 'mail':
-        messages.push({
-          role: 'user',
-          text: entry.messages.map((one) => renderMessage(one, entry.cutAt)).join('\n\n'),
-        });
+        messages.push({ role: 'user', text: mailText(entry) });
         break;
       case 'reply':
         // Providers refuse an empty message.

@@ -14,6 +14,10 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox, { shell }: 
   const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
   const slotsByTeam = new WeakMap<Team, PQueue>();
   return {
+    title: 'Model session',
+    isResident: false,
+    isInstalled: () => true,
+    check: async () => ((await env.models.list()).length > 0 ? { ready: true } : { ready: false, problem: NO_MODEL }),
     async admit(profile) {
       const written = profile.model ?? (await env.fallbackModel());
       if (written === undefined) throw new Refusal('MODEL_UNAVAILABLE', NO_MODEL);

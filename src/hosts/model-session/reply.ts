@@ -1,5 +1,5 @@
 import type { Model, ModelRequest, ReplyPart } from '../../models/port';
-import { unlessAborted } from './unless-aborted';
+import { unlessAborted } from '../../engine/unless-aborted';
 
 export interface Reply {
   text: string;

@@ -1,20 +1,20 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
 import type PQueue from 'p-queue';
 import type { Team } from '../../engine/team';
+import { unlessAborted } from '../../engine/unless-aborted';
 import type { Model, ModelRequest } from '../../models/port';
 import { mayRequest, pause } from '../../team/budget';
 import type { Change, Decision } from '../../team/change';
-import { deliverMail, hasMailDue } from '../../team/receipts';
-import { isActive, isTurnUntouched, type Member, type OpenCall } from '../../team/state';
+import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
+import { isActive, isTurnUntouched, nextCallId, type Member, type OpenCall } from '../../team/state';
 import { endTurn, failMember } from '../../team/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/turns';
 import { describeCall } from '../../tools/describe-call';
 import type { Toolbox } from '../../tools/toolbox';
-import { nextBriefing } from './briefing';
+import { briefingUpdate, firstBriefing } from '../briefing';
 import { CHARS_PER_TOKEN, conversationOf } from './conversation';
 import { collectReply, type Reply } from './reply';
 import { respondTo } from './setbacks';
-import { unlessAborted } from './unless-aborted';
 
 export interface Seat {
   team: Team;
@@ -138,10 +138,14 @@ export class Turn {
     if (!mayRequest(change, team.env.settings().requestBudget)) return undefined;
 
     const tools = toolbox.offeredTo(team, member.name);
-    const names = tools.map(({ name }) => name);
-    const text = nextBriefing(state, member, names, workplace);
+    const setting = `${workplace}\nYour tools: ${tools.map(({ name }) => name).join(', ')}.`;
+    const text =
+      member.briefedOn === undefined
+        ? firstBriefing(state, member, setting, team.env.hosts)
+        : briefingUpdate(state, member);
     if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
-    deliverMail(change, member, Math.floor((info.maxInputTokens * CHARS_PER_TOKEN) / 4));
+    const mail = dueMail(state, member, Math.floor((info.maxInputTokens * CHARS_PER_TOKEN) / 4));
+    if (mail) markDelivered(change, member, mail);
 
     const { thinking, thinkingApplied } = member.profile;
     const request = { messages: conversationOf(member), tools, thinking: thinkingApplied ? thinking : undefined };
@@ -157,11 +161,7 @@ export class Turn {
 
   private store(change: Change, { text, calls }: Reply): void {
     const { member } = this.seat;
-    // Providers repeat call ids, so Muster numbers calls itself. Some accept only nine letters and digits.
-    const numbered = calls.map((call, index) => {
-      const number = (change.state.callCount + index + 1).toString(36);
-      return { id: `call${number.padStart(5, '0')}`, ...call };
-    });
+    const numbered = calls.map((call, index) => ({ id: nextCallId(change.state, index), ...call }));
     change.emit({ type: 'replied', member: member.name, text, calls: numbered });
     if (calls.length === 0) endTurn(change, member, text);
   }

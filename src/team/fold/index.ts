@@ -97,6 +97,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'messages-read':
       readMessages(state, event.ids);
       break;
+    case 'host-noted':
+      Object.assign(memberOf(state, event.member).notes, event.notes);
+      break;
     case 'mail-parked':
       state.summoned.delete(event.member);
       break;

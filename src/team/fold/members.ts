@@ -19,6 +19,7 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
     openCalls: [],
     seenFiles: new Map(),
     todos: [],
+    notes: {},
   };
   state.members.set(nameKey(member.name), member);
   state.inboxes.set(member.name, emptyInbox());

@@ -1,6 +1,15 @@
 // What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
 import type { EventOf } from '../events';
-import { inboxOf, known, memberOf, type Approval, type Job, type OpenCall, type TeamState } from '../state';
+import {
+  inboxOf,
+  isTurnUntouched,
+  known,
+  memberOf,
+  type Approval,
+  type Job,
+  type OpenCall,
+  type TeamState,
+} from '../state';
 import { readMessages } from './mail';
 
 export const openCall = (state: TeamState, member: string, id: string): OpenCall =>
@@ -11,6 +20,8 @@ export const openCall = (state: TeamState, member: string, id: string): OpenCall
 
 export function addBriefing(state: TeamState, { member: name, text, edition }: EventOf<'briefed'>): void {
   const member = memberOf(state, name);
+  // A briefing alone does not begin a turn's work.
+  if (isTurnUntouched(member)) member.finishedEntries++;
   member.transcript.push({ kind: 'briefing', text });
   member.briefedOn = edition;
   member.reseated = false;
@@ -19,7 +30,7 @@ export function addBriefing(state: TeamState, { member: name, text, edition }: E
 export function addReply(state: TeamState, { member: name, text, calls }: EventOf<'replied'>): void {
   const member = memberOf(state, name);
   member.transcript.push({ kind: 'reply', text, calls });
-  member.openCalls = calls.map((call) => ({ ...call, started: false }));
+  member.openCalls = [...member.openCalls, ...calls.map((call) => ({ ...call, started: false }))];
   state.callCount += calls.length;
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
   readMessages(state, answered);

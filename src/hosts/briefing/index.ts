@@ -1,8 +1,11 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
+import type { Hosts } from '../../engine/host';
+import type { Change } from '../../team/change';
 import { excerpt } from '../../team/excerpt';
-import { LEAD } from '../../team/names';
+import { LEAD, MODEL_HOST } from '../../team/names';
 import type { Member, TeamState } from '../../team/state';
-import { defuse } from './conversation';
+import { defuse } from './mail-text';
+import agent from './prompts/agent.md?raw';
 import groundRules from './prompts/ground-rules.md?raw';
 import lead from './prompts/lead.md?raw';
 import subagent from './prompts/subagent.md?raw';
@@ -15,21 +18,43 @@ const REVIVED = 'You were stopped, and have been brought back. Any task that you
 const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
-/** `workplace` describes the machine and its shell. Gives `undefined` if the member is up to date. */
-export function nextBriefing(state: TeamState, member: Member, tools: string[], workplace: string): string | undefined {
+/** `workplace` says how the member reaches files, commands and the team. */
+export function firstBriefing(state: TeamState, member: Member, workplace: string, hosts: Hosts): string {
   const isSubagent = member.profile.parent !== undefined;
-  if (member.briefedOn === undefined) {
-    const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
-    const setting = lines(workplace, `Your tools: ${tools.join(', ')}.`);
-    return paragraphs(howToWork.trim(), groundRules.trim(), identity(member), setting, !isSubagent && situation(state));
-  }
-  if (isSubagent || member.briefedOn === state.edition) return undefined;
+  const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
+  return paragraphs(
+    howToWork.trim(),
+    groundRules.trim(),
+    identity(member),
+    lines(workplace, member.name === LEAD && installedHosts(hosts)),
+    !isSubagent && situation(state),
+  );
+}
+
+/** An agent gets its first briefing as its role, again at every start. */
+export function agentPrompt(change: Change, member: Member, hosts: Hosts): string {
+  const { state } = change;
+  const [first] = member.transcript;
+  if (first?.kind === 'briefing') return first.text;
+  const text = firstBriefing(state, member, agent.trim(), hosts);
+  change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
+  return text;
+}
+
+/** Gives `undefined` if the member is up to date. */
+export function briefingUpdate(state: TeamState, member: Member): string | undefined {
+  if (member.profile.parent !== undefined || member.briefedOn === state.edition) return undefined;
   return paragraphs(
     'An update from Muster.',
     member.reseated && member.name !== LEAD && REVIVED,
     member.reseated && identity(member),
     situation(state),
   );
+}
+
+function installedHosts(hosts: Hosts): string {
+  const names = hosts.installed().map(([name, { title }]) => `${name} (${title})`);
+  return `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`;
 }
 
 function identity({ profile }: Member): string {
@@ -49,7 +74,13 @@ function situation(state: TeamState): string {
   const goal = state.goals.at(-1);
   const attached = goal?.attachments.map(({ name }) => name).join(', ');
   const roster = state.roster.map(({ name, life, profile }) => {
-    const notes = [profile.role, profile.description, profile.readOnly && 'read-only', life !== 'live' && life];
+    const notes = [
+      profile.host !== MODEL_HOST && `on ${profile.host}`,
+      profile.role,
+      profile.description,
+      profile.readOnly && 'read-only',
+      life !== 'live' && life,
+    ];
     return [`- ${name}`, excerpt(notes.filter(Boolean).join('; '), 300)].filter(Boolean).join(': ');
   });
   return lines(

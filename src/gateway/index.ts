@@ -1,0 +1,12 @@
+import type { Gateway } from '../engine/gateway-port';
+
+/** The server and the MCP libraries load with the first agent. */
+export function createGateway(onError: (error: Error) => void): Gateway {
+  let loading: Promise<Gateway> | undefined;
+  return {
+    async admit(...args) {
+      loading ??= import('./server.lazy').then(({ serveGateway }) => serveGateway(onError));
+      return (await loading).admit(...args);
+    },
+  };
+}

@@ -1,0 +1,47 @@
+// A member's way to the gateway. Its port and token are kept in its own folder, and never in the journal.
+import { randomBytes } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Gateway, Guest } from '../../engine/gateway-port';
+
+const stored = z.object({ port: z.int(), token: z.string() });
+
+export interface Channel {
+  url: string;
+  token: string;
+  revoke(): void;
+}
+
+const fileIn = (folder: string): string => join(folder, 'channel.json');
+
+async function admit(
+  gateway: Gateway,
+  guest: Guest,
+  token: string,
+  wanted?: number,
+): Promise<Channel & { port: number }> {
+  const pass = await gateway.admit(token, guest, wanted);
+  return { port: pass.port, url: `http://127.0.0.1:${pass.port}`, token, revoke: () => pass.revoke() };
+}
+
+export async function openChannel(gateway: Gateway, guest: Guest, folder: string): Promise<Channel> {
+  const channel = await admit(gateway, guest, randomBytes(32).toString('base64url'));
+  await writeFile(fileIn(folder), JSON.stringify(stored.parse(channel)), { mode: 0o600 }).catch((error: unknown) => {
+    channel.revoke();
+    throw error;
+  });
+  return channel;
+}
+
+/** For an agent that is still running. Gives `undefined` if its address cannot be had again. */
+export async function reopenChannel(gateway: Gateway, guest: Guest, folder: string): Promise<Channel | undefined> {
+  const before = await readFile(fileIn(folder), 'utf8')
+    .then((text) => stored.parse(JSON.parse(text)))
+    .catch(() => undefined);
+  if (!before) return undefined;
+  const channel = await admit(gateway, guest, before.token, before.port);
+  if (channel.port === before.port) return channel;
+  channel.revoke();
+  return undefined;
+}

@@ -1,0 +1,76 @@
+// What the drivers of agent CLIs share: finding the program, checking its version, and running Muster's own programs.
+import { join } from 'node:path';
+import spawn from 'cross-spawn';
+import which from 'which';
+import type { Program, Readiness } from '../../engine/agent-port';
+
+const VERSION_TIMEOUT_MS = 30_000;
+
+/** Where the files that Muster ships are, and the Node that runs them. */
+export interface Runtime {
+  /** The folder of the bundles. Each `x.program.ts` is there as `x.program.js`. */
+  dist: string;
+  node: string;
+}
+
+/** The editor's own binary is Electron on the desktop, and acts as Node only with this variable. */
+export const ownProgram = ({ dist, node }: Runtime, name: string, args: string[] = []): Program => ({
+  command: node,
+  args: [join(dist, `${name}.program.js`), ...args],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+});
+
+/** The program's full path, if it is installed. */
+export const locateProgram = ({ command, env }: Program): string | undefined =>
+  which.sync(command, { nothrow: true, path: env.PATH }) ?? undefined;
+
+export interface Requirement {
+  title: string;
+  /** The command that installs or updates it. */
+  install: string;
+  /** The oldest version whose interface the driver knows. */
+  oldest: string;
+}
+
+const isOlder = (version: string, than: string): boolean => version.localeCompare(than, 'en', { numeric: true }) < 0;
+
+export const notInstalled = (title: string, { command }: Program, advice: string): Readiness => ({
+  ready: false,
+  problem: `${title} is not installed: the program "${command}" was not found. ${advice}`,
+});
+
+export async function checkProgram(program: Program, { title, install, oldest }: Requirement): Promise<Readiness> {
+  const path = locateProgram(program);
+  if (path === undefined)
+    return notInstalled(title, program, `Install it with "${install}", or give its path in muster.agents.`);
+  const output = await versionOutput(path, program.env);
+  const [version] = /\d+\.\d+\.\d+/.exec(output) ?? [];
+  if (version === undefined) {
+    const said = output.trim().slice(0, 200) || 'nothing';
+    return {
+      ready: false,
+      problem: `"${path} --version" gave no version, but said: ${said}. Install it again with "${install}".`,
+    };
+  }
+  if (!isOlder(version, oldest)) return { ready: true, version };
+  return {
+    ready: false,
+    problem: `${title} ${version} is too old: Muster needs ${oldest} or later. Update it with "${install}".`,
+  };
+}
+
+/** Standard output if the program succeeds, and otherwise nothing that could pass for a version. */
+function versionOutput(path: string, env: Program['env']): Promise<string> {
+  return new Promise((resolve) => {
+    const child = spawn(path, ['--version'], {
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      timeout: VERSION_TIMEOUT_MS,
+    });
+    let output = '';
+    for (const stream of [child.stdout, child.stderr])
+      stream?.setEncoding('utf8').on('data', (text: string) => (output += text));
+    child.on('error', (error) => resolve(error.message));
+    child.on('close', (code) => resolve(code === 0 ? output : output.replace(/\d+\.\d+\.\d+/g, '…')));
+  });
+}

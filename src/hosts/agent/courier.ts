@@ -1,0 +1,106 @@
+// Takes a member's mail to its agent. Mail counts as delivered only when the agent has it, so it arrives at least once.
+import type { AgentSession } from '../../engine/agent-port';
+import type { Team } from '../../engine/team';
+import { beginAgentTurn, reportUndelivered } from '../../team/agent-turns';
+import { mayRequest } from '../../team/budget';
+import { MUSTER } from '../../team/names';
+import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
+import { inboxOf, isActive, type Member, type Message } from '../../team/state';
+import { endTurn } from '../../team/turn-endings';
+import { briefingUpdate } from '../briefing';
+import { mailText } from '../briefing/mail-text';
+import type { AgentStatus } from './status';
+
+/** An agent's context is not known, so this stands in for a quarter of it. */
+const ROOM_CHARS = 64_000;
+const PICKUP_MS = 60_000;
+
+export class Courier {
+  /** Set once the agent has started. */
+  agent?: AgentSession;
+  /** Mail that an earlier process took and may not have kept. It goes out again. */
+  repeat: Message[] = [];
+  private delivery?: AbortController;
+  private pickup?: AbortController;
+
+  constructor(
+    private readonly team: Team,
+    private readonly member: Member,
+    private readonly status: AgentStatus,
+    private readonly onFailure: (error: unknown) => void,
+  ) {}
+
+  /** Does what is due, if anything. Called after every commit and every report. */
+  pump(): void {
+    const { team, member, status, agent } = this;
+    const { state } = team;
+    const isOpen = !team.closed.aborted && member.life === 'live' && isActive(state) && state.working.has(member);
+    const hasMail = isOpen && hasMailDue(state, member);
+    this.watchPickup(hasMail && !status.isBusy);
+    if (!isOpen || !agent || !status.isListening || this.delivery || (status.isBusy && !agent.steers)) return;
+    if (hasMail) {
+      const delivery = (this.delivery = new AbortController());
+      void this.deliver(agent, delivery.signal)
+        .catch((error: unknown) => delivery.signal.aborted || this.onFailure(error))
+        .then(() => {
+          if (this.delivery === delivery) this.delivery = undefined;
+          this.pump();
+        });
+    } else if (!status.isBusy) {
+      // The agent is at rest with nothing to do: its mail was read meanwhile, or its turn's end was missed.
+      team.commit(member.name, (change) => endTurn(change, member, '')).catch(team.logError);
+    }
+  }
+
+  withdraw(): void {
+    this.delivery?.abort();
+    this.delivery = undefined;
+    this.watchPickup(false);
+  }
+
+  private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
+    const { team, member, status } = this;
+    const { state, env } = team;
+    const mail = await team.commit(member.name, (change) => {
+      const isCounted = status.countedTurn === member.turn;
+      if (!isCounted && !mayRequest(change, env.settings().requestBudget)) return undefined;
+      status.count(change);
+      return dueMail(state, member, ROOM_CHARS);
+    });
+    if (!mail || signal.aborted) return;
+
+    const { edition } = state;
+    const briefing = briefingUpdate(state, member);
+    const text = mailText({ messages: [...this.repeat, ...mail.messages], cutAt: ROOM_CHARS });
+    await agent.deliver(briefing ? `${briefing}\n\n${text}` : text, signal);
+    this.repeat = [];
+    await team.commit(member.name, (change) => {
+      if (member.life !== 'live') return;
+      if (!signal.aborted) {
+        beginAgentTurn(change, member);
+        status.tookMail();
+      }
+      if (briefing) change.emit({ type: 'briefed', member: member.name, text: briefing, edition });
+      markDelivered(change, member, mail);
+    });
+  }
+
+  /** Senders hear once that an agent which is not working has left their mail lying. */
+  private watchPickup(isWaiting: boolean): void {
+    if (!isWaiting) {
+      this.pickup?.abort();
+      this.pickup = undefined;
+    }
+    if (!isWaiting || this.pickup) return;
+    const { team, member, status } = this;
+    const { signal } = (this.pickup = new AbortController());
+    const report = async (): Promise<void> => {
+      await team.env.sleep(PICKUP_MS, signal);
+      const why = status.showUndelivered();
+      await team.commit(MUSTER, (change) =>
+        reportUndelivered(change, member, [...inboxOf(team.state, member.name).queued], why),
+      );
+    };
+    report().catch((error: unknown) => signal.aborted || team.logError(error));
+  }
+}

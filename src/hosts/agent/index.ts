@@ -1,0 +1,34 @@
+// The host of members that are agents outside Muster. Each kind of agent plugs a driver into it.
+import type { AgentDriver } from '../../engine/agent-port';
+import type { Host } from '../../engine/host';
+import { messageOf, Refusal } from '../../team/refusal';
+import type { Member } from '../../team/state';
+import { AgentMemberSession, type Surroundings } from './session';
+
+export type { Surroundings };
+
+export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host {
+  const sessions = new WeakMap<Member, AgentMemberSession>();
+  return {
+    title: driver.title,
+    isResident: true,
+    isInstalled: () => driver.isInstalled(),
+    check: () => driver.check(),
+    async admit(profile) {
+      try {
+        const readiness = await driver.check();
+        if (!readiness.ready) throw new Error(readiness.problem);
+        const { thinkingApplied } = driver.admit(profile);
+        return { ...profile, thinkingApplied: profile.thinking && thinkingApplied };
+      } catch (error) {
+        throw new Refusal('HOST_UNAVAILABLE', messageOf(error));
+      }
+    },
+    start(team, member) {
+      const session = new AgentMemberSession(team, member, driver, surroundings, sessions.get(member)?.gone);
+      sessions.set(member, session);
+      return session;
+    },
+    reveal: async (member) => (await sessions.get(member)?.reveal()) ?? false,
+  };
+}

@@ -1,0 +1,72 @@
+// The real engine, gateway and drivers, with real agent CLIs in the panes of a private tmux:
+//
+//   const rig = await startAgentRig({ agents: { pi: setUp }, script: () => 'Done.' });
+//   await rig.ok('team_create', { team_name: 'crew', members: [{ name: 'ann', host: 'pi', prompt: 'Go.' }] });
+//   await rig.model.request(({ member }) => member === 'ann');
+//   await rig.tmux.screen('crew: ann');
+import { mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { inject, onTestFinished, vi } from 'vitest';
+import { createGateway } from '../../../src/gateway';
+import { agentHost } from '../../../src/hosts/agent';
+import { builtInAgents } from '../../../src/hosts/built-in-agents';
+import { createPanes } from '../../../src/hosts/panes';
+import { scratchFolder, startRig } from '../rig.mjs';
+import { startModelServer } from './model-server.mjs';
+import { startTmux } from './tmux.mjs';
+
+/** Whatever a driver starts inherits this process's variables, so for the test's length it has only these. */
+function replaceEnvironment(env) {
+  for (const name of Object.keys(process.env)) if (!name.startsWith('VITEST')) vi.stubEnv(name, undefined);
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/**
+ * `agents` has, by host, a `setUp({ home, root, url })` that gives its entry in `muster.agents`. `script` answers the
+ * agents' models. The other options are those of `startRig`, whose rig this gives, with `model`, `tmux`, `home`,
+ * `agents` and `view(name)`. Its `restart()` is a reload: the panes live on.
+ */
+export async function startAgentRig({ agents: setUps, script, files, ...options }) {
+  const { dist, path } = inject('agents');
+  const [home, root] = [scratchFolder(), options.root ?? scratchFolder(files)];
+  const storage = join(scratchFolder(), 'with space');
+  mkdirSync(storage);
+  const model = await startModelServer(script ?? (() => 'Done.'));
+  const PATH = [...path, '/usr/bin', '/bin'].join(delimiter);
+  const env = {
+    HOME: home,
+    PATH,
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    AWS_EC2_METADATA_DISABLED: 'true',
+    METADATA_SERVER_DETECTION: 'none',
+  };
+  const tmux = await startTmux({ env });
+  onTestFinished(() => tmux.close().finally(model.close));
+  replaceEnvironment(env);
+
+  const agents = {};
+  for (const [name, setUp] of Object.entries(setUps)) agents[name] = await setUp({ home, root, url: model.url });
+  const runtime = { dist, node: join(path.at(-1), 'node') };
+  const panes = createPanes({ runtime, placement: () => 'tmux', editor: {}, env: tmux.env });
+
+  function hosts({ toolbox, faults }) {
+    const gateway = createGateway((error) => faults.push(error));
+    const around = { root, toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
+    return [...builtInAgents(() => agents, runtime)].map(([name, driver]) => [name, agentHost(driver, around)]);
+  }
+  function extend(rig) {
+    const { restart } = rig;
+    const view = (name) => rig.team.viewOf(rig.team.state.members.get(name));
+    return Object.assign(rig, {
+      model,
+      tmux,
+      home,
+      agents,
+      view,
+      restart: async (changed) => extend(await restart(changed)),
+    });
+  }
+  return extend(await startRig({ ...options, root, storage, hosts }));
+}

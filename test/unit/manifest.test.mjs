@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { generatedFiles } from '../../scripts/generate.mjs';
+import { root } from '../../scripts/project.mjs';
+
+const read = (path) => readFileSync(join(root, path), 'utf8');
+
+test('the tool reference and the manifest are as `npm run generate` writes them', async () => {
+  const files = await generatedFiles();
+  expect(read('docs/tools.md')).toBe(files['docs/tools.md']);
+  expect(read('package.json')).toBe(files['package.json']);
+});
+
+test('the manifest declares the commands that the source names, and its menus use no other', () => {
+  const { commands, menus } = JSON.parse(read('package.json')).contributes;
+  const declared = commands.map(({ command }) => command);
+  const named = [...read('src/editor/commands/ids.ts').matchAll(/\| '(\w+)'/g)].map(([, id]) => `muster.${id}`);
+  expect(declared.toSorted()).toEqual(named.toSorted());
+  for (const { command } of Object.values(menus).flat()) expect(declared).toContain(command);
+});
+
+test('the manual explains every setting', () => {
+  const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
+  const manual = read('docs/editor.md');
+  expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+});
