@@ -6,6 +6,33 @@
 const plain = (text) => text.replaceAll('\u00a0', ' ');
 const button = (parent, name) => parent.getByRole('button', { name, exact: true });
 
+/** Repeats an `attempt` that a moving window can spoil. It is given the time to allow each try. */
+async function persist(attempt, tries = 10) {
+  try {
+    await attempt(4000);
+  } catch (error) {
+    if (tries === 1) throw error;
+    await persist(attempt, tries - 1);
+  }
+}
+
+/**
+ * Runs in the page. While the editor refreshes a tree, a row's commands are run without the row. It gathers changes
+ * for 200 ms and announces no end, so a pause in the redrawing is the only sign. A tree that never rests is given 5 s.
+ */
+function treeAtRest(row) {
+  const window = row.ownerDocument.defaultView;
+  return new Promise((resolve) => {
+    let pause = setTimeout(resolve, 500);
+    const observer = new window.MutationObserver(() => {
+      clearTimeout(pause);
+      pause = setTimeout(resolve, 500);
+    });
+    observer.observe(row.closest('.monaco-list') ?? row, { childList: true, subtree: true });
+    setTimeout(() => resolve(observer.disconnect()), 5000);
+  });
+}
+
 export class Workbench {
   constructor(page) {
     this.page = page;
@@ -42,11 +69,19 @@ export class Workbench {
     const requests = this.page.locator('.interactive-item-container.interactive-request');
     const rowOf = (item) => item.closest('.monaco-list-row').id;
     const before = (await requests.count()) > 0 ? await requests.last().evaluate(rowOf) : '';
-    await input.click();
-    // After a reply, the box already holds the participant's name.
-    await this.page.keyboard.press('ControlOrMeta+a');
-    await this.page.keyboard.insertText(text);
-    await this.page.locator('.chat-execute-toolbar .action-item:not(.disabled) .codicon-arrow-up').click();
+    // A view that an earlier command is still opening can take the focus in the middle of this.
+    await persist(async (timeout) => {
+      // Not by the pointer, because notifications lie over the box. It may already hold a participant's name.
+      await input.getByRole('textbox').press('ControlOrMeta+a');
+      await this.page.keyboard.insertText(text);
+      await input
+        .locator('.view-line', { hasText: text.trim().split(/\s/).at(-1).slice(-10) })
+        .last()
+        .waitFor({ timeout });
+    });
+    await this.page
+      .locator('.chat-execute-toolbar .action-item:not(.disabled) .codicon-arrow-up')
+      .dispatchEvent('click');
     await this.page.locator(`.monaco-list-row:not([id="${before}"]) .interactive-request`).last().waitFor();
     return this.reply();
   }
@@ -77,20 +112,31 @@ export class Workbench {
   async rowAction(action, text) {
     const row = this.rowWith(action, text);
     const target = row.locator(`.actions [aria-label="${action}"]`);
+    await row.waitFor();
     // An action shows only under the pointer, and a live tree may move the row away from under it.
-    for (let tries = 10; ; tries--) {
+    await persist(async (timeout) => {
       await row.hover();
-      try {
-        return await target.click({ timeout: 3000 });
-      } catch (error) {
-        if (tries === 0) throw error;
-      }
-    }
+      await row.evaluate(treeAtRest);
+      await target.click({ timeout });
+    });
+  }
+
+  /** Clicks "Allow" or "Refuse" on the approval that has `text`, and waits for its row to go. */
+  async answerApproval(action, text) {
+    await this.rowAction(action, text);
+    // If the tree was redrawn under the click, Muster asks which request was meant.
+    const row = this.rowWith(action, text);
+    const question = this.quickInput.filter({ hasText: `${action} Request` });
+    await Promise.race([row.waitFor({ state: 'detached' }), question.waitFor()]);
+    if (await question.isVisible()) await this.pick(text);
+    await row.waitFor({ state: 'detached' });
   }
 
   /** Chooses from a row's context menu. */
   async rowMenu(item, text) {
-    await this.rows(text).first().click({ button: 'right' });
+    const row = this.rows(text).first();
+    await row.evaluate(treeAtRest);
+    await row.click({ button: 'right' });
     // A menu ignores clicks for its first moments, but never keys.
     await this.page.getByRole('menuitem', { name: item }).hover();
     await this.page.keyboard.press('Enter');
