@@ -1,6 +1,6 @@
 // Where a launcher's sockets are. A member's folder will not do, because a socket's path has about 100 bytes at most.
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmdirSync, rmSync } from 'node:fs';
+import { lstatSync, mkdtempSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -13,6 +13,10 @@ export function newAddress(): string {
   const base = Buffer.byteLength(tmpdir()) > MAX_TMPDIR_BYTES ? '/tmp' : tmpdir();
   return join(mkdtempSync(join(base, 'muster-pane-')), 'socket');
 }
+
+/** Once a launcher has gone, any user could make a folder of the same name, and answer in its place. */
+export const isOwnAddress = (address: string): boolean =>
+  isWindows || lstatSync(dirname(address), { throwIfNoEntry: false })?.uid === process.getuid?.();
 
 export function releaseAddress(address: string): void {
   if (isWindows) return;

@@ -1,17 +1,17 @@
 // Opens panes where `muster.terminal` says, and finds them again after a reload.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import PQueue from 'p-queue';
 import * as z from 'zod';
 import type { Program } from '../../engine/agent-port';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { newAddress, releaseAddress } from './addresses';
 import { awaitLauncher, callLauncher, type Link } from './link';
-import type { Controls, Opening, Placement, PlacementSetting } from './placement';
 import type { Pane, Panes } from './pane';
+import { type Controls, type Opening, type Placement, type PlacementSetting, Where } from './placement';
+import { allPlacements, isInEditor } from './placements';
 import { type Launch, launchFile, parseJson } from './protocol';
-import { tmuxPlacement } from './tmux';
 
 export function createPanes(options: {
   runtime: Runtime;
@@ -21,18 +21,16 @@ export function createPanes(options: {
   env: NodeJS.ProcessEnv;
 }): Panes {
   const { runtime, editor, env } = options;
-  const external = { tmux: tmuxPlacement(env, (text) => editor.tell(text)) };
-  /** Placing looks before it acts, as for a session to join or a terminal to split. */
-  const placing = new PQueue({ concurrency: 1 });
-
-  const controlsFor = (where: Where): Controls => (isInEditor(where) ? editor : external[where]);
-  const place = (where: Where, opening: Opening): Promise<void> =>
-    placing.add(() => (isInEditor(where) ? editor.open(opening, where) : external[where].open(opening)));
+  const placements = allPlacements(editor, env);
 
   return {
     async open({ folder, title, cwd, program }) {
-      const where = Where.parse(options.placement());
+      if (!existsSync(cwd)) throw new Error(`The agent's folder ${cwd} does not exist. Restore it, and try again.`);
+      const setting = options.placement();
+      const where = setting === 'external' ? await placements.detect() : setting;
+      const placement = placements.at(where);
       await mkdir(folder, { recursive: true, mode: 0o700 });
+      // An earlier agent may still be ending, or showing its last words.
       await (await findLauncher(folder))?.link.close();
 
       const id = randomUUID();
@@ -49,9 +47,9 @@ export function createPanes(options: {
         const link = await awaitLauncher(launch, async () => {
           await writeFile(paneFile(folder), JSON.stringify({ where, address: launch.address }), { mode: 0o600 });
           await writeFile(launchFile(folder, id), JSON.stringify(launch), { mode: 0o600 });
-          await place(where, { title: printable(title), cwd, argv });
+          await placement.open({ title: printable(title), cwd, argv });
         });
-        if (link) return paneOf(link, controlsFor(where));
+        if (link) return paneOf(link, placement);
         throw new Error(`The agent's terminal (${where}) did not start. Try again, or change muster.terminal.`);
       } catch (error) {
         releaseAddress(launch.address);
@@ -62,17 +60,12 @@ export function createPanes(options: {
 
     async attach(folder) {
       const found = await findLauncher(folder);
-      if (found && !found.link.ending()) return paneOf(found.link, controlsFor(found.where));
+      if (found && !found.link.ending()) return paneOf(found.link, placements.at(found.where));
       found?.link.detach();
       return undefined;
     },
   };
 }
-
-const Where = z.enum(['panel', 'split', 'editor', 'tmux']);
-type Where = z.infer<typeof Where>;
-const isInEditor = (where: string): where is 'panel' | 'split' | 'editor' =>
-  ['panel', 'split', 'editor'].includes(where);
 
 const paneFile = (folder: string): string => join(folder, 'pane.json');
 const PaneRecord = z.object({ where: Where, address: z.string() });

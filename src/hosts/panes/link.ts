@@ -1,7 +1,7 @@
 // The extension host's end of the connection to a launcher.
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
-import { releaseAddress } from './addresses';
+import { isOwnAddress, releaseAddress } from './addresses';
 import { offspring, signalAll } from './offspring';
 import type { PaneEnding } from './pane';
 import { receive, Report, send, type Whereabouts } from './protocol';
@@ -68,7 +68,8 @@ async function link(socket: Socket, address: string): Promise<Link | undefined> 
   };
 }
 
-export const callLauncher = (address: string): Promise<Link | undefined> => link(connect(address), address);
+export const callLauncher = async (address: string): Promise<Link | undefined> =>
+  isOwnAddress(address) ? link(connect(address), address) : undefined;
 
 /** Listens at `opener` while `start` has a launcher started, until that calls. */
 export async function awaitLauncher(

@@ -1,10 +1,15 @@
 // A placement gives the launcher a terminal. It knows nothing of the agent, and never ends one: the launcher does.
+import * as z from 'zod';
 import type { Whereabouts } from './protocol';
 
-export type InEditor = 'panel' | 'split' | 'editor';
-export type Multiplexer = 'tmux' | 'zellij' | 'wezterm' | 'iterm2';
+export const InEditor = z.enum(['panel', 'split', 'editor']);
+export type InEditor = z.infer<typeof InEditor>;
+export const Multiplexer = z.enum(['tmux', 'zellij', 'wezterm', 'iterm2']);
+export type Multiplexer = z.infer<typeof Multiplexer>;
+export const Where = z.union([InEditor, Multiplexer]);
+export type Where = z.infer<typeof Where>;
 /** The values of `muster.terminal`. */
-export type PlacementSetting = InEditor | Multiplexer | 'external';
+export type PlacementSetting = Where | 'external';
 
 export interface Opening {
   /** One line with no control characters, but otherwise any text. */
@@ -32,7 +37,6 @@ export interface Placement extends Controls {
 export interface ExternalPlacement extends Controls {
   /** Whether the editor was started from inside it. */
   surroundsEditor: boolean;
-  isInstalled(): boolean;
   isRunning(): Promise<boolean>;
   /** Rejects with the cause and the next step. */
   open(opening: Opening): Promise<void>;

@@ -10,7 +10,10 @@ const literal = (argument: string): string => argument.replace(/;$/, '\\;');
 /** Names are formats, in which `#(…)` runs a command. */
 const unformatted = (title: string): string => title.replaceAll('#', '##');
 
-export function tmuxPlacement(env: NodeJS.ProcessEnv, tell: (text: string) => void): ExternalPlacement {
+export function tmuxPlacement(
+  env: NodeJS.ProcessEnv,
+  tell: (text: string) => void,
+): ExternalPlacement & { isInstalled(): boolean } {
   const program = controlProgram('tmux', 'tmux', env);
   const tmux = (commands: string[][], pane?: Whereabouts): Promise<string> =>
     program.run(['-u', ...commands.flatMap((command) => [...command.map(literal), ';'])], pane?.env);

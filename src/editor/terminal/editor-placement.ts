@@ -1,0 +1,114 @@
+// Places panes among the editor's own terminals: in the panel, side by side in the panel, or in the editor area.
+import * as vscode from 'vscode';
+import type { Opening, Placement, PlacementSetting } from '../../hosts/panes/placement';
+import type { Whereabouts } from '../../hosts/panes/protocol';
+import { inWidget } from '../texts/plain';
+
+/** After a reload, terminals come back some seconds later than the extension. */
+const FIND_TIMEOUT_MS = 15_000;
+/** More would be too narrow for an agent's interface. */
+const MAX_SIDE_BY_SIDE = 3;
+
+/**
+ * The `location` for a terminal that is made with `createTerminal`, such as a pseudoterminal.
+ * That cannot split an open terminal, so under `split` it gets a tab in the panel.
+ */
+export const terminalLocation = (setting: PlacementSetting): vscode.TerminalOptions['location'] =>
+  setting === 'editor' ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : vscode.TerminalLocation.Panel;
+
+/** The first terminal that passes `test`, among those of `now` and those that `event` names later. */
+function firstTerminal(
+  now: readonly (vscode.Terminal | undefined)[],
+  event: vscode.Event<vscode.Terminal | undefined>,
+  test: (terminal: vscode.Terminal) => boolean | Promise<boolean>,
+): Promise<vscode.Terminal> {
+  return new Promise((resolve, reject) => {
+    async function consider(terminal: vscode.Terminal | undefined): Promise<void> {
+      if (!terminal || !(await test(terminal))) return;
+      clearTimeout(timer);
+      subscription.dispose();
+      resolve(terminal);
+    }
+    const subscription = event(consider);
+    const timer = setTimeout(() => {
+      subscription.dispose();
+      reject(new Error("The agent's terminal is not in this window. Stop the member, and start it again."));
+    }, FIND_TIMEOUT_MS);
+    for (const terminal of now) void consider(terminal);
+  });
+}
+
+const terminalOf = ({ terminalPid }: Whereabouts): Promise<vscode.Terminal> =>
+  firstTerminal(
+    vscode.window.terminals,
+    vscode.window.onDidOpenTerminal,
+    async (terminal) => (await terminal.processId) === terminalPid,
+  );
+
+/** The editor's terminal commands act on the active terminal. */
+async function activate(terminal: vscode.Terminal): Promise<void> {
+  terminal.show(true);
+  const { activeTerminal, onDidChangeActiveTerminal } = vscode.window;
+  await firstTerminal([activeTerminal], onDidChangeActiveTerminal, (active) => active === terminal);
+}
+
+/** `parentTerminal` works only for a parent that was made in the same tick, so this takes the editor's own command. */
+async function split(parent: vscode.Terminal, { title, cwd, argv }: Opening): Promise<vscode.Terminal> {
+  const [executable, ...args] = argv;
+  const before = [...vscode.window.terminals];
+  await activate(parent);
+  await vscode.commands.executeCommand('workbench.action.terminal.split', {
+    config: {
+      name: inWidget(title),
+      executable,
+      args,
+      cwd,
+      icon: { id: 'organization' },
+      isExtensionOwnedTerminal: true,
+    },
+    location: vscode.TerminalLocation.Panel,
+  });
+  // The command takes the focus, and what the user is typing must not answer the agent's first dialog.
+  await vscode.commands.executeCommand('workbench.action.focusActiveEditorGroup');
+  return firstTerminal(vscode.window.terminals, vscode.window.onDidOpenTerminal, (one) => !before.includes(one));
+}
+
+export function editorPlacement(): Placement {
+  let sideBySide: vscode.Terminal[] = [];
+
+  return {
+    async open(opening, where) {
+      sideBySide = sideBySide.filter((terminal) => !terminal.exitStatus);
+      const parent = sideBySide.at(-1);
+      if (where === 'split' && parent && sideBySide.length < MAX_SIDE_BY_SIDE) {
+        sideBySide.push(await split(parent, opening));
+        return;
+      }
+      const [shellPath, ...shellArgs] = opening.argv;
+      // Showing it would hide a terminal that the user may be typing in.
+      const isOnly = vscode.window.terminals.length === 0;
+      const terminal = vscode.window.createTerminal({
+        name: inWidget(opening.title),
+        iconPath: new vscode.ThemeIcon('organization'),
+        location: terminalLocation(where),
+        cwd: opening.cwd,
+        shellPath,
+        shellArgs,
+      });
+      if (where === 'split') sideBySide = [terminal];
+      if (isOnly && where !== 'editor') terminal.show(true);
+    },
+    show: async (pane) => (await terminalOf(pane)).show(),
+    pressEscape: async (pane) => (await terminalOf(pane)).sendText('\u001b', false),
+    async retitle(pane, title) {
+      const terminal = await terminalOf(pane);
+      const name = inWidget(title);
+      if (terminal.name === name) return;
+      const { activeTerminal } = vscode.window;
+      await activate(terminal);
+      await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
+      if (activeTerminal && !activeTerminal.exitStatus) await activate(activeTerminal);
+    },
+    tell: (text) => void vscode.window.showInformationMessage(inWidget(text)),
+  };
+}

@@ -1,0 +1,48 @@
+// All the places that a pane can have, and which of them `external` means.
+import PQueue from 'p-queue';
+import { OR_USE_PANEL } from './control-program';
+import { iterm2Placement } from './iterm2';
+import { type Controls, InEditor, Multiplexer, type Opening, type Placement, type Where } from './placement';
+import { tmuxPlacement } from './tmux';
+import { weztermPlacement } from './wezterm';
+import { zellijPlacement } from './zellij';
+
+export const isInEditor = (where: Where): where is InEditor => InEditor.safeParse(where).success;
+
+export interface Placements {
+  detect(): Promise<Multiplexer>;
+  at(where: Where): Controls & { open(opening: Opening): Promise<void> };
+}
+
+export function allPlacements(editor: Placement, env: NodeJS.ProcessEnv): Placements {
+  const tell = (text: string): void => editor.tell(text);
+  const external = {
+    tmux: tmuxPlacement(env, tell),
+    zellij: zellijPlacement(env, tell),
+    wezterm: weztermPlacement(env),
+    iterm2: iterm2Placement(env),
+  };
+  /** Placements look before they act, as for a session to join or for the focus, so they act one at a time. */
+  const queue = new PQueue({ concurrency: 1 });
+
+  return {
+    async detect() {
+      // Multiplexers come before terminals, because they run inside them.
+      const around = Multiplexer.options.filter((name) => external[name].surroundsEditor);
+      for (const name of new Set([...around, ...Multiplexer.options]))
+        if (await external[name].isRunning()) return name;
+      if (external.tmux.isInstalled()) return 'tmux';
+      throw new Error(`None of tmux, Zellij, WezTerm and iTerm2 is running. Start one, ${OR_USE_PANEL}`);
+    },
+    at(where) {
+      const controls = isInEditor(where) ? editor : external[where];
+      return {
+        open: (opening) =>
+          queue.add(() => (isInEditor(where) ? editor.open(opening, where) : external[where].open(opening))),
+        show: (pane) => queue.add(() => controls.show(pane)),
+        pressEscape: (pane) => queue.add(() => controls.pressEscape(pane)),
+        retitle: (pane, title) => queue.add(() => controls.retitle(pane, title)),
+      };
+    },
+  };
+}
