@@ -1,6 +1,7 @@
 // The agents that Muster knows by name, and those that the user adds in `muster.agents`.
 import type { AgentDriver, Program } from '../engine/agent-port';
 import type { Runtime } from './agent/cli';
+import { piDriver } from './pi';
 
 /** An entry of `muster.agents`. */
 export type AgentSetting = Partial<Program>;
@@ -11,7 +12,9 @@ interface KnownAgent {
   driver: (program: () => Program, runtime: Runtime) => AgentDriver;
 }
 
-const KNOWN: Record<string, KnownAgent> = {};
+const KNOWN: Record<string, KnownAgent> = {
+  pi: { command: 'pi', driver: piDriver },
+};
 
 /** `settings` gives `muster.agents` as it is now. An entry for a known agent changes only how its program is run. */
 export function builtInAgents(

@@ -1,0 +1,48 @@
+// pi in its own terminal interface, with Muster's extension (pi.program.ts) loaded into it.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentDriver, AgentSeat, Program } from '../../engine/agent-port';
+import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
+import { BRIEFING_VARIABLE, type Briefing } from './messages';
+import { PiSession } from './session';
+
+const PI: Requirement = { title: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent', oldest: '1.10.0' };
+
+/** Without a shell, a member needs pi's tools for searching, which are off by default. */
+const READ_ONLY = ['--tools', '+grep,+find,+ls', '--exclude-tools', 'bash,powershell,edit,write'];
+
+const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
+
+async function launch(seat: AgentSeat, { command, args, env }: Program, { dist }: Runtime): Promise<void> {
+  const { member, gateway, prompt, permissions } = seat;
+  const briefing: Briefing = { gateway, prompt, permissions, readOnly: member.readOnly ?? false };
+  const file = join(seat.folder, 'pi.json');
+  await writeFile(file, JSON.stringify(briefing), { mode: 0o600 });
+  await seat.openPane({
+    command,
+    args: [
+      ...args,
+      ...option('--extension', join(dist, 'pi.program.js')),
+      ...option('--session-id', seat.notes.session),
+      ...option('--model', member.model),
+      ...option('--thinking', member.thinking),
+      ...(briefing.readOnly ? READ_ONLY : []),
+    ],
+    env: { ...env, [BRIEFING_VARIABLE]: file },
+  });
+}
+
+export function piDriver(program: () => Program, runtime: Runtime): AgentDriver {
+  return {
+    title: PI.title,
+    isInstalled: () => locateProgram(program()) !== undefined,
+    check: () => checkProgram(program(), PI),
+    admit: () => ({ thinkingApplied: true }),
+    async start(seat) {
+      const session = new PiSession(seat);
+      seat.onHook((_, body, signal) => session.answer(body, signal));
+      if (!seat.isRunning) await launch(seat, program(), runtime);
+      return session;
+    },
+  };
+}

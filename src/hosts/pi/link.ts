@@ -1,0 +1,72 @@
+// The extension's end of the request that it keeps open at the gateway.
+import { EventEmitter, once } from 'node:events';
+import { request, type IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HOOK, Order, type Briefing, type Report, type State } from './messages';
+
+const RETRY_MS = 500;
+
+/** Emits `order`, and `lost` while the gateway cannot be reached. */
+export class Link extends EventEmitter<{ order: [Order]; lost: []; connected: [] }> {
+  state: State = { inTurn: false };
+  private isLost = false;
+  private isClosed = false;
+  private open?: AbortController;
+
+  constructor(private readonly gateway: Briefing['gateway']) {
+    super();
+  }
+
+  report(change: Partial<State>): void {
+    if (this.isClosed) return;
+    this.state = { ...this.state, ...change };
+    this.open?.abort();
+    this.open = new AbortController();
+    void this.listen(this.open.signal);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.open?.abort();
+  }
+
+  /** Waits while the gateway is away, as it is during a reload of the window. */
+  async reachable(signal?: AbortSignal): Promise<void> {
+    if (this.isLost) await once(this, 'connected', { signal });
+  }
+
+  private async listen(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const order = await this.exchange(signal).catch(() => undefined);
+      if (signal.aborted) return;
+      if (order) {
+        this.state.heard = order.id;
+        this.emit('order', order);
+      } else {
+        this.isLost = true;
+        this.state.heard = undefined;
+        this.emit('lost');
+        await sleep(RETRY_MS, undefined, { ref: false });
+      }
+    }
+  }
+
+  /** Not `fetch`, which pi sends through the user's proxy and ends after some minutes of silence. */
+  private async exchange(signal: AbortSignal): Promise<Order> {
+    signal.throwIfAborted();
+    const { url, token } = this.gateway;
+    const report: Report = { ...this.state, at: performance.now() };
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(`${url}/hooks/${HOOK}`, { method: 'POST', headers, agent: false, signal }, resolve)
+        .on('error', reject)
+        .on('finish', () => {
+          this.isLost = false;
+          this.emit('connected');
+        })
+        .end(JSON.stringify(report));
+    });
+    return Order.parse(await json(response));
+  }
+}

@@ -1,0 +1,52 @@
+// What the driver and the extension inside pi say to each other.
+//
+// The extension keeps one request open at the gateway. Its body is a report of pi's whole state, and a change of state
+// replaces the request. The driver answers when it has an order that the report has not heard. So either side can lose
+// a message or start afresh, and the next report puts it right.
+import * as z from 'zod';
+
+export const HOOK = 'pi';
+/** Holds the path of the briefing. The token stays out of the variables, which pi hands on to every command. */
+export const BRIEFING_VARIABLE = 'MUSTER_PI_BRIEFING';
+
+export const Briefing = z.object({
+  gateway: z.object({ url: z.string(), token: z.string() }),
+  prompt: z.string(),
+  permissions: z.enum(['ask', 'edit', 'auto']),
+  readOnly: z.boolean(),
+});
+export type Briefing = z.infer<typeof Briefing>;
+
+const Ending = z.object({
+  id: z.string(),
+  kind: z.enum(['idle', 'interrupted', 'failed']),
+  /** The closing text, or the error. */
+  text: z.string(),
+});
+export type Ending = z.infer<typeof Ending>;
+
+export const Report = z.object({
+  /** Grows with each report, since a replaced request can arrive after its successor. */
+  at: z.number(),
+  /** Absent until pi has started. */
+  session: z.string().optional(),
+  inTurn: z.boolean(),
+  activity: z.string().optional(),
+  dialog: z.string().optional(),
+  /** How the last turn ended, or why there can be none. */
+  ending: Ending.optional(),
+  /** The last order that arrived. */
+  heard: z.string().optional(),
+  /** The last order whose mail is in pi's conversation. */
+  took: z.string().optional(),
+});
+export type Report = z.infer<typeof Report>;
+export type State = Omit<Report, 'at'>;
+
+/** Each order withdraws the one before it. */
+export const Order = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('mail'), id: z.string(), text: z.string() }),
+  z.object({ kind: z.literal('interrupt'), id: z.string() }),
+  z.object({ kind: z.literal('none'), id: z.string() }),
+]);
+export type Order = z.infer<typeof Order>;

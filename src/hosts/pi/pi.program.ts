@@ -1,0 +1,82 @@
+// The extension that pi loads with -e. It runs in pi's process, afresh for each of pi's sessions.
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Context, Pi } from './extension-api';
+import { gate } from './gate';
+import { Link } from './link';
+import { Briefing, BRIEFING_VARIABLE } from './messages';
+import { obeyOrders, reportTurns } from './turns';
+
+const SERVER = 'muster';
+/** Longer than the longest `wait_agent`. */
+const TOOL_TIMEOUT_S = 3700;
+
+/** Why pi cannot work as a member, if it cannot. */
+async function obstacle(pi: Pi, { model, modelRegistry }: Context): Promise<string | undefined> {
+  const isLoggedIn =
+    model !== undefined &&
+    (modelRegistry.hasConfiguredAuth(model) ||
+      (await modelRegistry.getProviderAuth(model.provider).catch(() => undefined)) !== undefined);
+  if (!isLoggedIn) {
+    const where = model && model.provider !== 'unknown' ? ` to ${model.provider}` : '';
+    return `pi is not logged in${where}. Run "pi" in a terminal and use /login, then start the member again.`;
+  }
+  if (!pi.getCommands().some(({ name }) => name === 'mcp'))
+    return 'MCP is turned off in pi, so it cannot reach the team\'s tools. Turn it on with "pi config", and leave --no-mcp out of muster.agents.';
+  return undefined;
+}
+
+function reportDialogs(pi: Pi, link: Link): void {
+  pi.on('ui_prompt_start', ({ title }) => {
+    const question = title?.split('\n', 1)[0]?.slice(0, 100);
+    link.report({ dialog: question ? `an answer to "${question}" in its terminal` : 'a dialog in its terminal' });
+  });
+  pi.on('ui_prompt_end', () => link.report({ dialog: undefined }));
+
+  // This event also comes when a saved decision spares the user the dialog, which has no event. pi opens it through `ui`.
+  pi.on('project_trust', (_, { ui }) => {
+    const { select } = ui;
+    ui.select = (...question) => {
+      link.report({ dialog: 'the trust dialog in its terminal' });
+      return select(...question).finally(() => {
+        ui.select = select;
+        link.report({ dialog: undefined });
+      });
+    };
+    return { trusted: 'undecided' };
+  });
+}
+
+export default function muster(pi: Pi): void {
+  const briefing = Briefing.parse(JSON.parse(readFileSync(process.env[BRIEFING_VARIABLE] ?? '', 'utf8')));
+  const { gateway, prompt } = briefing;
+  const link = new Link(gateway);
+
+  pi.registerMcpServer(SERVER, {
+    url: `${gateway.url}/mcp`,
+    headers: { Authorization: `Bearer ${gateway.token}` },
+    exposure: 'direct',
+    timeout: TOOL_TIMEOUT_S,
+  });
+  // --append-system-prompt would displace the user's APPEND_SYSTEM.md.
+  pi.on('before_agent_start', ({ systemPromptOptions }) => {
+    systemPromptOptions.sections.team = prompt;
+  });
+  pi.on('tool_call', async (call, context) => {
+    const tool = pi.getAllTools().find(({ name }) => name === call.toolName);
+    if (tool?.namespace?.name !== `mcp__${SERVER}`) return gate(call, tool, briefing, context);
+    await link.reachable(context.signal);
+    return undefined;
+  });
+
+  reportDialogs(pi, link);
+  reportTurns(pi, link);
+  obeyOrders(pi, link);
+
+  pi.on('session_start', async (_, context) => {
+    const text = await obstacle(pi, context);
+    if (text === undefined) link.report({ session: context.sessionManager.getSessionId() });
+    else link.report({ ending: { id: randomUUID(), kind: 'failed', text } });
+  });
+  pi.on('session_shutdown', () => link.close());
+}

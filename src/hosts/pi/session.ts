@@ -1,0 +1,88 @@
+// The driver's end of the link: tells the seat what pi reports, and answers with orders.
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import type { AgentSeat, AgentSession } from '../../engine/agent-port';
+import { Report, type Ending, type Order } from './messages';
+
+const noOrder = (): Order => ({ kind: 'none', id: randomUUID() });
+
+export class PiSession implements AgentSession {
+  readonly steers = true;
+  private order = noOrder();
+  private last?: Report;
+  private readonly changes = new EventEmitter();
+  private readonly life = new AbortController();
+
+  constructor(private readonly seat: AgentSeat) {}
+
+  async answer(body: unknown, hungUp: AbortSignal): Promise<Order> {
+    const report = Report.parse(body);
+    if (report.at > (this.last?.at ?? -1)) await this.take(report);
+    await this.until(() => this.order.id !== report.heard, hungUp);
+    return this.order;
+  }
+
+  async deliver(text: string, signal: AbortSignal): Promise<void> {
+    const id = randomUUID();
+    await this.give({ kind: 'mail', id, text }, (report) => report.took === id, signal);
+  }
+
+  async interrupt(): Promise<void> {
+    const id = randomUUID();
+    await this.give({ kind: 'interrupt', id }, (report) => report.heard === id && !report.inTurn, this.life.signal);
+  }
+
+  dispose(): void {
+    this.life.abort();
+  }
+
+  private async give(order: Order, isDone: (report: Report) => boolean, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    this.setOrder(order);
+    try {
+      await this.until(() => this.last !== undefined && isDone(this.last), signal);
+    } finally {
+      if (this.order === order) this.setOrder(noOrder());
+    }
+  }
+
+  private setOrder(order: Order): void {
+    this.order = order;
+    this.changes.emit('change');
+  }
+
+  private async until(holds: () => boolean, given: AbortSignal): Promise<void> {
+    const signal = AbortSignal.any([given, this.life.signal]);
+    while (!holds()) await once(this.changes, 'change', { signal });
+  }
+
+  private async take(report: Report): Promise<void> {
+    const { seat, last } = this;
+    const { session, dialog, inTurn, activity } = report;
+    const ending = this.newEnding(report);
+    this.last = report;
+    this.changes.emit('change');
+
+    if (ending?.kind === 'idle') seat.idle(ending.text);
+    else if (ending?.kind === 'failed') seat.failed(ending.text);
+    // Leaving a session ends its turn, and the extension that would have said so.
+    else if (ending ?? (last?.inTurn && !inTurn)) seat.interrupted();
+    // The seat is about to withdraw its mail, which must not start another turn meanwhile.
+    if (ending && ending.kind !== 'idle' && this.order.kind === 'mail') this.setOrder(noOrder());
+
+    if (inTurn) seat.working(activity);
+    else if (session !== undefined) seat.ready();
+    if (dialog !== undefined) seat.waiting(dialog);
+
+    // Told again after a reload, an old interruption would end the member's next turn.
+    if (ending?.kind === 'interrupted') await seat.remember({ interruption: ending.id });
+    // The user can move to another session, with /new or /resume.
+    if (session !== undefined && session !== (last?.session ?? seat.notes.session)) await seat.remember({ session });
+  }
+
+  private newEnding({ ending, inTurn }: Report): Ending | undefined {
+    if (this.last) return ending?.id === this.last.ending?.id ? undefined : ending;
+    // Just after a reload, a turn under way is newer than the ending.
+    return inTurn || ending?.id === this.seat.notes.interruption ? undefined : ending;
+  }
+}
