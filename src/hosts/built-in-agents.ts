@@ -1,6 +1,7 @@
 // The agents that Muster knows by name, and those that the user adds in `muster.agents`.
 import type { AgentDriver, Program } from '../engine/agent-port';
 import type { Runtime } from './agent/cli';
+import { claudeCodeDriver } from './claude-code';
 import { piDriver } from './pi';
 
 /** An entry of `muster.agents`. */
@@ -14,6 +15,7 @@ interface KnownAgent {
 
 const KNOWN: Record<string, KnownAgent> = {
   pi: { command: 'pi', driver: piDriver },
+  'claude-code': { command: 'claude', driver: claudeCodeDriver },
 };
 
 /** `settings` gives `muster.agents` as it is now. An entry for a known agent changes only how its program is run. */

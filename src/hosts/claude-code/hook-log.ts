@@ -1,0 +1,52 @@
+// What Claude Code's hooks have seen since it was launched, one line each.
+// It is a file, so that a hook never waits for the window and nothing is lost while the window reloads.
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from './lenient-reading';
+
+const hookEvent = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('started'), pid: z.number(), transcript: z.string() }),
+  /** A turn has begun, or has taken in more. `delivery` is the id of the mail that the prompt holds. */
+  z.object({
+    kind: z.literal('prompted'),
+    session: z.string(),
+    transcript: z.string(),
+    delivery: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('tool'), name: z.string(), activity: z.string() }),
+  z.object({ kind: z.literal('answered'), text: z.string() }),
+  z.object({ kind: z.literal('failed'), cause: z.string(), text: z.string() }),
+  /** No hook tells of these two, so the session adds them. */
+  z.object({ kind: z.literal('finished') }),
+  z.object({ kind: z.literal('interrupted'), by: z.enum(['user', 'muster']) }),
+]);
+
+export type HookEvent = z.infer<typeof hookEvent>;
+
+const pathOf = (folder: string): string => join(folder, 'claude-hooks.jsonl');
+
+export const clearLog = (folder: string): void => writeFileSync(pathOf(folder), '', { mode: 0o600 });
+
+export const appendEvent = (folder: string, event: HookEvent): void =>
+  appendFileSync(pathOf(folder), `${JSON.stringify(event)}\n`, { mode: 0o600 });
+
+/** Each call of the result gives the events since the call before. */
+export function followLog(folder: string): () => HookEvent[] {
+  let offset = 0;
+  return () => {
+    const file = openSync(pathOf(folder), 'r');
+    try {
+      const buffer = Buffer.alloc(Math.max(fstatSync(file).size - offset, 0));
+      const fresh = buffer.subarray(0, readSync(file, buffer, { position: offset }));
+      const whole = fresh.subarray(0, fresh.lastIndexOf('\n') + 1);
+      offset += whole.length;
+      return whole
+        .toString()
+        .split('\n')
+        .flatMap((line) => parseJson(hookEvent, line) ?? []);
+    } finally {
+      closeSync(file);
+    }
+  };
+}

@@ -1,0 +1,35 @@
+// Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
+import type { AgentDriver, Program } from '../../engine/agent-port';
+import { checkProgram, locateProgram, type Runtime } from '../agent/cli';
+import { clashingOption, isEffort, prepareLaunch } from './launch';
+import { ClaudeCodeSession } from './session';
+
+const REQUIREMENT = { title: 'Claude Code', install: 'npm install -g @anthropic-ai/claude-code', oldest: '2.1.358' };
+
+export function claudeCodeDriver(program: () => Program, runtime: Runtime): AgentDriver {
+  return {
+    title: REQUIREMENT.title,
+    isInstalled: () => locateProgram(program()) !== undefined,
+    async check() {
+      const option = clashingOption(program().args);
+      if (option === undefined) return checkProgram(program(), REQUIREMENT);
+      return {
+        ready: false,
+        problem: `Claude Code cannot join a team with the option ${option}. Remove it from its args in muster.agents.`,
+      };
+    },
+    admit: ({ thinking }) => ({ thinkingApplied: thinking === undefined || isEffort(thinking) }),
+    async start(seat) {
+      const launch = seat.isRunning ? undefined : await prepareLaunch(seat, program(), runtime);
+      const session = new ClaudeCodeSession(seat);
+      try {
+        if (launch) await seat.openPane(launch);
+        session.begin();
+      } catch (error) {
+        session.dispose();
+        throw error;
+      }
+      return session;
+    },
+  };
+}

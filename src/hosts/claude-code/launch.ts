@@ -1,0 +1,124 @@
+// Claude Code's command line. All that Muster adds is an option or a file in the member's folder.
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentSeat, Program } from '../../engine/agent-port';
+import type { Thinking } from '../../team/events';
+import { ownProgram, type Runtime } from '../agent/cli';
+import { clearLog } from './hook-log';
+import { clearSlot } from './mail-slot';
+import aboutMail from './prompt.md?raw';
+
+const SERVER = 'muster';
+/** Longer than the longest `wait_agent`. */
+const TOOL_TIMEOUT_MS = 3_660_000;
+/** 23 days, which is about the most that a timer holds. */
+const WAITER_TIMEOUT_S = 2_000_000;
+
+const READING_TOOLS = ['Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'ToolSearch'];
+const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+
+/** These switch hooks or the interface off, pick another session, or would be dropped in favour of Muster's own. */
+const CLASHING =
+  /^(--(bare|safe-mode|print|bg|background|continue|resume|session-id|settings|append-system-prompt(-file)?)|-[pcr])(?==|$)/;
+
+export const clashingOption = (args: string[]): string | undefined =>
+  args.map((arg) => CLASHING.exec(arg)?.[0]).find(Boolean);
+
+/** Claude Code has no effort below `low`. */
+export const isEffort = (thinking: Thinking): boolean => thinking !== 'off' && thinking !== 'minimal';
+
+/** Writes the files that the returned program reads, and removes what an earlier process left. */
+export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Runtime): Promise<Program> {
+  const { folder, gateway } = seat;
+  const { model, thinking } = seat.member;
+  clearLog(folder);
+  clearSlot(folder);
+
+  const file = async (name: string, content: string): Promise<string> => {
+    await writeFile(join(folder, name), content, { mode: 0o600 });
+    return join(folder, name);
+  };
+  const server = {
+    type: 'http',
+    url: `${gateway.url}/mcp`,
+    headers: { Authorization: `Bearer ${gateway.token}` },
+    alwaysLoad: true,
+    timeout: TOOL_TIMEOUT_MS,
+  };
+  const hook = hookProgram(runtime, folder);
+  const { options, rules } = rightsOf(seat);
+  const settings = { hooks: hooksOf(hook), permissions: rules };
+  return {
+    command: user.command,
+    args: [
+      ...user.args,
+      ...['--mcp-config', await file('claude-mcp.json', JSON.stringify({ mcpServers: { [SERVER]: server } }))],
+      ...['--settings', await file('claude-settings.json', JSON.stringify(settings))],
+      ...['--append-system-prompt-file', await file('claude-prompt.md', `${seat.prompt}\n\n${aboutMail}`)],
+      ...options,
+      ...(model ? [`--model=${model.replace(/^anthropic[/:]/, '')}`] : []),
+      ...(thinking ? ['--effort', isEffort(thinking) ? thinking : 'low'] : []),
+      ...resumption(seat),
+    ],
+    env: {
+      // A long `wait_agent` must stay the call that the model is waiting for.
+      CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0',
+      CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '1',
+      ...user.env,
+      ...hook.env,
+    },
+  };
+}
+
+/** Claude Code exits if it is asked for a session that it has since deleted, or that belongs to another folder. */
+function resumption({ notes: { session, transcript, cwd }, cwd: current }: AgentSeat): string[] {
+  return session && transcript && cwd === current && existsSync(transcript) ? [`--resume=${session}`] : [];
+}
+
+/** `auto` allows commands by rule: the mode that bypasses permissions would also lift the guard on settings files. */
+function rightsOf({ member, permissions }: AgentSeat): { options: string[]; rules: Record<string, string[]> } {
+  const allow = [`mcp__${SERVER}`];
+  if (member.readOnly)
+    return {
+      options: ['--permission-mode', 'manual', '--tools', READING_TOOLS.join()],
+      // A denial outranks whatever the user's own options and rules allow.
+      rules: { allow, deny: [...EDITING_TOOLS, ...COMMAND_TOOLS] },
+    };
+  return {
+    options: ['--permission-mode', permissions === 'ask' ? 'manual' : 'acceptEdits'],
+    rules: { allow: permissions === 'auto' ? [...allow, ...COMMAND_TOOLS] : allow },
+  };
+}
+
+/** A hook has no variables of its own. `env` keeps Muster's from the agent's commands, but Windows has no such program. */
+function hookProgram(runtime: Runtime, folder: string): Program {
+  const program = ownProgram(runtime, 'claude-code-hook', [folder]);
+  if (process.platform === 'win32') return program;
+  const variables = Object.entries(program.env).map(([name, value]) => `${name}=${value}`);
+  return { command: '/usr/bin/env', args: [...variables, program.command, ...program.args], env: {} };
+}
+
+function hooksOf({ command, args }: Program): Record<string, unknown> {
+  const record = { type: 'command', command, args: [...args, 'record'] };
+  // Exit code 2 of such a hook puts its standard error before the model, and starts a turn if none is under way.
+  const wait = {
+    type: 'command',
+    command,
+    args: [...args, 'wait'],
+    asyncRewake: true,
+    timeout: WAITER_TIMEOUT_S,
+    rewakeSummary: 'Mail from the team',
+    rewakeMessage: 'Mail from the team:',
+  };
+  return {
+    SessionStart: [{ hooks: [record, wait] }],
+    UserPromptSubmit: [{ hooks: [record, wait] }],
+    PreToolUse: [{ hooks: [{ ...record, async: true }] }],
+    Stop: [{ hooks: [record] }],
+    StopFailure: [{ hooks: [record] }],
+    // A waiter ends with the mail that it hands over. This replaces one whose mail never became a prompt.
+    Notification: [{ matcher: 'idle_prompt', hooks: [wait] }],
+  };
+}

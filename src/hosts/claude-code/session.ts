@@ -1,0 +1,214 @@
+// One running Claude Code: follows its hook log and its presence, reports to the seat, and hands over mail.
+import { EventEmitter, once } from 'node:events';
+import { watch, type FSWatcher } from 'node:fs';
+import type { AgentSeat, AgentSession } from '../../engine/agent-port';
+import { messageOf } from '../../team/refusal';
+import { Countdown } from './countdown';
+import { appendEvent, followLog, type HookEvent } from './hook-log';
+import { isTaken, offerMail, withdrawMail } from './mail-slot';
+import { PresenceFile, type Presence } from './presence';
+import { advance, type Turn } from './turn';
+
+/** No hook runs before the dialogs at start-up are answered, so silence is the only sign of them. */
+const STARTUP_MS = 5000;
+/** Claude Code comes to rest a moment before the hook that tells of a failure. */
+const LATE_HOOK_MS = 1500;
+const DROPPED_MAIL_MS = 5000;
+/** Presses are well apart, since two in quick succession clear the user's draft. */
+const ESCAPE_MS = 3000;
+const ESCAPES = 3;
+
+const NOT_THE_USER =
+  'Your last turn was ended through Muster, by a pause or an interrupt in the team, and not in your terminal.';
+
+interface Delivery {
+  id: string;
+  text: string;
+  isRepeat: boolean;
+  arrived: () => void;
+}
+
+export class ClaudeCodeSession implements AgentSession {
+  readonly steers = true;
+  private turn: Turn = { phase: 'starting' };
+  private presence?: Presence;
+  private delivery?: Delivery;
+  private reported?: string;
+  private remembered?: string;
+  private watcher?: FSWatcher;
+  private readonly countdowns = {
+    startup: this.countdown(STARTUP_MS, () => this.seat.waiting('the trust or login dialog in its terminal')),
+    silence: this.countdown(LATE_HOOK_MS, () => {
+      this.seat.interrupted();
+      this.log({ kind: 'interrupted', by: 'user' });
+    }),
+    // Claude Code can drop what it has queued. Should the first copy come up after all, it is turned away.
+    dropped: this.countdown(DROPPED_MAIL_MS, () => {
+      const { delivery, seat } = this;
+      this.delivery = delivery && { ...delivery, id: offerMail(seat.folder, delivery.text), isRepeat: true };
+    }),
+  };
+  private readonly changes = new EventEmitter();
+  private readonly presenceFile = new PresenceFile(() => this.refresh());
+  private readonly readLog: () => HookEvent[];
+
+  constructor(private readonly seat: AgentSeat) {
+    this.readLog = followLog(seat.folder);
+    this.remembered = seat.notes.session;
+  }
+
+  /** Call it once the process is running. */
+  begin(): void {
+    const { seat } = this;
+    withdrawMail(seat.folder);
+    this.watcher = watch(seat.folder, () => this.refresh()).on('error', (error) => this.fail(error));
+    this.refresh();
+  }
+
+  deliver(mail: string, signal: AbortSignal): Promise<void> {
+    const { turn, seat } = this;
+    // Claude Code tells the model that the user stopped it, whoever pressed the key.
+    const text = turn.phase === 'interrupted' && turn.by === 'muster' ? `${NOT_THE_USER}\n\n${mail}` : mail;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const withdraw = (): void => {
+        withdrawMail(seat.folder);
+        // A hook may have let it in just before.
+        this.refresh();
+        if (!this.delivery) return;
+        this.delivery = undefined;
+        reject(new Error('The mail was withdrawn.'));
+      };
+      const arrived = (): void => {
+        signal.removeEventListener('abort', withdraw);
+        this.delivery = undefined;
+        resolve();
+      };
+      this.delivery = { id: offerMail(seat.folder, text), text, isRepeat: false, arrived };
+      signal.addEventListener('abort', withdraw, { once: true });
+    });
+  }
+
+  async interrupt(): Promise<void> {
+    this.refresh();
+    // Busy without a turn is a prompt on its way through the hooks, which either opens one or is turned away.
+    await this.until(() => this.turn.phase === 'open' || this.presence?.status !== 'busy');
+    const isOver = (): boolean => this.turn.phase !== 'open' || this.isAtRest || !this.watcher;
+    const canTell = this.presence !== undefined && this.turn.phase === 'open' && !this.turn.hasDelegated;
+    // It can take more than one, as in Vim mode or with a menu open.
+    for (let press = 0; press < (canTell ? ESCAPES : 1) && !isOver(); press++) {
+      await this.seat.pressEscape();
+      await this.until(isOver);
+    }
+    if (canTell && !isOver()) throw new Error('Claude Code did not end its turn when Esc was pressed.');
+    if (this.watcher) this.log({ kind: 'interrupted', by: 'muster' });
+  }
+
+  dispose(): void {
+    this.watcher?.close();
+    this.watcher = undefined;
+    this.presenceFile.close();
+    for (const countdown of Object.values(this.countdowns)) countdown.update(false);
+    this.changes.emit('change');
+  }
+
+  private get isAtRest(): boolean {
+    return this.presence?.status === 'idle' || this.presence?.status === 'shell';
+  }
+
+  private async until(condition: () => boolean): Promise<void> {
+    const signal = AbortSignal.timeout(ESCAPE_MS);
+    while (!condition() && !signal.aborted) await once(this.changes, 'change', { signal }).catch(() => undefined);
+  }
+
+  private log(event: HookEvent): void {
+    appendEvent(this.seat.folder, event);
+    this.refresh();
+  }
+
+  private fail(error: unknown): void {
+    this.seat.failed(`Muster lost track of Claude Code (${messageOf(error)}). Spawn the member again.`);
+  }
+
+  private guarded(action: () => void): void {
+    try {
+      if (this.watcher) action();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private countdown(ms: number, onEnd: () => void): Countdown {
+    return new Countdown(
+      ms,
+      () => this.refresh(),
+      () => this.guarded(onEnd),
+    );
+  }
+
+  private refresh(): void {
+    this.guarded(() => {
+      for (const event of this.readLog()) this.take(event);
+      this.presence = this.presenceFile.read();
+      this.react();
+    });
+    this.changes.emit('change');
+  }
+
+  private take(event: HookEvent): void {
+    this.turn = advance(this.turn, event);
+    if (event.kind === 'started') this.presenceFile.follow(event.pid, event.transcript);
+    if (event.kind !== 'prompted') return;
+    this.reported = undefined;
+    if (event.delivery === this.delivery?.id) this.delivery?.arrived();
+    // Only a session that has had a prompt can be resumed. The user may change to another, with /clear or /resume.
+    const { session, transcript } = event;
+    if (session === this.remembered) return;
+    this.remembered = session;
+    this.seat.remember({ session, transcript, cwd: this.seat.cwd }).catch((error: unknown) => this.fail(error));
+  }
+
+  private react(): void {
+    const { turn, seat, delivery, countdowns, isAtRest } = this;
+    const isOpen = turn.phase === 'open';
+    if (isOpen && turn.isAnswered && (isAtRest || !this.presence)) {
+      this.log({ kind: 'finished' });
+      return;
+    }
+    countdowns.startup.update(turn.phase === 'starting');
+    countdowns.silence.update(isOpen && isAtRest);
+    countdowns.dropped.update(isAtRest && delivery?.isRepeat === false && isTaken(seat.folder));
+    this.report();
+  }
+
+  private report(): void {
+    const { turn, seat, presence } = this;
+    const dialog = presence?.status === 'waiting' ? dialogOf(presence) : undefined;
+    const news = JSON.stringify([turn, dialog]);
+    if (news === this.reported) return;
+    this.reported = news;
+    switch (turn.phase) {
+      case 'starting':
+        return;
+      case 'open':
+        seat.working(turn.activity);
+        break;
+      case 'ready':
+      case 'interrupted':
+        seat.ready();
+        break;
+      case 'finished':
+        seat.idle(turn.text);
+        // It is reported once. A dialog that opens or closes later finds the agent ready.
+        this.turn = { phase: 'ready' };
+        break;
+      case 'failed':
+        seat.failed(turn.error);
+        return;
+    }
+    if (dialog) seat.waiting(dialog);
+  }
+}
+
+const dialogOf = ({ waitingFor }: Presence): string =>
+  waitingFor === 'permission prompt' ? 'the permission dialog in its terminal' : 'a dialog in its terminal';
