@@ -2,6 +2,7 @@
 import type { AgentDriver, Program } from '../engine/agent-port';
 import type { Runtime } from './agent/cli';
 import { claudeCodeDriver } from './claude-code';
+import { codexDriver } from './codex';
 import { piDriver } from './pi';
 
 /** An entry of `muster.agents`. */
@@ -16,6 +17,7 @@ interface KnownAgent {
 const KNOWN: Record<string, KnownAgent> = {
   pi: { command: 'pi', driver: piDriver },
   'claude-code': { command: 'claude', driver: claudeCodeDriver },
+  codex: { command: 'codex', driver: codexDriver },
 };
 
 /** `settings` gives `muster.agents` as it is now. An entry for a known agent changes only how its program is run. */

@@ -1,0 +1,172 @@
+// One thread, on one connection: its turns become reports, and mail becomes its input.
+import { EventEmitter, once } from 'node:events';
+import { randomUUID } from 'node:crypto';
+import type { AgentSeat } from '../../engine/agent-port';
+import { type Connection, Disconnected } from './connection';
+import { rightsOf } from './options';
+import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
+import { closingText, failureOf, hasFailed, titleOf } from './steps';
+
+const DIALOGS: Record<string, string> = {
+  waitingOnApproval: 'an approval in its terminal',
+  waitingOnUserInput: 'an answer in its terminal',
+};
+
+export class Conversation {
+  readonly #changes = new EventEmitter();
+  /** By thread, since a sub-agent's dialog holds up the member too. */
+  readonly #dialogs = new Map<string, string>();
+  #running: string | undefined;
+  #ended: Turn | undefined;
+  /** The id of the last input that Codex has put in the thread's history. */
+  #taken: string | undefined;
+  /** Gives the turn that the last input went to, which may not have started yet. */
+  #sent: Promise<string | undefined> = Promise.resolve(undefined);
+  #isLeft = false;
+
+  constructor(
+    readonly id: string,
+    private readonly connection: Connection,
+    private readonly seat: AgentSeat,
+  ) {}
+
+  /** Reports how things stand. If the thread has `runBefore`, that includes the end of its last turn. */
+  async catchUp(status: Status, runBefore: boolean): Promise<void> {
+    const { seat, id: threadId } = this;
+    const { data } = await this.connection.request('thread/turns/list', { threadId, limit: 1 }, Results.turns);
+    const [last] = data;
+    if (this.#isLeft || this.#running !== undefined || this.#ended) return;
+    if (last?.status === 'inProgress' && status.type === 'active') {
+      this.#running = last.id;
+      this.#noteStatus(threadId, status);
+      this.#showWork();
+    } else if (last && runBefore && last.id !== seat.notes.settled) {
+      this.#end(last);
+    } else {
+      if (last) this.#settle(last);
+      seat.ready();
+    }
+  }
+
+  hear(notice: Notice): void {
+    if (notice.method === 'thread/started') return;
+    if (notice.method === 'thread/status/changed') {
+      if (this.#noteStatus(notice.params.threadId, notice.params.status)) this.#showWork();
+      return;
+    }
+    if (notice.params.threadId !== this.id) return;
+    switch (notice.method) {
+      case 'turn/started':
+        this.#running = notice.params.turn.id;
+        this.#showWork();
+        break;
+      case 'turn/completed':
+        this.#end(notice.params.turn);
+        break;
+      case 'item/started':
+        this.#showWork(titleOf(notice.params.item));
+        break;
+      case 'item/completed':
+        this.#finish(notice.params.item);
+        break;
+      case 'item/agentMessage/delta':
+        this.seat.said(notice.params.delta);
+        break;
+      case 'error': {
+        const { error, willRetry } = notice.params;
+        if (willRetry) this.#showWork(`retrying: ${error.additionalDetails ?? error.message}`);
+      }
+    }
+    this.#changes.emit('change');
+  }
+
+  /**
+   * Gives true once the text is in the history. Input for a running turn waits for the next model request, and Codex
+   * drops it if the turn is cut off before that: then this gives false.
+   */
+  async offer(text: string, signal: AbortSignal): Promise<boolean> {
+    const clientUserMessageId = randomUUID();
+    const before = this.#running;
+    // In a running turn this steers. Unlike `turn/steer`, it cannot miss a turn that has just ended.
+    const started = this.connection.request(
+      'turn/start',
+      { threadId: this.id, clientUserMessageId, input: [{ type: 'text', text }], ...this.#restriction() },
+      Results.turn,
+    );
+    this.#sent = started.then(({ turn }) => turn.id).catch(() => undefined);
+    const { turn } = await started;
+    const isTaken = (): boolean => this.#taken === clientUserMessageId;
+    await this.#until(() => isTaken() || this.#ended?.id === turn.id, signal);
+    if (isTaken()) return true;
+    if (turn.id === before || this.#ended?.status === 'interrupted') return false;
+    throw new Error('Codex ended its turn without taking its mail. Check whether one of its hooks blocks prompts.');
+  }
+
+  async interrupt(): Promise<void> {
+    const asked = await this.#sent;
+    await this.#until(() => asked === undefined || this.#running !== undefined || this.#ended?.id === asked);
+    const turnId = this.#running;
+    if (turnId === undefined) return;
+    // It is refused only if the turn has ended by itself.
+    await this.connection.request('turn/interrupt', { threadId: this.id, turnId }, Results.nothing).catch(() => null);
+    await this.#until(() => this.#running !== turnId);
+  }
+
+  /** Whatever waits on this conversation rejects with `Disconnected`. */
+  leave(): void {
+    this.#isLeft = true;
+    this.#changes.emit('change');
+  }
+
+  /** No choice made in the interface lets mail start a read-only member's turn with more rights. */
+  #restriction(): object {
+    const { sandbox, approvalPolicy } = rightsOf(this.seat);
+    return this.seat.member.readOnly ? { sandboxPolicy: { type: sandbox }, approvalPolicy } : {};
+  }
+
+  async #until(holds: () => boolean, signal?: AbortSignal): Promise<void> {
+    while (!holds()) {
+      if (this.#isLeft) throw new Disconnected();
+      await once(this.#changes, 'change', { signal });
+    }
+  }
+
+  /** Gives true if a dialog has opened or closed. */
+  #noteStatus(threadId: string, { activeFlags }: Status): boolean {
+    const dialog = activeFlags.map((flag) => DIALOGS[flag]).find(Boolean);
+    if (dialog === undefined) return this.#dialogs.delete(threadId);
+    this.#dialogs.set(threadId, dialog);
+    return true;
+  }
+
+  #showWork(activity?: string): void {
+    if (this.#running === undefined) return;
+    const [dialog] = this.#dialogs.values();
+    this.seat.working(activity);
+    if (dialog !== undefined) this.seat.waiting(dialog);
+  }
+
+  #finish(item: Item): void {
+    if (item.clientId) this.#taken = item.clientId;
+    const title = titleOf(item);
+    if (title === undefined) return;
+    this.seat.did(title, item.aggregatedOutput ?? '', hasFailed(item));
+    this.#showWork();
+  }
+
+  #end(turn: Turn): void {
+    if (this.#ended?.id === turn.id) return;
+    this.#ended = turn;
+    this.#running = undefined;
+    this.#sent = this.#sent.then((asked) => (asked === turn.id ? undefined : asked));
+    this.#settle(turn);
+    if (turn.status === 'failed') this.seat.failed(failureOf(turn));
+    else if (turn.status === 'completed') this.seat.idle(closingText(turn));
+    else this.seat.interrupted();
+  }
+
+  /** To report a completed turn again after a reload does no harm. Any other ending would hit the next turn. */
+  #settle({ id, status }: Turn): void {
+    if (status !== 'completed') this.seat.remember({ settled: id }).catch(() => undefined);
+  }
+}

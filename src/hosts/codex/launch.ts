@@ -1,0 +1,23 @@
+// What the driver and the pane's program (codex.program.ts) tell each other.
+import * as z from 'zod';
+
+/** Holds the gateway's token, for the app-server and the pane's program. */
+export const GATEWAY_TOKEN = 'MUSTER_GATEWAY_TOKEN';
+/** Holds the app-server's token, for the terminal interface alone: with it, a command could approve itself. */
+export const SERVER_TOKEN = 'MUSTER_CODEX_TOKEN';
+
+export const Launch = z.object({
+  command: z.string(),
+  serverArgs: z.array(z.string()),
+  /** Where to post the `Outcome`. */
+  hook: z.string(),
+});
+export type Launch = z.infer<typeof Launch>;
+
+/** How the app-server's start went. */
+export const Outcome = z.union([z.object({ address: z.string() }), z.object({ problem: z.string() })]);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** The hook's answer. Without arguments, the terminal interface is not to start. */
+export const GoAhead = z.object({ terminalArgs: z.array(z.string()).optional() });
+export type GoAhead = z.infer<typeof GoAhead>;

@@ -1,0 +1,86 @@
+// A member, in the terms of Codex's settings and command line.
+import type { AgentMember, AgentSeat } from '../../engine/agent-port';
+import type { Permissions } from '../../permissions/judge';
+import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
+
+export const TEAM_SERVER = 'muster';
+/** Longer than the longest `wait_agent`. */
+const TOOL_TIMEOUT_SECONDS = 3700;
+
+const SANDBOXES = {
+  readOnly: 'read-only',
+  workspaceWrite: 'workspace-write',
+  dangerFullAccess: 'danger-full-access',
+};
+
+export interface Rights {
+  sandbox: keyof typeof SANDBOXES;
+  approvalPolicy: 'on-request' | 'never';
+}
+
+/** Codex reads files with commands, so it draws the line with a sandbox: what fits inside runs, and the rest asks. */
+const RIGHTS: Record<Permissions, Rights> = {
+  ask: { sandbox: 'readOnly', approvalPolicy: 'on-request' },
+  edit: { sandbox: 'workspaceWrite', approvalPolicy: 'on-request' },
+  auto: { sandbox: 'dangerFullAccess', approvalPolicy: 'never' },
+};
+
+export const rightsOf = ({ member, permissions }: AgentSeat): Rights =>
+  member.readOnly ? { sandbox: 'readOnly', approvalPolicy: 'never' } : RIGHTS[permissions];
+
+/** The models that Codex lists take nothing below `low`. */
+export const effortOf = ({ thinking }: AgentMember): string | undefined =>
+  thinking === 'off' || thinking === 'minimal' ? 'low' : thinking;
+
+/** Codex names its own provider's models without a prefix. Other providers' ids may well hold a slash. */
+export const modelOf = ({ model }: AgentMember): string | undefined => model?.replace(/^openai\//, '');
+
+type Settings = Record<string, string | number | boolean | string[] | undefined>;
+
+/** JSON is TOML for these values, but for DEL and lone surrogates. */
+const toml = (value: Settings[string]): string =>
+  JSON.stringify(typeof value === 'string' ? value.toWellFormed() : value).replaceAll('\x7f', '\\u007f');
+
+const overrides = (settings: Settings): string[] =>
+  Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-c', `${key}=${toml(value)}`]));
+
+function rightsSettings(seat: AgentSeat): Settings {
+  const { sandbox, approvalPolicy } = rightsOf(seat);
+  return { sandbox_mode: SANDBOXES[sandbox], approval_policy: approvalPolicy, approvals_reviewer: 'user' };
+}
+
+const modelSettings = ({ member }: AgentSeat): Settings => ({
+  model: modelOf(member),
+  model_reasoning_effort: effortOf(member),
+});
+
+export function serverArgs(seat: AgentSeat, instructions: string, tokenDigest: string): string[] {
+  const team = `mcp_servers.${TEAM_SERVER}`;
+  return [
+    'app-server',
+    ...['--listen', 'ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', tokenDigest],
+    ...overrides({
+      ...rightsSettings(seat),
+      ...modelSettings(seat),
+      developer_instructions: instructions,
+      [`${team}.url`]: `${seat.gateway.url}/mcp`,
+      [`${team}.bearer_token_env_var`]: GATEWAY_TOKEN,
+      [`${team}.default_tools_approval_mode`]: 'approve',
+      [`${team}.tool_timeout_sec`]: TOOL_TIMEOUT_SECONDS,
+      // Otherwise the first request may go out without the team's tools.
+      [`${team}.required`]: true,
+      // Otherwise newer models must search for them, or call them from a script.
+      [`${team}.omit_tools_from`]: ['deferred', 'code_mode'],
+      [`shell_environment_policy.set.${GATEWAY_TOKEN}`]: '',
+    }),
+  ];
+}
+
+export function terminalArgs(seat: AgentSeat, address: string, resumed: string | undefined): string[] {
+  return [
+    // For a new thread the interface sends its own settings, which win. With `resume` it refuses to be given rights.
+    ...(resumed === undefined ? overrides({ ...rightsSettings(seat), ...modelSettings(seat) }) : ['resume', resumed]),
+    // Without --cd, a remote interface does not ask whether the folder is trusted.
+    ...['--cd', seat.cwd, '--remote', address, '--remote-auth-token-env', SERVER_TOKEN],
+  ];
+}

@@ -1,0 +1,65 @@
+// The part of the app-server's protocol that Muster reads. `codex app-server generate-ts` prints all of it.
+import * as z from 'zod';
+
+export const Item = z.object({
+  type: z.string(),
+  /** Of a `userMessage`: the id that its sender gave it. */
+  clientId: z.string().nullish(),
+  text: z.string().optional(),
+  command: z.string().optional(),
+  aggregatedOutput: z.string().nullish(),
+  server: z.string().optional(),
+  tool: z.string().optional(),
+  changes: z.array(z.object({ path: z.string() })).optional(),
+  status: z.string().nullish(),
+});
+export type Item = z.infer<typeof Item>;
+
+const TurnError = z.object({ message: z.string(), additionalDetails: z.string().nullish() });
+
+export const Turn = z.object({
+  id: z.string(),
+  status: z.enum(['inProgress', 'completed', 'interrupted', 'failed']),
+  items: z.array(Item),
+  error: TurnError.nullish(),
+});
+export type Turn = z.infer<typeof Turn>;
+
+const Status = z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) });
+export type Status = z.infer<typeof Status>;
+
+export const Thread = z.object({
+  id: z.string(),
+  status: Status,
+  name: z.string().nullish(),
+  ephemeral: z.boolean(),
+  parentThreadId: z.string().nullish(),
+  threadSource: z.string().nullish(),
+});
+export type Thread = z.infer<typeof Thread>;
+
+const about = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
+  z.object({ method: z.literal(method), params: z.object({ threadId: z.string(), ...shape }) });
+
+/** Every client hears the first two. The others come only after `thread/resume`. */
+export const Notice = z.discriminatedUnion('method', [
+  z.object({ method: z.literal('thread/started'), params: z.object({ thread: Thread }) }),
+  about('thread/status/changed', { status: Status }),
+  about('turn/started', { turn: Turn }),
+  about('turn/completed', { turn: Turn }),
+  about('item/started', { item: Item }),
+  about('item/completed', { item: Item }),
+  about('item/agentMessage/delta', { delta: z.string() }),
+  about('error', { error: TurnError, willRetry: z.boolean() }),
+]);
+export type Notice = z.infer<typeof Notice>;
+
+export const Results = {
+  nothing: z.unknown(),
+  account: z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() }),
+  ids: z.object({ data: z.array(z.string()) }),
+  thread: z.object({ thread: Thread }),
+  resumed: z.object({ thread: Thread, sandbox: z.object({ type: z.string() }) }),
+  turn: z.object({ turn: Turn }),
+  turns: z.object({ data: z.array(Turn) }),
+};

@@ -1,0 +1,149 @@
+// Muster's side of a Codex pane: it stays connected to the app-server, and follows the thread that the interface shows.
+import { EventEmitter, once } from 'node:events';
+import type { AgentSeat, AgentSession } from '../../engine/agent-port';
+import { messageOf } from '../../team/refusal';
+import { Connection, Disconnected } from './connection';
+import { Conversation } from './conversation';
+import { type Notice, Results, type Thread } from './protocol';
+import { isUsersThread, newestThread, readThread, subscribe } from './threads';
+
+/** The interface tells nobody of its opening dialogs. One is assumed when it has opened no thread for this long. */
+const DIALOG_AFTER_MS = 4000;
+/** The usual cause of a lost connection is the pane's end, which gets this long to be reported as what it is. */
+const REJOIN_AFTER_MS = 5000;
+
+const NOT_LOGGED_IN = 'Codex is not logged in. Run "codex login" in a terminal, and then bring the member back.';
+
+export class CodexSession implements AgentSession {
+  readonly steers = true;
+  readonly #changes = new EventEmitter();
+  #connection: Connection | undefined;
+  #conversation: Conversation | undefined;
+  /** False until the conversation has reported how it stands. */
+  #isReady = false;
+  #isDisposed = false;
+  #timer: NodeJS.Timeout | undefined;
+  /** The member's thread, from this process or an earlier one. */
+  #threadId: string | undefined;
+
+  constructor(
+    private readonly seat: AgentSeat,
+    private readonly token: string,
+  ) {
+    this.#threadId = seat.notes.thread;
+  }
+
+  /** Gives the thread that a new interface should resume, if any. Gives nothing if the member cannot go on. */
+  async join(address: string): Promise<{ resumable?: string } | undefined> {
+    try {
+      const connection = await this.#connect(address);
+      const { account, requiresOpenaiAuth } = await connection.request('account/read', {}, Results.account);
+      if (requiresOpenaiAuth && !account) throw new Error(NOT_LOGGED_IN);
+      await this.seat.remember({ address });
+      const shown = await newestThread(connection);
+      if (shown) this.#adopt(connection, shown, shown.id === this.#threadId);
+      else if (!this.#conversation) this.#after(DIALOG_AFTER_MS, () => this.#reportDialog());
+      const known = this.#threadId === undefined ? undefined : await readThread(connection, this.#threadId);
+      return { resumable: known?.id };
+    } catch (error) {
+      this.#fail(error);
+      return undefined;
+    }
+  }
+
+  async deliver(text: string, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      signal.throwIfAborted();
+      if (this.#isReady && this.#conversation) {
+        if (await this.#conversation.offer(text, signal).catch(unlessDisconnected)) return;
+        // The end of the turn that dropped it is reported first, and may well withdraw it.
+        await new Promise(setImmediate);
+      } else await once(this.#changes, 'ready', { signal });
+    }
+  }
+
+  async interrupt(): Promise<void> {
+    await this.#conversation?.interrupt().catch(unlessDisconnected);
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#disconnect();
+  }
+
+  async #connect(address: string): Promise<Connection> {
+    const connection: Connection = await Connection.open(address, this.token, {
+      notice: (notice) => this.#hear(connection, notice),
+      closed: () => {
+        this.#disconnect();
+        this.#after(REJOIN_AFTER_MS, () => void this.join(address));
+      },
+    });
+    this.#disconnect();
+    if (this.#isDisposed) connection.close();
+    else this.#connection = connection;
+    await connection.introduce();
+    return connection;
+  }
+
+  #disconnect(): void {
+    this.#follow(undefined);
+    this.#connection?.close();
+    this.#connection = undefined;
+  }
+
+  #follow(conversation: Conversation | undefined): void {
+    clearTimeout(this.#timer);
+    this.#conversation?.leave();
+    this.#conversation = conversation;
+    this.#isReady = false;
+  }
+
+  #hear(connection: Connection, notice: Notice): void {
+    this.#conversation?.hear(notice);
+    if (notice.method === 'thread/started') {
+      // The first thread, or the user's `/new`.
+      if (isUsersThread(notice.params.thread)) this.#adopt(connection, notice.params.thread, false);
+    } else if (!this.#conversation && notice.params.threadId === this.#threadId) {
+      // A resumed thread announces itself only by a change of status.
+      readThread(connection, notice.params.threadId)
+        .then((thread) => thread && this.#adopt(connection, thread, false))
+        .catch((error: unknown) => this.#fail(error));
+    }
+  }
+
+  /** `isRejoined` if Muster has followed the thread in this process before, and may have missed something. */
+  #adopt(connection: Connection, thread: Thread, isRejoined: boolean): void {
+    if (connection !== this.#connection || this.#conversation?.id === thread.id) return;
+    const conversation = new Conversation(thread.id, connection, this.seat);
+    this.#follow(conversation);
+    this.#threadId = thread.id;
+    const open = async (): Promise<void> => {
+      const { status } = await subscribe(connection, this.seat, thread, !isRejoined);
+      await this.seat.remember({ thread: thread.id });
+      await conversation.catchUp(status, isRejoined);
+      if (this.#conversation !== conversation) return;
+      this.#isReady = true;
+      this.#changes.emit('ready');
+    };
+    open().catch((error: unknown) => this.#fail(error));
+  }
+
+  #reportDialog(): void {
+    this.seat.waiting('a dialog in its terminal, such as whether to trust the folder');
+  }
+
+  #after(ms: number, action: () => void): void {
+    clearTimeout(this.#timer);
+    if (!this.#isDisposed) this.#timer = setTimeout(action, ms);
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#isDisposed && !(error instanceof Disconnected)) this.seat.failed(messageOf(error));
+  }
+}
+
+function unlessDisconnected(error: unknown): false {
+  if (error instanceof Disconnected) return false;
+  throw error;
+}

@@ -1,0 +1,56 @@
+// Finding the thread that the terminal interface shows, and making it the member's.
+import type { AgentSeat } from '../../engine/agent-port';
+import { type Connection, Disconnected } from './connection';
+import { effortOf, modelOf, rightsOf } from './options';
+import { Results, type Thread } from './protocol';
+
+/** Codex opens other threads for its sub-agents, its reviews and its titles. */
+export const isUsersThread = ({ ephemeral, parentThreadId, threadSource }: Thread): boolean =>
+  !ephemeral && !parentThreadId && threadSource === 'user';
+
+/** Gives nothing for a thread that is gone, as when the user has deleted it. Reading does not load it. */
+export async function readThread(connection: Connection, threadId: string): Promise<Thread | undefined> {
+  try {
+    return (await connection.request('thread/read', { threadId }, Results.thread)).thread;
+  } catch (error) {
+    if (error instanceof Disconnected) throw error;
+    return undefined;
+  }
+}
+
+/** Thread ids sort by time. There is no thread while the interface is at a dialog. */
+export async function newestThread(connection: Connection): Promise<Thread | undefined> {
+  const { data } = await connection.request('thread/loaded/list', {}, Results.ids);
+  for (const id of data.toSorted().reverse()) {
+    const thread = await readThread(connection, id);
+    if (thread && isUsersThread(thread)) return thread;
+  }
+  return undefined;
+}
+
+/** Subscribes to a loaded thread. With `configure`, the member's settings replace those that it came with. */
+export async function subscribe(
+  connection: Connection,
+  seat: AgentSeat,
+  { id: threadId, name }: Thread,
+  configure: boolean,
+): Promise<Thread> {
+  const { member } = seat;
+  // Only a stored thread can be subscribed to. A name stores it, and saves the request that would make up a title.
+  if (!name) await connection.request('thread/name/set', { threadId, name: `Muster: ${member.name}` }, Results.nothing);
+  const found = await connection.request('thread/resume', { threadId, excludeTurns: true }, Results.resumed);
+  if (configure) {
+    const { sandbox, approvalPolicy } = rightsOf(seat);
+    const settings = {
+      threadId,
+      approvalPolicy,
+      approvalsReviewer: 'user',
+      // A sandbox of the right kind is left alone, since it has the user's own additions.
+      sandboxPolicy: found.sandbox.type === sandbox ? undefined : { type: sandbox },
+      model: modelOf(member),
+      effort: effortOf(member),
+    };
+    await connection.request('thread/settings/update', settings, Results.nothing);
+  }
+  return found.thread;
+}
