@@ -4,11 +4,13 @@ import * as vscode from 'vscode';
 import { createApi } from './api';
 import type { MusterApi } from './api/muster';
 import { registerEditor } from './editor';
+import { registerAgents } from './editor/agents';
 import { Desk } from './editor/desk';
 import { editorFiles } from './editor/editor-files';
 import { fallbackModel } from './editor/fallback-model';
 import { languageModels } from './editor/language-models';
 import { watchSettings } from './editor/settings';
+import { MemberTerminals } from './editor/terminal/member-terminals';
 import type { Environment } from './engine/environment';
 import { Hosts } from './engine/host';
 import { modelSessionHost } from './hosts/model-session';
@@ -24,8 +26,9 @@ let desk: Desk | undefined;
 export function activate(context: vscode.ExtensionContext): MusterApi {
   const log = vscode.window.createOutputChannel('Muster', { log: true });
   context.subscriptions.push(log);
+  const settings = watchSettings(log, context);
   const env: Environment = {
-    settings: watchSettings(log, context),
+    settings,
     hosts: new Hosts((error) => log.error(String(error))),
     models: languageModels,
     fallbackModel: () => fallbackModel(context.globalState, languageModels),
@@ -46,8 +49,10 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox, workspace));
 
   desk = new Desk(context, env, toolbox);
-  registerEditor(desk, tools, log);
-  return createApi(desk);
+  const terminals = new MemberTerminals(desk, settings);
+  const addAgent = registerAgents(desk, workspace.root, settings, terminals);
+  registerEditor(desk, tools, terminals, log);
+  return createApi(desk, addAgent);
 }
 
 export const deactivate = (): Promise<void> | undefined => desk?.teams?.close();

@@ -1,6 +1,8 @@
+import type { AgentDriver } from '../engine/agent-port';
 import type { Disposable } from '../engine/emitter';
 import type { TeamChange, Teams } from '../engine/teams';
-import { LEAD } from '../team/names';
+import { LEAD, OUTSIDE } from '../team/names';
+import { Refusal } from '../team/refusal';
 import { outsideCaller } from '../tools/outside-caller';
 import type { Toolbox } from '../tools/toolbox';
 import { registerMemberTools } from './member-tools';
@@ -13,7 +15,7 @@ export interface ApiSource {
   toolbox: Toolbox;
 }
 
-export function createApi(source: ApiSource): MusterApi {
+export function createApi(source: ApiSource, addAgent: (name: string, driver: AgentDriver) => Disposable): MusterApi {
   const { open, toolbox } = source;
   const call = outsideCaller(open, toolbox, 'call-tool');
 
@@ -43,6 +45,10 @@ export function createApi(source: ApiSource): MusterApi {
       return (archived ? teams.all() : teams.live()).map(({ id }) => teamHandle(teams, id, callTool));
     },
     onDidChange: (listener) => source.onChange(({ team }) => listener({ team: team.id })),
+    registerHost(name, host) {
+      if (/^[a-z\d][a-z\d-]{0,63}$/.test(name) && name !== OUTSIDE) return addAgent(name, host);
+      throw new Refusal('INVALID_ARGUMENT', `"${name}" cannot name a host. Use small letters, digits and "-".`);
+    },
     registerMemberTools: (tools) => registerMemberTools(toolbox, tools),
   };
 }

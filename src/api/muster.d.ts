@@ -14,6 +14,8 @@ export interface MusterApi {
   onDidChange(listener: (change: { team: string }) => void): Disposable;
   /** Gives model sessions more tools, from their next request on. Throws if a name is taken or not valid. */
   registerMemberTools(tools: MemberTool[]): Disposable;
+  /** Adds a place where members can run, as `host` in a spawn. Throws if the name is taken or not valid. */
+  registerHost(name: string, host: AgentHost): Disposable;
 }
 
 export interface CallTool {
@@ -82,6 +84,69 @@ export interface MemberTool {
   offeredTo?(member: { team: string; name: string; role?: string }): boolean;
   /** The model gets the value as text or JSON, or the error's message. A call that a crash cut off is not made again. */
   run(input: unknown, call: { team: string; member: string; signal: AbortSignal }): unknown;
+}
+
+/** One kind of agent. Muster handles its members' mail, turns, tasks and budget. */
+export interface AgentHost {
+  /** For people. */
+  title: string;
+  /** A quick look, for the lists of hosts that the lead and the user see. */
+  isInstalled(): boolean;
+  /** Asked before every spawn, and by Check Setup. `problem` names the cause and what to do. */
+  check(): Promise<{ ready: true; version?: string } | { ready: false; problem: string }>;
+  /** Throw for a member that you cannot run as asked, such as a read-only one that you cannot restrict. */
+  admit(member: AgentSeat['member']): { thinkingApplied: boolean };
+  /** Start the agent, or resume it after a restart. Then call `seat.ready()`. A rejection fails the member. */
+  start(seat: AgentSeat): Promise<AgentSession>;
+}
+
+export interface AgentSession {
+  /** Whether the agent takes mail in the middle of a turn. */
+  steers: boolean;
+  /** Resolve once the agent has the text, and call `seat.idle` when it has dealt with it. One delivery runs at a time. */
+  deliver(text: string, signal: AbortSignal): Promise<void>;
+  /** End the agent's turn, and resolve when it has ended. */
+  interrupt(): Promise<void>;
+  /** The member has stopped, or the window is closing. */
+  dispose(): void;
+}
+
+export interface AgentSeat {
+  member: { name: string; model?: string; thinking?: Thinking; readOnly?: boolean };
+  cwd: string;
+  /** The user's `muster.permissions`, which your host must keep to. */
+  permissions: 'ask' | 'edit' | 'auto';
+  /** The member's role and how to work in the team. */
+  prompt: string;
+  /** A private folder for this member, kept across restarts. */
+  folder: string;
+  /** The team's tools, as an MCP server at `${url}/mcp`, with `Authorization: Bearer ${token}`. */
+  gateway: { url: string; token: string };
+  /** Answers your agent's `POST ${url}/hooks/${name}` with JSON. */
+  onHook(answer: (name: string, body: unknown, signal: AbortSignal) => unknown): void;
+  /** What `remember` stored at earlier starts. It is in the journal, so keep secrets out. */
+  notes: Readonly<Record<string, string>>;
+  remember(notes: Record<string, string>): Promise<void>;
+
+  /** True if the pane has lived through a reload: open no other. */
+  isRunning: boolean;
+  /** Runs a program in a terminal, where `muster.terminal` says. When it ends, the member has stopped or failed. */
+  openPane(program: { command: string; args: string[]; env: Record<string, string> }): Promise<void>;
+  /** Instead of a pane: a terminal that shows `said` and `did`. */
+  showTranscript(): void;
+
+  ready(): void;
+  working(activity?: string): void;
+  /** It needs the user, as at "the trust dialog in its terminal". */
+  waiting(what: string): void;
+  idle(closingText: string): void;
+  /** The user ended its turn, in its own interface. */
+  interrupted(): void;
+  failed(error: string): void;
+  said(text: string): void;
+  did(title: string, output: string, failed: boolean): void;
+  /** Puts a request in the user's queue of approvals. False if it is refused, or the turn ends first. */
+  ask(request: { kind: 'command' | 'edit'; subject: string; reason: string; detail?: string }): Promise<boolean>;
 }
 
 export interface TeamOptions {

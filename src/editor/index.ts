@@ -5,6 +5,7 @@ import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
 import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
+import { setupCommands } from './commands/setup-commands';
 import { lookForStrays, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
@@ -13,11 +14,16 @@ import { Documents } from './documents';
 import { logEvents } from './event-log';
 import { registerInbox } from './inbox-view';
 import { registerNotifications } from './notifications';
-import { MemberTerminals } from './terminal/member-terminals';
+import type { MemberTerminals } from './terminal/member-terminals';
 import { registerTeamTree } from './tree/view';
 
 /** Registers every way in which the user meets Muster, and opens the stored teams. */
-export function registerEditor(desk: Desk, tools: Tool[], log: vscode.LogOutputChannel): void {
+export function registerEditor(
+  desk: Desk,
+  tools: Tool[],
+  terminals: MemberTerminals,
+  log: vscode.LogOutputChannel,
+): void {
   const { subscriptions } = desk.context;
   const documents = new Documents(desk.context);
   const tree = registerTeamTree(desk);
@@ -29,10 +35,11 @@ export function registerEditor(desk: Desk, tools: Tool[], log: vscode.LogOutputC
     ...registerAgentModeTools(desk, tools),
     ...registerCommands(desk, {
       ...teamCommands(desk, documents),
-      ...memberCommands(desk, new MemberTerminals(desk)),
+      ...memberCommands(desk, terminals),
       ...taskCommands(desk, documents),
       ...approvalCommands(desk, documents),
       ...storageCommands(desk),
+      ...setupCommands(desk, documents),
       'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),
       async 'muster.showInbox'({ team }) {
         if (team !== undefined) (await desk.open()).select(await desk.team(team));

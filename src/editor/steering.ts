@@ -3,7 +3,7 @@ import { refusalFor } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
 import { pause, resume } from '../team/budget';
-import { LEAD, USER } from '../team/names';
+import { LEAD, MODEL_HOST, USER } from '../team/names';
 import { isGone, isHosted, leadOf } from '../team/state';
 import type { Desk } from './desk';
 import { count } from './texts/plain';
@@ -18,9 +18,11 @@ export function checkWritable(team: Team): Team {
 export function costNotice({ state, env }: Team): string {
   const lead = leadOf(state);
   if (!isHosted(lead)) return `${state.name} is led from outside Muster, so this went to its lead as mail.`;
+  const { host, model } = lead.profile;
+  const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
   return (
-    `The lead runs on ${lead.profile.model ?? lead.profile.host}. The team pauses after ` +
-    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.`
+    `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
+    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}`
   );
 }
 
@@ -30,8 +32,14 @@ export async function createTeam(desk: Desk, name: string): Promise<string> {
   return `Created ${team.state.name}. Add teammates to it, or give it a goal.`;
 }
 
-export async function spawnTeammate(desk: Desk, team: Team, name: string, prompt: string): Promise<string> {
-  await desk.call(team, 'spawn_teammate', { name, prompt: prompt.trim() || undefined });
+export async function spawnTeammate(
+  desk: Desk,
+  team: Team,
+  name: string,
+  prompt: string,
+  host?: string,
+): Promise<string> {
+  await desk.call(team, 'spawn_teammate', { name, host, prompt: prompt.trim() || undefined });
   const member = team.viewOf(findMember(team.state, name));
   const doing = prompt.trim()
     ? 'has its first message. Each request may be billed'

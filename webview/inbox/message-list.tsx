@@ -5,8 +5,9 @@ import { Markdown } from '../markdown';
 import { Button } from '../toolkit';
 import { post } from './host';
 
-const RECEIPTS: Record<InboxMessage['state'], { icon: string; meaning: string }> = {
+const RECEIPTS: Record<InboxMessage['state'] | 'quiet', { icon: string; meaning: string }> = {
   queued: { icon: 'clock', meaning: 'Stored, and waiting for the recipient' },
+  quiet: { icon: 'bell-slash', meaning: "Stored quietly, for the recipient's next turn" },
   delivered: { icon: 'check', meaning: "In the recipient's transcript" },
   seen: { icon: 'check-all', meaning: 'Read, or answered after' },
 };
@@ -19,6 +20,7 @@ function Message({ message }: { message: InboxMessage }): VNode {
   const [isOpen, setOpen] = useState(false);
   const isNotice = from === 'muster';
   const preview = isNotice ? content.split('\n', 1).join('').slice(0, PREVIEW_CHARS) : content.slice(0, PREVIEW_CHARS);
+  const receipt = RECEIPTS[delivery === 'quiet' && state === 'queued' ? 'quiet' : state];
   const time = new Date(sentAt);
   const person = (name: string): string => (name === 'user' ? 'you' : name);
   return (
@@ -30,9 +32,9 @@ function Message({ message }: { message: InboxMessage }): VNode {
         <time dateTime={sentAt} title={time.toLocaleString()}>
           {time.toLocaleTimeString([], { timeStyle: 'short' })}
         </time>
-        <span class="receipt" title={RECEIPTS[state].meaning}>
-          <i class={`codicon codicon-${RECEIPTS[state].icon}`} aria-hidden="true" />
-          {delivery === 'quiet' && state === 'queued' ? 'queued quietly' : state}
+        <span class="receipt" title={receipt.meaning}>
+          <i class={`codicon codicon-${receipt.icon}`} aria-hidden="true" />
+          {state}
         </span>
       </header>
       {subject && (

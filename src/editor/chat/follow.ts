@@ -24,6 +24,7 @@ export function showPrompt(
 /** A line for the reply's list of progress, if the event is worth one. */
 function milestone({ state }: Team, event: TeamEvent): string | undefined {
   if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
+  if (event.type === 'team-archived') return `${state.name} is archived`;
   if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
   if (event.type !== 'task-changed') return undefined;
   const { subject, owner } = taskOf(state, event.id);

@@ -32,6 +32,8 @@ export type CommandId = `muster.${
   | 'openReport'
   | 'saveReport'
   | 'selectTeam'
+  | 'selectThisTeam'
+  | 'checkSetup'
   | 'exportTeam'
   | 'deleteTeam'
   | 'recoverTeams'
@@ -49,6 +51,8 @@ export const target = z.object({
   task: z.string().optional(),
   approval: z.string().optional(),
   job: z.string().optional(),
+  /** Where a new member is to run. */
+  host: z.string().optional(),
   /** A goal's number, from 1. */
   goal: z.int().optional(),
   /** The goal, name or message that the command would otherwise ask for. A plain string argument means the same. */

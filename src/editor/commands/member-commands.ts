@@ -17,7 +17,8 @@ export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands
   return {
     async 'muster.openTerminal'(target) {
       const team = await desk.shown(target.team);
-      terminals.show(team, await askMember(team, target, 'Open Member in Terminal', isHosted));
+      const member = await askMember(team, target, 'Open Member in Terminal', isHosted);
+      if (!(await desk.env.hosts.get(member.profile.host)?.reveal?.(member))) terminals.show(team, member);
     },
     'muster.interruptMember': callOnMember('Interrupt Member', isLive, 'interrupt_agent', 'target'),
     'muster.stopMember': callOnMember(

@@ -39,6 +39,11 @@ export function storageCommands(desk: Desk): Commands {
     return choose(title, choices, 'This workspace has no team yet. Run "Muster: Start Team".');
   }
 
+  async function select(target: Target): Promise<void> {
+    (await desk.open()).select(await askTeam(target, 'Select Team'));
+    await vscode.commands.executeCommand('muster.showTeam');
+  }
+
   async function restricted(target: Target, kind: Restriction['kind'], none: string): Promise<Team[]> {
     const teams = (await desk.open())
       .all()
@@ -55,10 +60,9 @@ export function storageCommands(desk: Desk): Commands {
   }
 
   return {
-    async 'muster.selectTeam'(target) {
-      (await desk.open()).select(await askTeam(target, 'Select Team'));
-      await vscode.commands.executeCommand('muster.showTeam');
-    },
+    // From the view's title bar the editor passes the focused row, which is not what the user means to select.
+    'muster.selectTeam': () => select({}),
+    'muster.selectThisTeam': select,
     async 'muster.exportTeam'(target) {
       const team = await askTeam(target, 'Export Team');
       const formats = [
@@ -77,6 +81,7 @@ export function storageCommands(desk: Desk): Commands {
       const detail =
         'Its members stop, and its mail, tasks, transcripts and reports are erased for good. Files in the workspace stay as they are.';
       await confirm(`Delete ${team.state.name}?`, detail, 'Delete');
+      if (!team.barrier) await desk.call(team, 'team_shutdown');
       await (await desk.open()).delete(team);
     },
     async 'muster.recoverTeams'() {

@@ -4,6 +4,7 @@ import { submitGoal } from '../../engine/goals';
 import { raiseBudget } from '../../team/budget';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
+import { isHosted, leadOf } from '../../team/state';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import * as steering from '../steering';
@@ -11,13 +12,18 @@ import { inWidget } from '../texts/plain';
 import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
 import { answered, askMember, askText, confirm } from './asking';
 import type { Commands, Target } from './ids';
+import { askHost } from './setup-commands';
 
 export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
 
 export async function saveAs(name: string, text: string, filters: Record<string, string[]>): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   const uri = answered(
-    await vscode.window.showSaveDialog({ defaultUri: folder && vscode.Uri.joinPath(folder, name), filters }),
+    await vscode.window.showSaveDialog({
+      title: `Save ${name}`,
+      defaultUri: folder && vscode.Uri.joinPath(folder, name),
+      filters,
+    }),
   );
   await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
   await vscode.window.showTextDocument(uri);
@@ -31,7 +37,11 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
     const text =
       target.text ??
       (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
-    say(steering.costNotice(await submitGoal(teams, { text, newTeam })));
+    const current = newTeam ? undefined : teams.current?.state;
+    const needsLead = !current || (current.origin === 'user' && !isHosted(leadOf(current)));
+    const host =
+      target.host ?? (needsLead && target.text === undefined ? await askHost(desk.env, 'Who should lead?') : undefined);
+    say(steering.costNotice(await submitGoal(teams, { text, host, newTeam })));
     await vscode.commands.executeCommand('muster.showTeam');
   }
 
@@ -62,7 +72,9 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       const name = target.member ?? (await askText({ title, prompt: 'Its name: letters, digits, - or _' })).trim();
       const prompt =
         target.text ?? (await askText({ title, prompt: 'Its first message. Leave this empty to keep it idle.' }));
-      say(await steering.spawnTeammate(desk, team, name, prompt));
+      const host =
+        target.host ?? (target.text === undefined ? await askHost(desk.env, `Where should ${name} run?`) : undefined);
+      say(await steering.spawnTeammate(desk, team, name, prompt, host));
     },
     async 'muster.sendMessage'(target) {
       const team = steering.checkWritable(await desk.team(target.team));

@@ -34,7 +34,7 @@ export function linesOf(entry: Entry, calls: Map<string, string>): string[] {
         '',
       ]);
     case 'reply':
-      for (const call of entry.calls) calls.set(call.id, describeCall(call));
+      for (const call of entry.calls) calls.set(call.id, describeCall(call).replace(/^step /, ''));
       return [];
     case 'result': {
       const call = calls.get(entry.call) ?? entry.call;

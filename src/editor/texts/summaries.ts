@@ -1,13 +1,13 @@
 // A team, its board and its mail as Markdown, for chat, the palette and exports.
 import type { Team } from '../../engine/team';
 import { requestLimit } from '../../team/budget';
-import { ANYONE } from '../../team/names';
+import { ANYONE, MODEL_HOST } from '../../team/names';
 import { openBlockers, type Message, type Task, type TeamState } from '../../team/state';
 import { taskView, teamView, type MemberView } from '../../team/views';
 import { codeBlock, inMarkdown } from './plain';
 
-const table = (header: string[], rows: string[][]): string =>
-  [header, header.map(() => '---'), ...rows.map((row) => row.map((cell) => inMarkdown(cell)))]
+export const table = (header: string[], rows: string[][]): string =>
+  [header, header.map(() => '---'), ...rows.map((row) => row.map((cell) => inMarkdown(cell, 500)))]
     .map((row) => `| ${row.join(' | ')} |`)
     .join('\n');
 
@@ -20,7 +20,7 @@ export function statusText({ status, activity, error }: MemberView): string {
 
 export function modelText({ model, host, thinking, thinkingApplied }: MemberView): string {
   const level = thinking && `thinking ${thinking}${thinkingApplied ? '' : ' (not applied)'}`;
-  return [model ?? host, level].filter(Boolean).join(', ');
+  return [host !== MODEL_HOST && host, model, level].filter(Boolean).join(', ');
 }
 
 export function taskStanding(state: TeamState, task: Task): string {

@@ -13,7 +13,7 @@ import { boardOf, modelText, ownerText, spendText, statusText, taskStanding } fr
 
 export interface Row extends Target {
   item: vscode.TreeItem;
-  children?: () => Row[];
+  children: Row[];
 }
 
 interface Look {
@@ -25,11 +25,12 @@ interface Look {
   /** Names the row's actions in the manifest. */
   context?: string;
   onClick?: CommandId;
-  children?: () => Row[];
+  children?: Row[];
   collapsed?: boolean;
 }
 
 const MAX_TASK_ROWS = 500;
+const MAX_RESTING_SUBAGENTS = 20;
 const TOOLTIP_CHARS = 2000;
 
 function row(
@@ -47,16 +48,16 @@ function row(
     icon && new vscode.ThemeIcon(icon[0], icon[1] === undefined ? undefined : new vscode.ThemeColor(icon[1]));
   item.contextValue = context && `${context}${team.barrier ? '' : ' writable'}`;
   item.command = onClick && { title: label, command: onClick, arguments: [target] };
-  return { ...target, item, children };
+  return { ...target, item, children: children ?? [] };
 }
 
 export function teamRow(team: Team, isSelected: boolean): Row {
   const { state } = team;
   const { status } = teamView(state);
-  const children = (): Row[] => [
+  const children = [
     ...promptsOf(team).map((prompt) => promptRow(team, prompt)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
-    ...(state.roster.length > 0 ? [membersRow(team), tasksRow(team)] : []),
+    ...(state.roster.length > 0 ? [membersRow(team), tasksRow(team), spendRow(team)] : []),
   ];
   return row(
     team,
@@ -65,8 +66,8 @@ export function teamRow(team: Team, isSelected: boolean): Row {
       // The editor remembers by id whether a row is open, and selecting a team should open it.
       id: isSelected ? 'selected' : 'team',
       label: state.name,
-      description: [status !== 'active' && status, spendText(team)].filter(Boolean).join(' · '),
-      tooltip: [state.name, state.description, `${spendText(team)} used. Each request may be billed.`],
+      description: status === 'active' ? undefined : status,
+      tooltip: [state.name, state.description],
       icon: status === 'archived' ? ['archive'] : ['organization', isSelected ? 'focusBorder' : undefined],
       context: `team ${status}${isSelected ? ' selected' : ''}`,
       children,
@@ -75,11 +76,26 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   );
 }
 
+const spendRow = (team: Team): Row =>
+  row(
+    team,
+    {},
+    {
+      id: 'spend',
+      label: spendText(team),
+      tooltip: [
+        'Used for this goal. Each request may be billed.',
+        'A turn of an agent CLI counts as one, however many it makes.',
+      ],
+      icon: ['dashboard'],
+    },
+  );
+
 const promptRow = (team: Team, prompt: Prompt): Row =>
   row(team, prompt.target, {
     id: `prompt/${prompt.key}`,
-    label: prompt.title,
-    description: prompt.from && `${prompt.from} asks`,
+    label: prompt.from ? `${prompt.from} asks` : prompt.title,
+    description: prompt.from && prompt.title,
     tooltip: [prompt.sentence, prompt.quote],
     icon: [prompt.icon, 'list.warningForeground'],
     context: `need ${prompt.kind}`,
@@ -110,7 +126,7 @@ const membersRow = (team: Team): Row =>
       label: 'Members',
       description: String(team.state.roster.length),
       context: 'members',
-      children: () => team.state.roster.map((member) => memberRow(team, member)),
+      children: team.state.roster.map((member) => memberRow(team, member)),
     },
   );
 
@@ -127,12 +143,14 @@ function memberRow(team: Team, member: Member): Row {
   const view = team.viewOf(member);
   const { name, role, description, status, task, unread, parent } = view;
   const commands = jobsOf(team.state, name).filter(({ subagent }) => subagent === undefined);
-  const children = (): Row[] => [
+  const children = [
     ...member.todos.map((todo, index) => todoRow(team, todo, `${name}/${index}`)),
     ...commands.map((job) => jobRow(team, job)),
-    ...member.subagents.map((subagent) => memberRow(team, subagent)),
+    ...member.subagents
+      .filter((subagent, index, all) => index >= all.length - MAX_RESTING_SUBAGENTS || team.state.working.has(subagent))
+      .map((subagent) => memberRow(team, subagent)),
   ];
-  const hasChildren = member.todos.length + commands.length + member.subagents.length > 0;
+  const hasChildren = children.length > 0;
   const kind = parent !== undefined ? 'subagent' : name === LEAD ? 'lead' : 'teammate';
   const doing = isHosted(member) ? statusText(view) : 'led from outside';
   return row(
@@ -189,16 +207,12 @@ const jobRow = (team: Team, { id, description }: Job): Row =>
 function tasksRow(team: Team): Row {
   const { state } = team;
   const total = state.tasks.size - state.deletedTasks;
-  const children = (): Row[] => {
-    const shown = (total > MAX_TASK_ROWS ? [...state.openTasks] : boardOf(state)).slice(0, MAX_TASK_ROWS);
-    const rest: Look = {
-      id: 'more',
-      label: `Show all ${total} tasks`,
-      icon: ['ellipsis'],
-      onClick: 'muster.showTasks',
-    };
-    return [...shown.map((task) => taskRow(team, task)), ...(shown.length < total ? [row(team, {}, rest)] : [])];
-  };
+  const shown = (total > MAX_TASK_ROWS ? [...state.openTasks] : boardOf(state)).slice(0, MAX_TASK_ROWS);
+  const rest: Look = { id: 'more', label: `Show all ${total} tasks`, icon: ['ellipsis'], onClick: 'muster.showTasks' };
+  const children = [
+    ...shown.map((task) => taskRow(team, task)),
+    ...(shown.length < total ? [row(team, {}, rest)] : []),
+  ];
   const description = total > 0 ? `${total - state.openTasks.size} of ${total} completed` : 'none';
   return row(team, {}, { id: 'tasks', label: 'Tasks', description, context: 'tasks', children });
 }

@@ -8,8 +8,27 @@ import { teamRow, type Row } from './rows';
 
 const REFRESH_MS = 100;
 
+const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
+
+/**
+ * Brings the rows in `shown` up to date in place, and adds those that differ to `changed`. While the editor reloads a
+ * row it cannot tell which row a click was on, so a live tree must reload as few as it can.
+ */
+function reconcile(shown: Row[], latest: Row[], changed: Row[]): Row[] {
+  const byId = new Map(shown.map((row) => [row.item.id, row]));
+  return latest.map((next) => {
+    const row = byId.get(next.item.id);
+    if (!row) return next;
+    const differs =
+      JSON.stringify(row.item) !== JSON.stringify(next.item) || idsOf(row.children) !== idsOf(next.children);
+    if (differs) changed.push(row);
+    return Object.assign(row, next, { children: reconcile(row.children, next.children, differs ? [] : changed) });
+  });
+}
+
 export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
-  const changes = new vscode.EventEmitter<void>();
+  const changes = new vscode.EventEmitter<Row[] | undefined>();
+  let roots: Row[] = [];
 
   /** The selected team, then every other that is not archived. */
   function listed(): Team[] {
@@ -17,29 +36,35 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
     const others = desk.teams?.all().filter((team) => team !== selected && !team.state.archived) ?? [];
     return selected ? [selected, ...others] : others;
   }
+  const latestRows = (): Row[] => listed().map((team) => teamRow(team, team === desk.teams?.selected));
 
   const view = vscode.window.createTreeView<Row>('muster.team', {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: ({ item }) => item,
       async getChildren(parent) {
-        if (parent) return parent.children?.();
+        if (parent) return parent.children;
         // With no folder or no storage there are no rows. The welcome view and the commands say why.
-        const teams = await desk.open().catch(() => undefined);
-        return listed().map((team) => teamRow(team, team === teams?.selected));
+        await desk.open().catch(() => undefined);
+        return (roots = latestRows());
       },
     },
   });
 
   const refresh = throttle(REFRESH_MS, () => {
-    const waiting = listed()
-      .flatMap(promptsOf)
-      .filter(({ key }) => key !== 'paused-user').length;
+    const prompts = listed().flatMap(promptsOf);
+    const waiting = prompts.filter(({ key }) => key !== 'paused-user').length;
     view.badge = { value: waiting, tooltip: `${count(waiting, 'thing')} waiting for you` };
-    changes.fire();
+    if (!view.visible) return;
+    const latest = latestRows();
+    const changed: Row[] = [];
+    if (idsOf(latest) !== idsOf(roots)) changes.fire(undefined);
+    else roots = reconcile(roots, latest, changed);
+    if (changed.length > 0) changes.fire(changed);
   });
   desk.context.subscriptions.push(
     view,
+    view.onDidChangeVisibility(refresh),
     desk.onChange(refresh),
     desk.onProgress(({ text }) => {
       if (text === undefined) refresh();
