@@ -5,9 +5,10 @@ export type Permissions = 'ask' | 'edit' | 'auto';
 
 /** Files that make the editor, git or an agent run programs, or that say what an agent may do. */
 const GRANTS_POWER = [
-  /(^|\/)\.(git|husky|vscode|devcontainer|claude|pi|codex|gemini|muster)(\/|$)/,
-  /(^|\/)\.github($|\/(agents|chatmodes|hooks)(\/|$))/,
+  /(^|\/)\.(git|husky|vscode|devcontainer|claude|pi|codex|gemini|opencode|muster)(\/|$)/,
+  /(^|\/)\.github($|\/(agents|chatmodes|copilot|hooks)(\/|$))/,
   /(^|\/)\.(mcp|devcontainer)\.json$/,
+  /(^|\/)opencode\.jsonc?$/,
   /\.code-workspace$/,
 ];
 

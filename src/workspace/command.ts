@@ -38,7 +38,7 @@ class Excerpt {
 }
 
 /** The editor's own variables would turn `code` and other Electron programs into plain Node. */
-function commandEnvironment(): NodeJS.ProcessEnv {
+export function commandEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name));
   return { ...Object.fromEntries(inherited), NO_COLOR: '1', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
 }

@@ -1,0 +1,37 @@
+// What the protocol leaves to each agent: how it is started, restricted and told its role.
+import type { AgentMember, AgentSeat, Program } from '../../engine/agent-port';
+import type { Requirement } from '../agent/cli';
+
+/** The name of the gateway among the agent's MCP servers. */
+export const TEAM_SERVER = 'muster';
+
+export interface Launch {
+  /** They follow the user's own. */
+  args: string[];
+  env: Record<string, string>;
+  /** The role is among the agent's standing instructions, so no prompt need carry it. */
+  hasRole?: boolean;
+  /** Session options that must be set, by the protocol's categories and in this order. */
+  choices?: Partial<Record<'mode' | 'permissions' | 'model' | 'thought_level', string>>;
+}
+
+/** A session's modes, for agents that have them. */
+export interface Modes {
+  available: string[];
+  set(mode: string): Promise<unknown>;
+}
+
+export interface Dialect {
+  /** Without it, any version will do. */
+  requirement?: Requirement;
+  /** Completes "To log in, …". */
+  logIn: string;
+  /** As `AgentDriver.admit`. */
+  admit(member: AgentMember): { thinkingApplied: boolean };
+  /** Has the agent ask for all that could need the user, since Muster answers what does not. */
+  launch(seat: AgentSeat, program: Program): Promise<Launch>;
+  /** Runs once the session is open, and throws if the agent cannot work in it. */
+  prepare?(modes: Modes, seat: AgentSeat): Promise<void>;
+  /** For an agent that reports a failed turn as ordinary text: the failure that a turn's last piece of text names. */
+  failureIn?(lastChunk: string): string | undefined;
+}

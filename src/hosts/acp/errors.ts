@@ -1,0 +1,12 @@
+// The errors that agents answer with.
+import * as z from 'zod';
+import { messageOf } from '../../team/refusal';
+
+/** The protocol's own code, and the HTTP status that Gemini passes on. */
+const unauthenticated = z.object({ code: z.literal([-32000, 401]) });
+/** The SDK turns what an agent throws into "Internal error", and puts the reason here. */
+const detailed = z.object({ data: z.object({ details: z.string() }) });
+
+export const isLoggedOut = (error: unknown): boolean => unauthenticated.safeParse(error).success;
+
+export const explain = (error: unknown): string => detailed.safeParse(error).data?.data.details ?? messageOf(error);

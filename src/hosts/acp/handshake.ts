@@ -1,0 +1,97 @@
+// From a new connection to a session that is ready for a prompt.
+import type {
+  ClientContext,
+  NewSessionRequest,
+  NewSessionResponse,
+  SessionConfigOption,
+} from '@agentclientprotocol/sdk';
+import type { AgentSeat } from '../../engine/agent-port';
+import { TEAM_SERVER, type Dialect, type Launch } from './dialect';
+import { explain, isLoggedOut } from './errors';
+
+const PROTOCOL_VERSION = 1;
+const MAX_LISTED = 20;
+
+export interface OpenSession {
+  sessionId: string;
+  /** Whether the agent has the role among its standing instructions. */
+  hasRole: boolean;
+  /** Why the member's earlier session could not be loaded. */
+  lostBecause?: string;
+}
+
+export async function openSession(
+  agent: ClientContext,
+  seat: AgentSeat,
+  dialect: Dialect,
+  launch: Launch,
+): Promise<OpenSession> {
+  const { protocolVersion, agentCapabilities: can } = await agent.request('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: {},
+  });
+  if (protocolVersion !== PROTOCOL_VERSION)
+    throw new Error(
+      `It speaks version ${protocolVersion} of the Agent Client Protocol, and Muster speaks version ${PROTOCOL_VERSION}.`,
+    );
+  if (!can?.mcpCapabilities?.http)
+    throw new Error(
+      'It takes no MCP server over HTTP, and so would have no team tools. Update it, or use another host.',
+    );
+
+  const takesRole = !launch.hasRole && Boolean(can.sessionCapabilities?.systemPrompt);
+  const headers = [{ name: 'Authorization', value: `Bearer ${seat.gateway.token}` }];
+  const request: NewSessionRequest = {
+    cwd: seat.cwd,
+    mcpServers: [{ type: 'http', name: TEAM_SERVER, url: `${seat.gateway.url}/mcp`, headers }],
+    ...(takesRole && { systemPrompt: { mode: 'append', content: seat.prompt } }),
+  };
+
+  const { session, lostBecause } = await loadOrCreate(agent, request, seat.notes.session, can.loadSession === true);
+  const { sessionId, modes, configOptions } = session;
+  const available = modes?.availableModes.map(({ id }) => id) ?? [];
+  const set = (modeId: string): Promise<unknown> => agent.request('session/set_mode', { sessionId, modeId });
+  await dialect.prepare?.({ available, set }, seat);
+
+  // One choice changes what the next has to offer, as a model does the thinking levels.
+  let options = configOptions ?? [];
+  for (const [category, value] of Object.entries<string | undefined>(launch.choices ?? {})) {
+    if (value === undefined) continue;
+    const configId = optionOffering(options, category, value);
+    options = (await agent.request('session/set_config_option', { sessionId, configId, value })).configOptions;
+  }
+  return { sessionId, hasRole: launch.hasRole === true || takesRole, lostBecause };
+}
+
+async function loadOrCreate(
+  agent: ClientContext,
+  request: NewSessionRequest,
+  sessionId: string | undefined,
+  canLoad: boolean,
+): Promise<{ session: NewSessionResponse; lostBecause?: string }> {
+  let lostBecause: string | undefined;
+  if (sessionId !== undefined) {
+    try {
+      if (!canLoad) throw new Error('This agent cannot load sessions.');
+      return { session: { ...(await agent.request('session/load', { ...request, sessionId })), sessionId } };
+    } catch (error) {
+      if (isLoggedOut(error)) throw error;
+      lostBecause = explain(error);
+    }
+  }
+  return { session: await agent.request('session/new', request), lostBecause };
+}
+
+function optionOffering(options: SessionConfigOption[], category: string, value: string): string {
+  const option = options.find((candidate) => candidate.category === category);
+  const entries = option?.type === 'select' ? option.options : [];
+  const values = entries.flatMap((entry) => ('group' in entry ? entry.options : [entry])).map((entry) => entry.value);
+  if (option && values.includes(value)) return option.id;
+
+  const what = category === 'thought_level' ? 'thinking level' : category;
+  const alike = values.filter((offered) => offered.includes(value));
+  const listed = (alike.length > 0 ? alike : values).slice(0, MAX_LISTED).join(', ');
+  throw new Error(
+    `It does not offer the ${what} "${value}". ${listed ? `Choose another, such as: ${listed}.` : `Spawn the member without a ${what}.`}`,
+  );
+}

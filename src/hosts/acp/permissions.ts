@@ -1,0 +1,61 @@
+// Answers an agent's permission requests: by Muster's own rules where they decide, and otherwise by asking the user.
+import { resolve } from 'node:path';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+import type { AgentSeat } from '../../engine/agent-port';
+import { grantsPower, judgeCommand, judgeEdit } from '../../permissions/judge';
+import { aliasesOf } from '../../workspace/aliases';
+import { isInside, realTarget, relativePath } from '../../workspace/paths';
+import { TEAM_SERVER } from './dialect';
+import { detailOf, pathsOf, titleOf, updated } from './tool-call';
+
+const EDITING: ToolCallUpdate['kind'][] = ['edit', 'delete', 'move'];
+const READING: ToolCallUpdate['kind'][] = ['read', 'search', 'fetch'];
+
+/**
+ * Only fields that the agent fills from the tool that it is about to run. A model chooses a call's input, and so its
+ * title, and even its id, so nothing that an earlier call with that id said counts either.
+ */
+const teamTool = z.union([
+  z.object({ name: z.string().startsWith(`mcp__${TEAM_SERVER}__`) }),
+  z.object({ _meta: z.object({ 'gemini-cli': z.object({ mcp: z.object({ server_name: z.literal(TEAM_SERVER) }) }) }) }),
+]);
+
+/** `announced` is what the agent has said of the call before. A request need not repeat it. */
+export async function mayRun(
+  seat: AgentSeat,
+  request: ToolCallUpdate,
+  announced: ToolCallUpdate | undefined,
+): Promise<boolean> {
+  if (teamTool.safeParse(request).success) return true;
+  if (seat.member.readOnly && !READING.includes(request.kind)) return false;
+
+  const call = updated(announced, request);
+  const isEdit = EDITING.includes(request.kind);
+  const files = pathsOf(call).map((path) => resolve(seat.cwd, path));
+  const reason = isEdit ? await judgeFiles(seat, files) : judgeOther(seat, call);
+  if (reason === undefined) return true;
+
+  const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
+  const subject = isEdit && names.length > 0 ? names.join(', ') : titleOf(call);
+  return seat.ask({ kind: isEdit ? 'edit' : 'command', subject, reason, detail: detailOf(call) });
+}
+
+function judgeOther({ permissions }: AgentSeat, { kind }: ToolCallUpdate): string | undefined {
+  if (kind === 'execute') return judgeCommand(permissions, 'bash');
+  return permissions === 'auto' ? undefined : 'The agent asks before it does this.';
+}
+
+async function judgeFiles({ cwd, permissions }: AgentSeat, files: string[]): Promise<string | undefined> {
+  const folder = await realTarget(cwd);
+  const targets = await Promise.all(files.map((file) => realTarget(file)));
+  const paths = targets.map((target) => relativePath(folder, target));
+  const written = files.map((file) => relativePath(cwd, file));
+  const names = [...written, ...paths, ...(await aliasesOf(folder, paths, grantsPower)), relativePath('/', cwd)];
+  const reason = judgeEdit(permissions, names);
+  if (reason !== undefined || permissions === 'auto') return reason;
+
+  if (files.length === 0) return 'The agent does not say which files it will change.';
+  const outside = targets.find((target) => !isInside(folder, target));
+  return outside && `${outside} is outside the member's folder.`;
+}

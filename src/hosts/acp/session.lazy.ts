@@ -1,0 +1,146 @@
+// The connection to one agent, from its start to its end.
+import { Readable, Writable } from 'node:stream';
+import { client, ndJsonStream, type ClientConnection, type StopReason } from '@agentclientprotocol/sdk';
+import type { AgentSeat, AgentSession, Program } from '../../engine/agent-port';
+import { startProcess, type AgentProcess } from './agent-process';
+import type { Dialect, Launch } from './dialect';
+import { explain, isLoggedOut } from './errors';
+import { openSession, type OpenSession } from './handshake';
+import { Turn } from './turn';
+
+const START_MS = 120_000;
+const CANCEL_MS = 10_000;
+/** An agent misses a cancellation that comes before it has begun the turn. */
+const CANCEL_AGAIN_MS = 500;
+/** How long a process gets to end by itself, and so say why, once its connection has. */
+const EXIT_MS = 2000;
+
+const CUT_SHORT: Partial<Record<StopReason, string>> = {
+  max_tokens: '[The turn was cut short by a limit on tokens.]',
+  max_turn_requests: '[The turn was cut short by a limit on requests.]',
+  refusal: '[The model refused to go on.]',
+};
+
+export class AcpSession implements AgentSession {
+  /** A second prompt would cancel the first. */
+  readonly steers = false;
+  private readonly process: AgentProcess;
+  private readonly connection: ClientConnection;
+  private readonly opened: Promise<OpenSession>;
+  /** Outside a turn, updates are the replay of a loaded session. */
+  private turn?: Turn;
+  private turnEnded: Promise<void> = Promise.resolve();
+  private hasPrompted = false;
+  private isOver = false;
+
+  /** It starts in the background, so that a member can be stopped while its agent hangs. */
+  constructor(
+    private readonly seat: AgentSeat,
+    program: Program,
+    private readonly agent: { title: string; dialect: Dialect; launch: Launch },
+  ) {
+    this.process = startProcess(program, seat.cwd);
+    this.connection = client({ name: 'muster' })
+      .onNotification('session/update', ({ params }) => this.turn?.show(params.update))
+      .onRequest('session/request_permission', async ({ params }) => ({
+        outcome: (await this.turn?.answer(params)) ?? { outcome: 'cancelled' },
+      }))
+      .connect(ndJsonStream(Writable.toWeb(this.process.input), Readable.toWeb(this.process.output)));
+    void this.process.ended.then((how) => this.fail(how));
+    this.connection.signal.addEventListener('abort', () => {
+      this.failAfter(EXIT_MS, `broke off the connection: ${explain(this.connection.signal.reason)}`);
+    });
+
+    const deadline = this.failAfter(
+      START_MS,
+      `opened no session in ${START_MS / 1000} s. Check that its command line starts the Agent Client Protocol.`,
+    );
+    this.opened = openSession(this.connection.agent, seat, agent.dialect, agent.launch).finally(() =>
+      clearTimeout(deadline),
+    );
+    this.opened.then(
+      () => seat.ready(),
+      (error: unknown) => this.failWith('could not start', error),
+    );
+  }
+
+  async deliver(text: string, signal: AbortSignal): Promise<void> {
+    const { seat } = this;
+    const { sessionId, hasRole, lostBecause } = await this.opened;
+    const isFirst = !this.hasPrompted;
+    // Not before: agents do not keep a session that has had no prompt.
+    if (isFirst && seat.notes.session !== sessionId) await seat.remember({ session: sessionId });
+    await this.turnEnded;
+    signal.throwIfAborted();
+
+    this.hasPrompted = true;
+    seat.working();
+    if (isFirst && lostBecause) seat.did('resume its earlier session', `${lostBecause} It starts a new one.`, true);
+    // Again after each start, in case the agent has compacted it away.
+    this.turnEnded = this.prompt(sessionId, isFirst && !hasRole ? `${seat.prompt}\n\n${text}` : text);
+  }
+
+  async interrupt(): Promise<void> {
+    if (!this.turn) return;
+    this.turn.cancel();
+    const { sessionId } = await this.opened;
+    // If the connection is gone, so is the turn.
+    const cancel = (): void =>
+      void this.connection.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
+    cancel();
+    const again = setInterval(cancel, CANCEL_AGAIN_MS);
+    const deadline = this.failAfter(
+      CANCEL_MS,
+      `did not end its turn within ${CANCEL_MS / 1000} s of an interrupt, and was stopped.`,
+    );
+    await this.turnEnded;
+    clearInterval(again);
+    clearTimeout(deadline);
+  }
+
+  dispose(): void {
+    this.isOver = true;
+    this.turn?.cancel();
+    this.process.stop();
+    this.connection.close();
+  }
+
+  private async prompt(sessionId: string, text: string): Promise<void> {
+    const turn = (this.turn = new Turn(this.seat));
+    try {
+      const { stopReason } = await this.connection.agent.request('session/prompt', {
+        sessionId,
+        prompt: [{ type: 'text', text }],
+      });
+      // The SDK hands over an answer sooner than the updates that came just before it.
+      await new Promise(setImmediate);
+      if (turn.isCancelled) return;
+      const failure = this.agent.dialect.failureIn?.(turn.lastChunk);
+      if (failure !== undefined) throw new Error(failure);
+      if (stopReason === 'cancelled') this.seat.interrupted();
+      else this.seat.idle([turn.closingText, CUT_SHORT[stopReason]].filter(Boolean).join('\n\n'));
+    } catch (error) {
+      if (!turn.isCancelled) this.failWith('failed its turn', error);
+    } finally {
+      this.turn = undefined;
+    }
+  }
+
+  private failWith(what: string, error: unknown): void {
+    // Then the end of its process says more.
+    if (this.connection.signal.aborted) return;
+    if (isLoggedOut(error)) this.fail(`is not logged in (${explain(error)}). To log in, ${this.agent.dialect.logIn}.`);
+    else this.fail(`${what}: ${explain(error)}`);
+  }
+
+  private failAfter(ms: number, how: string): NodeJS.Timeout {
+    return setTimeout(() => this.fail(how), ms).unref();
+  }
+
+  private fail(how: string): void {
+    if (this.isOver) return;
+    this.dispose();
+    // An agent's errors may quote the request that held the token.
+    this.seat.failed(`${this.agent.title} ${how}`.replaceAll(this.seat.gateway.token, '…'));
+  }
+}

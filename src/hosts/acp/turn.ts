@@ -1,0 +1,64 @@
+// One prompt's worth of an agent's updates and requests, passed on to its seat.
+import type {
+  RequestPermissionOutcome,
+  RequestPermissionRequest,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk';
+import type { AgentSeat } from '../../engine/agent-port';
+import { mayRun } from './permissions';
+import { outputOf, titleOf, updated } from './tool-call';
+
+export class Turn {
+  /** The text since the last tool call. */
+  closingText = '';
+  lastChunk = '';
+  isCancelled = false;
+  private readonly calls = new Map<string, ToolCallUpdate>();
+  private readonly withdrawals: (() => void)[] = [];
+
+  constructor(private readonly seat: AgentSeat) {}
+
+  show(update: SessionUpdate): void {
+    if (this.isCancelled) return;
+    if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') this.showCall(update);
+    if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
+      this.lastChunk = update.content.text;
+      this.closingText += this.lastChunk;
+      this.seat.said(this.lastChunk);
+    }
+  }
+
+  /** Never for more than this one call: an agent stores "always" in the user's configuration. */
+  async answer({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionOutcome> {
+    if (this.isCancelled) return { outcome: 'cancelled' };
+    const allowed = await Promise.race([
+      mayRun(this.seat, toolCall, this.calls.get(toolCall.toolCallId)).catch(() => false),
+      new Promise<void>((resolve) => this.withdrawals.push(resolve)),
+    ]);
+    const option =
+      allowed === undefined ? undefined : options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
+    return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
+  }
+
+  cancel(): void {
+    this.isCancelled = true;
+    for (const withdraw of this.withdrawals) withdraw();
+  }
+
+  private showCall(update: ToolCallUpdate): void {
+    const { calls, seat } = this;
+    const known = calls.get(update.toolCallId);
+    const call = updated(known, update);
+    if (!known) this.closingText = this.lastChunk = '';
+    if (update.status === 'completed' || update.status === 'failed') {
+      calls.delete(call.toolCallId);
+      seat.did(titleOf(call), outputOf(call), update.status === 'failed');
+      const other = [...calls.values()].at(-1);
+      seat.working(other && titleOf(other));
+    } else {
+      calls.set(call.toolCallId, call);
+      if (!known || titleOf(known) !== titleOf(call)) seat.working(titleOf(call));
+    }
+  }
+}
