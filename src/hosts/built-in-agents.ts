@@ -1,5 +1,6 @@
 // The agents that Muster knows by name, and those that the user adds in `muster.agents`.
 import type { AgentDriver, Program } from '../engine/agent-port';
+import { acpDriver, KNOWN_ACP_AGENTS } from './acp';
 import type { Runtime } from './agent/cli';
 import { claudeCodeDriver } from './claude-code';
 import { codexDriver } from './codex';
@@ -29,7 +30,13 @@ export function builtInAgents(
     const { command = usual, args = [], env = {} } = settings()[name] ?? {};
     return { command, args, env };
   };
-  return new Map(
-    Object.entries(KNOWN).map(([name, { command, driver }]) => [name, driver(programOf(name, command), runtime)]),
-  );
+  const names = new Set([...Object.keys({ ...KNOWN, ...KNOWN_ACP_AGENTS }), ...Object.keys(settings())]);
+  const natives = new Map(Object.entries(KNOWN));
+  const usual = new Map(Object.entries(KNOWN_ACP_AGENTS));
+  function driverOf(name: string): AgentDriver {
+    const native = natives.get(name);
+    if (native) return native.driver(programOf(name, native.command), runtime);
+    return acpDriver(name, programOf(name, usual.get(name)?.command ?? name));
+  }
+  return new Map([...names].map((name) => [name, driverOf(name)]));
 }

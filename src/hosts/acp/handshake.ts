@@ -44,7 +44,7 @@ export async function openSession(
   const request: NewSessionRequest = {
     cwd: seat.cwd,
     mcpServers: [{ type: 'http', name: TEAM_SERVER, url: `${seat.gateway.url}/mcp`, headers }],
-    ...(takesRole && { systemPrompt: { mode: 'append', content: seat.prompt } }),
+    ...(takesRole && { systemPrompt: { mode: 'append', content: [{ type: 'text', text: seat.prompt }] } }),
   };
 
   const { session, lostBecause } = await loadOrCreate(agent, request, seat.notes.session, can.loadSession === true);
