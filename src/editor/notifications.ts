@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Team } from '../engine/team';
 import type { Desk } from './desk';
 import { inWidget } from './texts/plain';
-import { promptsOf, type Prompt } from './texts/prompts';
+import { isPassing, promptsOf, type Prompt } from './texts/prompts';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
 export function offer(
@@ -29,8 +29,8 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
     if (desk.followed.includes(team.id)) return;
     for (const prompt of prompts.filter(({ key }) => !before.some((old) => old.key === key))) {
       const text = `${team.state.name}: ${prompt.sentence}`;
-      if (prompt.kind === 'approval') {
-        const isFirst = prompt === prompts.find(({ kind }) => kind === 'approval');
+      if (isPassing(prompt)) {
+        const isFirst = prompt === prompts.find(isPassing);
         if (isFirst && !isTreeVisible()) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
       } else if (prompt.key !== 'paused-user' && !isLedByProgram(team, prompt)) {
         offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
@@ -44,6 +44,9 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
       if (desk.followed.includes(team.id) || !events.some(({ type }) => type === 'goal-finished')) return;
       const buttons = [{ title: 'Open Report', command: 'muster.openReport' } as const];
       offer('info', `${team.state.name} has finished its goal.`, { buttons, target: { team: team.id } });
+    }),
+    desk.onProgress(({ team, text }) => {
+      if (text === undefined) announce(team);
     }),
     desk.onTornTail(({ team, torn }) => {
       desk.env.log.warn(

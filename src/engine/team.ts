@@ -133,6 +133,11 @@ export class Team {
     this.progress.fire({ member, text });
   }
 
+  /** The members that wait at a dialog of their agent's own, and what each asks. */
+  dialogs(): { member: Member; text: string }[] {
+    return [...this.activities].flatMap(([member, { text, atDialog }]) => (atDialog ? [{ member, text }] : []));
+  }
+
   viewOf(member: Member): MemberView {
     return memberView(this.state, member, this.activities.get(member));
   }

@@ -63,6 +63,8 @@ export interface MessageView {
 export interface Activity {
   status: 'starting' | 'working' | 'waiting';
   text: string;
+  /** It waits at a dialog of its agent's own, which only the user can answer. */
+  atDialog?: boolean;
 }
 
 const RESULT_PREVIEW = 400;

@@ -4,13 +4,13 @@ import type { Team } from '../../engine/team';
 import type { TeamEvent } from '../../team/events';
 import { LEAD, USER } from '../../team/names';
 import { markRead } from '../../team/receipts';
-import { inboxOf, leadOf, taskOf, type Message } from '../../team/state';
+import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/state';
 import { interrupt } from '../../team/turn-endings';
 import { describeCall } from '../../tools/describe-call';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../texts/plain';
-import { promptsOf, type Prompt } from '../texts/prompts';
+import { isPassing, promptsOf, type Prompt } from '../texts/prompts';
 import { spendText } from '../texts/summaries';
 
 export function showPrompt(
@@ -69,15 +69,17 @@ export async function follow(
     }
   }
 
+  const isAtDialog = (member: Member): boolean => team.dialogs().some((dialog) => dialog.member === member);
   const cancelled = new AbortController();
-  const subscriptions = [team.onCommit(update), token.onCancellationRequested(() => cancelled.abort())];
+  const subscriptions = [
+    team.onCommit(update),
+    team.onProgress(({ member }) => isAtDialog(member) && update([])),
+    token.onCancellationRequested(() => cancelled.abort()),
+  ];
   desk.followed.push(team.id);
   try {
     update([]);
-    await team.until(
-      () => state.working.size === 0 || promptsOf(team).some(({ kind }) => kind !== 'approval'),
-      cancelled.signal,
-    );
+    await team.until(() => state.working.size === 0 || !promptsOf(team).every(isPassing), cancelled.signal);
     await team.commit(USER, (change) => team.barrier ?? markRead(change, shownMail));
     if (state.goals[goalsBefore]?.report === undefined) return;
     const target = { team: team.id, goal: goalsBefore + 1 };

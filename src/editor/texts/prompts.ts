@@ -127,6 +127,20 @@ function needed(team: Team, need: Need): Wording {
   }
 }
 
+const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number]): Wording => ({
+  key: `dialog-${name}`,
+  kind: 'dialog',
+  icon: 'terminal',
+  from: name,
+  title: text,
+  sentence: `${name} is waiting for you at ${text}.`,
+  buttons: [{ title: 'Open Terminal', command: 'muster.openTerminal' }],
+  target: { member: name },
+});
+
+/** It takes only a click or a key, and the rest of the team goes on meanwhile. */
+export const isPassing = ({ kind }: Prompt): boolean => kind === 'approval' || kind === 'dialog';
+
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
   switch (restriction.kind) {
@@ -157,7 +171,9 @@ function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wo
 export function promptsOf(team: Team): Prompt[] {
   const { barrier } = team;
   if (barrier?.kind === 'archived') return [];
-  const wordings = barrier ? [restricted(barrier)] : needsOf(team.state).map((need) => needed(team, need));
+  const wordings = barrier
+    ? [restricted(barrier)]
+    : [...needsOf(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
   return wordings.map((wording) => ({
     ...wording,
     key: wording.key ?? wording.kind,

@@ -99,7 +99,12 @@ const promptRow = (team: Team, prompt: Prompt): Row =>
     tooltip: [prompt.sentence, prompt.quote],
     icon: [prompt.icon, 'list.warningForeground'],
     context: `need ${prompt.kind}`,
-    onClick: prompt.kind === 'approval' ? 'muster.reviewRequest' : undefined,
+    onClick:
+      prompt.kind === 'approval'
+        ? 'muster.reviewRequest'
+        : prompt.kind === 'dialog'
+          ? 'muster.openTerminal'
+          : undefined,
   });
 
 const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>

@@ -44,7 +44,7 @@ export class AgentStatus {
         beginAgentTurn(change, this.member);
         this.count(change);
       }),
-    waiting: (what) => this.later(() => this.show({ status: 'waiting', text: what })),
+    waiting: (what) => this.later(() => this.show({ status: 'waiting', text: what, atDialog: true })),
     idle: (closingText) =>
       this.report(undefined, false, (change, wasBusy) => {
         // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.

@@ -14,6 +14,8 @@ const READABLE = {
   'terminal.integrated.gpuAcceleration': 'off',
   'window.dialogStyle': 'custom',
   'window.confirmBeforeClose': 'never',
+  // A view that an earlier command opened may take the focus late.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'files.autoSave': 'off',
 };
