@@ -1,0 +1,63 @@
+// A host as another extension would add it, whose side of the seat the test plays, behind the real gateway.
+import { EventEmitter, once } from 'node:events';
+import { join } from 'node:path';
+import { createGateway } from '../../../src/gateway';
+import { agentHost } from '../../../src/hosts/agent';
+import { createPanes } from '../../../src/hosts/panes';
+import { openStage } from '../stage.mjs';
+
+/** `next('seat')`, `next('delivery')` and `next('interrupt')` give each in turn, whether it has happened or is to come. */
+function ownDriver({ steers = true } = {}) {
+  const events = new EventEmitter();
+  const happened = { seat: [], delivery: [], interrupt: [] };
+  const note = (kind, value) => events.emit('noted', happened[kind].push(value));
+  const driver = {
+    title: 'Own Agent',
+    isInstalled: () => true,
+    check: async () => ({ ready: true }),
+    admit({ readOnly }) {
+      if (readOnly) throw new Error('It cannot be restricted.');
+      return { thinkingApplied: true };
+    },
+    async start(seat) {
+      note('seat', seat);
+      return {
+        steers,
+        deliver: (text, signal) => new Promise((take, refuse) => note('delivery', { text, signal, take, refuse })),
+        interrupt: () => new Promise((finish) => note('interrupt', { finish })),
+        dispose() {},
+      };
+    },
+  };
+  async function next(kind) {
+    while (happened[kind].length === 0) await once(events, 'noted');
+    return happened[kind].shift();
+  }
+  return { driver, happened, next };
+}
+
+/** A stage with the host `own`. Its `restart()` keeps that host. */
+export async function openOwnHost({ steers, ...options } = {}) {
+  const { driver, happened, next } = ownDriver({ steers });
+  function hosts({ root, storage, toolbox, faults }) {
+    const around = {
+      root,
+      toolbox,
+      gateway: createGateway((error) => faults.push(error)),
+      panes: createPanes({ placement: () => 'panel', editor: {}, env: {} }),
+      folderOf: ({ id }) => join(storage, id),
+    };
+    return [['own', agentHost(driver, around)]];
+  }
+  const stage = await openStage({ ...options, hosts });
+  return Object.assign(stage, {
+    happened,
+    next,
+    /** Spawns a member on the host, and gives its seat. */
+    async seat(name, more) {
+      if (!stage.team) await stage.ok('team_create', { team_name: 'crew' });
+      await stage.ok('spawn_teammate', { name, host: 'own', ...more });
+      return next('seat');
+    },
+  });
+}

@@ -1,0 +1,198 @@
+import { expect, test } from 'vitest';
+import { answerApproval } from '../../../src/team/approvals';
+import { openOwnHost } from '../../support/agents/own-host.mjs';
+import { call } from '../../support/script.mjs';
+
+const status = (stage, name) => expect.poll(() => stage.member(name).status, { timeout: 10_000 });
+const contents = (stage, name) => stage.inbox(name).map(({ content }) => content);
+
+/** ann, on the host, has taken the mail that starts task-1. */
+async function working(options) {
+  const stage = await openOwnHost(options);
+  const seat = await stage.seat('ann');
+  seat.ready();
+  await stage.add({ owner: 'ann' });
+  (await stage.next('delivery')).take();
+  await stage.until(() => stage.inbox('ann')[0].state === 'delivered');
+  return { stage, seat };
+}
+
+test('mail is delivered only once the agent has it, and seen once its turn has ended', async () => {
+  const stage = await openOwnHost();
+  const seat = await stage.seat('ann', {
+    prompt: 'Look.',
+    instructions: 'Be brief.',
+    model: 'its/own',
+    thinking: 'high',
+  });
+  expect(seat.prompt).toMatch(/Your name is ann\.[^]*Be brief\./);
+  expect(stage.member('ann')).toMatchObject({ status: 'starting', model: 'its/own', thinkingApplied: true });
+
+  seat.ready();
+  const delivery = await stage.next('delivery');
+  expect(delivery.text).toBe('<message id="msg-1" from="lead">\nLook.\n</message>');
+  expect(stage.inbox('ann')[0].state).toBe('queued');
+  delivery.take();
+  seat.idle('Nothing found.');
+  await stage.rest();
+
+  expect(stage.inbox('ann')[0].state).toBe('seen');
+  expect(stage.inbox('lead')).toMatchObject([{ from: 'ann', content: 'Nothing found.' }]);
+  expect(stage.team.state.budget.requests).toBe(1);
+});
+
+test.for([true, false])('with steers %s, mail in mid-turn arrives then or at its end', async (steers) => {
+  const { stage, seat } = await working({ steers });
+  await stage.send('lead', 'ann', 'Also this.');
+  if (!steers) {
+    await stage.ok('list_teammates');
+    expect(stage.happened.delivery).toEqual([]);
+    seat.idle('');
+  }
+  expect((await stage.next('delivery')).text).toContain('Also this.');
+  expect(stage.team.state.budget.requests).toBe(steers ? 1 : 2);
+});
+
+test('a turn that the user starts in the agent, and a dialog with no turn, show as they are', async () => {
+  const stage = await openOwnHost();
+  const seat = await stage.seat('ann');
+  seat.waiting('the trust dialog');
+  await stage.shows('ann', 'the trust dialog');
+  expect(stage.member('ann').status).toBe('waiting');
+  seat.working('reading');
+  await status(stage, 'ann').toBe('working');
+  seat.idle('Just chatting.');
+  await status(stage, 'ann').toBe('idle');
+  expect(stage.inbox('lead')).toEqual([]);
+});
+
+test('mail that an agent never picks up shows as undelivered, and its sender is told once', async () => {
+  const stage = await openOwnHost();
+  (await stage.seat('ann')).ready();
+  await stage.send('lead', 'ann', 'Hello?');
+  const delivery = await stage.next('delivery');
+  await stage.elapse(60_000);
+  await stage.until(() => stage.inbox('lead').length > 0);
+  await stage.send('lead', 'ann', 'Still there?');
+
+  expect(stage.member('ann')).toMatchObject({
+    status: 'waiting',
+    activity: expect.stringContaining('undelivered'),
+    unread: 2,
+  });
+  expect(contents(stage, 'lead')).toEqual([expect.stringContaining('Mail to ann is still undelivered')]);
+  delivery.take();
+  await status(stage, 'ann').toBe('working');
+});
+
+test('an interrupt ends the turn at once, and new mail waits until the agent has stopped', async () => {
+  const { stage, seat } = await working();
+  await stage.ok('interrupt_agent', { target: 'ann' });
+  const interrupt = await stage.next('interrupt');
+  seat.idle('Half a thought');
+  await stage.send('lead', 'ann', 'Do this instead.');
+  expect(stage.happened.delivery).toEqual([]);
+
+  interrupt.finish();
+  expect((await stage.next('delivery')).text).toContain('Do this instead.');
+  expect(stage.inbox('lead')).toEqual([]);
+  expect(stage.task('task-1').status).toBe('in_progress');
+});
+
+test('an agent that will not stop is forced after 10 s', async () => {
+  const { stage } = await working();
+  const stopped = stage.stop('ann');
+  await stage.next('interrupt');
+  await stage.elapse(10_000);
+  expect((await stopped).member.status).toBe('stopped');
+});
+
+test('a failure frees its task, keeps its mail, and tells the lead once', async () => {
+  const { stage, seat } = await working();
+  await stage.send('lead', 'ann', 'Unread.');
+  (await stage.next('delivery')).refuse(new Error('It is not logged in.'));
+  await status(stage, 'ann').toBe('failed');
+  seat.failed('Again.');
+
+  expect((await stage.ok('team_task_get', { task_id: 'task-1' })).task).toMatchObject({
+    status: 'pending',
+    owner: 'anyone',
+  });
+  expect(stage.inbox('ann').at(-1)).toMatchObject({ content: 'Unread.', state: 'queued' });
+  expect(contents(stage, 'lead')).toEqual([expect.stringContaining('ann has failed: It is not logged in.')]);
+});
+
+test("its requests wait in the user's queue, side by side, until they are answered or the turn ends", async () => {
+  const { stage, seat } = await working();
+  const asked = ['one', 'two', 'three'].map((subject) => seat.ask({ kind: 'command', subject, reason: 'It asks.' }));
+  await stage.until(({ approvals }) => approvals.size === 3);
+  await stage.team.commit('user', (change) => answerApproval(change, 'approval-2', true));
+  await stage.team.commit('user', (change) => answerApproval(change, 'approval-1', false));
+  await Promise.all(asked.slice(0, 2));
+  expect(stage.member('ann').activity).toBe('approval: three');
+  await stage.ok('interrupt_agent', { target: 'ann' });
+
+  expect(await Promise.all(asked)).toEqual([false, true, false]);
+  expect(stage.needs().filter(({ kind }) => kind === 'approval')).toEqual([]);
+});
+
+test('a spent budget starts no turn on an agent', async () => {
+  const { stage, seat } = await working({ settings: { requestBudget: 1 } });
+  seat.idle('Not done.');
+  await stage.until(({ pause }) => pause?.cause === 'budget');
+  expect(stage.happened.delivery).toEqual([]);
+});
+
+test('after a restart an agent resumes when it is needed, with its notes, its role and the mail it may have lost', async () => {
+  const { stage, seat } = await working();
+  (await stage.seat('bob')).ready();
+  await seat.remember({ session: 'abc' });
+  const later = await stage.restart();
+  await later.shows('ann', 'resume');
+  expect(stage.happened.seat).toEqual([]);
+
+  await later.resume();
+  const resumed = await stage.next('seat');
+  expect(resumed).toMatchObject({
+    member: { name: 'ann' },
+    notes: { session: 'abc' },
+    prompt: seat.prompt,
+    isRunning: false,
+  });
+  resumed.ready();
+  expect((await stage.next('delivery')).text).toMatch(
+    /id="msg-1"[^]*task-1 is yours[^]*restarted in the middle of a turn/,
+  );
+  expect(later.member('bob').status).toBe('idle');
+});
+
+test('a member keeps its host, and is refused what the host cannot do', async () => {
+  const stage = await openOwnHost();
+  await stage.seat('ann');
+  expect(await stage.refuses('HOST_UNAVAILABLE', 'spawn_teammate', { name: 'bob', host: 'own', read_only: true })).toBe(
+    'It cannot be restricted.',
+  );
+  await stage.refuses('HOST_UNAVAILABLE', 'spawn_teammate', { name: 'bob', host: 'own', context: 'fork' });
+  await stage.stop('ann');
+  await stage.refuses('NAME_TAKEN', 'spawn_teammate', { name: 'ann', host: 'model' });
+});
+
+test("the lead is told the hosts, and a model's name stays on the host that it was given for", async () => {
+  const stage = await openOwnHost();
+  await stage.goal('first');
+  const planning = await stage.say('lead', call('spawn_teammate', { name: 'ann', host: 'own' }));
+  expect(planning.messages[0].text).toContain('Installed hosts for teammates: model (Model session), own (Own Agent).');
+  expect((await stage.next('seat')).member.model).toBeUndefined();
+
+  await stage.goal('second', { newTeam: true, host: 'own' });
+  const { members } = await stage.ok(
+    'team_create',
+    { team_name: 'led', default_model: 'opus', members: [{ name: 'a' }, { name: 'b', host: 'model' }] },
+    { team: stage.team.id },
+  );
+  expect(members.map(({ host, model }) => [host, model])).toEqual([
+    ['own', undefined],
+    ['own', 'opus'],
+    ['model', 'test/scripted'],
+  ]);
+});
