@@ -8,7 +8,7 @@ import { HOOK, Order, type Briefing, type Report, type State } from './messages'
 const RETRY_MS = 500;
 
 /** Emits `order`, and `lost` while the gateway cannot be reached. */
-export class Link extends EventEmitter<{ order: [Order]; lost: []; connected: [] }> {
+export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
   state: State = { inTurn: false };
   private isLost = false;
   private isClosed = false;
@@ -33,18 +33,19 @@ export class Link extends EventEmitter<{ order: [Order]; lost: []; connected: []
 
   /** Waits while the gateway is away, as it is during a reload of the window. */
   async reachable(signal?: AbortSignal): Promise<void> {
-    if (this.isLost) await once(this, 'connected', { signal });
+    if (this.isLost) await once(this, 'order', { signal });
   }
 
   private async listen(signal: AbortSignal): Promise<void> {
     for (;;) {
       const order = await this.exchange(signal).catch(() => undefined);
       if (signal.aborted) return;
+      this.isLost = order === undefined;
       if (order) {
         this.state.heard = order.id;
         this.emit('order', order);
       } else {
-        this.isLost = true;
+        // Having heard nothing, the next report that gets through is answered at once.
         this.state.heard = undefined;
         this.emit('lost');
         await sleep(RETRY_MS, undefined, { ref: false });
@@ -61,10 +62,6 @@ export class Link extends EventEmitter<{ order: [Order]; lost: []; connected: []
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       request(`${url}/hooks/${HOOK}`, { method: 'POST', headers, agent: false, signal }, resolve)
         .on('error', reject)
-        .on('finish', () => {
-          this.isLost = false;
-          this.emit('connected');
-        })
         .end(JSON.stringify(report));
     });
     return Order.parse(await json(response));

@@ -47,7 +47,7 @@ function reportDialogs(pi: Pi, link: Link): void {
   });
 }
 
-export default function muster(pi: Pi): void {
+function muster(pi: Pi): void {
   const briefing = Briefing.parse(JSON.parse(readFileSync(process.env[BRIEFING_VARIABLE] ?? '', 'utf8')));
   const { gateway, prompt } = briefing;
   const link = new Link(gateway);
@@ -80,3 +80,6 @@ export default function muster(pi: Pi): void {
   });
   pi.on('session_shutdown', () => link.close());
 }
+
+// pi takes a CommonJS module's exports for the factory, and does not look for a default export in them.
+module.exports = muster;

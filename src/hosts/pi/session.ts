@@ -18,7 +18,8 @@ export class PiSession implements AgentSession {
   async answer(body: unknown, hungUp: AbortSignal): Promise<Order> {
     const report = Report.parse(body);
     if (report.at > (this.last?.at ?? -1)) await this.take(report);
-    await this.until(() => this.order.id !== report.heard, hungUp);
+    // A caller that has hung up, or whose seat is gone, is no fault.
+    await this.until(() => this.order.id !== report.heard, hungUp).catch(() => undefined);
     return this.order;
   }
 
@@ -33,6 +34,7 @@ export class PiSession implements AgentSession {
   }
 
   dispose(): void {
+    this.order = noOrder();
     this.life.abort();
   }
 
