@@ -1,6 +1,6 @@
 // Where one delivery lies until a waiting hook takes it. Every step is a rename, so no two processes take the same one.
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere } from './lenient-reading';
 
@@ -35,6 +35,15 @@ export function withdrawMail(folder: string): void {
 export function clearSlot(folder: string): void {
   withdrawMail(folder);
   rmSync(join(folder, WAITER), { force: true });
+}
+
+/** A waiter looks around only when the folder changes, so it would outlive a Claude Code that was killed. */
+export function nudgeWaiter(folder: string): void {
+  try {
+    utimesSync(join(folder, WAITER), new Date(), new Date());
+  } catch {
+    // There has been no waiter.
+  }
 }
 
 /** The id of the delivery that a prompt holds. A prompt that the user typed holds none, whatever it quotes. */

@@ -5,7 +5,7 @@ import type { AgentSeat, AgentSession } from '../../engine/agent-port';
 import { messageOf } from '../../team/refusal';
 import { Countdown } from './countdown';
 import { appendEvent, followLog, type HookEvent } from './hook-log';
-import { isTaken, offerMail, withdrawMail } from './mail-slot';
+import { isTaken, nudgeWaiter, offerMail, withdrawMail } from './mail-slot';
 import { PresenceFile, type Presence } from './presence';
 import { advance, type Turn } from './turn';
 
@@ -18,8 +18,8 @@ const DROPPED_MAIL_MS = 5000;
 const ESCAPE_MS = 3000;
 const ESCAPES = 3;
 
-const NOT_THE_USER =
-  'Your last turn was ended through Muster, by a pause or an interrupt in the team, and not in your terminal.';
+const INTERRUPTED_BY_MUSTER =
+  'Your last turn was interrupted through Muster, by the lead or the user, not in your terminal.';
 
 interface Delivery {
   id: string;
@@ -68,7 +68,7 @@ export class ClaudeCodeSession implements AgentSession {
   deliver(mail: string, signal: AbortSignal): Promise<void> {
     const { turn, seat } = this;
     // Claude Code tells the model that the user stopped it, whoever pressed the key.
-    const text = turn.phase === 'interrupted' && turn.by === 'muster' ? `${NOT_THE_USER}\n\n${mail}` : mail;
+    const text = turn.phase === 'interrupted' && turn.by === 'muster' ? `${INTERRUPTED_BY_MUSTER}\n\n${mail}` : mail;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const withdraw = (): void => {
@@ -109,6 +109,7 @@ export class ClaudeCodeSession implements AgentSession {
     this.watcher = undefined;
     this.presenceFile.close();
     for (const countdown of Object.values(this.countdowns)) countdown.update(false);
+    nudgeWaiter(this.seat.folder);
     this.changes.emit('change');
   }
 
@@ -119,6 +120,7 @@ export class ClaudeCodeSession implements AgentSession {
   private async until(condition: () => boolean): Promise<void> {
     const signal = AbortSignal.timeout(ESCAPE_MS);
     while (!condition() && !signal.aborted) await once(this.changes, 'change', { signal }).catch(() => undefined);
+    this.refresh();
   }
 
   private log(event: HookEvent): void {
