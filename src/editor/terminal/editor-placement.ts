@@ -5,7 +5,7 @@ import type { Whereabouts } from '../../hosts/panes/protocol';
 import { inWidget } from '../texts/plain';
 
 /** After a reload, terminals come back some seconds later than the extension. */
-const FIND_TIMEOUT_MS = 15_000;
+const FIND_TIMEOUT_MS = 60_000;
 /** More would be too narrow for an agent's interface. */
 const MAX_SIDE_BY_SIDE = 3;
 
@@ -16,47 +16,48 @@ const MAX_SIDE_BY_SIDE = 3;
 export const terminalLocation = (setting: PlacementSetting): vscode.TerminalOptions['location'] =>
   setting === 'editor' ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : vscode.TerminalLocation.Panel;
 
-/** The first terminal that passes `test`, among those of `now` and those that `event` names later. */
-function firstTerminal(
-  now: readonly (vscode.Terminal | undefined)[],
-  event: vscode.Event<vscode.Terminal | undefined>,
-  test: (terminal: vscode.Terminal) => boolean | Promise<boolean>,
-): Promise<vscode.Terminal> {
+/** The first terminal that passes `test`, now or as it opens. */
+function findTerminal(test: (terminal: vscode.Terminal) => boolean | Promise<boolean>): Promise<vscode.Terminal> {
   return new Promise((resolve, reject) => {
-    async function consider(terminal: vscode.Terminal | undefined): Promise<void> {
-      if (!terminal || !(await test(terminal))) return;
+    async function consider(terminal: vscode.Terminal): Promise<void> {
+      if (!(await test(terminal))) return;
       clearTimeout(timer);
       subscription.dispose();
       resolve(terminal);
     }
-    const subscription = event(consider);
+    const subscription = vscode.window.onDidOpenTerminal(consider);
     const timer = setTimeout(() => {
       subscription.dispose();
       reject(new Error("The agent's terminal is not in this window. Stop the member, and start it again."));
     }, FIND_TIMEOUT_MS);
-    for (const terminal of now) void consider(terminal);
+    for (const terminal of vscode.window.terminals) void consider(terminal);
   });
 }
 
 const terminalOf = ({ terminalPid }: Whereabouts): Promise<vscode.Terminal> =>
-  firstTerminal(
-    vscode.window.terminals,
-    vscode.window.onDidOpenTerminal,
-    async (terminal) => (await terminal.processId) === terminalPid,
-  );
+  findTerminal(async (terminal) => (await terminal.processId) === terminalPid);
 
-/** The editor's terminal commands act on the active terminal. */
-async function activate(terminal: vscode.Terminal): Promise<void> {
-  terminal.show(true);
-  const { activeTerminal, onDidChangeActiveTerminal } = vscode.window;
-  await firstTerminal([activeTerminal], onDidChangeActiveTerminal, (active) => active === terminal);
+/** Only the active terminal can be renamed, and making this one active could hide the one that the user is typing in. */
+function renameWhenActive(terminal: vscode.Terminal, name: string): void {
+  function attempt(): void {
+    if (vscode.window.activeTerminal !== terminal) return;
+    waiting.dispose();
+    void vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
+  }
+  const waiting = vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTerminal(attempt),
+    vscode.window.onDidCloseTerminal((closed) => {
+      if (closed === terminal) waiting.dispose();
+    }),
+  );
+  attempt();
 }
 
 /** `parentTerminal` works only for a parent that was made in the same tick, so this takes the editor's own command. */
 async function split(parent: vscode.Terminal, { title, cwd, argv }: Opening): Promise<vscode.Terminal> {
   const [executable, ...args] = argv;
   const before = [...vscode.window.terminals];
-  await activate(parent);
+  parent.show(true);
   await vscode.commands.executeCommand('workbench.action.terminal.split', {
     config: {
       name: inWidget(title),
@@ -70,7 +71,7 @@ async function split(parent: vscode.Terminal, { title, cwd, argv }: Opening): Pr
   });
   // The command takes the focus, and what the user is typing must not answer the agent's first dialog.
   await vscode.commands.executeCommand('workbench.action.focusActiveEditorGroup');
-  return firstTerminal(vscode.window.terminals, vscode.window.onDidOpenTerminal, (one) => !before.includes(one));
+  return findTerminal((one) => !before.includes(one));
 }
 
 export function editorPlacement(): Placement {
@@ -100,15 +101,7 @@ export function editorPlacement(): Placement {
     },
     show: async (pane) => (await terminalOf(pane)).show(),
     pressEscape: async (pane) => (await terminalOf(pane)).sendText('\u001b', false),
-    async retitle(pane, title) {
-      const terminal = await terminalOf(pane);
-      const name = inWidget(title);
-      if (terminal.name === name) return;
-      const { activeTerminal } = vscode.window;
-      await activate(terminal);
-      await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
-      if (activeTerminal && !activeTerminal.exitStatus) await activate(activeTerminal);
-    },
+    retitle: async (pane, title) => renameWhenActive(await terminalOf(pane), inWidget(title)),
     tell: (text) => void vscode.window.showInformationMessage(inWidget(text)),
   };
 }

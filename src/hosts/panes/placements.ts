@@ -36,12 +36,14 @@ export function allPlacements(editor: Placement, env: NodeJS.ProcessEnv): Placem
     },
     at(where) {
       const controls = isInEditor(where) ? editor : external[where];
+      // The editor's controls may wait long for a terminal to come back, and move no focus but as asked.
+      const inTurn = (act: () => Promise<void>): Promise<void> => (isInEditor(where) ? act() : queue.add(act));
       return {
         open: (opening) =>
           queue.add(() => (isInEditor(where) ? editor.open(opening, where) : external[where].open(opening))),
-        show: (pane) => queue.add(() => controls.show(pane)),
-        pressEscape: (pane) => queue.add(() => controls.pressEscape(pane)),
-        retitle: (pane, title) => queue.add(() => controls.retitle(pane, title)),
+        show: (pane) => inTurn(() => controls.show(pane)),
+        pressEscape: (pane) => inTurn(() => controls.pressEscape(pane)),
+        retitle: (pane, title) => inTurn(() => controls.retitle(pane, title)),
       };
     },
   };
