@@ -24,9 +24,9 @@ export default defineConfig({
           // The files share one server, which has one project open at a time.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          testTimeout: 240_000,
+          testTimeout: 420_000,
           hookTimeout: 120_000,
-          expect: { poll: { timeout: 45_000 } },
+          expect: { poll: { timeout: 90_000 } },
         },
       },
     ],

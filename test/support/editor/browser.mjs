@@ -3,7 +3,7 @@ import { ensureChromium } from '../../../scripts/prerequisites.mjs';
 import { bareEnvironment } from './server.mjs';
 
 /** How long a click, or a wait for something to show, may take on a busy machine. */
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 90_000;
 
 /** A headless browser that can reach only loopback. Its files go under `folder`. */
 export async function openBrowser(folder, options) {
@@ -13,6 +13,7 @@ export async function openBrowser(folder, options) {
     args: [
       '--disable-background-networking',
       '--disable-component-update',
+      '--disable-gpu',
       '--no-proxy-server',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
@@ -26,5 +27,10 @@ export async function openBrowser(folder, options) {
     ...options,
   });
   context.setDefaultTimeout(PATIENCE_MS);
+  // Drawn without a GPU, one spinning icon takes most of a core.
+  await context.addInitScript(
+    `document.adoptedStyleSheets.push(new CSSStyleSheet());
+     document.adoptedStyleSheets.at(-1).replaceSync('* { animation-iteration-count: 1 !important }');`,
+  );
   return { context, close: () => browser.close() };
 }

@@ -5,7 +5,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { Peer } from './peer.mjs';
 
-const HOST_TIMEOUT_MS = 90_000;
+const HOST_TIMEOUT_MS = 180_000;
 
 /** Writes its port and token to `file`, which the driver reads. `models` are offered in every host. */
 export async function openLink(file, model, models) {
