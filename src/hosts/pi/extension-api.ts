@@ -83,6 +83,7 @@ export interface Pi {
     name: string,
     server: { url: string; headers: Record<string, string>; exposure: 'direct'; timeout: number },
   ): void;
+  unregisterMcpServer(name: string): void;
   getAllTools(): ToolInfo[];
   getCommands(): { name: string }[];
 }

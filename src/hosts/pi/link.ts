@@ -10,7 +10,6 @@ const RETRY_MS = 500;
 /** Emits `order`, and `lost` while the gateway cannot be reached. */
 export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
   state: State = { inTurn: false };
-  private isLost = false;
   private isClosed = false;
   private open?: AbortController;
 
@@ -31,21 +30,20 @@ export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
     this.open?.abort();
   }
 
-  /** Waits while the gateway is away, as it is during a reload of the window. */
+  /** Waits out a reload of the window. A report that has heard nothing is answered as soon as the gateway is there. */
   async reachable(signal?: AbortSignal): Promise<void> {
-    if (this.isLost) await once(this, 'order', { signal });
+    this.report({ heard: undefined });
+    await once(this, 'order', { signal });
   }
 
   private async listen(signal: AbortSignal): Promise<void> {
     for (;;) {
       const order = await this.exchange(signal).catch(() => undefined);
       if (signal.aborted) return;
-      this.isLost = order === undefined;
       if (order) {
         this.state.heard = order.id;
         this.emit('order', order);
       } else {
-        // Having heard nothing, the next report that gets through is answered at once.
         this.state.heard = undefined;
         this.emit('lost');
         await sleep(RETRY_MS, undefined, { ref: false });

@@ -1,7 +1,7 @@
 // The extension that pi loads with -e. It runs in pi's process, afresh for each of pi's sessions.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Context, Pi } from './extension-api';
+import type { Context, Pi, ToolInfo } from './extension-api';
 import { gate } from './gate';
 import { Link } from './link';
 import { Briefing, BRIEFING_VARIABLE } from './messages';
@@ -24,6 +24,26 @@ async function obstacle(pi: Pi, { model, modelRegistry }: Context): Promise<stri
   if (!pi.getCommands().some(({ name }) => name === 'mcp'))
     return 'MCP is turned off in pi, so it cannot reach the team\'s tools. Turn it on with "pi config", and leave --no-mcp out of muster.agents.';
   return undefined;
+}
+
+const isTeamTool = ({ namespace }: ToolInfo): boolean => namespace?.name === `mcp__${SERVER}`;
+
+function offerTeamTools(pi: Pi, link: Link, { url, token }: Briefing['gateway']): void {
+  const headers = { Authorization: `Bearer ${token}` };
+  const register = (): void =>
+    pi.registerMcpServer(SERVER, { url: `${url}/mcp`, headers, exposure: 'direct', timeout: TOOL_TIMEOUT_S });
+  register();
+
+  // pi gives up on a server that was away when its session started.
+  let wasLost = false;
+  link.on('lost', () => (wasLost = true));
+  link.on('order', () => {
+    if (wasLost && link.state.session !== undefined && !pi.getAllTools().some(isTeamTool)) {
+      pi.unregisterMcpServer(SERVER);
+      register();
+    }
+    wasLost = false;
+  });
 }
 
 function reportDialogs(pi: Pi, link: Link): void {
@@ -52,19 +72,14 @@ function muster(pi: Pi): void {
   const { gateway, prompt } = briefing;
   const link = new Link(gateway);
 
-  pi.registerMcpServer(SERVER, {
-    url: `${gateway.url}/mcp`,
-    headers: { Authorization: `Bearer ${gateway.token}` },
-    exposure: 'direct',
-    timeout: TOOL_TIMEOUT_S,
-  });
+  offerTeamTools(pi, link, gateway);
   // --append-system-prompt would displace the user's APPEND_SYSTEM.md.
   pi.on('before_agent_start', ({ systemPromptOptions }) => {
     systemPromptOptions.sections.team = prompt;
   });
   pi.on('tool_call', async (call, context) => {
     const tool = pi.getAllTools().find(({ name }) => name === call.toolName);
-    if (tool?.namespace?.name !== `mcp__${SERVER}`) return gate(call, tool, briefing, context);
+    if (!tool || !isTeamTool(tool)) return gate(call, tool, briefing, context);
     await link.reachable(context.signal);
     return undefined;
   });
