@@ -70,9 +70,9 @@ const contents = ({ mail }) => mail.map(({ content }) => content);
 const command = (line) => call('Bash', { command: line });
 
 test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts to the user', async () => {
-  const own = { command: 'node', args: ['-e', OWN_SERVER], alwaysLoad: true };
+  const server = { command: 'node', args: ['-e', OWN_SERVER], alwaysLoad: true };
   const ann = await startAnn({
-    claude: { trusted: false, mcpServers: { own } },
+    claude: { trusted: false, mcpServers: { own: server } },
     member: { model: 'anthropic/claude-sonnet-5-6', thinking: 'high', instructions: 'Review "everything" twice.' },
   });
   const { rig } = ann;
@@ -137,8 +137,14 @@ test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts 
   await ann.type('Enter');
   request = await ann.next();
   await ann.shows({ status: 'working' });
-  request.reply('Said to the user.');
-  await ann.shows({ status: 'idle', result: 'Said to the user.' });
+
+  // The turn lasts as long as a subagent in the background does.
+  request.reply(call('Agent', { description: 'Look', prompt: 'Your name is sub.', subagent_type: 'general-purpose' }));
+  const [own, subagents] = [await ann.next(), await ann.next()].sort((a, b) => a.member.localeCompare(b.member));
+  own.reply('Delegated.');
+  await expect.poll(ann.screen).toContain('Delegated.');
+  (await ann.answer(subagents, 'Looked.')).reply('All done.');
+  await ann.shows({ status: 'idle', result: expect.stringMatching(/^Delegated\.\s+All done\.$/) });
   expect(configuration()).toEqual(configured);
   expect(readdirSync(rig.root)).toEqual(['edited.txt']);
 });

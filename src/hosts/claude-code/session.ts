@@ -11,7 +11,7 @@ import { advance, type Turn } from './turn';
 
 /** No hook runs before the dialogs at start-up are answered, so silence is the only sign of them. */
 const STARTUP_MS = 5000;
-/** Claude Code comes to rest a moment before the hook that tells of a failure. */
+/** Claude Code is at rest for a moment before the hook that tells of a failure, or that brings a subagent's result. */
 const LATE_HOOK_MS = 1500;
 const DROPPED_MAIL_MS = 5000;
 /** Presses are well apart, since two in quick succession clear the user's draft. */
@@ -39,8 +39,9 @@ export class ClaudeCodeSession implements AgentSession {
   private readonly countdowns = {
     startup: this.countdown(STARTUP_MS, () => this.seat.waiting('the trust or login dialog in its terminal')),
     silence: this.countdown(LATE_HOOK_MS, () => {
-      this.seat.interrupted();
-      this.log({ kind: 'interrupted', by: 'user' });
+      const isAnswered = this.turn.phase === 'open' && this.turn.isAnswered;
+      if (!isAnswered) this.seat.interrupted();
+      this.log(isAnswered ? { kind: 'finished' } : { kind: 'interrupted', by: 'user' });
     }),
     // Claude Code can drop what it has queued. Should the first copy come up after all, it is turned away.
     dropped: this.countdown(DROPPED_MAIL_MS, () => {
@@ -173,7 +174,7 @@ export class ClaudeCodeSession implements AgentSession {
   private react(): void {
     const { turn, seat, delivery, countdowns, isAtRest } = this;
     const isOpen = turn.phase === 'open';
-    if (isOpen && turn.isAnswered && (isAtRest || !this.presence)) {
+    if (isOpen && turn.isAnswered && (!this.presence || (isAtRest && !turn.hasDelegated))) {
       this.log({ kind: 'finished' });
       return;
     }
