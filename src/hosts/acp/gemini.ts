@@ -6,7 +6,10 @@ import { explain } from './errors';
 
 const READING_TOOLS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'google_web_search'];
 
-/** The higher priority wins, and a denied tool is not offered to the model. */
+/**
+ * The higher priority wins, and a denied tool is not offered to the model.
+ * A rule for one MCP server does not match when a call is made, so Muster tells the team's calls from others.
+ */
 const READ_ONLY_POLICY = `
 [[rule]]
 toolName = "*"
@@ -19,9 +22,8 @@ decision = "allow"
 priority = 999
 
 [[rule]]
-toolName = "*"
-mcpName = "${TEAM_SERVER}"
-decision = "allow"
+toolName = "mcp_*"
+decision = "ask_user"
 priority = 999
 `;
 
@@ -62,7 +64,8 @@ export const gemini: Dialect = {
   async launch({ member, folder }) {
     const args = ['--acp', '--approval-mode=default'];
     if (member.model) args.push(`--model=${member.model}`);
-    if (member.readOnly) args.push(`--admin-policy=${await writeReadOnlyPolicy(folder)}`);
+    if (member.readOnly)
+      args.push(`--admin-policy=${await writeReadOnlyPolicy(folder)}`, `--allowed-mcp-server-names=${TEAM_SERVER}`);
     return { args, env: {} };
   },
 

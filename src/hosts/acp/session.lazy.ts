@@ -1,5 +1,6 @@
 // The connection to one agent, from its start to its end.
 import { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { client, ndJsonStream, type ClientConnection, type StopReason } from '@agentclientprotocol/sdk';
 import type { AgentSeat, AgentSession, Program } from '../../engine/agent-port';
 import { startProcess, type AgentProcess } from './agent-process';
@@ -12,6 +13,7 @@ const START_MS = 120_000;
 const CANCEL_MS = 10_000;
 /** An agent misses a cancellation that comes before it has begun the turn. */
 const CANCEL_AGAIN_MS = 500;
+const LAST_CANCEL_MS = 1000;
 /** How long a process gets to end by itself, and so say why, once its connection has. */
 const EXIT_MS = 2000;
 
@@ -81,6 +83,24 @@ export class AcpSession implements AgentSession {
   }
 
   async interrupt(): Promise<void> {
+    const deadline = this.failAfter(
+      CANCEL_MS,
+      `did not end its turn within ${CANCEL_MS / 1000} s of an interrupt, and was stopped.`,
+    );
+    await this.cancelTurn();
+    clearTimeout(deadline);
+  }
+
+  /** The turn is cancelled first: an agent that lingers after a signal would go on with it. */
+  dispose(): void {
+    this.isOver = true;
+    void Promise.race([this.cancelTurn(), sleep(LAST_CANCEL_MS, undefined, { ref: false })]).then(() => {
+      this.process.stop();
+      this.connection.close();
+    });
+  }
+
+  private async cancelTurn(): Promise<void> {
     if (!this.turn) return;
     this.turn.cancel();
     const { sessionId } = await this.opened;
@@ -89,20 +109,8 @@ export class AcpSession implements AgentSession {
       void this.connection.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
     cancel();
     const again = setInterval(cancel, CANCEL_AGAIN_MS);
-    const deadline = this.failAfter(
-      CANCEL_MS,
-      `did not end its turn within ${CANCEL_MS / 1000} s of an interrupt, and was stopped.`,
-    );
     await this.turnEnded;
     clearInterval(again);
-    clearTimeout(deadline);
-  }
-
-  dispose(): void {
-    this.isOver = true;
-    this.turn?.cancel();
-    this.process.stop();
-    this.connection.close();
   }
 
   private async prompt(sessionId: string, text: string): Promise<void> {
