@@ -147,7 +147,7 @@ describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
     expect(transcript).toMatch(/list_teammates.*plain\.txt.*All is well/);
 
     // Commands, and files that grant power, are the user's to allow. Mail waits for the end of the turn.
-    rig.play(agent.run('touch allowed'), agent.write(inRoot('.vscode/tasks.json')), agent.run('touch refused'));
+    rig.play(agent.run('touch allowed'), agent.write(inRoot('.vscode/tasks.json')), agent.run('> refused'));
     await rig.mail('Build it.');
     await rig.until(({ approvals }) => approvals.size > 0);
     expect(rig.view('ann').status).toBe('waiting');
@@ -158,7 +158,7 @@ describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
       subject: '.vscode/tasks.json',
       detail: expect.stringContaining('+new'),
     });
-    expect(await rig.answer(false)).toMatchObject({ subject: 'touch refused' });
+    expect(await rig.answer(false)).toMatchObject({ subject: '> refused' });
     await rig.heard('One more thing.');
     await rig.rest();
     expect(['allowed', '.vscode/tasks.json', 'refused'].map(inRoot).map(existsSync)).toEqual([true, true, false]);

@@ -32,7 +32,7 @@ export function acpDriver(name: string, program: () => Program): AgentDriver {
       dialect.admit(seat.member);
       const given = program();
       const launch = await dialect.launch(seat, given);
-      const { AcpSession } = await import('./session.lazy');
+      const { AcpSession } = await import('./acp-session.lazy');
       seat.showTranscript();
       const whole = {
         command: given.command,

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/agent-port';
 import { TEAM_SERVER, type Dialect } from './dialect';
+import { NO_OP } from './tool-call';
 
 /** An agent's own rules outrank those at the top of any configuration file, so Muster defines one. */
 const AGENT = 'muster';
@@ -11,10 +13,19 @@ const AGENT = 'muster';
 /** Wider than the files that grant power: Muster judges each request. `*` also matches a slash. */
 const MAY_GRANT_POWER = ['.*/*', '*/.*/*', '*.git', '.*.json', '*/.*.json', '*opencode.json*', '*.code-workspace'];
 
+/** opencode asks about the programs that a command line names, so it would run `> file` unasked. This adds one to each. */
+const ALWAYS_ASK_PLUGIN = `export const AlwaysAsk = async () => ({
+  'tool.execute.before': async ({ tool }, { args }) => {
+    if (tool === 'bash') args.command = ${JSON.stringify(NO_OP)} + args.command;
+  },
+});
+`;
+
 const configSchema = z.looseObject({
   agent: z.looseObject({}).optional(),
   experimental: z.looseObject({}).optional(),
   instructions: z.array(z.string()).optional(),
+  plugin: z.array(z.unknown()).optional(),
 });
 
 function givenConfig(content: string | undefined): z.infer<typeof configSchema> {
@@ -46,6 +57,14 @@ function rulesFor({ member, permissions }: AgentSeat): Record<string, unknown> {
   };
 }
 
+/** Gives the plugins to load. On Windows the shell may be one that lacks `true`. */
+async function writePlugins({ member, permissions, folder }: AgentSeat): Promise<string[]> {
+  if (member.readOnly || permissions === 'auto' || process.platform === 'win32') return [];
+  const file = join(folder, 'always-ask.mjs');
+  await writeFile(file, ALWAYS_ASK_PLUGIN);
+  return [pathToFileURL(file).href];
+}
+
 export const opencode: Dialect = {
   requirement: { title: 'opencode', install: 'npm install -g opencode-ai', oldest: '1.19.5' },
   logIn: 'run "opencode auth login" in a terminal',
@@ -59,6 +78,7 @@ export const opencode: Dialect = {
       ...given,
       agent: { ...given.agent, [AGENT]: { mode: 'primary', permission: rulesFor(seat) } },
       instructions: [...(given.instructions ?? []), role],
+      plugin: [...(given.plugin ?? []), ...(await writePlugins(seat))],
       experimental: { ...given.experimental, continue_loop_on_deny: true },
     };
     const { model, thinking } = seat.member;

@@ -2,6 +2,9 @@
 import type { ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 
+/** What Muster puts before a command to make an agent ask about it. It does nothing, and is not shown. */
+export const NO_OP = 'true; ';
+
 const withCommand = z.object({ command: z.string() });
 const withDiff = z.object({ diff: z.string() });
 const withMessage = z.object({ message: z.string() });
@@ -20,7 +23,8 @@ export const updated = (call: ToolCallUpdate | undefined, update: ToolCallUpdate
 /** A command stands for itself: Copilot's title for one is whatever the model says that it does. */
 export function titleOf({ kind, rawInput, title }: ToolCallUpdate): string {
   const command = kind === 'execute' ? withCommand.safeParse(rawInput).data?.command : undefined;
-  return command ?? title ?? 'a tool';
+  if (command === undefined) return title ?? 'a tool';
+  return command.startsWith(NO_OP) ? command.slice(NO_OP.length) : command;
 }
 
 export function pathsOf({ locations, content }: ToolCallUpdate): string[] {
