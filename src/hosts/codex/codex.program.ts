@@ -7,6 +7,7 @@ import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/refusal';
 import { offspring, signalAll } from '../panes/offspring';
+import { parseJson } from '../panes/protocol';
 import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN } from './launch';
 
 const KEPT_OUTPUT = 2000;
@@ -49,17 +50,19 @@ function outcomeOf(server: ChildProcess): Promise<Outcome> {
   });
 }
 
-/** Keeps trying while the window reloads. */
-async function tell(hook: string, outcome: Outcome): Promise<GoAhead> {
+/** Gives the arguments for the terminal interface. It keeps asking, as it must while the window reloads. */
+async function tell(hook: string, outcome: Outcome): Promise<string[]> {
   const request = {
     method: 'POST',
     headers: { authorization: `Bearer ${process.env[GATEWAY_TOKEN] ?? ''}`, 'content-type': 'application/json' },
     body: JSON.stringify(outcome),
   };
   for (;;) {
-    const response = await fetch(hook, request).catch(() => undefined);
-    if (response?.ok) return GoAhead.parse(await response.json());
-    if (response && response.status < 500) throw new Error(`Muster refused this Codex with status ${response.status}.`);
+    const answer = await fetch(hook, request)
+      .then((response) => response.text())
+      .catch(() => '');
+    const terminalArgs = parseJson(GoAhead, answer)?.terminalArgs;
+    if (terminalArgs) return terminalArgs;
     await delay(RETRY_MS);
   }
 }
@@ -70,8 +73,11 @@ async function run({ command, serverArgs, hook }: Launch): Promise<Ending> {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const serverEnded = endingOf(server);
-  const { terminalArgs } = await tell(hook, await outcomeOf(server));
-  if (!terminalArgs) return 1;
+  const outcome = await outcomeOf(server);
+  const told = tell(hook, outcome);
+  // Having reported a problem, this waits for Muster to close the pane, so that the member fails with that problem.
+  const terminalArgs = await ('problem' in outcome ? told : Promise.race([told, serverEnded]));
+  if (!Array.isArray(terminalArgs)) return terminalArgs || 1;
 
   const terminal = spawn(command, terminalArgs, { env: environmentWithout(GATEWAY_TOKEN), stdio: 'inherit' });
   const terminalEnded = endingOf(terminal);

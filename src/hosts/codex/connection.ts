@@ -53,7 +53,7 @@ export class Connection {
     });
   }
 
-  /** Comes before any request. `thread/settings/update` is part of the experimental API. */
+  /** Comes before any request. Thread settings and permission profiles are part of the experimental API. */
   async introduce(): Promise<void> {
     const params = { clientInfo: { name: 'muster', version: '1' }, capabilities: { experimentalApi: true } };
     await this.request('initialize', params, Results.nothing);

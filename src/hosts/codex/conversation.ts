@@ -1,10 +1,10 @@
 // One thread, on one connection: its turns become reports, and mail becomes its input.
-import { EventEmitter, once } from 'node:events';
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import type { AgentSeat } from '../../engine/agent-port';
 import { type Connection, Disconnected } from './connection';
-import { rightsOf } from './options';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
+import { rightsOf } from './rights';
 import { closingText, failureOf, hasFailed, titleOf } from './steps';
 
 const DIALOGS: Record<string, string> = {
@@ -82,7 +82,7 @@ export class Conversation {
 
   /**
    * Gives true once the text is in the history. Input for a running turn waits for the next model request, and Codex
-   * drops it if the turn is cut off before that: then this gives false.
+   * drops it if the turn is cut off before that. Then, or if the turn takes no input, this gives false at its end.
    */
   async offer(text: string, signal: AbortSignal): Promise<boolean> {
     const clientUserMessageId = randomUUID();
@@ -94,7 +94,11 @@ export class Conversation {
       Results.turn,
     );
     this.#sent = started.then(({ turn }) => turn.id).catch(() => undefined);
-    const { turn } = await started;
+    const turn = await started.then(
+      (answer) => answer.turn,
+      (error: unknown) => this.#sitOut(before, error, signal),
+    );
+    if (!turn) return false;
     const isTaken = (): boolean => this.#taken === clientUserMessageId;
     await this.#until(() => isTaken() || this.#ended?.id === turn.id, signal);
     if (isTaken()) return true;
@@ -118,10 +122,17 @@ export class Conversation {
     this.#changes.emit('change');
   }
 
+  /** A review or a compaction refuses input. With no turn to blame, the refusal stands. */
+  async #sitOut(earlier: string | undefined, refusal: unknown, signal: AbortSignal): Promise<undefined> {
+    const busy = this.#running ?? earlier;
+    if (busy === undefined) throw refusal;
+    await this.#until(() => this.#running !== busy, signal);
+  }
+
   /** No choice made in the interface lets mail start a read-only member's turn with more rights. */
   #restriction(): object {
-    const { sandbox, approvalPolicy } = rightsOf(this.seat);
-    return this.seat.member.readOnly ? { sandboxPolicy: { type: sandbox }, approvalPolicy } : {};
+    const { profile, approvalPolicy } = rightsOf(this.seat);
+    return this.seat.member.readOnly ? { permissions: profile, approvalPolicy } : {};
   }
 
   async #until(holds: () => boolean, signal?: AbortSignal): Promise<void> {

@@ -35,13 +35,13 @@ async function launch(
   const digest = createHash('sha256').update(token).digest('hex');
   const plan: Launch = {
     command,
-    serverArgs: [...args, ...serverArgs(seat, await instructionsFor(seat), digest)],
+    serverArgs: [...args, ...serverArgs(seat, await instructionsFor(seat), { file: tokenFile(seat), digest })],
     hook: `${seat.gateway.url}/hooks/started`,
   };
   const file = join(seat.folder, 'codex.json');
   await writeFile(file, JSON.stringify(plan), PRIVATE);
   await writeFile(tokenFile(seat), token, PRIVATE);
-  await seat.remember({ address: '' });
+  await seat.remember({ address: '', followed: '' });
   const own = ownProgram(runtime, 'codex', [file]);
   await seat.openPane({
     ...own,
@@ -61,7 +61,9 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
       seat.onHook(async (_, body): Promise<GoAhead> => {
         const outcome = Outcome.parse(body);
         if ('problem' in outcome) {
-          seat.failed(`Codex could not start. Run "codex doctor" to find the cause. It said: ${outcome.problem}`);
+          seat.failed(
+            `Codex could not start. Check its entry in muster.agents, and run "codex doctor". It said: ${outcome.problem}`,
+          );
           return {};
         }
         const joined = await session.join(outcome.address);

@@ -18,6 +18,6 @@ export type Launch = z.infer<typeof Launch>;
 export const Outcome = z.union([z.object({ address: z.string() }), z.object({ problem: z.string() })]);
 export type Outcome = z.infer<typeof Outcome>;
 
-/** The hook's answer. Without arguments, the terminal interface is not to start. */
+/** The hook's answer. It has no arguments if the window is closing, or the member has failed and its pane will close. */
 export const GoAhead = z.object({ terminalArgs: z.array(z.string()).optional() });
 export type GoAhead = z.infer<typeof GoAhead>;

@@ -1,32 +1,11 @@
 // A member, in the terms of Codex's settings and command line.
 import type { AgentMember, AgentSeat } from '../../engine/agent-port';
-import type { Permissions } from '../../permissions/judge';
 import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
+import { rightsOf, SEALED_PROFILE } from './rights';
 
 export const TEAM_SERVER = 'muster';
 /** Longer than the longest `wait_agent`. */
 const TOOL_TIMEOUT_SECONDS = 3700;
-
-const SANDBOXES = {
-  readOnly: 'read-only',
-  workspaceWrite: 'workspace-write',
-  dangerFullAccess: 'danger-full-access',
-};
-
-export interface Rights {
-  sandbox: keyof typeof SANDBOXES;
-  approvalPolicy: 'on-request' | 'never';
-}
-
-/** Codex reads files with commands, so it draws the line with a sandbox: what fits inside runs, and the rest asks. */
-const RIGHTS: Record<Permissions, Rights> = {
-  ask: { sandbox: 'readOnly', approvalPolicy: 'on-request' },
-  edit: { sandbox: 'workspaceWrite', approvalPolicy: 'on-request' },
-  auto: { sandbox: 'dangerFullAccess', approvalPolicy: 'never' },
-};
-
-export const rightsOf = ({ member, permissions }: AgentSeat): Rights =>
-  member.readOnly ? { sandbox: 'readOnly', approvalPolicy: 'never' } : RIGHTS[permissions];
 
 /** The models that Codex lists take nothing below `low`. */
 export const effortOf = ({ thinking }: AgentMember): string | undefined =>
@@ -45,8 +24,8 @@ const overrides = (settings: Settings): string[] =>
   Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-c', `${key}=${toml(value)}`]));
 
 function rightsSettings(seat: AgentSeat): Settings {
-  const { sandbox, approvalPolicy } = rightsOf(seat);
-  return { sandbox_mode: SANDBOXES[sandbox], approval_policy: approvalPolicy, approvals_reviewer: 'user' };
+  const { mode, approvalPolicy } = rightsOf(seat);
+  return { sandbox_mode: mode, approval_policy: approvalPolicy, approvals_reviewer: 'user' };
 }
 
 const modelSettings = ({ member }: AgentSeat): Settings => ({
@@ -54,11 +33,11 @@ const modelSettings = ({ member }: AgentSeat): Settings => ({
   model_reasoning_effort: effortOf(member),
 });
 
-export function serverArgs(seat: AgentSeat, instructions: string, tokenDigest: string): string[] {
+export function serverArgs(seat: AgentSeat, instructions: string, token: { file: string; digest: string }): string[] {
   const team = `mcp_servers.${TEAM_SERVER}`;
   return [
     'app-server',
-    ...['--listen', 'ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', tokenDigest],
+    ...['--listen', 'ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', token.digest],
     ...overrides({
       ...rightsSettings(seat),
       ...modelSettings(seat),
@@ -73,6 +52,8 @@ export function serverArgs(seat: AgentSeat, instructions: string, tokenDigest: s
       [`${team}.omit_tools_from`]: ['deferred', 'code_mode'],
       [`shell_environment_policy.set.${GATEWAY_TOKEN}`]: '',
     }),
+    // Defined for every member, since a thread that once had it cannot be resumed without.
+    ...['-c', `permissions.${SEALED_PROFILE}={extends=":read-only",filesystem={${toml(token.file)}="deny"}}`],
   ];
 }
 

@@ -59,7 +59,11 @@ export const Results = {
   account: z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() }),
   ids: z.object({ data: z.array(z.string()) }),
   thread: z.object({ thread: Thread }),
-  resumed: z.object({ thread: Thread, sandbox: z.object({ type: z.string() }) }),
+  resumed: z.object({
+    thread: Thread,
+    sandbox: z.object({ type: z.string() }),
+    activePermissionProfile: z.object({ id: z.string() }).nullish(),
+  }),
   turn: z.object({ turn: Turn }),
   turns: z.object({ data: z.array(Turn) }),
 };

@@ -14,6 +14,11 @@ const REJOIN_AFTER_MS = 5000;
 
 const NOT_LOGGED_IN = 'Codex is not logged in. Run "codex login" in a terminal, and then bring the member back.';
 
+interface Joined {
+  /** The thread that a new interface should resume. */
+  resumable?: string;
+}
+
 export class CodexSession implements AgentSession {
   readonly steers = true;
   readonly #changes = new EventEmitter();
@@ -25,23 +30,31 @@ export class CodexSession implements AgentSession {
   #timer: NodeJS.Timeout | undefined;
   /** The member's thread, from this process or an earlier one. */
   #threadId: string | undefined;
+  /** The thread that Muster has followed in this process, in this window or an earlier one. */
+  #followed: string | undefined;
+  #joining: Promise<Joined | undefined> | undefined;
 
   constructor(
     private readonly seat: AgentSeat,
     private readonly token: string,
   ) {
     this.#threadId = seat.notes.thread;
+    this.#followed = seat.isRunning ? seat.notes.followed : undefined;
   }
 
-  /** Gives the thread that a new interface should resume, if any. Gives nothing if the member cannot go on. */
-  async join(address: string): Promise<{ resumable?: string } | undefined> {
+  /** Gives nothing if the member cannot go on. */
+  join(address: string): Promise<Joined | undefined> {
+    return (this.#joining ??= this.#join(address));
+  }
+
+  async #join(address: string): Promise<Joined | undefined> {
     try {
       const connection = await this.#connect(address);
       const { account, requiresOpenaiAuth } = await connection.request('account/read', {}, Results.account);
       if (requiresOpenaiAuth && !account) throw new Error(NOT_LOGGED_IN);
       await this.seat.remember({ address });
       const shown = await newestThread(connection);
-      if (shown) this.#adopt(connection, shown, shown.id === this.#threadId);
+      if (shown) this.#adopt(connection, shown);
       else if (!this.#conversation) this.#after(DIALOG_AFTER_MS, () => this.#reportDialog());
       const known = this.#threadId === undefined ? undefined : await readThread(connection, this.#threadId);
       return { resumable: known?.id };
@@ -76,7 +89,7 @@ export class CodexSession implements AgentSession {
       notice: (notice) => this.#hear(connection, notice),
       closed: () => {
         this.#disconnect();
-        this.#after(REJOIN_AFTER_MS, () => void this.join(address));
+        this.#after(REJOIN_AFTER_MS, () => void this.#join(address));
       },
     });
     this.#disconnect();
@@ -103,24 +116,25 @@ export class CodexSession implements AgentSession {
     this.#conversation?.hear(notice);
     if (notice.method === 'thread/started') {
       // The first thread, or the user's `/new`.
-      if (isUsersThread(notice.params.thread)) this.#adopt(connection, notice.params.thread, false);
+      if (isUsersThread(notice.params.thread)) this.#adopt(connection, notice.params.thread);
     } else if (!this.#conversation && notice.params.threadId === this.#threadId) {
       // A resumed thread announces itself only by a change of status.
       readThread(connection, notice.params.threadId)
-        .then((thread) => thread && this.#adopt(connection, thread, false))
+        .then((thread) => thread && this.#adopt(connection, thread))
         .catch((error: unknown) => this.#fail(error));
     }
   }
 
-  /** `isRejoined` if Muster has followed the thread in this process before, and may have missed something. */
-  #adopt(connection: Connection, thread: Thread, isRejoined: boolean): void {
+  #adopt(connection: Connection, thread: Thread): void {
     if (connection !== this.#connection || this.#conversation?.id === thread.id) return;
     const conversation = new Conversation(thread.id, connection, this.seat);
     this.#follow(conversation);
     this.#threadId = thread.id;
+    const isRejoined = thread.id === this.#followed;
     const open = async (): Promise<void> => {
       const { status } = await subscribe(connection, this.seat, thread, !isRejoined);
-      await this.seat.remember({ thread: thread.id });
+      this.#followed = thread.id;
+      await this.seat.remember({ thread: thread.id, followed: thread.id });
       await conversation.catchUp(status, isRejoined);
       if (this.#conversation !== conversation) return;
       this.#isReady = true;

@@ -1,8 +1,9 @@
 // Finding the thread that the terminal interface shows, and making it the member's.
 import type { AgentSeat } from '../../engine/agent-port';
 import { type Connection, Disconnected } from './connection';
-import { effortOf, modelOf, rightsOf } from './options';
+import { effortOf, modelOf } from './options';
 import { Results, type Thread } from './protocol';
+import { rightsOf, SEALED_PROFILE } from './rights';
 
 /** Codex opens other threads for its sub-agents, its reviews and its titles. */
 export const isUsersThread = ({ ephemeral, parentThreadId, threadSource }: Thread): boolean =>
@@ -40,13 +41,14 @@ export async function subscribe(
   if (!name) await connection.request('thread/name/set', { threadId, name: `Muster: ${member.name}` }, Results.nothing);
   const found = await connection.request('thread/resume', { threadId, excludeTurns: true }, Results.resumed);
   if (configure) {
-    const { sandbox, approvalPolicy } = rightsOf(seat);
+    const { type, profile, approvalPolicy } = rightsOf(seat);
+    // A sandbox of the right kind is left alone, since it has the user's own additions.
+    const fits = found.sandbox.type === type && ![profile, found.activePermissionProfile?.id].includes(SEALED_PROFILE);
     const settings = {
       threadId,
       approvalPolicy,
       approvalsReviewer: 'user',
-      // A sandbox of the right kind is left alone, since it has the user's own additions.
-      sandboxPolicy: found.sandbox.type === sandbox ? undefined : { type: sandbox },
+      permissions: fits ? undefined : profile,
       model: modelOf(member),
       effort: effortOf(member),
     };
