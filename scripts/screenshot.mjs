@@ -8,7 +8,7 @@ import { tourSource } from './tour.mjs';
 
 /** Drags the `edge` of a part of the window until it is at `position`. */
 async function drag({ page }, part, edge, position) {
-  const { x, y, width, height } = await page.locator(part).boundingBox();
+  const { x, y, width } = await page.locator(part).boundingBox();
   const from = { left: [x, y + 200], right: [x + width, y + 200], top: [x + width / 2, y] }[edge];
   await page.mouse.move(...from);
   await page.mouse.down();
