@@ -1,5 +1,7 @@
 // `npm test`: every check, quickest first. `npm test -- <arguments>` runs only vitest, with those arguments.
 import { join } from 'node:path';
+import { ensureAgentClis } from './agent-clis.mjs';
+import { ensureMultiplexers } from './multiplexers.mjs';
 import { ensureChromium, ensureCodeServer, ensurePackages, explain, runProgram } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
@@ -30,7 +32,9 @@ try {
     // Last, so that a machine which cannot have these still runs all the rest.
     ensureCodeServer();
     ensureChromium();
-    check('vitest', 'run', '--project', 'editor');
+    ensureAgentClis();
+    ensureMultiplexers();
+    check('vitest', 'run', '--project', 'editor', '--project', 'agents');
   }
 } catch (error) {
   explain(error);

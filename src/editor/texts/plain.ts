@@ -9,9 +9,11 @@ export const visible = (text: string): string =>
 
 export const oneLine = (text: string, length = 100): string => visible(excerpt(text, length));
 
+/** Inline markup, what starts a list, and what turns a bare address into a link. */
+const MARKUP = /[\\`*_[\]<>|~&#$@]|^[-+]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi;
+
 /** One line of Markdown that reads as the text itself. */
-export const inMarkdown = (text: string, length = 200): string =>
-  oneLine(text, length).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+export const inMarkdown = (text: string, length = 200): string => oneLine(text, length).replace(MARKUP, '\\$&');
 
 export const sentenceInMarkdown = (text: string): string => `\n\n${inMarkdown(text, 2000)}\n\n`;
 

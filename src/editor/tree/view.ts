@@ -6,7 +6,8 @@ import { promptsOf } from '../texts/prompts';
 import { throttle } from '../throttle';
 import { teamRow, type Row } from './rows';
 
-const REFRESH_MS = 100;
+/** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
+const REFRESH_MS = 250;
 
 const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
 

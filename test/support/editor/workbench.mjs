@@ -62,6 +62,18 @@ export class Workbench {
     await input.press('Enter');
   }
 
+  /** Accepts the name that the save dialog offers, and gives that name. */
+  async acceptSave() {
+    const dialog = this.quickInput.filter({ hasText: 'Save' });
+    // The dialog has its path, and takes a click, only once it has listed the folder.
+    await dialog.locator('.monaco-list-row').first().waitFor();
+    const path = await dialog.locator('input[type=text]').inputValue();
+    await button(dialog, 'OK').click();
+    const name = path.split('/').at(-1);
+    await this.page.getByRole('tab', { name }).waitFor();
+    return name;
+  }
+
   /** Types a request into the Chat view and sends it. Gives the reply, which may still be growing. */
   async chat(text) {
     const input = this.page.locator('.interactive-input-part .monaco-editor').first();

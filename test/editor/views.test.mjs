@@ -1,0 +1,175 @@
+import { expect, test } from 'vitest';
+import { call, openEditor } from '../support/editor/index.mjs';
+
+const tall = { viewport: { width: 1400, height: 1200 } };
+
+test('the palette and the tree staff a team, run its board and stop its members', async () => {
+  const editor = await openEditor({ browser: tall });
+  const working = editor.model.hold();
+  const task = async (id) => (await editor.callTool('team_task_get', { task_id: id })).value.task;
+  await editor.palette('Muster: Show Team');
+  await editor.palette('Muster: Create Empty Team');
+  await editor.answer('A name for the team', 'crew');
+  await editor.rowAction('Spawn Teammate', 'Members');
+  await editor.answer('Its name', 'ann');
+  await editor.answer('Its first message', '');
+  await editor.rows(/^ann.*idle/).waitFor();
+
+  await editor.rowAction('Add Task', 'Tasks');
+  await editor.answer('What is to be done', 'Write the parser');
+  await editor.pick('ann');
+  await editor.callTool('team_task_create', { subject: 'Test the parser', blocked_by: ['task-1'] });
+  await editor.rows(/^ann.*task-1 · thinking/).waitFor();
+  await editor.rows(/Test the parser.*unassigned · blocked by task-1/).waitFor();
+  await editor.rowMenu('Complete Task', 'Test the parser');
+  await editor.notification('task-2 waits for task-1').waitFor();
+
+  await editor.rowAction('Interrupt Member', /^ann/);
+  await editor.rows(/^ann.*task-1 · idle/).waitFor();
+  await editor.rowMenu('Stop Teammate', /^ann/);
+  await editor.rows(/Write the parser.*first free teammate/).waitFor();
+  await editor.rowAction('Bring Teammate Back', /^ann/);
+  await editor.rows(/^ann.*task-1 · thinking/).waitFor();
+  await editor.rowMenu('Complete Task', 'Write the parser');
+  await editor.rowAction('Assign Task', 'Test the parser');
+  await editor.pick('The first free teammate');
+  await expect.poll(() => task('task-2')).toMatchObject({ owner: 'anyone', ready: true });
+  await editor.rowMenu('Delete Task', 'Test the parser');
+  await editor.rows('1 of 1 completed').waitFor();
+  working.release();
+
+  await editor.palette('Muster: Show Tasks');
+  await editor.page.getByRole('tab', { name: /Preview Tasks/ }).waitFor();
+  await editor.palette('Muster: Shut Down Team');
+  await editor.notification('crew is archived').waitFor();
+  expect(await editor.log()).toContain('crew: task-changed task-1 completed');
+});
+
+test('approvals wait in the tree through a reload, and the budget pauses the team until one button raises it', async () => {
+  const asks = {
+    ann: call('run_command', { command: 'echo ann > ann.txt' }),
+    bob: call('run_command', { command: 'echo harmless\necho bob > bob.txt' }),
+    cy: call('write_file', { path: '.vscode/tasks.json', content: '{}' }),
+  };
+  const script = ({ member, step, results }) => (step === 0 ? asks[member] : results[0].output);
+  const settings = { 'muster.budget.requests': 3, 'muster.resume': 'always' };
+  const editor = await openEditor({ script, settings, browser: tall });
+  await editor.callTool('team_create', {
+    team_name: 'askers',
+    members: Object.keys(asks).map((name) => ({ name, prompt: 'Go.' })),
+  });
+  await editor.palette('Muster: Show Team');
+  await expect.poll(() => editor.rows(/^\w+ asks/).count()).toBe(3);
+  await editor.reload();
+  await editor.palette('Muster: Show Team');
+  await expect.poll(() => editor.rows(/^\w+ asks/).count()).toBe(3);
+  await expect(editor.read('ann.txt')).rejects.toThrow('ENOENT');
+
+  await editor.rowAction('Allow', 'ann asks');
+  await editor.rows('Request budget spent').waitFor();
+  expect(await editor.read('ann.txt')).toBe('ann\n');
+  // Its second line does not fit the row, so Allow shows the whole command first.
+  await editor.rowAction('Allow', 'bob asks');
+  await editor.dialogAction('Refuse with a Reason', 'echo bob > bob.txt');
+  await editor.answer('Tell bob why', 'not today');
+  await editor.rowAction('Refuse', 'cy asks');
+  expect(editor.model.requests).toHaveLength(3);
+
+  await editor.notificationAction('Allow 3 More and Resume', 'paused after 3 of 3 requests');
+  await editor.rows('3 messages for the lead').waitFor();
+  const { messages } = (await editor.callTool('read_inbox')).value;
+  expect(Object.fromEntries(messages.map(({ from, content }) => [from, content]))).toEqual({
+    ann: '[exit code 0]',
+    bob: 'NOT_ALLOWED: The user refused this: not today',
+    cy: 'NOT_ALLOWED: The user refused this.',
+  });
+  await expect(editor.read('bob.txt')).rejects.toThrow('ENOENT');
+});
+
+test('the inbox shows mail live with its state, keeps markup as text, and writes to a member', async () => {
+  const hostile =
+    '**bold** <img src=x onerror=alert(1)> ![p](https://example.com/p.png) [run](command:workbench.action.quit)';
+  const editor = await openEditor({ script: () => hostile, browser: tall });
+  await editor.callTool('team_create', { team_name: 'post', members: [{ name: 'ann' }] });
+  await editor.palette('Muster: Show Inbox');
+  const inbox = editor.webview();
+  const message = (text) => inbox.locator('.message', { hasText: text });
+  async function write(text) {
+    await inbox.locator('textarea').fill(text);
+    await inbox.locator('textarea').press('Enter');
+  }
+
+  await inbox.getByLabel('Recipient').selectOption('ann');
+  await inbox.getByRole('checkbox').click();
+  await write('for later');
+  await message('for later').getByTitle('Stored quietly').waitFor();
+  const reply = editor.model.hold();
+  await inbox.getByRole('checkbox').click();
+  await write('now, please');
+  expect((await reply.reached).mail.map(({ from, content }) => `${from}: ${content}`)).toEqual([
+    'user: for later',
+    'user: now, please',
+  ]);
+  await message('now, please').getByText('delivered').waitFor();
+  reply.release();
+  await message('now, please').getByText('seen').waitFor();
+
+  expect(await message('bold').locator('strong').innerText()).toBe('bold');
+  expect(await message('bold').innerText()).toContain('<img src=x onerror=alert(1)>');
+  expect(await inbox.locator('img, a[href^="command"]').count()).toBe(0);
+
+  await write('x'.repeat(256 * 1024 + 1));
+  await inbox.getByText('over 256 KiB').waitFor();
+  expect(await inbox.locator('textarea').inputValue()).toHaveLength(256 * 1024 + 1);
+
+  await editor.evaluate(({ muster }) =>
+    Promise.all(
+      Array.from({ length: 150 }, (_, n) =>
+        muster.callTool('send_message', { recipient: 'ann', content: `note ${n}`, delivery: 'quiet' }),
+      ),
+    ),
+  );
+  await message('note 149').waitFor();
+  await inbox.getByText('Show Earlier Messages').click();
+  await message('for later').waitFor();
+  expect(await inbox.locator('.message').count()).toBe(153);
+});
+
+test("a member's terminal shows its work live, keeps a half-typed line, and sends what is typed as mail", async () => {
+  const go = {};
+  const finishing = new Promise((resolve) => (go.finish = resolve));
+  const script = async ({ step, mail }, { stream }) => {
+    if (step === 0) {
+      stream('Let me look.\nHalf a li');
+      await finishing;
+      return ['ne \x1b]0;hijacked\x07', call('run_command', { command: 'echo printed; exit 3' })];
+    }
+    return mail.length > 0 ? `You said: ${mail[0].content}` : 'Finished.';
+  };
+  const editor = await openEditor({ script, settings: { 'muster.permissions': 'auto' }, browser: tall });
+  await editor.callTool('team_create', { team_name: 'crew', members: [{ name: 'ann' }] });
+  await editor.palette('Muster: Open Member in Terminal');
+  await editor.pick('ann');
+  await editor.terminal('idle').waitFor();
+  await editor.page.keyboard.type('half typed');
+  await editor.callTool('send_message', { recipient: 'ann', content: 'Start now.' });
+  await editor.terminal(/Half.a.li/).waitFor();
+  go.finish();
+  await editor.terminal(/Finished[^]*idle/).waitFor();
+
+  expect((await editor.terminalText()).split('\n').slice(1).filter(Boolean)).toEqual([
+    '✉ from lead',
+    '  Start now.',
+    'Let me look.',
+    'Half a line \\u{1b}]0;hijacked\\u{7}',
+    '● run_command echo printed; exit 3',
+    '  printed',
+    '  [exit code 3]',
+    'Finished.',
+    '── idle · scripted/model',
+    '› half typed',
+  ]);
+  await editor.typeInTerminal(' and done');
+  await editor.terminal(/You.said:.half.typed.and.done/).waitFor();
+  expect(await editor.evaluate(({ vscode }) => vscode.window.terminals.map(({ name }) => name))).toEqual(['crew: ann']);
+});
