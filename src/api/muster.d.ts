@@ -142,6 +142,8 @@ export interface AgentSeat {
   idle(closingText: string): void;
   /** The user ended its turn, in its own interface. */
   interrupted(): void;
+  /** A rate limit or a spent quota ended its turn. The team pauses, and the member keeps its task. */
+  limited(reason: string): void;
   failed(error: string): void;
   said(text: string): void;
   did(title: string, output: string, failed: boolean): void;

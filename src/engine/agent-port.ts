@@ -36,7 +36,7 @@ export interface AgentSession {
    * When `signal` aborts, the text must be withdrawn if it can be. A rejection otherwise fails the member.
    */
   deliver(text: string, signal: AbortSignal): Promise<void>;
-  /** Ends the agent's turn, and resolves when it has ended. Reports in the meantime are ignored. */
+  /** Ends the agent's turn, and resolves when it has ended. Reports in the meantime are ignored. After 30 s the member fails. */
   interrupt(): Promise<void>;
   /** Lets go of connections, timers and child processes. An agent's pane is Muster's to close or to leave running. */
   dispose(): void;
@@ -87,6 +87,8 @@ export interface AgentSeat {
   idle(closingText: string): void;
   /** Its turn was ended by the user, in its own interface. */
   interrupted(): void;
+  /** Its provider ended the turn for a rate limit or a spent quota. The team pauses, and the member keeps its task. */
+  limited(reason: string): void;
   /** It cannot go on, as when it is not logged in. `error` names the cause and the next step. */
   failed(error: string): void;
 

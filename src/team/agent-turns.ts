@@ -1,8 +1,9 @@
 // An agent outside Muster takes turns of its own. These rules keep its member's in step with them.
+import { pause } from './budget';
 import type { Change } from './change';
 import { notify } from './mailbox';
 import { LEAD, MUSTER, USER } from './names';
-import { agentClosed, relaunched, undelivered } from './notices';
+import { agentClosed, relaunched, undelivered, wasLimited } from './notices';
 import { stopMember } from './roster';
 import { isGone, isTurnUntouched, memberOf, nextCallId, type Member, type Message, type OpenCall } from './state';
 import { endTurn, failMember } from './turn-endings';
@@ -34,6 +35,17 @@ export function noteRelaunch(change: Change, member: Member): void {
   if (!change.state.working.has(member) || isTurnUntouched(member)) return;
   closeCalls(change, member);
   notify(change, member.name, 'wakeup', relaunched);
+}
+
+/** The turn stays open, with mail that sets the agent going again once the user resumes the team. */
+export function noteLimit(change: Change, member: Member, reason: string): void {
+  if (!change.state.working.has(member)) return;
+  closeCalls(change, member);
+  pause(change, {
+    cause: 'model',
+    detail: `${member.name} has reached a limit of its provider (${reason}). Resume when that has passed.`,
+  });
+  notify(change, member.name, 'wakeup', wasLimited);
 }
 
 /** The agent's process has ended without Muster asking: by the user's hand, or else with `error`. */

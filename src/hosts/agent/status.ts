@@ -1,7 +1,7 @@
 // What an agent reports about itself, turned into its member's turns, transcript and status.
 import type { AgentSeat } from '../../engine/agent-port';
 import type { Team } from '../../engine/team';
-import { beginAgentTurn, endAgentTurn, openStep } from '../../team/agent-turns';
+import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/agent-turns';
 import { requestApproval } from '../../team/approvals';
 import type { Change, Decision } from '../../team/change';
 import { isActive, isTurnUntouched, type Member } from '../../team/state';
@@ -10,7 +10,7 @@ import type { Activity } from '../../team/views';
 
 export type Reports = Pick<
   AgentSeat,
-  'ready' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'said' | 'did' | 'ask'
+  'ready' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'said' | 'did' | 'ask'
 >;
 
 export class AgentStatus {
@@ -51,6 +51,7 @@ export class AgentStatus {
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
     interrupted: () => this.report(undefined, false, (change) => interrupt(change, this.member)),
+    limited: (reason) => this.report(undefined, false, (change) => noteLimit(change, this.member, reason)),
     said: (text) =>
       this.later(() => {
         this.text += text;
