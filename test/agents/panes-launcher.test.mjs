@@ -101,6 +101,7 @@ test('a later window attaches to the same process, and only that window hears of
 
   expect(await newWindow().attach(scratch)).toBeUndefined();
   const again = await newWindow().attach(request.folder);
+  expect(again.isInEditor).toBe(false);
   await again.pressEscape();
   await eventually(input).toBe('\u001b');
   expect(await tmux.titles()).toEqual(['team: scout']);
@@ -124,9 +125,9 @@ test('a terminal that the editor revives starts no second agent', async () => {
   };
   const program = { command: 'sh', args: ['-c', 'echo started >> starts'], env: {} };
   const panes = createPanes({ runtime, placement: () => 'panel', editor, env: {} });
-  await (
-    await panes.open({ ...request, program })
-  ).ended;
+  const pane = await panes.open({ ...request, program });
+  expect(pane.isInEditor).toBe(true);
+  await pane.ended;
 
   expect(spawnSync(command[0], command.slice(1), { encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
   expect(readFileSync(join(request.cwd, 'starts'), 'utf8')).toBe('started\n');

@@ -49,7 +49,7 @@ export function createPanes(options: {
           await writeFile(launchFile(folder, id), JSON.stringify(launch), { mode: 0o600 });
           await placement.open({ title: printable(title), cwd, argv });
         });
-        if (link) return paneOf(link, placement);
+        if (link) return paneOf(link, where, placement);
         throw new Error(`The agent's terminal (${where}) did not start. Try again, or change muster.terminal.`);
       } catch (error) {
         releaseAddress(launch.address);
@@ -60,7 +60,7 @@ export function createPanes(options: {
 
     async attach(folder) {
       const found = await findLauncher(folder);
-      if (found && !found.link.ending()) return paneOf(found.link, placements.at(found.where));
+      if (found && !found.link.ending()) return paneOf(found.link, found.where, placements.at(found.where));
       found?.link.detach();
       return undefined;
     },
@@ -85,11 +85,12 @@ function commandLine({ command, args, env }: Program): Opening['argv'] {
 
 const printable = (title: string): string => title.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
 
-function paneOf(link: Link, controls: Controls): Pane {
+function paneOf(link: Link, where: Where, controls: Controls): Pane {
   const { whereabouts, ended } = link;
   /** The pane's id may since have gone to another. */
   const whileRunning = (act: () => Promise<void>): Promise<void> => (link.ending() ? Promise.resolve() : act());
   return {
+    isInEditor: isInEditor(where),
     ended,
     show: () => whileRunning(() => controls.show(whereabouts)),
     pressEscape: () => whileRunning(() => controls.pressEscape(whereabouts)),

@@ -10,6 +10,8 @@ export type PaneEnding =
   | { kind: 'unstarted'; error: string };
 
 export interface Pane {
+  /** Its terminal is one of the editor's own. Only the window that has it can show it or press a key in it. */
+  readonly isInEditor: boolean;
   /** Never settles after `detach`. */
   ended: Promise<PaneEnding>;
   show(): Promise<void>;
