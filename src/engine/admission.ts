@@ -2,12 +2,20 @@ import type { Profile } from '../team/events';
 import { MODEL_HOST, OUTSIDE } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { leadOf, type TeamState } from '../team/state';
+import type { Environment } from './environment';
+import type { Host } from './host';
 import type { Team } from './team';
 
 /** The host of a teammate that names none. */
 export function usualHost(state: TeamState): string {
   const { host } = leadOf(state).profile;
   return host === OUTSIDE ? MODEL_HOST : host;
+}
+
+/** The installed hosts, without the model host while the editor has no model. */
+export async function usableHosts({ hosts, models }: Environment): Promise<[name: string, host: Host][]> {
+  const hasModel = (await models.list()).length > 0;
+  return hosts.installed().filter(([name]) => hasModel || name !== MODEL_HOST);
 }
 
 /** Completes a new member's profile with the team's defaults, and has its host check it. */

@@ -4,7 +4,7 @@ import type { Result } from '../team/refusal';
 
 /** What the holder of one token may do. Each `signal` aborts when the caller hangs up. */
 export interface Guest {
-  tools(): ToolSpec[];
+  tools(): Promise<ToolSpec[]>;
   call(name: string, input: unknown, signal: AbortSignal): Promise<Result>;
   hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown>;
 }
@@ -15,6 +15,9 @@ export interface Pass {
 }
 
 export interface Gateway {
-  /** Serves `guest` to the holder of `token`, on `port` if that is given and can be had. */
-  admit(token: string, guest: Guest, port?: number): Promise<Pass>;
+  /**
+   * Serves `guest` to the holder of `token`, on `port` if that is given and can be had. Teams do not share a port,
+   * so that it is free for a window that takes one of them over.
+   */
+  admit(request: { team: string; token: string; guest: Guest; port?: number }): Promise<Pass>;
 }

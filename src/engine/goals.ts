@@ -3,7 +3,7 @@ import { excerpt } from '../team/excerpt';
 import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
-import { isHosted, leadOf } from '../team/state';
+import { isGone, isHosted, leadOf } from '../team/state';
 import { refusalFor } from './access';
 import { admit } from './admission';
 import type { Team } from './team';
@@ -14,8 +14,10 @@ export interface GoalRequest {
   attachments?: Attachment[];
   /** The chat's model. `muster.defaultModel` comes before it. */
   model?: string;
-  /** Where a lead that has no host yet is to run. The default is a model session. */
+  /** Where a lead that is not running is to run. The default is a model session. */
   host?: string;
+  /** The default is the current team. */
+  team?: Team;
   /** Start a team even if one is live. */
   newTeam?: boolean;
 }
@@ -25,13 +27,14 @@ const PROVISIONAL_NAME_LENGTH = 32;
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
-  { text, attachments = [], model, host, newTeam }: GoalRequest,
+  { text, attachments = [], model, host, newTeam, team: given }: GoalRequest,
 ): Promise<Team> {
   const content = text.trim();
   if (!content)
     throw new Refusal('INVALID_ARGUMENT', 'Say what the team should do, such as "add a --json flag and test it".');
   checkGoal(content, attachments);
-  const team = (newTeam ? undefined : teams.current) ?? teams.draft(excerpt(content, PROVISIONAL_NAME_LENGTH), 'user');
+  const team =
+    given ?? (newTeam ? undefined : teams.current) ?? teams.draft(excerpt(content, PROVISIONAL_NAME_LENGTH), 'user');
   if (team.barrier) throw refusalFor(team.barrier);
 
   const lead = leadOf(team.state);
@@ -44,15 +47,20 @@ export async function submitGoal(
   return team;
 }
 
-/** A lead keeps its host. As a model session it follows the user's choice of model from goal to goal. */
-async function leadProfile(team: Team, wishedHost = MODEL_HOST, chatModel?: string): Promise<Profile> {
+/** A lead keeps its host unless it is gone and another is asked for. As a model session it follows the user's choice of model. */
+async function leadProfile(
+  team: Team,
+  wishedHost: string | undefined,
+  chatModel: string | undefined,
+): Promise<Profile> {
   const lead = leadOf(team.state);
-  const host = isHosted(lead) ? lead.profile.host : wishedHost;
+  const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
+  const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
     return admit(team, {
       name: LEAD,
       host,
-      model: team.env.settings().defaultModel ?? chatModel ?? lead.profile.model,
+      model: team.env.settings().defaultModel ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
   return isHosted(lead) && lead.life === 'live' ? lead.profile : admit(team, { name: LEAD, host });

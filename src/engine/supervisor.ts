@@ -5,7 +5,7 @@ import type { TeamEvent } from '../team/events';
 import { finishJob } from '../team/jobs';
 import { MUSTER } from '../team/names';
 import { stopMember } from '../team/roster';
-import { isActive, memberOf, type Member } from '../team/state';
+import { isActive, isGone, memberOf, type Member } from '../team/state';
 import type { Session } from './host';
 import type { Team } from './team';
 
@@ -66,6 +66,11 @@ export async function supervise(team: Team): Promise<void> {
     for (const session of sessions.values()) session.interrupt();
   });
   await team.commit(MUSTER, (change) => recover(change, env.settings().resume));
+  // The last owner may have gone between a member's stop and the end of its agent.
+  for (const member of state.roster.filter(isGone)) {
+    const host = env.hosts.get(member.profile.host);
+    if (host?.isResident) host.start(team, member).stop().catch(team.logError);
+  }
   deliver();
 }
 

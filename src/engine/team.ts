@@ -21,6 +21,8 @@ export interface Progress {
 /** A team in this window. With a journal it is live; with a restriction it can only be read. */
 export class Team {
   restriction?: Restriction;
+  /** This window has taken the team over from another that it saw running it. */
+  isFromElsewhere = false;
   private readonly journal?: Journal;
   private released?: Promise<void>;
   private readonly activities = new Map<Member, Activity>();

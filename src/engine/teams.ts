@@ -56,14 +56,14 @@ export class Teams extends TeamList {
     return this.listed(id);
   }
 
-  /** A team with an outside lead and a provisional name. It is stored, listed and selected with its first commit. */
+  /** A team with an outside lead and a provisional name. It is stored and listed with its first commit. */
   draft(name: string, origin: Origin): Team {
     const { state, access } = this.store.draft(name, origin);
     const team = new Team(state, this.env, access);
     this.drafts.set(team.id, team);
     const first = team.onCommit(() => {
       first.dispose();
-      this.selection.set(undefined);
+      if (origin === 'user') this.selection.set(undefined);
       this.drafts.delete(team.id);
       this.list(team);
     });
@@ -132,6 +132,7 @@ export class Teams extends TeamList {
   private async adopt({ state, access, torn }: Opened): Promise<void> {
     const team = new Team(state, this.env, access);
     const { restriction } = team;
+    team.isFromElsewhere = this.get(team.id)?.restriction?.kind === 'elsewhere';
     await this.get(team.id)?.close();
     // A crash or a full disk can leave a journal with no record. Nothing in it was ever acknowledged.
     if (this.isClosed || (state.roster.length === 0 && !isFault(restriction))) {

@@ -4,9 +4,9 @@ import type { Gateway } from '../engine/gateway-port';
 export function createGateway(onError: (error: Error) => void): Gateway {
   let loading: Promise<Gateway> | undefined;
   return {
-    async admit(...args) {
+    async admit(request) {
       loading ??= import('./server.lazy').then(({ serveGateway }) => serveGateway(onError));
-      return (await loading).admit(...args);
+      return (await loading).admit(request);
     },
   };
 }

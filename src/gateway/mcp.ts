@@ -9,8 +9,11 @@ export function mcpHandler(guest: Guest, maxRequestBodySize: number): NodeMcpReq
     // The toolbox validates input and knows the synonyms, so the SDK's own tool registry is passed by.
     const { server } = mcp;
     server.registerCapabilities({ tools: {} });
-    server.setRequestHandler('tools/list', () => ({
-      tools: guest.tools().map((tool) => ({ ...tool, inputSchema: { ...tool.inputSchema, type: 'object' as const } })),
+    server.setRequestHandler('tools/list', async () => ({
+      tools: (await guest.tools()).map((tool) => ({
+        ...tool,
+        inputSchema: { ...tool.inputSchema, type: 'object' as const },
+      })),
     }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       const result = await guest.call(params.name, params.arguments, mcpReq.signal);

@@ -41,8 +41,8 @@ async function answerHook(
 
 export function serveGateway(onError: (error: Error) => void): Gateway {
   const guests = new Map<string, { guest: Guest; mcp: ReturnType<typeof mcpHandler> }>();
-  /** Mostly one. A member from before a reload keeps the port that it had, whichever that was. */
-  const listeners = new Map<number | undefined, { server: Promise<Server>; users: number }>();
+  /** By team and by port. A member from before a reload keeps the port that it had, whichever that was. */
+  const listeners = new Map<number | string, { server: Promise<Server>; users: number }>();
   const guards = [localhostHostValidation(), localhostOriginValidation()];
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -81,11 +81,11 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
   };
 
   return {
-    async admit(token, guest, port) {
+    async admit({ team, token, guest, port }) {
       const key = keyOf(token);
       const entry = { guest, mcp: mcpHandler(guest, MAX_BODY_BYTES) };
       guests.set(key, entry);
-      const slot = port ?? [...listeners.keys()][0];
+      const slot = port ?? team;
       const listener = listeners.get(slot) ?? { server: listen(port ?? 0, PORT_ATTEMPTS), users: 0 };
       listeners.set(slot, listener);
       listener.users++;
@@ -105,6 +105,7 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
       try {
         const actual = portOf(await listener.server);
         listeners.set(actual, listener);
+        if (!listeners.has(team)) listeners.set(team, listener);
         return { port: actual, revoke };
       } catch (error) {
         revoke();

@@ -3,6 +3,11 @@ import type { Shell } from '../workspace/shell';
 
 export type Permissions = 'ask' | 'edit' | 'auto';
 
+const STRICTEST_FIRST = ['ask', 'edit', 'auto'];
+
+export const isStricter = (permissions: Permissions, than = 'ask'): boolean =>
+  STRICTEST_FIRST.indexOf(permissions) < STRICTEST_FIRST.indexOf(than);
+
 /** Files that make the editor, git or an agent run programs, or that say what an agent may do. */
 const GRANTS_POWER = [
   /(^|\/)\.(git|husky|vscode|devcontainer|claude|pi|codex|gemini|opencode|muster)(\/|$)/,

@@ -5,7 +5,16 @@ import { notify } from './mailbox';
 import { LEAD, MUSTER, USER } from './names';
 import { agentClosed, relaunched, undelivered, wasLimited } from './notices';
 import { stopMember } from './roster';
-import { isGone, isTurnUntouched, memberOf, nextCallId, type Member, type Message, type OpenCall } from './state';
+import {
+  inboxOf,
+  isGone,
+  isTurnUntouched,
+  memberOf,
+  nextCallId,
+  type Member,
+  type Message,
+  type OpenCall,
+} from './state';
 import { endTurn, failMember } from './turn-endings';
 import { closeCalls } from './turns';
 
@@ -30,11 +39,16 @@ export function openStep(change: Change, member: Member, text: string, title: st
   return member.openCalls.at(-1);
 }
 
-/** A new process resumes the agent's session at rest, so a turn that was under way needs a push. */
-export function noteRelaunch(change: Change, member: Member): void {
-  if (!change.state.working.has(member) || isTurnUntouched(member)) return;
+/** A new process resumes the agent's session at rest, so a turn that was under way needs a push. Gives the mail to repeat. */
+export function noteRelaunch(change: Change, member: Member): Message[] {
+  if (!change.state.working.has(member) || isTurnUntouched(member)) return [];
   closeCalls(change, member);
   notify(change, member.name, 'wakeup', relaunched);
+  const { delivered } = inboxOf(change.state, member.name);
+  const ofThisTurn = member.transcript
+    .slice(member.finishedEntries)
+    .flatMap((entry) => (entry.kind === 'mail' ? entry.messages : []));
+  return ofThisTurn.filter((message) => delivered.has(message));
 }
 
 /** The turn stays open, with mail that sets the agent going again once the user resumes the team. */

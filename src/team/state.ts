@@ -87,6 +87,8 @@ export interface Member {
   inherited: Entry[];
   /** The transcript's length when its last turn ended. */
   finishedEntries: number;
+  /** Its first briefing on its present host. */
+  prompt?: string;
   /** The team's `edition` when it was last briefed. */
   briefedOn?: number;
   /** Its profile has changed since it was last briefed. */

@@ -17,16 +17,17 @@ const fileIn = (folder: string): string => join(folder, 'channel.json');
 
 async function admit(
   gateway: Gateway,
+  team: string,
   guest: Guest,
   token: string,
   wanted?: number,
 ): Promise<Channel & { port: number }> {
-  const pass = await gateway.admit(token, guest, wanted);
+  const pass = await gateway.admit({ team, token, guest, port: wanted });
   return { port: pass.port, url: `http://127.0.0.1:${pass.port}`, token, revoke: () => pass.revoke() };
 }
 
-export async function openChannel(gateway: Gateway, guest: Guest, folder: string): Promise<Channel> {
-  const channel = await admit(gateway, guest, randomBytes(32).toString('base64url'));
+export async function openChannel(gateway: Gateway, team: string, guest: Guest, folder: string): Promise<Channel> {
+  const channel = await admit(gateway, team, guest, randomBytes(32).toString('base64url'));
   await writeFile(fileIn(folder), JSON.stringify(stored.parse(channel)), { mode: 0o600 }).catch((error: unknown) => {
     channel.revoke();
     throw error;
@@ -35,12 +36,17 @@ export async function openChannel(gateway: Gateway, guest: Guest, folder: string
 }
 
 /** For an agent that is still running. Gives `undefined` if its address cannot be had again. */
-export async function reopenChannel(gateway: Gateway, guest: Guest, folder: string): Promise<Channel | undefined> {
+export async function reopenChannel(
+  gateway: Gateway,
+  team: string,
+  guest: Guest,
+  folder: string,
+): Promise<Channel | undefined> {
   const before = await readFile(fileIn(folder), 'utf8')
     .then((text) => stored.parse(JSON.parse(text)))
     .catch(() => undefined);
   if (!before) return undefined;
-  const channel = await admit(gateway, guest, before.token, before.port);
+  const channel = await admit(gateway, team, guest, before.token, before.port);
   if (channel.port === before.port) return channel;
   channel.revoke();
   return undefined;

@@ -1,8 +1,9 @@
 // Takes a member's mail to its agent. Mail counts as delivered only when the agent has it, so it arrives at least once.
 import type { AgentSession } from '../../engine/agent-port';
 import type { Team } from '../../engine/team';
-import { beginAgentTurn, reportUndelivered } from '../../team/agent-turns';
+import { reportUndelivered } from '../../team/agent-turns';
 import { mayRequest } from '../../team/budget';
+import type { Change } from '../../team/change';
 import { MUSTER } from '../../team/names';
 import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
 import { inboxOf, isActive, type Member, type Message } from '../../team/state';
@@ -16,8 +17,6 @@ const ROOM_CHARS = 64_000;
 const PICKUP_MS = 60_000;
 
 export class Courier {
-  /** Set once the agent has started. */
-  agent?: AgentSession;
   /** Mail that an earlier process took and may not have kept. It goes out again. */
   repeat: Message[] = [];
   private delivery?: AbortController;
@@ -27,24 +26,30 @@ export class Courier {
     private readonly team: Team,
     private readonly member: Member,
     private readonly status: AgentStatus,
-    private readonly onFailure: (error: unknown) => void,
+    private readonly listeners: { onFailure(error: unknown): void; onDone(): void },
   ) {}
 
   /** Does what is due, if anything. Called after every commit and every report. */
-  pump(): void {
-    const { team, member, status, agent } = this;
+  pump(agent: AgentSession | undefined): void {
+    const { team, member, status, listeners } = this;
     const { state } = team;
     const isOpen = !team.closed.aborted && member.life === 'live' && isActive(state) && state.working.has(member);
     const hasMail = isOpen && hasMailDue(state, member);
     this.watchPickup(hasMail && !status.isBusy);
-    if (!isOpen || !agent || !status.isListening || this.delivery || (status.isBusy && !agent.steers)) return;
-    if (hasMail) {
+    // Mail that the agent took now would start a turn that nothing calls for, or be its second copy.
+    if (!hasMail || status.isCut) this.withdraw();
+    if (!isOpen || !agent || !status.isListening) return;
+
+    if (this.delivery) {
+      // It has outlasted the turn that it was counted in.
+      if (!status.isCounted) team.commit(member.name, (change) => this.pay(change)).catch(team.logError);
+    } else if (hasMail && (agent.steers || !status.isBusy)) {
       const delivery = (this.delivery = new AbortController());
       void this.deliver(agent, delivery.signal)
-        .catch((error: unknown) => delivery.signal.aborted || this.onFailure(error))
+        .catch((error: unknown) => delivery.signal.aborted || listeners.onFailure(error))
         .then(() => {
           if (this.delivery === delivery) this.delivery = undefined;
-          this.pump();
+          listeners.onDone();
         });
     } else if (!status.isBusy) {
       // The agent is at rest with nothing to do: its mail was read meanwhile, or its turn's end was missed.
@@ -52,34 +57,39 @@ export class Courier {
     }
   }
 
-  withdraw(): void {
+  stop(): void {
+    this.withdraw();
+    this.watchPickup(false);
+  }
+
+  private withdraw(): void {
     this.delivery?.abort();
     this.delivery = undefined;
-    this.watchPickup(false);
+  }
+
+  /** Gives false, and pauses the team, if the budget has no room for this turn. */
+  private pay(change: Change): boolean {
+    if (!this.status.isCounted && !mayRequest(change, this.team.env.settings().requestBudget)) return false;
+    this.status.count(change);
+    return true;
   }
 
   private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
     const { team, member, status } = this;
-    const { state, env } = team;
-    const mail = await team.commit(member.name, (change) => {
-      const isCounted = status.countedTurn === member.turn;
-      if (!isCounted && !mayRequest(change, env.settings().requestBudget)) return undefined;
-      status.count(change);
-      return dueMail(state, member, ROOM_CHARS);
-    });
+    const { state } = team;
+    const mail = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
     if (!mail || signal.aborted) return;
 
     const { edition } = state;
     const briefing = briefingUpdate(state, member);
     const text = mailText({ messages: [...this.repeat, ...mail.messages], cutAt: ROOM_CHARS });
     await agent.deliver(briefing ? `${briefing}\n\n${text}` : text, signal);
+    // It is past withdrawing now.
+    if (this.delivery?.signal === signal) this.delivery = undefined;
     this.repeat = [];
     await team.commit(member.name, (change) => {
       if (member.life !== 'live') return;
-      if (!signal.aborted) {
-        beginAgentTurn(change, member);
-        status.tookMail();
-      }
+      status.tookMail(change);
       if (briefing) change.emit({ type: 'briefed', member: member.name, text: briefing, edition });
       markDelivered(change, member, mail);
     });

@@ -3,7 +3,8 @@ import type { AgentDriver } from '../../engine/agent-port';
 import type { Host } from '../../engine/host';
 import { messageOf, Refusal } from '../../team/refusal';
 import type { Member } from '../../team/state';
-import { AgentMemberSession, type Surroundings } from './session';
+import type { Surroundings } from './run';
+import { AgentMemberSession } from './session';
 
 export type { Surroundings };
 
@@ -25,7 +26,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
       }
     },
     start(team, member) {
-      const session = new AgentMemberSession(team, member, driver, surroundings, sessions.get(member)?.gone);
+      const session = new AgentMemberSession({ team, member, driver, around: surroundings }, sessions.get(member));
       sessions.set(member, session);
       return session;
     },

@@ -13,14 +13,17 @@ export type Reports = Pick<
   'ready' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'said' | 'did' | 'ask'
 >;
 
+const INTERRUPT_MS = 30_000;
+const UNDELIVERED: Activity = { status: 'waiting', text: 'its agent to pick up undelivered mail' };
+
 export class AgentStatus {
-  /** The agent is in a turn of its own, or has mail that will start one. */
-  isBusy = false;
+  /** The member's turn that the agent is working on, or has mail for. */
+  private busyIn?: number;
   /** The member's turn that was last counted against the budget. */
-  countedTurn: number;
+  private countedTurn: number;
   private isUp = false;
-  /** While Muster interrupts the agent, or after it has gone, what it reports is out of date. */
-  private mutes = 0;
+  private isEnding = false;
+  private isOver = false;
   private activity?: Activity;
   /** Streamed text that is not in the transcript yet. */
   private text = '';
@@ -33,25 +36,39 @@ export class AgentStatus {
     this.countedTurn = isTurnUntouched(member) ? 0 : member.turn;
   }
 
+  get isBusy(): boolean {
+    return this.busyIn !== undefined;
+  }
+
+  /** The turn that the agent works on has been ended from outside, and the agent has yet to stop. */
+  get isCut(): boolean {
+    return this.isBusy && (this.busyIn !== this.member.turn || !this.team.state.working.has(this.member));
+  }
+
+  get isCounted(): boolean {
+    return this.countedTurn === this.member.turn;
+  }
+
   get isListening(): boolean {
-    return this.isUp && this.mutes === 0;
+    return this.isUp && !this.isMuted;
+  }
+
+  /** What the agent reports is out of date. */
+  private get isMuted(): boolean {
+    return this.isCut || this.isEnding || this.isOver || this.member.life !== 'live';
   }
 
   readonly reports: Reports = {
-    ready: () => this.report(undefined, false),
-    working: (activity = 'working') =>
-      this.report({ status: 'working', text: activity }, true, (change) => {
-        beginAgentTurn(change, this.member);
-        this.count(change);
-      }),
+    ready: () => this.report(undefined),
+    working: (text = 'working') => this.report({ status: 'working', text }, (change) => this.beginTurn(change)),
     waiting: (what) => this.later(() => this.show({ status: 'waiting', text: what, atDialog: true })),
     idle: (closingText) =>
-      this.report(undefined, false, (change, wasBusy) => {
+      this.report(undefined, (change, wasBusy) => {
         // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
-    interrupted: () => this.report(undefined, false, (change) => interrupt(change, this.member)),
-    limited: (reason) => this.report(undefined, false, (change) => noteLimit(change, this.member, reason)),
+    interrupted: () => this.report(undefined, (change) => interrupt(change, this.member)),
+    limited: (reason) => this.report(undefined, (change) => noteLimit(change, this.member, reason)),
     said: (text) =>
       this.later(() => {
         this.text += text;
@@ -69,13 +86,14 @@ export class AgentStatus {
 
   /** A turn on a host that cannot be metered counts as one request. */
   count(change: Change): void {
-    if (this.countedTurn === this.member.turn) return;
+    if (this.isCounted) return;
     this.countedTurn = this.member.turn;
     change.emit({ type: 'request-started', member: this.member.name });
   }
 
-  tookMail(): void {
-    this.isBusy = true;
+  tookMail(change: Change): void {
+    if (this.isMuted) return;
+    this.beginTurn(change);
     if (this.activity === UNDELIVERED) this.show(undefined);
   }
 
@@ -90,40 +108,51 @@ export class AgentStatus {
     return this.activity?.text ?? '';
   }
 
-  /** Ignores reports until `ending` settles, and then takes the agent to be at rest. */
-  async whileEnding(ending: Promise<void>): Promise<void> {
-    this.mutes++;
-    await ending.finally(async () => {
-      await new Promise(setImmediate);
-      this.mutes--;
-      this.isBusy = false;
-      this.text = '';
-      if (this.isListening) this.show(undefined);
-      this.onChange();
+  /** Ignores reports while `interrupt` runs, and then takes the agent to be at rest. Rejects if it does not stop in time. */
+  async whileEnding(interrupt: () => Promise<void>): Promise<void> {
+    if (this.isEnding) return;
+    this.isEnding = true;
+    this.show({ status: 'waiting', text: 'its agent to stop' });
+    const done = new AbortController();
+    const tooLate = this.team.env.sleep(INTERRUPT_MS, done.signal).then(() => {
+      throw new Error('Its agent did not stop within 30 s of being interrupted.');
     });
+    try {
+      await Promise.race([tooLate, Promise.resolve().then(interrupt)]);
+      await new Promise(setImmediate);
+    } finally {
+      done.abort();
+    }
+    this.isEnding = false;
+    this.busyIn = undefined;
+    this.text = '';
+    if (!this.isOver) this.show(undefined);
+    this.onChange();
   }
 
   end(): void {
-    this.mutes++;
+    this.isOver = true;
     this.show(undefined);
+  }
+
+  private beginTurn(change: Change): void {
+    beginAgentTurn(change, this.member);
+    this.busyIn = this.member.turn;
+    this.count(change);
   }
 
   /** A driver may report in the same tick in which it resolves a delivery. The delivery must be stored first. */
   private later(action: () => void): void {
     setImmediate(() => {
-      if (this.mutes === 0) action();
+      if (!this.isMuted) action();
     });
   }
 
-  private report(
-    activity: Activity | undefined,
-    isBusy: boolean,
-    decide?: (change: Change, wasBusy: boolean) => void,
-  ): void {
+  private report(activity: Activity | undefined, decide?: (change: Change, wasBusy: boolean) => void): void {
     this.later(() => {
       const wasBusy = this.isBusy;
       this.isUp = true;
-      this.isBusy = isBusy;
+      this.busyIn = undefined;
       if (decide) this.commit((change) => decide(change, wasBusy));
       this.show(activity);
       this.onChange();
@@ -132,7 +161,7 @@ export class AgentStatus {
 
   private commit(decide: Decision<void>): void {
     const { team, member } = this;
-    team.commit(member.name, (change) => member.life === 'live' && decide(change)).catch(team.logError);
+    team.commit(member.name, decide).catch(team.logError);
   }
 
   private takeText(): string {
@@ -145,8 +174,7 @@ export class AgentStatus {
     const { team, member } = this;
     await new Promise(setImmediate);
     const step = await team.commit(member.name, (change) => {
-      const opened =
-        this.mutes === 0 ? openStep(change, member, this.takeText(), `asks: ${request.subject}`) : undefined;
+      const opened = !this.isMuted ? openStep(change, member, this.takeText(), `asks: ${request.subject}`) : undefined;
       if (opened) requestApproval(change, { ...request, member: member.name, call: opened.id });
       return opened;
     });
@@ -167,5 +195,3 @@ export class AgentStatus {
     });
   }
 }
-
-const UNDELIVERED: Activity = { status: 'waiting', text: 'its agent to pick up undelivered mail' };

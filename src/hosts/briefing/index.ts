@@ -1,5 +1,5 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
-import type { Hosts } from '../../engine/host';
+import type { Host } from '../../engine/host';
 import type { Change } from '../../team/change';
 import { excerpt } from '../../team/excerpt';
 import { LEAD, MODEL_HOST } from '../../team/names';
@@ -19,7 +19,7 @@ const lines = (...parts: (string | false | undefined)[]): string => defuse(parts
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
 /** `workplace` says how the member reaches files, commands and the team. */
-export function firstBriefing(state: TeamState, member: Member, workplace: string, hosts: Hosts): string {
+export function firstBriefing(state: TeamState, member: Member, workplace: string, hosts: [string, Host][]): string {
   const isSubagent = member.profile.parent !== undefined;
   const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
   return paragraphs(
@@ -32,10 +32,9 @@ export function firstBriefing(state: TeamState, member: Member, workplace: strin
 }
 
 /** An agent gets its first briefing as its role, again at every start. */
-export function agentPrompt(change: Change, member: Member, hosts: Hosts): string {
+export function agentPrompt(change: Change, member: Member, hosts: [string, Host][]): string {
   const { state } = change;
-  const [first] = member.transcript;
-  if (first?.kind === 'briefing') return first.text;
+  if (member.prompt !== undefined) return member.prompt;
   const text = firstBriefing(state, member, agent.trim(), hosts);
   change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   return text;
@@ -52,8 +51,8 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
   );
 }
 
-function installedHosts(hosts: Hosts): string {
-  const names = hosts.installed().map(([name, { title }]) => `${name} (${title})`);
+function installedHosts(hosts: [string, Host][]): string {
+  const names = hosts.map(([name, { title }]) => `${name} (${title})`);
   return `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`;
 }
 
@@ -65,7 +64,7 @@ function identity({ profile }: Member): string {
     role && `Your role: ${role}`,
     description && `What you are for: ${description}`,
     cwd && `You work in the folder ${cwd}. Your paths are relative to it.`,
-    readOnly && 'You are read-only: you cannot change files or run commands.',
+    readOnly && 'You are read-only: you cannot change files.',
     instructions && `Your standing instructions:\n${instructions}`,
   );
 }

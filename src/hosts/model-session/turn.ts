@@ -141,7 +141,7 @@ export class Turn {
     const setting = `${workplace}\nYour tools: ${tools.map(({ name }) => name).join(', ')}.`;
     const text =
       member.briefedOn === undefined
-        ? firstBriefing(state, member, setting, team.env.hosts)
+        ? firstBriefing(state, member, setting, team.env.hosts.installed())
         : briefingUpdate(state, member);
     if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
     const mail = dueMail(state, member, Math.floor((info.maxInputTokens * CHARS_PER_TOKEN) / 4));

@@ -1,6 +1,6 @@
 // State is a fold of events. Events record outcomes, so nothing here reads a setting or reruns a rule.
-import type { Commit, TeamEvent } from '../events';
-import { known, memberOf, taskOf, type TeamState } from '../state';
+import type { Attachment, Commit, TeamEvent } from '../events';
+import { known, memberOf, taskOf, type Goal, type TeamState } from '../state';
 import { changeTask, createTask } from './board';
 import { deliverMessages, readMessages, storeMessage } from './mail';
 import { addMember, changeDuty, endTurn, endWait, reseatMember, startTurn, stopMember } from './members';
@@ -44,7 +44,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       state.edition++;
       break;
     case 'goal-attached':
-      known(state.goals.at(-1), 'a goal').attachments.push(...event.attachments);
+      attach(known(state.goals.at(-1), 'a goal'), event.attachments);
       state.edition++;
       break;
     case 'goal-finished':
@@ -148,4 +148,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       finishJob(state, event);
       break;
   }
+}
+
+/** A newer attachment takes the place of one with the same name. */
+function attach(goal: Goal, added: Attachment[]): void {
+  goal.attachments = [...new Map([...goal.attachments, ...added].map((one) => [one.name, one])).values()];
 }

@@ -23,6 +23,7 @@ export function addBriefing(state: TeamState, { member: name, text, edition }: E
   // A briefing alone does not begin a turn's work.
   if (isTurnUntouched(member)) member.finishedEntries++;
   member.transcript.push({ kind: 'briefing', text });
+  member.prompt ??= text;
   member.briefedOn = edition;
   member.reseated = false;
 }

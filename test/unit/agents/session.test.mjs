@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { answerApproval } from '../../../src/team/approvals';
+import { leadOf } from '../../../src/team/state';
+import { interrupt } from '../../../src/team/turn-endings';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
+import { modelInfo } from '../../support/engine.mjs';
 import { call } from '../../support/script.mjs';
 
 const status = (stage, name) => expect.poll(() => stage.member(name).status, { timeout: 10_000 });
@@ -195,4 +199,112 @@ test("the lead is told the hosts, and a model's name stays on the host that it w
     ['own', 'opus'],
     ['model', 'test/scripted'],
   ]);
+});
+
+test('what an agent reports just after an interrupt neither opens a turn nor finishes the goal', async () => {
+  const stage = await openOwnHost();
+  await stage.goal('the goal', { host: 'own' });
+  const seat = await stage.next('seat');
+  seat.ready();
+  (await stage.next('delivery')).take();
+  await stage.until(() => stage.inbox('lead')[0].state === 'delivered');
+
+  const interrupted = stage.team.commit('user', (change) => interrupt(change, leadOf(change.state)));
+  seat.working('one more tool');
+  seat.idle('Half done.');
+  await interrupted;
+  (await stage.next('interrupt')).finish();
+  await status(stage, 'lead').toBe('idle');
+
+  expect(stage.team.state.budget.requests).toBe(1);
+  expect(stage.needs()).toEqual([{ kind: 'stalled', openTasks: 0 }]);
+});
+
+test("the user's Escape in the agent is not sent back to end their next prompt", async () => {
+  const { stage, seat } = await working();
+  seat.interrupted();
+  seat.working('the next prompt');
+  await stage.shows('ann', 'the next prompt');
+  await stage.ok('list_teammates');
+  expect(stage.member('ann').status).toBe('working');
+  expect(stage.happened.interrupt).toEqual([]);
+});
+
+test('an agent that ignores an interrupt fails after 30 s', async () => {
+  const { stage } = await working();
+  await stage.ok('interrupt_agent', { target: 'ann' });
+  expect(stage.member('ann')).toMatchObject({ status: 'waiting', activity: 'its agent to stop' });
+  await stage.elapse(30_000);
+  await status(stage, 'ann').toBe('failed');
+});
+
+test('an interrupt of a member that is still starting leaves it able to start', async () => {
+  const stage = await openOwnHost();
+  const seat = await stage.seat('ann', { prompt: 'First.' });
+  await stage.ok('interrupt_agent', { target: 'ann' });
+  seat.ready();
+  await stage.send('lead', 'ann', 'Second.');
+  expect((await stage.next('delivery')).text).toMatch(/First\.[^]*Second\./);
+});
+
+test.for([
+  ['its turn ends', ({ stage, seat }) => stage.update('ann', 'task-1', 'complete').then(() => seat.idle('Done.'))],
+  ['the team is paused', ({ stage }) => stage.pause()],
+])('quiet mail that the agent has not taken is withdrawn when %s', async ([, happen]) => {
+  const { stage, seat } = await working();
+  await stage.send('lead', 'ann', 'By the way.', { delivery: 'quiet' });
+  const { signal } = await stage.next('delivery');
+  await Promise.all([once(signal, 'abort'), happen({ stage, seat })]);
+  expect(stage.inbox('ann').at(-1).state).toBe('queued');
+});
+
+test('a member that is brought back is not told again of the task that it lost', async () => {
+  const { stage, seat } = await working();
+  seat.failed(`It broke, with ${seat.gateway.token}.`);
+  await status(stage, 'ann').toBe('failed');
+  expect(stage.member('ann').error).toBe('It broke, with ….');
+  await stage.update('lead', 'task-1', 'delete');
+
+  (await stage.seat('ann', { prompt: 'Welcome back.' })).ready();
+  const { text } = await stage.next('delivery');
+  expect(text).toContain('Welcome back.');
+  expect(text).not.toContain('is yours');
+});
+
+test("a provider's limit pauses the team and keeps the task, and resuming sets the agent going", async () => {
+  const { stage, seat } = await working();
+  seat.limited('Usage limit reached');
+  await stage.until(({ pause }) => pause?.detail.includes('Usage limit reached'));
+  expect(stage.task('task-1')).toMatchObject({ status: 'in_progress', owner: 'ann' });
+  expect(stage.happened.delivery).toEqual([]);
+  await stage.resume();
+  expect((await stage.next('delivery')).text).toContain('Go on.');
+});
+
+test('stricter permissions start the agent anew before its next turn', async () => {
+  const stage = await openOwnHost({ settings: { permissions: 'auto' } });
+  (await stage.seat('ann')).ready();
+  await status(stage, 'ann').toBe('idle');
+  stage.settings.permissions = 'ask';
+  await stage.send('lead', 'ann', 'Go.');
+
+  const seat = await stage.next('seat');
+  expect(seat.permissions).toBe('ask');
+  expect(stage.happened.delivery).toEqual([]);
+  seat.ready();
+  expect((await stage.next('delivery')).text).toContain('Go.');
+});
+
+test('a lead that has failed can come back on another host, and one with no model is not told of any', async () => {
+  const models = [];
+  const stage = await openOwnHost({ models });
+  await stage.goal('the goal', { host: 'own' });
+  const seat = await stage.next('seat');
+  expect(seat.prompt).toContain('Installed hosts for teammates: own (Own Agent).');
+  seat.failed('It is not logged in.');
+  await status(stage, 'lead').toBe('failed');
+
+  models.push(modelInfo('test/scripted'));
+  await stage.goal('go on', { host: 'model' });
+  expect((await stage.asked('lead')).allMail.map(({ content }) => content)).toEqual(['the goal', 'go on']);
 });

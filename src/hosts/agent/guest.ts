@@ -1,0 +1,48 @@
+import type { AgentSeat } from '../../engine/agent-port';
+import type { Guest } from '../../engine/gateway-port';
+import type { Team } from '../../engine/team';
+import type { ToolSpec } from '../../models/port';
+import type { Result } from '../../team/refusal';
+import type { Member } from '../../team/state';
+import type { Toolbox } from '../../tools/toolbox';
+
+type HookAnswer = Parameters<AgentSeat['onHook']>[0];
+
+/** These work only with a model of the editor's. */
+const NEEDS_MODEL = ['subagent', 'subagent_fork', 'resolve_model'];
+
+/** What a member's agent can do through the gateway. */
+export class MemberGuest implements Guest {
+  onHook: (answer: HookAnswer) => void = () => undefined;
+  private readonly hooks = new Promise<HookAnswer>((resolve) => (this.onHook = resolve));
+  private calls = new AbortController();
+
+  constructor(
+    private readonly team: Team,
+    private readonly member: Member,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  async tools(): Promise<ToolSpec[]> {
+    const { team, member, toolbox } = this;
+    const hasModel = (await team.env.models.list()).length > 0;
+    return toolbox
+      .offeredTo(team, member.name, { inSession: false })
+      .filter(({ name }) => hasModel || !NEEDS_MODEL.includes(name));
+  }
+
+  call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
+    const signal = AbortSignal.any([hungUp, this.calls.signal]);
+    return this.toolbox.call(name, input, { team: this.team, caller: this.member.name, byAgent: true, signal });
+  }
+
+  async hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown> {
+    return (await this.hooks)(name, body, signal);
+  }
+
+  /** Ends the calls that are under way, such as a `wait_agent`. */
+  cancelCalls(): void {
+    this.calls.abort();
+    this.calls = new AbortController();
+  }
+}

@@ -1,0 +1,230 @@
+// The life of one agent process, as this window sees it: its seat, its pane, and what its end means for the member.
+import { join } from 'node:path';
+import type { AgentDriver, AgentSession } from '../../engine/agent-port';
+import { usableHosts } from '../../engine/admission';
+import type { Disposable } from '../../engine/emitter';
+import type { Gateway } from '../../engine/gateway-port';
+import type { Team } from '../../engine/team';
+import { isStricter } from '../../permissions/judge';
+import { loseAgent, noteRelaunch } from '../../team/agent-turns';
+import { MUSTER } from '../../team/names';
+import { messageOf } from '../../team/refusal';
+import { isTurnUntouched, type Member } from '../../team/state';
+import { terminalTitle } from '../../team/views';
+import type { Toolbox } from '../../tools/toolbox';
+import { agentPrompt } from '../briefing';
+import type { Pane, PaneEnding, Panes } from '../panes/pane';
+import { openChannel, reopenChannel, type Channel } from './channel';
+import { Courier } from './courier';
+import { MemberGuest } from './guest';
+import { AgentStatus } from './status';
+
+export interface Surroundings {
+  /** The workspace folder. */
+  root: string;
+  toolbox: Toolbox;
+  gateway: Gateway;
+  panes: Panes;
+  /** The team's own folder in storage. */
+  folderOf(team: Team): string;
+  showTranscript(team: Team, member: Member): void;
+}
+
+/** A member, and all that it takes to run its agent. */
+export interface Post {
+  team: Team;
+  member: Member;
+  driver: AgentDriver;
+  around: Surroundings;
+}
+
+/** Numbered, because a member's name need not be a valid file name: `con`. */
+export const folderOf = ({ team, member, around }: Post): string =>
+  join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));
+
+/** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
+const CLOSING_WINDOW_MS = 2000;
+/** The note that holds the permissions which the running agent was launched with. */
+const LAUNCHED_WITH = 'muster.permissions';
+
+export class AgentRun {
+  private readonly status: AgentStatus;
+  private readonly courier: Courier;
+  private readonly guest: MemberGuest;
+  private readonly commits: Disposable;
+  private isOver = false;
+  private pane?: Pane;
+  private channel?: Channel;
+  private agent?: AgentSession;
+
+  constructor(private readonly post: Post) {
+    const { team, member, around } = post;
+    this.status = new AgentStatus(team, member, () => this.pump());
+    this.courier = new Courier(team, member, this.status, { onFailure: this.fail, onDone: () => this.pump() });
+    this.guest = new MemberGuest(team, member, around.toolbox);
+    this.commits = team.onCommit((events) => {
+      if (events.some(({ type }) => type === 'team-named')) this.pane?.retitle(this.title).catch(team.logError);
+      this.pump();
+    });
+  }
+
+  /** It is about to take a turn with more rights than the user now allows. An agent's rights are fixed at its launch. */
+  get isOutdated(): boolean {
+    const { team, member } = this.post;
+    const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
+    return isAtRest && isStricter(team.env.settings().permissions, member.notes[LAUNCHED_WITH]);
+  }
+
+  /** Never rejects: what goes wrong fails the member. */
+  async launch(): Promise<void> {
+    const { team, member, driver, around } = this.post;
+    this.status.show({ status: 'starting', text: `starting ${driver.title}` });
+    try {
+      this.channel = await openChannel(around.gateway, team.id, this.guest, folderOf(this.post));
+      this.courier.repeat = await team.commit(MUSTER, (change) => (this.isOver ? [] : noteRelaunch(change, member)));
+      await this.seat(this.channel, false);
+    } catch (error) {
+      this.fail(error);
+    }
+    await this.leaveIfOver();
+  }
+
+  /** Gives false if the agent's address cannot be had again. The pane is then the caller's to close. */
+  async rejoin(pane: Pane): Promise<boolean> {
+    const { team, around } = this.post;
+    this.channel = await reopenChannel(around.gateway, team.id, this.guest, folderOf(this.post));
+    if (!this.channel && !this.isOver) {
+      this.leave();
+      return false;
+    }
+    this.watch(pane);
+    if (this.channel) await this.seat(this.channel, true).catch(this.fail);
+    await this.leaveIfOver();
+    return true;
+  }
+
+  /** For a turn that has ended in the journal. One that the agent ended itself needs no more. */
+  interrupt(): void {
+    this.guest.cancelCalls();
+    this.pump();
+    if (this.status.isCut && this.post.member.life === 'live') this.endTurn().catch(this.fail);
+  }
+
+  async finishTurn(): Promise<void> {
+    if (this.status.isBusy) await this.endTurn().catch(() => undefined);
+  }
+
+  async show(): Promise<boolean> {
+    await this.pane?.show();
+    return this.pane !== undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.leave()?.close().catch(this.post.team.logError);
+  }
+
+  detach(): void {
+    this.leave()?.detach();
+  }
+
+  private get title(): string {
+    return terminalTitle(this.post.team.state, this.post.member.name);
+  }
+
+  private pump(): void {
+    if (!this.isOver) this.courier.pump(this.isOutdated ? undefined : this.agent);
+  }
+
+  private async endTurn(): Promise<void> {
+    const { agent } = this;
+    if (agent) await this.status.whileEnding(() => agent.interrupt());
+  }
+
+  private async seat({ url, token }: Channel, isRunning: boolean): Promise<void> {
+    const { team, member, driver, around } = this.post;
+    const { permissions } = team.env.settings();
+    const [folder, cwd] = [folderOf(this.post), join(around.root, member.profile.cwd ?? '')];
+    const hosts = await usableHosts(team.env);
+    const remember = (notes: Record<string, string>): Promise<void> =>
+      team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
+    const [prompt] = await Promise.all([
+      team.commit(member.name, (change) => agentPrompt(change, member, hosts)),
+      isRunning || remember({ [LAUNCHED_WITH]: permissions }),
+    ]);
+    if (this.isOver) return;
+    this.agent = await driver.start({
+      ...this.status.reports,
+      member: { ...member.profile },
+      cwd,
+      permissions,
+      prompt,
+      folder,
+      gateway: { url, token },
+      onHook: this.guest.onHook,
+      notes: { ...member.notes },
+      remember,
+      isRunning,
+      openPane: async (program) => this.watch(await around.panes.open({ folder, title: this.title, cwd, program })),
+      pressEscape: async () => this.pane?.pressEscape(),
+      showTranscript: () => around.showTranscript(team, member),
+      failed: this.fail,
+    });
+    this.pump();
+  }
+
+  private watch(pane: Pane): void {
+    const { team, member, driver } = this.post;
+    const onEnded = async (ending: PaneEnding): Promise<void> => {
+      if (this.isOver) return;
+      this.leave();
+      team.showActivity(member, { status: 'waiting', text: 'its terminal to close' });
+      await team.env.sleep(CLOSING_WINDOW_MS, team.closed).finally(() => team.showActivity(member, undefined));
+      await team.commit(MUSTER, (change) => loseAgent(change, member, errorOf(ending, driver.title)));
+    };
+    this.pane = pane;
+    pane.ended.then(onEnded).catch(team.logError);
+  }
+
+  /** Lets go of all but the pane, which it gives. */
+  private leave(): Pane | undefined {
+    const { pane } = this;
+    if (!this.isOver) this.status.end();
+    this.isOver = true;
+    this.commits.dispose();
+    this.guest.cancelCalls();
+    this.courier.stop();
+    this.agent?.dispose();
+    this.channel?.revoke();
+    this.pane = this.channel = this.agent = undefined;
+    return pane;
+  }
+
+  /** For what was still on its way when the run ended. */
+  private async leaveIfOver(): Promise<void> {
+    if (this.post.team.closed.aborted) this.detach();
+    else if (this.isOver) await this.close();
+  }
+
+  /** The text goes to the journal and to the lead, and an agent may have quoted its token in it. */
+  private readonly fail = (error: unknown): void => {
+    const { team, member } = this.post;
+    const text = this.channel ? messageOf(error).replaceAll(this.channel.token, '…') : messageOf(error);
+    if (!this.isOver) team.commit(MUSTER, (change) => loseAgent(change, member, text)).catch(team.logError);
+  };
+}
+
+/** `undefined` if the user ended it. */
+function errorOf(ending: PaneEnding, agent: string): string | undefined {
+  switch (ending.kind) {
+    case 'closed':
+      return undefined;
+    case 'exited':
+      return ending.code === 0
+        ? undefined
+        : `${agent} exited with code ${ending.code}. Run it in a terminal to see why, and check that it is logged in.`;
+    case 'killed':
+      return `${agent} was killed by ${ending.signal}.`;
+    case 'unstarted':
+      return `${agent} could not be started (${ending.error}). "Muster: Check Setup" says how to install it.`;
+  }
+}
