@@ -28,11 +28,11 @@ export async function generatedFiles() {
   const tools = builtInTools({ shell: { name: 'bash' } });
   const path = join(root, 'package.json');
   const manifest = JSON.parse(await readFile(path, 'utf8'));
-  manifest.contributes.languageModelTools = contributedTools(tools).map(({ tool }) => ({
+  manifest.contributes.languageModelTools = contributedTools(tools).map(({ tool, description }) => ({
     name: TOOL_PREFIX + tool.name,
     toolReferenceName: TOOL_PREFIX + tool.name,
     displayName: `Muster: ${titleCase(tool.name)}`,
-    modelDescription: `For leading a Muster team of coding agents. ${tool.description}`,
+    modelDescription: description,
     canBeReferencedInPrompt: true,
     icon: '$(organization)',
     inputSchema: tool.inputSchema,

@@ -22,7 +22,14 @@ function adapt(tool: MemberTool): Tool {
     inputSchema,
     audience: 'session',
     writesFiles: tool.readOnly ? undefined : true,
-    offeredTo: (team, { name: member, role }) => tool.offeredTo?.({ team, name: member, role }) ?? true,
+    offeredTo(team, { name: member, role }) {
+      try {
+        return tool.offeredTo?.({ team, name: member, role }) ?? true;
+      } catch {
+        // It is asked for the members of every team, whose work one extension's fault must not stop.
+        return false;
+      }
+    },
     async prepare(raw, call) {
       const input = shape.safeParse(raw);
       if (!input.success) throw new Refusal('INVALID_ARGUMENT', `${name}: ${z.prettifyError(input.error)}`);

@@ -44,7 +44,7 @@ export interface TeamHandle {
   /** Adds a task that starts by itself once it is unblocked and the member is free. */
   assign(member: string, description: string, options?: { blockedBy?: string[] }): Promise<Task>;
   broadcast(content: string, options?: Omit<SendOptions, 'replyTo'>): Promise<Message[]>;
-  /** Resolves with the members once none of them is in a turn. A pause or an approval does not end a turn. */
+  /** Resolves with the members once none of them is in a turn, and the team is not paused. */
   waitAll(options?: WaitOptions): Promise<{ timedOut: boolean; members: Member[] }>;
   pause(): Promise<void>;
   /** Refused with `LIMIT` while the request budget is spent: only the user can raise it. */
@@ -80,7 +80,7 @@ export interface MemberTool {
   inputSchema: Record<string, unknown>;
   /** Set this if the tool changes nothing. Read-only members get only such tools. */
   readOnly?: boolean;
-  /** The default is every model session, subagents included. */
+  /** The default is every model session, subagents included. Throwing means no. */
   offeredTo?(member: { team: string; name: string; role?: string }): boolean;
   /** The model gets the value as text or JSON, or the error's message. A call that a crash cut off is not made again. */
   run(input: unknown, call: { team: string; member: string; signal: AbortSignal }): unknown;

@@ -6,7 +6,7 @@ import { findAddress } from '../team/addresses';
 import { findTask, inBoardOrder } from '../team/board';
 import { pause, resume } from '../team/budget';
 import type { Decision } from '../team/change';
-import { ANYONE, LEAD } from '../team/names';
+import { ANYONE, LEAD, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { inboxOf, isReady } from '../team/state';
 import { taskView, teamView } from '../team/views';
@@ -66,13 +66,13 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       (await call('broadcast_message', { content, ...options }, as)).messages,
     async waitAll(options = {}) {
       const team = await teams.find(id);
-      const isAtRest = await within(team, () => team.state.working.size === 0, options);
+      const isAtRest = await within(team, () => team.state.working.size === 0 && !team.state.pause, options);
       return { timedOut: !isAtRest, members: await members() };
     },
     pause: () => write((change) => pause(change, { cause: 'user' })),
     resume: () => write((change) => resume(change, teams.env.settings().requestBudget)),
     async dissolve() {
-      await call('team_shutdown');
+      await call('team_shutdown', {}, USER);
     },
 
     tasks: {
@@ -101,7 +101,8 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       async receive({ as = LEAD, timeoutMs = 0, signal } = {}) {
         const team = await teams.find(id);
         const { queued } = inboxOf(team.state, findAddress(team.state, as));
-        if (timeoutMs > 0) await within(team, () => queued.size > 0, { timeoutMs, signal });
+        if (timeoutMs > 0)
+          await within(team, () => queued.size > 0 || team.barrier !== undefined, { timeoutMs, signal });
         return (await call('read_inbox', { limit: Number.MAX_SAFE_INTEGER }, as)).messages;
       },
     },

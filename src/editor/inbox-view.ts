@@ -10,6 +10,7 @@ import { messageView } from '../team/views';
 import { fromInbox, type FromInbox, type ToInbox } from '../view-messages/inbox';
 import type { Desk } from './desk';
 import { sendMessage } from './steering';
+import { oneLine } from './texts/plain';
 import { throttle } from './throttle';
 
 const PAGE = 100;
@@ -46,6 +47,7 @@ function serve(desk: Desk, view: vscode.WebviewView): vscode.Disposable {
   function refresh(first?: number): void {
     const team = desk.teams?.selected;
     if (!view.visible) return;
+    view.description = team && oneLine(team.state.name, 60);
     if (!team) {
       shown = undefined;
       post({ type: 'no-team' });

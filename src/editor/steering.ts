@@ -5,6 +5,7 @@ import { findMember } from '../team/addresses';
 import { pause, resume } from '../team/budget';
 import { LEAD, MODEL_HOST, USER } from '../team/names';
 import { isGone, isHosted, leadOf } from '../team/state';
+import { confirm } from './commands/asking';
 import type { Desk } from './desk';
 import { count } from './texts/plain';
 import { modelText } from './texts/summaries';
@@ -17,12 +18,15 @@ export function checkWritable(team: Team): Team {
 /** Said before the first request of every goal. */
 export function costNotice({ state, env }: Team): string {
   const lead = leadOf(state);
-  if (!isHosted(lead)) return `${state.name} is led from outside Muster, so this went to its lead as mail.`;
+  if (!isHosted(lead))
+    return `${state.name} is led from outside Muster, so this went to its lead as mail. For a team of your own, use /new.`;
   const { host, model } = lead.profile;
+  const unasked =
+    env.settings().permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
   const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}`
+    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}${unasked}`
   );
 }
 
@@ -77,6 +81,16 @@ export async function resumeTeam(team: Team): Promise<string> {
 }
 
 export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
+  const { state } = checkWritable(team);
+  const isUnfinished = state.working.size + state.openTasks.size > 0;
+  if (isUnfinished || team !== desk.teams?.selected) {
+    const detail = 'Everyone stops, and the team can then only be read. Changed files stay as they are.';
+    await confirm(
+      `Shut down ${state.name}?`,
+      isUnfinished ? `Its work is not finished. ${detail}` : detail,
+      'Shut Down',
+    );
+  }
   await desk.call(team, 'team_shutdown');
   return `${team.state.name} is archived. "Muster: Select Team" opens it for reading.`;
 }

@@ -14,8 +14,18 @@ const HARMLESS: Partial<Record<string, z.ZodType>> = {
   team_task_create: z.object({ owner: z.null().optional() }),
 };
 
+/** Nothing wakes an agent in Chat, so it needs other advice than a member does. */
+const DESCRIPTIONS: Partial<Record<string, string>> = {
+  wait_agent:
+    'Waits until you have mail, a task changes or a member comes to rest. noProgress means that nobody is working. Nothing wakes you: while the team works, call this and then muster_read_inbox.',
+  read_inbox: "Reads your mail, oldest first, or a member's. Reports reach you only this way.",
+  subagent:
+    'Hands work to a helper with its own context. By default it runs in the background: get its result with muster_job_output. Continue it later with muster_send_message.',
+};
+
 export interface ContributedTool {
   tool: Tool;
+  description: string;
   /** What the user must agree to before this call, if anything. */
   consequence: (input: unknown) => string | undefined;
 }
@@ -25,6 +35,7 @@ export const contributedTools = (tools: Tool[]): ContributedTool[] =>
     .filter(({ audience }) => audience !== 'session' && audience !== 'subagent')
     .map((tool) => ({
       tool,
+      description: `For leading a Muster team of coding agents. ${DESCRIPTIONS[tool.name] ?? tool.description}`,
       consequence(input) {
         if (tool.reads || HARMLESS[tool.name]?.safeParse(input).success) return undefined;
         if (STOPS.includes(tool.name)) return 'This stops work that may be under way.';

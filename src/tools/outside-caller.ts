@@ -5,6 +5,7 @@ import { findAddress } from '../team/addresses';
 import type { Origin } from '../team/events';
 import { hasAuthority, LEAD, nameKey } from '../team/names';
 import { messageOf, Refusal, type Result } from '../team/refusal';
+import { isHosted } from '../team/state';
 import { canonicalName } from './synonyms';
 import { failure, type Toolbox } from './toolbox';
 
@@ -29,7 +30,11 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
 
   function teamFor(teams: Teams, tool: string, caller: string): Team {
     const own = teams.live().find(({ state }) => state.origin === origin);
-    const team = tool === 'team_create' ? own : (own ?? teams.current);
+    const { current } = teams;
+    // Agent mode believes that it leads whichever team it acts on, so it may only look at one that has a lead of its own.
+    const lead = current?.state.members.get(LEAD);
+    const isOthers = origin === 'agent-mode' && lead !== undefined && isHosted(lead) && !toolbox.get(tool)?.reads;
+    const team = own ?? (tool === 'team_create' || isOthers ? undefined : current);
     if (team) return team;
     const mayDraft = hasAuthority(nameKey(caller)) && (FOUNDING.includes(tool) || tool === 'resolve_model');
     if (!mayDraft) throw new Refusal('NO_TEAM', 'No team is live. Start one with team_create, or with @team in Chat.');
@@ -40,7 +45,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
   return async (name, input, { team: id, as = LEAD, signal = new AbortController().signal } = {}) => {
     callsInFlight++;
     try {
-      if (!toolbox.has(name)) {
+      if (!toolbox.get(name)) {
         throw new Refusal(
           'UNKNOWN_TOOL',
           `There is no tool named ${JSON.stringify(name)}. See docs/tools.md for the list.`,

@@ -30,7 +30,8 @@ type CheckFolder = (path: string) => Promise<string>;
 
 const resolveModelTool = defineTool({
   name: 'resolve_model',
-  description: 'Says which model a loose name means, and what else it could mean.',
+  description:
+    "Says which of the editor's models a loose name means, and what else it could. Agent CLIs have their own names.",
   audience: 'lead',
   reads: true,
   input: { model_name: words },

@@ -65,8 +65,8 @@ export class Toolbox {
     }
   }
 
-  has(name: string): boolean {
-    return this.tools.has(canonicalName(name));
+  get(name: string): Tool | undefined {
+    return this.tools.get(canonicalName(name));
   }
 
   private callable(team: Team, caller: string, inSession: boolean): Tool[] {
@@ -75,7 +75,7 @@ export class Toolbox {
 
   private find(name: string, call: Call): Tool {
     const { team, caller, open } = call;
-    const tool = this.tools.get(canonicalName(name));
+    const tool = this.get(name);
     if (!tool || (tool.audience === 'session' && !open)) {
       const names = this.callable(team, caller, open !== undefined).map((own) => own.name);
       throw new Refusal(

@@ -26,7 +26,9 @@ test('slash commands run a team, and none of them costs a model request', async 
   await ask(editor, '@team /resume');
   const { mail } = await editor.model.request(({ member }) => member === 'ann');
   expect(mail.map(({ from }) => from)).toEqual(['user', 'user']);
-  expect(await ask(editor, '@team /shutdown')).toContain('Release crew is archived');
+  await editor.chat('@team /shutdown');
+  await editor.dialogAction('Shut Down', 'Its work is not finished');
+  expect(await editor.finishedReply()).toContain('Release crew is archived');
   expect((await editor.callTool('list_teammates')).error.code).toBe('NO_TEAM');
 });
 

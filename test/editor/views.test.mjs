@@ -21,7 +21,8 @@ test('the palette and the tree staff a team, run its board and stop its members'
   await editor.callTool('team_task_create', { subject: 'Test the parser', blocked_by: ['task-1'] });
   await editor.rows(/^ann.*task-1 · thinking/).waitFor();
   await editor.rows(/Test the parser.*unassigned · blocked by task-1/).waitFor();
-  await editor.rowMenu('Complete Task', 'Test the parser');
+  await editor.palette('Muster: Complete Task');
+  await editor.pick('Test the parser');
   await editor.notification('task-2 waits for task-1').waitFor();
 
   await editor.rowAction('Interrupt Member', /^ann/);
@@ -40,6 +41,8 @@ test('the palette and the tree staff a team, run its board and stop its members'
 
   await editor.palette('Muster: Show Tasks');
   await editor.page.getByRole('tab', { name: /Preview Tasks/ }).waitFor();
+  expect((await editor.command('muster.shutdownTeam', 'an id')).error.code).toBe('INVALID_ARGUMENT');
+  await editor.command('notifications.clearAll');
   await editor.palette('Muster: Shut Down Team');
   await editor.notification('crew is archived').waitFor();
   expect(await editor.log()).toContain('crew: task-changed task-1 completed');

@@ -25,6 +25,8 @@ async function answer(
   const slashCommand = slashCommands[command];
   if (slashCommand) {
     stream.markdown(await slashCommand(desk, prompt));
+    if (request.references.some(({ range }) => range))
+      stream.markdown(sentenceInMarkdown('Attachments go only with a goal, so this took just the words.'));
     if (command === 'status') for (const waiting of promptsOf(await desk.shown())) showPrompt(stream, waiting);
     if (command === 'resume') await follow(desk, await desk.team(), stream, token);
     return;

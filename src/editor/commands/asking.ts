@@ -9,8 +9,12 @@ import { inWidget } from '../texts/plain';
 import { boardOf, statusText, taskStanding } from '../texts/summaries';
 import type { Target } from './ids';
 
-/** The user closed a question. The command ends, and says nothing. */
-export class Dismissed extends Error {}
+/** The user closed a question. A command then ends, and shows nothing. */
+export class Dismissed extends Refusal {
+  constructor() {
+    super('CANCELLED', 'Cancelled.');
+  }
+}
 
 export function answered<T>(answer: T | undefined): T {
   if (answer === undefined) throw new Dismissed();

@@ -55,9 +55,18 @@ export const target = z.object({
   host: z.string().optional(),
   /** A goal's number, from 1. */
   goal: z.int().optional(),
-  /** The goal, name or message that the command would otherwise ask for. A plain string argument means the same. */
+  /** The goal, name or message that the command would otherwise ask for. */
   text: z.string().optional(),
 });
 export type Target = z.infer<typeof target>;
+
+/** The commands for which a plain string argument stands for `text`. */
+export const TAKES_TEXT: ReadonlySet<string> = new Set<CommandId>([
+  'muster.startTeam',
+  'muster.continueTeam',
+  'muster.createTeam',
+  'muster.broadcast',
+  'muster.addTask',
+]);
 
 export type Commands = Partial<Record<CommandId, (target: Target) => unknown>>;

@@ -1,29 +1,38 @@
 import * as vscode from 'vscode';
-import { messageOf, Refusal } from '../../team/refusal';
+import * as z from 'zod';
+import { messageOf, Refusal, type Result } from '../../team/refusal';
+import { failure } from '../../tools/toolbox';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { remedyFor } from '../texts/prompts';
 import { Dismissed } from './asking';
-import { target, type Commands, type Target } from './ids';
+import { target, TAKES_TEXT, type Commands, type Target } from './ids';
 
-const toTarget = (argument: unknown): Target =>
-  typeof argument === 'string' ? { text: argument } : (target.safeParse(argument).data ?? {});
+/** An argument that is not understood must never come to mean "the current team". */
+function toTarget(id: string, argument: unknown): Target {
+  if (typeof argument === 'string' && TAKES_TEXT.has(id)) return { text: argument };
+  const parsed = target.safeParse(argument ?? {});
+  if (parsed.success) return parsed.data;
+  throw new Refusal('INVALID_ARGUMENT', `${id} takes an object such as { team: id }. ${z.prettifyError(parsed.error)}`);
+}
 
+/** A command shows the user why it was refused, and gives a program the same as a `Result`. */
 export function registerCommands(desk: Desk, commands: Commands): vscode.Disposable[] {
-  function report(error: unknown, { team: id }: Target): void {
-    if (error instanceof Dismissed) return;
+  function report(error: unknown, id: string | undefined): Result {
     if (!(error instanceof Refusal)) desk.env.log.error(error instanceof Error ? error : String(error));
     const team = id === undefined ? desk.teams?.current : desk.teams?.get(id);
-    offer('warning', messageOf(error), remedyFor(team));
+    if (!(error instanceof Dismissed)) offer('warning', messageOf(error), remedyFor(team));
+    return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
   }
 
   return Object.entries(commands).map(([id, run]) =>
-    vscode.commands.registerCommand(id, async (argument: unknown) => {
-      const about = toTarget(argument);
+    vscode.commands.registerCommand(id, async (argument: unknown): Promise<Result> => {
+      let about: Target = {};
       try {
-        await run(about);
+        about = toTarget(id, argument);
+        return { ok: true, value: await run(about) };
       } catch (error) {
-        report(error, about);
+        return report(error, about.team);
       }
     }),
   );

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { usableHosts } from '../../engine/admission';
 import type { Environment } from '../../engine/environment';
 import { MODEL_HOST } from '../../team/names';
 import { messageOf } from '../../team/refusal';
@@ -9,9 +10,8 @@ import { choose } from './asking';
 import type { Commands } from './ids';
 
 /** Asks only where there is a choice. With no model and no agent, the model host's refusal says how to get either. */
-export async function askHost({ hosts, models }: Environment, title: string): Promise<string> {
-  const hasModel = (await models.list()).length > 0;
-  const usable = hosts.installed().filter(([name]) => name !== MODEL_HOST || hasModel);
+export async function askHost(env: Environment, title: string): Promise<string> {
+  const usable = await usableHosts(env);
   if (usable.every(([name]) => name === MODEL_HOST)) return MODEL_HOST;
   const choices = usable.map(([name, host]) => ({ label: host.title, description: name, value: name }));
   return choose(title, choices, '');

@@ -4,13 +4,13 @@ import { submitGoal } from '../../engine/goals';
 import { raiseBudget } from '../../team/budget';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
-import { isHosted, leadOf } from '../../team/state';
+import { isGone, isHosted, leadOf } from '../../team/state';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import * as steering from '../steering';
 import { inWidget } from '../texts/plain';
 import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
-import { answered, askMember, askText, confirm } from './asking';
+import { answered, askMember, askText } from './asking';
 import type { Commands, Target } from './ids';
 import { askHost } from './setup-commands';
 
@@ -30,19 +30,22 @@ export async function saveAs(name: string, text: string, filters: Record<string,
 }
 
 export function teamCommands(desk: Desk, documents: Documents): Commands {
-  async function giveGoal(target: Target, newTeam: boolean): Promise<void> {
+  async function giveGoal(target: Target, newTeam: boolean): Promise<{ team: string }> {
     const teams = await desk.open();
-    if (!newTeam && target.team !== undefined) teams.select(steering.checkWritable(await desk.team(target.team)));
+    const given = newTeam ? undefined : target.team === undefined ? teams.current : await desk.team(target.team);
+    const lead = given && leadOf(steering.checkWritable(given).state);
     const title = newTeam ? 'Start Team' : 'Write to the Lead';
     const text =
       target.text ??
       (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
-    const current = newTeam ? undefined : teams.current?.state;
-    const needsLead = !current || (current.origin === 'user' && !isHosted(leadOf(current)));
+    const needsLead = !lead || isGone(lead) || (given.state.origin === 'user' && !isHosted(lead));
     const host =
       target.host ?? (needsLead && target.text === undefined ? await askHost(desk.env, 'Who should lead?') : undefined);
-    say(steering.costNotice(await submitGoal(teams, { text, host, newTeam })));
+    const team = await submitGoal(teams, { text, host, team: given, newTeam: !given });
+    if (team !== teams.selected) teams.select(team);
+    say(steering.costNotice(team));
     await vscode.commands.executeCommand('muster.showTeam');
+    return { team: team.id };
   }
 
   async function reportOf({ team: id, goal }: Target): Promise<{ path: string; report: string }> {
@@ -104,15 +107,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       const team = steering.checkWritable(await desk.team(target.team));
       await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().requestBudget));
     },
-    async 'muster.shutdownTeam'(target) {
-      const team = steering.checkWritable(await desk.team(target.team));
-      if (team.state.working.size + team.state.openTasks.size > 0) {
-        const detail =
-          'Its work is not finished. Everyone stops, and the team can then only be read. Changed files stay as they are.';
-        await confirm(`Shut down ${team.state.name}?`, detail, 'Shut Down');
-      }
-      say(await steering.shutDownTeam(desk, team));
-    },
+    'muster.shutdownTeam': async (target) => say(await steering.shutDownTeam(desk, await desk.team(target.team))),
     async 'muster.openReport'(target) {
       const { path, report } = await reportOf(target);
       await documents.showText(path, report);
