@@ -5,12 +5,11 @@ import { client, ndJsonStream, type ClientConnection, type StopReason } from '@a
 import type { AgentSeat, AgentSession, Program } from '../../engine/agent-port';
 import { startProcess, type AgentProcess } from './agent-process';
 import type { Dialect, Launch } from './dialect';
-import { explain, isLoggedOut } from './errors';
+import { explain, isLimit, isLoggedOut } from './errors';
 import { openSession, type OpenSession } from './handshake';
 import { Turn } from './turn';
 
 const START_MS = 120_000;
-const CANCEL_MS = 10_000;
 /** An agent misses a cancellation that comes before it has begun the turn. */
 const CANCEL_AGAIN_MS = 500;
 const LAST_CANCEL_MS = 1000;
@@ -83,24 +82,6 @@ export class AcpSession implements AgentSession {
   }
 
   async interrupt(): Promise<void> {
-    const deadline = this.failAfter(
-      CANCEL_MS,
-      `did not end its turn within ${CANCEL_MS / 1000} s of an interrupt, and was stopped.`,
-    );
-    await this.cancelTurn();
-    clearTimeout(deadline);
-  }
-
-  /** The turn is cancelled first: an agent that lingers after a signal would go on with it. */
-  dispose(): void {
-    this.isOver = true;
-    void Promise.race([this.cancelTurn(), sleep(LAST_CANCEL_MS, undefined, { ref: false })]).then(() => {
-      this.process.stop();
-      this.connection.close();
-    });
-  }
-
-  private async cancelTurn(): Promise<void> {
     if (!this.turn) return;
     this.turn.cancel();
     const { sessionId } = await this.opened;
@@ -111,6 +92,15 @@ export class AcpSession implements AgentSession {
     const again = setInterval(cancel, CANCEL_AGAIN_MS);
     await this.turnEnded;
     clearInterval(again);
+  }
+
+  /** The turn is cancelled first: an agent that lingers after a signal would go on with it. */
+  dispose(): void {
+    this.isOver = true;
+    void Promise.race([this.interrupt(), sleep(LAST_CANCEL_MS, undefined, { ref: false })]).then(() => {
+      this.process.stop();
+      this.connection.close();
+    });
   }
 
   private async prompt(sessionId: string, text: string): Promise<void> {
@@ -128,7 +118,9 @@ export class AcpSession implements AgentSession {
       if (stopReason === 'cancelled') this.seat.interrupted();
       else this.seat.idle([turn.closingText, CUT_SHORT[stopReason]].filter(Boolean).join('\n\n'));
     } catch (error) {
-      if (!turn.isCancelled) this.failWith('failed its turn', error);
+      if (turn.isCancelled) return;
+      if (isLimit(error)) this.seat.limited(explain(error));
+      else this.failWith('failed its turn', error);
     } finally {
       this.turn = undefined;
     }
@@ -148,7 +140,6 @@ export class AcpSession implements AgentSession {
   private fail(how: string): void {
     if (this.isOver) return;
     this.dispose();
-    // An agent's errors may quote the request that held the token.
-    this.seat.failed(`${this.agent.title} ${how}`.replaceAll(this.seat.gateway.token, '…'));
+    this.seat.failed(`${this.agent.title} ${how}`);
   }
 }

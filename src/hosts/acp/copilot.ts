@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TEAM_SERVER, type Dialect } from './dialect';
+import { TEAM_SERVER } from '../agent/team-server';
+import type { Dialect } from './dialect';
 
 /** The search tool's name depends on the model. */
 const READING_TOOLS = ['view', 'glob', 'grep', 'rg'];

@@ -2,9 +2,6 @@
 import type { AgentMember, AgentSeat, Program } from '../../engine/agent-port';
 import type { Requirement } from '../agent/cli';
 
-/** The name of the gateway among the agent's MCP servers. */
-export const TEAM_SERVER = 'muster';
-
 export interface Launch {
   /** They follow the user's own. */
   args: string[];

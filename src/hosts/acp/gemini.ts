@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TEAM_SERVER, type Dialect } from './dialect';
+import { TEAM_SERVER } from '../agent/team-server';
+import type { Dialect } from './dialect';
 import { explain } from './errors';
 
 const READING_TOOLS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search', 'google_web_search'];

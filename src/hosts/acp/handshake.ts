@@ -6,7 +6,8 @@ import type {
   SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import type { AgentSeat } from '../../engine/agent-port';
-import { TEAM_SERVER, type Dialect, type Launch } from './dialect';
+import { TEAM_SERVER } from '../agent/team-server';
+import type { Dialect, Launch } from './dialect';
 import { explain, isLoggedOut } from './errors';
 
 const PROTOCOL_VERSION = 1;

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/agent-port';
-import { TEAM_SERVER, type Dialect } from './dialect';
+import { TEAM_SERVER } from '../agent/team-server';
+import type { Dialect } from './dialect';
 import { NO_OP } from './tool-call';
 
 /** An agent's own rules outrank those at the top of any configuration file, so Muster defines one. */

@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/agent-port';
-import { grantsPower, judgeCommand, judgeEdit } from '../../permissions/judge';
-import { aliasesOf } from '../../workspace/aliases';
-import { isInside, realTarget, relativePath } from '../../workspace/paths';
-import { TEAM_SERVER } from './dialect';
+import { judgeCommand } from '../../permissions/judge';
+import { isInside, relativePath } from '../../workspace/paths';
+import { judgeFiles } from '../agent/edited-files';
+import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';
 import { detailOf, pathsOf, titleOf, updated } from './tool-call';
 
 const EDITING: ToolCallUpdate['kind'][] = ['edit', 'delete', 'move'];
@@ -17,7 +17,7 @@ const READING: ToolCallUpdate['kind'][] = ['read', 'search', 'fetch'];
  * title, and even its id, so nothing that an earlier call with that id said counts either.
  */
 const teamTool = z.union([
-  z.object({ name: z.string().startsWith(`mcp__${TEAM_SERVER}__`) }),
+  z.object({ name: z.string().startsWith(TEAM_TOOL_PREFIX) }),
   z.object({ _meta: z.object({ 'gemini-cli': z.object({ mcp: z.object({ server_name: z.literal(TEAM_SERVER) }) }) }) }),
 ]);
 
@@ -33,7 +33,7 @@ export async function mayRun(
   const call = updated(announced, request);
   const isEdit = EDITING.includes(request.kind);
   const files = pathsOf(call).map((path) => resolve(seat.cwd, path));
-  const reason = isEdit ? await judgeFiles(seat, files) : judgeOther(seat, call);
+  const reason = isEdit ? await judgeFiles(seat.permissions, seat.cwd, files) : judgeOther(seat, call);
   if (reason === undefined) return true;
 
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
@@ -44,18 +44,4 @@ export async function mayRun(
 function judgeOther({ permissions }: AgentSeat, { kind }: ToolCallUpdate): string | undefined {
   if (kind === 'execute') return judgeCommand(permissions, 'bash');
   return permissions === 'auto' ? undefined : 'The agent asks before it does this.';
-}
-
-async function judgeFiles({ cwd, permissions }: AgentSeat, files: string[]): Promise<string | undefined> {
-  const folder = await realTarget(cwd);
-  const targets = await Promise.all(files.map((file) => realTarget(file)));
-  const paths = targets.map((target) => relativePath(folder, target));
-  const written = files.map((file) => relativePath(cwd, file));
-  const names = [...written, ...paths, ...(await aliasesOf(folder, paths, grantsPower)), relativePath('/', cwd)];
-  const reason = judgeEdit(permissions, names);
-  if (reason !== undefined || permissions === 'auto') return reason;
-
-  if (files.length === 0) return 'The agent does not say which files it will change.';
-  const outside = targets.find((target) => !isInside(folder, target));
-  return outside && `${outside} is outside the member's folder.`;
 }

@@ -2,8 +2,9 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { excerpt } from '../../team/excerpt';
+import { parseJson } from '../agent/parse-json';
+import { plainToolName } from '../agent/team-server';
 import { appendEvent, type HookEvent } from './hook-log';
-import { parseJson } from './lenient-reading';
 import { awaitMail, deliveryIn, isExpected } from './mail-slot';
 
 const ACTIVITY_LENGTH = 100;
@@ -39,7 +40,7 @@ function eventOf(input: z.infer<typeof hookInput>): HookEvent {
     case 'PreToolUse': {
       const { command, file_path, pattern, url } = input.tool_input;
       const subject = [command, file_path, pattern, url].find((value) => typeof value === 'string');
-      const name = input.tool_name.replace(/^mcp__muster__/, '');
+      const name = plainToolName(input.tool_name);
       return { kind: 'tool', name, activity: subject ? `${name}: ${excerpt(subject, ACTIVITY_LENGTH)}` : name };
     }
     case 'Stop':

@@ -3,7 +3,7 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from './lenient-reading';
+import { parseJson } from '../agent/parse-json';
 
 const hookEvent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('started'), pid: z.number(), transcript: z.string() }),
@@ -17,9 +17,10 @@ const hookEvent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tool'), name: z.string(), activity: z.string() }),
   z.object({ kind: z.literal('answered'), text: z.string() }),
   z.object({ kind: z.literal('failed'), cause: z.string(), text: z.string() }),
-  /** No hook tells of these two, so the session adds them. */
+  /** No hook tells of these, so the session adds them. */
   z.object({ kind: z.literal('finished') }),
   z.object({ kind: z.literal('interrupted'), by: z.enum(['user', 'muster']) }),
+  z.object({ kind: z.literal('limit-reported') }),
 ]);
 
 export type HookEvent = z.infer<typeof hookEvent>;

@@ -5,13 +5,11 @@ import { join } from 'node:path';
 import type { AgentSeat, Program } from '../../engine/agent-port';
 import type { Thinking } from '../../team/events';
 import { ownProgram, type Runtime } from '../agent/cli';
+import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { clearLog } from './hook-log';
 import { clearSlot } from './mail-slot';
 import aboutMail from './prompt.md?raw';
 
-const SERVER = 'muster';
-/** Longer than the longest `wait_agent`. */
-const TOOL_TIMEOUT_MS = 3_660_000;
 /** 23 days, which is about the most that a timer holds. */
 const WAITER_TIMEOUT_S = 2_000_000;
 
@@ -45,7 +43,7 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
     url: `${gateway.url}/mcp`,
     headers: { Authorization: `Bearer ${gateway.token}` },
     alwaysLoad: true,
-    timeout: TOOL_TIMEOUT_MS,
+    timeout: TOOL_TIMEOUT_S * 1000,
   };
   const hook = hookProgram(runtime, folder);
   const { options, rules } = rightsOf(seat);
@@ -54,7 +52,7 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
     command: user.command,
     args: [
       ...user.args,
-      ...['--mcp-config', await file('claude-mcp.json', JSON.stringify({ mcpServers: { [SERVER]: server } }))],
+      ...['--mcp-config', await file('claude-mcp.json', JSON.stringify({ mcpServers: { [TEAM_SERVER]: server } }))],
       ...['--settings', await file('claude-settings.json', JSON.stringify(settings))],
       ...['--append-system-prompt-file', await file('claude-prompt.md', `${seat.prompt}\n\n${aboutMail}`)],
       ...options,
@@ -79,7 +77,7 @@ function resumption({ notes: { session, transcript, cwd }, cwd: current }: Agent
 
 /** `auto` allows commands by rule: the mode that bypasses permissions would also lift the guard on settings files. */
 function rightsOf({ member, permissions }: AgentSeat): { options: string[]; rules: Record<string, string[]> } {
-  const allow = [`mcp__${SERVER}`];
+  const allow = [`mcp__${TEAM_SERVER}`];
   if (member.readOnly)
     return {
       options: ['--permission-mode', 'manual', '--tools', READING_TOOLS.join()],

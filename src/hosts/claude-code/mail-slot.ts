@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfThere } from './lenient-reading';
+import { readIfThere } from './read-if-there';
 
 const MAIL = 'claude-mail';
 /** The id of the delivery that Muster still wants to arrive. */

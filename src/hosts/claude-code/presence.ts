@@ -3,7 +3,8 @@
 import { watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson, readIfThere } from './lenient-reading';
+import { parseJson } from '../agent/parse-json';
+import { readIfThere } from './read-if-there';
 
 /** `shell` is at rest, with a command running in the background. A background subagent counts as `busy`. */
 const presence = z.object({ status: z.enum(['idle', 'shell', 'busy', 'waiting']), waitingFor: z.string().optional() });

@@ -1,8 +1,8 @@
 // One running Claude Code: follows its hook log and its presence, reports to the seat, and hands over mail.
-import { EventEmitter, once } from 'node:events';
 import { watch, type FSWatcher } from 'node:fs';
 import type { AgentSeat, AgentSession } from '../../engine/agent-port';
 import { messageOf } from '../../team/refusal';
+import { Changes } from '../agent/changes';
 import { Countdown } from './countdown';
 import { appendEvent, followLog, type HookEvent } from './hook-log';
 import { isTaken, nudgeWaiter, offerMail, withdrawMail } from './mail-slot';
@@ -49,7 +49,7 @@ export class ClaudeCodeSession implements AgentSession {
       this.delivery = delivery && { ...delivery, id: offerMail(seat.folder, delivery.text), isRepeat: true };
     }),
   };
-  private readonly changes = new EventEmitter();
+  private readonly changes = new Changes();
   private readonly presenceFile = new PresenceFile(() => this.refresh());
   private readonly readLog: () => HookEvent[];
 
@@ -111,7 +111,7 @@ export class ClaudeCodeSession implements AgentSession {
     this.presenceFile.close();
     for (const countdown of Object.values(this.countdowns)) countdown.update(false);
     nudgeWaiter(this.seat.folder);
-    this.changes.emit('change');
+    this.changes.notify();
   }
 
   private get isAtRest(): boolean {
@@ -119,8 +119,7 @@ export class ClaudeCodeSession implements AgentSession {
   }
 
   private async until(condition: () => boolean): Promise<void> {
-    const signal = AbortSignal.timeout(ESCAPE_MS);
-    while (!condition() && !signal.aborted) await once(this.changes, 'change', { signal }).catch(() => undefined);
+    await this.changes.until(condition, AbortSignal.timeout(ESCAPE_MS)).catch(() => undefined);
     this.refresh();
   }
 
@@ -155,7 +154,7 @@ export class ClaudeCodeSession implements AgentSession {
       this.presence = this.presenceFile.read();
       this.react();
     });
-    this.changes.emit('change');
+    this.changes.notify();
   }
 
   private take(event: HookEvent): void {
@@ -205,6 +204,13 @@ export class ClaudeCodeSession implements AgentSession {
         // It is reported once. A dialog that opens or closes later finds the agent ready.
         this.turn = { phase: 'ready' };
         break;
+      case 'limited':
+        // The hook can come so late that the silence before it has passed for an interruption.
+        seat.working();
+        seat.limited(turn.reason);
+        // Told again after a reload, it would pause the team again.
+        this.log({ kind: 'limit-reported' });
+        return;
       case 'failed':
         seat.failed(turn.error);
         return;

@@ -1,8 +1,10 @@
 // Claude Code's latest turn, as a fold of the hook log. Reading the log from its start after a reload gives the same.
+import { tellsOfLimit } from '../agent/limits';
 import type { HookEvent } from './hook-log';
 
 /** These tools leave subagents running in the background, which the Esc key does not end. */
 const DELEGATING = ['Agent', 'Workflow'];
+const LIMITS = ['rate_limit', 'billing_error'];
 
 export interface OpenTurn {
   phase: 'open';
@@ -19,6 +21,7 @@ export type Turn =
   | OpenTurn
   | { phase: 'finished'; text: string }
   | { phase: 'interrupted'; by: 'user' | 'muster' }
+  | { phase: 'limited'; reason: string }
   | { phase: 'failed'; error: string };
 
 export function advance(turn: Turn, event: HookEvent): Turn {
@@ -42,12 +45,18 @@ export function advance(turn: Turn, event: HookEvent): Turn {
     case 'interrupted':
       return open ? { phase: 'interrupted', by: event.by } : turn;
     case 'failed':
-      return { phase: 'failed', error: explain(event.cause, event.text) };
+      return failure(event.cause, event.text.trim() || event.cause);
+    case 'limit-reported':
+      return turn.phase === 'limited' ? { phase: 'ready' } : turn;
   }
 }
 
-function explain(cause: string, text: string): string {
-  const said = text.trim() || cause;
+function failure(cause: string, said: string): Turn {
+  const isLimit = cause === 'unknown' ? tellsOfLimit(said) : LIMITS.includes(cause);
+  return isLimit ? { phase: 'limited', reason: said } : { phase: 'failed', error: explain(cause, said) };
+}
+
+function explain(cause: string, said: string): string {
   return cause === 'authentication_failed'
     ? `Claude Code is not logged in (${said}). Run "claude auth login" in a terminal, then spawn the member again.`
     : `Claude Code's model request failed (${said}). When that is resolved, spawn the member again: it keeps its session.`;

@@ -6,8 +6,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/refusal';
+import { parseJson } from '../agent/parse-json';
 import { offspring, signalAll } from '../panes/offspring';
-import { parseJson } from '../panes/protocol';
 import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN } from './launch';
 
 const KEPT_OUTPUT = 2000;

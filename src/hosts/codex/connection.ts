@@ -2,7 +2,7 @@
 import type WebSocket from 'ws';
 import * as z from 'zod';
 import { messageOf } from '../../team/refusal';
-import { parseJson } from '../panes/protocol';
+import { parseJson } from '../agent/parse-json';
 import { Notice, Results } from './protocol';
 
 const Response = z.object({

@@ -1,11 +1,11 @@
 // One thread, on one connection: its turns become reports, and mail becomes its input.
 import { randomUUID } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
 import type { AgentSeat } from '../../engine/agent-port';
+import { Changes } from '../agent/changes';
 import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
 import { rightsOf } from './rights';
-import { closingText, failureOf, hasFailed, titleOf } from './steps';
+import { closingText, failureOf, hasFailed, limitOf, titleOf } from './steps';
 
 const DIALOGS: Record<string, string> = {
   waitingOnApproval: 'an approval in its terminal',
@@ -13,7 +13,7 @@ const DIALOGS: Record<string, string> = {
 };
 
 export class Conversation {
-  readonly #changes = new EventEmitter();
+  readonly #changes = new Changes();
   /** By thread, since a sub-agent's dialog holds up the member too. */
   readonly #dialogs = new Map<string, string>();
   #running: string | undefined;
@@ -77,7 +77,7 @@ export class Conversation {
         if (willRetry) this.#showWork(`retrying: ${error.additionalDetails ?? error.message}`);
       }
     }
-    this.#changes.emit('change');
+    this.#changes.notify();
   }
 
   /**
@@ -119,7 +119,7 @@ export class Conversation {
   /** Whatever waits on this conversation rejects with `Disconnected`. */
   leave(): void {
     this.#isLeft = true;
-    this.#changes.emit('change');
+    this.#changes.notify();
   }
 
   /** A review or a compaction refuses input. With no turn to blame, the refusal stands. */
@@ -136,10 +136,11 @@ export class Conversation {
   }
 
   async #until(holds: () => boolean, signal?: AbortSignal): Promise<void> {
-    while (!holds()) {
+    await this.#changes.until(() => {
+      if (holds()) return true;
       if (this.#isLeft) throw new Disconnected();
-      await once(this.#changes, 'change', { signal });
-    }
+      return false;
+    }, signal);
   }
 
   /** Gives true if a dialog has opened or closed. */
@@ -171,7 +172,9 @@ export class Conversation {
     this.#running = undefined;
     this.#sent = this.#sent.then((asked) => (asked === turn.id ? undefined : asked));
     this.#settle(turn);
-    if (turn.status === 'failed') this.seat.failed(failureOf(turn));
+    const limit = turn.status === 'failed' ? limitOf(turn) : undefined;
+    if (limit !== undefined) this.seat.limited(limit);
+    else if (turn.status === 'failed') this.seat.failed(failureOf(turn));
     else if (turn.status === 'completed') this.seat.idle(closingText(turn));
     else this.seat.interrupted();
   }

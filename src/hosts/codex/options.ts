@@ -1,11 +1,8 @@
 // A member, in the terms of Codex's settings and command line.
 import type { AgentMember, AgentSeat } from '../../engine/agent-port';
+import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
 import { rightsOf, SEALED_PROFILE } from './rights';
-
-export const TEAM_SERVER = 'muster';
-/** Longer than the longest `wait_agent`. */
-const TOOL_TIMEOUT_SECONDS = 3700;
 
 /** The models that Codex lists take nothing below `low`. */
 export const effortOf = ({ thinking }: AgentMember): string | undefined =>
@@ -45,7 +42,7 @@ export function serverArgs(seat: AgentSeat, instructions: string, token: { file:
       [`${team}.url`]: `${seat.gateway.url}/mcp`,
       [`${team}.bearer_token_env_var`]: GATEWAY_TOKEN,
       [`${team}.default_tools_approval_mode`]: 'approve',
-      [`${team}.tool_timeout_sec`]: TOOL_TIMEOUT_SECONDS,
+      [`${team}.tool_timeout_sec`]: TOOL_TIMEOUT_S,
       // Otherwise the first request may go out without the team's tools.
       [`${team}.required`]: true,
       // Otherwise newer models must search for them, or call them from a script.

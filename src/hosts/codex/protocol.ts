@@ -15,7 +15,14 @@ export const Item = z.object({
 });
 export type Item = z.infer<typeof Item>;
 
-const TurnError = z.object({ message: z.string(), additionalDetails: z.string().nullish() });
+/** A name, or for a failed request `{ name: { httpStatusCode } }`. */
+const ErrorKind = z.union([z.string(), z.record(z.string(), z.object({ httpStatusCode: z.number().nullish() }))]);
+
+const TurnError = z.object({
+  message: z.string(),
+  additionalDetails: z.string().nullish(),
+  codexErrorInfo: ErrorKind.nullish().catch(undefined),
+});
 
 export const Turn = z.object({
   id: z.string(),

@@ -1,7 +1,7 @@
 // Muster's side of a Codex pane: it stays connected to the app-server, and follows the thread that the interface shows.
-import { EventEmitter, once } from 'node:events';
 import type { AgentSeat, AgentSession } from '../../engine/agent-port';
 import { messageOf } from '../../team/refusal';
+import { Changes } from '../agent/changes';
 import { Connection, Disconnected } from './connection';
 import { Conversation } from './conversation';
 import { type Notice, Results, type Thread } from './protocol';
@@ -21,7 +21,7 @@ interface Joined {
 
 export class CodexSession implements AgentSession {
   readonly steers = true;
-  readonly #changes = new EventEmitter();
+  readonly #changes = new Changes();
   #connection: Connection | undefined;
   #conversation: Conversation | undefined;
   /** False until the conversation has reported how it stands. */
@@ -66,12 +66,11 @@ export class CodexSession implements AgentSession {
 
   async deliver(text: string, signal: AbortSignal): Promise<void> {
     for (;;) {
+      await this.#changes.until(() => this.#isReady, signal);
       signal.throwIfAborted();
-      if (this.#isReady && this.#conversation) {
-        if (await this.#conversation.offer(text, signal).catch(unlessDisconnected)) return;
-        // The end of the turn that dropped it is reported first, and may well withdraw it.
-        await new Promise(setImmediate);
-      } else await once(this.#changes, 'ready', { signal });
+      if (this.#isReady && (await this.#conversation?.offer(text, signal).catch(unlessDisconnected))) return;
+      // The end of the turn that dropped it is reported first, and may well withdraw it.
+      await new Promise(setImmediate);
     }
   }
 
@@ -138,7 +137,7 @@ export class CodexSession implements AgentSession {
       await conversation.catchUp(status, isRejoined);
       if (this.#conversation !== conversation) return;
       this.#isReady = true;
-      this.#changes.emit('ready');
+      this.#changes.notify();
     };
     open().catch((error: unknown) => this.#fail(error));
   }

@@ -1,6 +1,10 @@
 // Codex's items and turns, in the words of the team's views.
+import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/limits';
+import { TEAM_SERVER } from '../agent/team-server';
 import type { Item, Turn } from './protocol';
-import { TEAM_SERVER } from './options';
+
+/** Such as `usageLimitExceeded` and `projectSpendLimitExceeded`. */
+const LIMIT_KIND = /(usage|rate|spend)LimitExceeded$/i;
 
 /** Nothing for an item that is no step, or that is a call of the team's tools, which Muster records itself. */
 export function titleOf({ type, command, changes = [], server, tool }: Item): string | undefined {
@@ -22,6 +26,18 @@ export const hasFailed = ({ status }: Item): boolean => status === 'failed' || s
 
 export const closingText = ({ items }: Turn): string =>
   items.findLast(({ type }) => type === 'agentMessage')?.text ?? '';
+
+/** What Codex said, if a provider's limit ended the turn. */
+export function limitOf({ error }: Turn): string | undefined {
+  if (!error) return undefined;
+  const { message, codexErrorInfo: kind } = error;
+  if (!kind || kind === 'other') return tellsOfLimit(message) ? message : undefined;
+  const isLimit =
+    typeof kind === 'string'
+      ? LIMIT_KIND.test(kind)
+      : Object.values(kind).some(({ httpStatusCode }) => httpStatusCode === TOO_MANY_REQUESTS);
+  return isLimit ? message : undefined;
+}
 
 export const failureOf = ({ error }: Turn): string =>
   `Codex's turn failed: ${error?.message ?? 'it gave no reason'}\n` +

@@ -6,12 +6,13 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Program } from '../../engine/agent-port';
 import { ownProgram, type Runtime } from '../agent/cli';
+import { parseJson } from '../agent/parse-json';
 import { newAddress, releaseAddress } from './addresses';
 import { awaitLauncher, callLauncher, type Link } from './link';
 import type { Pane, Panes } from './pane';
 import { type Controls, type Opening, type Placement, type PlacementSetting, Where } from './placement';
 import { allPlacements, isInEditor } from './placements';
-import { type Launch, launchFile, parseJson } from './protocol';
+import { type Launch, launchFile } from './protocol';
 
 export function createPanes(options: {
   runtime: Runtime;

@@ -7,10 +7,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/refusal';
+import { parseJson } from '../agent/parse-json';
 import { releaseAddress } from './addresses';
 import { offspring, signalAll } from './offspring';
 import type { PaneEnding } from './pane';
-import { Launch, launchFile, Order, PANE_VARIABLES, parseJson, receive, type Report, send } from './protocol';
+import { Launch, launchFile, Order, PANE_VARIABLES, receive, type Report, send } from './protocol';
 
 /** How long the agent gets to save its session. */
 const GRACE_MS = 2000;

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import { parseJson } from '../agent/parse-json';
 
 const variables = z.record(z.string(), z.string());
 
@@ -56,14 +57,6 @@ export const Order = z.literal('close');
 
 export function send(socket: Socket, message: Report | z.infer<typeof Order>): void {
   socket.write(`${JSON.stringify(message)}\n`);
-}
-
-export function parseJson<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
 
 /** Skips what it cannot read. Errors are dropped, because the socket's `close` follows each. */

@@ -1,8 +1,6 @@
 // Inside pi, which asks before nothing: makes muster.permissions and a member's being read-only hold for every tool call.
-import { resolve } from 'node:path';
-import { grantsPower, judgeCommand, judgeEdit, type Permissions } from '../../permissions/judge';
-import { aliasesOf } from '../../workspace/aliases';
-import { isInside, realTarget, relativePath } from '../../workspace/paths';
+import { judgeCommand, type Permissions } from '../../permissions/judge';
+import { judgeFiles, outsideFolder } from '../agent/edited-files';
 import type { Block, Context, ToolCall, ToolInfo } from './extension-api';
 import type { Briefing } from './messages';
 
@@ -19,13 +17,8 @@ interface Question {
 async function judgePath(permissions: Permissions, cwd: string, written: string): Promise<string | undefined> {
   // pi drops a leading @, reads wide spaces as plain ones, and expands ~ and file: addresses.
   const path = written.replace(/^@/, '').replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ');
-  const root = await realTarget(cwd);
-  const asked = resolve(root, path);
-  const real = await realTarget(asked);
-  if (permissions !== 'auto' && (/^(~|file:)/.test(path) || !isInside(root, real)))
-    return "The file is outside the member's folder.";
-  const target = relativePath(root, real);
-  return judgeEdit(permissions, [target, relativePath(root, asked), ...(await aliasesOf(root, [target], grantsPower))]);
+  if (permissions !== 'auto' && /^(~|file:)/.test(path)) return outsideFolder(path);
+  return judgeFiles(permissions, cwd, [path]);
 }
 
 async function questionFor({ toolName, input }: ToolCall, permissions: Permissions, cwd: string): Promise<Question> {

@@ -19,7 +19,7 @@ export type Briefing = z.infer<typeof Briefing>;
 
 const Ending = z.object({
   id: z.string(),
-  kind: z.enum(['idle', 'interrupted', 'failed']),
+  kind: z.enum(['idle', 'interrupted', 'limited', 'failed']),
   /** The closing text, or the error. */
   text: z.string(),
 });

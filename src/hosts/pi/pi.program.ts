@@ -1,15 +1,12 @@
 // The extension that pi loads with -e. It runs in pi's process, afresh for each of pi's sessions.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import type { Context, Pi, ToolInfo } from './extension-api';
 import { gate } from './gate';
 import { Link } from './link';
 import { Briefing, BRIEFING_VARIABLE } from './messages';
 import { obeyOrders, reportTurns } from './turns';
-
-const SERVER = 'muster';
-/** Longer than the longest `wait_agent`. */
-const TOOL_TIMEOUT_S = 3700;
 
 /** Why pi cannot work as a member, if it cannot. */
 async function obstacle(pi: Pi, { model, modelRegistry }: Context): Promise<string | undefined> {
@@ -26,12 +23,12 @@ async function obstacle(pi: Pi, { model, modelRegistry }: Context): Promise<stri
   return undefined;
 }
 
-const isTeamTool = ({ namespace }: ToolInfo): boolean => namespace?.name === `mcp__${SERVER}`;
+const isTeamTool = ({ namespace }: ToolInfo): boolean => namespace?.name === `mcp__${TEAM_SERVER}`;
 
 function offerTeamTools(pi: Pi, link: Link, { url, token }: Briefing['gateway']): void {
   const headers = { Authorization: `Bearer ${token}` };
   const register = (): void =>
-    pi.registerMcpServer(SERVER, { url: `${url}/mcp`, headers, exposure: 'direct', timeout: TOOL_TIMEOUT_S });
+    pi.registerMcpServer(TEAM_SERVER, { url: `${url}/mcp`, headers, exposure: 'direct', timeout: TOOL_TIMEOUT_S });
   register();
 
   // pi gives up on a server that was away when its session started.
@@ -39,7 +36,7 @@ function offerTeamTools(pi: Pi, link: Link, { url, token }: Briefing['gateway'])
   link.on('lost', () => (wasLost = true));
   link.on('order', () => {
     if (wasLost && link.state.session !== undefined && !pi.getAllTools().some(isTeamTool)) {
-      pi.unregisterMcpServer(SERVER);
+      pi.unregisterMcpServer(TEAM_SERVER);
       register();
     }
     wasLost = false;

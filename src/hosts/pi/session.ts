@@ -1,7 +1,7 @@
 // The driver's end of the link: tells the seat what pi reports, and answers with orders.
 import { randomUUID } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
 import type { AgentSeat, AgentSession } from '../../engine/agent-port';
+import { Changes } from '../agent/changes';
 import { Report, type Ending, type Order } from './messages';
 
 const noOrder = (): Order => ({ kind: 'none', id: randomUUID() });
@@ -10,7 +10,7 @@ export class PiSession implements AgentSession {
   readonly steers = true;
   private order = noOrder();
   private last?: Report;
-  private readonly changes = new EventEmitter();
+  private readonly changes = new Changes();
   private readonly life = new AbortController();
 
   constructor(private readonly seat: AgentSeat) {}
@@ -50,12 +50,11 @@ export class PiSession implements AgentSession {
 
   private setOrder(order: Order): void {
     this.order = order;
-    this.changes.emit('change');
+    this.changes.notify();
   }
 
-  private async until(holds: () => boolean, given: AbortSignal): Promise<void> {
-    const signal = AbortSignal.any([given, this.life.signal]);
-    while (!holds()) await once(this.changes, 'change', { signal });
+  private until(holds: () => boolean, signal: AbortSignal): Promise<void> {
+    return this.changes.until(holds, AbortSignal.any([signal, this.life.signal]));
   }
 
   private async take(report: Report): Promise<void> {
@@ -63,21 +62,23 @@ export class PiSession implements AgentSession {
     const { session, dialog, inTurn, activity } = report;
     const ending = this.newEnding(report);
     this.last = report;
-    this.changes.emit('change');
+    this.changes.notify();
 
     if (ending?.kind === 'idle') seat.idle(ending.text);
+    else if (ending?.kind === 'limited') seat.limited(ending.text);
     else if (ending?.kind === 'failed') seat.failed(ending.text);
     // Leaving a session ends its turn, and the extension that would have said so.
     else if (ending ?? (last?.inTurn && !inTurn)) seat.interrupted();
     // The seat is about to withdraw its mail, which must not start another turn meanwhile.
-    if (ending && ending.kind !== 'idle' && this.order.kind === 'mail') this.setOrder(noOrder());
+    const isWithdrawn = ending?.kind === 'interrupted' || ending?.kind === 'failed';
+    if (isWithdrawn && this.order.kind === 'mail') this.setOrder(noOrder());
 
     if (inTurn) seat.working(activity);
     else if (session !== undefined) seat.ready();
     if (dialog !== undefined) seat.waiting(dialog);
 
-    // Told again after a reload, an old interruption would end the member's next turn.
-    if (ending?.kind === 'interrupted') await seat.remember({ interruption: ending.id });
+    // Told again after a reload, an old interruption or limit would end the member's next turn.
+    if (ending?.kind === 'interrupted' || ending?.kind === 'limited') await seat.remember({ settled: ending.id });
     // The user can move to another session, with /new or /resume.
     if (session !== undefined && session !== (last?.session ?? seat.notes.session)) await seat.remember({ session });
   }
@@ -85,6 +86,6 @@ export class PiSession implements AgentSession {
   private newEnding({ ending, inTurn }: Report): Ending | undefined {
     if (this.last) return ending?.id === this.last.ending?.id ? undefined : ending;
     // Just after a reload, a turn under way is newer than the ending.
-    return inTurn || ending?.id === this.seat.notes.interruption ? undefined : ending;
+    return inTurn || ending?.id === this.seat.notes.settled ? undefined : ending;
   }
 }

@@ -1,6 +1,8 @@
 // Inside pi: reports its turns, and carries out the driver's orders.
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { tellsOfLimit } from '../agent/limits';
+import { plainToolName } from '../agent/team-server';
 import type { Context, Pi, Reply } from './extension-api';
 import type { Link } from './link';
 import type { Ending, Order } from './messages';
@@ -15,14 +17,14 @@ const Subject = z.object({ command: z.string().optional(), path: z.string().opti
 
 function activityOf(toolName: string, args: unknown): string {
   const { command, path } = Subject.parse(args);
-  const name = toolName.replace(/^mcp__muster__/, '');
-  return `${name} ${command ?? path ?? ''}`.trim().slice(0, MAX_ACTIVITY);
+  return `${plainToolName(toolName)} ${command ?? path ?? ''}`.trim().slice(0, MAX_ACTIVITY);
 }
 
 function endingOf(reply: Reply | undefined, aborted: boolean): Omit<Ending, 'id'> {
   if (aborted || reply?.stopReason === 'aborted') return { kind: 'interrupted', text: '' };
   if (reply?.stopReason === 'error') {
     const said = reply.errorMessage?.slice(0, 1000) ?? 'no reason was given';
+    if (tellsOfLimit(said)) return { kind: 'limited', text: said };
     const advice = 'Check its login and model in pi, then start the member again.';
     return { kind: 'failed', text: `pi's model request failed: ${said}\n${advice}` };
   }

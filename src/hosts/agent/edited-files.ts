@@ -1,0 +1,27 @@
+// Judges an edit that an agent makes with its own tools, by every name that its files have.
+import { resolve } from 'node:path';
+import { grantsPower, judgeEdit, type Permissions } from '../../permissions/judge';
+import { aliasesOf } from '../../workspace/aliases';
+import { isInside, realTarget, relativePath } from '../../workspace/paths';
+
+export const outsideFolder = (path: string): string => `${path} is outside the member's folder.`;
+
+/** The reason to ask the user, if there is one. `paths` are absolute, or relative to `cwd`. */
+export async function judgeFiles(permissions: Permissions, cwd: string, paths: string[]): Promise<string | undefined> {
+  const files = paths.map((path) => resolve(cwd, path));
+  const folder = await realTarget(cwd);
+  const targets = await Promise.all(files.map((file) => realTarget(file)));
+  const real = targets.map((target) => relativePath(folder, target));
+  const reason = judgeEdit(permissions, [
+    ...files.map((file) => relativePath(cwd, file)),
+    ...real,
+    ...(await aliasesOf(folder, real, grantsPower)),
+    // The member's folder may itself be one that grants power.
+    ...[cwd, folder].map((path) => relativePath('/', path)),
+  ]);
+  if (reason !== undefined || permissions === 'auto') return reason;
+
+  if (files.length === 0) return 'The agent does not say which files it will change.';
+  const outside = targets.find((target) => !isInside(folder, target));
+  return outside && outsideFolder(outside);
+}
