@@ -11,6 +11,7 @@ export default defineConfig({
           include: ['test/agents/**/*.test.mjs'],
           globalSetup: 'test/support/agents/global-setup.mjs',
           fileParallelism: false,
+          isolate: false,
           sequence: { groupOrder: 2 },
           testTimeout: 240_000,
           expect: { poll: { timeout: 60_000 } },

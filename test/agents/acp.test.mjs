@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bundleForHost } from '../../scripts/build.mjs';
@@ -8,6 +8,8 @@ import { mayRun } from '../../src/hosts/acp/permissions';
 import { answerApproval } from '../../src/team/approvals';
 import { copilot, gemini, opencode } from '../support/agents/acp.mjs';
 import { httpError } from '../support/agents/model-server.mjs';
+import { answering, ownServer } from '../support/agents/own-server.mjs';
+import { GO_ON, hitLimit, resumeTeam } from '../support/agents/rate-limit.mjs';
 import { startAgentRig } from '../support/agents/rig.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
@@ -39,30 +41,13 @@ const AGENTS = {
     sent: { model: 'second', effort: 'high' },
     configuration: '.config/opencode/opencode.json',
     ownTool: 'own_ping',
+    // It passes on the provider's words without the status.
+    limitWords: 'Rate limit reached for requests.',
     run: (command) => call('bash', { command, description: 'Looks around' }),
     write: (filePath) => call('write', { filePath, content: 'new\n' }),
     read: (filePath) => call('read', { filePath }),
   },
 };
-
-/** A program that answers JSON-RPC requests on its standard input, by method. */
-const answering = (results) => ({
-  command: 'node',
-  args: [
-    '-e',
-    `require('readline').createInterface(process.stdin).on('line', (line) => {
-      const { id, method } = JSON.parse(line);
-      const result = ${JSON.stringify(results)}[method];
-      const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
-      if (id !== undefined && result !== null) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
-    })`,
-  ],
-});
-
-const ownServer = answering({
-  initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'own', version: '1' } },
-  'tools/list': { tools: [{ name: 'ping', description: 'Pings.', inputSchema: { type: 'object', properties: {} } }] },
-});
 
 /** The processes that work in a folder. An agent's commands do, whoever their parent is. */
 const processesIn = (folder) =>
@@ -73,6 +58,15 @@ const processesIn = (folder) =>
       return false;
     }
   });
+
+/** Asked for its version, an agent starts in full. One test of each bears that, and the others use this entry. */
+function withInstantVersion({ command, ...entry }) {
+  const script = `#!/bin/sh\n[ "$1" = --version ] && exec echo 99.0.0\nexec ${command} "$@"\n`;
+  const path = join(scratchFolder(), command);
+  writeFileSync(path, script, { mode: 0o755 });
+  // Gemini would also start itself twice.
+  return { ...entry, command: path, env: { ...entry.env, GEMINI_CLI_NO_RELAUNCH: 'true' } };
+}
 
 const never = () => new Promise(() => {});
 
@@ -114,10 +108,10 @@ async function startCrew(agents, options) {
 }
 
 describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
-  const agents = { [host]: (given) => agent.setUp({ ...given, ownServer }) };
+  const setUp = (given) => agent.setUp({ ...given, ownServer });
 
   test('works in a team, asks the user, is interrupted and comes back after a reload', async () => {
-    let rig = await startCrew(agents, { settings: { resume: 'always' } });
+    let rig = await startCrew({ [host]: setUp }, { settings: { resume: 'always' } });
     const inRoot = (path) => join(rig.root, path);
     const configuration = () => readFileSync(join(rig.home, agent.configuration), 'utf8');
     const configured = configuration();
@@ -188,14 +182,21 @@ describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
     expect(['withdrawn', 'unasked'].map(inRoot).map(existsSync)).toEqual([false, true]);
     await expect.poll(() => processesIn(rig.root).filter((pid) => before.includes(pid))).toEqual([]);
 
-    rig.model.script = () => Promise.reject(httpError(400, 'The quota is spent'));
+    // A rate limit pauses the team, and the same process goes on.
+    await hitLimit(rig, () => rig.mail('Hurry.'), agent.limitWords);
+    await resumeTeam(rig);
+    await rig.rest();
+    expect(rig.model.requests.at(-1).allMail.at(-1).content).toEqual(GO_ON);
+
+    rig.model.script = () => Promise.reject(httpError(400, 'The model is retired'));
     await rig.mail('Once more.');
-    expect(await rig.failure()).toMatch(/failed its turn: .*The quota is spent/);
+    expect(await rig.failure()).toMatch(/failed its turn: .*The model is retired/);
     expect(configuration()).toBe(configured);
     await rig.shutDown();
   });
 
   test('cannot write when it is read-only, whatever the permissions', async () => {
+    const agents = { [host]: (given) => withInstantVersion(setUp(given)) };
     const rig = await startCrew(agents, { settings: { permissions: 'auto' } });
     const [notes, made] = ['notes.txt', 'made'].map((path) => join(rig.root, path));
     const report = call('send_message', { recipient: 'lead', content: 'Read.' });
@@ -215,7 +216,7 @@ test.each([
   ['is not logged in', { loggedIn: false }, /^Gemini CLI is not logged in .*run "gemini"/],
   ['does not trust the folder', { trusted: false }, /does not trust .*the project.*--skip-trust/],
 ])('an agent that %s fails, and keeps its mail', async (_, option, error) => {
-  const rig = await startCrew({ gemini: (given) => gemini.setUp({ ...given, ...option }) });
+  const rig = await startCrew({ gemini: (given) => withInstantVersion(gemini.setUp({ ...given, ...option })) });
   await rig.ok('spawn_teammate', { name: 'ann', host: 'gemini', prompt: 'Go.' });
   expect(await rig.failure()).toMatch(error);
   expect(rig.view('ann').unread).toBe(1);

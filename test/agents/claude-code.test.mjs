@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,22 +5,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { claudeCodeDriver } from '../../src/hosts/claude-code';
 import { setUp } from '../support/agents/claude-code.mjs';
 import { httpError } from '../support/agents/model-server.mjs';
-import { startAgentRig } from '../support/agents/rig.mjs';
+import { ownServer } from '../support/agents/own-server.mjs';
+import { isRunning } from '../support/agents/panes.mjs';
+import { GO_ON, hitLimit, resumeTeam } from '../support/agents/rate-limit.mjs';
+import { skipShortWaits, startAgentRig } from '../support/agents/rig.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
 
 const PANE = 'crew: ann';
-
-/** The user's own MCP server, with one tool. */
-const OWN_SERVER = `require('readline').createInterface(process.stdin).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'own', version: '1' } },
-    'tools/list': { tools: [{ name: 'look', inputSchema: { type: 'object' } }] },
-  }[method];
-  const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
-});`;
 
 /** A rig with ann, whose model requests the test answers one by one. */
 async function startAnn({ claude, member, ...options }) {
@@ -32,7 +23,7 @@ async function startAnn({ claude, member, ...options }) {
     new Promise((reply) => events.emit('request', open.push({ ...seen, signal, reply })));
   const agents = { 'claude-code': (place) => setUp({ ...place, ...claude }) };
   const ann = {
-    rig: await startAgentRig({ root, agents, script, ...options }),
+    rig: await startAgentRig({ root, agents, script, sleep: skipShortWaits, ...options }),
     async next() {
       while (open.length === 0) await once(events, 'request', { signal: AbortSignal.timeout(60_000) });
       return open.shift();
@@ -65,12 +56,12 @@ async function startAnn({ claude, member, ...options }) {
   return ann;
 }
 
-const isAlive = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'state=', '-p', pid], { encoding: 'utf8' }).stdout);
+const isAlive = (pid) => isRunning(Number(pid));
 const contents = ({ mail }) => mail.map(({ content }) => content);
 const command = (line) => call('Bash', { command: line });
 
 test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts to the user', async () => {
-  const server = { command: 'node', args: ['-e', OWN_SERVER], alwaysLoad: true };
+  const server = { ...ownServer, alwaysLoad: true };
   const ann = await startAnn({
     claude: { trusted: false, mcpServers: { own: server } },
     member: { model: 'anthropic/claude-sonnet-5-6', thinking: 'high', instructions: 'Review "everything" twice.' },
@@ -91,7 +82,7 @@ test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts 
   expect(contents(request)).toEqual([prompt]);
   expect(request.system).toContain('Review "everything" twice.');
   expect(request.body).toMatchObject({ model: 'claude-sonnet-5-6', output_config: { effort: 'high' } });
-  expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'mcp__own__look']));
+  expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'mcp__own__ping']));
   expect(request.tools).not.toContain('spawn_teammate');
   await ann.shows({ status: 'working' });
 
@@ -173,7 +164,16 @@ test('goes on in the same process after a reload, and in the same session after 
   request.reply('Done.');
   await ann.shows({ status: 'idle' });
   expect(await ann.leadsMail()).toContain('Reporting.');
-  expect(ann.pids()).toEqual(pids);
+
+  // A rate limit pauses the team, and is not told again after a reload.
+  await hitLimit(ann.rig, () => ann.send('Hurry.'));
+  ann.rig = await ann.rig.restart();
+  await resumeTeam(ann.rig);
+  request = await ann.next();
+  expect(contents(request).at(-1)).toEqual(GO_ON);
+  request.reply('Went on.');
+  await ann.shows({ status: 'idle', result: 'Went on.' });
+  expect([ann.rig.team.state.pause, ann.pids()]).toEqual([undefined, pids]);
 
   await ann.rig.teams.close();
   await ann.rig.tmux.kill(PANE);

@@ -1,26 +1,18 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { killAll, processTree } from '../../scripts/process-tree.mjs';
+import { readIfThere } from '../../src/hosts/claude-code/read-if-there';
 import { setUp } from '../support/agents/codex.mjs';
 import { httpError } from '../support/agents/model-server.mjs';
-import { startAgentRig } from '../support/agents/rig.mjs';
+import { ownServer } from '../support/agents/own-server.mjs';
+import { isRunning } from '../support/agents/panes.mjs';
+import { GO_ON, hitLimit, resumeTeam } from '../support/agents/rate-limit.mjs';
+import { skipShortWaits, startAgentRig } from '../support/agents/rig.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
 
 const PANE = 'crew: ann';
-
-/** An MCP server of the user's own, on standard input and output. */
-const NOTES_SERVER = `
-  require('node:readline').createInterface(process.stdin).on('line', (line) => {
-    const { id, method, params } = JSON.parse(line);
-    const result = {
-      initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'notes', version: '1' } },
-      'tools/list': { tools: [{ name: 'look_up', inputSchema: { type: 'object' } }] },
-    }[method];
-    const answer = result ? { result } : { error: { code: -32601, message: 'No such method' } };
-    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
-  });`;
 
 const run = (cmd) => call('exec_command', { cmd, login: false });
 const runUnconfined = (cmd) =>
@@ -28,12 +20,21 @@ const runUnconfined = (cmd) =>
 const addFile = (name) => run(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${name}\n+text\n*** End Patch\nEND`);
 const contents = (mail) => mail.map(({ content }) => content);
 
+/** Links are left out: those in Codex's home lead to its own program, which is huge. */
+const filesIn = (folder) =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return filesIn(path);
+    return entry.isFile() ? [path] : [];
+  });
+
 /** A team in which the test answers each of the model's requests, for one Codex named ann. */
 async function startCrew(options, rigOptions) {
   const crew = {
     rig: await startAgentRig({
       agents: { codex: (where) => setUp({ ...where, ...options }) },
       script: (seen) => new Promise((reply, refuse) => Object.assign(seen, { reply, refuse })),
+      sleep: skipShortWaits,
       ...rigOptions,
     }),
     spawn: (profile) => crew.rig.ok('spawn_teammate', { name: 'ann', host: 'codex', ...profile }),
@@ -44,7 +45,7 @@ async function startCrew(options, rigOptions) {
     config: () => readFileSync(join(crew.rig.home, '.codex/config.toml'), 'utf8'),
     has: (file) => existsSync(join(crew.rig.root, file)),
     async nextRequest() {
-      return Object.assign(await crew.rig.model.request(({ isTaken }) => !isTaken), { isTaken: true });
+      return Object.assign(await crew.rig.model.request(({ reply, isTaken }) => reply && !isTaken), { isTaken: true });
     },
     /** Answers `request`, and gives the one that follows. */
     answer(request, reply) {
@@ -66,11 +67,12 @@ async function startCrew(options, rigOptions) {
 }
 
 test('Codex takes its role and mail without a keystroke, and leaves dialogs and drafts to the user', async () => {
-  const root = join(scratchFolder({ "it's a folder/notes.cjs": NOTES_SERVER }), "it's a folder");
+  const root = join(scratchFolder(), "it's a folder");
+  mkdirSync(root);
   const settings = [
     'sandbox_mode = "danger-full-access"',
     'approval_policy = "never"',
-    'mcp_servers.notes = { command = "node", args = ["notes.cjs"], required = true }',
+    `mcp_servers.own = { command = "node", args = ${JSON.stringify(ownServer.args)}, required = true }`,
   ];
   const crew = await startCrew({ trusted: false, settings }, { root, settings: { permissions: 'edit' } });
   const { rig } = crew;
@@ -87,7 +89,7 @@ test('Codex takes its role and mail without a keystroke, and leaves dialogs and 
   expect(request).toMatchObject({ model: 'other', body: { reasoning: { effort: 'high' } } });
   expect(request.system).toContain(instructions);
   expect(contents(request.mail)).toEqual([prompt]);
-  expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'mcp__notes.look_up']));
+  expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'mcp__own.ping']));
   expect(request.tools).not.toContain('spawn_teammate');
 
   // Team tools and writes in the folder ask nothing. Commands cannot read the tokens from their environment.
@@ -106,6 +108,8 @@ test('Codex takes its role and mail without a keystroke, and leaves dialogs and 
   await crew.type('y');
   request = await crew.nextRequest();
   expect(crew.has('approved')).toBe(true);
+  // Nothing shows that Codex has the mail, so the answer may have overtaken it.
+  while (request.mail.length === 0) request = await crew.answer(request, call('list_teammates'));
   expect(contents(request.mail)).toEqual(['A correction.']);
   request.reply('All done.');
   await crew.reports('All done.');
@@ -139,25 +143,19 @@ test('Codex takes its role and mail without a keystroke, and leaves dialogs and 
   await crew.type('Escape');
   await crew.is({ status: 'idle' });
 
-  const files = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-  const channel = files(rig.storage).find((file) => file.endsWith('channel.json'));
+  const channel = filesIn(rig.storage).find((file) => file.endsWith('channel.json'));
   const tokens = [
     JSON.parse(readFileSync(channel, 'utf8')).token,
     readFileSync(join(channel, '../codex-token'), 'utf8'),
   ];
-  const exposed = [
-    ...(await crew.processes()).map(({ command }) => command),
-    ...files(rig.home)
-      .filter((file) => !file.includes('/arg0/') && statSync(file, { throwIfNoEntry: false })?.isFile())
-      .map((file) => readFileSync(file, 'latin1')),
-  ];
+  const exposed = [...(await crew.processes()).map(({ command }) => command), ...filesIn(rig.home).map(readIfThere)];
   expect(exposed.filter((text) => tokens.some((token) => text.includes(token)))).toEqual([]);
   expect(crew.config()).toBe(`${config}\n[projects."${root}"]\ntrust_level = "trusted"\n`);
 
   const { pid } = await crew.appServer();
   await crew.type('C-d');
   await crew.is({ status: 'stopped' });
-  expect(processTree(pid)).toEqual([]);
+  await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
 test('Codex is joined again after a reload, and resumes its thread with the rights of the day', async () => {
@@ -169,6 +167,10 @@ test('Codex is joined again after a reload, and resumes its thread with the righ
   expect(request.tools).toContain('team_task_list');
   expect(request.system).toContain('danger-full-access');
   const server = await crew.appServer();
+  // Mail that is not yet stored as delivered would be sent again.
+  await expect
+    .poll(async () => (await crew.rig.ok('read_inbox', { agent_name: 'ann', unread_only: false })).messages[0].state)
+    .toBe('delivered');
 
   // One reload in the middle of a turn, and one in which the turn ends.
   crew.rig = await crew.rig.restart();
@@ -181,16 +183,26 @@ test('Codex is joined again after a reload, and resumes its thread with the righ
   crew.rig = await crew.rig.restart();
   await crew.reports('Ended meanwhile.');
   await crew.is({ status: 'idle' });
+
+  // A rate limit pauses the team, and is not told again after a reload.
+  await hitLimit(crew.rig, () => crew.send('Hurry.'));
+  crew.rig = await crew.rig.restart();
+  await resumeTeam(crew.rig);
+  request = await crew.nextRequest();
+  expect(contents(request.mail).at(-1)).toEqual(GO_ON);
+  request.reply('Went on.');
+  await crew.is({ status: 'idle', result: 'Went on.' });
+  expect(crew.rig.team.state.pause).toBeUndefined();
   expect(await crew.appServer()).toEqual(server);
   expect(await crew.rig.tmux.titles()).toEqual([PANE]);
 
   await crew.rig.teams.close();
   await crew.rig.tmux.kill(PANE);
-  await expect.poll(() => processTree(server.pid)).toEqual([]);
+  await expect.poll(() => isRunning(server.pid)).toBe(false);
   crew.rig = await crew.rig.restart({ settings: { permissions: 'ask', resume: 'always' } });
   await crew.send('Second.');
   request = await crew.nextRequest();
-  expect(contents(request.allMail)).toEqual(['First.', 'Second.']);
+  expect(contents(request.allMail)).toEqual(['First.', 'Hurry.', GO_ON, 'Second.']);
   request.reply(addFile('edited'));
   await crew.is({ status: 'waiting', activity: 'an approval in its terminal' });
   await crew.shows('Would you like to make');
@@ -262,8 +274,8 @@ test('a read-only Codex cannot write, and one that cannot work says why', async 
   await crew.send('Look closer.');
   while (request.allMail.length < 2) request = await crew.answer(request, call('list_teammates'));
 
-  request.refuse(httpError(400, 'The quota is spent.'));
-  await crew.is({ status: 'failed', error: expect.stringContaining('The quota is spent.') });
+  request.refuse(httpError(400, 'The model is retired.'));
+  await crew.is({ status: 'failed', error: expect.stringContaining('The model is retired.') });
   await expect.poll(() => crew.rig.tmux.titles()).toEqual([]);
 
   await crew.spawn({ read_only: false, prompt: 'Write.' });

@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ensureMultiplexer } from '../../scripts/multiplexers.mjs';
+import { killAll, processTree } from '../../scripts/process-tree.mjs';
 import { eventually, externalPanes, isRunning, ODD_TITLE } from '../support/agents/panes.mjs';
 import { startTmux } from '../support/agents/tmux.mjs';
 
@@ -75,12 +76,15 @@ describe('Zellij', () => {
     async function start() {
       await tmux.run('new-window', '-n', 'zellij', program, '--session', 'work');
       await eventually(screen).toContain('Pane #1');
+      // Its server is a daemon, and would outlive the terminal.
+      const server = processTree(1).find(({ command }) => command.includes(`--server ${folder}/`));
+      onTestFinished(() => killAll(processTree(server.pid)));
     }
     const focused = async () => /terminal_\d+/.exec(await run('action', 'list-clients'))?.[0];
     return { env: tmux.env, tmux, run, screen, start, focused };
   }
 
-  test('panes are titled, reached from another tab with the focus put back, and closed', async () => {
+  test('panes are titled, reached from another tab with the focus put back, closed, and found by external', async () => {
     const zellij = await privateZellij();
     const { open, told, panes, member } = await externalPanes('zellij', zellij.env);
     await expect(panes.open((await member('early')).request)).rejects.toThrow('Zellij has no session. Run "zellij"');
@@ -108,11 +112,8 @@ describe('Zellij', () => {
     await scout.pane.close();
     await eventually(zellij.screen).not.toContain('scout');
     await eventually(() => [scout, builder].some(({ agent }) => isRunning(agent.child))).toBe(false);
-  });
 
-  test('external prefers the one that the editor was started in, and then any that runs', async () => {
-    const zellij = await privateZellij();
-    await zellij.start();
+    // `external` prefers the one that the editor was started in, and then any that runs.
     const inside = await externalPanes('external', { ...zellij.env, ZELLIJ_SESSION_NAME: 'work' });
     expect((await inside.open('one')).agent.env.ZELLIJ_SESSION_NAME).toBe('work');
     const outside = await externalPanes('external', zellij.env);

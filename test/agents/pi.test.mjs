@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test } from 'vitest';
+import { gate } from '../../src/hosts/pi/gate';
 import { httpError } from '../support/agents/model-server.mjs';
+import { isRunning } from '../support/agents/panes.mjs';
 import { setUp } from '../support/agents/pi.mjs';
+import { GO_ON, hitLimit, resumeTeam } from '../support/agents/rate-limit.mjs';
 import { startAgentRig } from '../support/agents/rig.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
@@ -97,7 +100,7 @@ test('pi is woken, steered and interrupted, asks in its terminal, and keeps what
   expect(await inboxOf(rig, 'lead')).toContainEqual(expect.objectContaining({ from: 'ann', content: 'Awake.' }));
   expect([rig.read('a.txt'), notes.called]).toEqual(['a', ['look']]);
 
-  // A command asks. Mail leaves the dialog open, and is in the request that follows it.
+  // A command asks. Mail leaves the dialog open, and arrives in the same turn.
   request.reply(call('bash', { command: 'env > env.txt' }));
   await becomes(rig, { status: 'waiting', activity: expect.stringContaining('Run this command?') });
   await tell(rig, 'A correction.');
@@ -105,6 +108,11 @@ test('pi is woken, steered and interrupted, asks in its terminal, and keeps what
   expect(existsSync(join(root, 'env.txt'))).toBe(false);
   await answer(rig, 'env > env.txt', true);
   request = await next();
+  // Nothing shows that pi has the mail, so the answer may have overtaken it.
+  while (request.mail.length === 0) {
+    request.reply(call('list_teammates'));
+    request = await next();
+  }
   expect(contents(request.mail)).toEqual(['A correction.']);
   const [, briefing] = /^MUSTER_PI_BRIEFING=(.*)$/m.exec(rig.read('env.txt'));
   expect(rig.read('env.txt')).not.toContain(JSON.parse(readFileSync(briefing, 'utf8')).gateway.token);
@@ -191,6 +199,16 @@ test('the same pi is joined after a reload, and a new one resumes its session', 
   request.reply('Done.');
   await becomes(rig, { status: 'idle' });
 
+  // A rate limit pauses the team, and is not told again after a reload.
+  await hitLimit(rig, () => tell(rig, 'Hurry.'));
+  rig = await rig.restart();
+  await resumeTeam(rig);
+  request = await next();
+  expect(contents(request.mail).at(-1)).toEqual(GO_ON);
+  request.reply('Went on.');
+  await becomes(rig, { status: 'idle', result: 'Went on.' });
+  expect(rig.team.state.pause).toBeUndefined();
+
   // The member follows the user into a new session, even one that found the team's tools away.
   await rig.teams.close();
   await rig.tmux.type(PANE, '/new', 'Enter');
@@ -204,7 +222,7 @@ test('the same pi is joined after a reload, and a new one resumes its session', 
 
   await rig.teams.close();
   await rig.tmux.kill(PANE);
-  await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false);
+  await expect.poll(() => isRunning(pid)).toBe(false);
   rig = await rig.restart({ settings: { permissions: 'ask', resume: 'always' } });
   await tell(rig, 'Fourth.');
   request = await next();
@@ -255,4 +273,17 @@ test('a read-only pi cannot write, and one that cannot work says why', async () 
   request.refuse(httpError(401, 'The key has expired.'));
   await becomes(rig, { status: 'failed', error: expect.stringContaining('The key has expired.') });
   await expect.poll(() => rig.tmux.titles()).toEqual([]);
+});
+
+test.for([
+  ['src', false],
+  ['.vscode', true],
+  ['plain', true],
+])('an edit by a pi that works in %s asks only if that folder grants power', async ([folder, asks]) => {
+  const root = scratchFolder({ '.vscode/tasks.json': '{}', 'src/tasks.json': '{}' });
+  symlinkSync('.vscode', join(root, 'plain'));
+  const write = { toolName: 'write', input: { path: 'tasks.json' } };
+  const context = { cwd: join(root, folder), ui: { select: async () => 'No' } };
+  for (const permissions of ['edit', 'auto'])
+    expect((await gate(write, undefined, { permissions }, context))?.block ?? false).toBe(asks);
 });

@@ -13,7 +13,7 @@ function writeJson(file, content) {
 export const gemini = {
   setUp({ home, root, url, trusted = true, loggedIn = true, ownServer }) {
     writeJson(join(home, '.gemini/settings.json'), {
-      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
       privacy: { usageStatisticsEnabled: false },
       telemetry: { enabled: false },
       // The default has a model choose the model.

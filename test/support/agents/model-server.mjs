@@ -65,7 +65,9 @@ export async function startModelServer(script) {
   const server = createServer((request, response) =>
     serve(request, response).catch((error) => {
       if (!error.status && !response.destroyed) console.error(error);
-      if (!response.headersSent) response.writeHead(error.status ?? 400, { 'content-type': 'application/json' });
+      // A CLI whose retries cannot be turned off is told to make none, or not to wait between them.
+      const headers = { 'content-type': 'application/json', 'x-should-retry': 'false', 'retry-after-ms': '1' };
+      if (!response.headersSent) response.writeHead(error.status ?? 400, headers);
       response.end(JSON.stringify({ type: 'error', error: { type: 'api_error', message: error.message } }));
     }),
   );

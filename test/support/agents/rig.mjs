@@ -6,6 +6,7 @@
 //   await rig.tmux.screen('crew: ann');
 import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { inject, onTestFinished, vi } from 'vitest';
 import { createGateway } from '../../../src/gateway';
 import { agentHost } from '../../../src/hosts/agent';
@@ -21,6 +22,9 @@ function replaceEnvironment(env) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   onTestFinished(() => vi.unstubAllEnvs());
 }
+
+/** A `sleep` for the rig that skips the moment in which Muster waits to see if the window closes with a pane. */
+export const skipShortWaits = (ms, signal) => setTimeout(ms <= 2000 ? 0 : ms, undefined, { signal });
 
 /**
  * `agents` has, by host, a `setUp({ home, root, url })` that gives its entry in `muster.agents`. `script` answers the
@@ -39,6 +43,9 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
     PATH,
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
+    // What the CLIs compile or unpack at their first start serves the whole run.
+    NODE_COMPILE_CACHE: join(dist, 'cache/node'),
+    COPILOT_CACHE_HOME: join(dist, 'cache/copilot'),
     AWS_EC2_METADATA_DISABLED: 'true',
     METADATA_SERVER_DETECTION: 'none',
   };
