@@ -167,6 +167,7 @@ export class AgentRun {
       openPane: async (program) => this.watch(await around.panes.open({ folder, title: this.title, cwd, program })),
       pressEscape: async () => this.pane?.pressEscape(),
       showTranscript: () => around.showTranscript(team, member),
+      limited: (reason) => this.status.reports.limited(this.withoutToken(reason)),
       failed: this.fail,
     });
     this.pump();
@@ -205,10 +206,14 @@ export class AgentRun {
     else if (this.isOver) await this.close();
   }
 
-  /** The text goes to the journal and to the lead, and an agent may have quoted its token in it. */
+  /** An agent's errors go to the journal and to the lead, and it may have quoted its token in them. */
+  private withoutToken(text: string): string {
+    return this.channel ? text.replaceAll(this.channel.token, '…') : text;
+  }
+
   private readonly fail = (error: unknown): void => {
     const { team, member } = this.post;
-    const text = this.channel ? messageOf(error).replaceAll(this.channel.token, '…') : messageOf(error);
+    const text = this.withoutToken(messageOf(error));
     if (!this.isOver) team.commit(MUSTER, (change) => loseAgent(change, member, text)).catch(team.logError);
   };
 }

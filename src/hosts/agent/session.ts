@@ -2,6 +2,7 @@
 import { mkdir } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import type { Session } from '../../engine/host';
+import { MUSTER } from '../../team/names';
 import { isGone } from '../../team/state';
 import { AgentRun, folderOf, type Post } from './run';
 
@@ -58,6 +59,8 @@ export class AgentMemberSession implements Session {
   /** A new member starts at once. One whose agent did not live through a restart starts when it is needed. */
   private async join(): Promise<void> {
     const { team, member, around } = this.post;
+    // The member may not be durable yet, and a new team has no folder until it is.
+    await team.commit(MUSTER, () => undefined);
     await mkdir(folderOf(this.post), { recursive: true, mode: 0o700 });
     const pane = await around.panes.attach(folderOf(this.post));
     if (team.closed.aborted) {

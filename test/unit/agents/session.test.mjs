@@ -273,8 +273,8 @@ test('a member that is brought back is not told again of the task that it lost',
 
 test("a provider's limit pauses the team and keeps the task, and resuming sets the agent going", async () => {
   const { stage, seat } = await working();
-  seat.limited('Usage limit reached');
-  await stage.until(({ pause }) => pause?.detail.includes('Usage limit reached'));
+  seat.limited(`Usage limit reached for ${seat.gateway.token}`);
+  await stage.until(({ pause }) => pause?.detail.includes('(Usage limit reached for …)'));
   expect(stage.task('task-1')).toMatchObject({ status: 'in_progress', owner: 'ann' });
   expect(stage.happened.delivery).toEqual([]);
   await stage.resume();
