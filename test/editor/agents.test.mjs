@@ -48,7 +48,7 @@ function passOn({ member, mail }) {
 
 test(
   'pi, Claude Code, Codex, an ACP agent and a model session pass a task around a ring, across a reload',
-  { timeout: 420_000 },
+  { timeout: 240_000 },
   async () => {
     const hosts = { scout: 'pi', reviewer: 'claude-code', builder: 'codex', tester: 'opencode', writer: 'model' };
     const laps = [...Object.keys(hosts), ...Object.keys(hosts)];
@@ -103,7 +103,7 @@ test(
 
 test(
   'a CLI leads a team where the editor has no model, and Check Setup says what is there',
-  { timeout: 420_000 },
+  { timeout: 240_000 },
   async () => {
     function lead({ mail, allResults }) {
       if (allResults.length === 0) {
@@ -169,6 +169,7 @@ test("another extension's host runs a member, and its requests are answered in t
 
   await register();
   await editor.rowAction('Allow', 'make it');
+  await editor.rows(/^annidle/).click();
   await editor.terminal(/Allowed:.true/).waitFor();
   expect((await editor.callTool('read_inbox')).value.messages).toMatchObject([
     { from: 'ann', content: 'Allowed: true' },
