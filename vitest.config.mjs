@@ -1,12 +1,16 @@
+import { devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+/** No test depends on how git is set up on this machine. */
+const env = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
 
 export default defineConfig({
   test: {
     // The default leaves one core free, which on two cores is half of them.
     maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.mjs'], testTimeout: 30_000 } },
-      { test: { name: 'crash', include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
+      { test: { name: 'unit', env, include: ['test/unit/**/*.test.mjs'], testTimeout: 30_000 } },
+      { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
       {
         test: {
           name: 'agents',
@@ -22,6 +26,7 @@ export default defineConfig({
       {
         test: {
           name: 'editor',
+          env,
           include: ['test/editor/**/*.test.mjs'],
           globalSetup: 'test/support/editor/global-setup.mjs',
           // The files share one server, which has one project open at a time.

@@ -27,8 +27,16 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
   const log = vscode.window.createOutputChannel('Muster', { log: true });
   context.subscriptions.push(log);
   const settings = watchSettings(log, context);
+  // The editor restarts extensions when the first folder changes. With none there is no team, so no tool needs the root.
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
+  const workspace: Workspace = {
+    root: existsSync(folder) ? realpathSync.native(folder) : folder,
+    editor: editorFiles,
+    shell: findShell(process.platform, process.env, existsSync),
+  };
   const env: Environment = {
     settings,
+    workspace,
     hosts: new Hosts((error) => log.error(String(error))),
     models: languageModels,
     fallbackModel: () => fallbackModel(context.globalState, languageModels),
@@ -37,20 +45,13 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
     sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
     log,
   };
-  // The editor restarts extensions when the first folder changes. With none there is no team, so no tool needs the root.
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
-  const workspace: Workspace = {
-    root: existsSync(folder) ? realpathSync.native(folder) : folder,
-    editor: editorFiles,
-    shell: findShell(process.platform, process.env, existsSync),
-  };
   const tools = builtInTools(workspace);
   const toolbox = new Toolbox(tools);
-  env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox, workspace));
+  env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 
   desk = new Desk(context, env, toolbox);
   const terminals = new MemberTerminals(desk, settings);
-  const addAgent = registerAgents(desk, workspace.root, settings, terminals);
+  const addAgent = registerAgents(desk, settings, terminals);
   registerEditor(desk, tools, terminals, log);
   return createApi(desk, addAgent);
 }

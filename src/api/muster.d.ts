@@ -114,6 +114,8 @@ export interface AgentSession {
 export interface AgentSeat {
   member: { name: string; model?: string; thinking?: Thinking; readOnly?: boolean };
   cwd: string;
+  /** Variables for the agent and its commands, such as `MUSTER_PORT`. */
+  env: Record<string, string>;
   /** The user's `muster.permissions`, which your host must keep to. */
   permissions: 'ask' | 'edit' | 'auto';
   /** The member's role and how to work in the team. */
@@ -177,6 +179,8 @@ export interface TaskOptions {
   description?: string;
   blockedBy?: string[];
   writeScopes?: string[];
+  /** False merges its work without the check, as for tests that come before their code. */
+  check?: boolean;
   /** A member, or `anyone` for the first free teammate. Without one, the task waits to be claimed. */
   owner?: string;
 }
@@ -249,6 +253,17 @@ export interface Task {
   ready: boolean;
   warnings: string[];
   result?: string;
+  /** Present if its work merges without the check. */
+  check?: false;
+  /** What the merge queue last said of its work. */
+  verdict?: Verdict;
+}
+
+export interface Verdict {
+  outcome: 'passed' | 'flaky' | 'unchecked' | 'accepted' | 'failed' | 'conflict';
+  summary: string;
+  /** What a failing command printed. */
+  output?: string;
 }
 
 export interface Message {

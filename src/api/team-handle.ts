@@ -6,6 +6,7 @@ import { findAddress } from '../team/addresses';
 import { findTask, inBoardOrder } from '../team/board';
 import { pause, resume } from '../team/budget';
 import type { Decision } from '../team/change';
+import { isBusy } from '../team/merging/state';
 import { ANYONE, LEAD, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { inboxOf, isReady } from '../team/state';
@@ -66,7 +67,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       (await call('broadcast_message', { content, ...options }, as)).messages,
     async waitAll(options = {}) {
       const team = await teams.find(id);
-      const isAtRest = await within(team, () => team.state.working.size === 0 && !team.state.pause, options);
+      const isAtRest = await within(team, () => !isBusy(team.state) && !team.state.pause, options);
       return { timedOut: !isAtRest, members: await members() };
     },
     pause: () => write((change) => pause(change, { cause: 'user' })),

@@ -15,16 +15,10 @@ import type { MemberTerminals } from './terminal/member-terminals';
 export type AddAgent = (name: string, driver: AgentDriver) => Disposable;
 
 /** Adds the built-in agents and those of `muster.agents`, and gives the function that adds more. */
-export function registerAgents(
-  desk: Desk,
-  root: string,
-  settings: () => EditorSettings,
-  terminals: MemberTerminals,
-): AddAgent {
+export function registerAgents(desk: Desk, settings: () => EditorSettings, terminals: MemberTerminals): AddAgent {
   const { context, env, toolbox } = desk;
   const runtime = { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath };
   const surroundings: Surroundings = {
-    root,
     toolbox,
     gateway: createGateway((error) => env.log.error(error)),
     panes: createPanes({ runtime, placement: () => settings().terminal, editor: editorPlacement(), env: process.env }),

@@ -25,6 +25,14 @@ function headline(event: TeamEvent): string | undefined {
       return `${event.type} ${event.approval.id} by ${event.approval.member}`;
     case 'approval-answered':
       return `${event.type} ${event.id} ${event.allowed ? 'allowed' : 'refused'}`;
+    case 'base-taken':
+      return `${event.type} ${event.base}`;
+    case 'worktree-added':
+      return `${event.type} ${event.holder} ${event.folder}`;
+    case 'work-judged':
+      return `${event.type} ${event.task} ${event.verdict?.summary ?? ''}`;
+    case 'final-check-ended':
+      return `${event.type} ${event.verdict.summary}`;
     default:
       return undefined;
   }

@@ -3,8 +3,10 @@ import type { Tool } from '../tools/tool';
 import { registerAgentModeTools } from './agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
+import { checkCommands, withdrawOffers } from './commands/check-commands';
 import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
+import { resultCommands } from './commands/result-commands';
 import { setupCommands } from './commands/setup-commands';
 import { lookForStrays, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
@@ -14,6 +16,8 @@ import { Documents } from './documents';
 import { logEvents } from './event-log';
 import { registerInbox } from './inbox-view';
 import { registerNotifications } from './notifications';
+import { registerChangeFiles } from './review/change-files';
+import { registerComments } from './review/comments';
 import type { MemberTerminals } from './terminal/member-terminals';
 import { registerTeamTree } from './tree/view';
 
@@ -32,12 +36,17 @@ export function registerEditor(
     registerNotifications(desk, () => tree.visible),
     registerInbox(desk),
     registerParticipant(desk),
+    registerChangeFiles(desk),
+    registerComments(desk),
+    vscode.workspace.onDidChangeConfiguration(() => withdrawOffers(desk)),
     ...registerAgentModeTools(desk, tools),
     ...registerCommands(desk, {
       ...teamCommands(desk, documents),
       ...memberCommands(desk, terminals),
       ...taskCommands(desk, documents),
       ...approvalCommands(desk, documents),
+      ...resultCommands(desk),
+      ...checkCommands(desk, documents),
       ...storageCommands(desk),
       ...setupCommands(desk, documents),
       'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),

@@ -4,6 +4,7 @@ import type { Team } from '../engine/team';
 import type { Desk } from './desk';
 import { inWidget } from './texts/plain';
 import { isPassing, promptsOf, type Prompt } from './texts/prompts';
+import { checkStanding } from './texts/results';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
 export function offer(
@@ -18,6 +19,8 @@ export function offer(
 }
 
 const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
+const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
+const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
 export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
   const announced = new Map<string, Prompt[]>();
@@ -42,8 +45,13 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
     desk.onChange(({ team, events = [] }) => {
       announce(team);
       if (desk.followed.includes(team.id) || !events.some(({ type }) => type === 'goal-finished')) return;
-      const buttons = [{ title: 'Open Report', command: 'muster.openReport' } as const];
-      offer('info', `${team.state.name} has finished its goal.`, { buttons, target: { team: team.id } });
+      const { name, result } = team.state;
+      const buttons = result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT];
+      const standing = checkStanding(team.state);
+      offer('info', `${name} has finished its goal${standing ? ` (${standing})` : ''}.`, {
+        buttons,
+        target: { team: team.id },
+      });
     }),
     desk.onProgress(({ team, text }) => {
       if (text === undefined) announce(team);

@@ -1,9 +1,12 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Log, Settings } from '../engine/environment';
 import type { AgentSetting } from '../hosts/built-in-agents';
 import type { PlacementSetting } from '../hosts/panes/placement';
 import { nameKey } from '../team/names';
+import { currentRecipe } from './recipe-settings';
 
 export interface EditorSettings extends Settings {
   terminal: PlacementSetting;
@@ -14,7 +17,23 @@ const agentSetting = z
   .strictObject({ command: z.string(), args: z.array(z.string()), env: z.record(z.string(), z.string()) })
   .partial();
 
-function readSettings(log: Log): EditorSettings {
+const command = z.string().trim();
+/** A timer cannot be set for much more than 24 days. */
+const seconds = z
+  .number()
+  .positive()
+  .max(86_400)
+  .transform((value) => value * 1000);
+const hooks = z
+  .strictObject({ taskCreated: command, taskCompleted: command, memberIdle: command, teamFinished: command })
+  .partial();
+const folder = z
+  .string()
+  .trim()
+  .transform((path) => path.replace(/^~(?=$|[\\/])/, homedir()))
+  .refine((path) => !path || isAbsolute(path), 'must be a full path');
+
+function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.ExtensionContext): EditorSettings {
   const configuration = vscode.workspace.getConfiguration('muster');
   function read<T>(key: string, shape: z.ZodType<T>): T {
     const value = shape.safeParse(configuration.get(key));
@@ -22,6 +41,17 @@ function readSettings(log: Log): EditorSettings {
     log.warn(`The setting muster.${key} is not valid, so its default applies: ${z.prettifyError(value.error)}`);
     return shape.parse(configuration.inspect(key)?.defaultValue);
   }
+  function isSet(key: string): boolean {
+    const { globalValue, workspaceValue } = configuration.inspect(key) ?? {};
+    return (workspaceValue ?? globalValue) !== undefined;
+  }
+  const recipe = ['setup', 'check', 'finalCheck', 'copyFiles'].some(isSet)
+    ? {
+        ...(isSet('setup') && { setup: read('setup', command) }),
+        ...(isSet('check') && { check: read('check', command) }),
+        ...(isSet('copyFiles') && { copyFiles: read('copyFiles', z.array(z.string().trim().min(1))) }),
+      }
+    : undefined;
   return {
     defaultModel: read('defaultModel', z.string()).trim() || undefined,
     providerPriority: read('providerPriority', z.array(z.string())),
@@ -32,6 +62,15 @@ function readSettings(log: Log): EditorSettings {
     maxTeammates: read('maxTeammates', z.int().min(1).max(64)),
     disabledTools: read('tools.disabled', z.array(z.string())),
     listSynonyms: read('tools.listSynonyms', z.boolean()),
+    isolation: read('isolation', z.enum(['auto', 'worktree', 'shared'])),
+    worktreeFolder: read('worktreeFolder', folder) || join(globalStorageUri.fsPath, 'worktrees'),
+    get recipe() {
+      return currentRecipe(workspaceState, recipe);
+    },
+    finalCheck: read('finalCheck', command),
+    checkTimeoutMs: read('checkTimeout', seconds),
+    hooks: read('hooks', hooks),
+    hookTimeoutMs: read('hookTimeout', seconds),
     terminal: read('terminal', z.enum(['panel', 'split', 'editor', 'tmux', 'zellij', 'wezterm', 'iterm2', 'external'])),
     agents: Object.fromEntries(
       Object.entries(read('agents', z.record(z.string(), agentSetting))).map(([name, agent]) => [nameKey(name), agent]),
@@ -40,11 +79,11 @@ function readSettings(log: Log): EditorSettings {
 }
 
 /** Gives a function for the settings as they are now. */
-export function watchSettings(log: Log, { subscriptions }: vscode.ExtensionContext): () => EditorSettings {
-  let settings = readSettings(log);
-  subscriptions.push(
+export function watchSettings(log: Log, context: vscode.ExtensionContext): () => EditorSettings {
+  let settings = readSettings(log, context);
+  context.subscriptions.push(
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('muster')) settings = readSettings(log);
+      if (change.affectsConfiguration('muster')) settings = readSettings(log, context);
     }),
   );
   return () => settings;

@@ -1,18 +1,26 @@
 // What the user can do to a team, from a slash command or its twin in the palette. Each gives a sentence on what happened.
+import * as vscode from 'vscode';
 import { refusalFor } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
 import { pause, resume } from '../team/budget';
-import { LEAD, MODEL_HOST, USER } from '../team/names';
-import { isGone, isHosted, leadOf } from '../team/state';
+import { isBusy } from '../team/merging/state';
+import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/names';
+import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/state';
 import { confirm } from './commands/asking';
 import type { Desk } from './desk';
 import { count } from './texts/plain';
+import { placeText } from './texts/results';
 import { modelText } from './texts/summaries';
 
 export function checkWritable(team: Team): Team {
   if (team.barrier) throw refusalFor(team.barrier);
   return team;
+}
+
+function placeNotice(state: TeamState): string {
+  const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
+  return placeText(state) + (first && others.length > 0 ? ` It sees only the first folder, ${first.name}.` : '');
 }
 
 /** Said before the first request of every goal. */
@@ -26,7 +34,8 @@ export function costNotice({ state, env }: Team): string {
   const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}${unasked}`
+    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}${unasked} ` +
+    placeNotice(state)
   );
 }
 
@@ -81,16 +90,24 @@ export async function resumeTeam(team: Team): Promise<string> {
 }
 
 export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
-  const { state } = checkWritable(team);
-  const isUnfinished = state.working.size + state.openTasks.size > 0;
-  if (isUnfinished || team !== desk.teams?.selected) {
-    const detail = 'Everyone stops, and the team can then only be read. Changed files stay as they are.';
-    await confirm(
-      `Shut down ${state.name}?`,
-      isUnfinished ? `Its work is not finished. ${detail}` : detail,
-      'Shut Down',
-    );
+  const { state, workshop } = checkWritable(team);
+  const isUnfinished = isBusy(state) || state.openTasks.size > 0;
+  const isUnapplied = Boolean(state.result?.files);
+  if (isUnfinished || isUnapplied || team !== desk.teams?.selected) {
+    const detail = [
+      isUnfinished && 'Its work is not finished.',
+      'Everyone stops, and the team can then only be read.',
+      state.result
+        ? 'Its worktrees are removed. Work in them that is not merged is saved as branches.'
+        : 'Changed files stay as they are.',
+      isUnapplied && 'Its change is not applied yet. You can still do that from the archived team.',
+    ];
+    await confirm(`Shut down ${state.name}?`, detail.filter(Boolean).join(' '), 'Shut Down');
   }
+  const { all: mail } = inboxOf(state, USER);
+  const known = mail.length;
   await desk.call(team, 'team_shutdown');
-  return `${team.state.name} is archived. "Muster: Select Team" opens it for reading.`;
+  await workshop.cleared;
+  const leftBehind = mail.slice(known).flatMap(({ from, content }) => (from === MUSTER ? [content] : []));
+  return [`${state.name} is archived. "Muster: Select Team" opens it for reading.`, ...leftBehind].join(' ');
 }

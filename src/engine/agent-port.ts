@@ -52,6 +52,8 @@ export interface Program {
 export interface AgentSeat {
   member: AgentMember;
   cwd: string;
+  /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
+  env: Record<string, string>;
   permissions: Permissions;
   /** The member's role and how to work in the team. It is the same at every start. */
   prompt: string;

@@ -2,7 +2,11 @@
 import type { Disk } from '../journal/disk';
 import type { Models } from '../models/port';
 import type { Permissions } from '../permissions/judge';
+import type { Isolation, Recipe } from '../team/merging/events';
+import type { Workspace } from '../workspace/workspace';
 import type { Hosts } from './host';
+
+export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished';
 
 export interface Settings {
   defaultModel?: string;
@@ -14,6 +18,15 @@ export interface Settings {
   maxTeammates: number;
   disabledTools: string[];
   listSynonyms: boolean;
+  isolation: Isolation | 'auto';
+  worktreeFolder: string;
+  /** Absent until the user has set or answered something. */
+  recipe?: Recipe;
+  finalCheck: string;
+  /** Also for the setup. */
+  checkTimeoutMs: number;
+  hooks: Partial<Record<HookName, string>>;
+  hookTimeoutMs: number;
 }
 
 export interface Log {
@@ -25,6 +38,7 @@ export interface Log {
 export interface Environment {
   /** The settings as they are now. */
   settings(): Settings;
+  workspace: Workspace;
   hosts: Hosts;
   models: Models;
   /** The model for a member when nothing names one. It may ask the user. */

@@ -11,6 +11,8 @@ import { isBlank, readJournal, type Accept } from '../journal/reader';
 import { copyIntactRecords } from '../journal/repair';
 import { commit, type Commit, type Origin, type TeamEvent } from '../team/events';
 import { applyEvent } from '../team/fold';
+import type { Isolation } from '../team/merging/events';
+import { isBusy } from '../team/merging/state';
 import { LEAD, MUSTER, OUTSIDE } from '../team/names';
 import { messageOf, Refusal } from '../team/refusal';
 import { emptyTeam, type TeamState } from '../team/state';
@@ -92,10 +94,10 @@ export class TeamStore {
   }
 
   /** A new team with an outside lead. It reaches the disk only with its first commit, so a refused call leaves none. */
-  draft(name: string, origin: Origin): Opened {
+  draft(name: string, origin: Origin, isolation: Isolation): Opened {
     const state = emptyTeam(this.newId());
     const events: TeamEvent[] = [
-      { type: 'team-created', name, origin },
+      { type: 'team-created', name, origin, isolation },
       { type: 'member-added', profile: { name: LEAD, host: OUTSIDE } },
     ];
     const founding: Commit = { at: this.env.now(), by: MUSTER, events };
@@ -116,7 +118,7 @@ export class TeamStore {
     const { env } = this;
     const copy = emptyTeam(this.newId());
     const closing = (): Commit[] =>
-      copy.working.size > 0 && !copy.pause ? [{ at: env.now(), by: MUSTER, events: [PAUSED_BY_REPAIR] }] : [];
+      isBusy(copy) && !copy.pause ? [{ at: env.now(), by: MUSTER, events: [PAUSED_BY_REPAIR] }] : [];
     try {
       await copyIntactRecords(this.folderOf(id), this.folderOf(copy.id), {
         disk: env.disk,

@@ -3,6 +3,7 @@ import { pause } from '../team/budget';
 import type { Change } from '../team/change';
 import type { TeamEvent } from '../team/events';
 import { finishJob } from '../team/jobs';
+import { isBusy } from '../team/merging/state';
 import { MUSTER } from '../team/names';
 import { stopMember } from '../team/roster';
 import { isActive, isGone, memberOf, type Member } from '../team/state';
@@ -15,6 +16,11 @@ const STOP_GRACE_MS = 10_000;
 export async function supervise(team: Team): Promise<void> {
   const { state, env } = team;
   const sessions = new Map<Member, Session>();
+  let stopped: Promise<unknown> = Promise.resolve();
+
+  function stop(session: Session | undefined): void {
+    stopped = Promise.all([stopped, session?.stop().catch(team.logError)]);
+  }
 
   function sessionOf(member: Member): Session | undefined {
     const { host } = member.profile;
@@ -51,15 +57,17 @@ export async function supervise(team: Team): Promise<void> {
     if (event.type === 'turn-ended' && event.interrupted) sessions.get(member)?.interrupt();
     if (event.type === 'member-leaving') letGo(member).catch(team.logError);
     if (event.type === 'member-stopped') {
-      sessions.get(member)?.stop().catch(team.logError);
+      stop(sessions.get(member));
       sessions.delete(member);
     }
   }
 
   team.onCommit((events) => {
     events.forEach(react);
+    if (events.some(({ type }) => type === 'team-archived')) team.workshop.clear(stopped);
     deliver();
   });
+  team.workshop.start();
   const hostAdded = env.hosts.onAdd(deliver);
   team.closed.addEventListener('abort', () => {
     hostAdded.dispose();
@@ -69,8 +77,10 @@ export async function supervise(team: Team): Promise<void> {
   // The last owner may have gone between a member's stop and the end of its agent.
   for (const member of state.roster.filter(isGone)) {
     const host = env.hosts.get(member.profile.host);
-    if (host?.isResident) host.start(team, member).stop().catch(team.logError);
+    if (host?.isResident) stop(host.start(team, member));
   }
+  if (state.archived) team.workshop.clear(stopped);
+  team.workshop.recover();
   deliver();
 }
 
@@ -78,7 +88,7 @@ function recover(change: Change, resume: 'ask' | 'always'): void {
   const { state } = change;
   const leaving = state.roster.filter(({ life }) => life === 'leaving');
   const commands = [...state.runningJobs].filter(({ subagent }) => subagent === undefined);
-  if (resume === 'ask' && state.working.size + commands.length > 0) pause(change, { cause: 'restart' });
+  if (resume === 'ask' && (isBusy(state) || commands.length > 0)) pause(change, { cause: 'restart' });
   for (const member of leaving) stopMember(change, member);
   for (const job of commands) {
     finishJob(

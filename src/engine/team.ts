@@ -11,6 +11,7 @@ import { memberView, type Activity, type MemberView } from '../team/views';
 import { refusalFor, type Restriction } from './access';
 import { Emitter, type Disposable } from './emitter';
 import type { Environment } from './environment';
+import { Workshop } from './workshop';
 
 /** What a member is doing that is not an event: its activity, and text as it streams in. */
 export interface Progress {
@@ -20,6 +21,7 @@ export interface Progress {
 
 /** A team in this window. With a journal it is live; with a restriction it can only be read. */
 export class Team {
+  readonly workshop: Workshop;
   restriction?: Restriction;
   /** This window has taken the team over from another that it saw running it. */
   isFromElsewhere = false;
@@ -40,6 +42,7 @@ export class Team {
     this.commits = new Emitter(this.logError);
     this.progress = new Emitter(this.logError);
     this.losses = new Emitter(this.logError);
+    this.workshop = new Workshop(this);
     if ('kind' in access) {
       this.restriction = access;
     } else {
@@ -129,6 +132,17 @@ export class Team {
     if (activity) this.activities.set(member, activity);
     else this.activities.delete(member);
     this.progress.fire({ member });
+  }
+
+  /** From the moment that `work` calls `begin` until it ends, the member shows as waiting for `text`. */
+  async whileWaiting<T>(member: Member, text: string, work: (begin: () => void) => Promise<T>): Promise<T> {
+    const waiting: Activity = { status: 'waiting', text };
+    const before = this.activities.get(member);
+    try {
+      return await work(() => this.showActivity(member, waiting));
+    } finally {
+      if (this.activities.get(member) === waiting) this.showActivity(member, before);
+    }
   }
 
   showText(member: Member, text: string): void {

@@ -1,6 +1,8 @@
 import PQueue from 'p-queue';
+import { isInRepository } from '../git/repository';
 import type { TornTail } from '../journal/endings';
 import type { Origin } from '../team/events';
+import { messageOf } from '../team/refusal';
 import { checkRepairable, explain, isFault, refusalFor } from './access';
 import { Emitter } from './emitter';
 import type { Environment } from './environment';
@@ -58,7 +60,9 @@ export class Teams extends TeamList {
 
   /** A team with an outside lead and a provisional name. It is stored and listed with its first commit. */
   draft(name: string, origin: Origin): Team {
-    const { state, access } = this.store.draft(name, origin);
+    const { isolation } = this.env.settings();
+    const byFolder = isInRepository(this.env.workspace.root) ? 'worktree' : 'shared';
+    const { state, access } = this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation);
     const team = new Team(state, this.env, access);
     this.drafts.set(team.id, team);
     const first = team.onCommit(() => {
@@ -99,6 +103,9 @@ export class Teams extends TeamList {
       const team = this.listed(id);
       await this.checkUnowned(team);
       await team.close();
+      // A repaired copy goes on from the same commits.
+      if (team.state.result && !isFault(team.restriction))
+        await team.workshop.review.forget().catch((error: unknown) => this.env.log.warn(messageOf(error)));
       await this.store.delete(id);
       await this.drop(id);
     });
@@ -169,6 +176,8 @@ export class Teams extends TeamList {
 
   /** An archived team needs no lease. The mark comes first, so that a window that waits for the lease claims nothing. */
   private async shelve(team: Team): Promise<void> {
+    await team.workshop.cleared;
+    if (team.closed.aborted) return;
     await this.store.markArchived(team.id).catch(team.logError);
     await team.retire();
   }

@@ -1,5 +1,6 @@
 // `wait_agent`: waiting until someone else changes the team, or until nobody can.
 import type { Change } from '../team/change';
+import { isReadyForFinalCheck, uncollected } from '../team/merging/state';
 import { nameKey } from '../team/names';
 import { inboxOf, isHosted, memberOf, type Member, type TeamState } from '../team/state';
 import type { Team } from './team';
@@ -97,6 +98,8 @@ export async function waitForNews(
 function canProgress(state: TeamState, blocked: Watcher[]): boolean {
   const members = blocked.map(({ name }) => memberOf(state, name));
   return (
-    state.runningJobs.size > 0 || [...state.working].some((member) => isHosted(member) && !members.includes(member))
+    state.runningJobs.size + state.verifying.size + uncollected(state).length > 0 ||
+    isReadyForFinalCheck(state) ||
+    [...state.working].some((member) => isHosted(member) && !members.includes(member))
   );
 }

@@ -2,7 +2,9 @@
 import { posix } from 'node:path';
 import { findAddress } from './addresses';
 import type { Change } from './change';
+import type { TaskFields } from './events';
 import { checkTextSizes, MAX_TASKS } from './limits';
+import { holderOf } from './merging/state';
 import { ANYONE, hasAuthority, nameKey, USER } from './names';
 import { Refusal } from './refusal';
 import { isGone, memberOf, taskOf, type Task, type TeamState } from './state';
@@ -13,14 +15,11 @@ export interface NewTask {
   blockedBy?: string[];
   writeScopes?: string[];
   owner?: string;
+  check?: boolean;
 }
 
 /** In whose name a caller uses the board: a subagent acts for its parent. */
-export function boardActor({ state, by }: Change): string {
-  let name = by;
-  for (let parent; (parent = state.members.get(nameKey(name))?.profile.parent);) name = parent;
-  return name;
-}
+export const boardActor = ({ state, by }: Pick<Change, 'state' | 'by'>): string => holderOf(state, by);
 
 export function createTask(change: Change, task: NewTask): Task {
   const { state } = change;
@@ -36,17 +35,39 @@ export function createTask(change: Change, task: NewTask): Task {
     throw new Refusal('NOT_ALLOWED', 'Only the lead gives tasks to others. Leave out "owner", or name yourself.');
   }
   const blockedBy = findBlockers(state, task.blockedBy ?? []).map(({ id }) => id);
+  if (task.check === false && !hasAuthority(createdBy)) {
+    throw new Refusal('NOT_ALLOWED', 'Only the lead can exempt a task from the check. Leave out "check".');
+  }
 
-  const id = `task-${state.tasks.size + 1}`;
-  change.emit({
-    type: 'task-created',
-    id,
-    createdBy,
-    fields: { subject, description, status: 'pending', owner, blockedBy, writeScopes, result: null, declinedBy: [] },
+  const { check } = task;
+  const created = appendTask(change, createdBy, {
+    subject,
+    description,
+    status: 'pending',
+    owner,
+    blockedBy,
+    writeScopes,
+    check,
   });
-  if (!hasAuthority(createdBy)) change.emit({ type: 'news-noted', task: id });
-  return taskOf(state, id);
+  if (!hasAuthority(createdBy)) change.emit({ type: 'news-noted', task: created.id });
+  return created;
 }
+
+/** Stores a task with no checks: for those that the rules themselves create. */
+export function appendTask(
+  change: Change,
+  createdBy: string,
+  fields: Pick<TaskFields, 'subject' | 'description' | 'status' | 'owner'> & Partial<TaskFields>,
+): Task {
+  const id = `task-${change.state.tasks.size + 1}`;
+  const blank = { blockedBy: [], writeScopes: [], result: null, declinedBy: [] };
+  change.emit({ type: 'task-created', id, createdBy, fields: { ...blank, ...fields } });
+  return taskOf(change.state, id);
+}
+
+/** Its owner, or `anyone` in the place of one that has stopped. */
+export const liveOwner = (state: TeamState, { owner }: Task): string | null =>
+  (state.members.get(nameKey(owner ?? ''))?.life ?? 'live') === 'live' ? owner : ANYONE;
 
 export const taskNumber = (task: Task): number => Number(task.id.slice('task-'.length));
 export const inBoardOrder = (tasks: Iterable<Task>): Task[] => [...tasks].sort((a, b) => taskNumber(a) - taskNumber(b));

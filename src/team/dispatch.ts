@@ -2,29 +2,36 @@
 import { inBoardOrder } from './board';
 import type { Change } from './change';
 import { post } from './mailbox';
+import { uncollected } from './merging/state';
 import { ANYONE, MUSTER } from './names';
 import { taskStarted } from './notices';
 import { isIdle, isTeammate, tasksHeldBy, type Member, type Task, type TeamState } from './state';
 
 export function startReadyTasks(change: Change): void {
   const { state } = change;
-  const free = state.roster.filter((member) => isIdle(state, member) && tasksHeldBy(state, member.name).length === 0);
+  // A task may start only once its earlier work is with it, and only in a worktree that holds no other.
+  const unsettled = new Set(uncollected(state).flatMap(({ holder, task }) => [holder, task]));
+  const free = state.roster.filter(
+    (member) => isIdle(state, member) && tasksHeldBy(state, member.name).length === 0 && !unsettled.has(member.name),
+  );
   const chains = new Map<Task, number>();
   for (const member of free) {
     const task = nextTaskFor(state, member, chains);
-    if (!task) continue;
+    if (!task || unsettled.has(task.id)) continue;
     change.emit({ type: 'task-changed', id: task.id, fields: { status: 'in_progress', owner: member.name } });
     const content = taskStarted(state, task);
     post(change, { from: MUSTER, to: member.name, delivery: 'wakeup', content, instruction: true });
   }
 }
 
+const isForWriters = ({ writeScopes, work }: Task): boolean => writeScopes.length > 0 || work !== undefined;
+
 /** Its own tasks come before anyone's, and among either the one with the longest chain of work behind it. */
 function nextTaskFor(state: TeamState, member: Member, chains: Map<Task, number>): Task | undefined {
   let candidates = inBoardOrder(state.readyTasks.get(member.name) ?? []);
   if (candidates.length === 0 && isTeammate(member)) {
     candidates = inBoardOrder(state.readyTasks.get(ANYONE) ?? []).filter(
-      (task) => !task.declinedBy.includes(member.name) && !(member.profile.readOnly && task.writeScopes.length > 0),
+      (task) => !task.declinedBy.includes(member.name) && !(member.profile.readOnly && isForWriters(task)),
     );
   }
   let [best] = candidates;

@@ -1,5 +1,7 @@
 // What a journal stores. Released shapes never change: add optional fields or new events, and see docs/storage.md.
 import * as z from 'zod';
+import { event } from './event';
+import { isolation, mergingEvents } from './merging/events';
 
 const text = z.string();
 const ids = z.array(text);
@@ -11,7 +13,7 @@ export const todo = z.object({ content: text, status: z.enum(['pending', 'in_pro
 
 /** Who made the team, and so who leads it when Muster does not. */
 const origin = z.enum(['user', 'call-tool', 'agent-mode', 'extension']);
-const pause = z.object({ cause: z.enum(['user', 'restart', 'budget', 'model']), detail: text.optional() });
+const pause = z.object({ cause: z.enum(['user', 'restart', 'budget', 'model', 'git']), detail: text.optional() });
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);
@@ -61,6 +63,8 @@ const taskFields = z.object({
   result: text.nullable(),
   /** Members who gave the task back, and are not offered it again. */
   declinedBy: ids,
+  /** False if its work merges without the check, as tests do that come before their code. */
+  check: z.boolean().optional(),
 });
 
 const approvalRequest = z.object({
@@ -76,11 +80,8 @@ const approvalRequest = z.object({
   detail: text.optional(),
 });
 
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.object({ type: z.literal(type), ...shape });
-
 const teamEvent = z.discriminatedUnion('type', [
-  event('team-created', { name: text, origin }),
+  event('team-created', { name: text, origin, isolation: isolation.optional() }),
   event('team-named', { name: text, description: text.optional(), defaultModel: text.optional() }),
   event('team-paused', { pause }),
   event('team-resumed', {}),
@@ -105,8 +106,8 @@ const teamEvent = z.discriminatedUnion('type', [
   event('message-sent', { message: envelope }),
   event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
   event('messages-read', { ids }),
+  event('host-noted', { member: text, notes: z.record(text, text), afresh: z.boolean().optional() }),
   /** Its queued mail wakes it no more, until new wakeup mail comes. */
-  event('host-noted', { member: text, notes: z.record(text, text) }),
   event('mail-parked', { member: text }),
   event('question-dismissed', { member: text }),
 
@@ -132,6 +133,8 @@ const teamEvent = z.discriminatedUnion('type', [
     call: text.optional(),
   }),
   event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
+
+  ...mergingEvents,
 ]);
 
 /** One record of a journal: events that hold together or not at all. `at` is in ms since 1970; `by` made the call. */

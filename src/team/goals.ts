@@ -3,6 +3,7 @@ import type { Change } from './change';
 import type { Attachment } from './events';
 import { checkTextSizes } from './limits';
 import { post, sendMessage, type Letter } from './mailbox';
+import { isBusy, isFailure } from './merging/state';
 import { LEAD, MUSTER, USER } from './names';
 import { isHosted, leadOf, openGoal, type Message, type TeamState } from './state';
 
@@ -15,7 +16,7 @@ export function checkGoal(text: string, attachments: Attachment[]): void {
 export function writeToLead(change: Change, letter: Letter, attachments: Attachment[] = []): Message {
   const { state } = change;
   const message = sendMessage(change, LEAD, letter);
-  if (state.working.size === 0) change.emit({ type: 'budget-reset' });
+  if (!isBusy(state)) change.emit({ type: 'budget-reset' });
   if (!isHosted(leadOf(state))) {
     // An outside lead has no goals, only its inbox.
     for (const { name, content } of attachments) {
@@ -28,17 +29,28 @@ export function writeToLead(change: Change, letter: Letter, attachments: Attachm
   return message;
 }
 
+/** For work that the user starts without writing to the lead, so that it too ends with a report. */
+export function ensureGoal(change: Change, text: string): void {
+  const { state } = change;
+  if (openGoal(state) || !isHosted(leadOf(state))) return;
+  if (!isBusy(state)) change.emit({ type: 'budget-reset' });
+  change.emit({ type: 'goal-started', text });
+}
+
 /** For a team at rest: whether the open goal has nothing left to wait for. */
 export const isGoalMet = (state: TeamState): boolean =>
   openGoal(state) !== undefined &&
   leadOf(state).lastTurn?.interrupted === false &&
   state.openTasks.size === 0 &&
+  !isFailure(state.finalCheck.verdict) &&
   !state.questions.has(LEAD);
 
 /** The tasks and members that were changed over the lead's head since its last turn. Its last words cannot cover them. */
 export function interventions({ changes }: TeamState): string[] {
   const lastTurn = changes.findLastIndex(({ kind, id }) => kind === 'member' && id === LEAD);
-  const unheard = changes.slice(lastTurn + 1).filter(({ by }) => by === USER || by === MUSTER);
+  const unheard = changes
+    .slice(lastTurn + 1)
+    .filter(({ kind, by }) => by === USER || (by === MUSTER && kind === 'member'));
   return [...new Set(unheard.map(({ id }) => id))];
 }
 

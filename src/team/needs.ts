@@ -1,5 +1,7 @@
 // All that waits for the user, derived from the state so that it can never be out of date.
 import type { Pause } from './events';
+import type { Recipe, Verdict } from './merging/events';
+import { isBusy } from './merging/state';
 import { LEAD } from './names';
 import { inboxOf, isHosted, openGoal, type Approval, type Message, type TeamState } from './state';
 
@@ -7,6 +9,8 @@ export type Need =
   | { kind: 'paused'; pause: Pause }
   | { kind: 'approval'; approval: Approval }
   | { kind: 'question'; message: Message }
+  | { kind: 'recipe'; recipe: Recipe }
+  | { kind: 'check-failed'; verdict: Verdict }
   | { kind: 'lead-failed'; error: string }
   | { kind: 'lead-mail'; count: number }
   | { kind: 'stalled'; openTasks: number };
@@ -16,11 +20,14 @@ export function needsOf(state: TeamState): Need[] {
   if (!lead || state.archived) return [];
   const needs: Need[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
+  if (state.offeredRecipe) needs.push({ kind: 'recipe', recipe: state.offeredRecipe });
   for (const approval of state.approvals.values()) needs.push({ kind: 'approval', approval });
   for (const message of state.questions.values()) needs.push({ kind: 'question', message });
   if (lead.error !== undefined) needs.push({ kind: 'lead-failed', error: lead.error });
-  if (needs.length > 0 || state.working.size > 0) return needs;
+  if (needs.length > 0 || isBusy(state)) return needs;
 
+  const { verdict } = state.finalCheck;
+  if (verdict?.outcome === 'failed' && state.openTasks.size === 0) return [{ kind: 'check-failed', verdict }];
   const count = inboxOf(state, LEAD).queued.size;
   if (!isHosted(lead) && count > 0) return [{ kind: 'lead-mail', count }];
   if (openGoal(state) || state.openTasks.size > 0) return [{ kind: 'stalled', openTasks: state.openTasks.size }];

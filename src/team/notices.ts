@@ -2,12 +2,12 @@
 import { excerpt } from './excerpt';
 import { openBlockers, taskOf, type Job, type Task, type TeamState } from './state';
 
-const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
-const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
+export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
+export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
 const section = (heading: string, lines: string[]): string | false =>
   lines.length > 0 && [heading, ...lines].join('\n');
 const outcome = (task: Task): string =>
-  `- ${titled(task)}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`;
+  `- ${titled(task)}${task.verdict ? ` (${task.verdict.outcome})` : ''}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`;
 
 function standing(state: TeamState, task: Task): string {
   const blockers = openBlockers(state, task).map(({ id }) => id);
@@ -20,6 +20,8 @@ export const taskStarted = (state: TeamState, task: Task): string =>
     `${task.id} is yours and has started (revision ${task.revision}): ${task.subject}`,
     task.description !== task.subject && task.description,
     task.writeScopes.length > 0 && `Change files only in: ${task.writeScopes.join(', ')}`,
+    task.work !== undefined && 'The work that was done on it so far is in your folder. Look at it first.',
+    task.returns > 0 && paragraphs(`It has come back. ${task.verdict?.summary ?? ''}`, task.verdict?.output ?? false),
     section(
       'Results of the tasks it waited for:',
       task.blockedBy.map((id) => outcome(taskOf(state, id))),
@@ -64,6 +66,7 @@ export function boardDigest(state: TeamState): string {
       'Still open, and nobody is working on these:',
       open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
     ) || 'No task is open.',
+    state.finalCheck.verdict?.outcome !== 'failed' && (state.finalCheck.verdict?.summary ?? false),
     Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
   );
 }

@@ -63,7 +63,7 @@ export function stopMember(change: Change, member: Member, error?: string): Task
   for (const job of [...jobsOf(state, member.name), currentJob(state, member)]) {
     if (job) finishJob(change, job, 'killed', `${member.name} was stopped.`);
   }
-  const freed = [...state.openTasks].filter(({ owner }) => owner === member.name);
+  const freed = [...state.openTasks].filter(({ owner, status }) => owner === member.name && status !== 'verifying');
   for (const { id } of freed) change.emit({ type: 'task-changed', id, fields: { status: 'pending', owner: ANYONE } });
   return freed;
 }

@@ -3,6 +3,7 @@ import type { Change } from './change';
 import { startReadyTasks } from './dispatch';
 import { finishGoal, interventions, isGoalMet } from './goals';
 import { notify } from './mailbox';
+import { isBusy } from './merging/state';
 import { LEAD } from './names';
 import { boardDigest, userIntervened } from './notices';
 import { stopMember } from './roster';
@@ -16,7 +17,9 @@ export function settle(change: Change): void {
   if (state.archived || state.pause) return;
   startReadyTasks(change);
   wakeSummoned(change);
-  if (state.working.size === 0 && isIdle(state, leadOf(state))) comeToRest(change);
+  if (!isBusy(state) && isIdle(state, leadOf(state))) comeToRest(change);
+  const isDone = !isBusy(state) && state.openTasks.size === 0;
+  if (isDone && state.result?.isOutdated === false) change.emit({ type: 'base-outdated' });
 }
 
 function comeToRest(change: Change): void {

@@ -12,6 +12,8 @@ import type {
   Todo,
   ToolCall,
 } from './events';
+import type { Isolation, Merge, Patch, Recipe, Verdict } from './merging/events';
+import type { TeamResult, Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
 
 export interface Message extends Envelope {
@@ -34,6 +36,14 @@ export interface Task extends TaskFields {
   revision: number;
   createdBy: string;
   dependents: Set<Task>;
+  /** What has been done for it, and is not merged. */
+  work?: Patch;
+  /** One for each time that it was completed with changes. */
+  merges: Merge[];
+  verdict?: Verdict;
+  /** How often in a row it has come back from the queue. */
+  returns: number;
+  isAccepted?: boolean;
 }
 
 export type Entry =
@@ -147,6 +157,18 @@ export interface TeamState {
   /** Ready tasks, by owner. */
   readyTasks: Map<string, Set<Task>>;
   startedTasks: Set<Task>;
+  /** The merge queue, oldest first. */
+  verifying: Set<Task>;
+
+  isolation: Isolation;
+  /** Absent until a member first writes in a worktree. */
+  result?: TeamResult;
+  /** By holder. */
+  worktrees: Map<string, Worktree>;
+  /** Of the whole change. `failures` are those in a row. */
+  finalCheck: { isDue: boolean; failures: number; verdict?: Verdict };
+  /** It waits for the user's answer. */
+  offeredRecipe?: Recipe;
 
   callCount: number;
   approvalCount: number;
@@ -182,6 +204,10 @@ export const emptyTeam = (id: string): TeamState => ({
   deletedTasks: 0,
   readyTasks: new Map(),
   startedTasks: new Set(),
+  verifying: new Set(),
+  isolation: 'shared',
+  worktrees: new Map(),
+  finalCheck: { isDue: false, failures: 0 },
   callCount: 0,
   approvalCount: 0,
   approvals: new Map(),

@@ -1,5 +1,5 @@
 // Changing a task: compare-and-set on its revision, then one rule per action.
-import { boardActor, checkMayWrite, cleanScopes, findBlockers, findOwner, findTask } from './board';
+import { boardActor, checkMayWrite, cleanScopes, findBlockers, findOwner, findTask, liveOwner } from './board';
 import type { Change } from './change';
 import { noteInstruction, noteReport } from './duty';
 import type { TaskFields, TaskStatus } from './events';
@@ -29,6 +29,8 @@ export interface TaskUpdate {
   writeScopes?: string[];
   blockedBy?: string[];
   owner?: string;
+  /** For `complete`: there is something to merge, a check or a hook. */
+  needsVerifying?: boolean;
 }
 
 interface Rule {
@@ -58,7 +60,8 @@ const rules: Record<TaskUpdate['action'], Rule> = {
     who: 'owner',
     from: OPEN,
     decide({ state, task, update }) {
-      if (task.status === 'in_progress') return { status: 'completed', result: update.result ?? null };
+      const status = update.needsVerifying ? 'verifying' : 'completed';
+      if (task.status === 'in_progress') return { status, result: update.result ?? task.result };
       checkUnblocked(state, task);
       throw new Refusal('INVALID_TRANSITION', `${task.id} has not started. Claim it first.`);
     },
@@ -108,10 +111,7 @@ const rules: Record<TaskUpdate['action'], Rule> = {
   reopen: {
     who: 'owner',
     from: ['completed'],
-    decide({ state, task }) {
-      const life = state.members.get(nameKey(task.owner ?? ''))?.life ?? 'live';
-      return { status: 'pending', result: null, owner: life === 'live' ? task.owner : ANYONE };
-    },
+    decide: ({ state, task }) => ({ status: 'pending', result: null, owner: liveOwner(state, task) }),
   },
   delete: {
     who: 'owner or creator',
@@ -124,10 +124,15 @@ const rules: Record<TaskUpdate['action'], Rule> = {
   },
 };
 
-export function updateTask(change: Change, id: string, expectedRevision: number, update: TaskUpdate): Task {
+/** Refuses an update as `updateTask` would, and otherwise gives what it would change. */
+export function planUpdate(
+  change: Pick<Change, 'state' | 'by'>,
+  task: Task,
+  expectedRevision: number,
+  update: TaskUpdate,
+): Partial<TaskFields> {
   const { state } = change;
   const actor = boardActor(change);
-  const task = findTask(state, id);
   const rule = rules[update.action];
   checkTextSizes({ subject: update.subject, description: update.description, result: update.result });
   if (task.revision !== expectedRevision) {
@@ -144,7 +149,14 @@ export function updateTask(change: Change, id: string, expectedRevision: number,
       `${task.id} is ${task.status}; ${update.action} needs ${rule.from.join(' or ')}.`,
     );
   }
-  const fields = rule.decide({ state, actor, task, update });
+  return rule.decide({ state, actor, task, update });
+}
+
+export function updateTask(change: Change, id: string, expectedRevision: number, update: TaskUpdate): Task {
+  const { state } = change;
+  const actor = boardActor(change);
+  const task = findTask(state, id);
+  const fields = planUpdate(change, task, expectedRevision, update);
 
   const owner = state.members.get(nameKey(task.owner ?? ''));
   const holder = task.status === 'in_progress' ? owner : undefined;
@@ -155,12 +167,13 @@ export function updateTask(change: Change, id: string, expectedRevision: number,
   if (owner && owner.name !== actor && isTakenAway) {
     notify(change, owner.name, 'quiet', taskTakenAway(task, actor, update.action));
   }
-  if (holder && task.status !== 'in_progress' && (holder.name !== actor || task.status === 'completed')) {
+  if (holder && task.status !== 'in_progress' && (holder.name !== actor || update.action === 'complete')) {
     noteReport(change, holder.name);
   }
   const member = state.members.get(nameKey(actor));
   if (member && update.action === 'claim') noteInstruction(change, member);
-  if (!hasAuthority(actor) && update.action !== 'claim') change.emit({ type: 'news-noted', task: task.id });
+  const isNews = update.action !== 'claim' && task.status !== 'verifying';
+  if (!hasAuthority(actor) && isNews) change.emit({ type: 'news-noted', task: task.id });
   return task;
 }
 

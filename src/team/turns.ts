@@ -3,6 +3,7 @@ import type { Change } from './change';
 import { clearDuty } from './duty';
 import { currentJob, startJob } from './jobs';
 import { MAX_RUNNING_SUBAGENTS } from './limits';
+import { awaitsCollection } from './merging/state';
 import { nameKey } from './names';
 import { isIdle, jobsOf, type Member, type TeamState } from './state';
 
@@ -18,6 +19,8 @@ export function wakeSummoned(change: Change): void {
   for (const name of state.summoned) {
     const member = state.members.get(nameKey(name));
     if (!member || !isIdle(state, member)) continue;
+    const worktree = state.worktrees.get(name);
+    if (worktree && awaitsCollection(state, worktree)) continue;
     const { parent, description = name } = member.profile;
     if (parent !== undefined && !currentJob(state, member)) {
       if (runningSubagents(state, parent) >= MAX_RUNNING_SUBAGENTS) continue;

@@ -2,6 +2,7 @@
 import { scopeWarnings } from './board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './excerpt';
+import type { Verdict } from './merging/events';
 import { MODEL_HOST } from './names';
 import { inboxOf, isReady, tasksHeldBy, type Member, type Message, type Task, type TeamState } from './state';
 
@@ -45,6 +46,8 @@ export interface TaskView {
   ready: boolean;
   warnings: string[];
   result?: string;
+  check?: false;
+  verdict?: Verdict;
 }
 
 export interface MessageView {
@@ -72,6 +75,7 @@ const WAITS_FOR: Record<Pause['cause'], string> = {
   user: 'resume',
   restart: 'resume',
   model: 'resume',
+  git: 'resume',
   budget: 'budget',
 };
 
@@ -137,6 +141,8 @@ export const taskView = (state: TeamState, task: Task): TaskView =>
     ready: isReady(state, task),
     warnings: scopeWarnings(state, task),
     result: task.result ?? undefined,
+    check: task.check === false ? false : undefined,
+    verdict: task.verdict && compact({ ...task.verdict }),
   });
 
 export const messageView = ({

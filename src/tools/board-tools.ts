@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { prepareCompletion } from '../engine/completing';
 import { findAddress } from '../team/addresses';
 import { createTask, findTask } from '../team/board';
+import type { Decision } from '../team/change';
 import { taskStatus } from '../team/events';
 import { excerpt } from '../team/excerpt';
 import { ANYONE, nameKey } from '../team/names';
@@ -41,6 +43,10 @@ const taskCreate = defineTool({
     blocked_by: blockedBy,
     write_scopes: writeScopes,
     owner: words.optional().describe('A member, or "anyone" for the first free teammate. Only the lead names others.'),
+    check: z
+      .boolean()
+      .optional()
+      .describe('Lead only: false merges it unchecked, as for tests that come before their code.'),
   },
   run:
     ({ blocked_by, write_scopes, ...fields }) =>
@@ -115,12 +121,14 @@ const taskUpdate = defineTool({
     blocked_by: blockedBy,
     owner: words.optional().describe('For reassign.'),
   },
-  run:
-    ({ task_id, expected_revision, blocked_by, write_scopes, ...fields }) =>
-    (change) => {
-      const update = { ...fields, blockedBy: blocked_by, writeScopes: write_scopes };
-      return { task: taskView(change.state, updateTask(change, task_id, expected_revision, update)) };
-    },
+  async run({ task_id: id, expected_revision: revision, blocked_by, write_scopes, ...fields }, { team, caller }) {
+    const update = { ...fields, blockedBy: blocked_by, writeScopes: write_scopes };
+    const decide: Decision<Task> =
+      fields.action === 'complete'
+        ? await prepareCompletion(team, caller, { id, revision, result: fields.result })
+        : (change) => updateTask(change, id, revision, update);
+    return (change) => ({ task: taskView(change.state, decide(change)) });
+  },
 });
 
 export const boardTools: Tool[] = [assignTask, taskCreate, taskGet, taskList, taskUpdate];

@@ -8,7 +8,7 @@ import type { Job } from '../team/state';
 import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
 import { locateFolder } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
-import { clearToStart, cwdOf } from './gate';
+import { clearToStart, workplaceOf } from './gate';
 import { defineTool, words, type Tool } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -19,7 +19,7 @@ const backgroundCommands = new WeakMap<Job, RunningCommand>();
 /** What a background command has printed so far. */
 export const outputSoFar = (job: Job): string | undefined => backgroundCommands.get(job)?.output();
 
-export const commandTool = ({ root, shell }: Workspace): Tool =>
+export const commandTool = ({ shell }: Workspace): Tool =>
   defineTool({
     name: 'run_command',
     description:
@@ -38,17 +38,20 @@ export const commandTool = ({ root, shell }: Workspace): Tool =>
     async run({ command, timeout_ms: timeoutMs, run_in_background: inBackground }, call) {
       const { team, caller } = call;
       checkCommand(command);
-      const { file: cwd } = await locateFolder(root, cwdOf(call));
+      const { root, env, cwd: folder } = await workplaceOf(call, 'run');
+      const { file: cwd } = await locateFolder(root, folder);
       const reason = judgeCommand(team.env.settings().permissions, shell.name);
       await clearToStart(call, { kind: 'command', subject: command, reason });
       if (!inBackground) {
-        const options = { cwd, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
+        const options = { cwd, env, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
         const { report } = await startCommand(shell, command, options).done;
         return () => report;
       }
       return (change) => {
         const job = startJob(change, { owner: caller, description: command });
-        runAsJob(team, job, (signal) => startCommand(shell, command, { cwd, timeoutMs, signal })).catch(team.logError);
+        runAsJob(team, job, (signal) => startCommand(shell, command, { cwd, env, timeoutMs, signal })).catch(
+          team.logError,
+        );
         return { jobId: job.id };
       };
     },

@@ -7,33 +7,33 @@ import { planDelete, planMove, planReplace, planWrite, type Edit } from '../work
 import { explainFailure } from '../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
-import { clearToStart, cwdOf, sightOf, targetChanged } from './gate';
+import { clearToStart, sightOf, targetChanged, workplaceOf } from './gate';
 import { defineTool, words, type Call, type Tool } from './tool';
 
-export function editingTools({ root, editor }: Workspace): Tool[] {
+/** Finds a path as the model gave it. */
+type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;
+
+export function editingTools({ editor }: Workspace): Tool[] {
   /** One edit at a time, so that no other member's can fall between a check and its write. */
   const edits = new PQueue({ concurrency: 1 });
-
-  /** A link can lead into a file that grants power, or out of one, so every name of a file counts. */
-  async function judge(call: Call, written: string[], { paths }: Edit): Promise<string | undefined> {
-    const names = [
-      ...paths,
-      ...written.map((path) => relativePath(root, asWritten(root, cwdOf(call), path))),
-      ...(await aliasesOf(root, paths, grantsPower)),
-    ];
-    return judgeEdit(call.team.env.settings().permissions, names);
-  }
 
   /** `written` are the paths as the model gave them. */
   async function make(
     call: Call,
     written: string[],
-    plan: () => Promise<Edit>,
+    planWith: (find: Find) => Promise<Edit>,
     detail?: string,
   ): Promise<Decision<string>> {
     const explain = explainFailure(`change ${written.join(' or ')}`);
+    const { root, cwd } = await workplaceOf(call, 'edit');
+    const plan = (): Promise<Edit> => planWith((path, options) => locate(root, cwd, path, options));
     const proposed = await plan().catch(explain);
-    const reason = await judge(call, written, proposed);
+    // A link can lead into a file that grants power, or out of one, so every name of a file counts.
+    const reason = judgeEdit(call.team.env.settings().permissions, [
+      ...proposed.paths,
+      ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
+      ...(await aliasesOf(root, proposed.paths, grantsPower)),
+    ]);
     await clearToStart(call, { kind: 'edit', subject: proposed.summary, detail, reason });
     const apply = async (): Promise<Edit> => {
       const edit = await plan();
@@ -58,8 +58,8 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       description: 'Creates a file, or replaces one that you have read in full.',
       input: { path: words, content: z.string() },
       run({ path, content }, call) {
-        const plan = async (): Promise<Edit> => {
-          const place = await locate(root, cwdOf(call), path);
+        const plan = async (find: Find): Promise<Edit> => {
+          const place = await find(path);
           return planWrite(editor, place, content, sightOf(call, place));
         };
         return make(call, [path], plan, content);
@@ -71,8 +71,8 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       description: 'Replaces old_text, which must stand in the file exactly once, with new_text.',
       input: { path: words, old_text: z.string().min(1), new_text: z.string() },
       run({ path, old_text: oldText, new_text: newText }, call) {
-        const plan = async (): Promise<Edit> => {
-          const place = await locate(root, cwdOf(call), path);
+        const plan = async (find: Find): Promise<Edit> => {
+          const place = await find(path);
           return planReplace(editor, place, { oldText, newText }, sightOf(call, place));
         };
         return make(call, [path], plan, `${oldText.replace(/^/gm, '- ')}\n${newText.replace(/^/gm, '+ ')}`);
@@ -84,8 +84,8 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       description: 'Moves or renames a file.',
       input: { path: words, to: words },
       run({ path, to }, call) {
-        const find = (written: string): Promise<Place> => locate(root, cwdOf(call), written, { linkItself: true });
-        return make(call, [path, to], async () => planMove(editor, await find(path), await find(to)));
+        const link = { linkItself: true } as const;
+        return make(call, [path, to], async (find) => planMove(editor, await find(path, link), await find(to, link)));
       },
     }),
     defineTool({
@@ -94,7 +94,7 @@ export function editingTools({ root, editor }: Workspace): Tool[] {
       description: 'Deletes a file.',
       input: { path: words },
       run: ({ path }, call) =>
-        make(call, [path], async () => planDelete(editor, await locate(root, cwdOf(call), path, { linkItself: true }))),
+        make(call, [path], async (find) => planDelete(editor, await find(path, { linkItself: true }))),
     }),
   ];
 }

@@ -1,4 +1,3 @@
-import { locateFolder } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { boardTools } from './board-tools';
 import { commandTool } from './command-tool';
@@ -17,7 +16,7 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...readingTools(workspace),
   ...editingTools(workspace),
   commandTool(workspace),
-  ...staffingTools(async (path) => (await locateFolder(workspace.root, path)).path),
+  ...staffingTools,
   ...rosterTools,
   ...boardTools,
   ...mailTools,

@@ -5,7 +5,7 @@ import { isInside, locate, relativePath } from '../workspace/paths';
 import { searchFiles } from '../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
-import { cwdOf, sightOf } from './gate';
+import { sightOf, workplaceOf } from './gate';
 import { defineTool, words, type Call, type Tool } from './tool';
 
 const MAX_LISTED = 500;
@@ -24,10 +24,12 @@ async function firstLines<T>(items: AsyncIterable<T> | T[], show: (item: T) => s
   return lines.join('\n');
 }
 
-export function readingTools({ root, editor }: Workspace): Tool[] {
-  const filesFor = (call: Call, wanted: string | undefined): AsyncIterable<Found> =>
-    findFiles(root, { cwd: cwdOf(call), glob: wanted, signal: call.signal });
+async function filesFor(call: Call, wanted: string | undefined): Promise<AsyncIterable<Found>> {
+  const { root, cwd } = await workplaceOf(call, 'read');
+  return findFiles(root, { cwd, glob: wanted, signal: call.signal });
+}
 
+export function readingTools({ editor }: Workspace): Tool[] {
   return [
     defineTool({
       name: 'read_file',
@@ -39,7 +41,8 @@ export function readingTools({ root, editor }: Workspace): Tool[] {
         limit: z.int().min(1).optional().describe('How many lines.'),
       },
       async run({ path, offset = 1, limit = DEFAULT_LINES }, call) {
-        const place = await locate(root, cwdOf(call), path);
+        const { root, cwd } = await workplaceOf(call, 'read');
+        const place = await locate(root, cwd, path);
         const file = await loadText(editor, place);
         if (!file) throw noSuchFile(path);
         const { page, whole } = pageOfText(file.text, Math.max(offset, 1), limit);
@@ -57,7 +60,7 @@ export function readingTools({ root, editor }: Workspace): Tool[] {
       audience: 'session',
       input: { glob },
       async run(input, call) {
-        const files = filesFor(call, input.glob);
+        const files = await filesFor(call, input.glob);
         const list = await firstLines(files, ({ shown }) => shown, MAX_LISTED);
         return () => list || 'No file fits.';
       },
@@ -68,7 +71,7 @@ export function readingTools({ root, editor }: Workspace): Tool[] {
       audience: 'session',
       input: { pattern: z.string().min(1), glob },
       async run(input, call) {
-        const matches = searchFiles(editor, filesFor(call, input.glob), input.pattern);
+        const matches = searchFiles(editor, await filesFor(call, input.glob), input.pattern);
         const list = await firstLines(matches, String, MAX_MATCHES);
         return () => list || 'No line matches.';
       },
@@ -79,16 +82,18 @@ export function readingTools({ root, editor }: Workspace): Tool[] {
       audience: 'session',
       input: { path: words.optional() },
       async run({ path }, call) {
-        const scope = path === undefined ? root : (await locate(root, cwdOf(call), path)).file;
+        const { root, cwd } = await workplaceOf(call, 'read');
+        const scope = path === undefined ? root : (await locate(root, cwd, path)).file;
         const list = await firstLines(
           (await editor.problems()).filter(({ file }) => isInside(scope, file)),
           ({ file, line, severity, message }) =>
-            `${relativePath(join(root, cwdOf(call)), file)}:${line}: ${severity}: ${message}`,
+            `${relativePath(join(root, cwd), file)}:${line}: ${severity}: ${message}`,
           MAX_MATCHES,
         );
+        const unseen = root === call.team.env.workspace.root ? (path ?? 'files that are not open') : 'your worktree';
         const silence = (await editor.isOpen(scope))
           ? 'The editor reports no problems.'
-          : `The editor has not analysed ${path ?? 'files that are not open'}, and reports no problems. Run the project's own checks to be sure.`;
+          : `The editor has not analysed ${unseen}, and reports no problems. Run the project's own checks to be sure.`;
         return () => list || silence;
       },
     }),

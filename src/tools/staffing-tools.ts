@@ -8,7 +8,9 @@ import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
 import { MODEL_HOST, nameKey } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { checkRecruits, enlist, type Recruit } from '../team/roster';
+import { leadOf } from '../team/state';
 import { teamView } from '../team/views';
+import { locateFolder } from '../workspace/paths';
 import { defineTool, words, type Tool } from './tool';
 
 const recruit = z.strictObject({
@@ -25,9 +27,6 @@ const recruit = z.strictObject({
   context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
 });
 
-/** Gives the folder as a path relative to the workspace, or refuses it. */
-type CheckFolder = (path: string) => Promise<string>;
-
 const resolveModelTool = defineTool({
   name: 'resolve_model',
   description:
@@ -41,78 +40,79 @@ const resolveModelTool = defineTool({
   },
 });
 
-export function staffingTools(checkFolder: CheckFolder): Tool[] {
-  async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
-    const { prompt, context, read_only: readOnly, cwd, ...named } = input;
-    const former = team.state.members.get(nameKey(input.name))?.profile;
-    const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly };
-    checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
-    if (cwd !== undefined) wish.cwd = await checkFolder(cwd);
-    const profile = await admit(team, wish, teamModel);
-    if (former && former.host !== profile.host) {
-      throw new Refusal(
-        'NAME_TAKEN',
-        `The history of ${former.name} is on ${former.host}. Bring it back there, or choose a new name.`,
-      );
-    }
-    if (context === 'fork' && (profile.host !== MODEL_HOST || usualHost(team.state) !== MODEL_HOST)) {
-      throw new Refusal(
-        'HOST_UNAVAILABLE',
-        'Only model sessions can share a history. Put what it must know in its prompt.',
-      );
-    }
-    return { profile, prompt, fork: context === 'fork' };
+async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
+  const { prompt, context, read_only: readOnly, cwd, ...named } = input;
+  const former = team.state.members.get(nameKey(input.name))?.profile;
+  const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly };
+  checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
+  if (cwd !== undefined) {
+    const { root } = await team.workshop.enter(leadOf(team.state), 'read');
+    wish.cwd = (await locateFolder(root, cwd)).path;
   }
-
-  function checkUnnamed({ state }: Team): void {
-    if (!state.named) return;
+  const profile = await admit(team, wish, teamModel);
+  if (former && former.host !== profile.host) {
     throw new Refusal(
-      'TEAM_ACTIVE',
-      `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
+      'NAME_TAKEN',
+      `The history of ${former.name} is on ${former.host}. Bring it back there, or choose a new name.`,
     );
   }
-
-  const teamCreate = defineTool({
-    name: 'team_create',
-    description: 'Names your team, once, and can staff it in the same call.',
-    audience: 'lead',
-    input: {
-      team_name: words,
-      description: z.string().optional(),
-      default_model: words.optional().describe('For teammates that name no model.'),
-      members: z.array(recruit).max(MAX_TEAMMATES).optional(),
-    },
-    async run({ team_name, description, default_model, members = [] }, { team }) {
-      checkUnnamed(team);
-      checkTextSizes({ 'team name': team_name, description });
-      const defaultModel =
-        default_model && usualHost(team.state) === MODEL_HOST
-          ? (await resolveModel(team.env, default_model))[0].ref
-          : default_model;
-      const recruits: Recruit[] = [];
-      for (const member of members) recruits.push(await prepareRecruit(team, member, defaultModel));
-      return (change) => {
-        checkUnnamed(team);
-        enlist(change, recruits, team.env.settings().maxTeammates);
-        change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel });
-        return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
-      };
-    },
-  });
-
-  const spawnTeammate = defineTool({
-    name: 'spawn_teammate',
-    description: "Adds a teammate. A stopped or failed member's name brings it back with its history.",
-    audience: 'lead',
-    input: recruit.shape,
-    async run(input, { team }) {
-      const prepared = await prepareRecruit(team, input);
-      return (change) => {
-        const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
-        return { member: member && team.viewOf(member) };
-      };
-    },
-  });
-
-  return [teamCreate, spawnTeammate, resolveModelTool];
+  if (context === 'fork' && (profile.host !== MODEL_HOST || usualHost(team.state) !== MODEL_HOST)) {
+    throw new Refusal(
+      'HOST_UNAVAILABLE',
+      'Only model sessions can share a history. Put what it must know in its prompt.',
+    );
+  }
+  return { profile, prompt, fork: context === 'fork' };
 }
+
+function checkUnnamed({ state }: Team): void {
+  if (!state.named) return;
+  throw new Refusal(
+    'TEAM_ACTIVE',
+    `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
+  );
+}
+
+const teamCreate = defineTool({
+  name: 'team_create',
+  description: 'Names your team, once, and can staff it in the same call.',
+  audience: 'lead',
+  input: {
+    team_name: words,
+    description: z.string().optional(),
+    default_model: words.optional().describe('For teammates that name no model.'),
+    members: z.array(recruit).max(MAX_TEAMMATES).optional(),
+  },
+  async run({ team_name, description, default_model, members = [] }, { team }) {
+    checkUnnamed(team);
+    checkTextSizes({ 'team name': team_name, description });
+    const defaultModel =
+      default_model && usualHost(team.state) === MODEL_HOST
+        ? (await resolveModel(team.env, default_model))[0].ref
+        : default_model;
+    const recruits: Recruit[] = [];
+    for (const member of members) recruits.push(await prepareRecruit(team, member, defaultModel));
+    return (change) => {
+      checkUnnamed(team);
+      enlist(change, recruits, team.env.settings().maxTeammates);
+      change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel });
+      return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
+    };
+  },
+});
+
+const spawnTeammate = defineTool({
+  name: 'spawn_teammate',
+  description: "Adds a teammate. A stopped or failed member's name brings it back with its history.",
+  audience: 'lead',
+  input: recruit.shape,
+  async run(input, { team }) {
+    const prepared = await prepareRecruit(team, input);
+    return (change) => {
+      const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
+      return { member: member && team.viewOf(member) };
+    };
+  },
+});
+
+export const staffingTools: Tool[] = [teamCreate, spawnTeammate, resolveModelTool];

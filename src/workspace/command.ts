@@ -10,11 +10,26 @@ const GRACE_MS = 2000;
 /** Windows takes 32,767 characters for a whole command line, and Linux 128 KiB for one argument. */
 const MAX_COMMAND_CHARS = 30_000;
 
+export interface Outcome {
+  succeeded: boolean;
+  /** The output, and a last line on how it ended. */
+  report: string;
+}
+
+interface Options {
+  cwd: string;
+  /** Added to the editor's own variables. */
+  env?: Record<string, string>;
+  input?: string;
+  timeoutMs?: number;
+  signal: AbortSignal;
+}
+
 export interface RunningCommand {
   /** What it has printed so far. */
   output(): string;
-  /** Rejects only if the shell could not be started. The report is the output and a last line on how it ended. */
-  done: Promise<{ succeeded: boolean; report: string }>;
+  /** Rejects only if the shell could not be started. */
+  done: Promise<Outcome>;
 }
 
 /** Keeps the start and the end of any amount of text. */
@@ -59,17 +74,19 @@ export function checkCommand(command: string): void {
 export function startCommand(
   shell: Shell,
   command: string,
-  { cwd, timeoutMs, signal }: { cwd: string; timeoutMs?: number; signal: AbortSignal },
+  { cwd, env, input, timeoutMs, signal }: Options,
 ): RunningCommand {
   signal.throwIfAborted();
   const child = spawn(shell.program, shell.args(command), {
     cwd,
-    env: commandEnvironment(),
+    env: { ...commandEnvironment(), ...env },
     detached: shell.detached,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   });
-  const [, stdout, stderr, lifeline] = child.stdio;
+  const [stdin, stdout, stderr, lifeline] = child.stdio;
+  // A command need not read its input.
+  stdin?.on('error', () => undefined).end(input);
   const output = new Excerpt();
   for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
 

@@ -28,6 +28,11 @@ const DEFAULT_SETTINGS = {
   maxTeammates: 16,
   disabledTools: [],
   listSynonyms: false,
+  isolation: 'auto',
+  finalCheck: '',
+  checkTimeoutMs: 600_000,
+  hooks: {},
+  hookTimeoutMs: 60_000,
 };
 
 /** An editor with UTF-8 files and none of them open. Encodings and unsaved changes are tested in the real one. */
@@ -64,8 +69,11 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     }
   }
 
+  const editor = { ...plainFiles, ...options.editor };
+  const workspace = { root, editor, shell: findShell(process.platform, process.env, existsSync) };
   const env = {
     settings: () => settings,
+    workspace,
     hosts: new Hosts((error) => faults.push(error)),
     models: {
       list: async () => models,
@@ -81,9 +89,8 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     sleep,
     log: { info() {}, warn() {}, error: (error) => faults.push(error) },
   };
-  const workspace = { root, editor: plainFiles, shell: findShell(process.platform, process.env, existsSync) };
   const toolbox = new Toolbox(builtInTools(workspace));
-  env.hosts.add('model', modelSessionHost(env, toolbox, workspace));
+  env.hosts.add('model', modelSessionHost(env, toolbox));
   for (const [name, host] of options.hosts?.({ root, storage, toolbox, faults }) ?? []) env.hosts.add(name, host);
   let picked;
   const teams = new Teams(new TeamStore(storage, env), env, { get: () => picked, set: (id) => (picked = id) });

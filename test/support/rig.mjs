@@ -1,17 +1,16 @@
 // An engine on scratch folders that is cleaned up with the test, and fails the test if it logged a fault.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { isBusy } from '../../src/team/merging/state';
 import { openEngine } from './engine.mjs';
+import { writeFiles } from './repository.mjs';
 
 export function scratchFolder(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
+  writeFiles(folder, files);
   return folder;
 }
 
@@ -43,7 +42,7 @@ export async function startRig({ files, ...given } = {}) {
       return result.error;
     },
     until: (condition) => rig.team.until(() => condition(rig.team.state)),
-    rest: () => rig.until(({ working }) => working.size === 0),
+    rest: () => rig.until((state) => !isBusy(state)),
     requestsOf: (name) => engine.requests.filter(({ member }) => member === name),
     /** Another window on the same workspace. */
     secondWindow: (changed) => startRig({ ...options, ...changed }),

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import type { TeamEvent } from '../../team/events';
+import { isBusy, isFailure } from '../../team/merging/state';
 import { LEAD, USER } from '../../team/names';
 import { markRead } from '../../team/receipts';
 import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/state';
@@ -11,7 +12,8 @@ import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../texts/plain';
 import { isPassing, promptsOf, type Prompt } from '../texts/prompts';
-import { spendText } from '../texts/summaries';
+import { verdictText } from '../texts/results';
+import { showOutcome } from './outcome';
 
 export function showPrompt(
   stream: vscode.ChatResponseStream,
@@ -26,10 +28,14 @@ function milestone({ state }: Team, event: TeamEvent): string | undefined {
   if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
   if (event.type === 'team-archived') return `${state.name} is archived`;
   if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
+  if (event.type === 'work-judged' && isFailure(event.verdict))
+    return `${event.task} goes back. ${event.verdict?.summary ?? ''}`;
   if (event.type !== 'task-changed') return undefined;
-  const { subject, owner } = taskOf(state, event.id);
-  const verb = { in_progress: 'started', completed: 'completed' }[String(event.fields.status)];
-  return verb && `${owner ?? 'Someone'} ${verb} ${event.id}: ${subject}`;
+  const task = taskOf(state, event.id);
+  const who = task.owner ?? 'Someone';
+  if (event.fields.status === 'in_progress' && task.returns === 0) return `${who} started ${task.id}: ${task.subject}`;
+  if (event.fields.status !== 'completed') return undefined;
+  return `${who} completed ${task.id}${task.verdict ? ` (${verdictText(task) ?? ''})` : ''}: ${task.subject}`;
 }
 
 /**
@@ -52,6 +58,8 @@ export async function follow(
     for (const event of events) {
       const line = milestone(team, event);
       if (line) stream.markdown(`\n- ${inMarkdown(line)}`);
+      if (event.type === 'task-changed' && event.fields.status === 'verifying')
+        stream.progress(`Merging and checking ${event.id}`);
       const [call] = event.type === 'replied' ? event.calls : [];
       if (call && 'member' in event) stream.progress(inMarkdown(`${event.member}: ${describeCall(call)}`));
     }
@@ -79,17 +87,14 @@ export async function follow(
   desk.followed.push(team.id);
   try {
     update([]);
-    await team.until(() => state.working.size === 0 || !promptsOf(team).every(isPassing), cancelled.signal);
+    await team.until(() => !isBusy(state) || !promptsOf(team).every(isPassing), cancelled.signal);
     await team.commit(USER, (change) => team.barrier ?? markRead(change, shownMail));
-    if (state.goals[goalsBefore]?.report === undefined) return;
-    const target = { team: team.id, goal: goalsBefore + 1 };
-    stream.markdown(`\n\n---\n\nFinished, with ${spendText(team)}. The team stays for your next goal.\n\n`);
-    stream.button({ title: 'Open Report', command: 'muster.openReport', arguments: [target] });
-    stream.button({ title: 'Save Report…', command: 'muster.saveReport', arguments: [target] });
+    const isFinished = state.goals[goalsBefore]?.report !== undefined;
+    if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);
   } catch (error) {
     if (!cancelled.signal.aborted) throw error;
     await team.commit(USER, (change) => interrupt(change, leadOf(state)));
-    if (state.working.size === 0) return;
+    if (!isBusy(state)) return;
     const buttons = [{ title: 'Pause Team', command: 'muster.pauseTeam' } as const];
     offer('info', `The lead is interrupted, and the rest of ${state.name} is still working.`, {
       buttons,

@@ -29,6 +29,20 @@ export type CommandId = `muster.${
   | 'completeTask'
   | 'reopenTask'
   | 'deleteTask'
+  | 'reviewChanges'
+  | 'applyChanges'
+  | 'undoApply'
+  | 'catchUp'
+  | 'createBranch'
+  | 'discardChanges'
+  | 'openResultTerminal'
+  | 'sendComment'
+  | 'acceptRecipe'
+  | 'chooseRecipe'
+  | 'retryCheck'
+  | 'acceptAnyway'
+  | 'showCheckOutput'
+  | 'useSharedFolder'
   | 'openReport'
   | 'saveReport'
   | 'selectTeam'
@@ -67,6 +81,7 @@ export const TAKES_TEXT: ReadonlySet<string> = new Set<CommandId>([
   'muster.createTeam',
   'muster.broadcast',
   'muster.addTask',
+  'muster.createBranch',
 ]);
 
 export type Commands = Partial<Record<CommandId, (target: Target) => unknown>>;

@@ -1,12 +1,22 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { GitError } from '../../git/git';
 import { messageOf, Refusal, type Result } from '../../team/refusal';
 import { failure } from '../../tools/toolbox';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
-import { remedyFor } from '../texts/prompts';
+import { remedyFor, type Prompt } from '../texts/prompts';
 import { Dismissed } from './asking';
 import { target, TAKES_TEXT, type Commands, type Target } from './ids';
+
+export class RefusalWithRemedy extends Refusal {
+  constructor(
+    { code, message }: Refusal,
+    readonly remedy: Pick<Prompt, 'buttons' | 'target'>,
+  ) {
+    super(code, message);
+  }
+}
 
 /** An argument that is not understood must never come to mean "the current team". */
 function toTarget(id: string, argument: unknown): Target {
@@ -19,9 +29,11 @@ function toTarget(id: string, argument: unknown): Target {
 /** A command shows the user why it was refused, and gives a program the same as a `Result`. */
 export function registerCommands(desk: Desk, commands: Commands): vscode.Disposable[] {
   function report(error: unknown, id: string | undefined): Result {
+    if (error instanceof GitError) return report(new Refusal('BLOCKED', error.message), id);
     if (!(error instanceof Refusal)) desk.env.log.error(error instanceof Error ? error : String(error));
     const team = id === undefined ? desk.teams?.current : desk.teams?.get(id);
-    if (!(error instanceof Dismissed)) offer('warning', messageOf(error), remedyFor(team));
+    const remedy = error instanceof RefusalWithRemedy ? error.remedy : remedyFor(team);
+    if (!(error instanceof Dismissed)) offer('warning', messageOf(error), remedy);
     return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
   }
 

@@ -78,9 +78,15 @@ export function storageCommands(desk: Desk): Commands {
     },
     async 'muster.deleteTeam'(target) {
       const team = await askTeam(target, 'Delete Team');
-      const detail =
-        'Its members stop, and its mail, tasks, transcripts and reports are erased for good. Files in the workspace stay as they are.';
-      await confirm(`Delete ${team.state.name}?`, detail, 'Delete');
+      const detail = 'Its members stop, and its mail, tasks, transcripts and reports are erased for good.';
+      const unapplied = team.state.result?.files
+        ? ' So is its change, unless you have applied it or created a branch.'
+        : '';
+      await confirm(
+        `Delete ${team.state.name}?`,
+        `${detail}${unapplied} Files in the workspace stay as they are.`,
+        'Delete',
+      );
       if (!team.barrier) await desk.call(team, 'team_shutdown');
       await (await desk.open()).delete(team);
     },

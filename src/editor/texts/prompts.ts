@@ -7,6 +7,7 @@ import { LEAD } from '../../team/names';
 import { needsOf, type Need } from '../../team/needs';
 import type { CommandId, Target } from '../commands/ids';
 import { count } from './plain';
+import { recipeText } from './results';
 
 export interface Prompt {
   /** The same for as long as the same thing waits. */
@@ -47,6 +48,17 @@ function paused({ state, env }: Team, { cause, detail = '' }: Pause): Wording {
       };
     case 'model':
       return { ...common, icon: 'warning', title: 'Paused: a model cannot be used', sentence: detail };
+    case 'git':
+      return {
+        ...common,
+        kind: state.result ? 'paused' : 'paused git',
+        icon: 'warning',
+        title: `Paused: ${detail}`,
+        sentence: `The team cannot use its worktrees, and is paused until you resume it. ${detail}`,
+        buttons: state.result
+          ? [RESUME]
+          : [RESUME, { title: 'Work in My Folder Instead', command: 'muster.useSharedFolder' }],
+      };
     case 'budget': {
       const allowance = env.settings().requestBudget;
       return {
@@ -99,6 +111,31 @@ function needed(team: Team, need: Need): Wording {
         target: { member: from },
       };
     }
+    case 'recipe':
+      return {
+        kind: 'recipe',
+        icon: 'beaker',
+        title: `Use ${recipeText(need.recipe).replaceAll('\n', ' · ')}?`,
+        sentence:
+          "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
+        quote: recipeText(need.recipe),
+        buttons: [
+          { title: 'Use These', command: 'muster.acceptRecipe' },
+          { title: 'Choose…', command: 'muster.chooseRecipe' },
+        ],
+      };
+    case 'check-failed':
+      return {
+        kind: 'check-failed',
+        icon: 'error',
+        title: 'The whole change fails its check',
+        sentence: `The goal is not done. ${need.verdict.summary}`,
+        buttons: [
+          { title: 'Show Output', command: 'muster.showCheckOutput' },
+          { title: 'Retry', command: 'muster.retryCheck' },
+          { title: 'Accept Anyway', command: 'muster.acceptAnyway' },
+        ],
+      };
     case 'lead-failed':
       return {
         kind: 'stalled',
@@ -139,7 +176,7 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
 });
 
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
-export const isPassing = ({ kind }: Prompt): boolean => kind === 'approval' || kind === 'dialog';
+export const isPassing = ({ kind }: Prompt): boolean => ['approval', 'dialog', 'recipe'].includes(kind);
 
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };

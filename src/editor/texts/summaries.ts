@@ -5,6 +5,7 @@ import { ANYONE, MODEL_HOST } from '../../team/names';
 import { openBlockers, type Message, type Task, type TeamState } from '../../team/state';
 import { taskView, teamView, type MemberView } from '../../team/views';
 import { codeBlock, inMarkdown } from './plain';
+import { verdictText } from './results';
 
 export const table = (header: string[], rows: string[][]): string =>
   [header, header.map(() => '---'), ...rows.map((row) => row.map((cell) => inMarkdown(cell, 500)))]
@@ -52,12 +53,20 @@ export function statusMarkdown(team: Team): string {
 }
 
 export function tasksMarkdown(state: TeamState): string {
-  const rows = boardOf(state).map((task) => [task.id, task.subject, ownerText(task), taskStanding(state, task)]);
+  const rows = boardOf(state).map((task) => [
+    task.id,
+    task.subject,
+    ownerText(task),
+    [taskStanding(state, task), verdictText(task)].filter(Boolean).join(', '),
+  ]);
   return rows.length > 0 ? table(['Task', 'Subject', 'Owner', 'Status'], rows) : 'The board is empty.';
 }
 
 export function taskMarkdown(state: TeamState, task: Task, heading = '#'): string {
-  const { id, subject, description, result, revision, blockedBy, writeScopes, warnings } = taskView(state, task);
+  const { id, subject, description, result, revision, blockedBy, writeScopes, warnings, verdict } = taskView(
+    state,
+    task,
+  );
   const facts = [
     `Status: ${taskStanding(state, task)} (revision ${revision})`,
     `Owner: ${ownerText(task)}`,
@@ -70,6 +79,8 @@ export function taskMarkdown(state: TeamState, task: Task, heading = '#'): strin
     facts.flatMap((fact) => (fact ? [`- ${inMarkdown(fact, 1000)}`] : [])).join('\n'),
     description && codeBlock(description),
     result && `Result:\n\n${codeBlock(result)}`,
+    verdict && inMarkdown(verdict.summary, 1000),
+    verdict?.output && codeBlock(verdict.output),
   );
 }
 

@@ -4,7 +4,8 @@ import type { Desk } from '../desk';
 import { count } from '../texts/plain';
 import { promptsOf } from '../texts/prompts';
 import { throttle } from '../throttle';
-import { teamRow, type Row } from './rows';
+import type { Row } from './row';
+import { teamRow } from './team-row';
 
 /** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
 const REFRESH_MS = 250;

@@ -40,7 +40,7 @@ export class AcpSession implements AgentSession {
     program: Program,
     private readonly agent: { title: string; dialect: Dialect; launch: Launch },
   ) {
-    this.process = startProcess(program, seat.cwd);
+    this.process = startProcess({ ...program, env: { ...program.env, ...seat.env } }, seat.cwd);
     this.connection = client({ name: 'muster' })
       .onNotification('session/update', ({ params }) => this.turn?.show(params.update))
       .onRequest('session/request_permission', async ({ params }) => ({

@@ -10,6 +10,7 @@ import { inboxOf, isActive, type Member, type Message } from '../../team/state';
 import { endTurn } from '../../team/turn-endings';
 import { briefingUpdate } from '../briefing';
 import { mailText } from '../briefing/mail-text';
+import { updatePlace } from './place';
 import type { AgentStatus } from './status';
 
 /** An agent's context is not known, so this stands in for a quarter of it. */
@@ -77,6 +78,7 @@ export class Courier {
   private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
     const { team, member, status } = this;
     const { state } = team;
+    await updatePlace(team, member, { isMidTurn: status.isBusy, signal });
     const mail = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
     if (!mail || signal.aborted) return;
 

@@ -3,8 +3,9 @@ import type { Guest } from '../../engine/gateway-port';
 import type { Team } from '../../engine/team';
 import type { ToolSpec } from '../../models/port';
 import type { Result } from '../../team/refusal';
-import type { Member } from '../../team/state';
+import { isActive, type Member } from '../../team/state';
 import type { Toolbox } from '../../tools/toolbox';
+import { updatePlace } from './place';
 
 type HookAnswer = Parameters<AgentSeat['onHook']>[0];
 
@@ -31,9 +32,13 @@ export class MemberGuest implements Guest {
       .filter(({ name }) => hasModel || !NEEDS_MODEL.includes(name));
   }
 
-  call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
+  async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
+    const { team, member } = this;
     const signal = AbortSignal.any([hungUp, this.calls.signal]);
-    return this.toolbox.call(name, input, { team: this.team, caller: this.member.name, byAgent: true, signal });
+    const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
+    // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
+    if (isActive(team.state)) await updatePlace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
+    return result;
   }
 
   async hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown> {

@@ -17,11 +17,10 @@ import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { Courier } from './courier';
 import { MemberGuest } from './guest';
+import { isMisplaced, takePlace } from './place';
 import { AgentStatus } from './status';
 
 export interface Surroundings {
-  /** The workspace folder. */
-  root: string;
   toolbox: Toolbox;
   gateway: Gateway;
   panes: Panes;
@@ -52,7 +51,7 @@ export class AgentRun {
   private readonly courier: Courier;
   private readonly guest: MemberGuest;
   private readonly commits: Disposable;
-  private isOver = false;
+  private readonly leaving = new AbortController();
   private pane?: Pane;
   private channel?: Channel;
   private agent?: AgentSession;
@@ -68,11 +67,14 @@ export class AgentRun {
     });
   }
 
-  /** It is about to take a turn with more rights than the user now allows. An agent's rights are fixed at its launch. */
+  /** It is about to take a turn with more rights than the user now allows, or in the wrong folder. Both are fixed at launch. */
   get isOutdated(): boolean {
     const { team, member } = this.post;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
-    return isAtRest && isStricter(team.env.settings().permissions, member.notes[LAUNCHED_WITH]);
+    return (
+      isAtRest &&
+      (isStricter(team.env.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
+    );
   }
 
   /** Never rejects: what goes wrong fails the member. */
@@ -127,6 +129,10 @@ export class AgentRun {
     this.leave()?.detach();
   }
 
+  private get isOver(): boolean {
+    return this.leaving.signal.aborted;
+  }
+
   private get title(): string {
     return terminalTitle(this.post.team.state, this.post.member.name);
   }
@@ -143,7 +149,8 @@ export class AgentRun {
   private async seat({ url, token }: Channel, isRunning: boolean): Promise<void> {
     const { team, member, driver, around } = this.post;
     const { permissions } = team.env.settings();
-    const [folder, cwd] = [folderOf(this.post), join(around.root, member.profile.cwd ?? '')];
+    const folder = folderOf(this.post);
+    const { cwd, env } = await takePlace(team, member, isRunning, this.leaving.signal);
     const hosts = await usableHosts(team.env);
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
@@ -156,6 +163,7 @@ export class AgentRun {
       ...this.status.reports,
       member: { ...member.profile },
       cwd,
+      env,
       permissions,
       prompt,
       folder,
@@ -164,7 +172,10 @@ export class AgentRun {
       notes: { ...member.notes },
       remember,
       isRunning,
-      openPane: async (program) => this.watch(await around.panes.open({ folder, title: this.title, cwd, program })),
+      openPane: async (given) => {
+        const program = { ...given, env: { ...given.env, ...env } };
+        this.watch(await around.panes.open({ folder, title: this.title, cwd, program }));
+      },
       pressEscape: async () => this.pane?.pressEscape(),
       showTranscript: () => around.showTranscript(team, member),
       limited: (reason) => this.status.reports.limited(this.withoutToken(reason)),
@@ -190,7 +201,7 @@ export class AgentRun {
   private leave(): Pane | undefined {
     const { pane } = this;
     if (!this.isOver) this.status.end();
-    this.isOver = true;
+    this.leaving.abort();
     this.commits.dispose();
     this.guest.cancelCalls();
     this.courier.stop();

@@ -8,8 +8,10 @@ import { defuse } from './mail-text';
 import agent from './prompts/agent.md?raw';
 import groundRules from './prompts/ground-rules.md?raw';
 import lead from './prompts/lead.md?raw';
+import sharedFolder from './prompts/shared-folder.md?raw';
 import subagent from './prompts/subagent.md?raw';
 import teammate from './prompts/teammate.md?raw';
+import worktree from './prompts/worktree.md?raw';
 
 const GOAL_LENGTH = 2000;
 const REVIVED = 'You were stopped, and have been brought back. Any task that you held went back to the board.';
@@ -24,6 +26,7 @@ export function firstBriefing(state: TeamState, member: Member, workplace: strin
   const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
   return paragraphs(
     howToWork.trim(),
+    !isSubagent && (state.isolation === 'worktree' ? worktree : sharedFolder).trim(),
     groundRules.trim(),
     identity(member),
     lines(workplace, member.name === LEAD && installedHosts(hosts)),
@@ -47,6 +50,8 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
     'An update from Muster.',
     member.reseated && member.name !== LEAD && REVIVED,
     member.reseated && identity(member),
+    // The user can give up on worktrees after members were told of them.
+    state.isolation === 'shared' && member.prompt?.includes(worktree.trim()) && sharedFolder.trim(),
     situation(state),
   );
 }
@@ -88,6 +93,8 @@ function situation(state: TeamState): string {
     state.description && `Purpose: ${excerpt(state.description, GOAL_LENGTH)}`,
     goal && `The user's goal: ${excerpt(goal.text, GOAL_LENGTH)}`,
     attached && `The user attached: ${attached}. Read them with read_goal.`,
+    state.result?.wasDiscarded &&
+      'The user has discarded the earlier changes of the team. They are gone from the files.',
     'Members:',
     ...roster,
   );

@@ -7,10 +7,10 @@ import { NO_MODEL, resolveModel } from '../../engine/model-choice';
 import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/refusal';
 import type { Toolbox } from '../../tools/toolbox';
-import type { Workspace } from '../../workspace/workspace';
 import { Turn, type Seat } from './turn';
 
-export function modelSessionHost(env: Environment, toolbox: Toolbox, { shell }: Workspace): Host {
+export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
+  const { shell } = env.workspace;
   const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
   const slotsByTeam = new WeakMap<Team, PQueue>();
   return {

@@ -2,7 +2,7 @@ import type { EventOf } from '../events';
 import { isReady, taskOf, type Task, type TeamState } from '../state';
 
 export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<'task-created'>, by: string): void {
-  const task: Task = { ...fields, id, createdBy, revision: 1, dependents: new Set() };
+  const task: Task = { ...fields, id, createdBy, revision: 1, dependents: new Set(), merges: [], returns: 0 };
   state.tasks.set(id, task);
   index(state, task);
   state.changes.push({ kind: 'task', id, by });
@@ -24,6 +24,7 @@ function unindex(state: TeamState, task: Task): void {
   if (task.owner !== null) state.readyTasks.get(task.owner)?.delete(task);
   state.openTasks.delete(task);
   state.startedTasks.delete(task);
+  state.verifying.delete(task);
 }
 
 function index(state: TeamState, task: Task): void {
@@ -32,6 +33,7 @@ function index(state: TeamState, task: Task): void {
   if (task.status === 'completed') return;
   state.openTasks.add(task);
   if (task.status !== 'pending') state.startedTasks.add(task);
+  if (task.status === 'verifying') state.verifying.add(task);
   indexReadiness(state, task);
 }
 

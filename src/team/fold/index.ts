@@ -3,7 +3,8 @@ import type { Attachment, Commit, TeamEvent } from '../events';
 import { known, memberOf, taskOf, type Goal, type TeamState } from '../state';
 import { changeTask, createTask } from './board';
 import { deliverMessages, readMessages, storeMessage } from './mail';
-import { addMember, changeDuty, endTurn, endWait, reseatMember, startTurn, stopMember } from './members';
+import { addMember, addNotes, changeDuty, endTurn, endWait, reseatMember, startTurn, stopMember } from './members';
+import { applyMergingEvent } from './merging';
 import {
   addBriefing,
   addReply,
@@ -20,6 +21,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'team-created':
       state.name = event.name;
       state.origin = event.origin;
+      state.isolation = event.isolation ?? 'shared';
       state.createdAt = at;
       break;
     case 'team-named':
@@ -52,6 +54,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'budget-reset':
       state.budget = { requests: 0, raisedBy: 0 };
+      state.finalCheck.failures = 0;
       break;
     case 'budget-raised':
       state.budget.raisedBy += event.requests;
@@ -98,7 +101,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       readMessages(state, event.ids);
       break;
     case 'host-noted':
-      Object.assign(memberOf(state, event.member).notes, event.notes);
+      addNotes(state, event);
       break;
     case 'mail-parked':
       state.summoned.delete(event.member);
@@ -147,6 +150,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'job-finished':
       finishJob(state, event);
       break;
+
+    default:
+      applyMergingEvent(state, event);
   }
 }
 

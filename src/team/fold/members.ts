@@ -1,4 +1,5 @@
 import type { EventOf } from '../events';
+import { holderOf } from '../merging/state';
 import { nameKey } from '../names';
 import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../state';
 
@@ -42,6 +43,11 @@ export function reseatMember(state: TeamState, { profile }: EventOf<'member-rese
   state.edition++;
 }
 
+export function addNotes(state: TeamState, { member: name, notes, afresh }: EventOf<'host-noted'>): void {
+  const member = memberOf(state, name);
+  member.notes = { ...(afresh ? {} : member.notes), ...notes };
+}
+
 export function stopMember(state: TeamState, event: EventOf<'member-stopped'>, by: string): void {
   const member = memberOf(state, event.member);
   member.life = event.error === undefined ? 'stopped' : 'failed';
@@ -57,6 +63,8 @@ export function startTurn(state: TeamState, event: EventOf<'turn-started'>): voi
   const member = memberOf(state, event.member);
   member.turn++;
   state.working.add(member);
+  const worktree = state.worktrees.get(holderOf(state, member.name));
+  if (worktree) worktree.isTouched = true;
 }
 
 export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: string): void {

@@ -60,7 +60,7 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
 
   function hosts({ toolbox, faults }) {
     const gateway = createGateway((error) => faults.push(error));
-    const around = { root, toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
+    const around = { toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
     return [...builtInAgents(() => agents, runtime)].map(([name, driver]) => [name, agentHost(driver, around)]);
   }
   function extend(rig) {

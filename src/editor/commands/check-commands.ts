@@ -1,0 +1,106 @@
+// Deciding how work is checked, and overruling a check.
+import * as vscode from 'vscode';
+import { resubmit } from '../../engine/completing';
+import { NO_RECIPE, suggestRecipe } from '../../engine/workshop/recipe';
+import { openRepository } from '../../git/repository';
+import { findTask } from '../../team/board';
+import { resume } from '../../team/budget';
+import type { Recipe } from '../../team/merging/events';
+import { overruleFinalCheck } from '../../team/merging/verdicts';
+import { USER } from '../../team/names';
+import { Refusal } from '../../team/refusal';
+import type { Desk } from '../desk';
+import type { Documents } from '../documents';
+import { rememberRecipe } from '../recipe-settings';
+import { checkWritable } from '../steering';
+import { inWidget, visible } from '../texts/plain';
+import { paragraphs } from '../texts/summaries';
+import { answered } from './asking';
+import type { Commands, Target } from './ids';
+
+/** For every team that waits for it, since the answer is the workspace's. */
+export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
+  if (!env.settings().recipe) return;
+  for (const team of teams?.all().filter(({ state, barrier }) => state.offeredRecipe && !barrier) ?? []) {
+    await team.commit(USER, (change) => change.emit({ type: 'recipe-answered' }));
+  }
+}
+
+async function pickFrom({ setup, check, copyFiles }: Recipe): Promise<Recipe> {
+  const item = (text: string, description: string) => ({ label: inWidget(text), description, picked: true, text });
+  const [setupItem, checkItem] = [
+    item(setup, 'prepares each worktree'),
+    item(check, 'must pass before work is merged'),
+  ];
+  const fileItems = copyFiles.map((path) => item(path, 'is copied into each worktree'));
+  const items = [setupItem, checkItem, ...fileItems].filter(({ text }) => text);
+  if (items.length === 0) {
+    throw new Refusal('NOT_FOUND', "The project's files suggest nothing. Set muster.setup and muster.check yourself.");
+  }
+  const placeHolder = 'For other commands, set muster.setup and muster.check.';
+  const picked = answered(
+    await vscode.window.showQuickPick(items, {
+      title: 'Choose Setup and Check',
+      placeHolder,
+      canPickMany: true,
+      ignoreFocusOut: true,
+    }),
+  );
+  return {
+    setup: picked.includes(setupItem) ? setup : NO_RECIPE.setup,
+    check: picked.includes(checkItem) ? check : NO_RECIPE.check,
+    copyFiles: fileItems.filter((one) => picked.includes(one)).map(({ text }) => text),
+  };
+}
+
+export function checkCommands(desk: Desk, documents: Documents): Commands {
+  async function answer(recipe: Recipe): Promise<void> {
+    await rememberRecipe(desk.context.workspaceState, recipe);
+    await withdrawOffers(desk);
+  }
+
+  const overrule =
+    (action: 'retry' | 'accept') =>
+    async (target: Target): Promise<void> => {
+      const team = checkWritable(await desk.team(target.team));
+      if (target.task !== undefined) await resubmit(team, findTask(team.state, target.task), action);
+      else await team.commit(USER, (change) => overruleFinalCheck(change, action));
+    };
+
+  return {
+    async 'muster.acceptRecipe'(target) {
+      const { offeredRecipe } = checkWritable(await desk.team(target.team)).state;
+      if (!offeredRecipe)
+        throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
+      await answer(offeredRecipe);
+    },
+    async 'muster.chooseRecipe'() {
+      await desk.open();
+      await answer(await pickFrom(await suggestRecipe(await openRepository(desk.env.workspace.root))));
+    },
+    'muster.retryCheck': overrule('retry'),
+    'muster.acceptAnyway': overrule('accept'),
+    async 'muster.showCheckOutput'(target) {
+      const { id, state } = await desk.shown(target.team);
+      const { verdict } = target.task === undefined ? state.finalCheck : findTask(state, target.task);
+      if (!verdict) throw new Refusal('NOT_FOUND', 'No check has run on that yet.');
+      await documents.showText(
+        `${id}/${target.task ?? 'Final check'}.log`,
+        visible(paragraphs(verdict.summary, verdict.output)),
+      );
+    },
+    async 'muster.useSharedFolder'(target) {
+      const team = checkWritable(await desk.team(target.team));
+      await team.commit(USER, (change) => {
+        if (change.state.result) {
+          throw new Refusal(
+            'NOT_ALLOWED',
+            'This team has work in worktrees. Set muster.isolation to "shared", and start a new team.',
+          );
+        }
+        change.emit({ type: 'folder-shared' });
+        resume(change, desk.env.settings().requestBudget);
+      });
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// The files of a change, as the diff editor reads them: straight from git, and read-only.
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Team } from '../../engine/team';
+import { Refusal } from '../../team/refusal';
+import type { Task } from '../../team/state';
+import type { Desk } from '../desk';
+import { oneLine } from '../texts/plain';
+
+export const CHANGE_SCHEME = 'muster-change';
+
+const gitId = z.string().regex(/^[0-9a-f]+$/);
+
+const changeFile = z.object({
+  team: z.string(),
+  /** Absent in the team's whole change. */
+  task: z.string().optional(),
+  path: z.string(),
+  revision: gitId,
+  /** The revision of the change's newer side. */
+  newer: gitId,
+});
+export type ChangeFile = z.infer<typeof changeFile>;
+
+export const changeFileOf = ({ query }: vscode.Uri): ChangeFile => changeFile.parse(JSON.parse(query));
+
+export async function openChange(team: Team, task: Task | undefined): Promise<void> {
+  const { from, to, folder, changes } = await team.workshop.review.diff(task);
+  if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
+  const uriOf = (path: string, revision: string): vscode.Uri => {
+    const file: ChangeFile = { team: team.id, task: task?.id, path, revision, newer: to };
+    return vscode.Uri.file(join(folder, path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
+  };
+  const resources = changes.map(({ path, oldPath, isDeleted }) => [
+    vscode.Uri.file(join(folder, path)),
+    oldPath === undefined ? undefined : uriOf(oldPath, from),
+    isDeleted ? undefined : uriOf(path, to),
+  ]);
+  const title = oneLine(task ? `${task.id}: ${task.subject}` : team.state.name, 60);
+  await vscode.commands.executeCommand('vscode.changes', title, resources);
+}
+
+export function registerChangeFiles(desk: Desk): vscode.Disposable {
+  const refuse = (uri: vscode.Uri): never => {
+    throw vscode.FileSystemError.NoPermissions(uri);
+  };
+  const files: vscode.FileSystemProvider = {
+    onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
+    watch: () => vscode.Disposable.from(),
+    stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 }),
+    async readFile(uri) {
+      const { team, revision, path } = changeFileOf(uri);
+      return (await desk.team(team)).workshop.review.contentOf(revision, path);
+    },
+    readDirectory: () => [],
+    createDirectory: refuse,
+    writeFile: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
+  return vscode.workspace.registerFileSystemProvider(CHANGE_SCHEME, files, { isReadonly: true, isCaseSensitive: true });
+}

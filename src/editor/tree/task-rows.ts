@@ -1,0 +1,63 @@
+import type { Team } from '../../engine/team';
+import { scopeWarnings } from '../../team/board';
+import { isBack } from '../../team/merging/state';
+import { isReady, type Task } from '../../team/state';
+import { verdictText } from '../texts/results';
+import { boardOf, ownerText, taskStanding } from '../texts/summaries';
+import { OUTCOME_ICONS } from './change-row';
+import { row, type Look, type Row } from './row';
+
+const MAX_TASK_ROWS = 500;
+
+export function tasksRow(team: Team): Row {
+  const { state } = team;
+  const total = state.tasks.size - state.deletedTasks;
+  const shown = (total > MAX_TASK_ROWS ? [...state.openTasks] : boardOf(state)).slice(0, MAX_TASK_ROWS);
+  const rest: Look = { id: 'more', label: `Show all ${total} tasks`, icon: ['ellipsis'], onClick: 'muster.showTasks' };
+  const children = [
+    ...shown.map((task) => taskRow(team, task)),
+    ...(shown.length < total ? [row(team, {}, rest)] : []),
+  ];
+  const description = total > 0 ? `${total - state.openTasks.size} of ${total} completed` : 'none';
+  return row(team, {}, { id: 'tasks', label: 'Tasks', description, context: 'tasks', children });
+}
+
+function taskRow(team: Team, task: Task): Row {
+  const { state } = team;
+  const warnings = scopeWarnings(state, task);
+  const standing = taskStanding(state, task);
+  const icon = (): Look['icon'] => {
+    if (task.status === 'completed') return task.verdict ? OUTCOME_ICONS[task.verdict.outcome] : OUTCOME_ICONS.passed;
+    if (task.status === 'verifying') return ['beaker', 'charts.blue'];
+    if (isBack(task)) return OUTCOME_ICONS.failed;
+    if (task.status !== 'pending') return ['play-circle', 'charts.blue'];
+    return [isReady(state, task) ? 'circle-large-outline' : 'lock'];
+  };
+  return row(
+    team,
+    { task: task.id },
+    {
+      id: task.id,
+      label: task.subject,
+      description: [
+        task.id,
+        ownerText(task),
+        (task.status === 'pending' || task.status === 'verifying') && standing,
+        verdictText(task),
+        warnings.length > 0 && 'scopes overlap',
+      ]
+        .filter(Boolean)
+        .join(' · '),
+      tooltip: [
+        `${task.id}: ${task.subject}`,
+        `${standing}, ${ownerText(task)}`,
+        task.verdict?.summary,
+        ...warnings,
+        task.result ?? task.description,
+      ],
+      icon: icon(),
+      context: `task ${task.status}${isBack(task) ? ` back-${task.verdict?.outcome ?? ''}` : ''}${(task.work ?? task.merges[0]) ? ' changes' : ''}`,
+      onClick: 'muster.openTask',
+    },
+  );
+}

@@ -1,0 +1,43 @@
+// Completing a task takes two steps, because its work must be committed in git before the journal says so.
+import { findTask } from '../team/board';
+import type { Decision } from '../team/change';
+import { keepWork } from '../team/merging/hand-in';
+import { isBack } from '../team/merging/state';
+import { USER } from '../team/names';
+import { Refusal } from '../team/refusal';
+import type { Task } from '../team/state';
+import { planUpdate, updateTask } from '../team/task-updates';
+import type { Team } from './team';
+
+/** Gives the decision that completes the task, or queues it. */
+export async function prepareCompletion(
+  team: Team,
+  caller: string,
+  { id, revision, result }: { id: string; revision: number; result?: string },
+): Promise<Decision<Task>> {
+  const update = { action: 'complete', result } as const;
+  const task = findTask(team.state, id);
+  planUpdate({ state: team.state, by: caller }, task, revision, update);
+  const { findings, needsVerifying } = await team.workshop.inspect(task);
+  return (change) => {
+    updateTask(change, id, revision, { ...update, needsVerifying });
+    if (findings) keepWork(change, task, findings);
+    return task;
+  };
+}
+
+/** The user's Retry and Accept Anyway, for a task that has come back. They take its work as it is now. */
+export async function resubmit(team: Team, task: Task, action: 'retry' | 'accept'): Promise<void> {
+  const { id, revision } = task;
+  if (!isBack(task))
+    throw new Refusal('INVALID_TRANSITION', `${id} is ${task.status}, and has not come back from the queue.`);
+  if (action === 'accept' && task.verdict?.outcome === 'conflict') {
+    throw new Refusal('INVALID_TRANSITION', `${id} cannot be merged as it is. ${task.verdict.summary}`);
+  }
+  const complete = task.status === 'in_progress' ? await prepareCompletion(team, USER, { id, revision }) : undefined;
+  await team.commit(USER, (change) => {
+    if (complete) complete(change);
+    else change.emit({ type: 'task-changed', id, fields: { status: 'verifying' } });
+    if (action === 'accept') change.emit({ type: 'work-accepted', task: id });
+  });
+}

@@ -1,0 +1,89 @@
+// How this project is set up and checked: as the user has said, or as its files suggest and the user confirms.
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Repository } from '../../git/repository';
+import { ignoredIn } from '../../git/snapshot';
+import type { Recipe } from '../../team/merging/events';
+import type { Site } from './site';
+
+export const NO_RECIPE: Recipe = { setup: '', check: '', copyFiles: [] };
+
+/** Each command goes with a file, and with what that file must say. The first that fits is offered. */
+type Clue = [file: string, command: string, says?: RegExp];
+
+const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test)/;
+
+const SETUPS: Clue[] = [
+  ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
+  ['yarn.lock', 'yarn install'],
+  ['bun.lock', 'bun install'],
+  ['bun.lockb', 'bun install'],
+  ['package-lock.json', 'npm ci'],
+  ['package.json', 'npm install', /"(devD|d)ependencies"/],
+  ['uv.lock', 'uv sync'],
+  ['poetry.lock', 'poetry install'],
+  ['Gemfile.lock', 'bundle install'],
+  ['composer.lock', 'composer install'],
+];
+
+const CHECKS: Clue[] = [
+  ['package.json', 'npm test', TEST_SCRIPT],
+  ['uv.lock', 'uv run pytest', /"pytest"/],
+  ['poetry.lock', 'poetry run pytest', /"pytest"/],
+  ['pyproject.toml', 'python3 -m pytest', /pytest/],
+  ['pytest.ini', 'python3 -m pytest'],
+  ['Cargo.toml', 'cargo test'],
+  ['go.mod', 'go test ./...'],
+  ['gradlew', './gradlew test'],
+  ['pom.xml', 'mvn test'],
+  ['.rspec', 'bundle exec rspec'],
+  ['Makefile', 'make test', /^test\s*:/m],
+];
+
+async function firstFitting(root: string, clues: Clue[]): Promise<string> {
+  for (const [file, command, says] of clues) {
+    const path = join(root, file);
+    if (existsSync(path) && (says?.test(await readFile(path, 'utf8')) ?? true)) return command;
+  }
+  return '';
+}
+
+export async function suggestRecipe({ git, prefix }: Repository): Promise<Recipe> {
+  const root = join(git.folder, prefix);
+  const [install, check] = await Promise.all([firstFitting(root, SETUPS), firstFitting(root, CHECKS)]);
+  const submodules = existsSync(join(git.folder, '.gitmodules')) && 'git submodule update --init --recursive';
+  const manager = /^(pnpm|yarn|bun) /.exec(install)?.[1];
+  return {
+    setup: [submodules, install].filter(Boolean).join(' && '),
+    check: manager && check === 'npm test' ? `${manager} run test` : check,
+    copyFiles: (await ignoredIn(git))
+      .filter((path) => path.startsWith(prefix) && /(^|\/)\.env(\.[^/]+)?$/.test(path))
+      .map((path) => path.slice(prefix.length)),
+  };
+}
+
+export class Recipes {
+  private asking?: Promise<void>;
+
+  constructor(private readonly site: Site) {}
+
+  /** Where nothing is set and the project suggests something, this waits for the user's answer. */
+  async decide(): Promise<Recipe> {
+    const { site } = this;
+    if (!site.settings.recipe && site.state.isolation === 'worktree') {
+      await (this.asking ??= this.ask().finally(() => (this.asking = undefined)));
+    }
+    return site.settings.recipe ?? NO_RECIPE;
+  }
+
+  private async ask(): Promise<void> {
+    const { site } = this;
+    const recipe = await suggestRecipe(await site.repository());
+    if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
+    await site.commit((change) => {
+      if (!change.state.offeredRecipe && !site.settings.recipe) change.emit({ type: 'recipe-offered', recipe });
+    });
+    await site.team.until(() => !site.state.offeredRecipe, site.signal);
+  }
+}

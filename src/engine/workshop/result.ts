@@ -1,0 +1,96 @@
+// The team's result as commits: the user's own, a snapshot of their uncommitted work, then one for each task.
+import PQueue from 'p-queue';
+import { carry, changesIn, commit, treeOf } from '../../git/commits';
+import type { Git } from '../../git/git';
+import { keep } from '../../git/refs';
+import { checkAtRest, headOf } from '../../git/repository';
+import { snapshot } from '../../git/snapshot';
+import { excerpt } from '../../team/excerpt';
+import { notify } from '../../team/mailbox';
+import type { Merge, Patch } from '../../team/merging/events';
+import { leftOutOfBase } from '../../team/merging/notices';
+import { keepConflictingWork } from '../../team/merging/rework';
+import { unapplied, type TeamResult } from '../../team/merging/state';
+import { USER } from '../../team/names';
+import { taskOf, type Task } from '../../team/state';
+import type { Site } from './site';
+
+const SUBJECT_LENGTH = 72;
+
+export const countFiles = async (git: Git, patch: Patch): Promise<number> =>
+  (await changesIn(git, patch, { renames: true })).length;
+
+/** Commits a task's work on top of `onto`, unless it conflicts or is there already. */
+export async function mergeWork(
+  git: Git,
+  task: Task,
+  work: Patch,
+  onto: string,
+): Promise<{ merge?: Merge; conflicts: string[] }> {
+  const { tree, conflicts } = await carry(git, work, onto);
+  if (conflicts.length > 0 || tree === (await treeOf(git, onto))) return { conflicts };
+  const message = [excerpt(task.subject, SUBJECT_LENGTH), task.result].filter(Boolean).join('\n\n');
+  return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts };
+}
+
+export class ResultKeeper {
+  private readonly steps = new PQueue({ concurrency: 1 });
+
+  constructor(private readonly site: Site) {}
+
+  /** Whatever reads the result in order to change it takes its turn here. */
+  exclusively<T>(step: () => Promise<T>): Promise<T> {
+    return this.steps.add(step);
+  }
+
+  /** Takes a snapshot if there is none, or if it is outdated. */
+  async refresh({ force = false } = {}): Promise<void> {
+    const isDue = (): boolean => force || this.site.state.result?.isOutdated !== false;
+    if (isDue()) await this.exclusively(async () => isDue() && this.takeBase());
+  }
+
+  private async takeBase(): Promise<void> {
+    const { site } = this;
+    const { state } = site;
+    const { git } = await site.repository();
+    await checkAtRest(git);
+    const [head, { tree, leftOut }] = await Promise.all([headOf(git), snapshot(git)]);
+    const old = state.result;
+    if (old && old.head === head && tree === (await treeOf(git, old.base))) {
+      return site.commit((change) => change.emit({ type: 'base-confirmed' }));
+    }
+
+    const isClean = head !== undefined && tree === (await treeOf(git, head));
+    const base = isClean ? head : await commit(git, tree, head, 'Uncommitted work that the team started from');
+    const { merges, tip, rest } = await this.replay(git, old, base);
+    const files = await countFiles(git, { from: base, to: tip });
+    await keep(git, state.id, tip);
+    await site.commit((change) => {
+      change.emit({ type: 'base-taken', head, base, merges, files });
+      if (rest) keepConflictingWork(change, rest.first, rest.work, rest.conflicts);
+      if (!old && leftOut.length > 0) notify(change, USER, 'quiet', leftOutOfBase(leftOut));
+    });
+  }
+
+  /** Makes the unapplied merges again on a new base. `rest` is all that is left from the first conflict on. */
+  private async replay(git: Git, old: TeamResult | undefined, base: string): Promise<Replay> {
+    const replay: Replay = { merges: [], tip: base };
+    if (!old) return replay;
+    for (const former of unapplied(old)) {
+      const task = taskOf(this.site.state, former.task);
+      const { merge, conflicts } = await mergeWork(git, task, former, replay.tip);
+      if (conflicts.length > 0)
+        return { ...replay, rest: { first: task, work: { from: former.from, to: old.tip }, conflicts } };
+      if (!merge) continue;
+      replay.merges.push(merge);
+      replay.tip = merge.to;
+    }
+    return replay;
+  }
+}
+
+interface Replay {
+  merges: Merge[];
+  tip: string;
+  rest?: { first: Task; work: Patch; conflicts: string[] };
+}

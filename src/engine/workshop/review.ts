@@ -1,0 +1,129 @@
+// What the user can do with a team's result.
+import { authorOfLine, carry, changesIn, contentOf, lastAuthorOf, type FileChange } from '../../git/commits';
+import { createBranch, forget, freeBranchName, slug } from '../../git/refs';
+import type { Patch } from '../../team/merging/events';
+import { isBusy, type TeamResult } from '../../team/merging/state';
+import { USER } from '../../team/names';
+import { Refusal } from '../../team/refusal';
+import { taskOf, type Task } from '../../team/state';
+import { apply } from './applying';
+import type { ResultKeeper } from './result';
+import type { Site } from './site';
+
+export interface Diff extends Patch {
+  /** The top of the repository. */
+  folder: string;
+  changes: FileChange[];
+}
+
+export class Review {
+  constructor(
+    private readonly site: Site,
+    private readonly keeper: ResultKeeper,
+  ) {}
+
+  requireResult(): TeamResult {
+    const { name, isolation, result } = this.site.state;
+    if (result) return result;
+    const why =
+      isolation === 'shared' ? 'works in your own folder. Source Control shows its changes' : 'has changed no file';
+    throw new Refusal('NOT_FOUND', `${name} ${why}.`);
+  }
+
+  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
+  async diff(task?: Task): Promise<Diff> {
+    const { base, tip, files, undo } = this.requireResult();
+    const { git } = await this.site.repository();
+    const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
+    return { from, to, folder: git.folder, changes: await changesIn(git, { from, to }, { renames: true }) };
+  }
+
+  async contentOf(revision: string, path: string): Promise<Buffer> {
+    return contentOf((await this.site.repository()).git, revision, path);
+  }
+
+  /** The task that wrote a line of the result, or else the last that changed its file. */
+  async taskAt(revision: string, path: string, line: number | undefined): Promise<Task> {
+    const { state } = this.site;
+    const { git } = await this.site.repository();
+    const commits = [line && (await authorOfLine(git, revision, path, line)), await lastAuthorOf(git, revision, path)];
+    const merges = [...this.requireResult().merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
+    const [merge] = commits.flatMap((commit) => merges.filter(({ to }) => to === commit));
+    if (merge) return taskOf(state, merge.task);
+    throw new Refusal('NOT_FOUND', `No task of ${state.name} has changed ${path}. Open the change again.`);
+  }
+
+  /** Gives the number of files written. */
+  apply(): Promise<number> {
+    return this.keeper.exclusively(() => {
+      const result = this.unapplied();
+      const { base, tip } = result;
+      return apply(this.site, result, { files: { from: base, to: tip }, base: tip, lineEnds: [], isUndo: false });
+    });
+  }
+
+  undoApply(): Promise<number> {
+    return this.keeper.exclusively(() => {
+      const result = this.requireResult();
+      if (result.undo) return apply(this.site, result, result.undo);
+      throw new Refusal(
+        'NOT_FOUND',
+        'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
+      );
+    });
+  }
+
+  /** Takes the user's newer edits in now. What conflicts with them becomes a task. */
+  catchUp(): Promise<void> {
+    this.unapplied();
+    return this.keeper.refresh({ force: true });
+  }
+
+  discard(): Promise<void> {
+    const { team } = this.site;
+    return this.keeper.exclusively(() =>
+      team.commit(USER, (change) => {
+        this.unapplied();
+        if (isBusy(change.state)) {
+          throw new Refusal('BLOCKED', 'The team is still working on this change. Let it finish, or shut it down.');
+        }
+        change.emit({ type: 'result-discarded' });
+      }),
+    );
+  }
+
+  async suggestBranch(): Promise<string> {
+    this.requireResult();
+    return freeBranchName((await this.site.repository()).git, `muster/${slug(this.site.state.name)}`);
+  }
+
+  async createBranch(name: string): Promise<void> {
+    const { tip } = this.requireResult();
+    await createBranch((await this.site.repository()).git, name, tip);
+  }
+
+  /** Lets git collect the team's commits, except for those on a branch. */
+  async forget(): Promise<void> {
+    await forget((await this.site.repository()).git, this.site.state.id);
+  }
+
+  /** Refuses if there is nothing to apply. */
+  unapplied(): TeamResult {
+    const result = this.requireResult();
+    if (result.files > 0) return result;
+    throw new Refusal('NOT_FOUND', `${this.site.state.name} has no change that is not in your workspace already.`);
+  }
+
+  /** A task that was reopened shows all its rounds as one, where they fit together without the work between them. */
+  private async patchOf({ id, merges, work }: Task): Promise<Patch> {
+    const { git } = await this.site.repository();
+    const [first, ...later] = work ? [...merges, work] : merges;
+    if (!first) throw new Refusal('NOT_FOUND', `${id} has handed in no change.`);
+    let whole: Patch = first;
+    for (const round of later) {
+      const { tree, conflicts } = await carry(git, round, whole.to);
+      whole = conflicts.length > 0 ? round : { from: whole.from, to: tree };
+    }
+    return whole;
+  }
+}

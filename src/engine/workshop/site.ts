@@ -1,0 +1,96 @@
+// What all parts of a team's workshop share: the repository, and how to wait for it to be put right.
+import { openRepository, type Repository } from '../../git/repository';
+import { pause } from '../../team/budget';
+import type { Decision } from '../../team/change';
+import { MUSTER } from '../../team/names';
+import { messageOf, Refusal } from '../../team/refusal';
+import { isActive, type TeamState } from '../../team/state';
+import { startCommand, type Outcome } from '../../workspace/command';
+import type { Settings } from '../environment';
+import type { Team } from '../team';
+
+/** Where files are read and commands run. */
+export interface Workplace {
+  /** The workspace folder, or its twin in a worktree. */
+  root: string;
+  /** Added to the variables of every command. */
+  env: Record<string, string>;
+}
+
+export class Site {
+  /** Aborts when the team closes or is shut down. */
+  readonly signal: AbortSignal;
+  private readonly shutdown = new AbortController();
+  private found?: Repository;
+
+  constructor(readonly team: Team) {
+    this.signal = AbortSignal.any([team.closed, this.shutdown.signal]);
+  }
+
+  get state(): TeamState {
+    return this.team.state;
+  }
+
+  get settings(): Settings {
+    return this.team.env.settings();
+  }
+
+  get usersFolder(): Workplace {
+    return { root: this.team.env.workspace.root, env: {} };
+  }
+
+  async repository(): Promise<Repository> {
+    return (this.found ??= await openRepository(this.usersFolder.root));
+  }
+
+  commit<T>(decide: Decision<T>): Promise<T> {
+    return this.team.commit(MUSTER, decide);
+  }
+
+  /** Whatever git or the disk refuses pauses the team with that cause. The step is made again when the user resumes. */
+  async persist<T>(step: () => Promise<T>, signal = this.signal): Promise<T> {
+    for (;;) {
+      try {
+        return await step();
+      } catch (error) {
+        if (error instanceof Refusal || signal.aborted) throw error;
+        await this.commit((change) => pause(change, { cause: 'git', detail: messageOf(error) }));
+        await this.team.until(() => isActive(this.state), signal);
+      }
+    }
+  }
+
+  /** Gives a function that takes steps for as long as they are due, unless it is at that already. */
+  chore(isDue: () => boolean, step: () => Promise<unknown>): () => void {
+    let isRunning = false;
+    const work = async (): Promise<void> => {
+      isRunning = true;
+      try {
+        while (!this.signal.aborted && isDue()) await this.persist(step);
+      } finally {
+        isRunning = false;
+      }
+    };
+    return () => {
+      if (!isRunning) work().catch((error: unknown) => this.signal.aborted || this.team.logError(error));
+    };
+  }
+
+  /** Runs one of the user's own commands, once the team is not paused. Rejects if `signal` cuts it short. */
+  async run(
+    command: string,
+    { root: cwd, env }: Workplace,
+    timeoutMs: number,
+    { input, signal = this.signal }: { input?: string; signal?: AbortSignal } = {},
+  ): Promise<Outcome> {
+    const { team } = this;
+    await team.until(() => !team.state.pause, signal);
+    const outcome = await startCommand(team.env.workspace.shell, command, { cwd, env, timeoutMs, signal, input }).done;
+    signal.throwIfAborted();
+    return outcome;
+  }
+
+  end(): void {
+    this.shutdown.abort(new Refusal('CANCELLED', 'The team has been shut down.'));
+  }
+}

@@ -1,0 +1,48 @@
+// The paths of worktrees. They are numbered and used again, because agent CLIs ask for trust once per path.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GitError } from '../../git/git';
+import { isInside, realTarget } from '../../workspace/paths';
+
+/** Ten ports for each worktree, below those that systems hand out by themselves. */
+const PORTS = { first: 20_000, each: 10, blocks: 1200 };
+
+const ownerFile = (folder: string): string => `${folder}.owner`;
+
+/** Gives the slot that `owner` has claimed before, or else the first that is free. */
+export async function claimSlot(
+  home: string,
+  repository: string,
+  owner: string,
+): Promise<{ folder: string; port: number }> {
+  if (isInside(repository, await realTarget(home))) {
+    throw new GitError(
+      `Worktrees cannot be inside the repository. Set muster.worktreeFolder to a folder outside ${repository}.`,
+    );
+  }
+  const hash = createHash('sha256').update(repository).digest('hex').slice(0, 8);
+  await mkdir(join(home, hash), { recursive: true, mode: 0o700 });
+  const parent = await realpath(join(home, hash));
+  for (let number = 1; ; number++) {
+    const folder = join(parent, String(number));
+    if (!(await claim(folder, owner))) continue;
+    return { folder, port: PORTS.first + ((parseInt(hash, 16) + number) % PORTS.blocks) * PORTS.each };
+  }
+}
+
+async function claim(folder: string, owner: string): Promise<boolean> {
+  const file = ownerFile(folder);
+  // A folder that nobody owns is not Muster's to erase.
+  if (existsSync(folder) && !existsSync(file)) return false;
+  try {
+    await writeFile(file, owner, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (!existsSync(file)) throw error;
+    return (await readFile(file, 'utf8')) === owner;
+  }
+}
+
+export const releaseSlot = (folder: string): Promise<void> => rm(ownerFile(folder), { force: true });

@@ -1,0 +1,81 @@
+// Making, comparing and combining commits. Nothing here touches a file or an index.
+import type { Patch } from '../team/merging/events';
+import { fieldsOf, type Git } from './git';
+
+export interface FileChange {
+  /** From the top of the repository. */
+  path: string;
+  /** Absent for a file that was added, and different for one that was renamed. */
+  oldPath?: string;
+  isDeleted: boolean;
+}
+
+export const treeOf = (git: Git, commit: string): Promise<string> => git.line(['rev-parse', `${commit}^{tree}`]);
+
+/** `content` is a tree, or a commit that stands for its tree. */
+export const commit = (git: Git, content: string, parent: string | undefined, message: string): Promise<string> =>
+  git.line(['commit-tree', `${content}^{tree}`, ...(parent === undefined ? [] : ['-p', parent])], {
+    input: `${message.replaceAll('\0', '')}\n`,
+  });
+
+/**
+ * Applies `patch` to `onto` by a three-way merge. Where there are `conflicts`, the tree holds markers.
+ * Git 2.38 cannot be told the merge base, so it is given three commits that have no other.
+ */
+export async function carry(
+  git: Git,
+  { from, to }: Patch,
+  onto: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const trees = await git.line(['rev-parse', ...[from, to, onto].map((one) => `${one}^{tree}`)]);
+  const [before, after = '', target = ''] = trees.split('\n');
+  if (before === target) return { tree: after, conflicts: [] };
+  if (before === after || after === target) return { tree: target, conflicts: [] };
+
+  const base = await commit(git, from, undefined, 'base');
+  const sides = await Promise.all([commit(git, onto, base, 'ours'), commit(git, to, base, 'theirs')]);
+  const { code, output } = await git.run(
+    ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
+    {
+      expect: [1],
+    },
+  );
+  const [tree = '', ...conflicts] = fieldsOf(output);
+  return { tree, conflicts: code === 1 && conflicts.length === 0 ? ['a folder that was renamed'] : conflicts };
+}
+
+export async function changesIn(git: Git, { from, to }: Patch, { renames = false } = {}): Promise<FileChange[]> {
+  const fields = await git.list(['diff-tree', '-r', '-z', '--name-status', ...(renames ? ['-M'] : []), from, to]);
+  const changes: FileChange[] = [];
+  for (let at = 0; at < fields.length;) {
+    const [status = '', first = ''] = [fields[at++], fields[at++]];
+    const path = status.startsWith('R') ? (fields[at++] ?? '') : first;
+    changes.push({ path, oldPath: status === 'A' ? undefined : first, isDeleted: status === 'D' });
+  }
+  return changes;
+}
+
+/** A conflict that `carry` marked begins with the id of a commit, which tells it from a file that only shows markers. */
+const MARKER = '^<{7} [0-9a-f]{40}';
+
+/** The files of `patch` in which such a conflict is still marked. */
+export async function markedIn(git: Git, { from, to }: Patch): Promise<string[]> {
+  const paths = await git.list(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=d', `-G${MARKER}`, from, to]);
+  if (paths.length === 0) return [];
+  const found = await git.list(['grep', '-lzE', '--no-color', MARKER, to, '--', ...paths], { expect: [1] });
+  return found.map((name) => name.slice(to.length + 1));
+}
+
+/** As a checkout would write it, so through Git LFS and other filters. */
+export const contentOf = async (git: Git, revision: string, path: string): Promise<Buffer> =>
+  (await git.run(['cat-file', '--filters', `${revision}:${path}`])).output;
+
+/** The commit that last changed a line, counted from 1. */
+export const authorOfLine = async (git: Git, revision: string, path: string, line: number): Promise<string> =>
+  (await git.line(['blame', '--porcelain', '--ignore-revs-file=', `-L${line},${line}`, revision, '--', path])).replace(
+    / [^]*/,
+    '',
+  );
+
+export const lastAuthorOf = (git: Git, revision: string, path: string): Promise<string> =>
+  git.line(['rev-list', '-1', revision, '--', path]);

@@ -1,0 +1,76 @@
+// Runs the user's own git, whatever they have configured.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { devNull } from 'node:os';
+import { buffer, text } from 'node:stream/consumers';
+import { commandEnvironment } from '../workspace/command';
+
+/** Its message names the cause, for the user. */
+export class GitError extends Error {}
+
+/** Muster's commits are its own: no hook runs for them, nothing signs them, and no setting can abort them. */
+const CONFIG = [
+  `core.hooksPath=${devNull}`,
+  'core.fsmonitor=false',
+  'core.safecrlf=false',
+  'core.splitIndex=false',
+  'core.ignoreStat=false',
+  'core.longpaths=true',
+  'commit.gpgsign=false',
+  'submodule.recurse=false',
+  'merge.directoryRenames=true',
+].flatMap((setting) => ['-c', setting]);
+
+const ENVIRONMENT = {
+  GIT_AUTHOR_NAME: 'Muster',
+  GIT_AUTHOR_EMAIL: 'muster@localhost',
+  GIT_COMMITTER_NAME: 'Muster',
+  GIT_COMMITTER_EMAIL: 'muster@localhost',
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_OPTIONAL_LOCKS: '0',
+};
+
+interface Options {
+  input?: string | Buffer;
+  /** Exit codes that are an answer, besides 0. */
+  expect?: number[];
+}
+
+export class Git {
+  /** With `index`, that file stands in for the folder's own index. */
+  constructor(
+    readonly folder: string,
+    private readonly index?: string,
+  ) {}
+
+  async run(args: string[], { input = '', expect = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
+    const child = spawn('git', [...CONFIG, '-C', this.folder, ...args], {
+      env: { ...commandEnvironment(), ...ENVIRONMENT, GIT_INDEX_FILE: this.index },
+      windowsHide: true,
+    });
+    // Git may end without reading. Its exit code then tells why.
+    child.stdin.on('error', () => undefined).end(input);
+    const [output, complaint] = await Promise.all([
+      buffer(child.stdout),
+      text(child.stderr),
+      once(child, 'close').catch(() => {
+        throw new GitError('git could not be started. Install git 2.38 or later, and put it on the PATH.');
+      }),
+    ]);
+    const code = child.exitCode ?? -1;
+    if (code === 0 || expect.includes(code)) return { code, output };
+    throw new GitError(`git ${args[0] ?? ''} failed in ${this.folder}: ${complaint.trim().slice(0, 2000)}`);
+  }
+
+  /** The output without its last line end. */
+  async line(args: string[], options?: Options): Promise<string> {
+    return (await this.run(args, options)).output.toString().replace(/\n$/, '');
+  }
+
+  /** The fields of a command that is given `-z`. */
+  async list(args: string[], options?: Options): Promise<string[]> {
+    return fieldsOf((await this.run(args, options)).output);
+  }
+}
+
+export const fieldsOf = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);

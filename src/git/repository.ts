@@ -1,0 +1,60 @@
+// Finding the workspace's repository, and what stands in the way of using it.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { Git, GitError } from './git';
+import { ignoredIn } from './snapshot';
+
+export interface Repository {
+  /** Runs at the top of the user's working tree. */
+  git: Git;
+  /** The workspace folder from there: empty, or ending in `/`. */
+  prefix: string;
+}
+
+/** `merge-tree --write-tree` came with this release. */
+const OLDEST = [2, 38] as const;
+
+const UNDER_WAY = {
+  'rebase-merge': 'A rebase',
+  'rebase-apply': 'A rebase',
+  MERGE_HEAD: 'A merge',
+  CHERRY_PICK_HEAD: 'A cherry-pick',
+  REVERT_HEAD: 'A revert',
+};
+
+/** Looks without git, so that a repository is known for one even where git is missing. */
+export const isInRepository = (folder: string): boolean =>
+  existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+
+export async function openRepository(folder: string): Promise<Repository> {
+  const here = new Git(folder);
+  const version = await here.line(['version']);
+  const [major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(version) ?? []).slice(1).map(Number);
+  if (major < OLDEST[0] || (major === OLDEST[0] && minor < OLDEST[1]))
+    throw new GitError(`Worktrees need git ${OLDEST.join('.')} or later, and this is ${version}. Update git.`);
+  if (!isInRepository(folder)) throw new GitError(`${folder} is not in a git repository. Run "git init" there.`);
+
+  const git = new Git(resolve(await here.line(['rev-parse', '--show-toplevel'])));
+  const prefix = await here.line(['rev-parse', '--show-prefix']);
+  if (prefix && git.folder === homedir())
+    throw new GitError(`The repository around ${folder} is your whole home folder. Run "git init" in the project.`);
+  if (prefix && (await ignoredIn(git)).some((ignored) => prefix.startsWith(`${ignored}/`)))
+    throw new GitError(`The repository at ${git.folder} ignores ${prefix}. Run "git init" in that folder.`);
+  return { git, prefix };
+}
+
+/** In the middle of these, the files are nobody's finished work. */
+export async function checkAtRest(git: Git): Promise<void> {
+  const gitFolder = await git.line(['rev-parse', '--absolute-git-dir']);
+  for (const [mark, what] of Object.entries(UNDER_WAY)) {
+    if (existsSync(join(gitFolder, mark)))
+      throw new GitError(`${what} is in progress in ${git.folder}. Finish or abort it.`);
+  }
+  if ((await git.list(['ls-files', '-z', '--unmerged'])).length > 0)
+    throw new GitError(`${git.folder} has unresolved conflicts. Resolve them.`);
+}
+
+/** `undefined` before the first commit. */
+export const headOf = async (git: Git): Promise<string | undefined> =>
+  (await git.line(['rev-parse', '-q', '--verify', 'HEAD^{commit}'], { expect: [1] })) || undefined;

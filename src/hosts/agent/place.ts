@@ -1,0 +1,49 @@
+// The folder that an agent runs in. It is fixed when the process starts, and the agent's own tools bypass Muster.
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Team } from '../../engine/team';
+import { isTeammate, type Member } from '../../team/state';
+
+/** The note that marks an agent which reads in the user's folder, because its team had nobody to write. */
+const IN_USERS_FOLDER = 'muster.inUsersFolder';
+
+/** The team has come to have a result, which this agent cannot see from where it is. */
+export const isMisplaced = ({ state }: Team, { notes }: Member): boolean =>
+  state.result !== undefined && IN_USERS_FOLDER in notes;
+
+/** An agent keeps its sessions by folder, so one that moves to a worktree starts a new session there. */
+export async function takePlace(
+  team: Team,
+  member: Member,
+  isRunning: boolean,
+  signal: AbortSignal,
+): Promise<{ cwd: string; env: Record<string, string> }> {
+  const { state, workshop } = team;
+  const { readOnly, cwd: folder = '' } = member.profile;
+  const hasWriter = state.roster.some((other) => isTeammate(other) && !other.profile.readOnly);
+  const purpose = readOnly ? (hasWriter ? 'edit' : 'read') : 'run';
+  const { root, env } = isRunning
+    ? await workshop.placeOf(IN_USERS_FOLDER in member.notes ? undefined : member)
+    : await workshop.enter(member, purpose, signal);
+  const isOutside = state.isolation === 'worktree' && !state.worktrees.has(member.name);
+  if (!isRunning && isOutside !== IN_USERS_FOLDER in member.notes) {
+    const notes: Record<string, string> = isOutside ? { [IN_USERS_FOLDER]: 'true' } : {};
+    await team.commit(member.name, (change) =>
+      change.emit({ type: 'host-noted', member: member.name, notes, afresh: true }),
+    );
+  }
+  const cwd = join(root, folder);
+  // Git keeps no empty folder.
+  if (state.worktrees.has(member.name)) await mkdir(cwd, { recursive: true });
+  return { cwd, env };
+}
+
+/** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */
+export async function updatePlace(
+  team: Team,
+  member: Member,
+  { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
+): Promise<void> {
+  if (IN_USERS_FOLDER in member.notes) return;
+  await team.workshop.enter(member, isMidTurn || member.profile.readOnly ? 'read' : 'run', signal);
+}

@@ -1,0 +1,118 @@
+import type { Merge, MergingEvent } from '../merging/events';
+import { holderOf, isFailure, unapplied, type TeamResult, type Worktree } from '../merging/state';
+import { known, taskOf, type TeamState } from '../state';
+
+const resultOf = (state: TeamState): TeamResult => known(state.result, 'a base');
+const worktreeOf = (state: TeamState, holder: string): Worktree => known(state.worktrees.get(holder), 'a worktree');
+const isInTurn = (state: TeamState, holder: string): boolean =>
+  [...state.working].some(({ name }) => holderOf(state, name) === holder);
+
+export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
+  switch (event.type) {
+    case 'folder-shared':
+      state.isolation = 'shared';
+      state.edition++;
+      break;
+    case 'recipe-offered':
+      state.offeredRecipe = event.recipe;
+      break;
+    case 'recipe-answered':
+      state.offeredRecipe = undefined;
+      break;
+
+    case 'base-taken': {
+      const { head, base, merges, files } = event;
+      const { wasDiscarded } = state.result ?? {};
+      const tip = merges.at(-1)?.to ?? base;
+      state.result = { head, base, tip, merges: [...merges], files, isOutdated: false, wasDiscarded };
+      state.finalCheck = { isDue: merges.length > 0 || isFailure(state.finalCheck.verdict), failures: 0 };
+      break;
+    }
+    case 'base-outdated':
+    case 'base-confirmed':
+      resultOf(state).isOutdated = event.type === 'base-outdated';
+      break;
+
+    case 'worktree-added': {
+      const { holder, folder, port, from } = event;
+      state.worktrees.set(holder, { holder, folder, port, from, isTouched: isInTurn(state, holder), excluded: [] });
+      break;
+    }
+    case 'worktree-prepared':
+      Object.assign(worktreeOf(state, event.holder), { prepared: event.digest, excluded: event.excluded });
+      break;
+    case 'worktree-moving':
+      worktreeOf(state, event.holder).moving = event.move;
+      break;
+    case 'worktree-moved':
+      Object.assign(worktreeOf(state, event.holder), { from: event.from, task: event.task, moving: undefined });
+      break;
+    case 'worktree-collected': {
+      const { holder, from } = event;
+      Object.assign(worktreeOf(state, holder), { from, task: undefined, isTouched: isInTurn(state, holder) });
+      break;
+    }
+    case 'worktree-removed':
+      state.worktrees.delete(event.holder);
+      break;
+
+    case 'work-kept':
+      taskOf(state, event.task).work = event.work ?? undefined;
+      break;
+    case 'work-accepted':
+      taskOf(state, event.task).isAccepted = true;
+      break;
+    case 'work-judged': {
+      const task = taskOf(state, event.task);
+      task.verdict = event.verdict;
+      task.isAccepted = false;
+      task.returns = isFailure(event.verdict) ? task.returns + 1 : 0;
+      if (task.returns === 0) task.work = undefined;
+      break;
+    }
+    case 'work-merged':
+      addMerges(state, event.merges, event.files);
+      break;
+    case 'final-check-requested':
+      state.finalCheck = { isDue: true, failures: state.finalCheck.failures };
+      break;
+    case 'final-check-ended': {
+      const failures = isFailure(event.verdict) ? state.finalCheck.failures + 1 : 0;
+      state.finalCheck = { isDue: false, failures, verdict: event.verdict };
+      break;
+    }
+
+    case 'apply-started':
+      resultOf(state).applying = event.application;
+      break;
+    case 'apply-ended':
+      endApplying(resultOf(state), event.isDone, event.files);
+      break;
+    case 'result-discarded': {
+      const result = resultOf(state);
+      result.merges.length -= unapplied(result).length;
+      Object.assign(result, { tip: result.base, files: 0, wasDiscarded: true });
+      state.finalCheck = { isDue: false, failures: 0 };
+      state.edition++;
+      break;
+    }
+  }
+}
+
+function addMerges(state: TeamState, merges: Merge[], files: number): void {
+  const result = resultOf(state);
+  for (const merge of merges) {
+    result.merges.push(merge);
+    result.tip = merge.to;
+    taskOf(state, merge.task).merges.push(merge);
+  }
+  Object.assign(result, { files, wasDiscarded: false });
+}
+
+function endApplying(result: TeamResult, isDone: boolean, files: number): void {
+  const { files: patch, lineEnds, base, isUndo } = known(result.applying, 'an apply');
+  result.applying = undefined;
+  if (!isDone) return;
+  const back = { files: { from: patch.to, to: patch.from }, lineEnds, base: result.base, isUndo: true };
+  Object.assign(result, { base, files, undo: isUndo ? undefined : back });
+}

@@ -1,0 +1,80 @@
+// What a journal stores of worktrees, the merge queue and the review. Commits and trees are given by their git ids.
+import * as z from 'zod';
+import { event } from '../event';
+
+const text = z.string();
+
+export const isolation = z.enum(['worktree', 'shared']);
+
+/** What turns one commit or tree into another. */
+const patch = z.object({ from: text, to: text });
+
+/** One task's commit in the team's result. */
+const merge = patch.extend({ task: text });
+
+const verdict = z.object({
+  outcome: z.enum(['passed', 'flaky', 'unchecked', 'accepted', 'failed', 'conflict']),
+  /** A sentence on what was run, or on why nothing was. */
+  summary: text,
+  /** What a failing command printed. */
+  output: text.optional(),
+});
+
+/** How to prepare a worktree and check the work in it. An empty command stands for none. */
+export const recipe = z.object({ setup: text, check: text, copyFiles: z.array(text) });
+
+const move = z.object({
+  /** From the worktree's files as they are to what they will be. */
+  files: patch,
+  onto: text,
+  task: text.optional(),
+});
+
+const application = z.object({
+  /** From the user's files as they are to what they will be. */
+  files: patch,
+  lineEnds: z.array(z.object({ path: text, end: z.enum(['lf', 'crlf']) })),
+  /** The team's base afterwards. */
+  base: text,
+  isUndo: z.boolean(),
+});
+
+export const mergingEvents = [
+  event('folder-shared', {}),
+  event('recipe-offered', { recipe }),
+  event('recipe-answered', {}),
+
+  /** `merges` are those that were not applied yet, made again on the new base. */
+  event('base-taken', { head: text.optional(), base: text, merges: z.array(merge), files: z.int() }),
+  event('base-outdated', {}),
+  event('base-confirmed', {}),
+
+  event('worktree-added', { holder: text, folder: text, port: z.int(), from: text }),
+  event('worktree-prepared', { holder: text, digest: text.optional(), excluded: z.array(text) }),
+  event('worktree-moving', { holder: text, move }),
+  event('worktree-moved', { holder: text, from: text, task: text.optional() }),
+  event('worktree-collected', { holder: text, from: text }),
+  event('worktree-removed', { holder: text }),
+
+  event('work-kept', { task: text, work: patch.nullable() }),
+  /** The user wants it merged, whatever the check and the hook say. */
+  event('work-accepted', { task: text }),
+  /** Without a verdict, it has passed with nothing to judge. */
+  event('work-judged', { task: text, verdict: verdict.optional() }),
+  event('work-merged', { merges: z.array(merge), files: z.int() }),
+  event('final-check-requested', {}),
+  event('final-check-ended', { verdict }),
+
+  event('apply-started', { application }),
+  event('apply-ended', { isDone: z.boolean(), files: z.int() }),
+  event('result-discarded', {}),
+] as const;
+
+export type Application = z.infer<typeof application>;
+export type Isolation = z.infer<typeof isolation>;
+export type Merge = z.infer<typeof merge>;
+export type MergingEvent = z.infer<(typeof mergingEvents)[number]>;
+export type Move = z.infer<typeof move>;
+export type Patch = z.infer<typeof patch>;
+export type Recipe = z.infer<typeof recipe>;
+export type Verdict = z.infer<typeof verdict>;

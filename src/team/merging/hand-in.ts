@@ -1,0 +1,44 @@
+// How work leaves a worktree: with a task that is completed or taken away, or as a task of its own.
+import { appendTask } from '../board';
+import type { Change } from '../change';
+import { excerpt } from '../excerpt';
+import { LEAD, MUSTER } from '../names';
+import { memberOf, openGoal, taskOf, type Task } from '../state';
+import type { Patch } from './events';
+import type { Worktree } from './state';
+
+const SUBJECT_LENGTH = 80;
+
+/** What a worktree held when it was looked at. Without `work`, nothing had changed. */
+export interface Findings {
+  worktree: Worktree;
+  work?: Patch;
+}
+
+/** From here on the work is the task's, and the worktree counts as clean. */
+export function keepWork(change: Change, task: Task, { worktree, work }: Findings): void {
+  if (work ?? task.work) change.emit({ type: 'work-kept', task: task.id, work: work ?? null });
+  change.emit({ type: 'worktree-collected', holder: worktree.holder, from: work?.to ?? worktree.from });
+}
+
+/** For a worktree that `awaitsCollection`. */
+export function collectWork(change: Change, findings: Findings): void {
+  const { state } = change;
+  const { worktree, work } = findings;
+  const { holder } = worktree;
+  if (worktree.task !== undefined) {
+    keepWork(change, taskOf(state, worktree.task), findings);
+  } else if (work) {
+    const goal = openGoal(state);
+    const task = appendTask(change, MUSTER, {
+      subject: holder === LEAD && goal ? excerpt(goal.text, SUBJECT_LENGTH) : `Changes by ${holder}`,
+      description: `What ${holder} changed while it held no task.`,
+      status: 'verifying',
+      owner: holder,
+      result: memberOf(state, holder).lastTurn?.result ?? null,
+    });
+    keepWork(change, task, findings);
+  } else {
+    change.emit({ type: 'worktree-collected', holder, from: worktree.from });
+  }
+}

@@ -1,0 +1,90 @@
+// Where a team's work is: in worktrees, in the queue, or in its result.
+import { nameKey } from '../names';
+import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../state';
+import type { Application, Merge, Move, Verdict } from './events';
+
+/** The team's one change: all that has been merged, from `base` to `tip`. */
+export interface TeamResult {
+  /** The user's own commit when the snapshot was taken. */
+  head?: string;
+  /** What the user's folder is known to hold: the snapshot, or what was last applied. */
+  base: string;
+  tip: string;
+  /** Since the snapshot, applied or not. */
+  merges: Merge[];
+  /** How many files differ between `base` and `tip`. */
+  files: number;
+  /** The team has been at rest since the snapshot, so the user may have gone on. */
+  isOutdated: boolean;
+  wasDiscarded?: boolean;
+  applying?: Application;
+  /** What undoes the last Apply. */
+  undo?: Application;
+}
+
+export interface Worktree {
+  /** A member of the roster, `muster` for the queue, or `user` for trying the result. */
+  holder: string;
+  folder: string;
+  port: number;
+  /** What differs from this commit is the holder's work. */
+  from: string;
+  /** The task that the work is for. */
+  task?: string;
+  moving?: Move;
+  /** The holder has taken a turn since its work was last collected. */
+  isTouched: boolean;
+  /** A digest of the setup that ran, and of the lockfiles that it ran on. */
+  prepared?: string;
+  /** What the setup made or copied, which is nobody's work. */
+  excluded: string[];
+}
+
+export const isFailure = (verdict: Verdict | undefined): boolean =>
+  verdict?.outcome === 'failed' || verdict?.outcome === 'conflict';
+
+/** Whether the queue has sent it back, and it has not been completed since. */
+export const isBack = ({ status, verdict }: Task): boolean =>
+  isFailure(verdict) && (status === 'in_progress' || status === 'pending');
+
+/** A subagent works in its parent's folder. */
+export function holderOf(state: TeamState, name: string): string {
+  const parent = state.members.get(nameKey(name))?.profile.parent;
+  return parent === undefined ? name : holderOf(state, parent);
+}
+
+/** The task that a holder's changes belong to. */
+export function taskInHand(state: TeamState, holder: string): Task | undefined {
+  const held = tasksHeldBy(state, holder).filter(({ status }) => status === 'in_progress');
+  return held.find(({ id }) => id === state.worktrees.get(holder)?.task) ?? held[0];
+}
+
+/** Whether it may hold work that its holder will not hand in: of a task that was taken away, or of none. */
+export function awaitsCollection(state: TeamState, { holder, task, isTouched }: Worktree): boolean {
+  const member = state.members.get(nameKey(holder));
+  if (!member) return false;
+  const inHand = taskInHand(state, holder);
+  if (task !== undefined) return task !== inHand?.id;
+  const isStillAtIt =
+    state.working.has(member) ||
+    member.lastTurn?.interrupted === true ||
+    jobsOf(state, holder).some(({ subagent }) => subagent !== undefined);
+  return isTouched && !inHand && (isGone(member) || !isStillAtIt);
+}
+
+export const uncollected = (state: TeamState): Worktree[] =>
+  [...state.worktrees.values()].filter((worktree) => awaitsCollection(state, worktree));
+
+const isWorking = (state: TeamState): boolean =>
+  state.working.size + state.verifying.size + uncollected(state).length > 0;
+
+const wantsFinalCheck = (state: TeamState): boolean => state.finalCheck.isDue && state.openTasks.size === 0;
+
+export const isReadyForFinalCheck = (state: TeamState): boolean => wantsFinalCheck(state) && !isWorking(state);
+
+/** Whether anything is under way: a turn, or Muster's own collecting, merging and checking. */
+export const isBusy = (state: TeamState): boolean => isWorking(state) || wantsFinalCheck(state);
+
+/** The merges that are not in the user's folder yet. */
+export const unapplied = ({ base, merges }: TeamResult): Merge[] =>
+  merges.slice(merges.findIndex(({ to }) => to === base) + 1);

@@ -1,0 +1,76 @@
+// What follows from the merge queue's verdicts, and from the final check's.
+import { liveOwner } from '../board';
+import type { Change } from '../change';
+import { notify, post } from '../mailbox';
+import { ANYONE, hasAuthority, LEAD, MUSTER, USER } from '../names';
+import { Refusal } from '../refusal';
+import { isHosted, leadOf, type Task } from '../state';
+import type { Merge, Verdict } from './events';
+import { finalCheckFailed, keepsComingBack, workReturned } from './notices';
+import { isFailure, taskInHand } from './state';
+
+/** After this many failures of a task its lead is told, and after this many of the whole only the user. */
+const PATIENCE = 3;
+
+/** There is no verdict on a task that has changed no file. */
+export function passTasks(change: Change, tasks: Task[], verdict: Verdict | undefined): void {
+  for (const { id, owner, verdict: earlier } of tasks) {
+    change.emit({ type: 'work-judged', task: id, verdict: verdict ?? (isFailure(earlier) ? undefined : earlier) });
+    change.emit({ type: 'task-changed', id, fields: { status: 'completed' } });
+    // A lead that waits for its own task has said all that it had to say.
+    if (!hasAuthority(owner ?? '')) change.emit({ type: 'news-noted', task: id });
+  }
+}
+
+export function noteMerges(change: Change, merges: Merge[], files: number): void {
+  if (merges.length === 0) return;
+  change.emit({ type: 'work-merged', merges, files });
+  requestFinalCheck(change);
+}
+
+/** An owner that has taken up another task gets this one back afterwards, since a worktree holds the work of one. */
+export function returnTask(change: Change, task: Task, verdict: Verdict): void {
+  const { state } = change;
+  const owner = liveOwner(state, task) ?? ANYONE;
+  const goesOn = owner !== ANYONE && !taskInHand(state, owner);
+  change.emit({ type: 'work-judged', task: task.id, verdict });
+  change.emit({ type: 'task-changed', id: task.id, fields: { status: goesOn ? 'in_progress' : 'pending', owner } });
+  if (goesOn) {
+    const content = workReturned(task, verdict);
+    post(change, {
+      from: MUSTER,
+      to: owner,
+      delivery: owner === USER ? 'quiet' : 'wakeup',
+      content,
+      instruction: !hasAuthority(owner) || undefined,
+    });
+  } else {
+    change.emit({ type: 'news-noted', task: task.id });
+  }
+  if (task.returns % PATIENCE !== 0) return;
+  if (hasAuthority(owner)) notify(change, USER, 'quiet', keepsComingBack(task, verdict));
+  else notify(change, LEAD, 'wakeup', keepsComingBack(task, verdict));
+}
+
+export function requestFinalCheck(change: Change): void {
+  if (!change.state.finalCheck.isDue) change.emit({ type: 'final-check-requested' });
+}
+
+/** The mail is quiet, so that it reaches the lead in one turn with the news of the board. */
+export function endFinalCheck(change: Change, verdict: Verdict): void {
+  const { state } = change;
+  change.emit({ type: 'final-check-ended', verdict });
+  const isForLead = state.finalCheck.failures <= PATIENCE || !isHosted(leadOf(state));
+  if (isFailure(verdict) && isForLead) notify(change, LEAD, 'quiet', finalCheckFailed(verdict));
+}
+
+export const ACCEPTED: Verdict = { outcome: 'accepted', summary: 'The user accepted it, although it did not pass.' };
+
+/** No tool leads here: only the user's own action in the editor does. */
+export function overruleFinalCheck(change: Change, action: 'retry' | 'accept'): void {
+  if (!isFailure(change.state.finalCheck.verdict)) {
+    throw new Refusal('INVALID_TRANSITION', 'No check of the whole change has failed.');
+  }
+  if (action === 'retry') requestFinalCheck(change);
+  else endFinalCheck(change, ACCEPTED);
+}

@@ -1,0 +1,57 @@
+// Real git repositories, and a way to tell that nothing of the user's has changed in one.
+import { execFileSync } from 'node:child_process';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** The identity is given here alone: the repositories themselves have none. */
+export const git = (folder, ...args) =>
+  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0' },
+  }).trimEnd();
+
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+export function commitAll(folder, message = 'first') {
+  git(folder, 'add', '--all');
+  git(folder, 'commit', '--allow-empty', '--message', message);
+}
+
+/** Makes `folder` a repository, with all its files in a first commit. */
+export function initRepository(folder) {
+  git(folder, 'init', '--initial-branch=main');
+  commitAll(folder);
+  return folder;
+}
+
+/** Every file's bytes and mode. */
+export function filesOf(folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => !/^\.git(\/|$)/.test(path));
+  return Object.fromEntries(
+    paths.sort().flatMap((path) => {
+      const stats = lstatSync(join(folder, path));
+      if (stats.isDirectory()) return [];
+      const content = stats.isSymbolicLink()
+        ? readlinkSync(join(folder, path))
+        : readFileSync(join(folder, path), 'latin1');
+      return [[path, `${stats.mode.toString(8)} ${content}`]];
+    }),
+  );
+}
+
+/** What is the user's in `.git`: index, configuration, branches and stash. */
+export const gitStateOf = (folder) => ({
+  index: git(folder, 'ls-files', '--stage', '-v'),
+  config: readFileSync(join(folder, '.git/config'), 'utf8'),
+  head: readFileSync(join(folder, '.git/HEAD'), 'utf8'),
+  refs: git(folder, 'for-each-ref', 'refs/heads', 'refs/stash', 'refs/tags'),
+});
+
+export const fingerprint = (folder) => ({ files: filesOf(folder), ...gitStateOf(folder) });

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { suggestRecipe } from '../../../src/engine/workshop/recipe';
+import { openRepository } from '../../../src/git/repository';
+import { initRepository } from '../../support/repository.mjs';
+import { scratchFolder } from '../../support/rig.mjs';
+import { openWorkshop, recipe, run, write } from './workshop.mjs';
+
+const tested = '\ufeff{\r\n  "scripts": { "test" : "vitest" }\r\n}';
+
+test.for([
+  [
+    { 'package.json': tested, 'package-lock.json': '' },
+    { setup: 'npm ci', check: 'npm test' },
+  ],
+  [
+    { 'package.json': tested, 'pnpm-lock.yaml': '' },
+    { setup: 'pnpm install --frozen-lockfile', check: 'pnpm run test' },
+  ],
+  [{ 'package.json': JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) }, {}],
+  [
+    { 'uv.lock': 'name = "pytest"', 'pyproject.toml': 'pytest' },
+    { setup: 'uv sync', check: 'uv run pytest' },
+  ],
+  [
+    { 'Cargo.toml': '', '.gitmodules': '' },
+    { setup: 'git submodule update --init --recursive', check: 'cargo test' },
+  ],
+  [{ Makefile: 'all:\n\ntest: all\n' }, { check: 'make test' }],
+  [
+    { '.gitignore': '.env\n*.local', '.env': '', '.env.example': '', 'api/.env.local': '', 'api/x': '' },
+    { copyFiles: ['.env', 'api/.env.local'] },
+  ],
+])('%j suggests %j', async ([files, suggested]) => {
+  expect(await suggestRecipe(await openRepository(initRepository(scratchFolder(files))))).toEqual(recipe(suggested));
+});
+
+test('where nothing is set, commands and the queue wait for one question, and edits do not', async () => {
+  const shop = await openWorkshop({ files: { Makefile: 'test:' } });
+  for (const owner of ['ann', 'bob']) await shop.add({ owner });
+  await shop.handIn('ann', 'task-1', write('one', '1'));
+  await shop.begin('bob', run('cat ready'));
+  await shop.until(({ offeredRecipe }) => offeredRecipe);
+  expect(shop.needs()).toEqual([{ kind: 'recipe', recipe: recipe({ check: 'make test' }) }]);
+
+  shop.settings.recipe = recipe({ setup: 'echo yes > ready', check: 'test -e one' });
+  await shop.team.commit('user', ({ emit }) => emit({ type: 'recipe-answered' }));
+  expect((await shop.request('bob')).results[0].output).toBe('yes\n[exit code 0]');
+  expect((await shop.judged('task-1')).verdict.outcome).toBe('passed');
+});
