@@ -30,7 +30,9 @@ export const withPlan = <T>(own: Git, scope: Scope, wanted: Patch, use: (plan: P
       changes,
       conflicts,
       inTheWay: await inTheWay(git.folder, changes),
-      write: async () => void (await git.run(['read-tree', '-m', '-u', from, to])),
+      async write() {
+        await git.run(['read-tree', '-m', '-u', from, to]);
+      },
     });
   });
 

@@ -187,11 +187,12 @@ test("a lead's own edits are checked before its goal is done, at no further requ
   const shop = await checking(NO_BAD, { goal: 'add one', members: [] });
   await shop.act('lead', write('one', '1'));
   await shop.endTurn('lead', '# Report');
+  const requests = shop.requests.length;
   await shop.rest();
 
   expect(shop.state.goals).toMatchObject([{ report: '# Report' }]);
   expect(shop.task('task-1')).toMatchObject({ subject: 'add one', verdict: { outcome: 'passed' } });
-  expect(shop.requests).toHaveLength(2);
+  expect(shop.requests).toHaveLength(requests);
 });
 
 test('a goal is not done while the final check fails: the lead hears once, and then the user decides', async () => {

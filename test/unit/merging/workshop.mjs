@@ -31,9 +31,14 @@ export async function openWorkshop({ files = { 'a.txt': 'a\n' }, members = ['ann
   const settings = { permissions: 'auto', resume: 'always', worktreeFolder: scratchFolder(), ...options.settings };
   const stage = await openStage({ ...options, root, settings });
   const recruits = members.map((member) => (typeof member === 'string' ? { name: member } : member));
-  if (goal) await stage.goal(goal);
-  await stage.ok('team_create', { team_name: 'crew', members: recruits });
-  return extend(stage);
+  const shop = extend(stage);
+  if (!goal) {
+    await stage.ok('team_create', { team_name: 'crew', members: recruits });
+    return shop;
+  }
+  await stage.goal(goal);
+  await shop.act('lead', call('team_create', { team_name: 'crew', members: recruits }));
+  return shop;
 }
 
 function extend(stage) {

@@ -121,7 +121,6 @@ test('the work of a deleted task is not merged with the next', async () => {
   await shop.act('ann', write('unwanted', '1'));
   await shop.update('lead', 'task-1', 'delete');
   await shop.endTurn('ann');
-  await shop.endTurn('ann');
   await shop.deliver('ann', write('wanted', '2'));
 
   expect(await shop.changed()).toEqual(['wanted']);

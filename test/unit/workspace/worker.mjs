@@ -45,7 +45,8 @@ function equip(rig) {
 
 /** A team of ann, bob and cy under an outside lead. `cwd` is ann's; the rest is as for `startRig`. */
 export async function startWorker({ cwd, permissions = 'auto', ...options } = {}) {
-  const rig = await startRig({ script: obedient, ...options, settings: { permissions, ...options.settings } });
+  const settings = { permissions, isolation: 'shared', ...options.settings };
+  const rig = await startRig({ script: obedient, ...options, settings });
   await rig.ok('team_create', { team_name: 'crew', members: [{ name: 'ann', cwd }, { name: 'bob' }, { name: 'cy' }] });
   return equip(rig);
 }
