@@ -1,30 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { build } from 'esbuild';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchFolder, startRig } from '../support/rig.mjs';
 import { whenTeams } from '../unit/teams/windows.mjs';
 import { eventually, survivors } from '../unit/workspace/worker.mjs';
+import { bundleHost, dropLeases, startHost } from './processes.mjs';
 import { peerOf, ROUNDS, TEAMMATES } from './scripts.mjs';
 
 const SEEDS = (process.env.CRASH_SEEDS ?? '1').split(',').map(Number);
-
-async function bundleHost() {
-  const outfile = join(scratchFolder(), 'host.cjs');
-  const entryPoints = [join(import.meta.dirname, 'host.mjs')];
-  await build({ entryPoints, outfile, bundle: true, platform: 'node', loader: { '.md': 'text' } });
-  return outfile;
-}
-
-function startHost(bundle, options) {
-  const child = spawn(process.execPath, [bundle, JSON.stringify(options)], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const kill = () => void child.kill('SIGKILL');
-  onTestFinished(kill);
-  return { kill, lines: createInterface({ input: child.stdout }), ended: once(child, 'close') };
-}
 
 /** Park and Miller's generator. A seed fixes the plan of kills; the scheduler still varies each run. */
 function randomBelow(seed) {
@@ -34,7 +17,7 @@ function randomBelow(seed) {
 
 /** Kills and restarts a host until one meets the goal. One life in five is cut while it opens the journal. */
 async function runWithKills(folders, seed) {
-  const bundle = await bundleHost();
+  const bundle = await bundleHost('host.mjs');
   const random = randomBelow(seed);
   const acknowledged = [];
   for (let life = 0; ; life++) {
@@ -48,10 +31,7 @@ async function runWithKills(folders, seed) {
     }
     const [code, signal] = await host.ended;
     if (signal !== 'SIGKILL') return { code, kills: life, acknowledged };
-    // Waiting for each lease to go stale would take seconds a life. The last test does wait.
-    for (const path of readdirSync(folders.storage, { recursive: true })) {
-      if (path.endsWith('.lock')) rmSync(join(folders.storage, path), { recursive: true });
-    }
+    dropLeases(folders.storage);
   }
 }
 
@@ -116,7 +96,7 @@ test.for(SEEDS)(
 
 test("a killed host's commands die with it, and a waiting window takes its team over by itself", async (t) => {
   const folders = { root: scratchFolder(), storage: scratchFolder() };
-  const host = startHost(await bundleHost(), { ...folders, script: 'hanging' });
+  const host = startHost(await bundleHost('host.mjs'), { ...folders, script: 'hanging' });
   const lists = ['job', 'call'].map((name) => join(folders.root, name));
   await eventually(() => lists.every(existsSync)).toBe(true);
   const pids = lists.flatMap((file) => readFileSync(file, 'utf8').trim().split(' '));

@@ -21,7 +21,7 @@ export function writeFiles(folder, files) {
 
 export function commitAll(folder, message = 'first') {
   git(folder, 'add', '--all');
-  git(folder, 'commit', '--allow-empty', '--message', message);
+  git(folder, 'commit', '--allow-empty', '--no-verify', '--no-gpg-sign', '--message', message);
 }
 
 /** Makes `folder` a repository, with all its files in a first commit. */

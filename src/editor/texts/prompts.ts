@@ -115,7 +115,7 @@ function needed(team: Team, need: Need): Wording {
       return {
         kind: 'recipe',
         icon: 'beaker',
-        title: `Use ${recipeText(need.recipe).replaceAll('\n', ' · ')}?`,
+        title: `Use these? ${recipeText(need.recipe).replaceAll('\n', ' · ')}`,
         sentence:
           "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
         quote: recipeText(need.recipe),

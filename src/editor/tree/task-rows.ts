@@ -26,6 +26,7 @@ function taskRow(team: Team, task: Task): Row {
   const { state } = team;
   const warnings = scopeWarnings(state, task);
   const standing = taskStanding(state, task);
+  const isPassed = task.verdict?.outcome === 'passed';
   const icon = (): Look['icon'] => {
     if (task.status === 'completed') return task.verdict ? OUTCOME_ICONS[task.verdict.outcome] : OUTCOME_ICONS.passed;
     if (task.status === 'verifying') return ['beaker', 'charts.blue'];
@@ -40,10 +41,12 @@ function taskRow(team: Team, task: Task): Row {
       id: task.id,
       label: task.subject,
       description: [
+        // Only the plain good news may be cut off by a narrow sidebar.
+        !isPassed && verdictText(task),
         task.id,
         ownerText(task),
         (task.status === 'pending' || task.status === 'verifying') && standing,
-        verdictText(task),
+        isPassed && verdictText(task),
         warnings.length > 0 && 'scopes overlap',
       ]
         .filter(Boolean)

@@ -162,7 +162,9 @@ export class Workshop {
     const { site, team } = this;
     const waitFor = <T>(text: string, work: (begin: () => void) => Promise<T>): Promise<T> =>
       member ? team.whileWaiting(member, text, work) : work(() => undefined);
-    const recipe = isToRun ? await this.recipes.decide() : undefined;
+    const recipe = isToRun
+      ? await waitFor('your answer on setup and check', (onAsked) => this.recipes.decide(onAsked))
+      : undefined;
     return this.worktrees.use(holder, async (bench) => {
       await bench.update();
       const report =

@@ -39,23 +39,30 @@ export class Preparer {
     if (digest === worktree.prepared) return undefined;
 
     onSetup();
-    // A setup that is cut short may leave neither the old dependencies nor the new.
-    await this.record(undefined, []);
-    const before = new Set(await untrackedIn(git));
+    const untracked = await untrackedIn(git);
+    await site.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, untracked }));
     const { succeeded, report } = await site.run(setup, workplace, site.settings.checkTimeoutMs);
     // Some installers rewrite the lockfile in their own style, which is nobody's work.
     for (const [file, bytes] of lockfiles) {
       if (!(await readFile(file).catch(ignoreMissing))?.equals(bytes)) await writeFile(file, bytes);
     }
-    const made = (await untrackedIn(git)).filter((path) => !before.has(path));
-    await this.record(succeeded || !insist ? digest : undefined, made);
+    await this.endSetup(succeeded || !insist ? digest : undefined);
     return succeeded ? undefined : report;
   }
 
+  /** Notes what a setup has made, also one that was cut short, so that it never passes for work. */
+  async endSetup(digest?: string): Promise<void> {
+    const { worktree, git } = this.bench;
+    if (!worktree.beforeSetup) return;
+    const before = new Set(worktree.beforeSetup);
+    const made = (await untrackedIn(git)).filter((path) => !before.has(path));
+    await this.record(digest, made);
+  }
+
   private async record(digest: string | undefined, added: string[]): Promise<void> {
-    const { holder, prepared, excluded: known } = this.bench.worktree;
+    const { holder, prepared, beforeSetup, excluded: known } = this.bench.worktree;
     const excluded = [...new Set([...known, ...added])];
-    if (digest === prepared && excluded.length === known.length) return;
+    if (!beforeSetup && digest === prepared && excluded.length === known.length) return;
     await this.site.commit((change) => change.emit({ type: 'worktree-prepared', holder, digest, excluded }));
   }
 

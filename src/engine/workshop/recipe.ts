@@ -64,26 +64,27 @@ export async function suggestRecipe({ git, prefix }: Repository): Promise<Recipe
 }
 
 export class Recipes {
-  private asking?: Promise<void>;
+  private offering?: Promise<void>;
 
   constructor(private readonly site: Site) {}
 
   /** Where nothing is set and the project suggests something, this waits for the user's answer. */
-  async decide(): Promise<Recipe> {
+  async decide(onAsked?: () => void): Promise<Recipe> {
     const { site } = this;
     if (!site.settings.recipe && site.state.isolation === 'worktree') {
-      await (this.asking ??= this.ask().finally(() => (this.asking = undefined)));
+      await (this.offering ??= this.offer().finally(() => (this.offering = undefined)));
+      if (site.state.offeredRecipe) onAsked?.();
+      await site.team.until(() => !site.state.offeredRecipe, site.signal);
     }
     return site.settings.recipe ?? NO_RECIPE;
   }
 
-  private async ask(): Promise<void> {
+  private async offer(): Promise<void> {
     const { site } = this;
     const recipe = await suggestRecipe(await site.repository());
     if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
     await site.commit((change) => {
       if (!change.state.offeredRecipe && !site.settings.recipe) change.emit({ type: 'recipe-offered', recipe });
     });
-    await site.team.until(() => !site.state.offeredRecipe, site.signal);
   }
 }

@@ -26,6 +26,7 @@ export class Worktrees {
     this.queues.set(holder, queue);
     return queue.add(async () => {
       const bench = await this.open(holder);
+      await bench.preparer.endSetup();
       await bench.finishMoving();
       await mkdir(bench.workplace.root, { recursive: true });
       return step(bench);

@@ -38,9 +38,15 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
       state.worktrees.set(holder, { holder, folder, port, from, isTouched: isInTurn(state, holder), excluded: [] });
       break;
     }
-    case 'worktree-prepared':
-      Object.assign(worktreeOf(state, event.holder), { prepared: event.digest, excluded: event.excluded });
+    case 'worktree-preparing':
+      // A setup that is cut short may leave neither the old dependencies nor the new.
+      Object.assign(worktreeOf(state, event.holder), { prepared: undefined, beforeSetup: event.untracked });
       break;
+    case 'worktree-prepared': {
+      const { holder, digest, excluded } = event;
+      Object.assign(worktreeOf(state, holder), { prepared: digest, excluded, beforeSetup: undefined });
+      break;
+    }
     case 'worktree-moving':
       worktreeOf(state, event.holder).moving = event.move;
       break;

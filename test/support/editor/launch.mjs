@@ -26,6 +26,7 @@ const isMusterLog = (path) => /muster\.muster\/[^/]*\.log$/.test(path);
  * @param server The `address` of `startServer`.
  * @param options.project A folder to copy; by default the project is empty. `null` opens no folder at all.
  * @param options.files More files for the project, as `{ path: text }`.
+ * @param options.prepare Gets the project's folder before the window opens, as `initRepository` does.
  * @param options.settings User settings.
  * @param options.script Answers the model's requests, as in ../script.mjs. `editor.model.script` can be replaced.
  * @param options.models `{ id, name?, maxInputTokens?, requiresAuthorization? }` each. The first is Chat's model.
@@ -46,6 +47,7 @@ export async function launchEditor(server, options = {}) {
 
   await (project ? cp(project, folder, { recursive: true }) : mkdir(folder));
   for (const [path, text] of Object.entries(files)) await write(path, text);
+  options.prepare?.(folder);
   await writeSettings(server.folder, { ...READABLE, ...settings });
 
   const model = new ScriptedModel(script);

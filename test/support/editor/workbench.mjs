@@ -108,6 +108,34 @@ export class Workbench {
     return plain(await this.reply().and(this.page.locator(':not(.chat-response-loading)')).innerText());
   }
 
+  /** Clicks a button in the latest reply, which may lie under a notification. */
+  replyAction(action) {
+    return button(this.reply(), action).last().press('Enter');
+  }
+
+  /** The paths that the multi-file diff editor shows, without their folders. */
+  diffFiles() {
+    return this.page.locator('.multiDiffEditor .multiDiffEntry:visible .title.modified .label-name').allTextContents();
+  }
+
+  /** A line on the newer side of the diff editor. */
+  diffLine(text) {
+    return this.page.locator('.monaco-diff-editor .editor.modified .view-line', { hasText: text }).first();
+  }
+
+  /** Comments on a line, and clicks the thread's button. */
+  async comment(line, text, action) {
+    await line.hover({ position: { x: 4, y: 4 } });
+    await this.page.locator('.editor.modified .comment-range-glyph.line-hover').click();
+    await this.commentThread().locator('.comment-form .monaco-editor').click();
+    await this.page.keyboard.insertText(text);
+    await this.commentThread().locator('.monaco-button', { hasText: action }).click();
+  }
+
+  commentThread(text) {
+    return this.page.locator('.review-widget', { hasText: text }).first();
+  }
+
   /** Rows of the extensions' trees, as far as they are in view. Label and description run together in their text. */
   rows(text) {
     return this.page.locator('.customview-tree .monaco-list-row', { hasText: text });

@@ -39,7 +39,7 @@ test('where nothing is set, commands and the queue wait for one question, and ed
   for (const owner of ['ann', 'bob']) await shop.add({ owner });
   await shop.handIn('ann', 'task-1', write('one', '1'));
   await shop.begin('bob', run('cat ready'));
-  await shop.until(({ offeredRecipe }) => offeredRecipe);
+  await shop.shows('bob', 'your answer on setup and check');
   expect(shop.needs()).toEqual([{ kind: 'recipe', recipe: recipe({ check: 'make test' }) }]);
 
   shop.settings.recipe = recipe({ setup: 'echo yes > ready', check: 'test -e one' });
