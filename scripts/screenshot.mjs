@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { launchEditor } from '../test/support/editor/launch.mjs';
 import { startServer } from '../test/support/editor/server.mjs';
+import { initRepository } from '../test/support/repository.mjs';
 import { JOBS } from '../tour/plan.mjs';
 import { root } from './project.mjs';
 import { tourSource } from './tour.mjs';
@@ -19,6 +20,7 @@ async function drag({ page }, part, edge, position) {
 async function stage(editor) {
   const [parser, formatter, integrator] = JOBS;
   await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
+  await editor.rowAction('Use These', 'Check: npm test');
   await editor.answerApproval('Allow', parser.check);
   await editor.answerApproval('Allow', formatter.check);
   await editor.rowWith('Allow', integrator.check).waitFor();
@@ -39,6 +41,7 @@ const server = await startServer({ companions: [tourSource] });
 try {
   const editor = await launchEditor(server.address, {
     project: join(root, 'tour/sample'),
+    prepare: initRepository,
     models: [],
     settings: {
       'editor.minimap.enabled': false,

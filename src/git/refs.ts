@@ -1,4 +1,5 @@
 // The names that Muster leaves in the user's repository.
+import { treeOf } from './commits';
 import { GitError, type Git } from './git';
 
 const namespaceOf = (team: string): string => `refs/muster/${team}/`;
@@ -21,12 +22,20 @@ export const slug = (text: string): string =>
 const exists = async (git: Git, branch: string): Promise<boolean> =>
   (await git.run(['show-ref', '-q', '--verify', `refs/heads/${branch}`], { expect: [1] })).code === 0;
 
-/** `name`, or else the first of `name-2`, `name-3` and so on that no branch has. */
-export async function freeBranchName(git: Git, name: string): Promise<string> {
+/** The first of `name`, `name-2`, `name-3` and so on that is free, or whose branch holds the files of `commit` already. */
+export async function branchNameFor(git: Git, name: string, commit?: string): Promise<string> {
   for (let number = 1; ; number++) {
     const numbered = number === 1 ? name : `${name}-${number}`;
     if (!(await exists(git, numbered))) return numbered;
+    if (commit && (await treeOf(git, `refs/heads/${numbered}`)) === (await treeOf(git, commit))) return numbered;
   }
+}
+
+/** Gives the branch. Saving the same files again, as after a crash, makes no second one. */
+export async function saveAsBranch(git: Git, name: string, commit: string): Promise<string> {
+  const branch = await branchNameFor(git, name, commit);
+  if (!(await exists(git, branch))) await createBranch(git, branch, commit);
+  return branch;
 }
 
 /** Never moves a branch that is there. */

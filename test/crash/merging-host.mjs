@@ -13,6 +13,7 @@ let team;
 const CHANGES_SOMETHING = /^(worktree (add|remove)|update-ref|read-tree -m|reset|checkout|clean)/;
 
 function stage() {
+  if (!team) return 'the team still opening';
   const { tasks, result, archived } = team.state;
   const board = [...tasks.values()].map(({ status, returns }) => `${status}:${returns}`);
   return [...board, result?.applying && 'applying', result?.undo && 'applied', archived && 'archived']
@@ -33,7 +34,6 @@ function cutAround(type, nameOf) {
   type.prototype.run = async function (...args) {
     const name = nameOf(this, ...args);
     if (!name) return run.apply(this, args);
-    await opened;
     dieOnce(`before ${name}`);
     const outcome = await run.apply(this, args);
     dieOnce(`after ${name}`);

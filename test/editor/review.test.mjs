@@ -87,7 +87,6 @@ async function secondBrief({ model }, name) {
 test("three teammates on a dirty repository end green, and nothing of the user's changes until Apply", async () => {
   const editor = await openEditor({ files, prepare: makeDirty, script, settings: { 'muster.permissions': 'auto' } });
   const { folder, model } = editor;
-  const shot = (n) => editor.screenshot(`/tmp/shots/${n}.png`);
   const before = fingerprint(folder);
   const annHandsIn = model.hold(({ member, step }) => member === 'ann' && step === 1);
   const othersHandIn = model.hold(({ member, step }) => ['bob', 'cy'].includes(member) && step === 1);
@@ -96,7 +95,6 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   await editor.chat('@team rename greet, test shouting and improve the README');
 
   await editor.reply(/Check:\snpm\stest.*Copy:\s\.env/).waitFor();
-  await shot('1-recipe');
   await editor.replyAction('Use These');
   expect((await annHandsIn.reached).results[3].output).toContain('staged, then edited');
   const alone = await model.request(({ member, step }) => member === 'bob' && step === 1);
@@ -111,30 +109,25 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   expect(await secondBrief(editor, 'cy')).toMatch(/conflicts with work that was merged meanwhile, in: README\.md/);
   await editor.rows(/Test shouting.*back: check failed/).waitFor();
   await editor.rows(/Improve the README.*back: conflict/).waitFor();
-  await shot('2-back');
   othersRepair.release();
 
   const reply = await editor.finishedReply();
   expect(reply).toMatch(/4 files changed[^]*README\.md[^]*shout\.test\.js \(new\)[^]*The check passed: npm test/);
   expect(fingerprint(folder)).toEqual(before);
-  await shot('3-done');
 
   await editor.rowAction('Review Changes', 'Test shouting');
   await expect.poll(() => editor.diffFiles()).toEqual(['shout.test.js']);
   await editor.replyAction('Review Changes');
   await expect.poll(() => editor.diffFiles()).toEqual(['README.md', 'greet.js', 'greet.test.js', 'shout.test.js']);
-  await shot('4-review');
   await editor.comment(editor.diffLine('Hello'), 'Say <b>Welcome</b>.', 'Send to Owner');
   await editor.commentThread('sent to ann, for task-1').waitFor();
-  await shot('5-comment');
-  expect(await secondBrief(editor, 'ann')).toMatch(/at greet\.js:1:\s+> export const welcome[^]*Say .*Welcome/);
+  expect(await secondBrief(editor, 'ann')).toMatch(/at greet\.js:1:\s+export const welcome[^]*Say .*Welcome/);
   await editor.rowWith('Save Report', 'Deal with my review comments').waitFor();
 
   await editor.rowMenu('Open Terminal in Result', '4 files changed');
   await editor.terminal(/[$#]/).waitFor();
   await editor.typeInTerminal('cat greet.js .env');
   await editor.terminal(/Welcome, .*KEY=1/).waitFor();
-  await shot('6-terminal');
   await editor.reload();
   expect(fingerprint(folder)).toEqual(before);
 
@@ -145,13 +138,11 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   });
   await editor.rowAction('Apply to Workspace', '4 files changed');
   await editor.notification('These files have unsaved edits: README.md').waitFor();
-  await shot('7-unsaved');
   expect(fingerprint(folder)).toEqual(before);
   await editor.command('workbench.action.files.saveAll');
   const edited = filesOf(folder);
   await editor.rowAction('Apply to Workspace', '4 files changed');
   await editor.rows('Applied to your workspace').waitFor();
-  await shot('8-applied');
   expect(await editor.read('README.md')).toBe('Use welcome with a name.\n\n1\n2\n3\n\nThe end.\nMy own line.\n');
   expect(await editor.read('greet.js')).toContain('Welcome, ');
   expect(spawnSync(process.execPath, ['--test'], { cwd: folder }).status).toBe(0);
@@ -184,7 +175,6 @@ test('a merge in progress pauses the team with that cause, and the folder is sha
   await editor.chat('@team write b.txt');
 
   expect(await editor.finishedReply()).toMatch(/A merge is in progress in .* Finish or abort it/);
-  await editor.screenshot('/tmp/shots/9-paused.png');
   await expect(editor.read('b.txt')).rejects.toThrow('ENOENT');
   await editor.replyAction('Work in My Folder Instead');
   await editor.rowWith('Save Report', 'write b.txt').waitFor();

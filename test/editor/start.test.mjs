@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { cache } from '../../scripts/prerequisites.mjs';
 import { processTree } from '../../scripts/process-tree.mjs';
@@ -39,17 +39,24 @@ test('npm start serves the tour behind a password, and leaves nothing behind', a
   await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
 
   await editor.reply('scripted-tour/tour').waitFor();
+  await editor.rowAction('Use These', 'Check: npm test');
   const [refused, ...allowed] = JOBS.map(({ check }) => check);
   await editor.answerApproval('Refuse', refused);
   for (const command of [...allowed, 'npm test']) await editor.answerApproval('Allow', command);
   const reply = await editor.finishedReply();
   expect(reply).toContain('--json is added and tested');
   expect(reply).toContain(`Unchecked: ${refused}`);
+  expect(reply).toMatch(/6 files changed[^]*The check passed: npm test/);
+  const project = new URL(address).searchParams.get('folder');
+  expect(existsSync(join(project, 'test/format.test.js'))).toBe(false);
+  await editor.replyAction('Apply to Workspace');
+  await editor.rows('Applied to your workspace').waitFor();
+  expect(spawnSync(process.execPath, ['--test'], { cwd: project }).status).toBe(0);
 
   const started = processTree(start.pid);
   start.kill('SIGINT');
   await ended;
   const isRunning = ({ pid }) => processTree(pid).some(({ command }) => !command.includes('<defunct>'));
   await expect.poll(() => started.filter(isRunning)).toEqual([]);
-  expect(existsSync(new URL(address).searchParams.get('folder'))).toBe(false);
+  expect(existsSync(project)).toBe(false);
 });

@@ -45,6 +45,7 @@ export function registerComments(desk: Desk): vscode.Disposable {
     });
     const { thread, text } = reply;
     const comment = { body: text, label, author: { name: 'You' }, mode: vscode.CommentMode.Preview };
+    thread.label = 'Review comment';
     thread.comments = [...thread.comments, comment];
   });
   return vscode.Disposable.from(controller, command);

@@ -1,5 +1,5 @@
 // What becomes of a team's worktrees when it is shut down. Work that was not merged is first saved as branches.
-import { createBranch, freeBranchName, slug } from '../../git/refs';
+import { saveAsBranch, slug } from '../../git/refs';
 import { removeWorktree } from '../../git/worktree';
 import { notify } from '../../team/mailbox';
 import { workSaved, worktreeLeft } from '../../team/merging/notices';
@@ -47,8 +47,7 @@ async function saveTasks(site: Site): Promise<void> {
 async function save(site: Site, name: string, commit: string): Promise<void> {
   const { state } = site;
   const { git } = await site.repository();
-  const branch = await freeBranchName(git, `muster/${slug(state.name)}-${slug(name)}`);
-  await createBranch(git, branch, commit);
+  const branch = await saveAsBranch(git, `muster/${slug(state.name)}-${slug(name)}`, commit);
   await site.commit((change) => {
     if (state.tasks.has(name)) change.emit({ type: 'work-kept', task: name, work: null });
     notify(change, USER, 'quiet', workSaved(name, branch));

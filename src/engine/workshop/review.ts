@@ -1,6 +1,6 @@
 // What the user can do with a team's result.
 import { authorOfLine, carry, changesIn, contentOf, lastAuthorOf, type FileChange } from '../../git/commits';
-import { createBranch, forget, freeBranchName, slug } from '../../git/refs';
+import { branchNameFor, createBranch, forget, slug } from '../../git/refs';
 import type { Patch } from '../../team/merging/events';
 import { isBusy, type TeamResult } from '../../team/merging/state';
 import { USER } from '../../team/names';
@@ -94,7 +94,7 @@ export class Review {
 
   async suggestBranch(): Promise<string> {
     this.requireResult();
-    return freeBranchName((await this.site.repository()).git, `muster/${slug(this.site.state.name)}`);
+    return branchNameFor((await this.site.repository()).git, `muster/${slug(this.site.state.name)}`);
   }
 
   async createBranch(name: string): Promise<void> {

@@ -75,7 +75,7 @@ export const gemini: Dialect = {
     await modes.set('autoEdit').catch((error: unknown) => {
       if (!explain(error).includes('untrusted')) return;
       throw new Error(
-        `It does not trust ${cwd}, and so would have no team tools. Run "gemini" there once and trust the folder, or add --skip-trust to its args in muster.agents.`,
+        `It does not trust ${cwd}, and so would have no team tools. Run "gemini" there once and trust the folder or its parent, or add --skip-trust to its args in muster.agents.`,
       );
     });
     await modes.set('default');

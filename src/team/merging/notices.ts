@@ -56,6 +56,6 @@ export interface LineComment {
 export const reviewComment = (task: Task, { path, line, isBefore, quote, text }: LineComment): string =>
   paragraphs(
     `A review comment on ${titled(task)}, at ${path}:${line}${isBefore ? ' as it was before the change' : ''}:`,
-    quote.replace(/^/gm, '> '),
+    quote.replace(/^/gm, '    '),
     text,
   );

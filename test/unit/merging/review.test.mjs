@@ -133,7 +133,7 @@ test('a comment goes to the member that wrote the line, and reopens its task', a
   await shop.team.commit('user', (change) =>
     commentOnTask(change, task, { path: 'list', line: 1, quote: 'one', text: 'Capitals.' }),
   );
-  expect(await shop.mailTo('ann')).toMatch(/at list:1:\n\n> one\n\nCapitals\.\ntask-1 is yours and has started/);
+  expect(await shop.mailTo('ann')).toMatch(/at list:1:\n\n {4}one\n\nCapitals\.\ntask-1 is yours and has started/);
   await shop.handIn('ann', 'task-1', read('list'), edit('list', 'one', 'One'));
   await shop.judged('task-1');
 
