@@ -93,6 +93,7 @@ function readOptions() {
 
 try {
   const { browser, port } = readOptions();
+  if (!findProgram(['git'])) throw new Missing('git is missing: install git 2.38 or later, and put it on the PATH.');
   ensurePackages();
   const code = !browser && findVsCode();
   await (code ? openInVsCode(code) : openInBrowser(port));
