@@ -44,7 +44,8 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
   return vscode.Disposable.from(
     desk.onChange(({ team, events = [] }) => {
       announce(team);
-      if (desk.followed.includes(team.id) || !events.some(({ type }) => type === 'goal-finished')) return;
+      const isMet = events.some((event) => event.type === 'goal-finished' && !event.isGivenUp);
+      if (!isMet || desk.followed.includes(team.id)) return;
       const { name, result } = team.state;
       const buttons = result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT];
       const standing = checkStanding(team.state);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Git, GitError } from './git';
-import { ignoredIn } from './snapshot';
+import { ignoredIn } from './untracked';
 
 export interface Repository {
   /** Runs at the top of the user's working tree. */

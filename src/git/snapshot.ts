@@ -28,6 +28,38 @@ const names = (output: Buffer): string[] => output.toString('latin1').split('\0'
 const asBytes = (paths: string[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
 const readable = (name: string): string => Buffer.from(name, 'latin1').toString();
 
+/** Each is `<flag> <mode> <id> <stage>\t<path>`. */
+const entriesOf = async (git: Git): Promise<string[]> =>
+  names((await git.run(['ls-files', '-z', '-v', '--stage'])).output);
+const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+const withoutFlag = (entry: string): string => entry.slice(2);
+const isSubmodule = (entry: string): boolean => withoutFlag(entry).startsWith(SUBMODULE_MODE);
+
+async function updateIndex(git: Git, options: string[], lines: string[]): Promise<void> {
+  if (lines.length > 0) await git.run(['update-index', '-z', ...options], { input: asBytes(lines) });
+}
+
+/** What only a worktree's own index can tell: the ignored files that were added by force, and where its submodules are. */
+async function stagedIn(git: Git, excluded: string[]): Promise<{ forced: string[]; submodules: string[] }> {
+  const matching = async (...rules: string[]): Promise<string[]> =>
+    names((await git.run(['ls-files', '-z', '--cached', '--ignored', ...rules])).output);
+  const [ignored, unwanted, entries] = await Promise.all([
+    matching('--exclude-standard'),
+    matching(...excluding(excluded)),
+    entriesOf(git),
+  ]);
+  const skipped = new Set([...unwanted, ...entries.filter(isSubmodule).map(pathOf)]);
+  return { forced: ignored.filter((path) => !skipped.has(path)), submodules: entries.filter(isSubmodule) };
+}
+
+/** Git does not look at files that are flagged assume-unchanged or skip-worktree. Those that are there count as they are. */
+async function distrustFlags(git: Git, entries: string[]): Promise<void> {
+  const flagged = (flag: RegExp): string[] => entries.filter((entry) => flag.test(entry)).map(pathOf);
+  await updateIndex(git, ['--no-assume-unchanged', '--stdin'], flagged(/^[a-z]/));
+  const present = flagged(/^s/i).filter((path) => existsSync(join(git.folder, readable(path))));
+  await updateIndex(git, ['--no-skip-worktree', '--stdin'], present);
+}
+
 /** `use` also gets git on the copied index, which then matches the files. */
 export async function withSnapshot<T>(
   own: Git,
@@ -41,23 +73,24 @@ export async function withSnapshot<T>(
     // The index's own time tells git which of its entries are too recent to trust.
     const original = resolve(own.folder, await own.line(['rev-parse', '--git-path', 'index']));
     await cp(original, index, { preserveTimestamps: true }).catch(ignoreMissing);
+    const staged = tracked === undefined ? undefined : await stagedIn(git, excluded);
     if (tracked !== undefined) await git.run(['read-tree', '--reset', tracked]);
 
-    const entries = names((await git.run(['ls-files', '-z', '-v', '--stage'])).output);
-    const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
-    const assumed = entries.filter((entry) => /^[a-z]/.test(entry)).map(pathOf);
-    if (assumed.length > 0)
-      await git.run(['update-index', '--no-assume-unchanged', '-z', '--stdin'], { input: asBytes(assumed) });
-    if (entries.length > 0) await git.run(['add', '--update']);
+    const entries = await entriesOf(git);
+    await distrustFlags(git, entries);
+    if (entries.length > 0) await git.run(['add', '--update', '--sparse']);
 
     const untracked = names(
       (await git.run(['ls-files', '-z', '-o', '--exclude-standard', ...excluding(excluded)])).output,
     );
-    const files = untracked.filter((path) => !path.endsWith('/'));
-    if (files.length > 0)
-      await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input: asBytes(files) });
+    const files = [...untracked.filter((path) => !path.endsWith('/')), ...(staged?.forced ?? [])];
+    await updateIndex(git, ['--add', '--remove', '--replace', '--stdin'], files);
 
-    const submodules = entries.filter((entry) => entry.startsWith(SUBMODULE_MODE, 2)).map(pathOf);
+    const submodules = entries.filter(isSubmodule).map(pathOf);
+    // A worktree's submodules lag until its setup runs, so only one that was staged has been moved on purpose.
+    const pinned = staged?.submodules.filter((entry) => submodules.includes(pathOf(entry))) ?? [];
+    await updateIndex(git, ['--index-info'], pinned.map(withoutFlag));
+
     const leftOut = [
       ...untracked.filter((path) => path.endsWith('/')).map((path) => readable(path.slice(0, -1))),
       ...(await changedSubmodules(own, submodules.map(readable))),
@@ -81,17 +114,6 @@ async function changedSubmodules({ folder }: Git, paths: string[]): Promise<stri
   }
   return changed;
 }
-
-const othersIn = async (git: Git, ...options: string[]): Promise<string[]> =>
-  (await git.list(['ls-files', '-z', '-o', '--exclude-standard', '--directory', ...options])).map((path) =>
-    path.replace(/\/$/, ''),
-  );
-
-/** What git would offer to add, with whole folders as one entry. */
-export const untrackedIn = (git: Git): Promise<string[]> => othersIn(git, '--no-empty-directory');
-
-/** What git ignores, with whole folders as one entry. */
-export const ignoredIn = (git: Git): Promise<string[]> => othersIn(git, '--ignored');
 
 /** Options that make git pass over dependencies, and over `paths` taken literally. */
 export const excluding = (paths: string[]): string[] =>

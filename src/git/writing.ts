@@ -31,10 +31,16 @@ export const withPlan = <T>(own: Git, scope: Scope, wanted: Patch, use: (plan: P
       conflicts,
       inTheWay: await inTheWay(git.folder, changes),
       async write() {
-        await git.run(['read-tree', '-m', '-u', from, to]);
+        // Git would pass over the files that a sparse checkout leaves out.
+        const input = changes.flatMap(({ oldPath }) => (oldPath === undefined ? [] : `${oldPath}\0`)).join('');
+        if (await isSparse(git)) await git.run(['update-index', '--no-skip-worktree', '-z', '--stdin'], { input });
+        await git.run(['read-tree', '-m', '-u', '--no-sparse-checkout', from, to]);
       },
     });
   });
+
+const isSparse = async (git: Git): Promise<boolean> =>
+  (await git.line(['config', '--bool', 'core.sparseCheckout'], { expect: [1] })) === 'true';
 
 async function inTheWay(folder: string, changes: FileChange[]): Promise<string[]> {
   const added = new Set(changes.filter(({ oldPath }) => oldPath === undefined).map(({ path }) => path));

@@ -88,7 +88,7 @@ const teamEvent = z.discriminatedUnion('type', [
   event('team-archived', {}),
   event('goal-started', { text }),
   event('goal-attached', { attachments: z.array(attachment) }),
-  event('goal-finished', { report: text }),
+  event('goal-finished', { report: text, isGivenUp: z.literal(true).optional() }),
   event('budget-reset', {}),
   event('budget-raised', { requests: z.int() }),
   event('news-noted', { task: text }),

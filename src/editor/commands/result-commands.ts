@@ -16,12 +16,13 @@ import type { Commands, Target } from './ids';
 import { RefusalWithRemedy } from './register';
 import { say } from './team-commands';
 
-async function confirmIfUnfinished({ state }: Team): Promise<void> {
+async function confirmIfInDoubt({ state }: Team): Promise<void> {
   const { verdict } = state.finalCheck;
-  const doubt = isFailure(verdict)
-    ? verdict?.summary
-    : (isBusy(state) || state.openTasks.size > 0) && 'The team has not finished.';
-  if (doubt) await confirm(`Apply the change of ${state.name} as it is?`, doubt, 'Apply');
+  const doubts = [
+    isFailure(verdict) ? verdict?.summary : (isBusy(state) || state.openTasks.size > 0) && 'The team has not finished.',
+    state.archived && 'The team is archived, so there is no Undo Apply.',
+  ].filter(Boolean);
+  if (doubts.length > 0) await confirm(`Apply the change of ${state.name} as it is?`, doubts.join(' '), 'Apply');
 }
 
 export function resultCommands(desk: Desk): Commands {
@@ -30,7 +31,7 @@ export function resultCommands(desk: Desk): Commands {
     const { workshop, state, barrier } = team;
     if (barrier && barrier.kind !== 'archived') throw refusalFor(barrier);
     workshop.review.unapplied();
-    await confirmIfUnfinished(team);
+    await confirmIfInDoubt(team);
     const files = await workshop.review.apply().catch((error: unknown) => {
       if (!(error instanceof ConflictingEdits)) throw error;
       const resolve = { title: 'Have the Team Resolve It', command: 'muster.catchUp' } as const;

@@ -7,16 +7,22 @@ import { keep } from '../../git/refs';
 import { snapshot, type Scope } from '../../git/snapshot';
 import { pointAt } from '../../git/worktree';
 import { withPlan } from '../../git/writing';
+import { notify } from '../../team/mailbox';
+import type { Move } from '../../team/merging/events';
 import { collectWork, type Findings } from '../../team/merging/hand-in';
+import { cannotBeMerged, leftBehind } from '../../team/merging/notices';
 import { awaitsCollection, taskInHand, type Worktree } from '../../team/merging/state';
+import { USER } from '../../team/names';
 import { known, tasksHeldBy, type Task } from '../../team/state';
 import { Preparer } from './preparer';
 import type { Site, Workplace } from './site';
 
 export class Bench {
   readonly preparer: Preparer;
-  /** The tip that it has stayed behind, because it held changes. */
-  private passedOver?: string;
+  /** The latest tip that it has taken in, or has stayed behind for a reason. */
+  private seenTip?: string;
+  /** What its holder has last been told cannot be merged. */
+  private reported = '';
 
   constructor(
     private readonly site: Site,
@@ -27,7 +33,7 @@ export class Bench {
     this.preparer = new Preparer(site, this);
   }
 
-  private get scope(): Scope {
+  get scope(): Scope {
     return { tracked: this.worktree.from, excluded: this.worktree.excluded };
   }
 
@@ -39,6 +45,8 @@ export class Bench {
     if (tree === (await treeOf(git, from))) return { worktree, leftOut };
     const to = await commit(git, tree, from, `Unmerged work of ${holder}`);
     await keep(git, this.site.state.id, to);
+    // Or a later `git reset --hard` would undo work that has been handed in.
+    await pointAt(git, to);
     return { worktree, work: { from, to }, leftOut };
   }
 
@@ -49,14 +57,18 @@ export class Bench {
     const turn = member?.turn;
     const findings = await this.inspect();
     await site.commit((change) => {
-      if (member?.turn === turn && awaitsCollection(change.state, worktree)) collectWork(change, findings);
+      if (member?.turn !== turn || !awaitsCollection(change.state, worktree)) return;
+      collectWork(change, findings);
+      const complaint = findings.leftOut.length > 0 ? cannotBeMerged(findings.leftOut) : '';
+      if (complaint && complaint !== this.reported) {
+        notify(change, worktree.holder, 'wakeup', complaint);
+        notify(change, USER, 'quiet', leftBehind(worktree.folder, findings.leftOut));
+      }
+      this.reported = complaint;
     });
   }
 
-  /**
-   * Brings in the team's latest result, and the earlier work of the task in hand. A worktree with changes of its own
-   * keeps its footing, as does one whose work is in the queue.
-   */
+  /** Brings in the team's latest result, and the earlier work of the task in hand. */
   async update(): Promise<void> {
     const { site, worktree } = this;
     const { state } = site;
@@ -69,16 +81,22 @@ export class Bench {
 
     const { tip } = known(state.result, 'a base');
     const work = isNew ? task.work : undefined;
-    if (work) return this.move((await carry(this.git, work, tip)).tree, tip, task);
-    const isInQueue = tasksHeldBy(state, holder).some(({ status }) => status === 'verifying');
-    if (worktree.from !== tip && !isInQueue && (isNew || this.passedOver !== tip)) {
-      if (await this.isClean()) return this.move(tip, tip, task);
-      this.passedOver = tip;
-    }
-    if (isNew)
+    const move = work
+      ? await this.planMove((await carry(this.git, work, tip)).tree, tip)
+      : worktree.from !== tip && (isNew || this.seenTip !== tip) && (await this.planCatchingUp(tip, task, isNew));
+    if (move) {
+      // Stored before the files are written, so that a cut move is never mistaken for work.
+      const { files, onto } = move;
+      await site.commit((change) =>
+        change.emit({ type: 'worktree-moving', holder, move: { files, onto, task: task?.id } }),
+      );
+      await this.finishMoving();
+    } else if (isNew) {
       await site.commit((change) =>
         change.emit({ type: 'worktree-moved', holder, from: worktree.from, task: task.id }),
       );
+    }
+    this.seenTip = tip;
   }
 
   async finishMoving(): Promise<void> {
@@ -93,18 +111,35 @@ export class Bench {
     await site.commit((change) => change.emit({ type: 'worktree-moved', holder: worktree.holder, from: onto, task }));
   }
 
-  private async isClean(): Promise<boolean> {
-    return (await snapshot(this.git, this.scope)).tree === (await treeOf(this.git, this.worktree.from));
+  /**
+   * A task that is half done keeps its footing. So do changes that conflict with the result, which the queue will send
+   * back. The holder's work that is still in the queue stays in its files, since it may be building on that.
+   */
+  private async planCatchingUp(tip: string, task: Task | undefined, isNew: boolean): Promise<PlannedMove | false> {
+    const { git, site, worktree } = this;
+    const queued = tasksHeldBy(site.state, worktree.holder).flatMap(
+      ({ status, work }) => (status === 'verifying' && work) || [],
+    );
+    if (queued.length > 0 && !isNew) return false;
+    let onto = tip;
+    for (const work of queued) {
+      const { tree, conflicts } = await carry(git, work, onto);
+      if (conflicts.length > 0) return false;
+      onto = await commit(git, tree, onto, `Work of ${worktree.holder} that is in the queue`);
+    }
+    if (onto !== tip) await keep(git, site.state.id, onto);
+    const move = await this.planMove(onto, onto);
+    const isHalfDone = task !== undefined && !isNew && move.files.from !== (await treeOf(git, worktree.from));
+    return !isHalfDone && (!move.hasConflicts || worktree.holder === USER) && move;
   }
 
-  /** What the files will be is stored before they are written, so that a cut move is never mistaken for work. */
-  private async move(content: string, onto: string, task: Task | undefined): Promise<void> {
-    const { git, site, worktree } = this;
+  /** `content` takes the place of the worktree's footing, under whatever has been changed there. */
+  private async planMove(content: string, onto: string): Promise<PlannedMove> {
+    const { git, worktree } = this;
     const { tree: from } = await snapshot(git, this.scope);
-    const { tree: to } = await carry(git, { from: worktree.from, to: content }, from);
-    const move = { files: { from, to }, onto, task: task?.id };
-    await site.commit((change) => change.emit({ type: 'worktree-moving', holder: worktree.holder, move }));
-    this.passedOver = undefined;
-    await this.finishMoving();
+    const { tree: to, conflicts } = await carry(git, { from: worktree.from, to: content }, from);
+    return { files: { from, to }, onto, hasConflicts: conflicts.length > 0 };
   }
 }
+
+type PlannedMove = Move & { hasConflicts: boolean };

@@ -43,7 +43,7 @@ export class Hooks {
       const member = memberOf(state, event.member);
       const isIdle = member.life === 'live' && member.profile.parent === undefined && !state.working.has(member);
       if (isIdle) this.tell('memberIdle', () => ({ member: team.viewOf(member) }));
-    } else if (event.type === 'goal-finished') {
+    } else if (event.type === 'goal-finished' && !event.isGivenUp) {
       this.tell('teamFinished', () => ({
         goal: state.goals.at(-1)?.text,
         report: event.report,

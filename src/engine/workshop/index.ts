@@ -1,8 +1,10 @@
 // Where a team's work happens: it gives each member a place, takes finished work in, and keeps the queue going.
+import { Git } from '../../git/git';
+import { isIgnored } from '../../git/untracked';
 import { notify } from '../../team/mailbox';
 import type { Findings } from '../../team/merging/hand-in';
-import { setupFailed } from '../../team/merging/notices';
-import { holderOf, isFailure, uncollected } from '../../team/merging/state';
+import { cannotBeMerged, setupFailed } from '../../team/merging/notices';
+import { holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
 import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/names';
 import { messageOf, Refusal } from '../../team/refusal';
@@ -105,6 +107,11 @@ export class Workshop {
     return worktree ? this.worktrees.workplaceOf(worktree) : this.site.usersFolder;
   }
 
+  /** Whether a file that a member has written will stay out of its work. */
+  async ignores(root: string, path: string): Promise<boolean> {
+    return root !== this.site.usersFolder.root && isIgnored(new Git(root), path);
+  }
+
   /** A prepared worktree of the user's own, with the team's latest result. */
   openResult(): Promise<Workplace> {
     this.review.requireResult();
@@ -115,6 +122,13 @@ export class Workshop {
   async inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }> {
     const { state, settings } = this.site;
     const owner = state.members.get(nameKey(task.owner ?? ''));
+    const inHand = owner && isHosted(owner) ? taskInHand(state, owner.name) : undefined;
+    if (task.work && inHand && inHand !== task) {
+      throw new Refusal(
+        'BLOCKED',
+        `${task.id} has earlier work, which comes into the folder only after ${inHand.id}. Complete or release that first.`,
+      );
+    }
     const findings =
       owner && (state.worktrees.has(owner.name) || (task.work && isHosted(owner)))
         ? await this.findingsOf(owner)
@@ -143,11 +157,7 @@ export class Workshop {
         : new Refusal('BLOCKED', `The work could not be committed: ${messageOf(error)}`);
     });
     if (findings.leftOut.length === 0) return findings;
-    throw new Refusal(
-      'NOT_ALLOWED',
-      `Changes inside a submodule or a nested repository cannot be merged: ${findings.leftOut.join(', ')}. ` +
-        'Undo them, or remove the nested .git, and tell the lead.',
-    );
+    throw new Refusal('NOT_ALLOWED', cannotBeMerged(findings.leftOut));
   }
 
   /** Nothing tells what has changed there, so whatever may have calls for the final check. */

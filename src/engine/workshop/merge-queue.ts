@@ -1,7 +1,9 @@
 // The merge queue. It keeps nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { markedIn } from '../../git/commits';
+import type { Git } from '../../git/git';
 import { keep } from '../../git/refs';
-import type { Merge, Verdict } from '../../team/merging/events';
+import type { Merge, Patch, Verdict } from '../../team/merging/events';
+import { unmarkedConflicts } from '../../team/merging/notices';
 import { isFailure, isReadyForFinalCheck } from '../../team/merging/state';
 import { ACCEPTED, endFinalCheck, noteMerges, passTasks, returnTask } from '../../team/merging/verdicts';
 import { nameKey } from '../../team/names';
@@ -26,10 +28,24 @@ const unchecked = (why: string, output?: string): Verdict => ({
   output,
 });
 const NO_CHECK = unchecked('muster.check names no command.');
-const conflict = (what: string, files: string[]): Verdict => ({
-  outcome: 'conflict',
-  summary: `${what}: ${files.join(', ')}`,
-});
+
+async function tryMerging(
+  git: Git,
+  task: Task,
+  work: Patch,
+  onto: string,
+): Promise<{ merge?: Merge; problem?: Verdict }> {
+  const { merge, conflicts, tree } = await mergeWork(git, task, work, onto);
+  const marked = await markedIn(git, { from: onto, to: tree });
+  if (conflicts.length > 0) {
+    const unmarked = conflicts.filter((path) => !marked.includes(path));
+    const summary = `It conflicts with work that was merged meanwhile, in: ${conflicts.join(', ')}`;
+    const output = unmarked.length > 0 ? unmarkedConflicts(unmarked, work.to) : undefined;
+    return { problem: { outcome: 'conflict', summary, output } };
+  }
+  if (marked.length === 0) return { merge };
+  return { problem: { outcome: 'conflict', summary: `Conflict markers are left in: ${marked.join(', ')}` } };
+}
 
 export class MergeQueue {
   /** How many tasks to check together. It is halved until a failure is pinned on one. */
@@ -71,8 +87,11 @@ export class MergeQueue {
       if (isAlone) await this.sendBack(first, verdict);
       return;
     }
-    for (const task of stack.tasks.filter((one) => !one.isAccepted && this.hooks.guardsCompletion)) {
-      const objection = await this.checker.within(stack.top, (place) => this.hooks.taskCompleted(task, place));
+    let merged = stack.onto;
+    for (const task of stack.tasks) {
+      merged = stack.merges.find((merge) => merge.task === task.id)?.to ?? merged;
+      if (task.isAccepted || !this.hooks.guardsCompletion) continue;
+      const objection = await this.checker.within(merged, (place) => this.hooks.taskCompleted(task, place));
       if (objection) return this.sendBack(task, objection);
     }
     await this.pass(stack, verdict);
@@ -97,11 +116,7 @@ export class MergeQueue {
     const { git } = await this.site.repository();
     const stack = { tasks: new Array<Task>(), merges: new Array<Merge>(), onto: tip, top: tip };
     for (const task of batch) {
-      const { merge, conflicts = [] } = task.work ? await mergeWork(git, task, task.work, stack.top) : {};
-      const marked = merge ? await markedIn(git, merge) : [];
-      const problem =
-        (conflicts.length > 0 && conflict('It conflicts with work that was merged meanwhile, in', conflicts)) ||
-        (marked.length > 0 && conflict('Conflict markers are left in', marked));
+      const { merge, problem } = task.work ? await tryMerging(git, task, task.work, stack.top) : {};
       if (problem && stack.tasks.length === 0) await this.sendBack(task, problem);
       if (problem) break;
       stack.tasks.push(task);
@@ -145,9 +160,7 @@ export class MergeQueue {
     const { state } = site;
     const command = site.settings.finalCheck || (await this.recipes.decide()).check;
     const tip = state.result?.tip;
-    const verdict = command
-      ? await this.checker.judge(command, tip, { again: state.finalCheck.failures > 0 })
-      : NO_CHECK;
+    const verdict = command ? await this.checker.judge(command, tip, { again: true }) : NO_CHECK;
     await site.commit((change) => {
       if (state.finalCheck.isDue && state.result?.tip === tip) endFinalCheck(change, verdict);
     });

@@ -1,17 +1,23 @@
 // Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { ignoredIn, untrackedIn } from '../../git/snapshot';
+import { snapshot } from '../../git/snapshot';
+import { addedSince, ignoredIn } from '../../git/untracked';
+import { withPlan } from '../../git/writing';
 import type { Recipe } from '../../team/merging/events';
 import { ignoreMissing } from '../../workspace/workspace';
 import type { Bench } from './bench';
+import { dependenciesOf } from './dependencies';
 import type { Site } from './site';
 
-const LOCKFILE =
-  /(^|\/)([^/]*[.-]lock(\.\w+|b|file)?|npm-shrinkwrap\.json|go\.sum|requirements[^/]*\.txt|\.gitmodules)$/;
+/** A copy that a member has edited stays until the user edits the original. */
+async function isOutdated(original: string, copy: string): Promise<boolean> {
+  const [source, target] = await Promise.all([stat(original), stat(copy).catch(ignoreMissing)]);
+  return !target || source.isDirectory() || source.ctimeMs > target.mtimeMs;
+}
 
 export class Preparer {
   /** What files were last copied for. */
@@ -19,7 +25,7 @@ export class Preparer {
 
   constructor(
     private readonly site: Site,
-    private readonly bench: Pick<Bench, 'worktree' | 'git' | 'workplace'>,
+    private readonly bench: Pick<Bench, 'worktree' | 'git' | 'workplace' | 'scope'>,
   ) {}
 
   /** Gives the output of a setup that has just failed. With `insist`, that one runs again the next time. */
@@ -27,53 +33,44 @@ export class Preparer {
     { setup, copyFiles }: Recipe,
     { insist = false, onSetup = (): void => undefined } = {},
   ): Promise<string | undefined> {
-    const { site } = this;
-    const { worktree, git, workplace } = this.bench;
-    await this.record(worktree.prepared, await this.copy(copyFiles));
+    const { site, bench } = this;
+    const { worktree, git, workplace } = bench;
+    const copied = (await this.copy(copyFiles)).filter((path) => !worktree.excluded.includes(path));
+    if (copied.length > 0) await this.record(worktree.prepared, copied);
     if (!setup) return undefined;
-    const lockfiles = await this.readLockfiles();
-    const digest = [...lockfiles]
-      .flat()
+    const digest = (await dependenciesOf(git))
       .reduce((hash, part) => hash.update(part), createHash('sha256').update(setup))
       .digest('hex');
     if (digest === worktree.prepared) return undefined;
 
     onSetup();
-    const untracked = await untrackedIn(git);
-    await site.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, untracked }));
+    const { tree } = await snapshot(git, bench.scope);
+    await site.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
     const { succeeded, report } = await site.run(setup, workplace, site.settings.checkTimeoutMs);
-    // Some installers rewrite the lockfile in their own style, which is nobody's work.
-    for (const [file, bytes] of lockfiles) {
-      if (!(await readFile(file).catch(ignoreMissing))?.equals(bytes)) await writeFile(file, bytes);
-    }
     await this.endSetup(succeeded || !insist ? digest : undefined);
     return succeeded ? undefined : report;
   }
 
-  /** Notes what a setup has made, also one that was cut short, so that it never passes for work. */
+  /**
+   * What a setup does is nobody's work, also if it was cut short. So its new files are left out from now on, and those
+   * that it has changed, such as a lockfile in its own style, are put back.
+   */
   async endSetup(digest?: string): Promise<void> {
-    const { worktree, git } = this.bench;
-    if (!worktree.beforeSetup) return;
-    const before = new Set(worktree.beforeSetup);
-    const made = (await untrackedIn(git)).filter((path) => !before.has(path));
+    const { worktree, git, scope } = this.bench;
+    const { beforeSetup: before, excluded } = worktree;
+    if (before === undefined) return;
+    const made = await addedSince(git, before, excluded);
+    const withoutMade = { ...scope, excluded: [...excluded, ...made] };
+    const { tree: after } = await snapshot(git, withoutMade);
+    if (after !== before) await withPlan(git, withoutMade, { from: after, to: before }, (plan) => plan.write());
     await this.record(digest, made);
   }
 
-  private async record(digest: string | undefined, added: string[]): Promise<void> {
-    const { holder, prepared, beforeSetup, excluded: known } = this.bench.worktree;
-    const excluded = [...new Set([...known, ...added])];
-    if (!beforeSetup && digest === prepared && excluded.length === known.length) return;
-    await this.site.commit((change) => change.emit({ type: 'worktree-prepared', holder, digest, excluded }));
-  }
-
-  private async readLockfiles(): Promise<Map<string, Buffer>> {
-    const { git } = this.bench;
-    const lockfiles = new Map<string, Buffer>();
-    for (const path of (await git.list(['ls-files', '-z'])).filter((name) => LOCKFILE.test(name))) {
-      const bytes = await readFile(join(git.folder, path)).catch(() => undefined);
-      if (bytes) lockfiles.set(join(git.folder, path), bytes);
-    }
-    return lockfiles;
+  private record(digest: string | undefined, added: string[]): Promise<void> {
+    const { holder, excluded } = this.bench.worktree;
+    return this.site.commit((change) =>
+      change.emit({ type: 'worktree-prepared', holder, digest, excluded: [...excluded, ...added] }),
+    );
   }
 
   /** Copies again whenever the worktree has moved on, and gives the paths. Only what git ignores needs copying. */
@@ -95,7 +92,11 @@ export class Preparer {
       ),
     ];
     for (const path of paths)
-      await cp(join(git.folder, path), join(worktree.folder, path), { recursive: true, dereference: true });
+      await cp(join(git.folder, path), join(worktree.folder, path), {
+        recursive: true,
+        dereference: true,
+        filter: isOutdated,
+      });
     this.copiedFor = purpose;
     return paths;
   }

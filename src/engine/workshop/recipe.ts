@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
-import { ignoredIn } from '../../git/snapshot';
+import { ignoredIn } from '../../git/untracked';
 import type { Recipe } from '../../team/merging/events';
 import type { Site } from './site';
 

@@ -26,11 +26,11 @@ export async function mergeWork(
   task: Task,
   work: Patch,
   onto: string,
-): Promise<{ merge?: Merge; conflicts: string[] }> {
+): Promise<{ merge?: Merge; conflicts: string[]; tree: string }> {
   const { tree, conflicts } = await carry(git, work, onto);
-  if (conflicts.length > 0 || tree === (await treeOf(git, onto))) return { conflicts };
+  if (conflicts.length > 0 || tree === (await treeOf(git, onto))) return { conflicts, tree };
   const message = [excerpt(task.subject, SUBJECT_LENGTH), task.result].filter(Boolean).join('\n\n');
-  return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts };
+  return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts, tree };
 }
 
 export class ResultKeeper {
@@ -55,6 +55,8 @@ export class ResultKeeper {
     const { git } = await site.repository();
     await checkAtRest(git);
     const [head, { tree, leftOut }] = await Promise.all([headOf(git), snapshot(git)]);
+    // Worktrees share the stash, so a member could drop an entry.
+    await keep(git, state.id, ...(await git.list(['stash', 'list', '-z', '--format=%H'])));
     const old = state.result;
     if (old && old.head === head && tree === (await treeOf(git, old.base))) {
       return site.commit((change) => change.emit({ type: 'base-confirmed' }));
@@ -76,6 +78,9 @@ export class ResultKeeper {
   private async replay(git: Git, old: TeamResult | undefined, base: string): Promise<Replay> {
     const replay: Replay = { merges: [], tip: base };
     if (!old) return replay;
+    // The user may have merged the team's branch. Its steps would then conflict with their own later ones.
+    const whole = await carry(git, { from: old.base, to: old.tip }, base);
+    if (whole.conflicts.length === 0 && whole.tree === (await treeOf(git, base))) return replay;
     for (const former of unapplied(old)) {
       const task = taskOf(this.site.state, former.task);
       const { merge, conflicts } = await mergeWork(git, task, former, replay.tip);

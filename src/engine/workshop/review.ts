@@ -2,13 +2,15 @@
 import { authorOfLine, carry, changesIn, contentOf, lastAuthorOf, type FileChange } from '../../git/commits';
 import { branchNameFor, createBranch, forget, slug } from '../../git/refs';
 import type { Patch } from '../../team/merging/events';
-import { isBusy, type TeamResult } from '../../team/merging/state';
+import { isBusy, isFailure, type TeamResult } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
-import { taskOf, type Task } from '../../team/state';
+import { openGoal, taskOf, type Task } from '../../team/state';
 import { apply } from './applying';
 import type { ResultKeeper } from './result';
 import type { Site } from './site';
+
+const GIVEN_UP = 'The goal was not met. Its change failed the check, and the user discarded it.';
 
 export interface Diff extends Patch {
   /** The top of the repository. */
@@ -87,7 +89,9 @@ export class Review {
         if (isBusy(change.state)) {
           throw new Refusal('BLOCKED', 'The team is still working on this change. Let it finish, or shut it down.');
         }
+        const givesUp = openGoal(change.state) && isFailure(change.state.finalCheck.verdict);
         change.emit({ type: 'result-discarded' });
+        if (givesUp) change.emit({ type: 'goal-finished', report: GIVEN_UP, isGivenUp: true });
       }),
     );
   }

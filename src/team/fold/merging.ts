@@ -25,7 +25,8 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
       const { wasDiscarded } = state.result ?? {};
       const tip = merges.at(-1)?.to ?? base;
       state.result = { head, base, tip, merges: [...merges], files, isOutdated: false, wasDiscarded };
-      state.finalCheck = { isDue: merges.length > 0 || isFailure(state.finalCheck.verdict), failures: 0 };
+      const { isDue, verdict } = state.finalCheck;
+      state.finalCheck = { isDue: isDue || merges.length > 0 || isFailure(verdict), failures: 0 };
       break;
     }
     case 'base-outdated':
@@ -40,7 +41,7 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
     }
     case 'worktree-preparing':
       // A setup that is cut short may leave neither the old dependencies nor the new.
-      Object.assign(worktreeOf(state, event.holder), { prepared: undefined, beforeSetup: event.untracked });
+      Object.assign(worktreeOf(state, event.holder), { prepared: undefined, beforeSetup: event.tree });
       break;
     case 'worktree-prepared': {
       const { holder, digest, excluded } = event;

@@ -50,8 +50,8 @@ export const mergingEvents = [
   event('base-confirmed', {}),
 
   event('worktree-added', { holder: text, folder: text, port: z.int(), from: text }),
-  /** The setup starts. `untracked` was there before it. */
-  event('worktree-preparing', { holder: text, untracked: z.array(text) }),
+  /** The setup starts, on the files of this tree. */
+  event('worktree-preparing', { holder: text, tree: text }),
   event('worktree-prepared', { holder: text, digest: text.optional(), excluded: z.array(text) }),
   event('worktree-moving', { holder: text, move }),
   event('worktree-moved', { holder: text, from: text, task: text.optional() }),

@@ -9,7 +9,7 @@ export const workReturned = (task: Task, { outcome, summary, output }: Verdict):
     output ?? false,
     task.work !== undefined && "Your folder now holds the team's latest result, with your work on top.",
     outcome === 'conflict'
-      ? 'Resolve the conflict markers so that both changes work, then complete the task again.'
+      ? 'Resolve each conflict so that both changes work, then complete the task again.'
       : 'Fix the cause, also where it lies in how your change meets the work of others. Then complete the task again.',
   );
 
@@ -29,6 +29,18 @@ export const setupFailed = (holder: string, command: string, report: string): st
 
 export const leftOutOfBase = (paths: string[]): string =>
   `The team does not see what is uncommitted in these submodules or nested repositories: ${paths.join(', ')}.`;
+
+export const cannotBeMerged = (paths: string[]): string =>
+  `Changes inside a submodule or a nested repository cannot be merged: ${paths.join(', ')}. ` +
+  'Undo them, or remove the nested .git, and say so in your report.';
+
+export const leftBehind = (folder: string, paths: string[]): string =>
+  `The team's change lacks what was done in these submodules or nested repositories of ${folder}: ${paths.join(', ')}.`;
+
+/** For a file that is binary, or that one side has deleted or moved. */
+export const unmarkedConflicts = (paths: string[], work: string): string =>
+  `No markers can show the conflict in ${paths.join(', ')}, so the folder may not hold your version. ` +
+  `Commit ${work} does: to keep it, run \`git checkout ${work} -- <path>\`, or delete the file again.`;
 
 export const hookFailed = (event: string, command: string, report: string): string =>
   paragraphs(`The ${event} hook has failed: ${command}`, report);

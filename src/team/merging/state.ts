@@ -36,8 +36,8 @@ export interface Worktree {
   isTouched: boolean;
   /** A digest of the setup that ran, and of the lockfiles that it ran on. */
   prepared?: string;
-  /** While the setup runs: what was untracked before it. */
-  beforeSetup?: string[];
+  /** While the setup runs: the tree of the files before it. */
+  beforeSetup?: string;
   /** What the setup made or copied, which is nobody's work. */
   excluded: string[];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { notebook, openWorkshop, write } from './workshop.mjs';
+import { notebook, openWorkshop, recipe, write } from './workshop.mjs';
 
 const SLOW = { timeout: 20_000 };
 
@@ -58,4 +58,16 @@ test('a hook that hangs is ended, holds nothing up, and is reported to the user'
   await shop.until(() => shop.inbox('user').length > 0);
 
   expect(shop.inbox('user')[0].content).toBe('The taskCreated hook has failed: sleep 300\n\n[timed out after 200 ms]');
+});
+
+test('of tasks that are checked together, the taskCompleted hook blames only the one at fault', async () => {
+  const gate = notebook();
+  const settings = { recipe: recipe({ check: gate.awaited }), hooks: { taskCompleted: '[ ! -e bad ]' } };
+  const shop = await openWorkshop({ members: ['first', 'good', 'bad'], settings });
+  for (const owner of ['first', 'good', 'bad'])
+    await shop.handIn(owner, (await shop.add({ owner })).id, write(owner, ''));
+  gate.open();
+
+  expect((await shop.judged('task-3')).verdict.outcome).toBe('failed');
+  expect((await shop.judged('task-2')).verdict.outcome).toBe('passed');
 });

@@ -242,3 +242,24 @@ test('in a shared folder the check runs there, for each task and for the whole',
   await shop.endTurn('lead');
   expect(await shop.mailTo('lead')).toContain('The goal is not done');
 });
+
+test('Retry runs the final check again after the user has written, and Discard gives the goal up', async () => {
+  const [runs, finished] = [notebook(), notebook()];
+  const settings = { finalCheck: `echo >> ${runs.path}; false`, hooks: { teamFinished: `echo >> ${finished.path}` } };
+  const shop = await checking('', { goal: 'the goal', members: [], settings });
+  await shop.act('lead', write('one', '1'));
+  for (const report of ['Done.', 'It fails.']) await shop.endTurn('lead', report);
+  await shop.rest();
+  await shop.goal('I have started the database.');
+  await shop.endTurn('lead');
+  await shop.rest();
+  await shop.team.commit('user', (change) => overruleFinalCheck(change, 'retry'));
+  await shop.endTurn('lead');
+  await shop.rest();
+  expect(runs.lines()).toHaveLength(4);
+
+  await shop.review.discard();
+  expect(shop.state.goals).toMatchObject([{ report: expect.stringContaining('The goal was not met') }]);
+  await shop.restart();
+  expect(finished.lines()).toEqual([]);
+});

@@ -143,3 +143,15 @@ test('a comment goes to the member that wrote the line, and reopens its task', a
     LIST.replace('1', 'One'),
   ]);
 });
+
+test('a team goes on without a conflict from a branch of its own that the user has merged', async () => {
+  const shop = await openWorkshop();
+  await shop.deliver('ann', edit('a.txt', 'a', 'b'));
+  await shop.deliver('bob', edit('a.txt', 'b', 'c'));
+  await shop.rest();
+  await shop.review.createBranch('result');
+  git(shop.root, 'merge', 'result');
+  await shop.deliver('ann', write('next', '1'));
+
+  expect([shop.state.tasks.size, await shop.changed()]).toEqual([3, ['next']]);
+});
