@@ -18,23 +18,17 @@ async function drag({ page }, part, edge, position) {
 }
 
 async function stage(editor) {
-  const [parser, formatter, integrator] = JOBS;
   await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
   await editor.rowAction('Use These', 'Check: npm test');
-  await editor.answerApproval('Allow', parser.check);
-  await editor.answerApproval('Allow', formatter.check);
-  await editor.rowWith('Allow', integrator.check).waitFor();
+  for (const command of [...JOBS.map(({ check }) => check), 'npm test']) await editor.answerApproval('Allow', command);
+  await editor.finishedReply();
 
-  await editor.evaluate(async ({ vscode }) => {
-    await vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, 'src/cli.js'));
-  });
-  await editor.rowMenu('Open Member in Terminal', /^integrator/);
-  await editor.terminal('approval').waitFor();
+  await editor.replyAction('Review Changes');
+  await editor.diffLine('--json').waitFor();
   await drag(editor, '.part.sidebar', 'right', 450);
   await drag(editor, '.part.auxiliarybar', 'left', 1130);
-  await drag(editor, '.part.panel', 'top', 400);
   await drag(editor, '.pane:has([aria-label^="Inbox"])', 'top', 400);
-  await editor.rowWith('Allow', integrator.check).hover();
+  await editor.rows('files changed').hover();
 }
 
 const server = await startServer({ companions: [tourSource] });
