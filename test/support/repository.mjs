@@ -31,19 +31,17 @@ export function initRepository(folder) {
   return folder;
 }
 
-/** Every file's bytes and mode. */
+/** Every file's bytes and mode. It stays out of `.git`, where a running team adds and removes folders. */
 export function filesOf(folder) {
-  const paths = readdirSync(folder, { recursive: true }).filter((path) => !/^\.git(\/|$)/.test(path));
-  return Object.fromEntries(
-    paths.sort().flatMap((path) => {
-      const stats = lstatSync(join(folder, path));
-      if (stats.isDirectory()) return [];
-      const content = stats.isSymbolicLink()
-        ? readlinkSync(join(folder, path))
-        : readFileSync(join(folder, path), 'latin1');
-      return [[path, `${stats.mode.toString(8)} ${content}`]];
-    }),
-  );
+  const filesAt = (path) => {
+    const place = join(folder, path);
+    const stats = lstatSync(place);
+    if (stats.isDirectory()) return readdirSync(place).flatMap((name) => filesAt(join(path, name)));
+    const content = stats.isSymbolicLink() ? readlinkSync(place) : readFileSync(place, 'latin1');
+    return [[path, `${stats.mode.toString(8)} ${content}`]];
+  };
+  const names = readdirSync(folder).filter((name) => name !== '.git');
+  return Object.fromEntries(names.flatMap(filesAt));
 }
 
 /** What is the user's in `.git`: index, configuration, branches and stash. */
