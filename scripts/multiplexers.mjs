@@ -1,9 +1,8 @@
-// Finds or installs the terminal multiplexers that the tests place agents in. `node scripts/multiplexers.mjs` gets all.
+// Finds or installs the terminal multiplexers that the tests place agents in.
 // Neither Debian nor conda-forge has WezTerm.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { cache, explain, findProgram, Missing, runProgram } from './prerequisites.mjs';
-import { isMain } from './project.mjs';
+import { cache, findProgram, Missing, runProgram } from './prerequisites.mjs';
 
 const VERSIONS = { tmux: '3.6a', zellij: '0.43.1' };
 
@@ -30,11 +29,3 @@ export function ensureMultiplexer(name) {
 
 /** Call it before tests that run side by side, so that no two install at once. */
 export const ensureMultiplexers = () => Object.keys(VERSIONS).map(ensureMultiplexer);
-
-if (isMain(import.meta)) {
-  try {
-    console.log(ensureMultiplexers().join('\n'));
-  } catch (error) {
-    explain(error);
-  }
-}

@@ -83,20 +83,21 @@ export function ensureCodeServer() {
 
 const findChromium = () =>
   findProgram(
-    ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+    ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
     [
       '/Applications/Chromium.app/Contents/MacOS/Chromium',
       '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     ],
   );
 
-/** Gives the path of Chromium or Chrome. */
+/** Gives the path of Chromium or Chrome. The headless shell is preferred: it loads an editor sooner. */
 export function ensureChromium() {
   const apt = process.getuid?.() === 0 && findProgram(['apt-get']);
   if (!findChromium() && apt) {
     console.log('Installing Chromium...');
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    if (succeeds(apt, ['update', '-qq'])) runProgram(apt, ['install', '-y', '-qq', 'chromium'], { env });
+    const install = ['install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'];
+    if (succeeds(apt, ['update', '-qq'])) runProgram(apt, install, { env });
   }
   const chromium = findChromium();
   if (chromium) return chromium;
