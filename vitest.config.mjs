@@ -9,14 +9,13 @@ export default defineConfig({
     // The default leaves one core free, which on two cores is half of them.
     maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', env, include: ['test/unit/**/*.test.mjs'], testTimeout: 30_000 } },
+      { test: { name: 'unit', env, include: ['test/unit/**/*.test.mjs'], isolate: false, testTimeout: 30_000 } },
       { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
       {
         test: {
           name: 'agents',
           include: ['test/agents/**/*.test.mjs'],
           globalSetup: 'test/support/agents/global-setup.mjs',
-          fileParallelism: false,
           isolate: false,
           sequence: { groupOrder: 2 },
           testTimeout: 240_000,
@@ -31,6 +30,7 @@ export default defineConfig({
           globalSetup: 'test/support/editor/global-setup.mjs',
           // The files share one server, which has one project open at a time.
           fileParallelism: false,
+          isolate: false,
           sequence: { groupOrder: 1 },
           testTimeout: 420_000,
           hookTimeout: 120_000,

@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, sharedEditor } from '../support/editor/index.mjs';
+
+const editorWith = sharedEditor({
+  files: { 'notes.txt': 'first\nsecond\n', 'code.txt': 'one\ntwo\nthree\n' },
+  settings: { 'muster.budget.requests': 40 },
+  models: ['model', 'claude-sonnet-4', 'claude-sonnet-4.5', 'gpt-2', 'gpt-10'].map((id) => ({ id })),
+});
 
 async function ask(editor, text) {
   await editor.chat(text);
@@ -7,7 +13,7 @@ async function ask(editor, text) {
 }
 
 test('slash commands run a team, and none of them costs a model request', async () => {
-  const editor = await openEditor();
+  const editor = await editorWith();
   expect(await ask(editor, '@team /status')).toContain('No team is live');
   expect(await ask(editor, '@team /create Release crew')).toContain('Created Release crew');
   expect(await ask(editor, '@team /spawn ann')).toContain('ann runs on scripted/model and is idle');
@@ -39,8 +45,7 @@ test('a goal keeps its attachments, ends with a report, and a second goal contin
       return call('spawn_teammate', { name: 'scout', prompt: 'Read.' });
     return mail.length === 0 ? 'Asked the scout.' : `# Report ${mail[0].from}`;
   };
-  const files = { 'notes.txt': 'first\nsecond\n', 'code.txt': 'one\ntwo\nthree\n' };
-  const editor = await openEditor({ files, script, settings: { 'muster.budget.requests': 40 } });
+  const editor = await editorWith(script);
   await editor.evaluate(async ({ vscode }) => {
     const [notes, code] = ['notes.txt', 'code.txt'].map((name) =>
       vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name),
@@ -112,8 +117,7 @@ test('plain phrasing reaches the lead as typed, and its calls do what was asked'
       'Done.'
     );
   };
-  const models = ['model', 'claude-sonnet-4', 'claude-sonnet-4.5', 'gpt-2', 'gpt-10'].map((id) => ({ id }));
-  const editor = await openEditor({ script, models });
+  const editor = await editorWith(script);
   let reply;
   for (const phrase of Object.keys(understood)) reply = await ask(editor, `@team ${phrase}`);
 
@@ -128,7 +132,7 @@ test('plain phrasing reaches the lead as typed, and its calls do what was asked'
 test('cancelling a reply interrupts the lead and offers Pause, and a reload interrupts nobody', async () => {
   const script = ({ member, step }) =>
     member === 'lead' && step === 0 ? call('spawn_teammate', { name: 'ann', prompt: 'Go.' }) : 'Done.';
-  const editor = await openEditor({ script });
+  const editor = await editorWith(script);
   const statuses = async () => (await editor.callTool('list_teammates')).value.members.map(({ status }) => status);
   const lead = editor.model.hold(({ member, step }) => member === 'lead' && step === 1);
   const ann = editor.model.hold(({ member }) => member === 'ann');

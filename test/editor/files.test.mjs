@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, sharedEditor } from '../support/editor/index.mjs';
 
 /** Has a member make `calls` in one reply, and gives their outputs. */
 async function outputsOf(editor, calls) {
@@ -18,12 +18,20 @@ const SAVED = {
   'big-endian.txt': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 
+const editorWith = sharedEditor({
+  files: {
+    ...Object.fromEntries(Object.entries(SAVED).map(([name, save]) => [name, save(TEXT)])),
+    'latin.text': Buffer.from(TEXT, 'latin1'),
+    'image.bin': Buffer.from([1, 0, 0, 2, 0, 0, 0, 9]),
+    'draft.txt': 'saved\n',
+    'broken.json': '{ "a": }\n',
+    'closed.json': '{}\n',
+  },
+});
+
 test('a file reads and searches the same however it was saved, and an edit keeps its encoding and line ends', async () => {
   const names = Object.keys(SAVED);
-  const files = Object.fromEntries(names.map((name) => [name, SAVED[name](TEXT)]));
-  const editor = await openEditor({
-    files: { ...files, 'latin.text': Buffer.from(TEXT, 'latin1'), 'image.bin': Buffer.from([1, 0, 0, 2, 0, 0, 0, 9]) },
-  });
+  const editor = await editorWith();
   const edit = (path) => call('edit_file', { path, old_text: 'old line\nend', new_text: 'new\nlines\nend' });
 
   const [found, latin, binary, ...rest] = await outputsOf(editor, [
@@ -43,9 +51,7 @@ test('a file reads and searches the same however it was saved, and an edit keeps
 });
 
 test("unsaved changes and paths outside the folder are refused, and diagnostics are the editor's", async () => {
-  const editor = await openEditor({
-    files: { 'draft.txt': 'saved\n', 'broken.json': '{ "a": }\n', 'closed.json': '{}\n' },
-  });
+  const editor = await editorWith();
   await editor.evaluate(async ({ vscode }) => {
     const open = (name) =>
       vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name), {

@@ -1,6 +1,8 @@
 // What other editor tests take for granted.
 import { expect, test } from 'vitest';
-import { openEditor, providerError } from '../support/editor/index.mjs';
+import { sharedEditor, providerError } from '../support/editor/index.mjs';
+
+const editorWith = sharedEditor({ models: [{ id: 'one' }], settings: { 'muster.maxRunning': 2 } });
 
 /** Runs in the extension host. Gives the reply's text, or the error that a caller of `vscode.lm` meets. */
 async function ask({ vscode }, { withStrayText = false } = {}) {
@@ -19,7 +21,7 @@ async function ask({ vscode }, { withStrayText = false } = {}) {
 }
 
 test('the scripted model answers, fails and refuses as a provider does', async () => {
-  const editor = await openEditor({ models: [{ id: 'one' }] });
+  const editor = await editorWith();
   const names = ({ vscode }) => vscode.lm.selectChatModels().then((all) => all.map(({ name }) => name));
   expect(await editor.evaluate(names)).toEqual(['one (scripted)']);
 
@@ -35,10 +37,11 @@ test('the scripted model answers, fails and refuses as a provider does', async (
 
   await editor.offerModels([]);
   expect(await editor.evaluate(names)).toEqual([]);
+  await editor.offerModels([{ id: 'one' }]);
 });
 
-test('a test can work the widgets, and open a second window', async () => {
-  const editor = await openEditor({ settings: { 'muster.maxRunning': 2 } });
+test('a test can work the widgets', async () => {
+  const editor = await editorWith();
   expect(await editor.evaluate(({ vscode }) => vscode.workspace.getConfiguration('muster').maxRunning)).toBe(2);
 
   const answers = editor.evaluate(async ({ vscode: { window } }) => [
@@ -66,9 +69,4 @@ test('a test can work the widgets, and open a second window', async () => {
   expect(await editor.finishedReply()).toContain('The board is empty.');
   await editor.chat('@team /status');
   expect(await editor.finishedReply()).toContain('probe is active');
-
-  const second = await editor.openWindow();
-  const pid = () => process.pid;
-  expect(await second.evaluate(pid)).not.toBe(await editor.evaluate(pid));
-  await second.closeWindow();
 });

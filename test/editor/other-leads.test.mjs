@@ -1,9 +1,11 @@
 // Teams that Muster's own lead does not run: agent mode's, and another extension's.
 import { expect, test } from 'vitest';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, sharedEditor } from '../support/editor/index.mjs';
+
+const editorWith = sharedEditor({ files: { 'a.txt': 'one\ntwo\n' } });
 
 test('the contributed tools lead a team, validate their input, and ask before they spend or stop', async () => {
-  const editor = await openEditor({ script: () => 'All quiet.' });
+  const editor = await editorWith(() => 'All quiet.');
   const invoke = (tool, input = {}) =>
     editor.evaluate(
       async ({ vscode }, [name, given]) =>
@@ -49,7 +51,7 @@ test('the example extension drives a team with no lead model, and its members us
       call('team_task_update', { task_id, expected_revision: 2, action: 'complete', result: `${member} is done` }),
     ];
   };
-  const editor = await openEditor({ files: { 'a.txt': 'one\ntwo\n' }, script });
+  const editor = await editorWith(script);
   await editor.evaluate(
     ({ vscode }) =>
       void vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, 'a.txt')),

@@ -1,6 +1,11 @@
 // Three ways of running a team that people know from elsewhere, each from end to end with a model as the lead.
 import { expect, test } from 'vitest';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, sharedEditor } from '../support/editor/index.mjs';
+
+const editorWith = sharedEditor({
+  settings: { 'muster.tools.listSynonyms': true, 'muster.resume': 'always', 'muster.maxRunning': 8 },
+  browser: { viewport: { width: 1400, height: 1400 } },
+});
 
 /** Completes the task that its latest mail started. */
 function completing({ member, mail }) {
@@ -26,7 +31,7 @@ test('spawn_team, assign_task, check_teammates, dissolve_team', async () => {
     return mail.length > 0 ? call('check_teammates', { team_name: 'pair' }) : 'Assigned.';
   };
   const script = (seen) => (seen.member === 'lead' ? lead(seen) : completing({ ...seen, mail: seen.mail.slice(0, 1) }));
-  const editor = await openEditor({ script, settings: { 'muster.tools.listSynonyms': true } });
+  const editor = await editorWith(script);
   await editor.chat('@team build and check it');
 
   expect(await editor.finishedReply()).toMatch(/ann completed task-1[^]*bob completed task-2[^]*pair is archived/);
@@ -65,11 +70,7 @@ test('a lead waits on five durable teammates, a board and a subagent, through a 
   const helper = ({ step }) =>
     step === 0 ? call('write_todos', { todos: [{ content: 'count files', status: 'in_progress' }] }) : 'Surveyed.';
   const script = (seen) => ({ lead, 'lead.1': helper })[seen.member]?.(seen) ?? completing(seen);
-  const editor = await openEditor({
-    script,
-    settings: { 'muster.resume': 'always', 'muster.maxRunning': 8 },
-    browser: { viewport: { width: 1400, height: 1400 } },
-  });
+  const editor = await editorWith(script);
   const held = editor.model.hold(
     ({ member, step }) => ['d', 'e'].includes(member) || (member === 'lead.1' && step > 0),
   );
@@ -104,7 +105,7 @@ test('team_create, spawn_teammate, mail, a reminder, team_shutdown', async () =>
     mail.at(-1)?.from === 'muster'
       ? call('send_message', { target: 'team-lead', message: 'No findings.', summary: 'Audit' })
       : [];
-  const editor = await openEditor({ script: (seen) => (seen.member === 'lead' ? lead(seen) : teammate(seen)) });
+  const editor = await editorWith((seen) => (seen.member === 'lead' ? lead(seen) : teammate(seen)));
   await editor.chat('@team audit the project');
 
   expect(await editor.finishedReply()).toContain('audit is archived');

@@ -38,6 +38,18 @@ export class EditorWindow extends Workbench {
     return this.evaluate(({ muster }, all) => muster.callTool(...all), [name, input, options]);
   }
 
+  /** Archives the live teams, and closes what is open, saved or not. */
+  clear() {
+    return this.evaluate(async ({ vscode: { commands, window }, muster }) => {
+      for (const team of await muster.teams()) await team.dissolve();
+      for (const terminal of window.terminals) terminal.dispose();
+      while (window.tabGroups.all.some(({ tabs }) => tabs.length > 0))
+        await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      await commands.executeCommand('workbench.action.chat.newChat');
+      await commands.executeCommand('notifications.clearAll');
+    });
+  }
+
   reload() {
     return this.#changeHost(() => this.palette('Developer: Reload Window'));
   }

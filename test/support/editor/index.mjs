@@ -8,7 +8,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, inject, onTestFinished } from 'vitest';
+import { afterAll, expect, inject, onTestFinished } from 'vitest';
 import { root } from '../../../scripts/project.mjs';
 import { launchEditor } from './launch.mjs';
 
@@ -21,15 +21,41 @@ export const sample = join(root, 'tour/sample');
 /** An editor that closes when the test ends. A failed test leaves a picture and Muster's log in out/failures/. */
 export async function openEditor(options) {
   const editor = await launchEditor(inject('editorServer'), options);
-  onTestFinished(async ({ task }) => {
-    try {
-      if (task.result?.state === 'fail') await keepEvidence(editor, task.name);
-    } finally {
-      await editor.close();
-    }
-    expect(editor.model.invalid, 'requests that a real provider would refuse').toEqual([]);
-  });
+  afterTest(editor, () => editor.close());
   return editor;
+}
+
+/**
+ * One window for the tests of a file or a `describe`, because loading one takes longer than most tests. Each test calls
+ * the result with its script, and finds no live team, open editor or chat. Files and archived teams stay.
+ */
+export function sharedEditor(options) {
+  let editor;
+  async function close() {
+    await editor?.close();
+    editor = undefined;
+  }
+  afterAll(close);
+
+  return async (script = () => 'Done.') => {
+    if (editor) await editor.clear();
+    editor ??= await launchEditor(inject('editorServer'), options);
+    editor.model.startOver(script);
+    afterTest(editor, (failed) => failed && close());
+    return editor;
+  };
+}
+
+function afterTest(editor, finish) {
+  onTestFinished(async ({ task }) => {
+    const failed = task.result?.state === 'fail';
+    try {
+      if (failed) await keepEvidence(editor, task.name);
+    } finally {
+      await finish(failed);
+    }
+    expect(editor.model.invalid.splice(0), 'requests that a real provider would refuse').toEqual([]);
+  });
 }
 
 /** Where Muster keeps the teams of the editor's project, by its own index. */

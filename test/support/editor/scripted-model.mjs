@@ -18,6 +18,13 @@ export class ScriptedModel {
     this.script = script;
   }
 
+  /** Forgets the requests and holds so far. */
+  startOver(script) {
+    this.script = script;
+    this.requests = [];
+    this.#holds = [];
+  }
+
   /** The first request, past or to come, that `matches`. */
   async request(matches) {
     while (!this.requests.some(matches)) await once(this.#events, 'request');
