@@ -8,11 +8,11 @@ import { setUp as claudeCode } from '../support/agents/claude-code.mjs';
 import { setUp as codex } from '../support/agents/codex.mjs';
 import { startModelServer } from '../support/agents/model-server.mjs';
 import { setUp as pi } from '../support/agents/pi.mjs';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, sharedEditor } from '../support/editor/index.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 
 const SLOW = { timeout: 180_000 };
-const browser = { viewport: { width: 1600, height: 1300 } };
+const editorWith = sharedEditor({ browser: { viewport: { width: 1600, height: 1300 } } });
 
 /** Sets `muster.agents` to the pinned CLIs, with a scratch home and a model server that answers by `script`. */
 async function installAgents(editor, setUps, script) {
@@ -24,10 +24,7 @@ async function installAgents(editor, setUps, script) {
     const entry = setUp(place);
     return [name, { ...entry, env: { ...entry.env, PATH } }];
   });
-  await editor.evaluate(
-    ({ vscode }, value) => vscode.workspace.getConfiguration('muster').update('agents', value, true),
-    Object.fromEntries(agents),
-  );
+  await editor.configure('muster.agents', Object.fromEntries(agents));
   return model;
 }
 
@@ -55,7 +52,7 @@ test(
     let release;
     const reloaded = new Promise((resolve) => (release = resolve));
     const isHalfWay = ({ mail }) => mail.some(({ content }) => content.startsWith('task-6 is yours'));
-    const editor = await openEditor({ script: passOn, browser });
+    const editor = await editorWith(passOn);
     const setUps = { pi, 'claude-code': claudeCode, codex, opencode: opencode.setUp };
     const model = await installAgents(editor, setUps, (seen) =>
       isHalfWay(seen) ? reloaded.then(() => passOn(seen)) : passOn(seen),
@@ -115,7 +112,8 @@ test(
       const done = mail.map(({ content }) => /by scout: (.*)/.exec(content)?.[1]).find(Boolean);
       return done ? `# Report: ${done}` : 'Handed out.';
     }
-    const editor = await openEditor({ models: [], browser });
+    const editor = await editorWith();
+    await editor.offerModels([]);
     const model = await installAgents(editor, { pi, 'claude-code': claudeCode }, (seen) =>
       seen.member === 'lead' ? lead(seen) : passOn(seen),
     );
@@ -142,7 +140,8 @@ test(
 );
 
 test("another extension's host runs a member, and its requests are answered in the tree", async () => {
-  const editor = await openEditor({ models: [] });
+  const editor = await editorWith();
+  await editor.offerModels([]);
   const register = () =>
     editor.evaluate(({ muster }) => {
       const start = async (seat) => {

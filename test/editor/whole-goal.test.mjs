@@ -1,9 +1,11 @@
 // The main job from end to end: a goal typed into Chat, played by the tour's script on the tour's project.
 import { spawnSync } from 'node:child_process';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { GOAL, JOBS } from '../../tour/plan.mjs';
 import { tourScript } from '../../tour/script.mjs';
-import { call, openEditor, sample } from '../support/editor/index.mjs';
+import { call, sample, sharedEditor } from '../support/editor/index.mjs';
 
 const MEMBERS = ['lead', 'parser', 'formatter', 'integrator'];
 
@@ -23,6 +25,17 @@ async function asUser(editor, tool, input) {
   const { value, error } = await editor.callTool(tool, input, { as: 'user' });
   expect(error).toBeUndefined();
   return value;
+}
+
+const editorWith = sharedEditor();
+
+/** The editor on the sample project as it is before the goal. */
+async function openSample(script, permissions) {
+  const editor = await editorWith(script);
+  for (const name of readdirSync(editor.folder)) rmSync(join(editor.folder, name), { recursive: true });
+  cpSync(sample, editor.folder, { recursive: true });
+  await editor.configure('muster.permissions', permissions);
+  return editor;
 }
 
 async function giveGoal(editor) {
@@ -60,7 +73,7 @@ async function expectGoalMet(editor, extraMail = []) {
 }
 
 test('a lead and three teammates meet a goal, asking before each command, and then make no request', async () => {
-  const editor = await openEditor({ project: sample, script: withSignedCommands() });
+  const editor = await openSample(withSignedCommands());
   await giveGoal(editor);
 
   // Two wait at once, so they work side by side, and the third has not started.
@@ -85,8 +98,7 @@ test.for([
   ['the window is reloaded', (editor) => editor.reload()],
   ['the extension host is killed', (editor) => editor.killExtensionHost()],
 ])('the goal is met when %s half way, with no message lost or doubled and no command run twice', async ([, cut]) => {
-  const script = withSignedCommands('formatter');
-  const editor = await openEditor({ project: sample, script, settings: { 'muster.permissions': 'auto' } });
+  const editor = await openSample(withSignedCommands('formatter'), 'auto');
   const delivered = { recipient: 'parser', content: 'In a request that is never answered.' };
   const queued = { recipient: 'formatter', content: 'Sent while a command runs.' };
   const beforeMail = editor.model.hold(({ member, step }) => member === 'parser' && step === 2);

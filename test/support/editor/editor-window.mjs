@@ -38,6 +38,12 @@ export class EditorWindow extends Workbench {
     return this.evaluate(({ muster }, all) => muster.callTool(...all), [name, input, options]);
   }
 
+  /** Sets a user setting, or with no `value` removes it. */
+  configure(name, value) {
+    const update = ({ vscode }, given) => vscode.workspace.getConfiguration().update(given.name, given.value, true);
+    return this.evaluate(update, { name, value });
+  }
+
   /** Archives the live teams, and closes what is open, saved or not. */
   clear() {
     return this.evaluate(async ({ vscode: { commands, window }, muster }) => {
@@ -45,8 +51,8 @@ export class EditorWindow extends Workbench {
       for (const terminal of window.terminals) terminal.dispose();
       while (window.tabGroups.all.some(({ tabs }) => tabs.length > 0))
         await commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-      await commands.executeCommand('workbench.action.chat.newChat');
-      await commands.executeCommand('notifications.clearAll');
+      for (const id of ['workbench.view.explorer', 'workbench.action.chat.newChat', 'notifications.clearAll'])
+        await commands.executeCommand(id);
     });
   }
 
