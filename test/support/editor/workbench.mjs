@@ -125,8 +125,14 @@ export class Workbench {
 
   /** Comments on a line, and clicks the thread's button. */
   async comment(line, text, action) {
-    await line.hover({ position: { x: 4, y: 4 } });
-    await this.page.locator('.editor.modified .comment-range-glyph.line-hover').click();
+    const glyph = this.page.locator('.editor.modified .comment-range-glyph.line-hover');
+    // The glyph is drawn only when the pointer moves after the editor has learnt which lines take comments.
+    await persist(async (timeout) => {
+      await this.page.mouse.move(0, 0);
+      await line.hover({ position: { x: 4, y: 4 } });
+      await glyph.click({ trial: true, timeout });
+    });
+    await glyph.click();
     await this.commentThread().locator('.comment-form .monaco-editor').click();
     await this.page.keyboard.insertText(text);
     await this.commentThread().locator('.monaco-button', { hasText: action }).click();
