@@ -1,5 +1,6 @@
 // The real agent CLIs, in the real editor's terminals.
-import { delimiter } from 'node:path';
+import { mkdtempSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ensureAgentClis } from '../../scripts/agent-clis.mjs';
 import { processTree } from '../../scripts/process-tree.mjs';
@@ -9,7 +10,6 @@ import { setUp as codex } from '../support/agents/codex.mjs';
 import { startModelServer } from '../support/agents/model-server.mjs';
 import { setUp as pi } from '../support/agents/pi.mjs';
 import { call, sharedEditor } from '../support/editor/index.mjs';
-import { scratchFolder } from '../support/rig.mjs';
 
 const SLOW = { timeout: 180_000 };
 const editorWith = sharedEditor({ browser: { viewport: { width: 1600, height: 1300 } } });
@@ -19,7 +19,7 @@ async function installAgents(editor, setUps, script) {
   const model = await startModelServer(script);
   onTestFinished(model.close);
   const PATH = [...ensureAgentClis(), '/usr/bin', '/bin'].join(delimiter);
-  const place = { home: scratchFolder(), root: editor.folder, url: model.url };
+  const place = { home: mkdtempSync(join(editor.scratch, 'home-')), root: editor.folder, url: model.url };
   const agents = Object.entries(setUps).map(([name, setUp]) => {
     const entry = setUp(place);
     return [name, { ...entry, env: { ...entry.env, PATH } }];

@@ -80,6 +80,8 @@ export async function launchEditor(server, options = {}) {
   try {
     return Object.assign(await openWindow(), {
       folder,
+      /** For files that the editor's processes write: it is removed only after they have ended. */
+      scratch,
       url,
       model,
       read: (path) => readFile(join(folder, path), 'utf8'),
