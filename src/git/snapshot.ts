@@ -48,8 +48,9 @@ async function stagedIn(git: Git, excluded: string[]): Promise<{ forced: string[
     matching(...excluding(excluded)),
     entriesOf(git),
   ]);
-  const skipped = new Set([...unwanted, ...entries.filter(isSubmodule).map(pathOf)]);
-  return { forced: ignored.filter((path) => !skipped.has(path)), submodules: entries.filter(isSubmodule) };
+  const submodules = entries.filter(isSubmodule);
+  const skipped = new Set([...unwanted, ...submodules.map(pathOf)]);
+  return { forced: ignored.filter((path) => !skipped.has(path)), submodules };
 }
 
 /** Git does not look at files that are flagged assume-unchanged or skip-worktree. Those that are there count as they are. */
