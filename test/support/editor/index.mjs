@@ -37,7 +37,7 @@ export function sharedEditor(options) {
   }
   afterAll(close);
 
-  return async (script = () => 'Done.') => {
+  return async (script) => {
     if (editor) await editor.clear();
     editor ??= await launchEditor(inject('editorServer'), options);
     editor.model.startOver(script);

@@ -33,7 +33,7 @@ const isMusterLog = (path) => /muster\.muster\/[^/]*\.log$/.test(path);
  * @param options.browser Options for Playwright's context, such as `viewport`.
  */
 export async function launchEditor(server, options = {}) {
-  const { project, files = {}, settings, script = () => 'Done.', models = [{ id: 'model' }] } = options;
+  const { project, files = {}, settings, script, models = [{ id: 'model' }] } = options;
   const scratch = await mkdtemp(join(server.folder, 'run-'));
   const folder = join(scratch, 'project');
   const logs = join(server.folder, 'data/logs');

@@ -7,19 +7,19 @@ export const providerError = (name, message = name) => Object.assign(new Error(m
 
 export class ScriptedModel {
   /** Every request so far, as `readRequest` gives it. */
-  requests = [];
+  requests;
   /** Why a real provider would have refused a request. Any entry fails the test. */
   invalid = [];
   #events = new EventEmitter().setMaxListeners(0);
-  #holds = [];
+  #holds;
 
   /** A script's second argument has `signal`, for the request's cancellation, and `stream(text)`. */
   constructor(script) {
-    this.script = script;
+    this.startOver(script);
   }
 
   /** Forgets the requests and holds so far. */
-  startOver(script) {
+  startOver(script = () => 'Done.') {
     this.script = script;
     this.requests = [];
     this.#holds = [];
