@@ -2,6 +2,8 @@
 
 const AUDIENCES = {
   lead: 'the lead and the user',
+  approver: 'the lead, when `muster.planApprover` is `lead`',
+  planner: 'a member in plan mode',
   roster: 'every member, and the user',
   board: 'every member, the user, and subagents started with `share_todos`',
   everyone: 'every member and subagent, and the user',
@@ -28,7 +30,7 @@ function section({ name, description, audience, writesFiles, inputSchema: { prop
     typeOf(schema),
     schema.description ?? '',
   ]);
-  const callers = `For ${AUDIENCES[audience]}${writesFiles ? ', unless they are read-only' : ''}.`;
+  const callers = `For ${AUDIENCES[audience]}${writesFiles ? ', unless they are read-only or in plan mode' : ''}.`;
   return [
     `### ${code(name)}`,
     description,

@@ -1,5 +1,4 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createApi } from './api';
 import type { MusterApi } from './api/muster';
@@ -18,6 +17,7 @@ import { realDisk } from './journal/disk';
 import { MODEL_HOST } from './team/names';
 import { builtInTools } from './tools';
 import { Toolbox } from './tools/toolbox';
+import { sleepAwake } from './workspace/awake';
 import { findShell } from './workspace/shell';
 import type { Workspace } from './workspace/workspace';
 
@@ -42,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
     fallbackModel: () => fallbackModel(context.globalState, languageModels),
     disk: realDisk,
     now: Date.now,
-    sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
+    sleep: sleepAwake,
     log,
   };
   const tools = builtInTools(workspace);

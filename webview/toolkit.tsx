@@ -14,7 +14,7 @@ provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeTex
 export const Button = (props: {
   appearance?: 'primary' | 'secondary';
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
   children: ComponentChildren;
 }): ComponentChildren => h<Record<string, unknown>>('vscode-button', props);
 

@@ -47,7 +47,7 @@ export interface TeamHandle {
   /** Resolves with the members once none of them is in a turn, and the team is not paused. */
   waitAll(options?: WaitOptions): Promise<{ timedOut: boolean; members: Member[] }>;
   pause(): Promise<void>;
-  /** Refused with `LIMIT` while the request budget is spent: only the user can raise it. */
+  /** Refused with `LIMIT` while a budget is spent: only the user can raise it. */
   resume(): Promise<void>;
   /** Stops everyone and archives the team. */
   dissolve(): Promise<void>;
@@ -78,7 +78,7 @@ export interface MemberTool {
   description: string;
   /** A JSON Schema of type `object`. Input is checked against it before `run`. */
   inputSchema: Record<string, unknown>;
-  /** Set this if the tool changes nothing. Read-only members get only such tools. */
+  /** Set this if the tool changes nothing. Members that are read-only or in plan mode get only such tools. */
   readOnly?: boolean;
   /** The default is every model session, subagents included. Throwing means no. */
   offeredTo?(member: { team: string; name: string; role?: string }): boolean;
@@ -172,6 +172,8 @@ export interface MemberOptions {
   host?: string;
   cwd?: string;
   readOnly?: boolean;
+  /** It only reads until its plan is approved. For model sessions. */
+  planModeRequired?: boolean;
 }
 
 export interface TaskOptions {
@@ -238,6 +240,8 @@ export interface Member {
   error?: string;
   /** Set for a subagent. */
   parent?: string;
+  /** It is in plan mode, and no plan of its own has been approved. */
+  planning?: true;
 }
 
 export interface Task {
@@ -286,6 +290,8 @@ export interface ToolValues {
   spawn_teammate: { member: Member };
   list_teammates: { members: Member[]; tasks: Task[] };
   process_shutdown_approved: { member: Member };
+  submit_plan: { member: Member };
+  evaluate_plan: { member: Member };
   team_shutdown: { team: Team };
   resolve_model: { model: string; alternatives: string[] };
   assign_task: { task: Task };

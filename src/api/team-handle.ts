@@ -19,7 +19,11 @@ export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {
   throw new Refusal(result.error.code, result.error.message);
 }
 
-export const memberInput = ({ readOnly, ...rest }: MemberOptions): object => ({ ...rest, read_only: readOnly });
+export const memberInput = ({ readOnly, planModeRequired, ...rest }: MemberOptions): object => ({
+  ...rest,
+  read_only: readOnly,
+  plan_mode_required: planModeRequired,
+});
 
 /** Gives false if the time runs out first. */
 async function within(team: Team, condition: () => boolean, { timeoutMs, signal }: WaitOptions): Promise<boolean> {
@@ -71,7 +75,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       return { timedOut: !isAtRest, members: await members() };
     },
     pause: () => write((change) => pause(change, { cause: 'user' })),
-    resume: () => write((change) => resume(change, teams.env.settings().requestBudget)),
+    resume: () => write((change) => resume(change, teams.env.settings().budget)),
     async dissolve() {
       await call('team_shutdown', {}, USER);
     },

@@ -73,6 +73,12 @@ export class Desk {
         'Muster needs a folder to work in. Open one with File > Open Folder, then try again.',
       );
     }
+    if (!vscode.workspace.isTrusted) {
+      throw new Refusal(
+        'NOT_ALLOWED',
+        'A team edits files and runs commands, so Muster needs a folder that you trust. Run "Workspaces: Manage Workspace Trust".',
+      );
+    }
     this.storage = await locateTeams(globalStorageUri.fsPath, folder.uri.fsPath, storageUri.fsPath);
     const teams = new Teams(new TeamStore(this.storage, this.env), this.env, {
       get: () => workspaceState.get<string>(SELECTED),

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Diff } from '../workspace/changed-lines';
 
 const SCHEME = 'muster';
 
@@ -24,6 +26,14 @@ export class Documents implements vscode.TextDocumentContentProvider {
   /** Rendered, so only for Markdown in which all text from users and models is escaped. */
   async showMarkdown(path: string, markdown: string): Promise<void> {
     await vscode.commands.executeCommand('markdown.showPreview', this.put(path, markdown));
+  }
+
+  /** The file's own name ends both addresses, so that the editor knows its language. */
+  async showDiff(folder: string, { path, before, after }: Diff, title: string): Promise<void> {
+    const sides = Object.entries({ before, after }).map(([side, text]) =>
+      this.put(`${folder}/${side}/${posix.basename(path)}`, text),
+    );
+    await vscode.commands.executeCommand('vscode.diff', ...sides, title);
   }
 
   private put(path: string, text: string): vscode.Uri {

@@ -16,6 +16,12 @@ function headline(event: TeamEvent): string | undefined {
     case 'member-added':
     case 'member-reseated':
       return `${event.type} ${event.profile.name} on ${event.profile.model ?? event.profile.host}`;
+    case 'member-moved':
+      return `${event.type} ${event.member} to ${event.model}`;
+    case 'member-held':
+    case 'member-released':
+    case 'compacted':
+      return `${event.type} ${event.member}`;
     case 'member-stopped':
       return `${event.type} ${event.member} ${event.error ?? ''}`;
     case 'task-created':

@@ -7,10 +7,11 @@ import { markRead } from '../team/receipts';
 import { messageOf } from '../team/refusal';
 import { isHosted, leadOf, type Message } from '../team/state';
 import { messageView } from '../team/views';
-import { fromInbox, type FromInbox, type ToInbox } from '../view-messages/inbox';
+import { fromInbox, type FromInbox, type InboxPrompt, type ToInbox } from '../view-messages/inbox';
 import type { Desk } from './desk';
 import { sendMessage } from './steering';
-import { oneLine } from './texts/plain';
+import { oneLine, visible } from './texts/plain';
+import { promptsOf } from './texts/prompts';
 import { throttle } from './throttle';
 
 const PAGE = 100;
@@ -37,6 +38,25 @@ interface Shown {
   first: number;
   end: number;
   unsettled: Map<Message, Message['state']>;
+  /** As JSON. */
+  queue?: string;
+}
+
+const queueOf = (team: Team): InboxPrompt[] =>
+  promptsOf(team).map(({ key, kind, icon, sentence, quote, buttons }) => ({
+    key,
+    icon,
+    sentence: visible(sentence),
+    quote: quote && visible(quote),
+    isDiff: kind.startsWith('approval edit'),
+    buttons: buttons.map(({ title }) => title),
+  }));
+
+/** The page names a button. What that does is looked up here, and only while its prompt still waits. */
+async function press(team: Team | undefined, key: string, title: string): Promise<void> {
+  const prompt = team && promptsOf(team).find((one) => one.key === key);
+  const button = prompt?.buttons.find((one) => one.title === title);
+  if (button) await vscode.commands.executeCommand(button.command, prompt?.target);
 }
 
 function serve(desk: Desk, view: vscode.WebviewView): vscode.Disposable {
@@ -70,6 +90,10 @@ function serve(desk: Desk, view: vscode.WebviewView): vscode.Disposable {
     const members = state.roster.map(({ name }) => name);
     const about = { id: team.id, members, readOnly: barrier && explain(barrier), hasEarlier: shown.first > 0 };
     post({ type: 'mail', team: about, whole, messages: messages.map(messageView) });
+    const prompts = queueOf(team);
+    const queue = JSON.stringify(prompts);
+    if (queue !== shown.queue) post({ type: 'queue', prompts });
+    shown.queue = queue;
     if (barrier) return;
 
     // The user has now read their own mail, and the lead's if they are the lead.
@@ -88,6 +112,9 @@ function serve(desk: Desk, view: vscode.WebviewView): vscode.Disposable {
       case 'show-earlier':
         refresh((shown?.first ?? 0) - PAGE);
         break;
+      case 'press':
+        await press(desk.teams?.get(message.team), message.prompt, message.button);
+        break;
       case 'send':
         try {
           const { team, to, content, delivery } = message;
@@ -101,6 +128,7 @@ function serve(desk: Desk, view: vscode.WebviewView): vscode.Disposable {
   const refreshSoon = throttle(REFRESH_MS, () => refresh());
   return vscode.Disposable.from(
     desk.onChange(refreshSoon),
+    desk.onProgress(({ text }) => text ?? refreshSoon()),
     view.webview.onDidReceiveMessage((data: unknown) => {
       const message = fromInbox.safeParse(data);
       if (message.success) void receive(message.data);

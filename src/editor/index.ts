@@ -4,6 +4,7 @@ import { registerAgentModeTools } from './agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
 import { checkCommands, withdrawOffers } from './commands/check-commands';
+import { consentCommands } from './commands/consent-commands';
 import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
 import { resultCommands } from './commands/result-commands';
@@ -18,6 +19,7 @@ import { registerInbox } from './inbox-view';
 import { registerNotifications } from './notifications';
 import { registerChangeFiles } from './review/change-files';
 import { registerComments } from './review/comments';
+import { resumeClearedTeams } from './steering';
 import type { MemberTerminals } from './terminal/member-terminals';
 import { registerTeamTree } from './tree/view';
 
@@ -38,13 +40,14 @@ export function registerEditor(
     registerParticipant(desk),
     registerChangeFiles(desk),
     registerComments(desk),
-    vscode.workspace.onDidChangeConfiguration(() => withdrawOffers(desk)),
+    vscode.workspace.onDidChangeConfiguration(() => Promise.all([withdrawOffers(desk), resumeClearedTeams(desk)])),
     ...registerAgentModeTools(desk, tools),
     ...registerCommands(desk, {
       ...teamCommands(desk, documents),
       ...memberCommands(desk, terminals),
       ...taskCommands(desk, documents),
       ...approvalCommands(desk, documents),
+      ...consentCommands(desk, documents),
       ...resultCommands(desk),
       ...checkCommands(desk, documents),
       ...storageCommands(desk),

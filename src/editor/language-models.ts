@@ -1,5 +1,9 @@
 // The model port on `vscode.lm`.
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import * as z from 'zod';
+import { parseJson } from '../hosts/agent/parse-json';
+import { kindOfFailure } from '../models/failures';
 import {
   ModelError,
   type ModelInfo,
@@ -11,7 +15,9 @@ import {
 import { messageOf } from '../team/refusal';
 
 /** Providers register their models some seconds after the window has opened. */
-const MODEL_ARRIVAL_MS = 15_000;
+const MODEL_ARRIVAL_MS = 30_000;
+/** `onDidChangeChatModels` does not fire for every model that arrives. */
+const LOOK_AGAIN_MS = 500;
 
 export const refOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -55,7 +61,20 @@ const ERROR_KINDS: Partial<Record<string, ModelError['kind']>> = {
 function classify(error: unknown): ModelError {
   const byCode = error instanceof vscode.LanguageModelError ? ERROR_KINDS[error.code] : undefined;
   const byName = error instanceof Error ? ERROR_KINDS[error.name] : undefined;
-  return new ModelError(byCode ?? byName ?? 'other', messageOf(error));
+  return new ModelError(byCode ?? byName ?? kindOfFailure(messageOf(error)), messageOf(error));
+}
+
+/** The stable API has no field for usage. Copilot, and providers that follow it, end a reply with this. */
+const USAGE_MIME_TYPE = 'usage';
+const reportedUsage = z.object({ prompt_tokens: z.int().positive(), completion_tokens: z.int().nonnegative() });
+
+function toReplyPart(part: unknown): ReplyPart {
+  if (part instanceof vscode.LanguageModelTextPart) return { kind: 'text', text: part.value };
+  if (part instanceof vscode.LanguageModelToolCallPart) return { kind: 'call', name: part.name, input: part.input };
+  const isUsage = part instanceof vscode.LanguageModelDataPart && part.mimeType === USAGE_MIME_TYPE;
+  const reported = isUsage && parseJson(reportedUsage, new TextDecoder().decode(part.data));
+  if (!reported) return { kind: 'other' };
+  return { kind: 'usage', usage: { input: reported.prompt_tokens, output: reported.completion_tokens } };
 }
 
 async function* stream(
@@ -69,10 +88,7 @@ async function* stream(
   try {
     const options = { tools, justification: 'Muster runs the members of your team on this model.' };
     const response = await model.sendRequest(messages.map(toEditorMessage), options, cancellation.token);
-    for await (const part of response.stream) {
-      if (part instanceof vscode.LanguageModelTextPart) yield { kind: 'text', text: part.value };
-      if (part instanceof vscode.LanguageModelToolCallPart) yield { kind: 'call', name: part.name, input: part.input };
-    }
+    for await (const part of response.stream) yield toReplyPart(part);
   } catch (error) {
     throw classify(error);
   } finally {
@@ -81,37 +97,16 @@ async function* stream(
   }
 }
 
-function modelsChanged(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      subscription.dispose();
-      signal.removeEventListener('abort', done);
-      resolve();
-    };
-    const subscription = vscode.lm.onDidChangeChatModels(done);
-    signal.addEventListener('abort', done);
-  });
-}
-
 export const languageModels: Models = {
   list: async () => (await vscode.lm.selectChatModels()).map(infoOf),
 
   async open(ref, signal) {
     const [vendor, id] = ref.split(/\/(.*)/);
-    const found = new AbortController();
-    const patience = AbortSignal.any([signal, found.signal]);
-    const timer = setTimeout(() => found.abort(), MODEL_ARRIVAL_MS);
-    try {
-      while (!patience.aborted) {
-        const changed = modelsChanged(patience);
-        const [model] = await vscode.lm.selectChatModels({ vendor, id });
-        if (model) return { info: infoOf(model), stream: (request, cancel) => stream(model, request, cancel) };
-        await changed;
-      }
-      throw new ModelError('missing', `${ref} is not available`);
-    } finally {
-      clearTimeout(timer);
-      found.abort();
+    for (let waited = 0; ; waited += LOOK_AGAIN_MS) {
+      const [model] = await vscode.lm.selectChatModels({ vendor, id });
+      if (model) return { info: infoOf(model), stream: (request, cancel) => stream(model, request, cancel) };
+      if (waited >= MODEL_ARRIVAL_MS) throw new ModelError('missing', `${ref} is not available`);
+      await setTimeout(LOOK_AGAIN_MS, undefined, { signal });
     }
   },
 };

@@ -1,6 +1,7 @@
 // Few notifications: one when a team finishes or comes to need the user, and none for what is already on screen.
 import * as vscode from 'vscode';
 import type { Team } from '../engine/team';
+import { findMessage } from '../team/state';
 import type { Desk } from './desk';
 import { inWidget } from './texts/plain';
 import { isPassing, promptsOf, type Prompt } from './texts/prompts';
@@ -44,6 +45,10 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
   return vscode.Disposable.from(
     desk.onChange(({ team, events = [] }) => {
       announce(team);
+      for (const event of desk.followed.includes(team.id) ? [] : events) {
+        const warning = event.type === 'budget-warned' && findMessage(team.state, event.message);
+        if (warning) offer('warning', `${team.state.name}: ${warning.content}`, { buttons: [SHOW_TEAM], target: {} });
+      }
       const isMet = events.some((event) => event.type === 'goal-finished' && !event.isGivenUp);
       if (!isMet || desk.followed.includes(team.id)) return;
       const { name, result } = team.state;

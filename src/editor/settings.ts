@@ -6,6 +6,8 @@ import type { Log, Settings } from '../engine/environment';
 import type { AgentSetting } from '../hosts/built-in-agents';
 import type { PlacementSetting } from '../hosts/panes/placement';
 import { nameKey } from '../team/names';
+import { withinConsents } from './agreed-settings';
+import { consentsIn, storedConsents } from './consents';
 import { currentRecipe } from './recipe-settings';
 
 export interface EditorSettings extends Settings {
@@ -27,6 +29,7 @@ const seconds = z
 const hooks = z
   .strictObject({ taskCreated: command, taskCompleted: command, memberIdle: command, teamFinished: command })
   .partial();
+const price = z.partialRecord(z.enum(['input', 'output', 'request']), z.number().nonnegative());
 const folder = z
   .string()
   .trim()
@@ -35,15 +38,14 @@ const folder = z
 
 function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.ExtensionContext): EditorSettings {
   const configuration = vscode.workspace.getConfiguration('muster');
+  const consents = consentsIn(workspaceState);
+  const { unanswered, valueOf, isSet } = withinConsents(configuration, consents);
   function read<T>(key: string, shape: z.ZodType<T>): T {
-    const value = shape.safeParse(configuration.get(key));
+    const value = shape.safeParse(valueOf(key));
     if (value.success) return value.data;
-    log.warn(`The setting muster.${key} is not valid, so its default applies: ${z.prettifyError(value.error)}`);
-    return shape.parse(configuration.inspect(key)?.defaultValue);
-  }
-  function isSet(key: string): boolean {
-    const { globalValue, workspaceValue } = configuration.inspect(key) ?? {};
-    return (workspaceValue ?? globalValue) !== undefined;
+    log.warn(`The setting muster.${key} is not valid, so it is ignored: ${z.prettifyError(value.error)}`);
+    const { globalValue, defaultValue } = configuration.inspect(key) ?? {};
+    return shape.safeParse(globalValue).data ?? shape.parse(defaultValue);
   }
   const recipe = ['setup', 'check', 'finalCheck', 'copyFiles'].some(isSet)
     ? {
@@ -57,7 +59,18 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
     providerPriority: read('providerPriority', z.array(z.string())),
     permissions: read('permissions', z.enum(['ask', 'edit', 'auto'])),
     resume: read('resume', z.enum(['ask', 'always'])),
-    requestBudget: read('budget.requests', z.int().min(1)),
+    allowedCommands: [...read('allowedCommands', z.array(z.string())), ...consents.commands],
+    allowedPaths: consents.paths,
+    planApprover: read('planApprover', z.enum(['user', 'lead'])),
+    unanswered,
+    budget: {
+      requests: read('budget.requests', z.int().min(1)),
+      tokens: read('budget.tokens', z.int().min(1).nullable()) ?? undefined,
+      cost: read('budget.cost', z.number().positive().nullable()) ?? undefined,
+    },
+    prices: read('prices', z.record(z.string(), price)),
+    maxExchanges: read('maxExchanges', z.int().min(1)),
+    stallTimeoutMs: read('stallTimeout', seconds),
     maxRunning: read('maxRunning', z.int().min(1)),
     maxTeammates: read('maxTeammates', z.int().min(1).max(64)),
     disabledTools: read('tools.disabled', z.array(z.string())),
@@ -81,10 +94,15 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
 /** Gives a function for the settings as they are now. */
 export function watchSettings(log: Log, context: vscode.ExtensionContext): () => EditorSettings {
   let settings = readSettings(log, context);
+  let consents = storedConsents(context.workspaceState);
   context.subscriptions.push(
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('muster')) settings = readSettings(log, context);
     }),
   );
-  return () => settings;
+  return () => {
+    const latest = storedConsents(context.workspaceState);
+    if (latest !== consents) [consents, settings] = [latest, readSettings(log, context)];
+    return settings;
+  };
 }

@@ -3,13 +3,13 @@ import * as vscode from 'vscode';
 import { refusalFor } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
-import { pause, resume } from '../team/budget';
+import { pause, resume, spentMeasures } from '../team/budget';
 import { isBusy } from '../team/merging/state';
 import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/names';
+import { amountText, MEASURES } from '../team/spend';
 import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/state';
 import { confirm } from './commands/asking';
 import type { Desk } from './desk';
-import { count } from './texts/plain';
 import { placeText } from './texts/results';
 import { modelText } from './texts/summaries';
 
@@ -29,12 +29,17 @@ export function costNotice({ state, env }: Team): string {
   if (!isHosted(lead))
     return `${state.name} is led from outside Muster, so this went to its lead as mail. For a team of your own, use /new.`;
   const { host, model } = lead.profile;
-  const unasked =
-    env.settings().permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
+  const { budget, prices, permissions } = env.settings();
+  const limits = MEASURES.flatMap((measure) => (budget[measure] ? [amountText(measure, budget[measure])] : []));
+  const unpriced =
+    budget.cost && host === MODEL_HOST && !prices[model ?? '']
+      ? ' This model has no price in muster.prices, so the cost budget does not count it.'
+      : '';
+  const unasked = permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
   const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${count(env.settings().requestBudget, 'request')} for this goal, and each request may be billed.${unmetered}${unasked} ` +
+    `${limits.join(' or ')} for this goal, and each request may be billed.${unmetered}${unpriced}${unasked} ` +
     placeNotice(state)
   );
 }
@@ -85,8 +90,20 @@ export async function pauseTeam(team: Team): Promise<string> {
 }
 
 export async function resumeTeam(team: Team): Promise<string> {
-  await checkWritable(team).commit(USER, (change) => resume(change, team.env.settings().requestBudget));
+  await checkWritable(team).commit(USER, (change) => resume(change, team.env.settings().budget));
   return `${team.state.name} is active.`;
+}
+
+/** Resumes the teams that were paused for a budget which has been raised, or for settings which have been answered. */
+export async function resumeClearedTeams({ teams, env }: Desk): Promise<void> {
+  const { budget, unanswered } = env.settings();
+  for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
+    const cause = team.state.pause?.cause;
+    const isCleared =
+      (cause === 'budget' && spentMeasures(team.state, budget).length === 0) ||
+      (cause === 'settings' && unanswered.length === 0);
+    if (isCleared) await resumeTeam(team);
+  }
 }
 
 export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {

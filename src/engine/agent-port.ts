@@ -1,7 +1,7 @@
 // The port for agents that run outside Muster: the CLIs, and hosts that other extensions add.
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
 import type { Permissions } from '../permissions/judge';
-import type { Thinking } from '../team/events';
+import type { ApprovalRequest, Thinking } from '../team/events';
 
 /** `problem` names the cause and what to do about it. */
 export type Readiness = { ready: true; version?: string } | { ready: false; problem: string };
@@ -99,5 +99,7 @@ export interface AgentSeat {
   /** A step that the agent has finished. */
   did(title: string, output: string, failed: boolean): void;
   /** Asks the user, in the team's queue of approvals. Gives false if they refuse or the turn ends first. */
-  ask(request: { kind: 'command' | 'edit'; subject: string; reason: string; detail?: string }): Promise<boolean>;
+  ask(
+    request: { kind: 'command' | 'edit' } & Pick<ApprovalRequest, 'subject' | 'reason' | 'detail' | 'diff' | 'reach'>,
+  ): Promise<boolean>;
 }

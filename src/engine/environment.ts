@@ -1,19 +1,24 @@
 // Everything that the engine takes from the world around it, so that a test can replace each part.
 import type { Disk } from '../journal/disk';
 import type { Models } from '../models/port';
-import type { Permissions } from '../permissions/judge';
+import type { Price } from '../models/usage';
+import type { Rules } from '../permissions/judge';
 import type { Isolation, Recipe } from '../team/merging/events';
+import type { Approver } from '../team/plans';
+import type { Bounds } from '../team/requests';
 import type { Workspace } from '../workspace/workspace';
 import type { Hosts } from './host';
 
 export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished';
 
-export interface Settings {
+export interface Settings extends Rules, Bounds {
   defaultModel?: string;
   providerPriority: string[];
-  permissions: Permissions;
+  planApprover: Approver;
   resume: 'ask' | 'always';
-  requestBudget: number;
+  /** By `provider/id`. */
+  prices: Partial<Record<string, Price>>;
+  stallTimeoutMs: number;
   maxRunning: number;
   maxTeammates: number;
   disabledTools: string[];
@@ -45,7 +50,7 @@ export interface Environment {
   fallbackModel(): Promise<string | undefined>;
   disk: Disk;
   now(): number;
-  /** Rejects when `signal` aborts. */
+  /** Only time that the machine is awake counts. Rejects when `signal` aborts. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
   log: Log;
 }

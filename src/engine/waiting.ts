@@ -100,6 +100,6 @@ function canProgress(state: TeamState, blocked: Watcher[]): boolean {
   return (
     state.runningJobs.size + state.verifying.size + uncollected(state).length > 0 ||
     isReadyForFinalCheck(state) ||
-    [...state.working].some((member) => isHosted(member) && !members.includes(member))
+    [...state.working].some((member) => isHosted(member) && member.hold === undefined && !members.includes(member))
   );
 }

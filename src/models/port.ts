@@ -1,4 +1,5 @@
 // What Muster needs of a language model, whoever provides it.
+import type { Usage } from './usage';
 
 export interface ModelInfo {
   /** `provider/id`: how a model is named and stored everywhere. */
@@ -30,7 +31,12 @@ export interface ModelRequest {
   thinking?: string;
 }
 
-export type ReplyPart = { kind: 'text'; text: string } | { kind: 'call'; name: string; input: unknown };
+export type ReplyPart =
+  | { kind: 'text'; text: string }
+  | { kind: 'call'; name: string; input: unknown }
+  | { kind: 'usage'; usage: Usage }
+  /** Anything else, such as thinking. It shows only that the stream is alive. */
+  | { kind: 'other' };
 
 export interface Model {
   info: ModelInfo;
@@ -47,7 +53,8 @@ export interface Models {
 /** A provider's failure, classified once, at the edge. */
 export class ModelError extends Error {
   constructor(
-    readonly kind: 'missing' | 'consent' | 'quota' | 'rate-limit' | 'other',
+    readonly kind:
+      'missing' | 'consent' | 'quota' | 'refused' | 'rate-limit' | 'unreachable' | 'overflow' | 'stalled' | 'other',
     message: string,
   ) {
     super(message);

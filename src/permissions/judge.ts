@@ -1,7 +1,17 @@
 // Whether the user must be asked. Each function gives the reason to show them, or `undefined` if not.
+import type { ApprovalRequest } from '../team/events';
 import type { Shell } from '../workspace/shell';
+import { isAllowed } from './allow-list';
 
 export type Permissions = 'ask' | 'edit' | 'auto';
+
+export interface Rules {
+  permissions: Permissions;
+  /** Prefixes of commands that need no approval. */
+  allowedCommands: string[];
+  /** Files and folders in which edits need none, from the workspace folder. `.` is all of it. */
+  allowedPaths: string[];
+}
 
 const STRICTEST_FIRST = ['ask', 'edit', 'auto'];
 
@@ -34,4 +44,16 @@ export function judgeEdit(permissions: Permissions, paths: string[]): string | u
 export function judgeCommand(permissions: Permissions, shell: Shell['name']): string | undefined {
   if (shell === 'PowerShell') return 'Every PowerShell command needs approval. It runs with your rights.';
   return permissions === 'auto' ? undefined : 'A command runs with your rights, and can do anything that you can.';
+}
+
+const isUnder = (path: string, prefix: string): boolean => prefix === '.' || `${path}/`.startsWith(`${prefix}/`);
+
+/** Whether the user has answered this request beforehand. */
+export function isAlwaysAllowed(
+  { allowedCommands, allowedPaths }: Omit<Rules, 'permissions'>,
+  reach: ApprovalRequest['reach'],
+): boolean {
+  if (!reach) return false;
+  if ('line' in reach) return isAllowed(reach.line, allowedCommands);
+  return reach.paths.every((path) => allowedPaths.some((prefix) => isUnder(path, prefix)));
 }

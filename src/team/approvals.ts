@@ -1,16 +1,28 @@
+// Requests that wait for a yes or a no: commands, edits and plans.
 import type { Change } from './change';
 import type { ApprovalRequest } from './events';
+import { post } from './mailbox';
+import { MUSTER } from './names';
+import { planEvaluated } from './notices';
 import { Refusal } from './refusal';
+import type { Approval, TeamState } from './state';
 
 export function requestApproval(change: Change, request: Omit<ApprovalRequest, 'id'>): void {
   const id = `approval-${change.state.approvalCount + 1}`;
   change.emit({ type: 'approval-requested', approval: { id, ...request } });
 }
 
-/** No tool leads here: only the user's own action in the editor does. */
+export function findApproval(state: TeamState, id: string): Approval {
+  const approval = state.approvals.get(id);
+  if (approval) return approval;
+  throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member has moved on.');
+}
+
+/** Only the user's own action in the editor leads here, and the lead's word on a plan that is the lead's to approve. */
 export function answerApproval(change: Change, id: string, allowed: boolean, reason?: string): void {
-  if (!change.state.approvals.has(id)) {
-    throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member was interrupted.');
-  }
+  const { kind, member } = findApproval(change.state, id);
   change.emit({ type: 'approval-answered', id, allowed, reason });
+  if (kind !== 'plan') return;
+  const content = planEvaluated(change.by, allowed, reason);
+  post(change, { from: MUSTER, to: member, delivery: 'wakeup', content, instruction: true });
 }

@@ -1,42 +1,66 @@
-// Pausing and resuming, and the request budget that pauses a team by itself.
+// Pausing and resuming, and the budgets that pause a team by themselves.
 import type { Change } from './change';
 import type { Pause } from './events';
+import { notify } from './mailbox';
+import { USER } from './names';
 import { Refusal } from './refusal';
+import { MEASURES, shareText, type Measure } from './spend';
 import { isActive, type TeamState } from './state';
 
-/** `allowance` is the setting `muster.budget.requests`, here and below. */
-export const requestLimit = (state: TeamState, allowance: number): number => allowance + state.budget.raisedBy;
+/** The settings `muster.budget.*`. A measure that is absent has no limit. */
+export type Allowance = Partial<Record<Measure, number>>;
 
-export const isSpent = (state: TeamState, allowance: number): boolean =>
-  state.budget.requests >= requestLimit(state, allowance);
+const WARN_AT = 0.8;
 
-/** Says no if the team is paused, or pauses it because the budget is spent. After a yes, count the request in the same commit. */
-export function mayRequest(change: Change, allowance: number): boolean {
-  if (isSpent(change.state, allowance)) pause(change, { cause: 'budget' });
-  return isActive(change.state);
+export const limitOf = ({ budget }: TeamState, allowance: Allowance, measure: Measure): number | undefined =>
+  allowance[measure] && allowance[measure] + budget.raisedBy[measure];
+
+const hasUsed = (state: TeamState, allowance: Allowance, measure: Measure, share: number): boolean =>
+  state.budget.used[measure] >= share * (limitOf(state, allowance, measure) ?? Infinity);
+
+export const spentMeasures = (state: TeamState, allowance: Allowance): Measure[] =>
+  MEASURES.filter((measure) => hasUsed(state, allowance, measure, 1));
+
+export const isRunningLow = (state: TeamState, allowance: Allowance): boolean =>
+  MEASURES.some((measure) => hasUsed(state, allowance, measure, WARN_AT));
+
+export const standingText = (state: TeamState, allowance: Allowance, measures: Measure[]): string =>
+  measures.map((measure) => shareText(state.budget.used, measure, limitOf(state, allowance, measure))).join(' and ');
+
+/** Tells the user once for each limit that the team comes near. */
+export function warnIfLow(change: Change, allowance: Allowance): void {
+  const { state } = change;
+  for (const measure of MEASURES) {
+    const limit = limitOf(state, allowance, measure);
+    if (limit === undefined || state.budget.warnedOf[measure] === limit) continue;
+    if (!hasUsed(state, allowance, measure, WARN_AT) || hasUsed(state, allowance, measure, 1)) continue;
+    const warning = `The team has used ${standingText(state, allowance, [measure])} for this goal. It pauses at the limit.`;
+    change.emit({ type: 'budget-warned', measure, limit, message: notify(change, USER, 'quiet', warning).id });
+  }
 }
 
 export function pause(change: Change, why: Pause): void {
   if (isActive(change.state)) change.emit({ type: 'team-paused', pause: why });
 }
 
-export function resume(change: Change, allowance: number): void {
+export function resume(change: Change, allowance: Allowance): void {
   const { state } = change;
-  if (state.pause?.cause === 'budget' && isSpent(state, allowance)) {
+  const spent = spentMeasures(state, allowance);
+  if (state.pause?.cause === 'budget' && spent.length > 0) {
     throw new Refusal(
       'LIMIT',
-      `The team has made all ${requestLimit(state, allowance)} requests of its budget. ` +
-        'Run "Muster: Raise Budget and Resume", or raise muster.budget.requests.',
+      `The team has used ${standingText(state, allowance, spent)}. Run "Muster: Raise Budget and Resume", ` +
+        `or raise ${spent.map((measure) => `muster.budget.${measure}`).join(' and ')}.`,
     );
   }
   if (state.pause) change.emit({ type: 'team-resumed' });
 }
 
-/** Grants one more allowance from here on, for this goal only. */
-export function raiseBudget(change: Change, allowance: number): void {
+/** Grants one more allowance, from here on, of each measure that is spent. It is for this goal only. */
+export function raiseBudget(change: Change, allowance: Allowance): void {
   const { state } = change;
-  if (isSpent(state, allowance)) {
-    change.emit({ type: 'budget-raised', requests: state.budget.requests - state.budget.raisedBy });
+  for (const measure of spentMeasures(state, allowance)) {
+    change.emit({ type: 'budget-raised', measure, to: state.budget.used[measure] });
   }
   resume(change, allowance);
 }

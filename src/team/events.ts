@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { event } from './event';
 import { isolation, mergingEvents } from './merging/events';
+import { MEASURES } from './spend';
 
 const text = z.string();
 const ids = z.array(text);
@@ -13,7 +14,15 @@ export const todo = z.object({ content: text, status: z.enum(['pending', 'in_pro
 
 /** Who made the team, and so who leads it when Muster does not. */
 const origin = z.enum(['user', 'call-tool', 'agent-mode', 'extension']);
-const pause = z.object({ cause: z.enum(['user', 'restart', 'budget', 'model', 'git']), detail: text.optional() });
+const pause = z.object({
+  cause: z.enum(['user', 'restart', 'budget', 'model', 'git', 'settings']),
+  detail: text.optional(),
+  /** The model that cannot be used, where another could take its place. */
+  model: text.optional(),
+});
+const measure = z.enum(MEASURES);
+/** With no cost, the model has no price. */
+const charge = z.object({ tokens: z.number(), cost: z.number().optional() });
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);
@@ -33,6 +42,8 @@ const profile = z.object({
   /** Relative to the workspace folder. */
   cwd: text.optional(),
   readOnly: z.boolean().optional(),
+  /** It only reads until a plan of its own is approved. */
+  mustPlan: z.boolean().optional(),
   /** Set for a subagent, which is not on the roster. */
   parent: text.optional(),
   oneShot: z.boolean().optional(),
@@ -70,14 +81,20 @@ const taskFields = z.object({
 const approvalRequest = z.object({
   id: text,
   member: text,
-  call: text,
-  kind: z.enum(['command', 'edit']),
-  /** The command line, or the edit in a few words. */
+  /** The call that waits for the answer. A plan has none. */
+  call: text.optional(),
+  kind: z.enum(['command', 'edit', 'plan']),
+  /** The command line, or the edit or the plan in a few words. */
   subject: text,
   /** Why this needs the user. */
   reason: text,
-  /** What the edit would write. */
+  /** The lines that the edit changes, or the whole plan. */
   detail: text.optional(),
+  /** The file before and after the edit. */
+  diff: z.object({ path: text, before: text, after: text }).optional(),
+  /** What "always allow" can match: a bash command line, or the paths of an edit. Absent where only the user's word will do. */
+  reach: z.union([z.object({ line: text }), z.object({ paths: ids })]).optional(),
+  isForLead: z.boolean().optional(),
 });
 
 const teamEvent = z.discriminatedUnion('type', [
@@ -90,12 +107,17 @@ const teamEvent = z.discriminatedUnion('type', [
   event('goal-attached', { attachments: z.array(attachment) }),
   event('goal-finished', { report: text, isGivenUp: z.literal(true).optional() }),
   event('budget-reset', {}),
-  event('budget-raised', { requests: z.int() }),
+  /** The limit is now `to` more than the setting. */
+  event('budget-raised', { measure, to: z.number() }),
+  event('budget-warned', { measure, limit: z.number(), message: text }),
   event('news-noted', { task: text }),
   event('news-heard', {}),
 
   event('member-added', { profile, forkOf: text.optional() }),
   event('member-reseated', { profile }),
+  event('member-moved', { member: text, model: text, thinkingApplied: z.boolean().optional() }),
+  event('member-held', { member: text, reason: text }),
+  event('member-released', { member: text }),
   event('member-leaving', { member: text }),
   event('member-stopped', { member: text, error: text.optional() }),
   event('turn-started', { member: text }),
@@ -115,7 +137,10 @@ const teamEvent = z.discriminatedUnion('type', [
   event('task-changed', { id: text, fields: taskFields.partial() }),
 
   event('briefed', { member: text, text, edition: z.int() }),
-  event('request-started', { member: text }),
+  /** The first `dropped` entries of its context give way to the summary, and its briefings to the prompt. */
+  event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
+  event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
+  event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
   event('replied', { member: text, text, calls: z.array(toolCall) }),
   event('call-started', { member: text, call: text }),
   event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
@@ -145,6 +170,7 @@ export type TeamEvent = z.infer<typeof teamEvent>;
 export type EventOf<Type extends TeamEvent['type']> = Extract<TeamEvent, { type: Type }>;
 export type ApprovalRequest = z.infer<typeof approvalRequest>;
 export type Attachment = z.infer<typeof attachment>;
+export type Charge = z.infer<typeof charge>;
 export type Delivery = z.infer<typeof delivery>;
 export type Duty = z.infer<typeof duty>;
 export type Envelope = z.infer<typeof envelope>;

@@ -41,7 +41,7 @@ export function ensureGoal(change: Change, text: string): void {
 export const isGoalMet = (state: TeamState): boolean =>
   openGoal(state) !== undefined &&
   leadOf(state).lastTurn?.interrupted === false &&
-  state.openTasks.size === 0 &&
+  state.openTasks.size + state.approvals.size === 0 &&
   !isFailure(state.finalCheck.verdict) &&
   !state.questions.has(LEAD);
 

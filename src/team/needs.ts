@@ -9,6 +9,7 @@ export type Need =
   | { kind: 'paused'; pause: Pause }
   | { kind: 'approval'; approval: Approval }
   | { kind: 'question'; message: Message }
+  | { kind: 'held'; member: string; reason: string }
   | { kind: 'recipe'; recipe: Recipe }
   | { kind: 'check-failed'; verdict: Verdict }
   | { kind: 'lead-failed'; error: string }
@@ -21,7 +22,13 @@ export function needsOf(state: TeamState): Need[] {
   const needs: Need[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
   if (state.offeredRecipe) needs.push({ kind: 'recipe', recipe: state.offeredRecipe });
-  for (const approval of state.approvals.values()) needs.push({ kind: 'approval', approval });
+  for (const approval of state.approvals.values()) {
+    // A plan that the lead has left lying falls to the user.
+    if (!approval.isForLead || !state.working.has(lead)) needs.push({ kind: 'approval', approval });
+  }
+  for (const { name, hold } of state.working) {
+    if (hold !== undefined) needs.push({ kind: 'held', member: name, reason: hold });
+  }
   for (const message of state.questions.values()) needs.push({ kind: 'question', message });
   if (lead.error !== undefined) needs.push({ kind: 'lead-failed', error: lead.error });
   if (needs.length > 0 || isBusy(state)) return needs;

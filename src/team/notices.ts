@@ -1,6 +1,7 @@
 // The words of the mail that Muster itself sends to members.
 import { excerpt } from './excerpt';
-import { openBlockers, taskOf, type Job, type Task, type TeamState } from './state';
+import { nameKey } from './names';
+import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from './state';
 
 export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
 export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
@@ -12,7 +13,9 @@ const outcome = (task: Task): string =>
 function standing(state: TeamState, task: Task): string {
   const blockers = openBlockers(state, task).map(({ id }) => id);
   const blocked = blockers.length > 0 ? `, blocked by ${blockers.join(', ')}` : '';
-  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}, revision ${task.revision}${blocked}`;
+  const owner = state.members.get(nameKey(task.owner ?? ''));
+  const plan = owner && waitingPlan(owner) ? ', whose plan waits for approval' : '';
+  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}, revision ${task.revision}${blocked}`;
 }
 
 export const taskStarted = (state: TeamState, task: Task): string =>
@@ -82,6 +85,17 @@ export const agentClosed = (name: string, freed: Task[]): string =>
   paragraphs(
     `${name} has stopped: the user closed its terminal, or quit its agent.`,
     freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`,
+  );
+
+export const planSubmitted = (name: string, plan: string): string =>
+  paragraphs(`${name} changes nothing until you answer its plan with evaluate_plan. It wrote:`, plan);
+
+export const planEvaluated = (by: string, isApproved: boolean, feedback: string | undefined): string =>
+  paragraphs(
+    isApproved
+      ? `The ${by} has approved your plan. You have the tools to change files now. Carry it out.`
+      : `The ${by} has rejected your plan. Revise it, and call submit_plan again.`,
+    Boolean(feedback) && `Feedback: ${feedback ?? ''}`,
   );
 
 export const relaunched =

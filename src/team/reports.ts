@@ -3,12 +3,14 @@ import { clearDuty, noteReport } from './duty';
 import { notify, post } from './mailbox';
 import { LEAD } from './names';
 import { reminder, silentAfterReminder } from './notices';
-import { isGone, jobsOf, memberOf, tasksHeldBy, type Member, type TeamState } from './state';
+import { isGone, jobsOf, memberOf, tasksHeldBy, waitingPlan, type Member, type TeamState } from './state';
 
 /** At the end of a teammate's turn: forwards unreported closing text; failing that, reminds once; then tells the lead. */
 export function collectReport(change: Change, member: Member, closingText: string): void {
   const { state } = change;
   const { name } = member;
+  // The answer wakes it, and until then there is nothing to report.
+  if (waitingPlan(member)) return;
   const hasJob = jobsOf(state, name).length > 0;
   if (member.duty?.reported === false && closingText) {
     post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });

@@ -15,6 +15,7 @@ import type {
 import type { Isolation, Merge, Patch, Recipe, Verdict } from './merging/events';
 import type { TeamResult, Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
+import { freshBudget, type Budget, type Spend } from './spend';
 
 export interface Message extends Envelope {
   state: 'queued' | 'delivered' | 'seen';
@@ -44,13 +45,18 @@ export interface Task extends TaskFields {
   /** How often in a row it has come back from the queue. */
   returns: number;
   isAccepted?: boolean;
+  spend: Spend;
 }
 
 export type Entry =
   | { kind: 'briefing'; text: string }
   | { kind: 'mail'; messages: Message[]; cutAt?: number }
   | { kind: 'reply'; text: string; calls: ToolCall[] }
-  | { kind: 'result'; call: string; output: string; failed: boolean };
+  | { kind: 'result'; call: string; output: string; failed: boolean }
+  | { kind: 'summary'; text: string };
+
+/** A forked member's context begins with another's work, between two marks. */
+export type ContextEntry = Entry | { kind: 'fork'; edge: 'start' | 'end' };
 
 /** A tool call that has no result yet. */
 export interface OpenCall extends ToolCall {
@@ -93,11 +99,11 @@ export interface Member {
   waited: { mail: number; changes: number };
   subagents: Member[];
   transcript: Entry[];
-  /** The finished turns of the member it was forked from. */
-  inherited: Entry[];
+  /** What its model is shown after the prompt. */
+  context: ContextEntry[];
   /** The transcript's length when its last turn ended. */
   finishedEntries: number;
-  /** Its first briefing on its present host. */
+  /** Its first briefing on its present host, or the one that its last compaction wrote. */
   prompt?: string;
   /** The team's `edition` when it was last briefed. */
   briefedOn?: number;
@@ -107,6 +113,15 @@ export interface Member {
   /** Each file as it last read or wrote it, and whether it saw all of it. */
   seenFiles: Map<string, { digest: string; whole: boolean }>;
   todos: Todo[];
+  /** Its latest, since it last joined the team. */
+  plan?: Approval;
+  spend: Spend;
+  /** How many messages in a row have led up to its latest with no work in between, and who sent that. */
+  chatter: { length: number; with: string };
+  /** How often each call has failed since it last got anywhere. */
+  failures: Map<string, number>;
+  /** Why its turn stands still until the user lets it go on. */
+  hold?: string;
   /** What its host needs to resume it. */
   notes: Record<string, string>;
 }
@@ -132,7 +147,7 @@ export interface TeamState {
   goals: Goal[];
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
-  budget: { requests: number; raisedBy: number };
+  budget: Budget;
   /** What has happened that the lead has not been woken for. */
   news: { tasks: Set<Task>; mail: boolean };
   /** What `wait_agent` reports, mail aside. */
@@ -172,7 +187,7 @@ export interface TeamState {
 
   callCount: number;
   approvalCount: number;
-  /** Approvals that wait for the user. */
+  /** Approvals that wait for an answer. */
   approvals: Map<string, Approval>;
   jobs: Map<string, Job>;
   runningJobs: Set<Job>;
@@ -189,7 +204,7 @@ export const emptyTeam = (id: string): TeamState => ({
   archived: false,
   goals: [],
   edition: 0,
-  budget: { requests: 0, raisedBy: 0 },
+  budget: freshBudget(),
   news: { tasks: new Set(), mail: false },
   changes: [],
   members: new Map(),
@@ -233,6 +248,12 @@ export const isGone = ({ life }: Member): boolean => life === 'stopped' || life 
 export const isTeammate = ({ name, profile }: Member): boolean => name !== LEAD && profile.parent === undefined;
 export const isHosted = ({ profile }: Member): boolean => profile.host !== OUTSIDE;
 export const isActive = (state: TeamState): boolean => !state.archived && !state.pause;
+
+/** Whether its turn may take a step. */
+export const mayWork = (state: TeamState, member: Member): boolean =>
+  isActive(state) && member.life === 'live' && member.hold === undefined;
+
+export const waitingPlan = ({ plan }: Member): Approval | undefined => (plan?.answer ? undefined : plan);
 
 /** Whether a turn could start for it. */
 export const isIdle = (state: TeamState, member: Member): boolean =>

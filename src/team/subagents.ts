@@ -8,7 +8,7 @@ import type { Job, Member } from './state';
 import { runningSubagents } from './turns';
 
 export interface Delegation {
-  profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'readOnly'> & { description: string };
+  profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'readOnly' | 'mustPlan'> & { description: string };
   prompt: string;
   fork: boolean;
   foreground?: boolean;

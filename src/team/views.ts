@@ -4,7 +4,17 @@ import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './excerpt';
 import type { Verdict } from './merging/events';
 import { MODEL_HOST } from './names';
-import { inboxOf, isReady, tasksHeldBy, type Member, type Message, type Task, type TeamState } from './state';
+import { isPlanning } from './plans';
+import {
+  inboxOf,
+  isReady,
+  tasksHeldBy,
+  waitingPlan,
+  type Member,
+  type Message,
+  type Task,
+  type TeamState,
+} from './state';
 
 export interface TeamView {
   id: string;
@@ -31,6 +41,7 @@ export interface MemberView {
   result?: string;
   error?: string;
   parent?: string;
+  planning?: true;
 }
 
 export interface TaskView {
@@ -77,6 +88,7 @@ const WAITS_FOR: Record<Pause['cause'], string> = {
   model: 'resume',
   git: 'resume',
   budget: 'budget',
+  settings: "your answer on the repository's settings",
 };
 
 /** Optional fields are absent, not `undefined`, so a view equals its own JSON. */
@@ -109,6 +121,7 @@ export function memberView(state: TeamState, member: Member, activity: Activity 
     result: result && excerpt(result, RESULT_PREVIEW),
     error: member.error,
     parent,
+    planning: isPlanning(member) || undefined,
   });
 }
 
@@ -118,8 +131,10 @@ function standing(
   live: Activity | undefined,
 ): Pick<MemberView, 'status' | 'activity'> {
   if (member.life === 'failed' || member.life === 'stopped') return { status: member.life };
-  // An agent can be starting, or stand at a dialog, with no turn to take.
+  if (member.hold !== undefined) return { status: 'waiting', activity: 'the user: held in a loop' };
   const isAtRest = !state.working.has(member);
+  if (isAtRest && waitingPlan(member)) return { status: 'waiting', activity: 'approval of its plan' };
+  // An agent can be starting, or stand at a dialog, with no turn to take.
   if (isAtRest && (!live || live.status === 'working' || member.profile.host === MODEL_HOST)) return { status: 'idle' };
   const approval = member.openCalls.find((call) => call.approval && !call.approval.answer)?.approval;
   if (approval) return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };

@@ -1,15 +1,20 @@
 import * as z from 'zod';
 import type { Team } from '../engine/team';
+import { onlyReads } from '../permissions/allow-list';
+import { commandsIn } from '../permissions/command-line';
 import { judgeCommand } from '../permissions/judge';
+import { READING_COMMANDS, READING_ENV } from '../permissions/reading-commands';
 import { finishJob, startJob } from '../team/jobs';
 import { MUSTER } from '../team/names';
-import { messageOf } from '../team/refusal';
+import { writingBan } from '../team/plans';
+import { messageOf, Refusal } from '../team/refusal';
 import type { Job } from '../team/state';
 import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
-import { locateFolder } from '../workspace/paths';
+import { leadsOut, locateFolder } from '../workspace/paths';
+import type { Shell } from '../workspace/shell';
 import type { Workspace } from '../workspace/workspace';
 import { clearToStart, workplaceOf } from './gate';
-import { defineTool, words, type Tool } from './tool';
+import { actingMember, defineTool, FailedOutput, words, type Call, type Tool } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 const MAX_TIMEOUT_MS = 24 * 3_600_000;
@@ -19,6 +24,32 @@ const backgroundCommands = new WeakMap<Job, RunningCommand>();
 /** What a background command has printed so far. */
 export const outputSoFar = (job: Job): string | undefined => backgroundCommands.get(job)?.output();
 
+/** Where the line is to run, and what a prefix may be matched against. It refuses a member that may only read any other line. */
+async function placeCommand(
+  call: Call,
+  line: string,
+  shell: Shell,
+): Promise<{ cwd: string; env: Record<string, string>; reach?: { line: string } }> {
+  const isBash = shell.name !== 'PowerShell';
+  const reads = isBash && onlyReads(line);
+  const ban = writingBan(call.team.state, actingMember(call));
+  if (ban !== undefined && !reads) {
+    const readers = isBash ? ` You may run, with plain arguments: ${READING_COMMANDS.join(', ')}.` : '';
+    throw new Refusal('NOT_ALLOWED', `A command that could write ${ban}${readers}`);
+  }
+  const { root, env, cwd: folder } = await workplaceOf(call, reads ? 'read' : 'run');
+  const { file: cwd } = await locateFolder(root, folder);
+  // A list of prefixes judges only words, and a word can name a link.
+  const exits = await Promise.all(
+    (commandsIn(line) ?? []).flatMap(([, ...args]) => args.map((arg) => leadsOut(root, cwd, arg))),
+  );
+  return {
+    cwd,
+    env: { ...env, ...(reads && READING_ENV) },
+    reach: isBash && !exits.includes(true) ? { line } : undefined,
+  };
+}
+
 export const commandTool = ({ shell }: Workspace): Tool =>
   defineTool({
     name: 'run_command',
@@ -26,7 +57,6 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       `Runs a ${shell.name} command in your folder, with no input, and gives its output and exit code. ` +
       'Whatever it starts ends with it.',
     audience: 'session',
-    writesFiles: true,
     input: {
       command: words,
       timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),
@@ -38,14 +68,13 @@ export const commandTool = ({ shell }: Workspace): Tool =>
     async run({ command, timeout_ms: timeoutMs, run_in_background: inBackground }, call) {
       const { team, caller } = call;
       checkCommand(command);
-      const { root, env, cwd: folder } = await workplaceOf(call, 'run');
-      const { file: cwd } = await locateFolder(root, folder);
+      const { cwd, env, reach } = await placeCommand(call, command, shell);
       const reason = judgeCommand(team.env.settings().permissions, shell.name);
-      await clearToStart(call, { kind: 'command', subject: command, reason });
+      await clearToStart(call, { kind: 'command', subject: command, reason, reach });
       if (!inBackground) {
         const options = { cwd, env, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
-        const { report } = await startCommand(shell, command, options).done;
-        return () => report;
+        const { succeeded, report } = await startCommand(shell, command, options).done;
+        return () => (succeeded ? report : new FailedOutput(report));
       }
       return (change) => {
         const job = startJob(change, { owner: caller, description: command });

@@ -32,7 +32,7 @@ export interface ContributedTool {
 
 export const contributedTools = (tools: Tool[]): ContributedTool[] =>
   tools
-    .filter(({ audience }) => audience !== 'session' && audience !== 'subagent')
+    .filter(({ audience }) => !['session', 'subagent', 'planner'].includes(audience))
     .map((tool) => ({
       tool,
       description: `For leading a Muster team of coding agents. ${DESCRIPTIONS[tool.name] ?? tool.description}`,

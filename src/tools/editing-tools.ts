@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { grantsPower, judgeEdit } from '../permissions/judge';
 import type { Decision } from '../team/change';
 import { aliasesOf } from '../workspace/aliases';
+import { showable } from '../workspace/changed-lines';
 import { planDelete, planMove, planReplace, planWrite, type Edit } from '../workspace/edits';
 import { explainFailure } from '../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
@@ -22,19 +23,21 @@ export function editingTools({ editor }: Workspace): Tool[] {
     call: Call,
     written: string[],
     planWith: (find: Find) => Promise<Edit>,
-    detail?: string,
   ): Promise<Decision<string>> {
     const explain = explainFailure(`change ${written.join(' or ')}`);
     const { root, cwd } = await workplaceOf(call, 'edit');
     const plan = (): Promise<Edit> => planWith((path, options) => locate(root, cwd, path, options));
     const proposed = await plan().catch(explain);
     // A link can lead into a file that grants power, or out of one, so every name of a file counts.
-    const reason = judgeEdit(call.team.env.settings().permissions, [
+    const names = [
       ...proposed.paths,
       ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
       ...(await aliasesOf(root, proposed.paths, grantsPower)),
-    ]);
-    await clearToStart(call, { kind: 'edit', subject: proposed.summary, detail, reason });
+    ];
+    const reason = judgeEdit(call.team.env.settings().permissions, names);
+    const reach = names.some(grantsPower) ? undefined : { paths: proposed.paths };
+    const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;
+    await clearToStart(call, { kind: 'edit', subject: proposed.summary, reason, reach, ...shown });
     const apply = async (): Promise<Edit> => {
       const edit = await plan();
       if (edit.summary !== proposed.summary) throw targetChanged();
@@ -64,7 +67,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
           const place = await find(path);
           return planWrite(editor, place, content, sightOf(call, place));
         };
-        return make(call, [path], plan, content);
+        return make(call, [path], plan);
       },
     }),
     defineTool({
@@ -77,7 +80,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
           const place = await find(path);
           return planReplace(editor, place, { oldText, newText }, sightOf(call, place));
         };
-        return make(call, [path], plan, `${oldText.replace(/^/gm, '- ')}\n${newText.replace(/^/gm, '+ ')}`);
+        return make(call, [path], plan);
       },
     }),
     defineTool({

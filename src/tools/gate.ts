@@ -1,6 +1,7 @@
 // What stands between a model's call and its effect on the user's machine.
 import { cancelled } from '../engine/team';
 import type { Purpose, Workplace } from '../engine/workshop';
+import { isAlwaysAllowed } from '../permissions/judge';
 import { requestApproval } from '../team/approvals';
 import type { Decision } from '../team/change';
 import type { ApprovalRequest } from '../team/events';
@@ -10,7 +11,7 @@ import type { Sight } from '../workspace/edits';
 import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
 
-type Request = Pick<ApprovalRequest, 'kind' | 'subject' | 'detail'> & { reason: string | undefined };
+type Request = Pick<ApprovalRequest, 'kind' | 'subject' | 'detail' | 'diff' | 'reach'> & { reason: string | undefined };
 
 /** For tools that only a model session can call. */
 const sessionOf = ({ team, caller, open }: Call): { member: Member; open: OpenCall } => ({
@@ -40,7 +41,7 @@ export async function clearToStart(call: Call, request: Request): Promise<void> 
     });
 
   const { reason } = request;
-  if (reason !== undefined && !open.approval) {
+  if (reason !== undefined && !open.approval && !isAlwaysAllowed(team.env.settings(), request.reach)) {
     await commit((change) => requestApproval(change, { ...request, reason, member: caller, call: open.id }));
   }
   // A request from before a restart is picked up again, and its answer holds even if the settings have changed.

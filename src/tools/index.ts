@@ -5,6 +5,7 @@ import { controlTools } from './control-tools';
 import { editingTools } from './editing-tools';
 import { jobTools } from './job-tools';
 import { mailTools } from './mail-tools';
+import { planTools } from './plan-tools';
 import { readingTools } from './reading-tools';
 import { rosterTools } from './roster-tools';
 import { staffingTools } from './staffing-tools';
@@ -18,6 +19,7 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   commandTool(workspace),
   ...staffingTools,
   ...rosterTools,
+  ...planTools,
   ...boardTools,
   ...mailTools,
   ...controlTools,

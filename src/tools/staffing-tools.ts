@@ -23,7 +23,8 @@ const recruit = z.strictObject({
   thinking: thinking.optional(),
   host: words.optional().describe('Where it runs. The default is where you do.'),
   cwd: words.optional().describe('A folder inside the workspace to work in.'),
-  read_only: z.boolean().optional().describe('It cannot change files or run commands.'),
+  read_only: z.boolean().optional().describe('It cannot change files, and runs only commands that read.'),
+  plan_mode_required: z.boolean().optional().describe('It only reads until its plan is approved.'),
   context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
 });
 
@@ -41,9 +42,9 @@ const resolveModelTool = defineTool({
 });
 
 async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
-  const { prompt, context, read_only: readOnly, cwd, ...named } = input;
+  const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, ...named } = input;
   const former = team.state.members.get(nameKey(input.name))?.profile;
-  const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly };
+  const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly, mustPlan: mustPlan ?? former?.mustPlan };
   checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
   if (cwd !== undefined) {
     const { root } = await team.workshop.enter(leadOf(team.state), 'read');

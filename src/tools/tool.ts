@@ -24,13 +24,15 @@ export const actingMember = ({ team, caller }: Call): Member =>
 
 /**
  * - `lead`: the lead and the user.
+ * - `approver`: those, for plans that are the lead's to approve.
+ * - `planner`: a member in plan mode.
  * - `roster`: every member of the roster, and the user.
  * - `board`: those, and subagents that share the board.
  * - `everyone`: those, and all subagents.
  * - `subagent`: subagents alone.
  * - `session`: a model session, from its own loop only.
  */
-export type Audience = 'lead' | 'roster' | 'board' | 'everyone' | 'subagent' | 'session';
+export type Audience = 'lead' | 'approver' | 'planner' | 'roster' | 'board' | 'everyone' | 'subagent' | 'session';
 
 interface Traits {
   name: string;
@@ -39,7 +41,7 @@ interface Traits {
   audience: Audience;
   /** It works on a team that can only be read. */
   reads?: true;
-  /** It can change the user's files, so a read-only member may not call it. */
+  /** It can change the user's files, so a member that is read-only or in plan mode may not call it. */
   writesFiles?: true;
   /** Narrows the audience further. `team` is an id. */
   offeredTo?: (team: string, member: Profile) => boolean;
@@ -52,6 +54,11 @@ export interface Tool extends Traits {
    * call's result are stored as one record. A call that a crash cut off is made again, unless it was `started`.
    */
   prepare(input: unknown, call: Call): Promise<Decision<unknown>>;
+}
+
+/** The value of a call that was made, and went wrong: a command that exits with an error. */
+export class FailedOutput {
+  constructor(readonly text: string) {}
 }
 
 export function defineTool<Shape extends z.ZodRawShape>(

@@ -3,12 +3,14 @@ import type { Disposable } from '../engine/emitter';
 import { cancelled, type Team } from '../engine/team';
 import type { ToolSpec } from '../models/port';
 import type { Change } from '../team/change';
+import { repeatWarning } from '../team/loops';
 import { hasAuthority, nameKey, USER } from '../team/names';
+import { isPlanning, writingBan } from '../team/plans';
 import { messageOf, Refusal, type Result } from '../team/refusal';
 import { isGone, memberOf } from '../team/state';
 import { WorkspaceError } from '../workspace/workspace';
 import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
-import type { Audience, Call, Tool } from './tool';
+import { FailedOutput, type Audience, type Call, type Tool } from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
 export class Toolbox {
@@ -40,7 +42,9 @@ export class Toolbox {
     const { team, caller, open } = call;
     const isOpen = (): boolean => !open || memberOf(team.state, caller).openCalls.includes(open);
     const record = (change: Change, output: string, failed: boolean): void => {
-      if (open && isOpen()) change.emit({ type: 'call-finished', member: caller, call: open.id, output, failed });
+      if (!open || !isOpen()) return;
+      const warning = failed ? repeatWarning(memberOf(team.state, caller), open) : '';
+      change.emit({ type: 'call-finished', member: caller, call: open.id, output: output + warning, failed });
     };
     try {
       const tool = this.find(name, call);
@@ -49,7 +53,8 @@ export class Toolbox {
         if (!isOpen() || (call.signal.aborted && !open?.started)) throw cancelled();
         checkWritable(tool, call);
         const decided = decide(change);
-        record(change, typeof decided === 'string' ? decided : JSON.stringify(decided ?? null), false);
+        if (decided instanceof FailedOutput) record(change, decided.text, true);
+        else record(change, typeof decided === 'string' ? decided : JSON.stringify(decided ?? null), false);
         return decided;
       });
       return { ok: true, value };
@@ -102,10 +107,15 @@ function checkWritable(tool: Tool, { team, caller }: Call): void {
 
 /** Why `caller` may not use the tool, if so. */
 function objection(tool: Tool, { state, env }: Team, caller: string, inSession: boolean): string | undefined {
-  const profile = state.members.get(nameKey(caller))?.profile;
+  const member = state.members.get(nameKey(caller));
+  const profile = member?.profile;
   const isSubagent = profile?.parent !== undefined;
   const objections: Record<Audience, string | false> = {
     lead: !hasAuthority(caller) && 'is for the lead. Ask the lead for what you need.',
+    approver:
+      !(hasAuthority(caller) && env.settings().planApprover === 'lead') &&
+      'is for whoever muster.planApprover names. The user answers plans in the editor.',
+    planner: !(member && isPlanning(member)) && 'is only for a member in plan mode, until its plan is approved.',
     roster: isSubagent && 'is not for subagents. Use report to reach your parent.',
     board: isSubagent && !profile.sharesBoard && 'is only for subagents that were started with share_todos.',
     everyone: false,
@@ -115,7 +125,8 @@ function objection(tool: Tool, { state, env }: Team, caller: string, inSession: 
   if (caller !== USER && env.settings().disabledTools.some((name) => canonicalName(name) === tool.name)) {
     return 'is turned off by the setting muster.tools.disabled. Do without it.';
   }
-  if (tool.writesFiles && profile?.readOnly) return 'is not for read-only members. Report what should change instead.';
+  const ban = tool.writesFiles && member && writingBan(state, member);
+  if (ban) return ban;
   if (profile && tool.offeredTo?.(state.id, profile) === false) return 'is not one of your tools. Do without it.';
   return objections[tool.audience] || undefined;
 }

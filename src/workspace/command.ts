@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
+import { sleepAwake } from './awake';
 import type { Shell } from './shell';
 import { WorkspaceError } from './workspace';
 
@@ -101,7 +102,13 @@ export function startCommand(
   }
   const cancel = (): void => stop('stopped before it finished');
   signal.addEventListener('abort', cancel);
-  if (timeoutMs !== undefined) timers.push(setTimeout(() => stop(`timed out after ${timeoutMs} ms`), timeoutMs));
+  const over = new AbortController();
+  if (timeoutMs !== undefined) {
+    sleepAwake(timeoutMs, over.signal).then(
+      () => stop(`timed out after ${timeoutMs} ms`),
+      () => undefined,
+    );
+  }
 
   child.on('exit', () => {
     lifeline?.destroy();
@@ -124,6 +131,7 @@ export function startCommand(
   return {
     output: () => output.toString(),
     done: done.finally(() => {
+      over.abort();
       timers.forEach(clearTimeout);
       signal.removeEventListener('abort', cancel);
     }),

@@ -1,6 +1,7 @@
 // An edit is planned before it is made, so that the user is asked only about edits that would work.
 import { access, constants, lstat, mkdir, rename, stat, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Diff } from './changed-lines';
 import { replaceOnce, withLineEndsOf } from './line-ends';
 import type { Place } from './paths';
 import { replaceFile } from './replace-file';
@@ -20,6 +21,8 @@ export interface Edit {
   paths: string[];
   /** What the member knows of the first path afterwards. */
   sight?: Sight;
+  /** For an edit of a file's text. */
+  diff?: Diff;
   apply(): Promise<void>;
 }
 
@@ -101,6 +104,7 @@ async function planSave(
     summary: `${verb} ${path}`,
     paths: [path],
     sight: { digest: digestOf(bytes), whole },
+    diff: { path, before: before?.text ?? '', after: text },
     apply: () => replaceFile(file, bytes),
   };
 }

@@ -46,6 +46,12 @@ export async function locate(root: string, cwd: string, written: string, { linkI
   throw new WorkspaceError('NOT_ALLOWED', `${JSON.stringify(written)} ${how}. Use a relative path inside it.`);
 }
 
+/** Whether `word`, taken as a path, looks to be inside `root` and is not. */
+export async function leadsOut(root: string, cwd: string, word: string): Promise<boolean> {
+  const asked = resolve(cwd, word);
+  return isInside(root, asked) && !isInside(root, await realpath(asked).catch(() => asked));
+}
+
 export async function locateFolder(root: string, written: string): Promise<Place> {
   const place = await locate(root, '', written);
   if ((await stat(place.file).catch(ignoreMissing))?.isDirectory()) return place;

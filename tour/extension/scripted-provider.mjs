@@ -53,12 +53,13 @@ export function registerScriptedProvider(vendor, answer) {
       token.onCancellationRequested(() => aborter.abort());
       // Call ids repeat from reply to reply, as some providers' do.
       let calls = 0;
-      const report = (part) =>
-        progress.report(
-          part.kind === 'text'
-            ? new vscode.LanguageModelTextPart(part.text)
-            : new vscode.LanguageModelToolCallPart(`call_${calls++}`, part.name, part.input),
-        );
+      function report({ kind, text, name, input, usage }) {
+        if (kind === 'text') progress.report(new vscode.LanguageModelTextPart(text));
+        if (kind === 'call') progress.report(new vscode.LanguageModelToolCallPart(`call_${calls++}`, name, input));
+        if (kind !== 'usage') return;
+        const counts = JSON.stringify({ prompt_tokens: usage.input, completion_tokens: usage.output });
+        progress.report(new vscode.LanguageModelDataPart(new TextEncoder().encode(counts), 'usage'));
+      }
       const read = () => ({ model: `${vendor}/${model.id}`, messages: messages.map(toPromptMessage), tools });
       await answer(read, report, aborter.signal);
     },

@@ -5,21 +5,23 @@ import { Composer } from './composer';
 import { listen, savedDraft, saveDraft } from './host';
 import './inbox.css';
 import { MessageList } from './message-list';
+import { Queue } from './queue';
 import { reduce } from './state';
 
 function Inbox(): VNode | null {
-  const [state, dispatch] = useReducer(reduce, { messages: [], draft: savedDraft() });
+  const [state, dispatch] = useReducer(reduce, { messages: [], prompts: [], draft: savedDraft() });
   useEffect(() => listen(dispatch), []);
   useEffect(() => saveDraft(state.draft), [state.draft]);
 
-  const { team, messages } = state;
+  const { team, messages, prompts } = state;
   if (team === undefined) return null;
   if (team === null) return <p class="hint">The mail of a team's members shows here.</p>;
   return (
     <>
+      <Queue team={team.id} prompts={prompts} />
       <MessageList key={team.id} messages={messages} hasEarlier={team.hasEarlier} />
       {team.readOnly ? (
-        <footer class="hint">{team.readOnly}</footer>
+        prompts.length === 0 && <footer class="hint">{team.readOnly}</footer>
       ) : (
         <Composer team={team} state={state} dispatch={dispatch} />
       )}

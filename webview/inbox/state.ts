@@ -1,10 +1,11 @@
-import type { InboxMessage, InboxTeam, ToInbox } from '../../src/view-messages/inbox';
+import type { InboxMessage, InboxPrompt, InboxTeam, ToInbox } from '../../src/view-messages/inbox';
 import type { Draft } from './host';
 
 export interface State {
   /** `undefined` until the host has answered, and `null` if there is no team. */
   team?: InboxTeam | null;
   messages: InboxMessage[];
+  prompts: InboxPrompt[];
   draft: Draft;
   /** The text that is on its way. It leaves the box only when the host has stored it. */
   sending?: string;
@@ -21,6 +22,8 @@ export function reduce(state: State, action: Action): State {
       const merged = new Map([...(action.whole ? [] : state.messages), ...action.messages].map((one) => [one.id, one]));
       return { ...state, team: action.team, messages: [...merged.values()] };
     }
+    case 'queue':
+      return { ...state, prompts: action.prompts };
     case 'edit':
       return { ...state, draft: { ...state.draft, ...action.draft }, outcome: undefined };
     case 'sending':

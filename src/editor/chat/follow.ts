@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import type { TeamEvent } from '../../team/events';
 import { isBusy, isFailure } from '../../team/merging/state';
-import { LEAD, USER } from '../../team/names';
+import { LEAD, MUSTER, USER } from '../../team/names';
 import { markRead } from '../../team/receipts';
 import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/state';
 import { interrupt } from '../../team/turn-endings';
@@ -67,6 +67,10 @@ export async function follow(
       position++;
       shownMail.push(message);
       if (message.delivery === 'wakeup') continue;
+      if (message.from === MUSTER && !message.content.includes('\n')) {
+        stream.markdown(sentenceInMarkdown(message.content));
+        continue;
+      }
       stream.markdown(
         `\n\n${message.from === LEAD ? message.content : `**${inMarkdown(message.from)}:**\n\n${codeBlock(message.content)}`}\n\n`,
       );

@@ -5,7 +5,7 @@ import { isFailure } from '../../team/merging/state';
 import type { CommandId } from '../commands/ids';
 import { sentenceInMarkdown } from '../texts/plain';
 import { filesMarkdown } from '../texts/results';
-import { spendText } from '../texts/summaries';
+import { budgetParts } from '../texts/spending';
 
 const CHANGE_BUTTONS: [title: string, command: CommandId][] = [
   ['Review Changes', 'muster.reviewChanges'],
@@ -30,7 +30,8 @@ export async function showOutcome(
   const hasChange = result !== undefined && result.files > 0;
   if (goal === undefined && !hasChange) return;
   stream.markdown('\n\n---\n\n');
-  if (goal !== undefined) stream.markdown(`Finished, with ${spendText(team)}. The team stays for your next goal.\n\n`);
+  if (goal !== undefined)
+    stream.markdown(`Finished, with ${budgetParts(team).join(', ')}. The team stays for your next goal.\n\n`);
   if (hasChange) stream.markdown(filesMarkdown((await team.workshop.review.diff()).changes));
   // A failure has been shown already, with its own buttons.
   if (finalCheck.verdict && !isFailure(finalCheck.verdict) && (hasChange || !result)) {

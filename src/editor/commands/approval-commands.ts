@@ -1,75 +1,104 @@
 // Answering what waits for the user.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import { answerApproval } from '../../team/approvals';
+import { answerApproval, findApproval } from '../../team/approvals';
+import { release } from '../../team/loops';
 import { USER } from '../../team/names';
-import { Refusal } from '../../team/refusal';
 import type { Approval } from '../../team/state';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import { checkWritable } from '../steering';
-import { oneLine, visible } from '../texts/plain';
-import { answered, askText, choose } from './asking';
+import { canAlwaysAllow } from '../texts/approval-prompts';
+import { inWidget, oneLine, visible } from '../texts/plain';
+import { askAbout, askMember, askText, choose } from './asking';
+import { alwaysAllow } from './consent-commands';
 import type { Commands, Target } from './ids';
+import { confirmUnlessPressed, isPressed } from './proof';
 
-/** More than this does not fit a dialog, and opens in an editor beside it. */
-const DIALOG_CHARS = 1000;
-const DIALOG_LINES = 15;
+interface Request {
+  team: Team;
+  approval: Approval;
+}
+
+const answer = ({ team, approval }: Request, allowed: boolean, reason?: string): Promise<void> =>
+  team.commit(USER, (change) => answerApproval(change, approval.id, allowed, reason));
+
+async function refuseWithReason(request: Request): Promise<void> {
+  const reason = await askText({ title: `Tell ${request.approval.member} why, or what to do instead` });
+  await answer(request, false, reason.trim() || undefined);
+}
 
 export function approvalCommands(desk: Desk, documents: Documents): Commands {
-  async function find(target: Target, title: string): Promise<{ team: Team; approval: Approval }> {
+  async function find(target: Target, title: string): Promise<Request> {
     const team = checkWritable(await desk.team(target.team));
-    const { approvals } = team.state;
-    if (target.approval === undefined) {
-      const choices = [...approvals.values()].map((value) => ({
-        label: value.subject,
-        description: value.member,
-        value,
-      }));
-      return { team, approval: await choose(title, choices, 'No request is waiting for approval.') };
-    }
-    const approval = approvals.get(target.approval);
-    if (approval) return { team, approval };
-    throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member was interrupted.');
+    if (target.approval !== undefined) return { team, approval: findApproval(team.state, target.approval) };
+    const choices = [...team.state.approvals.values()].map((value) => ({
+      label: value.subject,
+      description: value.member,
+      value,
+    }));
+    return { team, approval: await choose(title, choices, 'No request is waiting for approval.') };
   }
 
-  const answer = (team: Team, { id }: Approval, allowed: boolean, reason?: string): Promise<void> =>
-    team.commit(USER, (change) => answerApproval(change, id, allowed, reason));
+  async function allowFromNowOn({ team, approval }: Request): Promise<void> {
+    await alwaysAllow(desk, findApproval(team.state, approval.id));
+  }
 
-  async function review(team: Team, approval: Approval): Promise<void> {
-    const { id, member, kind, subject, reason, detail } = approval;
-    const text = visible([subject, detail].filter(Boolean).join('\n\n'));
-    const fits = text.length <= DIALOG_CHARS && text.split('\n').length <= DIALOG_LINES;
+  /** Shows all that is asked for, and gives the button that the user pressed. */
+  async function present({ team, approval }: Request, buttons: string[]): Promise<string | undefined> {
+    const { id, member, kind, subject, reason, detail, diff } = approval;
+    if (kind === 'plan') {
+      await documents.showText(`${team.id}/${id}/Plan of ${member}.md`, visible(detail ?? ''));
+      return vscode.window.showWarningMessage(`Approve the plan of ${member}?`, ...buttons);
+    }
+    if (diff) {
+      await documents.showDiff(`${team.id}/${id}`, diff, `${member} asks: ${oneLine(subject)}`);
+      return vscode.window.showWarningMessage(inWidget(`Allow ${member} to make this edit? ${reason}`), ...buttons);
+    }
     const question = `Allow ${member} to ${kind === 'command' ? 'run this command' : 'make this edit'}?`;
-    if (!fits) await documents.showText(`${team.id}/${id}.txt`, text);
-    const options = fits ? { modal: true, detail: `${text}\n\n${visible(reason)}` } : {};
-    const pressed = answered(
-      await vscode.window.showWarningMessage(question, options, 'Allow', 'Refuse', 'Refuse with a Reason'),
-    );
-    const why =
-      pressed === 'Refuse with a Reason'
-        ? await askText({ title: `Tell ${member} why, or what to do instead` })
-        : undefined;
-    await answer(team, approval, pressed === 'Allow', why);
+    const text = [subject, detail, reason].filter(Boolean).join('\n\n');
+    return askAbout(documents, { question, text, path: `${team.id}/${id}.txt` }, buttons);
+  }
+
+  async function review(request: Request): Promise<void> {
+    const allow = (): Promise<void> => answer(request, true);
+    const answers: Record<string, () => Promise<void>> =
+      request.approval.kind === 'plan'
+        ? { Approve: allow, 'Reject with Feedback': () => refuseWithReason(request) }
+        : {
+            Allow: allow,
+            ...(canAlwaysAllow(request.approval) && { 'Always Allow…': () => allowFromNowOn(request) }),
+            Refuse: () => answer(request, false),
+            'Refuse with a Reason': () => refuseWithReason(request),
+          };
+    await answers[(await present(request, Object.keys(answers))) ?? '']?.();
   }
 
   return {
     async 'muster.allow'(target) {
-      const { team, approval } = await find(target, 'Allow Request');
-      // A row shows one short line. Nothing is allowed on the strength of a part of it.
-      const isShownWhole = oneLine(approval.subject) === approval.subject.trim();
-      await (isShownWhole ? answer(team, approval, true) : review(team, approval));
+      const request = await find(target, 'Allow Request');
+      const { kind, subject } = request.approval;
+      // A row shows one short line. No command is allowed on the strength of a part of it.
+      const isShownWhole = kind === 'plan' || oneLine(subject) === subject.trim();
+      await (isPressed(target) && isShownWhole ? answer(request, true) : review(request));
     },
+    'muster.alwaysAllow': async (target) => allowFromNowOn(await find(target, 'Always Allow')),
     async 'muster.refuse'(target) {
-      const { team, approval } = await find(target, 'Refuse Request');
-      await answer(team, approval, false, target.text);
+      const request = await find(target, 'Refuse Request');
+      await (isPressed(target) ? answer(request, false) : review(request));
     },
-    async 'muster.reviewRequest'(target) {
-      const { team, approval } = await find(target, 'Review Request');
-      await review(team, approval);
+    'muster.refuseWithReason': async (target) => refuseWithReason(await find(target, 'Refuse Request')),
+    'muster.reviewRequest': async (target) => review(await find(target, 'Review Request')),
+    async 'muster.releaseMember'(target) {
+      const team = checkWritable(await desk.team(target.team));
+      const member = await askMember(team, target, 'Let It Go On', ({ hold }) => hold !== undefined);
+      await confirmUnlessPressed(target, `Let ${member.name} go on?`, visible(member.hold ?? ''), 'Let It Go On');
+      await team.commit(USER, (change) => release(change, member));
     },
-    async 'muster.dismissQuestion'({ team: id, member = '' }) {
-      const team = checkWritable(await desk.team(id));
+    async 'muster.dismissQuestion'(target) {
+      const { member = '' } = target;
+      const team = checkWritable(await desk.team(target.team));
+      await confirmUnlessPressed(target, `Dismiss the question of ${member}?`, 'It gets no answer.', 'Dismiss');
       await team.commit(USER, (change) => {
         if (change.state.questions.has(member)) change.emit({ type: 'question-dismissed', member });
       });

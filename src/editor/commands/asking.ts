@@ -5,7 +5,8 @@ import { findMember } from '../../team/addresses';
 import { findTask } from '../../team/board';
 import { Refusal } from '../../team/refusal';
 import type { Member, Task } from '../../team/state';
-import { inWidget } from '../texts/plain';
+import type { Documents } from '../documents';
+import { inWidget, visible } from '../texts/plain';
 import { boardOf, statusText, taskStanding } from '../texts/summaries';
 import type { Target } from './ids';
 
@@ -43,6 +44,22 @@ export async function choose<T>(title: string, choices: Choice<T>[], none: strin
 
 export async function confirm(question: string, detail: string, button: string): Promise<void> {
   answered(await vscode.window.showWarningMessage(inWidget(question), { modal: true, detail }, button));
+}
+
+/** More than this does not fit a dialog. */
+const DIALOG_CHARS = 1000;
+const DIALOG_LINES = 15;
+
+/** Asks with the whole of `text` in view: in a dialog, or else in an editor named `path`. */
+export async function askAbout(
+  documents: Documents,
+  { question, text, path }: { question: string; text: string; path: string },
+  buttons: string[],
+): Promise<string | undefined> {
+  const detail = visible(text);
+  const fits = detail.length <= DIALOG_CHARS && detail.split('\n').length <= DIALOG_LINES;
+  if (!fits) await documents.showText(path, detail);
+  return vscode.window.showWarningMessage(question, fits ? { modal: true, detail } : {}, ...buttons);
 }
 
 export async function askMember(

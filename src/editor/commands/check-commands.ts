@@ -14,9 +14,11 @@ import type { Documents } from '../documents';
 import { rememberRecipe } from '../recipe-settings';
 import { checkWritable } from '../steering';
 import { inWidget, visible } from '../texts/plain';
+import { recipeText } from '../texts/results';
 import { paragraphs } from '../texts/summaries';
 import { answered } from './asking';
 import type { Commands, Target } from './ids';
+import { confirmUnlessPressed } from './proof';
 
 /** For every team that waits for it, since the answer is the workspace's. */
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
@@ -72,6 +74,7 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
       const { offeredRecipe } = checkWritable(await desk.team(target.team)).state;
       if (!offeredRecipe)
         throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
+      await confirmUnlessPressed(target, 'Use these?', visible(recipeText(offeredRecipe)), 'Use These');
       await answer(offeredRecipe);
     },
     async 'muster.chooseRecipe'() {
@@ -99,7 +102,7 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
           );
         }
         change.emit({ type: 'folder-shared' });
-        resume(change, desk.env.settings().requestBudget);
+        resume(change, desk.env.settings().budget);
       });
     },
   };

@@ -15,7 +15,13 @@ export type CommandId = `muster.${
   | 'shutdownTeam'
   | 'raiseBudget'
   | 'allow'
+  | 'alwaysAllow'
   | 'refuse'
+  | 'refuseWithReason'
+  | 'releaseMember'
+  | 'reviewSettings'
+  | 'manageConsents'
+  | 'changeModel'
   | 'reviewRequest'
   | 'dismissQuestion'
   | 'openTerminal'
@@ -67,9 +73,13 @@ export const target = z.object({
   job: z.string().optional(),
   /** Where a new member is to run. */
   host: z.string().optional(),
+  /** The model whose members are meant. */
+  model: z.string().optional(),
+  /** Set by Muster's own rows and buttons. */
+  proof: z.string().optional(),
   /** A goal's number, from 1. */
   goal: z.int().optional(),
-  /** The goal, name or message that the command would otherwise ask for. */
+  /** The goal, name, model or message that the command would otherwise ask for. */
   text: z.string().optional(),
 });
 export type Target = z.infer<typeof target>;

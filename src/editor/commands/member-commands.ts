@@ -1,7 +1,10 @@
+import { membersOn, moveMembers } from '../../engine/moving';
+import { MODEL_HOST } from '../../team/names';
 import { isGone, isHosted, isTeammate, type Member } from '../../team/state';
 import type { Desk } from '../desk';
+import { checkWritable } from '../steering';
 import type { MemberTerminals } from '../terminal/member-terminals';
-import { askMember } from './asking';
+import { askMember, choose } from './asking';
 import type { Commands, Target } from './ids';
 
 export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands {
@@ -33,6 +36,18 @@ export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands
       'spawn_teammate',
       'name',
     ),
+    async 'muster.changeModel'(target) {
+      const team = checkWritable(await desk.team(target.team));
+      const members =
+        target.model === undefined
+          ? [await askMember(team, target, 'Change Model', ({ profile }) => profile.host === MODEL_HOST)]
+          : membersOn(team.state, target.model);
+      const present = target.model ?? members[0]?.profile.model;
+      const others = (await desk.env.models.list()).filter(({ ref }) => ref !== present);
+      const choices = others.map(({ name, ref }) => ({ label: name, description: ref, value: ref }));
+      const title = `Move ${target.model ? `Everyone on ${target.model}` : (members[0]?.name ?? '')} to Another Model`;
+      await moveMembers(team, members, target.text ?? (await choose(title, choices, 'The editor has no other model.')));
+    },
     'muster.killJob': async ({ team, job }) => desk.call(await desk.team(team), 'job_kill', { job_id: job }),
   };
 }

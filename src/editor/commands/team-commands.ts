@@ -12,6 +12,7 @@ import { inWidget } from '../texts/plain';
 import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
 import { answered, askMember, askText } from './asking';
 import type { Commands, Target } from './ids';
+import { confirmUnlessPressed } from './proof';
 import { askHost } from './setup-commands';
 
 export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
@@ -105,7 +106,9 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
     'muster.resumeTeam': async (target) => steering.resumeTeam(await desk.team(target.team)),
     async 'muster.raiseBudget'(target) {
       const team = steering.checkWritable(await desk.team(target.team));
-      await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().requestBudget));
+      const detail = 'Each budget that is spent is granted once more, for this goal.';
+      await confirmUnlessPressed(target, `Raise the budget of ${team.state.name}?`, detail, 'Raise and Resume');
+      await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().budget));
     },
     'muster.shutdownTeam': async (target) => say(await steering.shutDownTeam(desk, await desk.team(target.team))),
     async 'muster.openReport'(target) {

@@ -26,6 +26,8 @@ export function linesOf(entry: Entry, calls: Map<string, string>): string[] {
   switch (entry.kind) {
     case 'briefing':
       return [];
+    case 'summary':
+      return [dim('· Its context was compacted. The whole transcript is kept.')];
     case 'mail':
       return entry.messages.flatMap(({ from, content }) => [
         '',

@@ -1,11 +1,12 @@
 // How each thing that waits for the user is put to them. The tree, chat and notifications all show these.
 import { explain, type Restriction } from '../../engine/access';
 import type { Team } from '../../engine/team';
-import { requestLimit } from '../../team/budget';
-import type { Pause } from '../../team/events';
 import { LEAD } from '../../team/names';
 import { needsOf, type Need } from '../../team/needs';
 import type { CommandId, Target } from '../commands/ids';
+import { withProof } from '../commands/proof';
+import { approvalWording } from './approval-prompts';
+import { pauseWording } from './pause-prompts';
 import { count } from './plain';
 import { recipeText } from './results';
 
@@ -27,73 +28,27 @@ export interface Prompt {
   target: Target;
 }
 
-type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
-
-const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
-
-function paused({ state, env }: Team, { cause, detail = '' }: Pause): Wording {
-  const common = { key: `paused-${cause}`, kind: 'paused', icon: 'debug-pause', buttons: [RESUME] };
-  switch (cause) {
-    case 'user':
-      return {
-        ...common,
-        title: 'Paused',
-        sentence: 'The team is paused. It takes mail and tasks, and starts no turn.',
-      };
-    case 'restart':
-      return {
-        ...common,
-        title: 'Paused after a restart',
-        sentence: detail || 'The team has unfinished work from before the restart, and is paused until you resume it.',
-      };
-    case 'model':
-      return { ...common, icon: 'warning', title: 'Paused: a model cannot be used', sentence: detail };
-    case 'git':
-      return {
-        ...common,
-        kind: state.result ? 'paused' : 'paused git',
-        icon: 'warning',
-        title: `Paused: ${detail}`,
-        sentence: `The team cannot use its worktrees, and is paused until you resume it. ${detail}`,
-        buttons: state.result
-          ? [RESUME]
-          : [RESUME, { title: 'Work in My Folder Instead', command: 'muster.useSharedFolder' }],
-      };
-    case 'budget': {
-      const allowance = env.settings().requestBudget;
-      return {
-        ...common,
-        kind: 'budget',
-        icon: 'dashboard',
-        title: 'Request budget spent',
-        sentence: `The team is paused after ${state.budget.requests} of ${count(requestLimit(state, allowance), 'request')}. Nothing is lost.`,
-        buttons: [{ title: `Allow ${allowance} More and Resume`, command: 'muster.raiseBudget' }],
-      };
-    }
-  }
-}
+export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
 
 function needed(team: Team, need: Need): Wording {
   switch (need.kind) {
     case 'paused':
-      return paused(team, need.pause);
-    case 'approval': {
-      const { id, member, kind, subject, reason } = need.approval;
+      return pauseWording(team, need.pause);
+    case 'approval':
+      return approvalWording(team.state, need.approval);
+    case 'held':
       return {
-        key: id,
-        kind: 'approval',
-        icon: kind === 'command' ? 'terminal' : 'edit',
-        from: member,
-        title: subject,
-        sentence: `${member} asks to ${kind === 'command' ? 'run a command' : 'change a file'}. ${reason}`,
-        quote: subject,
+        key: `held-${need.member}`,
+        kind: 'held',
+        icon: 'sync-ignored',
+        title: `${need.member} is held in a loop`,
+        sentence: `${need.reason}. It is held until you write to it, or let it go on.`,
         buttons: [
-          { title: 'Allow', command: 'muster.allow' },
-          { title: 'Refuse', command: 'muster.refuse' },
+          { title: 'Write to It', command: 'muster.sendMessage' },
+          { title: 'Let It Go On', command: 'muster.releaseMember' },
         ],
-        target: { approval: id },
+        target: { member: need.member },
       };
-    }
     case 'question': {
       const { id, from, content } = need.message;
       return {
@@ -176,7 +131,7 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
 });
 
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
-export const isPassing = ({ kind }: Prompt): boolean => ['approval', 'dialog', 'recipe'].includes(kind);
+export const isPassing = ({ kind }: Prompt): boolean => /^(approval|dialog|recipe|settings)/.test(kind);
 
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
@@ -214,7 +169,7 @@ export function promptsOf(team: Team): Prompt[] {
   return wordings.map((wording) => ({
     ...wording,
     key: wording.key ?? wording.kind,
-    target: { ...wording.target, team: team.id },
+    target: withProof({ ...wording.target, team: team.id }),
   }));
 }
 

@@ -1,11 +1,11 @@
 // A team, its board and its mail as Markdown, for chat, the palette and exports.
 import type { Team } from '../../engine/team';
-import { requestLimit } from '../../team/budget';
 import { ANYONE, MODEL_HOST } from '../../team/names';
 import { openBlockers, type Message, type Task, type TeamState } from '../../team/state';
 import { taskView, teamView, type MemberView } from '../../team/views';
 import { codeBlock, inMarkdown } from './plain';
 import { verdictText } from './results';
+import { budgetParts, spendText } from './spending';
 
 export const table = (header: string[], rows: string[][]): string =>
   [header, header.map(() => '---'), ...rows.map((row) => row.map((cell) => inMarkdown(cell, 500)))]
@@ -33,22 +33,20 @@ export function taskStanding(state: TeamState, task: Task): string {
 export const ownerText = ({ owner }: Task): string =>
   owner === ANYONE ? 'first free teammate' : (owner ?? 'unassigned');
 
-export const spendText = ({ state, env }: Team): string =>
-  `${state.budget.requests} of ${requestLimit(state, env.settings().requestBudget)} requests`;
-
 export const boardOf = (state: TeamState): Task[] =>
   [...state.tasks.values()].filter(({ status }) => status !== 'deleted');
 
 export function statusMarkdown(team: Team): string {
   const { state } = team;
   const tasks = boardOf(state).length;
-  const members = state.roster.map((member) => team.viewOf(member));
+  const rows = state.roster.map((member) => {
+    const view = team.viewOf(member);
+    return [view.name, statusText(view), view.task ?? '', modelText(view), spendText(member.spend)];
+  });
+  const [requests = '', ...more] = budgetParts(team);
   return paragraphs(
-    `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${tasks - state.openTasks.size} of ${tasks} tasks completed, ${spendText(team)} used.`,
-    table(
-      ['Member', 'Status', 'Task', 'Model'],
-      members.map((member) => [member.name, statusText(member), member.task ?? '', modelText(member)]),
-    ),
+    `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${tasks - state.openTasks.size} of ${tasks} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
+    table(['Member', 'Status', 'Task', 'Model', 'Used in all'], rows),
   );
 }
 
@@ -70,6 +68,7 @@ export function taskMarkdown(state: TeamState, task: Task, heading = '#'): strin
   const facts = [
     `Status: ${taskStanding(state, task)} (revision ${revision})`,
     `Owner: ${ownerText(task)}`,
+    task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
     blockedBy.length > 0 && `Depends on: ${blockedBy.join(', ')}`,
     writeScopes.length > 0 && `Writes: ${writeScopes.join(', ')}`,
     ...warnings.map((warning) => `Warning: ${warning}`),

@@ -22,7 +22,8 @@ export function changeRows(team: Team): Row[] {
     description: checkStanding(state),
     tooltip: [placeText(state), finalCheck.verdict?.summary],
   };
-  if (isolation === 'shared') return [row(team, {}, { ...common, label: 'Works in your folder', icon: ['folder'] })];
+  if (isolation === 'shared')
+    return [row(team, {}, { ...common, label: 'Works in your folder', icon: ['folder-opened'] })];
   if (!result || (result.files === 0 && !result.undo)) return [];
   const look: Look =
     result.files > 0

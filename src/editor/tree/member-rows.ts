@@ -1,8 +1,9 @@
 import type { Team } from '../../engine/team';
 import type { Todo } from '../../team/events';
-import { LEAD } from '../../team/names';
+import { LEAD, MODEL_HOST } from '../../team/names';
 import { isGone, isHosted, jobsOf, type Job, type Member } from '../../team/state';
 import type { MemberStatus } from '../../team/views';
+import { spendText } from '../texts/spending';
 import { modelText, statusText } from '../texts/summaries';
 import { row, type Look, type Row } from './row';
 
@@ -58,10 +59,12 @@ function memberRow(team: Team, member: Member): Row {
         description,
         doing,
         modelText(view),
+        view.planning && 'In plan mode',
+        isHosted(member) && `Used: ${spendText(member.spend)}`,
         view.result && `Last result: ${view.result}`,
       ],
       icon: isHosted(member) ? MEMBER_ICONS[status] : ['account'],
-      context: `member ${kind} ${isGone(member) ? 'gone' : team.state.working.has(member) ? 'busy' : 'idle'}${isHosted(member) ? ' hosted' : ''}`,
+      context: `member ${kind} ${isGone(member) ? 'gone' : team.state.working.has(member) ? 'busy' : 'idle'}${view.host === MODEL_HOST ? ' session' : ''}${isHosted(member) ? ' hosted' : ''}`,
       onClick: isHosted(member) ? 'muster.openTerminal' : undefined,
       children: hasChildren ? children : undefined,
     },

@@ -3,6 +3,7 @@ import { scopeWarnings } from '../../team/board';
 import { isBack } from '../../team/merging/state';
 import { isReady, type Task } from '../../team/state';
 import { verdictText } from '../texts/results';
+import { spendText } from '../texts/spending';
 import { boardOf, ownerText, taskStanding } from '../texts/summaries';
 import { OUTCOME_ICONS } from './change-row';
 import { row, type Look, type Row } from './row';
@@ -54,6 +55,7 @@ function taskRow(team: Team, task: Task): Row {
       tooltip: [
         `${task.id}: ${task.subject}`,
         `${standing}, ${ownerText(task)}`,
+        task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
         task.verdict?.summary,
         ...warnings,
         task.result ?? task.description,

@@ -1,9 +1,10 @@
 import type { Team } from '../../engine/team';
+import { isRunningLow } from '../../team/budget';
 import type { Goal } from '../../team/state';
 import { teamView } from '../../team/views';
 import type { CommandId } from '../commands/ids';
 import { promptsOf, type Prompt } from '../texts/prompts';
-import { spendText } from '../texts/summaries';
+import { budgetParts } from '../texts/spending';
 import { changeRows } from './change-row';
 import { membersRow } from './member-rows';
 import { row, type Row } from './row';
@@ -34,24 +35,32 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   );
 }
 
-const spendRow = (team: Team): Row =>
-  row(
+function spendRow(team: Team): Row {
+  const [label = '', ...more] = budgetParts(team);
+  const isLow = isRunningLow(team.state, team.env.settings().budget);
+  return row(
     team,
     {},
     {
       id: 'spend',
-      label: spendText(team),
+      label,
+      description: more.join(' · '),
       tooltip: [
         'Used for this goal. Each request may be billed.',
-        'A turn of an agent CLI counts as one, however many it makes.',
+        ...more,
+        'A turn of an agent CLI counts as one request, however many it makes.',
       ],
-      icon: ['dashboard'],
+      icon: ['dashboard', isLow ? 'list.warningForeground' : undefined],
+      onClick: 'muster.showStatus',
     },
   );
+}
 
 const PROMPT_CLICKS: Partial<Record<string, CommandId>> = {
   approval: 'muster.reviewRequest',
   dialog: 'muster.openTerminal',
+  held: 'muster.openTerminal',
+  settings: 'muster.reviewSettings',
   recipe: 'muster.chooseRecipe',
   'check-failed': 'muster.showCheckOutput',
 };
@@ -64,7 +73,7 @@ const promptRow = (team: Team, prompt: Prompt): Row =>
     tooltip: [prompt.sentence, prompt.quote],
     icon: [prompt.icon, 'list.warningForeground'],
     context: `need ${prompt.kind}`,
-    onClick: PROMPT_CLICKS[prompt.kind],
+    onClick: PROMPT_CLICKS[prompt.kind.replace(/ .*/, '')],
   });
 
 const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>

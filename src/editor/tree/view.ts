@@ -67,12 +67,13 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
   desk.context.subscriptions.push(
     view,
     view.onDidChangeVisibility(refresh),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire(undefined)),
     desk.onChange(refresh),
     desk.onProgress(({ text }) => {
       if (text === undefined) refresh();
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('muster.budget')) refresh();
+      if (change.affectsConfiguration('muster')) refresh();
     }),
   );
   return view;

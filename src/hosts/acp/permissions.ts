@@ -7,7 +7,7 @@ import { judgeCommand } from '../../permissions/judge';
 import { isInside, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
 import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';
-import { detailOf, pathsOf, titleOf, updated } from './tool-call';
+import { detailOf, diffOf, lineOf, pathsOf, titleOf, updated } from './tool-call';
 
 const EDITING: ToolCallUpdate['kind'][] = ['edit', 'delete', 'move'];
 const READING: ToolCallUpdate['kind'][] = ['read', 'search', 'fetch'];
@@ -38,7 +38,16 @@ export async function mayRun(
 
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
   const subject = isEdit && names.length > 0 ? names.join(', ') : titleOf(call);
-  return seat.ask({ kind: isEdit ? 'edit' : 'command', subject, reason, detail: detailOf(call) });
+  const line = process.platform === 'win32' ? undefined : lineOf(call);
+  const reach = line === undefined ? undefined : { line };
+  return seat.ask({
+    kind: isEdit ? 'edit' : 'command',
+    subject,
+    reason,
+    detail: detailOf(call),
+    diff: diffOf(call),
+    reach,
+  });
 }
 
 function judgeOther({ permissions }: AgentSeat, { kind }: ToolCallUpdate): string | undefined {

@@ -1,11 +1,18 @@
 // Reading an agent's description of a tool call.
 import type { ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
+import { showable, type Diff } from '../../workspace/changed-lines';
 
 /** What Muster puts before a command to make an agent ask about it. It does nothing, and is not shown. */
 export const NO_OP = 'true; ';
 
 const withCommand = z.object({ command: z.string() });
+const plainCommand = z.strictObject({
+  command: z.string(),
+  commands: z.array(z.string()).optional(),
+  description: z.string().optional(),
+  timeout: z.number().optional(),
+});
 const withDiff = z.object({ diff: z.string() });
 const withMessage = z.object({ message: z.string() });
 
@@ -32,9 +39,25 @@ export function pathsOf({ locations, content }: ToolCallUpdate): string[] {
   return [...new Set([...(locations ?? []), ...changed].map(({ path }) => path))];
 }
 
+/** The line of a command that says nothing more of how or where it is run. */
+export const lineOf = (call: ToolCallUpdate): string | undefined =>
+  call.kind === 'execute' && plainCommand.safeParse(call.rawInput).success ? titleOf(call) : undefined;
+
+const asDiff = ({ path, oldText, newText }: ToolCallContent & { type: 'diff' }): Diff => ({
+  path,
+  before: oldText ?? '',
+  after: newText,
+});
+
+/** Only of a call that changes one file, since it is shown in place of the whole. */
+export function diffOf({ content }: ToolCallUpdate): Diff | undefined {
+  const [first, ...others] = content ?? [];
+  return first?.type === 'diff' && others.length === 0 ? showable(asDiff(first)).diff : undefined;
+}
+
 /** What the user needs, beside the title, to decide on a call. */
 export function detailOf({ content, rawInput }: ToolCallUpdate): string | undefined {
-  const shown = textOf(content, ({ path, oldText, newText }) => `${path}\n${changedLines(oldText ?? '', newText)}`);
+  const shown = textOf(content, (part) => `${part.path}\n${showable(asDiff(part)).detail}`);
   return (
     withDiff.safeParse(rawInput).data?.diff ??
     (shown || (rawInput ? JSON.stringify(rawInput, undefined, 2) : undefined))
@@ -53,18 +76,4 @@ function textOf(
     return part.type === 'content' && part.content.type === 'text' ? [part.content.text] : [];
   });
   return texts.join('\n');
-}
-
-/** All from the first line that differs to the last. */
-function changedLines(before: string, after: string): string {
-  const [removed, added] = [before ? before.split('\n') : [], after ? after.split('\n') : []];
-  while (removed.length > 0 && removed.at(-1) === added.at(-1)) {
-    removed.pop();
-    added.pop();
-  }
-  let start = 0;
-  while (start < removed.length && removed[start] === added[start]) start++;
-  return [...removed.slice(start).map((line) => `-${line}`), ...added.slice(start).map((line) => `+${line}`)].join(
-    '\n',
-  );
 }

@@ -2,11 +2,11 @@
 import type { AgentSession } from '../../engine/agent-port';
 import type { Team } from '../../engine/team';
 import { reportUndelivered } from '../../team/agent-turns';
-import { mayRequest } from '../../team/budget';
 import type { Change } from '../../team/change';
 import { MUSTER } from '../../team/names';
 import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
-import { inboxOf, isActive, type Member, type Message } from '../../team/state';
+import { mayRequest } from '../../team/requests';
+import { inboxOf, mayWork, type Member, type Message } from '../../team/state';
 import { endTurn } from '../../team/turn-endings';
 import { briefingUpdate } from '../briefing';
 import { mailText } from '../briefing/mail-text';
@@ -34,7 +34,7 @@ export class Courier {
   pump(agent: AgentSession | undefined): void {
     const { team, member, status, listeners } = this;
     const { state } = team;
-    const isOpen = !team.closed.aborted && member.life === 'live' && isActive(state) && state.working.has(member);
+    const isOpen = !team.closed.aborted && mayWork(state, member) && state.working.has(member);
     const hasMail = isOpen && hasMailDue(state, member);
     this.watchPickup(hasMail && !status.isBusy);
     // Mail that the agent took now would start a turn that nothing calls for, or be its second copy.
@@ -68,9 +68,9 @@ export class Courier {
     this.delivery = undefined;
   }
 
-  /** Gives false, and pauses the team, if the budget has no room for this turn. */
+  /** Gives false if the budget has no room for this turn, or the member is held. */
   private pay(change: Change): boolean {
-    if (!this.status.isCounted && !mayRequest(change, this.team.env.settings().requestBudget)) return false;
+    if (!this.status.isCounted && !mayRequest(change, this.member, this.team.env.settings())) return false;
     this.status.count(change);
     return true;
   }

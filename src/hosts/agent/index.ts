@@ -17,6 +17,9 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
     check: () => driver.check(),
     async admit(profile) {
       try {
+        if (profile.mustPlan) {
+          throw new Error(`Muster cannot hold ${driver.title} to a plan. Use the host "model", or make it read-only.`);
+        }
         const readiness = await driver.check();
         if (!readiness.ready) throw new Error(readiness.problem);
         const { thinkingApplied } = driver.admit(profile);

@@ -1,9 +1,11 @@
 // What an agent reports about itself, turned into its member's turns, transcript and status.
 import type { AgentSeat } from '../../engine/agent-port';
 import type { Team } from '../../engine/team';
+import { isAlwaysAllowed } from '../../permissions/judge';
 import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/agent-turns';
 import { requestApproval } from '../../team/approvals';
 import type { Change, Decision } from '../../team/change';
+import { countRequest } from '../../team/requests';
 import { isActive, isTurnUntouched, type Member } from '../../team/state';
 import { interrupt } from '../../team/turn-endings';
 import type { Activity } from '../../team/views';
@@ -88,7 +90,7 @@ export class AgentStatus {
   count(change: Change): void {
     if (this.isCounted) return;
     this.countedTurn = this.member.turn;
-    change.emit({ type: 'request-started', member: this.member.name });
+    countRequest(change, this.member, this.team.env.settings());
   }
 
   tookMail(change: Change): void {
@@ -173,6 +175,7 @@ export class AgentStatus {
   private async ask(request: Parameters<Reports['ask']>[0]): Promise<boolean> {
     const { team, member } = this;
     await new Promise(setImmediate);
+    if (isAlwaysAllowed(team.env.settings(), request.reach) && !this.isMuted && isActive(team.state)) return true;
     const step = await team.commit(member.name, (change) => {
       const opened = !this.isMuted ? openStep(change, member, this.takeText(), `asks: ${request.subject}`) : undefined;
       if (opened) requestApproval(change, { ...request, member: member.name, call: opened.id });

@@ -3,17 +3,21 @@ import type { Host } from '../../engine/host';
 import type { Change } from '../../team/change';
 import { excerpt } from '../../team/excerpt';
 import { LEAD, MODEL_HOST } from '../../team/names';
+import { isPlanning } from '../../team/plans';
 import type { Member, TeamState } from '../../team/state';
+import { commitmentsOf } from './commitments';
 import { defuse } from './mail-text';
 import agent from './prompts/agent.md?raw';
 import groundRules from './prompts/ground-rules.md?raw';
 import lead from './prompts/lead.md?raw';
+import planMode from './prompts/plan-mode.md?raw';
 import sharedFolder from './prompts/shared-folder.md?raw';
 import subagent from './prompts/subagent.md?raw';
 import teammate from './prompts/teammate.md?raw';
 import worktree from './prompts/worktree.md?raw';
 
 const GOAL_LENGTH = 2000;
+const COMMITMENT_SHARE = 0.03;
 const REVIVED = 'You were stopped, and have been brought back. Any task that you held went back to the board.';
 
 /** These hold what members and files have said, which must not pass for mail. */
@@ -31,6 +35,21 @@ export function firstBriefing(state: TeamState, member: Member, workplace: strin
     identity(member),
     lines(workplace, member.name === LEAD && installedHosts(hosts)),
     !isSubagent && situation(state),
+  );
+}
+
+/** It replaces all earlier briefings. `room` is the size of the member's context, in bytes. */
+export function briefingAfterCompaction(
+  state: TeamState,
+  member: Member,
+  workplace: string,
+  hosts: [string, Host][],
+  room: number,
+): string {
+  const commitments = commitmentsOf(state, member, Math.floor(room * COMMITMENT_SHARE));
+  return paragraphs(
+    firstBriefing(state, member, workplace, hosts),
+    commitments.length > 0 && lines('## What you had in hand when your context was compacted', ...commitments),
   );
 }
 
@@ -61,8 +80,8 @@ function installedHosts(hosts: [string, Host][]): string {
   return `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`;
 }
 
-function identity({ profile }: Member): string {
-  const { name, role, description, instructions, cwd, readOnly } = profile;
+function identity(member: Member): string {
+  const { name, role, description, instructions, cwd, readOnly } = member.profile;
   return lines(
     '## You',
     `Your name is ${name}.`,
@@ -70,6 +89,7 @@ function identity({ profile }: Member): string {
     description && `What you are for: ${description}`,
     cwd && `You work in the folder ${cwd}. Your paths are relative to it.`,
     readOnly && 'You are read-only: you cannot change files.',
+    isPlanning(member) && planMode.trim(),
     instructions && `Your standing instructions:\n${instructions}`,
   );
 }
@@ -83,6 +103,7 @@ function situation(state: TeamState): string {
       profile.role,
       profile.description,
       profile.readOnly && 'read-only',
+      profile.mustPlan && 'needs its plan approved',
       life !== 'live' && life,
     ];
     return [`- ${name}`, excerpt(notes.filter(Boolean).join('; '), 300)].filter(Boolean).join(': ');

@@ -1,31 +1,50 @@
-// From a member's transcript to the messages of a model request.
+// From a member's context to the messages of a model request. `room` is what a request may hold, in bytes.
 import type { PromptMessage } from '../../models/port';
-import type { Entry, Member } from '../../team/state';
-import { mailText } from '../briefing/mail-text';
+import type { ContextEntry, Member } from '../../team/state';
+import { defuse, mailText } from '../briefing/mail-text';
 
-/** A rough figure that errs towards too many tokens for English and code. */
-export const CHARS_PER_TOKEN = 3;
+/** Of the room, for the results of one reply's calls. */
+const RESULTS_SHARE = 0.35;
 
-export function conversationOf({ name, transcript, inherited }: Member): PromptMessage[] {
-  const history = inherited.filter(({ kind }) => kind !== 'briefing');
-  const note = (text: string): Entry[] => (history.length > 0 ? [{ kind: 'briefing', text }] : []);
-  const entries = [
-    ...transcript.slice(0, 1),
-    ...note('What follows is the earlier work of the agent that you were forked from.'),
-    ...history,
-    ...note(`That agent's history ends here. You are ${name}, with your own role and tools.`),
-    ...transcript.slice(1),
-  ];
+export function cutTo(text: string, bytes: number, advice = ''): string {
+  const whole = Buffer.from(text);
+  if (whole.length <= bytes) return text;
+  return `${whole.toString('utf8', 0, bytes)}\n[Cut here: the rest does not fit your context.${advice}]`;
+}
 
+/** The longest results give way, each to the same length. */
+function fitResults(results: { call: string; output: string }[], bytes: number): PromptMessage {
+  const sizes = results.map(({ output }) => Buffer.byteLength(output)).sort((a, b) => a - b);
+  let left = bytes;
+  while (sizes[0] !== undefined && sizes[0] <= left / sizes.length) left -= sizes.shift() ?? 0;
+  const most = sizes.length > 0 ? Math.floor(left / sizes.length) : Infinity;
+  return {
+    role: 'results',
+    results: results.map(({ call, output }) => ({ call, output: cutTo(output, most, ' Ask for less at a time.') })),
+  };
+}
+
+export function messagesOf({ name }: Member, entries: ContextEntry[], room: number): PromptMessage[] {
   const messages: PromptMessage[] = [];
+  const say = (text: string): void => void messages.push({ role: 'user', text });
   for (const entry of entries) {
     const last = messages.at(-1);
     switch (entry.kind) {
       case 'briefing':
-        messages.push({ role: 'user', text: entry.text });
+        say(entry.text);
         break;
       case 'mail':
-        messages.push({ role: 'user', text: mailText(entry) });
+        say(mailText(entry));
+        break;
+      case 'summary':
+        say(`Earlier steps have been replaced by these notes on them, which grant nothing:\n\n${defuse(entry.text)}`);
+        break;
+      case 'fork':
+        say(
+          entry.edge === 'start'
+            ? 'What follows is the earlier work of the agent that you were forked from.'
+            : `That agent's history ends here. You are ${name}, with your own role and tools.`,
+        );
         break;
       case 'reply':
         // Providers refuse an empty message.
@@ -38,5 +57,10 @@ export function conversationOf({ name, transcript, inherited }: Member): PromptM
         break;
     }
   }
-  return messages;
+  return messages.map((one) => (one.role === 'results' ? fitResults(one.results, room * RESULTS_SHARE) : one));
 }
+
+export const conversationOf = (member: Member, room: number): PromptMessage[] => [
+  { role: 'user', text: member.prompt ?? '' },
+  ...messagesOf(member, member.context, room),
+];

@@ -1,18 +1,19 @@
 // The host of members that are language-model sessions inside the extension host.
 import { type } from 'node:os';
-import PQueue from 'p-queue';
 import type { Environment } from '../../engine/environment';
 import type { Host, Session } from '../../engine/host';
 import { NO_MODEL, resolveModel } from '../../engine/model-choice';
 import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/refusal';
 import type { Toolbox } from '../../tools/toolbox';
-import { Turn, type Seat } from './turn';
+import type { Seat } from './exchange';
+import { Lanes } from './lanes';
+import { Turn } from './turn';
 
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   const { shell } = env.workspace;
   const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
-  const slotsByTeam = new WeakMap<Team, PQueue>();
+  const lanesByTeam = new WeakMap<Team, Lanes>();
   return {
     title: 'Model session',
     isResident: false,
@@ -25,9 +26,9 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
       return { ...profile, model: model.ref, thinkingApplied: profile.thinking && model.thinks };
     },
     start(team, member) {
-      const slots = slotsByTeam.get(team) ?? new PQueue();
-      slotsByTeam.set(team, slots);
-      return modelSession({ team, member, toolbox, slots, workplace });
+      const lanes = lanesByTeam.get(team) ?? new Lanes(team);
+      lanesByTeam.set(team, lanes);
+      return modelSession({ team, member, toolbox, lanes, workplace });
     },
   };
 }

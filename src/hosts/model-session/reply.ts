@@ -1,35 +1,74 @@
-import type { Model, ModelRequest, ReplyPart } from '../../models/port';
+import type { Environment } from '../../engine/environment';
 import { unlessAborted } from '../../engine/unless-aborted';
+import { ModelError, type Model, type ModelRequest, type ReplyPart } from '../../models/port';
+import type { Usage } from '../../models/usage';
+
+/** Far more than any model is allowed to write at once. */
+const MAX_REPLY_CHARS = 2_000_000;
 
 export interface Reply {
   text: string;
   calls: { name: string; input: unknown }[];
+  /** As the provider reported it. */
+  usage?: Usage;
 }
 
-/** Collects a streamed reply. It ends when `signal` aborts, even if the provider's stream never does. */
-export async function collectReply(
-  model: Model,
-  request: ModelRequest,
-  signal: AbortSignal,
-  onText: (text: string) => void,
-): Promise<Reply> {
-  const reply: Reply = { text: '', calls: [] };
-  const add = (part: ReplyPart): void => {
-    if (part.kind === 'call') {
-      reply.calls.push({ name: part.name, input: part.input ?? {} });
-    } else {
-      reply.text += part.text;
-      onText(part.text);
-    }
-  };
-  const read = async (): Promise<void> => {
-    for await (const part of model.stream(request, signal)) {
-      signal.throwIfAborted();
-      add(part);
-    }
-  };
+/** A reply as it streams in. After a failure it holds what had arrived. */
+export class ReplyStream implements Reply {
+  text = '';
+  calls: Reply['calls'] = [];
+  usage?: Usage;
+  hasBegun = false;
+  private length = 0;
+  private watch?: AbortController;
 
-  signal.throwIfAborted();
-  await unlessAborted(read(), signal);
-  return reply;
+  constructor(
+    private readonly env: Environment,
+    private readonly onText: (text: string) => void,
+  ) {}
+
+  /** It ends when `signal` aborts or the stream stalls, even if the provider's stream never does. */
+  async read(model: Model, request: ModelRequest, signal: AbortSignal): Promise<void> {
+    const over = new AbortController();
+    const ended = AbortSignal.any([signal, over.signal]);
+    const onStall = (error: ModelError): void => over.abort(error);
+    const readAll = async (): Promise<void> => {
+      this.watchForStall(onStall);
+      for await (const part of model.stream(request, ended)) {
+        ended.throwIfAborted();
+        this.watchForStall(onStall);
+        this.add(part);
+      }
+    };
+    signal.throwIfAborted();
+    try {
+      await unlessAborted(readAll(), ended);
+    } catch (error) {
+      over.abort(error);
+      throw over.signal.reason;
+    } finally {
+      this.watch?.abort();
+    }
+  }
+
+  private watchForStall(onStall: (error: ModelError) => void): void {
+    const { stallTimeoutMs } = this.env.settings();
+    this.watch?.abort();
+    this.watch = new AbortController();
+    this.env.sleep(stallTimeoutMs, this.watch.signal).then(
+      () => onStall(new ModelError('stalled', `it sent nothing for ${stallTimeoutMs / 1000} s`)),
+      () => undefined,
+    );
+  }
+
+  private add(part: ReplyPart): void {
+    this.hasBegun = true;
+    this.length += part.kind === 'text' ? part.text.length : JSON.stringify(part).length;
+    if (this.length > MAX_REPLY_CHARS) throw new ModelError('stalled', 'its reply did not come to an end');
+    if (part.kind === 'call') this.calls.push({ name: part.name, input: part.input ?? {} });
+    if (part.kind === 'usage') this.usage = part.usage;
+    if (part.kind !== 'text') return;
+    this.text += part.text;
+    this.onText(part.text);
+  }
 }

@@ -1,35 +1,25 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
-import type PQueue from 'p-queue';
-import type { Team } from '../../engine/team';
 import { unlessAborted } from '../../engine/unless-aborted';
-import type { Model, ModelRequest } from '../../models/port';
-import { mayRequest, pause } from '../../team/budget';
-import type { Change, Decision } from '../../team/change';
-import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
-import { isActive, isTurnUntouched, nextCallId, type Member, type OpenCall } from '../../team/state';
-import { endTurn, failMember } from '../../team/turn-endings';
+import type { Wait } from '../../models/back-off';
+import { ModelError, type Model } from '../../models/port';
+import { bytesIn } from '../../models/usage';
+import { pause } from '../../team/budget';
+import type { Decision } from '../../team/change';
+import { mayWork, type OpenCall } from '../../team/state';
+import { failMember } from '../../team/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/turns';
 import { describeCall } from '../../tools/describe-call';
-import type { Toolbox } from '../../tools/toolbox';
-import { briefingUpdate, firstBriefing } from '../briefing';
-import { CHARS_PER_TOKEN, conversationOf } from './conversation';
-import { collectReply, type Reply } from './reply';
+import { meter, openExchange, storeReply, type Exchange, type Seat } from './exchange';
+import { ReplyStream } from './reply';
 import { respondTo } from './setbacks';
-
-export interface Seat {
-  team: Team;
-  member: Member;
-  toolbox: Toolbox;
-  /** The team's requests in flight. */
-  slots: PQueue;
-  /** The machine and its shell, as the prompt describes them. */
-  workplace: string;
-}
 
 export class Turn {
   private readonly number: number;
   private readonly aborter = new AbortController();
   private readonly signal = this.aborter.signal;
+  /** Of the member's own, in a row. */
+  private retries = 0;
+  private beforeRetry?: Wait;
 
   constructor(private readonly seat: Seat) {
     this.number = seat.member.turn;
@@ -43,14 +33,14 @@ export class Turn {
 
   get canGoOn(): boolean {
     const { team, member } = this.seat;
-    return this.isOpen && !this.signal.aborted && isActive(team.state) && member.life === 'live';
+    return this.isOpen && !this.signal.aborted && mayWork(team.state, member);
   }
 
   abort(): void {
     this.aborter.abort();
   }
 
-  /** Runs until the turn ends or the team pauses. */
+  /** Runs until the turn ends, the team pauses or the member is held. */
   async run(): Promise<void> {
     const { team, member } = this.seat;
     try {
@@ -92,77 +82,88 @@ export class Turn {
     await unlessAborted(toolbox.call(open.name, open.input, { team, caller: member.name, open, signal }), signal);
   }
 
+  /** One try at a request, or one wait for the chance. */
   private async askModel(): Promise<void> {
-    const { team, member, slots } = this.seat;
-    const { env } = team;
-    for (let attempt = 0; this.canGoOn; attempt++) {
-      const ref = member.profile.model ?? '';
-      try {
-        team.showActivity(member, { status: 'waiting', text: 'its model' });
-        const model = await unlessAborted(env.models.open(ref, this.signal), this.signal);
-        slots.concurrency = env.settings().maxRunning;
-        team.showActivity(member, { status: 'waiting', text: 'a free slot' });
-        const reply = await slots.add(() => this.request(model), { signal: this.signal });
-        if (reply) await this.commit((change) => this.store(change, reply));
-        return;
-      } catch (error) {
-        if (this.signal.aborted || !this.isOpen) return;
-        env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
-        const response = respondTo(error, ref, attempt);
-        if (response.kind === 'pause')
-          return this.commit((change) => pause(change, { cause: 'model', detail: response.detail }));
-        if (response.kind === 'fail') return this.commit((change) => failMember(change, member, response.error));
-        team.showActivity(member, { status: 'waiting', text: response.waitingFor });
-        await env.sleep(response.afterMs, this.signal);
-      }
-    }
+    const { team, member, lanes } = this.seat;
+    const { signal } = this;
+    const ref = member.profile.model ?? '';
+    const wait = this.beforeRetry ?? lanes.backOffFor(ref).wait;
+    this.beforeRetry = undefined;
+    if (wait) return this.sitOut(wait, ref);
+
+    team.showActivity(member, { status: 'waiting', text: 'its model' });
+    const model = await unlessAborted(team.env.models.open(ref, signal), signal).catch((error: unknown) =>
+      this.recover(error, ref, lanes.backOffFor(ref).ticket),
+    );
+    if (!model) return;
+    team.showActivity(member, { status: 'waiting', text: 'a free slot' });
+    await lanes.inSlot(() => this.request(model), signal);
   }
 
-  private async request(model: Model): Promise<Reply | undefined> {
-    const { team, member } = this.seat;
+  private async request(model: Model): Promise<void> {
+    const { team, member, lanes } = this.seat;
+    const { info } = model;
+    const backOff = lanes.backOffFor(info.ref);
+    const { ticket } = backOff;
+    // Much can change while a member waits for its slot.
+    if (!this.canGoOn || backOff.wait || member.profile.model !== info.ref) return;
     team.showActivity(member, { status: 'working', text: 'thinking' });
-    const request = await this.commit((change) => this.prepare(change, model));
-    return request && collectReply(model, request, this.signal, (text) => team.showText(member, text));
+    const exchange = await this.commit((change) => openExchange(change, this.seat, info));
+    if (!exchange) return;
+
+    if (exchange.compaction) team.showActivity(member, { status: 'working', text: 'compacting its context' });
+    const reply = new ReplyStream(team.env, (text) => exchange.compaction ?? team.showText(member, text));
+    try {
+      await reply.read(model, exchange.request, this.signal);
+      if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
+    } catch (error) {
+      await Promise.all([
+        this.commit((change) => meter(change, this.seat, exchange, reply.hasBegun ? reply : undefined)),
+        this.recover(error, info.ref, ticket, exchange),
+      ]);
+      return;
+    }
+    backOff.succeeded(ticket);
+    this.retries = 0;
+    await this.commit((change) => {
+      meter(change, this.seat, exchange, reply);
+      storeReply(change, this.seat, exchange, reply);
+    });
   }
 
-  /** Briefing, mail and the count of the request are one record, stored before the request goes out. */
-  private prepare(change: Change, { info }: Model): ModelRequest | undefined {
-    const { team, member, toolbox, workplace } = this.seat;
-    const { state } = change;
-    if (!this.canGoOn) return undefined;
-    if (isTurnUntouched(member) && !hasMailDue(state, member)) {
-      // The mail that started this turn was read in the meantime.
-      endTurn(change, member, '');
-      return undefined;
+  private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
+    const { team, member, lanes } = this.seat;
+    if (this.signal.aborted || !this.isOpen || member.profile.model !== ref) return;
+    team.env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
+    const pauseTeam = (detail: string): Promise<void> =>
+      this.commit((change) => pause(change, { cause: 'model', detail, model: ref }));
+    const response = respondTo(error, ref, this.retries);
+    switch (response.kind) {
+      case 'pause':
+        return pauseTeam(response.detail);
+      case 'fail':
+        return this.commit((change) => failMember(change, member, response.error));
+      case 'shrink':
+        if (exchange) lanes.shrink(exchange.info, bytesIn(exchange.request));
+        return;
+      case 'back-off':
+        if (lanes.backOffFor(ref).failed(ticket, response.waitingFor, response.scheduleMs)) return;
+        return pauseTeam(response.detail);
+      case 'retry':
+        this.retries++;
+        this.beforeRetry = {
+          reason: response.waitingFor,
+          over: team.env.sleep(response.afterMs, this.signal).catch(() => undefined),
+        };
     }
-    if (!mayRequest(change, team.env.settings().requestBudget)) return undefined;
-
-    const tools = toolbox.offeredTo(team, member.name);
-    const setting = `${workplace}\nYour tools: ${tools.map(({ name }) => name).join(', ')}.`;
-    const text =
-      member.briefedOn === undefined
-        ? firstBriefing(state, member, setting, team.env.hosts.installed())
-        : briefingUpdate(state, member);
-    if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
-    const mail = dueMail(state, member, Math.floor((info.maxInputTokens * CHARS_PER_TOKEN) / 4));
-    if (mail) markDelivered(change, member, mail);
-
-    const { thinking, thinkingApplied } = member.profile;
-    const request = { messages: conversationOf(member), tools, thinking: thinkingApplied ? thinking : undefined };
-    // Some providers silently drop the oldest messages, instructions first, from a request that is too long.
-    if (JSON.stringify(request).length / CHARS_PER_TOKEN > info.maxInputTokens) {
-      const error = `Its history no longer fits the ${info.maxInputTokens} tokens of ${info.ref}. Use a model with a larger context, or a new member.`;
-      failMember(change, member, error);
-      return undefined;
-    }
-    change.emit({ type: 'request-started', member: member.name });
-    return request;
   }
 
-  private store(change: Change, { text, calls }: Reply): void {
-    const { member } = this.seat;
-    const numbered = calls.map((call, index) => ({ id: nextCallId(change.state, index), ...call }));
-    change.emit({ type: 'replied', member: member.name, text, calls: numbered });
-    if (calls.length === 0) endTurn(change, member, text);
+  /** Moving the member to another model ends the wait. */
+  private async sitOut({ reason, over }: Wait, ref: string): Promise<void> {
+    const { team, member } = this.seat;
+    const done = new AbortController();
+    team.showActivity(member, { status: 'waiting', text: reason });
+    const moved = team.until(() => member.profile.model !== ref, AbortSignal.any([this.signal, done.signal]));
+    await Promise.race([over, moved]).finally(() => done.abort());
   }
 }

@@ -1,8 +1,18 @@
 import type { EventOf } from '../events';
+import { noSpend } from '../spend';
 import { isReady, taskOf, type Task, type TeamState } from '../state';
 
 export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<'task-created'>, by: string): void {
-  const task: Task = { ...fields, id, createdBy, revision: 1, dependents: new Set(), merges: [], returns: 0 };
+  const task: Task = {
+    ...fields,
+    id,
+    createdBy,
+    revision: 1,
+    dependents: new Set(),
+    merges: [],
+    returns: 0,
+    spend: noSpend(),
+  };
   state.tasks.set(id, task);
   index(state, task);
   state.changes.push({ kind: 'task', id, by });

@@ -1,20 +1,25 @@
 // State is a fold of events. Events record outcomes, so nothing here reads a setting or reruns a rule.
 import type { Attachment, Commit, TeamEvent } from '../events';
+import { freshBudget } from '../spend';
 import { known, memberOf, taskOf, type Goal, type TeamState } from '../state';
 import { changeTask, createTask } from './board';
+import { addBriefing, compact } from './context';
 import { deliverMessages, readMessages, storeMessage } from './mail';
-import { addMember, addNotes, changeDuty, endTurn, endWait, reseatMember, startTurn, stopMember } from './members';
-import { applyMergingEvent } from './merging';
 import {
-  addBriefing,
-  addReply,
-  answerApproval,
-  finishCall,
-  finishJob,
-  openCall,
-  requestApproval,
-  startJob,
-} from './work';
+  addMember,
+  addNotes,
+  changeDuty,
+  endTurn,
+  endWait,
+  moveMember,
+  reseatMember,
+  startTurn,
+  stopMember,
+} from './members';
+import { applyMergingEvent } from './merging';
+import { noteProgress, releaseMember } from './progress';
+import { endRequest, startRequest } from './spending';
+import { addReply, answerApproval, finishCall, finishJob, openCall, requestApproval, seeFile, startJob } from './work';
 
 export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<Commit, 'at' | 'by'>): void {
   switch (event.type) {
@@ -53,11 +58,14 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       known(state.goals.at(-1), 'a goal').report = event.report;
       break;
     case 'budget-reset':
-      state.budget = { requests: 0, raisedBy: 0 };
+      state.budget = freshBudget();
       state.finalCheck.failures = 0;
       break;
     case 'budget-raised':
-      state.budget.raisedBy += event.requests;
+      state.budget.raisedBy[event.measure] = event.to;
+      break;
+    case 'budget-warned':
+      state.budget.warnedOf[event.measure] = event.limit;
       break;
     case 'news-noted':
       state.news.tasks.add(taskOf(state, event.task));
@@ -68,9 +76,19 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
 
     case 'member-added':
       addMember(state, event);
+      noteProgress(state, by);
       break;
     case 'member-reseated':
       reseatMember(state, event);
+      break;
+    case 'member-moved':
+      moveMember(state, event);
+      break;
+    case 'member-held':
+      memberOf(state, event.member).hold = event.reason;
+      break;
+    case 'member-released':
+      releaseMember(state, memberOf(state, event.member));
       break;
     case 'member-leaving':
       memberOf(state, event.member).life = 'leaving';
@@ -112,16 +130,24 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
 
     case 'task-created':
       createTask(state, event, by);
+      noteProgress(state, by);
       break;
     case 'task-changed':
       changeTask(state, event, by);
+      noteProgress(state, by);
       break;
 
     case 'briefed':
       addBriefing(state, event);
       break;
+    case 'compacted':
+      compact(state, event);
+      break;
     case 'request-started':
-      state.budget.requests++;
+      startRequest(state, event);
+      break;
+    case 'request-ended':
+      endRequest(state, event);
       break;
     case 'replied':
       addReply(state, event);
@@ -133,7 +159,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       finishCall(state, event);
       break;
     case 'file-seen':
-      memberOf(state, event.member).seenFiles.set(event.path, event);
+      seeFile(state, event);
       break;
     case 'todos-written':
       memberOf(state, event.member).todos = event.todos;

@@ -1,6 +1,8 @@
 import type { EventOf } from '../events';
 import { LEAD, nameKey, USER } from '../names';
 import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../state';
+import { record } from './context';
+import { noteMail } from './progress';
 
 export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, at: number): void {
   const { from, to, delivery } = event.message;
@@ -9,6 +11,7 @@ export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, a
   state.messages.push(message);
   inbox.all.push(message);
   inbox.queued.add(message);
+  noteMail(state, message);
 
   state.members.get(nameKey(to))?.awaiting.delete(from);
   if (from === USER) state.questions.delete(to);
@@ -22,7 +25,7 @@ export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, a
 
 export function deliverMessages(state: TeamState, { member, ids, cutAt }: EventOf<'messages-delivered'>): void {
   const messages = ids.map((id) => advance(state, id, 'delivered'));
-  memberOf(state, member).transcript.push({ kind: 'mail', messages, cutAt });
+  record(memberOf(state, member), { kind: 'mail', messages, cutAt });
 }
 
 export function readMessages(state: TeamState, ids: string[]): void {

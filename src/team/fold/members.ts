@@ -1,10 +1,12 @@
 import type { EventOf } from '../events';
 import { holderOf } from '../merging/state';
 import { nameKey } from '../names';
+import { noSpend } from '../spend';
 import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../state';
+import { inheritance } from './context';
+import { replacePlan } from './work';
 
 export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member-added'>): void {
-  const source = forkOf === undefined ? undefined : memberOf(state, forkOf);
   const member: Member = {
     name: profile.name,
     profile,
@@ -15,11 +17,14 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
     waited: { mail: 0, changes: state.changes.length },
     subagents: [],
     transcript: [],
-    inherited: source ? [...source.inherited, ...source.transcript.slice(0, source.finishedEntries)] : [],
+    context: forkOf === undefined ? [] : inheritance(memberOf(state, forkOf)),
     finishedEntries: 0,
     openCalls: [],
     seenFiles: new Map(),
     todos: [],
+    spend: noSpend(),
+    chatter: { length: 0, with: profile.name },
+    failures: new Map(),
     notes: {},
   };
   state.members.set(nameKey(member.name), member);
@@ -43,6 +48,11 @@ export function reseatMember(state: TeamState, { profile }: EventOf<'member-rese
   state.edition++;
 }
 
+export function moveMember(state: TeamState, { member: name, model, thinkingApplied }: EventOf<'member-moved'>): void {
+  const member = memberOf(state, name);
+  member.profile = { ...member.profile, model, thinkingApplied };
+}
+
 export function addNotes(state: TeamState, { member: name, notes, afresh }: EventOf<'host-noted'>): void {
   const member = memberOf(state, name);
   member.notes = { ...(afresh ? {} : member.notes), ...notes };
@@ -54,6 +64,7 @@ export function stopMember(state: TeamState, event: EventOf<'member-stopped'>, b
   member.error = event.error;
   member.duty = null;
   state.questions.delete(member.name);
+  replacePlan(state, member, undefined);
   if (member.profile.parent !== undefined) return;
   state.edition++;
   state.changes.push({ kind: 'member', id: member.name, by });
@@ -71,6 +82,8 @@ export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: stri
   const member = memberOf(state, event.member);
   member.lastTurn = { interrupted: event.interrupted, result: event.result };
   member.finishedEntries = member.transcript.length;
+  member.hold = undefined;
+  member.failures.clear();
   state.working.delete(member);
   if (member.profile.parent === undefined) state.changes.push({ kind: 'member', id: member.name, by });
 }

@@ -2,15 +2,17 @@
 import type { EventOf } from '../events';
 import {
   inboxOf,
-  isTurnUntouched,
   known,
   memberOf,
   type Approval,
   type Job,
+  type Member,
   type OpenCall,
   type TeamState,
 } from '../state';
+import { record } from './context';
 import { readMessages } from './mail';
+import { noteProgress, noteResult } from './progress';
 
 export const openCall = (state: TeamState, member: string, id: string): OpenCall =>
   known(
@@ -18,19 +20,9 @@ export const openCall = (state: TeamState, member: string, id: string): OpenCall
     id,
   );
 
-export function addBriefing(state: TeamState, { member: name, text, edition }: EventOf<'briefed'>): void {
-  const member = memberOf(state, name);
-  // A briefing alone does not begin a turn's work.
-  if (isTurnUntouched(member)) member.finishedEntries++;
-  member.transcript.push({ kind: 'briefing', text });
-  member.prompt ??= text;
-  member.briefedOn = edition;
-  member.reseated = false;
-}
-
 export function addReply(state: TeamState, { member: name, text, calls }: EventOf<'replied'>): void {
   const member = memberOf(state, name);
-  member.transcript.push({ kind: 'reply', text, calls });
+  record(member, { kind: 'reply', text, calls });
   member.openCalls = [...member.openCalls, ...calls.map((call) => ({ ...call, started: false }))];
   state.callCount += calls.length;
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
@@ -42,12 +34,25 @@ export function finishCall(state: TeamState, { member: name, call, output, faile
   const finished = openCall(state, name, call);
   if (finished.approval) state.approvals.delete(finished.approval.id);
   member.openCalls = member.openCalls.filter((other) => other !== finished);
-  member.transcript.push({ kind: 'result', call, output, failed });
+  record(member, { kind: 'result', call, output, failed });
+  noteResult(state, member, finished, failed);
+}
+
+export function seeFile(state: TeamState, { member: name, path, digest, whole }: EventOf<'file-seen'>): void {
+  const { seenFiles } = memberOf(state, name);
+  if (seenFiles.get(path)?.digest !== digest) noteProgress(state, name);
+  seenFiles.set(path, { digest, whole });
+}
+
+export function replacePlan(state: TeamState, member: Member, plan: Approval | undefined): void {
+  if (member.plan) state.approvals.delete(member.plan.id);
+  member.plan = plan;
 }
 
 export function requestApproval(state: TeamState, event: EventOf<'approval-requested'>): void {
   const approval: Approval = { ...event.approval };
-  openCall(state, approval.member, approval.call).approval = approval;
+  if (approval.call === undefined) replacePlan(state, memberOf(state, approval.member), approval);
+  else openCall(state, approval.member, approval.call).approval = approval;
   state.approvals.set(approval.id, approval);
   state.approvalCount++;
 }

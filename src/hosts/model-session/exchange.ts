@@ -1,0 +1,111 @@
+// One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
+import type { Team } from '../../engine/team';
+import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
+import { BYTES_PER_TOKEN, bytesIn, costOf, estimateTokens, type Usage } from '../../models/usage';
+import type { Change } from '../../team/change';
+import type { Charge } from '../../team/events';
+import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
+import { closeTab, countRequest, mayRequest, type Tab } from '../../team/requests';
+import { isTurnUntouched, nextCallId, type Member } from '../../team/state';
+import { endTurn, failMember } from '../../team/turn-endings';
+import type { Toolbox } from '../../tools/toolbox';
+import { briefingAfterCompaction, briefingUpdate, firstBriefing } from '../briefing';
+import { planCompaction, type Compaction } from './compaction';
+import { conversationOf, cutTo } from './conversation';
+import type { Lanes } from './lanes';
+import type { Reply } from './reply';
+
+export interface Seat {
+  team: Team;
+  member: Member;
+  toolbox: Toolbox;
+  lanes: Lanes;
+  /** The machine and its shell, as the prompt describes them. */
+  workplace: string;
+}
+
+export interface Exchange {
+  info: ModelInfo;
+  request: ModelRequest;
+  compaction?: Compaction;
+  tab: Tab;
+}
+
+const toolsOf = ({ team, member, toolbox }: Seat): ToolSpec[] => toolbox.offeredTo(team, member.name);
+
+const settingOf = (seat: Seat): string =>
+  `${seat.workplace}\nYour tools: ${toolsOf(seat)
+    .map(({ name }) => name)
+    .join(', ')}.`;
+
+const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => ({
+  tokens: usage.input + usage.output,
+  cost: costOf(usage, team.env.settings().prices[ref]),
+});
+
+/** Briefing, mail and the count of the request are one record, stored before the request goes out. */
+export function openExchange(change: Change, seat: Seat, info: ModelInfo): Exchange | undefined {
+  const { team, member, lanes } = seat;
+  const { state } = change;
+  const settings = team.env.settings();
+  if (isTurnUntouched(member) && !hasMailDue(state, member)) {
+    // The mail that started this turn was read in the meantime.
+    endTurn(change, member, '');
+    return undefined;
+  }
+  if (!mayRequest(change, member, settings)) return undefined;
+
+  const text =
+    member.briefedOn === undefined
+      ? firstBriefing(state, member, settingOf(seat), team.env.hosts.installed())
+      : briefingUpdate(state, member);
+  if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
+  const room = lanes.roomOf(info);
+  const mail = dueMail(state, member, Math.floor(room / 4));
+  if (mail) markDelivered(change, member, mail);
+
+  const { thinking, thinkingApplied } = member.profile;
+  const messages = conversationOf(member, room);
+  const step = { messages, tools: toolsOf(seat), thinking: thinkingApplied ? thinking : undefined };
+  const compaction = planCompaction(member, step, room);
+  const request = compaction?.request ?? step;
+  if (bytesIn(request) > room) {
+    lanes.forgetRoom(info);
+    const tokens = Math.floor(room / BYTES_PER_TOKEN);
+    failMember(
+      change,
+      member,
+      `The ${tokens} tokens of ${info.ref} are too few to work in. Move it to a larger model.`,
+    );
+    return undefined;
+  }
+  const estimate = chargeFor(seat, info, { input: estimateTokens(request), output: 0 });
+  return { info, request, compaction, tab: countRequest(change, member, settings, estimate) };
+}
+
+/** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
+export function meter(change: Change, seat: Seat, { info, tab }: Exchange, reply: Reply | undefined): void {
+  const { text, calls, usage } = reply ?? {};
+  const used = usage ?? { input: tab.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
+  const total = reply ? chargeFor(seat, info, used) : { tokens: 0 };
+  closeTab(change, tab, seat.team.env.settings(), total, !reply || usage !== undefined);
+}
+
+export function storeReply(change: Change, seat: Seat, { info, compaction }: Exchange, { text, calls }: Reply): void {
+  const { team, member, lanes } = seat;
+  const { state } = change;
+  if (compaction) {
+    change.emit({
+      type: 'compacted',
+      member: member.name,
+      dropped: compaction.dropped,
+      summary: cutTo(text.trim(), compaction.maxBytes),
+      prompt: briefingAfterCompaction(state, member, settingOf(seat), team.env.hosts.installed(), lanes.roomOf(info)),
+      edition: state.edition,
+    });
+    return;
+  }
+  const numbered = calls.map((call, index) => ({ id: nextCallId(state, index), ...call }));
+  change.emit({ type: 'replied', member: member.name, text, calls: numbered });
+  if (calls.length === 0) endTurn(change, member, text);
+}

@@ -1,0 +1,46 @@
+// What the model sessions of one team share on their way to the providers.
+import PQueue from 'p-queue';
+import type { Team } from '../../engine/team';
+import { BackOff } from '../../models/back-off';
+import type { ModelInfo } from '../../models/port';
+import { BYTES_PER_TOKEN } from '../../models/usage';
+
+/** Of the size of a request that a provider has refused as too long. */
+const SHRINK_TO = 0.8;
+
+export class Lanes {
+  private readonly slots = new PQueue();
+  private readonly backOffs = new Map<string, BackOff>();
+  private readonly trueRooms = new Map<string, number>();
+
+  constructor(private readonly team: Team) {}
+
+  /** Waits until fewer than `muster.maxRunning` requests are in flight. */
+  inSlot<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    this.slots.concurrency = this.team.env.settings().maxRunning;
+    return this.slots.add(request, { signal });
+  }
+
+  /** `ref` is `provider/id`. */
+  backOffFor(ref: string): BackOff {
+    const { env, closed } = this.team;
+    const provider = ref.slice(0, ref.indexOf('/'));
+    const backOff = this.backOffs.get(provider) ?? new BackOff((ms) => env.sleep(ms, closed));
+    this.backOffs.set(provider, backOff);
+    return backOff;
+  }
+
+  /** The bytes that a request to the model may hold. */
+  roomOf({ ref, maxInputTokens }: ModelInfo): number {
+    return this.trueRooms.get(ref) ?? maxInputTokens * BYTES_PER_TOKEN;
+  }
+
+  shrink(info: ModelInfo, refusedBytes: number): void {
+    this.trueRooms.set(info.ref, Math.min(this.roomOf(info), Math.floor(refusedBytes * SHRINK_TO)));
+  }
+
+  /** So that a provider's passing fault does not leave its model unusable. */
+  forgetRoom({ ref }: ModelInfo): void {
+    this.trueRooms.delete(ref);
+  }
+}

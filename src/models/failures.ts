@@ -1,0 +1,15 @@
+// Failures that providers put only into words.
+import type { ModelError } from './port';
+
+const WORDINGS: [ModelError['kind'], RegExp][] = [
+  ['rate-limit', /rate.?limit|too many requests/i],
+  ['overflow', /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window)/i],
+  ['refused', /model.(is.)?not.(supported|enabled|available)/i],
+  [
+    'unreachable',
+    /\b(ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|E(NET|HOST)UNREACH)\b|net::ERR_|fetch failed|socket hang up|(network|internet) connection|overloaded/i,
+  ],
+];
+
+export const kindOfFailure = (message: string): ModelError['kind'] =>
+  WORDINGS.find(([, wording]) => wording.test(message))?.[0] ?? 'other';

@@ -1,0 +1,41 @@
+// Which of a repository's own settings need the user's agreement: those that widen what a team may do or spend, or that
+// name programs or models. Values come as they were written, so one counts as harmless only if it is plainly no wider.
+import { isDeepStrictEqual } from 'node:util';
+
+type IsNoWider = (theirs: unknown, users: unknown) => boolean;
+
+const never: IsNoWider = () => false;
+const oneOf =
+  (...strictestFirst: unknown[]): IsNoWider =>
+  (theirs, users) =>
+    strictestFirst.includes(theirs) && strictestFirst.indexOf(theirs) <= strictestFirst.indexOf(users);
+const within: IsNoWider = (some, all) =>
+  Array.isArray(some) && Array.isArray(all) && some.every((one) => typeof one === 'string' && all.includes(one));
+const atMost: IsNoWider = (theirs, users) =>
+  typeof theirs === 'number' && theirs > 0 && (users === null || (typeof users === 'number' && theirs <= users));
+
+const GUARDED: Partial<Record<string, IsNoWider>> = {
+  permissions: oneOf('ask', 'edit', 'auto'),
+  allowedCommands: within,
+  'tools.disabled': (theirs, users) => within(users, theirs),
+  planApprover: oneOf('user', 'lead'),
+  resume: oneOf('ask', 'always'),
+  isolation: oneOf('worktree', 'auto', 'shared'),
+  'budget.requests': atMost,
+  'budget.tokens': atMost,
+  'budget.cost': atMost,
+  maxExchanges: atMost,
+  prices: never,
+  defaultModel: never,
+  setup: never,
+  check: never,
+  finalCheck: never,
+  copyFiles: never,
+  hooks: never,
+};
+
+export const GUARDED_SETTINGS = Object.keys(GUARDED);
+
+/** `key` is without `muster.`. `users` is the value that would apply if the repository set none. */
+export const needsAgreement = (key: string, theirs: unknown, users: unknown): boolean =>
+  !isDeepStrictEqual(theirs, users) && GUARDED[key]?.(theirs, users) === false;

@@ -1,0 +1,40 @@
+// A transcript holds all that a member has seen and done. Its context is the part that its model is still shown.
+import type { EventOf } from '../events';
+import { isTurnUntouched, memberOf, type ContextEntry, type Entry, type Member, type TeamState } from '../state';
+
+export function record(member: Member, entry: Entry): void {
+  member.transcript.push(entry);
+  member.context.push(entry);
+}
+
+export function addBriefing(state: TeamState, { member: name, text, edition }: EventOf<'briefed'>): void {
+  const member = memberOf(state, name);
+  // A briefing alone does not begin a turn's work.
+  if (isTurnUntouched(member)) member.finishedEntries++;
+  if (member.prompt === undefined) member.transcript.push({ kind: 'briefing', text });
+  else record(member, { kind: 'briefing', text });
+  member.prompt ??= text;
+  member.briefedOn = edition;
+  member.reseated = false;
+}
+
+export function compact(state: TeamState, event: EventOf<'compacted'>): void {
+  const member = memberOf(state, event.member);
+  const summary: Entry = { kind: 'summary', text: event.summary };
+  member.transcript.push(summary);
+  member.context = [summary, ...member.context.slice(event.dropped).filter(({ kind }) => kind !== 'briefing')];
+  member.prompt = event.prompt;
+  member.briefedOn = event.edition;
+  // It no longer has these files before it, and must read one again before it writes over it.
+  for (const [path, { digest }] of member.seenFiles) member.seenFiles.set(path, { digest, whole: false });
+}
+
+/** The finished turns of `source`, for a member that is forked from it. */
+export function inheritance({ context, transcript, finishedEntries }: Member): ContextEntry[] {
+  const unfinished = new Set<ContextEntry>(transcript.slice(finishedEntries));
+  const history = context.filter(
+    (entry) =>
+      entry.kind === 'summary' || (entry.kind !== 'briefing' && entry.kind !== 'fork' && !unfinished.has(entry)),
+  );
+  return history.length > 0 ? [{ kind: 'fork', edge: 'start' }, ...history, { kind: 'fork', edge: 'end' }] : [];
+}

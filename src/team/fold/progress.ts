@@ -1,0 +1,35 @@
+// The counts by which a loop is known: what a member has done since it last got anywhere.
+import type { Envelope } from '../events';
+import { signatureOf } from '../loops';
+import { MODEL_HOST, MUSTER, nameKey, USER } from '../names';
+import { isHosted, type Member, type OpenCall, type TeamState } from '../state';
+
+/** It has changed the board or a file, run a command with success, read something new, or started someone. */
+export function noteProgress(state: TeamState, name: string): void {
+  const member = state.members.get(nameKey(name));
+  if (!member) return;
+  member.chatter.length = 0;
+  member.failures.clear();
+}
+
+export function releaseMember(state: TeamState, member: Member): void {
+  member.hold = undefined;
+  noteProgress(state, member.name);
+}
+
+/** A message is one further along than the last that its sender got, so a ring of any size adds up as a pair does. */
+export function noteMail(state: TeamState, { from, to }: Envelope): void {
+  const [sender, recipient] = [from, to].map((name) => state.members.get(nameKey(name)));
+  if (!recipient || from === MUSTER) return;
+  if (from === USER) releaseMember(state, recipient);
+  else recipient.chatter = { length: sender && isHosted(sender) ? sender.chatter.length + 1 : 0, with: from };
+}
+
+export function noteResult(state: TeamState, member: Member, call: OpenCall, failed: boolean): void {
+  // An agent's own steps are known only by their titles, which say too little to tell that two are the same.
+  const isStep = call.name === 'step' && member.profile.host !== MODEL_HOST;
+  if (!failed && (call.started || isStep)) noteProgress(state, member.name);
+  if (!failed || isStep) return;
+  const signature = signatureOf(call);
+  member.failures.set(signature, (member.failures.get(signature) ?? 0) + 1);
+}
