@@ -31,7 +31,7 @@ const forgetfulDisk = {
 
 async function main() {
   say({ kind: 'opening' });
-  const settings = { permissions: 'auto', resume: 'always', requestBudget: 100_000 };
+  const settings = { permissions: 'auto', resume: 'always', budget: { requests: 100_000 } };
   const engine = await openEngine({ root, storage, settings, script: scripts[script], disk: forgetfulDisk });
   const team = engine.teams.current?.state.goals.length ? engine.teams.current : await engine.goal('work');
   const { state } = team;

@@ -6,16 +6,8 @@ import { whenTeams } from '../unit/teams/windows.mjs';
 import { eventually, survivors } from '../unit/workspace/worker.mjs';
 import { bundleHost, dropLeases, startHost } from './processes.mjs';
 import { peerOf, ROUNDS, TEAMMATES } from './scripts.mjs';
+import { randomBelow, SEEDS } from './seeds.mjs';
 
-const SEEDS = (process.env.CRASH_SEEDS ?? '1').split(',').map(Number);
-
-/** Park and Miller's generator. A seed fixes the plan of kills; the scheduler still varies each run. */
-function randomBelow(seed) {
-  let state = seed;
-  return (limit) => (state = (state * 48_271) % 2_147_483_647) % limit;
-}
-
-/** Kills and restarts a host until one meets the goal. One life in five is cut while it opens the journal. */
 async function runWithKills(folders, seed) {
   const bundle = await bundleHost('host.mjs');
   const random = randomBelow(seed);

@@ -67,7 +67,7 @@ async function script({ member, allMail, allResults }) {
 }
 
 const recipe = { setup: 'echo made > artefact', check: 'test -e artefact -a ! -e bad', copyFiles: [] };
-const settings = { permissions: 'auto', resume: 'always', requestBudget: 100_000, worktreeFolder, recipe };
+const settings = { permissions: 'auto', resume: 'always', budget: { requests: 100_000 }, worktreeFolder, recipe };
 const opened = openEngine({ root, storage, settings, script }).then(async (engine) => {
   if (engine.teams.all().length === 0) {
     await engine.callTool('team_create', { team_name: 'crew', members: Object.keys(ROUNDS).map((name) => ({ name })) });

@@ -8,6 +8,7 @@ import { Teams } from '../../src/engine/teams';
 import { modelSessionHost } from '../../src/hosts/model-session';
 import { realDisk } from '../../src/journal/disk';
 import { ModelError } from '../../src/models/port';
+import { READING_COMMANDS } from '../../src/permissions/reading-commands';
 import { builtInTools } from '../../src/tools';
 import { outsideCaller } from '../../src/tools/outside-caller';
 import { Toolbox } from '../../src/tools/toolbox';
@@ -23,7 +24,14 @@ const DEFAULT_SETTINGS = {
   providerPriority: [],
   permissions: 'edit',
   resume: 'ask',
-  requestBudget: 500,
+  allowedCommands: READING_COMMANDS,
+  allowedPaths: [],
+  planApprover: 'user',
+  unanswered: [],
+  budget: { requests: 500 },
+  prices: {},
+  maxExchanges: 5,
+  stallTimeoutMs: 300_000,
   maxRunning: 4,
   maxTeammates: 16,
   disabledTools: [],

@@ -5,6 +5,9 @@
 
 export const call = (name, input = {}) => ({ name, input });
 
+/** What a provider reports at the end of a reply. */
+export const usage = (input, output) => ({ kind: 'usage', usage: { input, output } });
+
 /** The parts of a script's reply, in the shape of the model port. */
 export const partsOf = (reply) =>
   [reply ?? []]
@@ -44,7 +47,8 @@ export function readConversation(messages) {
 export function readRequest({ model, messages, tools }) {
   checkRequest({ messages, tools });
   const member = /^Your name is (.*)\.$/m.exec(messages[0].text)[1];
-  return { model, messages, member, tools: tools.map(({ name }) => name), ...readConversation(messages) };
+  const bytes = Buffer.byteLength(JSON.stringify({ messages, tools }));
+  return { model, messages, bytes, member, tools: tools.map(({ name }) => name), ...readConversation(messages) };
 }
 
 /** Throws on a request that a real provider behind `vscode.lm` would refuse. */

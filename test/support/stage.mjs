@@ -29,7 +29,7 @@ export async function openStage(options = {}) {
     update: async (as, ...what) => (await rig.ok('team_task_update', stage.change(...what), { as })).task,
     stop: (name, as) => rig.ok('process_shutdown_approved', { agent_name: name }, { as }),
     pause: () => rig.team.commit('user', ({ emit }) => emit({ type: 'team-paused', pause: { cause: 'user' } })),
-    resume: () => rig.team.commit('user', (change) => resume(change, rig.settings.requestBudget)),
+    resume: () => rig.team.commit('user', (change) => resume(change, rig.settings.budget)),
 
     /** Replies to a request, and waits until the reply is stored. */
     async answer(request, reply) {
@@ -41,6 +41,15 @@ export async function openStage(options = {}) {
     },
     /** Answers the member's next request, and gives that request. */
     say: async (name, reply) => stage.answer(await model.asked(name), reply),
+
+    /** Fails the member's requests, and lets each of the `waits` between them pass. */
+    async keepFailing(name, error, waits) {
+      for (const ms of waits) {
+        (await model.asked(name)).fail(error);
+        await clock.elapse(ms);
+      }
+      (await model.asked(name)).fail(error);
+    },
 
     /** Resolves once the member's status line reads `activity`. */
     shows: (name, activity) =>

@@ -67,7 +67,7 @@ test('a finished team makes no request, after a restart either, and a second goa
   const first = await openGoal(['ann'], { settings: { resume: 'always' } });
   await first.answer(first.planning, 'First report.');
   const stage = await first.restart();
-  expect([stage.team.state.working.size, stage.team.state.budget.requests]).toEqual([0, 1]);
+  expect([stage.team.state.working.size, stage.team.state.budget.used.requests]).toEqual([0, 1]);
 
   expect((await stage.goal('second goal')).state.roster).toHaveLength(2);
   expect(contents((await stage.say('lead', 'Second report.')).allMail)).toEqual(['the goal', 'second goal']);

@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { budgetParts } from '../../../src/editor/texts/spending';
+import { moveMembers } from '../../../src/engine/moving';
 import { answerApproval } from '../../../src/team/approvals';
+import { release } from '../../../src/team/loops';
 import { leadOf } from '../../../src/team/state';
 import { interrupt } from '../../../src/team/turn-endings';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
@@ -42,7 +45,7 @@ test('mail is delivered only once the agent has it, and seen once its turn has e
 
   expect(stage.inbox('ann')[0].state).toBe('seen');
   expect(stage.inbox('lead')).toMatchObject([{ from: 'ann', content: 'Nothing found.' }]);
-  expect(stage.team.state.budget.requests).toBe(1);
+  expect(stage.team.state.budget.used.requests).toBe(1);
 });
 
 test.for([true, false])('with steers %s, mail in mid-turn arrives then or at its end', async (steers) => {
@@ -54,7 +57,7 @@ test.for([true, false])('with steers %s, mail in mid-turn arrives then or at its
     seat.idle('');
   }
   expect((await stage.next('delivery')).text).toContain('Also this.');
-  expect(stage.team.state.budget.requests).toBe(steers ? 1 : 2);
+  expect(stage.team.state.budget.used.requests).toBe(steers ? 1 : 2);
 });
 
 test('a turn that the user starts in the agent, and a dialog with no turn, show as they are', async () => {
@@ -140,8 +143,42 @@ test("its requests wait in the user's queue, side by side, until they are answer
   expect(stage.needs().filter(({ kind }) => kind === 'approval')).toEqual([]);
 });
 
+test('an agent is not asked about a command that is allowed, unless all that is known of it is its title', async () => {
+  const { stage, seat } = await working();
+  const request = { kind: 'command', subject: 'git status', reason: 'It asks.' };
+  expect(await seat.ask({ ...request, reach: { line: 'git status' } })).toBe(true);
+  void seat.ask(request);
+  await stage.until(({ approvals }) => approvals.size === 1);
+});
+
+test('an agent cannot be spawned in plan mode, or moved to another model', async () => {
+  const { stage } = await working();
+  const { host } = stage.member('ann');
+  const spawn = { name: 'bob', host, plan_mode_required: true };
+  expect(await stage.refuses('HOST_UNAVAILABLE', 'spawn_teammate', spawn)).toContain('plan');
+  const moved = moveMembers(stage.team, [stage.team.state.members.get('ann')], 'scripted');
+  await expect(moved).rejects.toMatchObject({ code: 'HOST_UNAVAILABLE' });
+});
+
+test("an agent's turn shows as not metered", async () => {
+  const { stage } = await working();
+  expect(budgetParts(stage.team)).toEqual(['1 of 500 requests', '1 agent turn not metered']);
+});
+
+test('an agent that only answers mail is held before its next turn, and gets that mail once it may go on', async () => {
+  const stage = await openOwnHost({ settings: { maxExchanges: 1 } });
+  (await stage.seat('ann')).ready();
+  await stage.ok('spawn_teammate', { name: 'bob', host: 'model' });
+  await stage.send('ann', 'bob', 'Thanks.');
+  await stage.send('bob', 'ann', 'Welcome.');
+  await stage.until(({ members }) => members.get('ann').hold);
+  expect(stage.happened.delivery).toEqual([]);
+  await stage.team.commit('user', (change) => release(change, change.state.members.get('ann')));
+  expect((await stage.next('delivery')).text).toContain('Welcome.');
+});
+
 test('a spent budget starts no turn on an agent', async () => {
-  const { stage, seat } = await working({ settings: { requestBudget: 1 } });
+  const { stage, seat } = await working({ settings: { budget: { requests: 1 } } });
   seat.idle('Not done.');
   await stage.until(({ pause }) => pause?.cause === 'budget');
   expect(stage.happened.delivery).toEqual([]);
@@ -216,7 +253,7 @@ test('what an agent reports just after an interrupt neither opens a turn nor fin
   (await stage.next('interrupt')).finish();
   await status(stage, 'lead').toBe('idle');
 
-  expect(stage.team.state.budget.requests).toBe(1);
+  expect(stage.team.state.budget.used.requests).toBe(1);
   expect(stage.needs()).toEqual([{ kind: 'stalled', openTasks: 0 }]);
 });
 

@@ -113,7 +113,7 @@ describe('rights', () => {
     const stage = await openTeam([{ name: 'ann', prompt: 'go', read_only: true }]);
     const { tools } = await stage.say('ann', call('write_file', { path: 'a.txt', content: 'x' }));
     expect(tools).toContain('read_file');
-    expect(tools.filter((name) => /^(write|edit|move|delete)_file|run_command/.test(name))).toEqual([]);
+    expect(tools.filter((name) => /^(write|edit|move|delete)_file/.test(name))).toEqual([]);
     expect((await stage.asked('ann')).results[0].output).toMatch(/^NOT_ALLOWED/);
     expect(() => stage.read('a.txt')).toThrow('ENOENT');
   });

@@ -105,6 +105,6 @@ test("a lead that shuts its team down has that call's true result, and makes no 
   await stage.answer(stage.planning, [call('team_shutdown'), call('team_task_create', { subject: 'late' })]);
   await stage.rest();
   expect(state.roster[0].transcript.slice(-2).map(({ failed }) => failed)).toEqual([false, true]);
-  expect(state).toMatchObject({ archived: true, budget: { requests: 1 } });
+  expect(state).toMatchObject({ archived: true, budget: { used: { requests: 1 } } });
   expect(state.tasks.size).toBe(0);
 });

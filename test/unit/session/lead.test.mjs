@@ -56,7 +56,7 @@ describe('waking the lead', () => {
     const stage = await planned(byMail);
     await stage.send('bob', 'lead', 'Which?');
     expect(contents((await stage.say('lead', 'Hm.')).mail)).toEqual(['Which?']);
-    await stage.say('ann', ['x'.repeat(700_000), call('list_agents')]);
+    await stage.keepFailing('ann', new Error('boom'), [1000, 3000]);
     expect((await stage.asked('lead')).mail[0].content).toContain('ann has failed');
   });
 

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { membersOn, moveMembers } from '../../../src/engine/moving';
+import { kindOfFailure } from '../../../src/models/failures';
 import { ModelError } from '../../../src/models/port';
 import { modelInfo } from '../../support/engine.mjs';
 import { call } from '../../support/script.mjs';
@@ -10,25 +12,18 @@ async function annHasTask(options) {
   return stage;
 }
 
-/** Fails the member's requests, and lets each of the `waits` between them pass. */
-async function keepFailing(stage, name, error, waits) {
-  for (const ms of waits) {
-    (await stage.asked(name)).fail(error);
-    await stage.elapse(ms);
-  }
-  (await stage.asked(name)).fail(error);
-}
-
 test.for([
   ['consent', /allow/],
   ['quota', /quota/],
   ['missing', /not available/],
+  ['refused', /refuses requests/],
 ])('%s pauses the team with no retry, keeps the task, and resuming goes on', async ([kind, advice]) => {
   const stage = await annHasTask();
   const failed = await stage.asked('ann');
   failed.fail(new ModelError(kind, 'no'));
   await stage.shows('ann', 'resume');
-  expect(stage.needs()).toEqual([{ kind: 'paused', pause: { cause: 'model', detail: expect.stringMatching(advice) } }]);
+  const pause = { cause: 'model', model: 'test/scripted', detail: expect.stringMatching(advice) };
+  expect(stage.needs()).toEqual([{ kind: 'paused', pause }]);
   expect([stage.member('ann').task, stage.requests.length]).toEqual(['task-1', 1]);
   await stage.resume();
   expect((await stage.asked('ann')).messages).toEqual(failed.messages);
@@ -52,21 +47,121 @@ test('a rate limit shows as waiting, keeps the task, and repeats no tool call', 
   expect(stage.team.state.tasks.size).toBe(2);
 });
 
-test('a rate limit that lasts pauses the team after longer and longer waits', async () => {
-  const stage = await annHasTask();
-  await keepFailing(
-    stage,
+test.for([
+  ['rate-limit', [2, 5, 15, 30, 60, 60, 120, 300, 300]],
+  ['unreachable', [2, 5, 15, 30, 60, 60, 120, 300, 300, 900, 900, 900]],
+  ['stalled', [1, 3]],
+])('%s, if it lasts, pauses the team after longer and longer waits', async ([kind, seconds]) => {
+  const stage = await annHasTask({ settings: { stallTimeoutMs: 1 } });
+  await stage.keepFailing(
     'ann',
-    new ModelError('rate-limit', 'slow down'),
-    [2000, 5000, 15_000, 30_000, 60_000, 60_000],
+    new ModelError(kind, 'no'),
+    seconds.map((wait) => wait * 1000),
   );
   await stage.until(({ pause }) => pause);
-  expect(stage.member('ann').task).toBe('task-1');
+  expect([stage.member('ann').task, stage.requests.length]).toEqual(['task-1', seconds.length + 1]);
+});
+
+test('one rate limit holds back everyone on that provider, as one wait, and nobody on another', async () => {
+  const models = ['one/a', 'one/b', 'two/c'].map((ref) => modelInfo(ref));
+  const members = Object.entries({ ann: 'one/a', bob: 'one/a', cy: 'one/b', di: 'two/c' });
+  const stage = await openTeam(
+    members.map(([name, model]) => ({ name, model, prompt: 'go' })),
+    { models },
+  );
+  const [ann, bob, cy, di] = await Promise.all(members.map(([name]) => stage.asked(name)));
+  for (const request of [ann, bob]) request.fail(new ModelError('rate-limit', 'slow down'));
+  for (const request of [cy, di]) request.reply(call('list_agents'));
+  await Promise.all(['ann', 'bob', 'cy'].map((name) => stage.shows(name, 'rate limit')));
+  await stage.asked('di');
+  expect(stage.requests).toHaveLength(5);
+
+  await stage.elapse(2000);
+  const again = await Promise.all(['ann', 'bob', 'cy'].map(stage.asked));
+  expect(again.map(({ allResults }) => allResults.length)).toEqual([0, 0, 1]);
+  again[0].fail(new ModelError('rate-limit', 'slow down'));
+  await stage.elapse(5000);
+  await stage.asked('ann');
+});
+
+test('a stream that stalls is given up, and asked for again', async () => {
+  const stage = await annHasTask();
+  const stalled = await stage.asked('ann');
+  await stage.elapse(300_000);
+  await stage.shows('ann', 'a retry of a stalled request');
+  stalled.reply(call('team_task_create', { subject: 'too late' }));
+  await stage.elapse(1000);
+  expect((await stage.asked('ann')).messages).toEqual(stalled.messages);
+  expect(stage.team.state.tasks.size).toBe(1);
+});
+
+test('a stream that trickles on is not stalled, until it has passed any length that a reply can have', async () => {
+  const stage = await openTeam(['ann']);
+  let parts = 0;
+  async function* stream() {
+    for (;;) yield (parts++, { kind: 'text', text: 'x'.repeat(100_000) });
+  }
+  stage.team.env.models.open = async (ref) => ({ info: modelInfo(ref), stream });
+  await stage.add({ owner: 'ann' });
+  await stage.shows('ann', 'a retry of a stalled request');
+  expect(parts).toBe(21);
+});
+
+test('a network that returns late finds the team as it was', async () => {
+  const stage = await annHasTask();
+  await stage.keepFailing('ann', new ModelError('unreachable', 'ENOTFOUND'), [2000, 5000, 15_000, 30_000]);
+  await stage.shows('ann', 'its provider to be reachable');
+  await stage.elapse(60_000);
+  await stage.say('ann', call('team_task_update', stage.change('task-1', 'complete')));
+  await stage.until(({ openTasks }) => openTasks.size === 0);
+  expect(stage.team.state.pause).toBeUndefined();
+});
+
+test.for([
+  ['overflow', 'Message exceeds token limit.'],
+  ['overflow', 'Request Failed: 400 {"error":{"message":"prompt token count of 82016 exceeds the limit of 64000"}}'],
+  ['overflow', 'prompt is too long: 208000 tokens > 200000 maximum'],
+  ['overflow', "This model's maximum context length is 8192 tokens."],
+  ['refused', 'Request Failed: 400 {"error":{"code":"model_not_supported"}}'],
+  ['rate-limit', 'Rate limit reached: token limit per minute'],
+  ['unreachable', 'getaddrinfo ENOTFOUND api.example'],
+  [
+    'unreachable',
+    'Please check your firewall rules and network connection. Error Code: net::ERR_INTERNET_DISCONNECTED',
+  ],
+  ['other', "'max_tokens' is not supported with this model"],
+])('%s is known by the words: %s', ([kind, message]) => {
+  expect(kindOfFailure(message)).toBe(kind);
+});
+
+describe('moving to another model', () => {
+  const models = ['test/scripted', 'other/spare'].map((ref) => modelInfo(ref));
+
+  test('takes the history along, ends the pause, and holds over a restart', async () => {
+    const stage = await annHasTask({ models, settings: { resume: 'always' } });
+    await stage.say('ann', call('list_agents'));
+    const failed = await stage.asked('ann');
+    failed.fail(new ModelError('quota', 'no'));
+    await stage.until(({ pause }) => pause);
+    await moveMembers(stage.team, membersOn(stage.team.state, 'test/scripted'), 'spare');
+    expect(await stage.asked('ann')).toMatchObject({ model: 'other/spare', messages: failed.messages });
+    expect((await (await stage.restart()).asked('ann')).model).toBe('other/spare');
+  });
+
+  test('ends a back-off at once, and a name that means no model changes nothing', async () => {
+    const stage = await annHasTask({ models });
+    (await stage.asked('ann')).fail(new ModelError('rate-limit', 'slow down'));
+    await stage.shows('ann', 'rate limit');
+    const move = (model) => moveMembers(stage.team, [stage.team.state.members.get('ann')], model);
+    await expect(move('nonsense')).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
+    await move('other/spare');
+    expect((await stage.asked('ann')).model).toBe('other/spare');
+  });
 });
 
 test('another error is tried three times; then the member fails, its task is freed, the lead is told once, and it can come back', async () => {
   const stage = await annHasTask();
-  await keepFailing(stage, 'ann', new Error('boom'), [1000, 3000]);
+  await stage.keepFailing('ann', new Error('boom'), [1000, 3000]);
   await stage.rest();
   expect(stage.member('ann')).toMatchObject({ status: 'failed', error: expect.stringContaining('boom') });
   expect(stage.task('task-1')).toMatchObject({ status: 'pending', owner: 'anyone' });
@@ -82,7 +177,7 @@ test('another error is tried three times; then the member fails, its task is fre
 test("a subagent's failure is its job's, and reaches the parent", async () => {
   const stage = await openStage();
   await stage.ok('subagent', { description: 'dig', prompt: 'dig' });
-  await keepFailing(stage, 'lead.1', new Error('boom'), [1000, 3000]);
+  await stage.keepFailing('lead.1', new Error('boom'), [1000, 3000]);
   await stage.rest();
   expect(stage.inbox('lead')).toMatchObject([{ content: expect.stringMatching(/job-1.*failed.*boom/s) }]);
   expect((await stage.ok('job_output', { job_id: 'job-1' })).status).toBe('failed');

@@ -31,7 +31,7 @@ describe('limits', () => {
     await stage.rest();
     const outputs = stage.requests.at(-1).allResults.map(({ value }) => value.output);
     expect(outputs).toEqual(Array.from({ length: 20 }, (_, index) => `lead.${index + 1}`));
-    expect(stage.team.state.budget.requests).toBe(41);
+    expect(stage.team.state.budget.used.requests).toBe(41);
   });
 });
 
@@ -42,7 +42,7 @@ describe('rights', () => {
       files: { 'pkg/a.txt': 'inside' },
     });
     const { tools } = await stage.say('ann.1', call('read_file', { path: 'a.txt' }));
-    expect(tools.filter((name) => /^(team_|spawn|write_file|run_command|broadcast|read_inbox)/.test(name))).toEqual([]);
+    expect(tools.filter((name) => /^(team_|spawn|write_file|broadcast|read_inbox)/.test(name))).toEqual([]);
     expect((await stage.asked('ann.1')).results[0].output).toContain('inside');
   });
 
