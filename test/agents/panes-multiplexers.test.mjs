@@ -67,11 +67,6 @@ describe('Zellij', () => {
     const PATH = [process.env.PATH, dirname(program)].join(delimiter);
     const own = { ZELLIJ_SOCKET_DIR: folder, ZELLIJ_CONFIG_DIR: folder, TMPDIR: folder };
     const tmux = await privateTmux({ env: { PATH, SHELL: '/bin/sh', ...own } });
-    async function run(...args) {
-      const running = promisify(execFile)(program, args, { env: tmux.env });
-      running.child.stdin.end();
-      return (await running).stdout;
-    }
     const screen = () => tmux.screen('zellij');
     async function start() {
       await tmux.run('new-window', '-n', 'zellij', program, '--session', 'work');
@@ -80,8 +75,21 @@ describe('Zellij', () => {
       const server = processTree(1).find(({ command }) => command.includes(`--server ${folder}/`));
       onTestFinished(() => killAll(processTree(server.pid)));
     }
-    const focused = async () => /terminal_\d+/.exec(await run('action', 'list-clients'))?.[0];
-    return { env: tmux.env, tmux, run, screen, start, focused };
+    /** For polling: a Zellij command that is never answered waits for ever. */
+    async function focused() {
+      const running = promisify(execFile)(program, ['action', 'list-clients'], { env: tmux.env, timeout: 5000 });
+      running.child.stdin.end();
+      return /terminal_\d+/.exec((await running).stdout)?.[0];
+    }
+    /** Enters one of Zellij's modes with its key, and there presses `key`, as a user does. */
+    async function press(modeKey, hint, key) {
+      await tmux.type('zellij', modeKey);
+      await eventually(screen).toContain(hint);
+      await tmux.type('zellij', key);
+    }
+    const newTab = () => press('C-t', 'Rename', 'n');
+    const closePane = () => press('C-p', 'Fullscreen', 'x');
+    return { env: tmux.env, tmux, screen, start, focused, newTab, closePane };
   }
 
   test('panes are titled, reached from another tab with the focus put back, closed, and found by external', async () => {
@@ -93,20 +101,21 @@ describe('Zellij', () => {
     const scout = await open('scout', { title: ODD_TITLE });
     const builder = await open('builder');
     await eventually(zellij.screen).toContain(ODD_TITLE);
-    expect(await zellij.focused()).toBe('terminal_0');
+    await eventually(zellij.focused).toBe('terminal_0');
     expect(told).toEqual(['Agents run in the Zellij session "work".']);
 
-    await zellij.run('action', 'new-tab');
+    await zellij.newTab();
     await eventually(zellij.focused).toBe('terminal_3');
     await scout.pane.pressEscape();
     await eventually(scout.input).toBe(ESCAPE);
     expect(builder.input()).toBe('');
-    expect(await zellij.focused()).toBe('terminal_3');
+    await eventually(zellij.focused).toBe('terminal_3');
 
     await builder.pane.retitle('-renamed: builder');
     await builder.pane.show();
     await eventually(zellij.screen).toContain(' -renamed: builder ');
-    await zellij.run('action', 'close-pane');
+    await zellij.closePane();
+    await eventually(zellij.screen).not.toContain('builder');
     expect(await builder.pane.ended).toEqual({ kind: 'closed' });
 
     await scout.pane.close();

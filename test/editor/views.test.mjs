@@ -21,8 +21,8 @@ test('the palette and the tree staff a team, run its board and stop its members'
   await editor.rowAction('Add Task', 'Tasks');
   await editor.answer('What is to be done', 'Write the parser');
   await editor.pick('ann');
-  await editor.callTool('team_task_create', { subject: 'Test the parser', blocked_by: ['task-1'] });
   await editor.rows(/^ann.*task-1 · thinking/).waitFor();
+  await editor.callTool('team_task_create', { subject: 'Test the parser', blocked_by: ['task-1'] });
   await editor.rows(/Test the parser.*unassigned · blocked by task-1/).waitFor();
   await editor.palette('Muster: Complete Task');
   await editor.pick('Test the parser');

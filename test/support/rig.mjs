@@ -1,5 +1,6 @@
 // An engine on scratch folders that is cleaned up with the test, and fails the test if it logged a fault.
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -9,7 +10,8 @@ import { writeFiles } from './repository.mjs';
 
 export function scratchFolder(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  // Unlike `rmSync`, this lists the folder again on each try, so it outlasts an agent's child that is still writing.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   writeFiles(folder, files);
   return folder;
 }

@@ -40,7 +40,7 @@ export const isRunning = (pid) => processTree(pid).some((one) => one.pid === pid
 /** A scratch folder with the launcher and the stand-in. `member(name)` gives a request for `Panes.open`. */
 export async function paneScratch() {
   const scratch = await mkdtemp(join(tmpdir(), `muster "panes" it's-`));
-  onTestFinished(() => rm(scratch, { recursive: true, force: true }));
+  onTestFinished(() => rm(scratch, { recursive: true, force: true, maxRetries: 10 }));
   await bundleForHost(join(root, 'src/hosts/panes/launcher.program.ts'), join(scratch, 'launcher.program.js'));
   await writeFile(join(scratch, 'agent.cjs'), AGENT);
 

@@ -52,7 +52,7 @@ export async function startTmux({ env: given = { PATH: process.env.PATH }, runni
     async close() {
       const pid = Number(await run('display-message', '-p', '#{pid}').catch(() => ''));
       if (pid) killAll(processTree(pid));
-      await rm(folder, { recursive: true, force: true });
+      await rm(folder, { recursive: true, force: true, maxRetries: 10 });
     },
   };
 }

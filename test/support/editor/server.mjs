@@ -1,9 +1,10 @@
 // One code-server with the packaged Muster and the driver installed, cut off from this machine's user.
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { startCodeServer } from '../../../scripts/code-server.mjs';
 import { packageCompanion, packageMuster } from '../../../scripts/package.mjs';
+import { ensureCodeServer } from '../../../scripts/prerequisites.mjs';
 import { processTree } from '../../../scripts/process-tree.mjs';
 import { root } from '../../../scripts/project.mjs';
 
@@ -35,8 +36,20 @@ export function sessionProcesses(address) {
   ];
 }
 
-/** `companions` are the source folders of more extensions to install. `address` is plain data, for `launchEditor`. */
-export async function startServer({ companions = [] } = {}) {
+/** Fills `folder` with links to the editor's own extensions of these `names`, and to the packages that they share. */
+async function linkBuiltIns(folder, names) {
+  const [, entry] = ensureCodeServer();
+  await mkdir(folder);
+  for (const name of ['node_modules', ...names])
+    await symlink(join(entry, '../../../lib/vscode/extensions', name), join(folder, name));
+  return folder;
+}
+
+/**
+ * `companions` are the source folders of more extensions to install. `builtIns` names those of the editor's own to keep,
+ * by default all. `address` is plain data, for `launchEditor`.
+ */
+export async function startServer({ companions = [], builtIns } = {}) {
   const folder = await scratchFolder();
   const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 5 });
   try {
@@ -48,6 +61,7 @@ export async function startServer({ companions = [] } = {}) {
     const link = join(folder, 'link.json');
     const env = { ...(await bareEnvironment(folder)), MUSTER_TEST_LINK: link };
     const flags = ['--disable-workspace-trust', '--ignore-last-opened'];
+    if (builtIns) flags.push(`--builtin-extensions-dir=${await linkBuiltIns(join(folder, 'built-in'), builtIns)}`);
     const { url, pid, stop } = await startCodeServer({ folder, extensions, env, flags });
     return { address: { url, pid, folder, link, vsix }, stop: () => stop().then(remove) };
   } catch (error) {
