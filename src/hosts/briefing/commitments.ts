@@ -1,41 +1,93 @@
 // What a member has in hand. After a compaction it is told this from the team's state, and not from its own notes.
-import { USER } from '../../team/names';
-import { inboxOf, jobsOf, tasksHeldBy, waitingPlan, type Member, type Message, type TeamState } from '../../team/state';
+import { LEAD, USER } from '../../team/names';
+import {
+  inboxOf,
+  jobsOf,
+  memberOf,
+  tasksHeldBy,
+  waitingPlan,
+  type Member,
+  type Message,
+  type TeamState,
+} from '../../team/state';
 
-/** `length` is the most that any one text may take. */
-export function commitmentsOf(state: TeamState, member: Member, length: number): string[] {
-  const { name, plan, todos } = member;
-  const cut = (text: string): string => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);
-  const latest = (from: string, to: string): Message | undefined =>
-    inboxOf(state, to).all.findLast((one) => one.from === from && one.delivery === 'wakeup');
-  const quote = (label: string, message: Message | undefined): string[] =>
-    message ? [`${label} (${message.id}): ${cut(message.content)}`] : [];
-  /** What is still queued comes as mail. */
-  const received = (from: string): Message | undefined =>
-    inboxOf(state, name).all.findLast(
-      (one) => one.from === from && one.delivery === 'wakeup' && one.state !== 'queued',
-    );
-  const askers = [...state.members.values()].filter(({ awaiting }) => awaiting.has(name));
-  const planStanding = waitingPlan(member)
-    ? 'waits for approval'
-    : plan?.answer?.allowed
-      ? 'is approved'
-      : 'was rejected';
+/** Of the member's context: for any one text, and for all of its work or all that it has open. */
+const TEXT_SHARE = 0.03;
+const GROUP_SHARE = 0.1;
 
+type Item = [label: string, text: string];
+
+const quote = (label: string, message: Message | undefined): Item[] =>
+  message ? [[`${label} (${message.id})`, message.content]] : [];
+
+/** What is still queued comes as mail. */
+const received = (state: TeamState, { name }: Member, from: string): Message | undefined =>
+  inboxOf(state, name).all.findLast((one) => one.from === from && one.delivery === 'wakeup' && one.state !== 'queued');
+
+/** A subagent's job is its prompt and its result, so nothing is open with one that has finished. */
+const hasFinished = (state: TeamState, other: Member): boolean =>
+  other.profile.parent !== undefined && !state.working.has(other);
+
+/** Whose mail gives it work. */
+const giverOf = ({ profile }: Member): string => profile.parent ?? LEAD;
+
+function workOf(state: TeamState, member: Member): Item[] {
+  const { name, plan, todos, profile } = member;
+  const tasks = tasksHeldBy(state, name).flatMap(
+    ({ id, revision, status, subject, description, writeScopes }): Item[] => [
+      [`Your task, ${id} (${status}, revision ${revision})`, subject],
+      ['In full', description === subject ? '' : description],
+      ['Change files only in', writeScopes.join(', ')],
+    ],
+  );
+  const giver = giverOf(member);
+  const job = profile.parent === undefined ? undefined : inboxOf(state, name).all[0];
+  const order = received(state, member, giver);
+  const isOwed = memberOf(state, giver).awaiting.has(name);
+  const standing = waitingPlan(member) ? 'waits for approval' : plan?.answer?.allowed ? 'is approved' : 'was rejected';
   return [
-    ...tasksHeldBy(state, name).flatMap(({ id, revision, status, subject, description, writeScopes }) => [
-      `Your task, ${id} (${status}, revision ${revision}): ${cut(subject)}`,
-      description === subject ? '' : cut(description),
-      writeScopes.length > 0 ? `Change files only in: ${cut(writeScopes.join(', '))}` : '',
-    ]),
-    plan ? `Your plan ${planStanding}: ${cut(plan.detail ?? '')}` : '',
-    ...quote('The user last wrote to you', received(USER)),
-    ...askers.flatMap((asker) => quote(`You have not answered ${asker.name}`, received(asker.name))),
-    ...[...member.awaiting].flatMap((other) => quote(`${other} has not answered you`, latest(name, other))),
-    ...quote('The user has not answered you', state.questions.get(name)),
-    ...jobsOf(state, name).map(({ id, description }) => `Still running, ${id}: ${cut(description)}`),
-    todos.length > 0
-      ? `Your checklist: ${cut(todos.map(({ content, status }) => `${content} (${status})`).join('; '))}`
-      : '',
-  ].filter(Boolean);
+    ...tasks,
+    ...quote('You were started for this', job),
+    ...quote(
+      isOwed ? `You have not answered ${giver}` : `${giver} last wrote to you`,
+      order === job ? undefined : order,
+    ),
+    [`Your plan ${standing}`, plan?.detail ?? ''],
+    ...quote('The user last wrote to you', received(state, member, USER)),
+    ['Your checklist', todos.map(({ content, status }) => `${content} (${status})`).join('; ')],
+  ];
 }
+
+function openWith(state: TeamState, member: Member): Item[] {
+  const { name, awaiting } = member;
+  const others = [...state.members.values()].filter((other) => !hasFinished(state, other));
+  const sent = (to: string): Message | undefined =>
+    inboxOf(state, to).all.findLast((one) => one.from === name && one.delivery === 'wakeup');
+  return [
+    ...others
+      .filter((other) => other.awaiting.has(name) && other.name !== giverOf(member))
+      .flatMap((other) => quote(`You have not answered ${other.name}`, received(state, member, other.name))),
+    ...others
+      .filter((other) => awaiting.has(other.name))
+      .flatMap((other) => quote(`${other.name} has not answered you`, sent(other.name))),
+    ...quote('The user has not answered you', state.questions.get(name)),
+    ...jobsOf(state, name).map(({ id, description }): Item => [`Still running, ${id}`, description]),
+  ];
+}
+
+/** Long texts share what the short ones leave, so that however many there are, they never crowd out the work. */
+function fit(items: Item[], room: number): string[] {
+  const given = items.filter(([, text]) => text);
+  const space = room * GROUP_SHARE;
+  const short = given.map(([, text]) => Buffer.byteLength(text)).filter((size) => size <= space / given.length);
+  const left = space - short.reduce((sum, size) => sum + size, 0);
+  const bytes = Math.floor(Math.min(room * TEXT_SHARE, left / Math.max(1, given.length - short.length)));
+  return given.map(([label, text]) => {
+    const whole = Buffer.from(text);
+    return `${label}: ${whole.length > bytes ? `${whole.toString('utf8', 0, bytes)}…` : text}`;
+  });
+}
+
+/** `room` is the size of the member's context, in bytes. */
+export const commitmentsOf = (state: TeamState, member: Member, room: number): string[] =>
+  [workOf(state, member), openWith(state, member)].flatMap((items) => fit(items, room));

@@ -17,7 +17,6 @@ import teammate from './prompts/teammate.md?raw';
 import worktree from './prompts/worktree.md?raw';
 
 const GOAL_LENGTH = 2000;
-const COMMITMENT_SHARE = 0.03;
 const REVIVED = 'You were stopped, and have been brought back. Any task that you held went back to the board.';
 
 /** These hold what members and files have said, which must not pass for mail. */
@@ -46,7 +45,7 @@ export function briefingAfterCompaction(
   hosts: [string, Host][],
   room: number,
 ): string {
-  const commitments = commitmentsOf(state, member, Math.floor(room * COMMITMENT_SHARE));
+  const commitments = commitmentsOf(state, member, room);
   return paragraphs(
     firstBriefing(state, member, workplace, hosts),
     commitments.length > 0 && lines('## What you had in hand when your context was compacted', ...commitments),

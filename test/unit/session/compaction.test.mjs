@@ -58,6 +58,43 @@ test('the next request holds role, roster, own task, open questions, the notes a
   expect((await (await stage.restart()).asked('ann')).messages).toEqual(grown.messages);
 });
 
+test('subagents that have finished are no open questions', async () => {
+  const stage = await annAtWork();
+  for (const [index, inBackground] of [false, true].entries()) {
+    await stage.say('ann', call('subagent', { description: 'dig', prompt: 'Dig.', run_in_background: inBackground }));
+    await stage.say(`ann.${index + 1}`, 'Gold.');
+  }
+  (await fill(stage)).reply('Notes.');
+  expect((await stage.asked('ann')).messages[0].text).not.toContain('not answered');
+});
+
+test('however many questions are open, and in whatever script, each is kept and there is room to work', async () => {
+  const askers = Array.from({ length: 15 }, (_, index) => `asker${index}`);
+  const stage = await openTeam(['ann', ...askers], options);
+  for (const name of askers) {
+    await stage.send(name, 'ann', `${name} asks ${'語'.repeat(1500)}`);
+    let request;
+    while (isForNotes((request = await stage.asked('ann')))) request.reply('Notes.');
+    await stage.answer(request, 'Later.');
+  }
+  await stage.send('lead', 'ann', 'Go on.');
+  (await fill(stage)).reply('Notes.');
+  const next = await stage.asked('ann');
+  for (const name of askers) expect(next.messages[0].text).toContain(`${name} asks`);
+  expect([next.results.length, next.bytes < 2 * small.maxInputTokens]).toEqual([1, true]);
+});
+
+test('work that came as mail is kept, also after a word to whoever gave it', async () => {
+  const stage = await openTeam([{ name: 'ann', prompt: 'Survey the parser.' }], options);
+  await stage.say('ann', call('send_message', { recipient: 'lead', content: 'Begun.', delivery: 'quiet' }));
+  (await fill(stage)).reply('Notes.');
+  const delegating = await stage.say('ann', call('subagent_fork', { description: 'dig', prompt: 'Count the dates.' }));
+  await stage.say('ann.1', call('report', { output: 'Begun.' }));
+  (await fill(stage, 'ann.1')).reply('Notes.');
+  expect(textOf(delegating)).toContain('Survey the parser.');
+  expect(textOf(await stage.asked('ann.1'))).toContain('Count the dates.');
+});
+
 test('mail, an interrupt and a restart during a compaction leave the history valid, and each message in it once', async () => {
   const first = await annAtWork();
   const late = await fill(first);
