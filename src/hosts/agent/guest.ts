@@ -2,8 +2,10 @@ import type { AgentSeat } from '../../engine/agent-port';
 import type { Guest } from '../../engine/gateway-port';
 import type { Team } from '../../engine/team';
 import type { ToolSpec } from '../../models/port';
+import { holdIfLooping } from '../../team/loops';
 import type { Result } from '../../team/refusal';
-import { isActive, type Member } from '../../team/state';
+import { isActive, mayWork, type Member } from '../../team/state';
+import { canonicalName } from '../../tools/synonyms';
 import type { Toolbox } from '../../tools/toolbox';
 import { updatePlace } from './place';
 
@@ -11,6 +13,7 @@ type HookAnswer = Parameters<AgentSeat['onHook']>[0];
 
 /** These work only with a model of the editor's. */
 const NEEDS_MODEL = ['subagent', 'subagent_fork', 'resolve_model'];
+const SENDS_MAIL = ['send_message', 'broadcast_message'];
 
 /** What a member's agent can do through the gateway. */
 export class MemberGuest implements Guest {
@@ -35,6 +38,8 @@ export class MemberGuest implements Guest {
   async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
     const { team, member } = this;
     const signal = AbortSignal.any([hungUp, this.calls.signal]);
+    // Whatever ends this wait early, the toolbox refuses the call for the same cause.
+    if (SENDS_MAIL.includes(canonicalName(name))) await this.whileHeld(signal).catch(() => undefined);
     const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
     // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
     if (isActive(team.state)) await updatePlace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
@@ -49,5 +54,15 @@ export class MemberGuest implements Guest {
   cancelCalls(): void {
     this.calls.abort();
     this.calls = new AbortController();
+  }
+
+  /** An agent can read and answer mail for ever within one turn, so its loop is met where it writes. */
+  private async whileHeld(signal: AbortSignal): Promise<void> {
+    const { team, member } = this;
+    await team.commit(member.name, (change) => {
+      const isAtWork = mayWork(change.state, member) && change.state.working.has(member);
+      if (isAtWork) holdIfLooping(change, member, team.env.settings().maxExchanges);
+    });
+    await team.until(() => member.hold === undefined, signal);
   }
 }

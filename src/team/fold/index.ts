@@ -168,7 +168,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       requestApproval(state, event);
       break;
     case 'approval-answered':
-      answerApproval(state, event);
+      answerApproval(state, event, by);
       break;
     case 'job-started':
       startJob(state, event);

@@ -18,7 +18,7 @@ export function releaseMember(state: TeamState, member: Member): void {
 }
 
 /** A message is one further along than the last that its sender got, so a ring of any size adds up as a pair does. */
-export function noteMail(state: TeamState, { from, to }: Envelope): void {
+export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' | 'to'>): void {
   const [sender, recipient] = [from, to].map((name) => state.members.get(nameKey(name)));
   if (!recipient || from === MUSTER) return;
   if (from === USER) releaseMember(state, recipient);

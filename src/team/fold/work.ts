@@ -1,5 +1,6 @@
 // What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
 import type { EventOf } from '../events';
+import { LEAD } from '../names';
 import {
   inboxOf,
   known,
@@ -12,7 +13,7 @@ import {
 } from '../state';
 import { record } from './context';
 import { readMessages } from './mail';
-import { noteProgress, noteResult } from './progress';
+import { noteMail, noteProgress, noteResult } from './progress';
 
 export const openCall = (state: TeamState, member: string, id: string): OpenCall =>
   known(
@@ -55,11 +56,19 @@ export function requestApproval(state: TeamState, event: EventOf<'approval-reque
   else openCall(state, approval.member, approval.call).approval = approval;
   state.approvals.set(approval.id, approval);
   state.approvalCount++;
+  // A plan and its rejection are an exchange, though Muster carries both.
+  if (approval.isForLead) noteMail(state, { from: approval.member, to: LEAD });
 }
 
-export function answerApproval(state: TeamState, { id, allowed, reason }: EventOf<'approval-answered'>): void {
-  known(state.approvals.get(id), id).answer = { allowed, reason };
+export function answerApproval(
+  state: TeamState,
+  { id, allowed, reason }: EventOf<'approval-answered'>,
+  by: string,
+): void {
+  const approval = known(state.approvals.get(id), id);
+  approval.answer = { allowed, reason };
   state.approvals.delete(id);
+  if (approval.isForLead && !allowed) noteMail(state, { from: by, to: approval.member });
 }
 
 export function startJob(state: TeamState, event: EventOf<'job-started'>): void {

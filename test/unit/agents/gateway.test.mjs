@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createGateway } from '../../../src/gateway';
+import { release } from '../../../src/team/loops';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
 
 async function post({ url, token }, path, body, headers = {}) {
@@ -101,4 +102,21 @@ test('a port that an earlier window is just letting go of is waited for, and one
   onTestFinished(() => passes.forEach((pass) => pass.revoke()));
   expect(passes[0].port).toBe(ports[0]);
   expect(ports).not.toContain(passes[1].port);
+});
+
+test('agents that answer each other within one turn are held, and the mail goes out once the user lets it', async () => {
+  const stage = await openOwnHost({ settings: { maxExchanges: 1 } });
+  const [ann, bob] = [await stage.seat('ann'), await stage.seat('bob')];
+  for (const seat of [ann, bob]) seat.working();
+  await stage.until(({ working }) => working.size === 2);
+  const send = (seat, recipient) =>
+    mcp(seat, 'tools/call', { name: 'send_message', arguments: { recipient, content: 'Hi.' } });
+  await send(ann, 'bob');
+  await send(bob, 'ann');
+  const third = send(ann, 'bob');
+  await Promise.race([third, stage.until(({ members }) => members.get('ann').hold)]);
+  expect([stage.needs(), stage.inbox('bob').length]).toMatchObject([[{ kind: 'held', member: 'ann' }], 1]);
+
+  await stage.team.commit('user', (change) => release(change, change.state.members.get('ann')));
+  expect([(await third).isError, stage.inbox('bob').length]).toEqual([false, 2]);
 });

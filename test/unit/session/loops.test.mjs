@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { release } from '../../../src/team/loops';
 import { call } from '../../support/script.mjs';
-import { openTeam } from '../../support/stage.mjs';
+import { openStage, openTeam } from '../../support/stage.mjs';
 
 const held = (stage) => stage.needs().filter(({ kind }) => kind === 'held');
 const untilHeld = (stage) =>
@@ -44,6 +44,22 @@ describe('members that answer each other', () => {
     const stage = await ring(['ann', 'bob'], work);
     await stage.rest();
     expect(exchanged(stage)).toBeGreaterThan(30);
+  });
+
+  test('a plan that the lead rejects again and again is such an exchange', async () => {
+    function script({ member, mail, step }) {
+      if (member === 'lead' && step === 0)
+        return call('spawn_teammate', { name: 'ann', prompt: 'go', plan_mode_required: true });
+      if (mail.length === 0 || step > 40) return '';
+      return member === 'ann'
+        ? call('submit_plan', { plan: 'This.' })
+        : call('evaluate_plan', { agent_name: 'ann', action: 'reject' });
+    }
+    const stage = await openStage({ script, settings: { planApprover: 'lead' } });
+    await stage.goal('the goal');
+    await stage.until(({ working }) => [...working].every(({ hold }) => hold !== undefined));
+    expect(held(stage)).toMatchObject([{ reason: expect.stringContaining('keep answering each other') }]);
+    expect(stage.team.state.approvalCount).toBe(5);
   });
 
   test('a lead that waits for a held member hears noProgress', async () => {
