@@ -2,7 +2,10 @@
 import type { ModelError } from './port';
 
 const WORDINGS: [ModelError['kind'], RegExp][] = [
-  ['rate-limit', /rate.?limit|too many requests/i],
+  ['quota', /insufficient.(quota|credits|balance|funds)|credit balance/i],
+  // Some providers call their limit for a minute a quota too.
+  ['rate-limit', /rate.?limit|too many requests|per.min/i],
+  ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w+.)?limit/i],
   ['overflow', /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window)/i],
   ['refused', /model.(is.)?not.(supported|enabled|available)/i],
   [

@@ -124,6 +124,13 @@ test.for([
   ['overflow', "This model's maximum context length is 8192 tokens."],
   ['refused', 'Request Failed: 400 {"error":{"code":"model_not_supported"}}'],
   ['rate-limit', 'Rate limit reached: token limit per minute'],
+  ['quota', '429 Too Many Requests {"error":{"code":"insufficient_quota"}}'],
+  ['quota', 'You exceeded your current quota, please check your plan and billing details.'],
+  ['quota', 'Your credit balance is too low to access the Anthropic API.'],
+  ['quota', '402 Insufficient credits'],
+  ['quota', 'You have reached your monthly token limit.'],
+  ['rate-limit', 'You exceeded your current quota. See https://ai.google.dev/gemini-api/docs/rate-limits'],
+  ['rate-limit', 'Quota exceeded for requests per minute'],
   ['unreachable', 'getaddrinfo ENOTFOUND api.example'],
   [
     'unreachable',
