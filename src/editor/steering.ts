@@ -3,9 +3,10 @@ import * as vscode from 'vscode';
 import { refusalFor } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
-import { pause, resume, spentMeasures } from '../team/budget';
+import { pause, resume } from '../team/budget';
 import { isBusy } from '../team/merging/state';
 import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/names';
+import { reconsiderPause } from '../team/requests';
 import { amountText, MEASURES } from '../team/spend';
 import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/state';
 import { confirm } from './commands/asking';
@@ -96,13 +97,8 @@ export async function resumeTeam(team: Team): Promise<string> {
 
 /** Resumes the teams that were paused for a budget which has been raised, or for settings which have been answered. */
 export async function resumeClearedTeams({ teams, env }: Desk): Promise<void> {
-  const { budget, unanswered } = env.settings();
-  for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
-    const cause = team.state.pause?.cause;
-    const isCleared =
-      (cause === 'budget' && spentMeasures(team.state, budget).length === 0) ||
-      (cause === 'settings' && unanswered.length === 0);
-    if (isCleared) await resumeTeam(team);
+  for (const team of teams?.all().filter(({ barrier, state }) => !barrier && state.pause) ?? []) {
+    await team.commit(USER, (change) => reconsiderPause(change, env.settings()));
   }
 }
 

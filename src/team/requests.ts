@@ -1,5 +1,5 @@
 // Whether a member may make a model request, and the count of those that it makes.
-import { pause, spentMeasures, warnIfLow, type Allowance } from './budget';
+import { pause, resume, spentMeasures, warnIfLow, type Allowance } from './budget';
 import type { Change } from './change';
 import type { Charge } from './events';
 import { holdIfLooping } from './loops';
@@ -26,6 +26,17 @@ export function mayRequest(change: Change, member: Member, { budget, maxExchange
   if (spentMeasures(change.state, budget).length > 0) pause(change, { cause: 'budget' });
   if (mayWork(change.state, member)) holdIfLooping(change, member, maxExchanges);
   return mayWork(change.state, member);
+}
+
+/** After the settings have changed. A budget that is raised in the repository's settings waits for agreement first. */
+export function reconsiderPause(change: Change, { budget, unanswered }: Bounds): void {
+  const cause = change.state.pause?.cause;
+  if (cause !== 'budget' && cause !== 'settings') return;
+  if (unanswered.length > 0) {
+    if (cause === 'budget') change.emit({ type: 'team-paused', pause: { cause: 'settings' } });
+  } else if (cause === 'settings' || spentMeasures(change.state, budget).length === 0) {
+    resume(change, budget);
+  }
 }
 
 /** The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered. */

@@ -117,8 +117,9 @@ export class Turn {
       await reply.read(model, exchange.request, this.signal);
       if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
     } catch (error) {
+      const wasTaken = reply.hasBegun || (error instanceof ModelError && error.kind === 'stalled');
       await Promise.all([
-        this.commit((change) => meter(change, this.seat, exchange, reply.hasBegun ? reply : undefined)),
+        this.commit((change) => meter(change, this.seat, exchange, wasTaken ? reply : undefined)),
         this.recover(error, info.ref, ticket, exchange),
       ]);
       return;

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { budgetParts, spendText } from '../../../src/editor/texts/spending';
 import { ModelError } from '../../../src/models/port';
 import { raiseBudget } from '../../../src/team/budget';
+import { reconsiderPause } from '../../../src/team/requests';
 import { call, usage } from '../../support/script.mjs';
 import { openGoal, openStage, openTeam } from '../../support/stage.mjs';
 
@@ -42,6 +43,25 @@ describe('the request budget', () => {
     const stage = await spent();
     stage.settings.budget = { requests: 25 };
     await stage.resume();
+    await halted(stage);
+    expect(stage.requests).toHaveLength(25);
+  });
+
+  test("raising it in the workspace's settings asks for agreement, and resumes only if that is given", async () => {
+    const stage = await spent();
+    async function settingsBecome(changed) {
+      Object.assign(stage.settings, changed);
+      await stage.team.commit('user', (change) => reconsiderPause(change, stage.settings));
+    }
+    const unanswered = [{ key: 'budget.requests', value: 25 }];
+    await settingsBecome({ unanswered });
+    expect(stage.needs()).toEqual([{ kind: 'paused', pause: { cause: 'settings' } }]);
+    await settingsBecome({ unanswered: [] });
+    await halted(stage);
+    expect(stage.requests).toHaveLength(21);
+
+    await settingsBecome({ unanswered });
+    await settingsBecome({ unanswered: [], budget: { requests: 25 } });
     await halted(stage);
     expect(stage.requests).toHaveLength(25);
   });
@@ -134,6 +154,14 @@ describe('tokens and cost', () => {
     (await stage.asked('ann')).fail(new ModelError('quota', 'no'));
     await stage.until(({ pause }) => pause);
     expect(annSpend(stage)).toMatchObject({ requests: 1, tokens: 0, cost: 0, estimated: 0 });
+  });
+
+  test('a request that stalls before its first word was not turned away, and its input counts', async () => {
+    const stage = await openTeam([{ name: 'ann', prompt: 'go' }], { settings: { prices } });
+    await stage.asked('ann');
+    await stage.elapse(300_000);
+    await stage.shows('ann', 'a retry of a stalled request');
+    expect([annSpend(stage).tokens > 1000, annSpend(stage).cost > 0.5]).toEqual([true, true]);
   });
 
   test.for([
