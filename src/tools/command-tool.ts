@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Team } from '../engine/team';
 import { onlyReads } from '../permissions/allow-list';
-import { commandsIn } from '../permissions/command-line';
 import { judgeCommand } from '../permissions/judge';
+import { reachOfLine } from '../permissions/reach';
 import { READING_COMMANDS, READING_ENV } from '../permissions/reading-commands';
 import { finishJob, startJob } from '../team/jobs';
 import { MUSTER } from '../team/names';
@@ -10,7 +10,7 @@ import { writingBan } from '../team/plans';
 import { messageOf, Refusal } from '../team/refusal';
 import type { Job } from '../team/state';
 import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
-import { leadsOut, locateFolder } from '../workspace/paths';
+import { locateFolder } from '../workspace/paths';
 import type { Shell } from '../workspace/shell';
 import type { Workspace } from '../workspace/workspace';
 import { clearToStart, workplaceOf } from './gate';
@@ -39,14 +39,10 @@ async function placeCommand(
   }
   const { root, env, cwd: folder } = await workplaceOf(call, reads ? 'read' : 'run');
   const { file: cwd } = await locateFolder(root, folder);
-  // A list of prefixes judges only words, and a word can name a link.
-  const exits = await Promise.all(
-    (commandsIn(line) ?? []).flatMap(([, ...args]) => args.map((arg) => leadsOut(root, cwd, arg))),
-  );
   return {
     cwd,
     env: { ...env, ...(reads && READING_ENV) },
-    reach: isBash && !exits.includes(true) ? { line } : undefined,
+    reach: isBash ? await reachOfLine(root, cwd, line) : undefined,
   };
 }
 

@@ -4,7 +4,8 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/agent-port';
 import { judgeCommand } from '../../permissions/judge';
-import { isInside, relativePath } from '../../workspace/paths';
+import { reachOfLine } from '../../permissions/reach';
+import { isInside, realTarget, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
 import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';
 import { detailOf, diffOf, lineOf, pathsOf, titleOf, updated } from './tool-call';
@@ -39,7 +40,8 @@ export async function mayRun(
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
   const subject = isEdit && names.length > 0 ? names.join(', ') : titleOf(call);
   const line = process.platform === 'win32' ? undefined : lineOf(call);
-  const reach = line === undefined ? undefined : { line };
+  const folder = await realTarget(seat.cwd);
+  const reach = line === undefined ? undefined : await reachOfLine(folder, folder, line);
   return seat.ask({
     kind: isEdit ? 'edit' : 'command',
     subject,
