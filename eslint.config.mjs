@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 /** A folder of `src` imports only from layers before its own. */
 const layers = [
   ['team', 'journal', 'models', 'workspace', 'view-messages'],
-  ['git', 'permissions'],
+  ['git', 'permissions', 'roles'],
   ['engine'],
   ['tools'],
   ['gateway', 'hosts', 'api'],

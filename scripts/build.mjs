@@ -5,6 +5,8 @@ import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { isMain, root } from './project.mjs';
 
+export const TEXT_FILES = { '.md': 'text', '.yaml': 'text' };
+
 const inExtensionHost = { platform: 'node', format: 'cjs', target: 'node22', external: ['vscode'] };
 
 /** `import('./x.lazy')` stays a reference to x.lazy.js, which is a bundle of its own. */
@@ -34,7 +36,7 @@ function bundles(outdir, minify) {
       plugins: [lazyBundles],
       supported: { 'dynamic-import': false },
       outdir,
-      loader: { '.md': 'text' },
+      loader: TEXT_FILES,
       // Names reach the user in logged errors and stack traces.
       keepNames: true,
     },

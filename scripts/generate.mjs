@@ -1,18 +1,23 @@
-// `npm run generate` writes what is derived from the tools' definitions: docs/tools.md and the manifest's tools.
+// `npm run generate` writes what is derived from definitions in the source: docs/tools.md, the manifest's tools, and the
+// JSON schema of team templates.
 import { readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { format, resolveConfig } from 'prettier';
+import { TEXT_FILES } from './build.mjs';
 import { isMain, root } from './project.mjs';
 import { toolReference } from './tool-reference.mjs';
 
 async function loadDefinitions() {
-  const contents = ['index', 'contributed', 'synonyms'].map((name) => `export * from './${name}';`).join('');
+  const contents = ['index', 'contributed', 'synonyms', 'tool', '../roles/template']
+    .map((name) => `export * from './${name}';`)
+    .join('');
   const { outputFiles } = await esbuild.build({
     stdin: { contents, resolveDir: join(root, 'src', 'tools') },
     bundle: true,
     platform: 'node',
+    loader: TEXT_FILES,
     write: false,
   });
   const module = {};
@@ -24,7 +29,7 @@ const titleCase = (name) => name.replace(/(^|_)(.)/g, (_, gap, letter) => (gap &
 
 /** The text that each generated file should have, by path. */
 export async function generatedFiles() {
-  const { builtInTools, contributedTools, SYNONYMS, TOOL_PREFIX } = await loadDefinitions();
+  const { builtInTools, contributedTools, jsonSchemaOf, SYNONYMS, templateFile, TOOL_PREFIX } = await loadDefinitions();
   const tools = builtInTools({ shell: { name: 'bash' } });
   const path = join(root, 'package.json');
   const manifest = JSON.parse(await readFile(path, 'utf8'));
@@ -37,8 +42,11 @@ export async function generatedFiles() {
     icon: '$(organization)',
     inputSchema: tool.inputSchema,
   }));
+  const formatted = async (value, filepath) =>
+    format(JSON.stringify(value), { ...(await resolveConfig(path)), filepath });
   return {
-    'package.json': await format(JSON.stringify(manifest), { ...(await resolveConfig(path)), filepath: path }),
+    'package.json': await formatted(manifest, path),
+    'media/team.schema.json': await formatted(jsonSchemaOf(templateFile), 'team.schema.json'),
     'docs/tools.md': toolReference(tools, SYNONYMS),
   };
 }

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { createApi } from './api';
 import type { MusterApi } from './api/muster';
@@ -6,6 +7,8 @@ import { registerEditor } from './editor';
 import { registerAgents } from './editor/agents';
 import { Desk } from './editor/desk';
 import { editorFiles } from './editor/editor-files';
+import { editorTools } from './editor/editor-tools';
+import { keyOf } from './editor/endpoint-keys';
 import { fallbackModel } from './editor/fallback-model';
 import { languageModels } from './editor/language-models';
 import { watchSettings } from './editor/settings';
@@ -14,6 +17,7 @@ import type { Environment } from './engine/environment';
 import { Hosts } from './engine/host';
 import { modelSessionHost } from './hosts/model-session';
 import { realDisk } from './journal/disk';
+import { withEndpoints } from './models/endpoints';
 import { MODEL_HOST } from './team/names';
 import { builtInTools } from './tools';
 import { Toolbox } from './tools/toolbox';
@@ -31,15 +35,24 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
   const workspace: Workspace = {
     root: existsSync(folder) ? realpathSync.native(folder) : folder,
+    home: homedir(),
     editor: editorFiles,
-    shell: findShell(process.platform, process.env, existsSync),
+    shell: {
+      ...findShell(process.platform, process.env, existsSync),
+      withheld: () => Object.values(settings().endpoints).flatMap(({ keyVariable }) => keyVariable ?? []),
+    },
   };
+  const models = withEndpoints(languageModels, {
+    endpoints: () => settings().endpoints,
+    keyOf: (name, endpoint) => keyOf(context.secrets, name, endpoint),
+  });
   const env: Environment = {
     settings,
     workspace,
     hosts: new Hosts((error) => log.error(String(error))),
-    models: languageModels,
-    fallbackModel: () => fallbackModel(context.globalState, languageModels),
+    models,
+    editorTools,
+    fallbackModel: () => fallbackModel(context.globalState, models),
     disk: realDisk,
     now: Date.now,
     sleep: sleepAwake,

@@ -32,10 +32,16 @@ export function createApi(source: ApiSource, addAgent: (name: string, driver: Ag
   return {
     version: 1,
     callTool,
-    async createTeam({ name, description, defaultModel, members }) {
+    async createTeam({ name, description, defaultModel, template, members }) {
       const teams = await open();
       const team = teams.draft(name, 'extension');
-      const input = { team_name: name, description, default_model: defaultModel, members: members?.map(memberInput) };
+      const input = {
+        team_name: name,
+        description,
+        default_model: defaultModel,
+        template,
+        members: members?.map(memberInput),
+      };
       await valueOf(toolbox.call('team_create', input, { team, caller: LEAD, signal: new AbortController().signal }));
       return teamHandle(teams, team.id, callTool);
     },

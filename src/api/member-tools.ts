@@ -21,6 +21,7 @@ function adapt(tool: MemberTool): Tool {
     description,
     inputSchema,
     audience: 'session',
+    origin: 'extension',
     writesFiles: tool.readOnly ? undefined : true,
     offeredTo(team, { name: member, role }) {
       try {

@@ -157,6 +157,8 @@ export interface TeamOptions {
   name: string;
   description?: string;
   defaultModel?: string;
+  /** A team template's name. */
+  template?: string;
   members?: MemberOptions[];
 }
 
@@ -242,6 +244,8 @@ export interface Member {
   parent?: string;
   /** It is in plan mode, and no plan of its own has been approved. */
   planning?: true;
+  /** What its role file asks for, and Muster cannot apply. */
+  notApplied?: string[];
 }
 
 export interface Task {
@@ -285,6 +289,23 @@ export interface Message {
 }
 
 /** What each tool gives. Their inputs are in docs/tools.md. */
+/** Tools and models are as the file names them. */
+export interface Role {
+  file: string;
+  name: string;
+  description?: string;
+  tools?: string[];
+  disallowedTools?: string[];
+  models?: string[];
+  thinking?: Thinking;
+}
+
+export interface Template {
+  name: string;
+  description?: string;
+  members: string[];
+}
+
 export interface ToolValues {
   team_create: { team: Team; members: Member[] };
   spawn_teammate: { member: Member };
@@ -293,6 +314,12 @@ export interface ToolValues {
   submit_plan: { member: Member };
   evaluate_plan: { member: Member };
   team_shutdown: { team: Team };
+  list_roles: {
+    roles: Role[];
+    templates: Template[];
+    shippedTemplates: Template[];
+    problems: { file: string; cause: string }[];
+  };
   resolve_model: { model: string; alternatives: string[] };
   assign_task: { task: Task };
   team_task_create: { task: Task };

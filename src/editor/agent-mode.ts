@@ -4,6 +4,7 @@ import { contributedTools, TOOL_PREFIX } from '../tools/contributed';
 import { describeCall } from '../tools/describe-call';
 import { outsideCaller } from '../tools/outside-caller';
 import type { Tool } from '../tools/tool';
+import { signalOf } from './cancellation';
 import type { Desk } from './desk';
 import { codeBlock, inMarkdown } from './texts/plain';
 
@@ -21,10 +22,7 @@ export function registerAgentModeTools(desk: Desk, tools: Tool[]): vscode.Dispos
         return { invocationMessage, confirmationMessages: { title: `Muster: ${name}`, message } };
       },
       async invoke({ input }, token) {
-        const cancelled = new AbortController();
-        const subscription = token.onCancellationRequested(() => cancelled.abort());
-        const result = await callTool(name, input, { signal: cancelled.signal });
-        subscription.dispose();
+        const result = await callTool(name, input, { signal: signalOf(token) });
         return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(JSON.stringify(result))]);
       },
     }),

@@ -5,6 +5,7 @@ import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
 import { checkCommands, withdrawOffers } from './commands/check-commands';
 import { consentCommands } from './commands/consent-commands';
+import { endpointCommands } from './commands/endpoint-commands';
 import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
 import { resultCommands } from './commands/result-commands';
@@ -12,6 +13,7 @@ import { setupCommands } from './commands/setup-commands';
 import { lookForStrays, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
+import { templateCommands } from './commands/template-commands';
 import type { Desk } from './desk';
 import { Documents } from './documents';
 import { logEvents } from './event-log';
@@ -19,6 +21,7 @@ import { registerInbox } from './inbox-view';
 import { registerNotifications } from './notifications';
 import { registerChangeFiles } from './review/change-files';
 import { registerComments } from './review/comments';
+import { registerRoleProblems } from './role-problems';
 import { resumeClearedTeams } from './steering';
 import type { MemberTerminals } from './terminal/member-terminals';
 import { registerTeamTree } from './tree/view';
@@ -40,6 +43,7 @@ export function registerEditor(
     registerParticipant(desk),
     registerChangeFiles(desk),
     registerComments(desk),
+    registerRoleProblems(desk.env),
     vscode.workspace.onDidChangeConfiguration(() => Promise.all([withdrawOffers(desk), resumeClearedTeams(desk)])),
     ...registerAgentModeTools(desk, tools),
     ...registerCommands(desk, {
@@ -52,6 +56,8 @@ export function registerEditor(
       ...checkCommands(desk, documents),
       ...storageCommands(desk),
       ...setupCommands(desk, documents),
+      ...endpointCommands(desk),
+      ...templateCommands(desk),
       'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),
       async 'muster.showInbox'({ team }) {
         if (team !== undefined) (await desk.open()).select(await desk.team(team));

@@ -13,6 +13,7 @@ import {
   type ReplyPart,
 } from '../models/port';
 import { messageOf } from '../team/refusal';
+import { tokenOf } from './cancellation';
 
 /** Providers register their models some seconds after the window has opened. */
 const MODEL_ARRIVAL_MS = 30_000;
@@ -24,7 +25,7 @@ export const refOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${ve
 function infoOf(model: vscode.LanguageModelChat): ModelInfo {
   const { vendor: provider, id, name, family, maxInputTokens } = model;
   // The stable API has no option for a thinking level.
-  return { ref: refOf(model), provider, id, name, family, maxInputTokens, thinks: false };
+  return { ref: refOf(model), provider, id, name, family, maxInputTokens, thinkingLevels: [] };
 }
 
 function toEditorMessage(message: PromptMessage): vscode.LanguageModelChatMessage {
@@ -82,18 +83,12 @@ async function* stream(
   { messages, tools }: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ReplyPart> {
-  const cancellation = new vscode.CancellationTokenSource();
-  const cancel = (): void => cancellation.cancel();
-  signal.addEventListener('abort', cancel);
   try {
     const options = { tools, justification: 'Muster runs the members of your team on this model.' };
-    const response = await model.sendRequest(messages.map(toEditorMessage), options, cancellation.token);
+    const response = await model.sendRequest(messages.map(toEditorMessage), options, tokenOf(signal));
     for await (const part of response.stream) yield toReplyPart(part);
   } catch (error) {
     throw classify(error);
-  } finally {
-    signal.removeEventListener('abort', cancel);
-    cancellation.dispose();
   }
 }
 

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { Log, Settings } from '../engine/environment';
 import type { AgentSetting } from '../hosts/built-in-agents';
 import type { PlacementSetting } from '../hosts/panes/placement';
+import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
 import { nameKey } from '../team/names';
 import { withinConsents } from './agreed-settings';
 import { consentsIn, storedConsents } from './consents';
@@ -13,6 +14,7 @@ import { currentRecipe } from './recipe-settings';
 export interface EditorSettings extends Settings {
   terminal: PlacementSetting;
   agents: Record<string, AgentSetting>;
+  endpoints: Record<string, Endpoint>;
 }
 
 const agentSetting = z
@@ -29,12 +31,27 @@ const seconds = z
 const hooks = z
   .strictObject({ taskCreated: command, taskCompleted: command, memberIdle: command, teamFinished: command })
   .partial();
-const price = z.partialRecord(z.enum(['input', 'output', 'request']), z.number().nonnegative());
+const price = z.partialRecord(
+  z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']),
+  z.number().nonnegative(),
+);
 const folder = z
   .string()
   .trim()
   .transform((path) => path.replace(/^~(?=$|[\\/])/, homedir()))
   .refine((path) => !path || isAbsolute(path), 'must be a full path');
+
+/** One that is not valid hides no other. */
+export function readEndpoints(log: Log): Record<string, Endpoint> {
+  const entries = Object.entries(vscode.workspace.getConfiguration('muster').get<object | null>('endpoints') ?? {});
+  return Object.fromEntries(
+    entries.flatMap((entry) => {
+      const { data, error } = z.tuple([endpointName, endpoint]).safeParse(entry);
+      if (error) log.warn(`The endpoint ${entry[0]} is not valid, so it is ignored: ${z.prettifyError(error)}`);
+      return data ? [data] : [];
+    }),
+  );
+}
 
 function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.ExtensionContext): EditorSettings {
   const configuration = vscode.workspace.getConfiguration('muster');
@@ -61,6 +78,9 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
     resume: read('resume', z.enum(['ask', 'always'])),
     allowedCommands: [...read('allowedCommands', z.array(z.string())), ...consents.commands],
     allowedPaths: consents.paths,
+    allowedTools: consents.tools,
+    memberTools: read('memberTools', z.array(z.string())),
+    endpoints: readEndpoints(log),
     planApprover: read('planApprover', z.enum(['user', 'lead'])),
     unanswered,
     budget: {

@@ -12,7 +12,7 @@ import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/state
 import { confirm } from './commands/asking';
 import type { Desk } from './desk';
 import { placeText } from './texts/results';
-import { modelText } from './texts/summaries';
+import { modelText, notAppliedText } from './texts/summaries';
 
 export function checkWritable(team: Team): Team {
   if (team.barrier) throw refusalFor(team.barrier);
@@ -56,14 +56,14 @@ export async function spawnTeammate(
   team: Team,
   name: string,
   prompt: string,
-  host?: string,
+  { host, role }: { host?: string; role?: string } = {},
 ): Promise<string> {
-  await desk.call(team, 'spawn_teammate', { name, host, prompt: prompt.trim() || undefined });
+  await desk.call(team, 'spawn_teammate', { name, host, role, prompt: prompt.trim() || undefined });
   const member = team.viewOf(findMember(team.state, name));
   const doing = prompt.trim()
     ? 'has its first message. Each request may be billed'
     : 'is idle until it gets mail or a task';
-  return `${member.name} runs on ${modelText(member)} and ${doing}.`;
+  return `${member.name} runs on ${modelText(member)} and ${doing}. ${notAppliedText(member) ?? ''}`.trim();
 }
 
 export async function sendMessage(

@@ -12,6 +12,9 @@ export function usualHost(state: TeamState): string {
   return host === OUTSIDE ? MODEL_HOST : host;
 }
 
+export const hostFor = (state: TeamState, written: string | undefined): string =>
+  written?.trim().toLowerCase() ?? usualHost(state);
+
 /** The installed hosts, without the model host while the editor has no model. */
 export async function usableHosts({ hosts, models }: Environment): Promise<[name: string, host: Host][]> {
   const hasModel = (await models.list()).length > 0;
@@ -24,7 +27,7 @@ export function admit(
   wish: Omit<Profile, 'host'> & { host?: string },
   teamModel = state.defaultModel,
 ): Promise<Profile> {
-  const name = wish.host?.trim().toLowerCase() ?? usualHost(state);
+  const name = hostFor(state, wish.host);
   const host = env.hosts.get(name);
   if (!host) {
     const hosts = env.hosts.installed().map(([installed]) => installed);

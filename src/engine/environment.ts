@@ -1,6 +1,6 @@
 // Everything that the engine takes from the world around it, so that a test can replace each part.
 import type { Disk } from '../journal/disk';
-import type { Models } from '../models/port';
+import type { Models, ToolSpec } from '../models/port';
 import type { Price } from '../models/usage';
 import type { Rules } from '../permissions/judge';
 import type { Isolation, Recipe } from '../team/merging/events';
@@ -22,6 +22,8 @@ export interface Settings extends Rules, Bounds {
   maxRunning: number;
   maxTeammates: number;
   disabledTools: string[];
+  /** Patterns for the editor's tools that model sessions get, unless their role lists its own. */
+  memberTools: string[];
   listSynonyms: boolean;
   isolation: Isolation | 'auto';
   worktreeFolder: string;
@@ -40,12 +42,19 @@ export interface Log {
   error(error: string | Error): void;
 }
 
+/** The tools that the editor has from MCP servers and other extensions. */
+export interface EditorTools {
+  list(): ToolSpec[];
+  invoke(name: string, input: unknown, signal: AbortSignal): Promise<string>;
+}
+
 export interface Environment {
   /** The settings as they are now. */
   settings(): Settings;
   workspace: Workspace;
   hosts: Hosts;
   models: Models;
+  editorTools: EditorTools;
   /** The model for a member when nothing names one. It may ask the user. */
   fallbackModel(): Promise<string | undefined>;
   disk: Disk;

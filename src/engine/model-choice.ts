@@ -4,7 +4,7 @@ import { Refusal } from '../team/refusal';
 import type { Environment } from './environment';
 
 export const NO_MODEL =
-  'No language model is available. Sign in to GitHub Copilot, or install an extension that provides a model, or use an agent CLI. "Muster: Check Setup" lists them.';
+  'No language model is available. Sign in to GitHub Copilot, run "Muster: Add Model Endpoint" for an API key or a local model, or use an agent CLI. "Muster: Check Setup" lists them.';
 
 const CANDIDATES_SHOWN = 30;
 

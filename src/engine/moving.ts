@@ -18,10 +18,11 @@ export async function moveMembers(team: Team, members: Member[], written: string
       `${agent.name} is not a model session. Choose its model in its own interface.`,
     );
   }
-  const [{ ref, thinks }] = await resolveModel(team.env, written);
+  const [{ ref, thinkingLevels }] = await resolveModel(team.env, written);
   await team.commit(USER, (change) => {
     for (const { name, profile } of members) {
-      change.emit({ type: 'member-moved', member: name, model: ref, thinkingApplied: profile.thinking && thinks });
+      const thinkingApplied = profile.thinking && thinkingLevels.includes(profile.thinking);
+      change.emit({ type: 'member-moved', member: name, model: ref, thinkingApplied });
     }
     const unusable = state.pause?.model;
     if (unusable === undefined) return;

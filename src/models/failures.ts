@@ -6,11 +6,11 @@ const WORDINGS: [ModelError['kind'], RegExp][] = [
   // Some providers call their limit for a minute a quota too.
   ['rate-limit', /rate.?limit|too many requests|per.min/i],
   ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w+.)?limit/i],
-  ['overflow', /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window)/i],
-  ['refused', /model.(is.)?not.(supported|enabled|available)/i],
+  ['overflow', /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size)/i],
+  ['refused', /model.(is.)?not.(supported|enabled|available)|does not support tools/i],
   [
     'unreachable',
-    /\b(ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|E(NET|HOST)UNREACH)\b|net::ERR_|fetch failed|socket hang up|(network|internet) connection|overloaded/i,
+    /\b(ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|E(NET|HOST)UNREACH)\b|net::ERR_|fetch failed|socket hang up|other side closed|without a finish reason|(network|internet) connection|overloaded/i,
   ],
 ];
 

@@ -9,8 +9,8 @@ export interface ModelInfo {
   name: string;
   family: string;
   maxInputTokens: number;
-  /** Whether a thinking level can be applied to it. */
-  thinks: boolean;
+  /** Those that can be applied to it. */
+  thinkingLevels: string[];
 }
 
 export interface ToolSpec {
@@ -19,10 +19,16 @@ export interface ToolSpec {
   inputSchema: object;
 }
 
+/** A reply's thinking, which its provider wants back. `after` is a digest of the prompt that it followed. */
+export interface Thoughts {
+  after: string;
+  parts: { text: string; signature?: string; redactedData?: string }[];
+}
+
 /** A `results` message follows each `assistant` message that has calls, with one result per call. */
 export type PromptMessage =
   | { role: 'user'; text: string }
-  | { role: 'assistant'; text: string; calls: { id: string; name: string; input: unknown }[] }
+  | { role: 'assistant'; text: string; calls: { id: string; name: string; input: unknown }[]; thoughts?: Thoughts }
   | { role: 'results'; results: { call: string; output: string }[] };
 
 export interface ModelRequest {
@@ -35,7 +41,8 @@ export type ReplyPart =
   | { kind: 'text'; text: string }
   | { kind: 'call'; name: string; input: unknown }
   | { kind: 'usage'; usage: Usage }
-  /** Anything else, such as thinking. It shows only that the stream is alive. */
+  | { kind: 'thoughts'; thoughts: Thoughts }
+  /** Anything else. It shows only that the stream is alive. */
   | { kind: 'other' };
 
 export interface Model {
@@ -56,6 +63,8 @@ export class ModelError extends Error {
     readonly kind:
       'missing' | 'consent' | 'quota' | 'refused' | 'rate-limit' | 'unreachable' | 'overflow' | 'stalled' | 'other',
     message: string,
+    /** How long the provider has asked not to be called. */
+    readonly retryAfterMs = 0,
   ) {
     super(message);
   }

@@ -11,6 +11,8 @@ export interface Rules {
   allowedCommands: string[];
   /** Files and folders in which edits need none, from the workspace folder. `.` is all of it. */
   allowedPaths: string[];
+  /** The editor's tools whose calls need none. */
+  allowedTools: string[];
 }
 
 const STRICTEST_FIRST = ['ask', 'edit', 'auto'];
@@ -50,10 +52,11 @@ const isUnder = (path: string, prefix: string): boolean => prefix === '.' || `${
 
 /** Whether the user has answered this request beforehand. */
 export function isAlwaysAllowed(
-  { allowedCommands, allowedPaths }: Omit<Rules, 'permissions'>,
+  { allowedCommands = [], allowedPaths = [], allowedTools = [] }: Partial<Rules>,
   reach: ApprovalRequest['reach'],
 ): boolean {
   if (!reach) return false;
   if ('line' in reach) return isAllowed(reach.line, allowedCommands);
+  if ('tool' in reach) return allowedTools.includes(reach.tool);
   return reach.paths.every((path) => allowedPaths.some((prefix) => isUnder(path, prefix)));
 }

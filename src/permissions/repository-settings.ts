@@ -17,6 +17,7 @@ const atMost: IsNoWider = (theirs, users) =>
 const GUARDED: Partial<Record<string, IsNoWider>> = {
   permissions: oneOf('ask', 'edit', 'auto'),
   allowedCommands: within,
+  memberTools: within,
   'tools.disabled': (theirs, users) => within(users, theirs),
   planApprover: oneOf('user', 'lead'),
   resume: oneOf('ask', 'always'),

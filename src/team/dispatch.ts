@@ -6,6 +6,7 @@ import { uncollected } from './merging/state';
 import { ANYONE, MUSTER } from './names';
 import { taskStarted } from './notices';
 import { isIdle, isTeammate, tasksHeldBy, type Member, type Task, type TeamState } from './state';
+import { canEdit } from './tool-limits';
 
 export function startReadyTasks(change: Change): void {
   const { state } = change;
@@ -31,7 +32,7 @@ function nextTaskFor(state: TeamState, member: Member, chains: Map<Task, number>
   let candidates = inBoardOrder(state.readyTasks.get(member.name) ?? []);
   if (candidates.length === 0 && isTeammate(member)) {
     candidates = inBoardOrder(state.readyTasks.get(ANYONE) ?? []).filter(
-      (task) => !task.declinedBy.includes(member.name) && !(member.profile.readOnly && isForWriters(task)),
+      (task) => !task.declinedBy.includes(member.name) && (canEdit(member.profile) || !isForWriters(task)),
     );
   }
   let [best] = candidates;

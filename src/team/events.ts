@@ -25,10 +25,23 @@ const measure = z.enum(MEASURES);
 const charge = z.object({ tokens: z.number(), cost: z.number().optional() });
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
+const thoughts = z.object({
+  after: text,
+  parts: z.array(z.object({ text, signature: text.optional(), redactedData: text.optional() })),
+});
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);
 
 /** Where a member stands with its latest instruction. */
 const duty = z.object({ reported: z.boolean(), reminded: z.boolean() });
+
+/** A role file as it was at the spawn. Tools are Muster's names, or patterns for the editor's. */
+const roleFile = z.object({
+  file: text,
+  instructions: text,
+  allowed: ids.optional(),
+  denied: ids.optional(),
+  notApplied: ids,
+});
 
 const profile = z.object({
   name: text,
@@ -37,6 +50,7 @@ const profile = z.object({
   thinking: thinking.optional(),
   thinkingApplied: z.boolean().optional(),
   role: text.optional(),
+  roleFile: roleFile.optional(),
   description: text.optional(),
   instructions: text.optional(),
   /** Relative to the workspace folder. */
@@ -83,8 +97,8 @@ const approvalRequest = z.object({
   member: text,
   /** The call that waits for the answer. A plan has none. */
   call: text.optional(),
-  kind: z.enum(['command', 'edit', 'plan']),
-  /** The command line, or the edit or the plan in a few words. */
+  kind: z.enum(['command', 'edit', 'plan', 'tool']),
+  /** The command line or the call, or the edit or the plan in a few words. */
   subject: text,
   /** Why this needs the user. */
   reason: text,
@@ -92,8 +106,8 @@ const approvalRequest = z.object({
   detail: text.optional(),
   /** The file before and after the edit. */
   diff: z.object({ path: text, before: text, after: text }).optional(),
-  /** What "always allow" can match: a bash command line, or the paths of an edit. Absent where only the user's word will do. */
-  reach: z.union([z.object({ line: text }), z.object({ paths: ids })]).optional(),
+  /** What "always allow" can match: a bash command line, an edit's paths or a tool. Absent where only the user's word will do. */
+  reach: z.union([z.object({ line: text }), z.object({ paths: ids }), z.object({ tool: text })]).optional(),
   isForLead: z.boolean().optional(),
 });
 
@@ -141,7 +155,7 @@ const teamEvent = z.discriminatedUnion('type', [
   event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
   event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
   event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
-  event('replied', { member: text, text, calls: z.array(toolCall) }),
+  event('replied', { member: text, text, calls: z.array(toolCall), thoughts: thoughts.optional() }),
   event('call-started', { member: text, call: text }),
   event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
   event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),
@@ -181,5 +195,6 @@ export type Profile = z.infer<typeof profile>;
 export type TaskFields = z.infer<typeof taskFields>;
 export type TaskStatus = z.infer<typeof taskStatus>;
 export type Thinking = z.infer<typeof thinking>;
+export type Thoughts = z.infer<typeof thoughts>;
 export type Todo = z.infer<typeof todo>;
 export type ToolCall = z.infer<typeof toolCall>;

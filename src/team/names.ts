@@ -11,7 +11,7 @@ export const OUTSIDE = 'outside';
 /** The host of a language-model session. */
 export const MODEL_HOST = 'model';
 
-const RESERVED = [USER, LEAD, ANYONE, MUSTER];
+export const RESERVED = [USER, LEAD, ANYONE, MUSTER];
 
 /** The form in which names are compared. */
 export function nameKey(name: string): string {

@@ -9,6 +9,7 @@ import type {
   Pause,
   Profile,
   TaskFields,
+  Thoughts,
   Todo,
   ToolCall,
 } from './events';
@@ -51,7 +52,7 @@ export interface Task extends TaskFields {
 export type Entry =
   | { kind: 'briefing'; text: string }
   | { kind: 'mail'; messages: Message[]; cutAt?: number }
-  | { kind: 'reply'; text: string; calls: ToolCall[] }
+  | { kind: 'reply'; text: string; calls: ToolCall[]; thoughts?: Thoughts }
   | { kind: 'result'; call: string; output: string; failed: boolean }
   | { kind: 'summary'; text: string };
 

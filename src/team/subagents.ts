@@ -8,7 +8,7 @@ import type { Job, Member } from './state';
 import { runningSubagents } from './turns';
 
 export interface Delegation {
-  profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'readOnly' | 'mustPlan'> & { description: string };
+  profile: Omit<Profile, 'name' | 'parent' | 'cwd' | 'mustPlan'> & { description: string };
   prompt: string;
   fork: boolean;
   foreground?: boolean;
@@ -26,7 +26,8 @@ export function startSubagent(change: Change, parent: Member, { profile, prompt,
     throw new Refusal('LIMIT', `${MAX_RUNNING_SUBAGENTS} of your subagents are running. Wait for one to finish.`);
   }
   const name = `${parent.name}.${parent.subagents.length + 1}`;
-  const { cwd, readOnly } = parent.profile;
+  const { cwd } = parent.profile;
+  const readOnly = parent.profile.readOnly || profile.readOnly;
   const sharesBoard = profile.sharesBoard && (parent.profile.parent === undefined || parent.profile.sharesBoard);
   change.emit({
     type: 'member-added',

@@ -42,6 +42,7 @@ export interface MemberView {
   error?: string;
   parent?: string;
   planning?: true;
+  notApplied?: string[];
 }
 
 export interface TaskView {
@@ -92,7 +93,7 @@ const WAITS_FOR: Record<Pause['cause'], string> = {
 };
 
 /** Optional fields are absent, not `undefined`, so a view equals its own JSON. */
-function compact<T extends object>(view: T): T {
+export function compact<T extends object>(view: T): T {
   for (const [key, value] of Object.entries(view)) if (value === undefined) Reflect.deleteProperty(view, key);
   return view;
 }
@@ -104,7 +105,7 @@ export const terminalTitle = (state: TeamState, member: string): string =>
   `${excerpt(state.name.replace(/\p{Cc}/gu, ' '), 60)}: ${member}`;
 
 export function memberView(state: TeamState, member: Member, activity: Activity | undefined): MemberView {
-  const { name, role, description, host, model, thinking, thinkingApplied, parent } = member.profile;
+  const { name, role, description, host, model, thinking, thinkingApplied, parent, roleFile } = member.profile;
   const { queued, delivered } = inboxOf(state, name);
   const result = member.lastTurn?.result;
   return compact({
@@ -122,6 +123,7 @@ export function memberView(state: TeamState, member: Member, activity: Activity 
     error: member.error,
     parent,
     planning: isPlanning(member) || undefined,
+    notApplied: roleFile?.notApplied.length ? [...roleFile.notApplied] : undefined,
   });
 }
 

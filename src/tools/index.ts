@@ -7,6 +7,7 @@ import { jobTools } from './job-tools';
 import { mailTools } from './mail-tools';
 import { planTools } from './plan-tools';
 import { readingTools } from './reading-tools';
+import { listRoles } from './role-tools';
 import { rosterTools } from './roster-tools';
 import { staffingTools } from './staffing-tools';
 import { subagentTools } from './subagent-tools';
@@ -18,6 +19,7 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...editingTools(workspace),
   commandTool(workspace),
   ...staffingTools,
+  listRoles,
   ...rosterTools,
   ...planTools,
   ...boardTools,

@@ -21,6 +21,8 @@ export type CallTool = (name: string, input?: unknown, options?: CallOptions) =>
 
 /** The tools that start a team where there is none. */
 const FOUNDING = ['team_create', 'subagent', 'subagent_fork'];
+/** These need a team only for its environment, and store none. */
+const TEAMLESS = ['resolve_model', 'list_roles'];
 
 /** `callTool` for one kind of caller outside the team. Like any lead, it has one team at a time. */
 export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox, origin: Origin): CallTool {
@@ -36,7 +38,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
     const isOthers = origin === 'agent-mode' && lead !== undefined && isHosted(lead) && !toolbox.get(tool)?.reads;
     const team = own ?? (tool === 'team_create' || isOthers ? undefined : current);
     if (team) return team;
-    const mayDraft = hasAuthority(nameKey(caller)) && (FOUNDING.includes(tool) || tool === 'resolve_model');
+    const mayDraft = hasAuthority(nameKey(caller)) && [...FOUNDING, ...TEAMLESS].includes(tool);
     if (!mayDraft) throw new Refusal('NO_TEAM', 'No team is live. Start one with team_create, or with @team in Chat.');
     if (!draft || draft.closed.aborted || draft.state.archived) draft = teams.draft('Subagents', origin);
     return draft;

@@ -1,11 +1,14 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
-import { admit, usualHost } from '../engine/admission';
+import { admit, hostFor, usualHost } from '../engine/admission';
+import { cast } from '../engine/casting';
 import { resolveModel } from '../engine/model-choice';
 import type { Team } from '../engine/team';
-import { thinking } from '../team/events';
+import { findTemplate, loadCatalog } from '../roles/catalog';
+import { memberFields } from '../roles/template';
 import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
-import { MODEL_HOST, nameKey } from '../team/names';
+import { notify } from '../team/mailbox';
+import { LEAD, MODEL_HOST, nameKey } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { checkRecruits, enlist, type Recruit } from '../team/roster';
 import { leadOf } from '../team/state';
@@ -13,25 +16,14 @@ import { teamView } from '../team/views';
 import { locateFolder } from '../workspace/paths';
 import { defineTool, words, type Tool } from './tool';
 
-const recruit = z.strictObject({
-  name: z.string().describe('Letters, digits, - or _. Name it for its job, such as "tester".'),
+const recruit = memberFields.extend({
   prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
-  role: words.optional().describe('A short label.'),
-  description: z.string().optional().describe('What it is for, as the others see it.'),
-  instructions: z.string().optional().describe('Standing instructions, kept in its prompt.'),
-  model: words.optional().describe('"provider/id" or a loose name. Leave out unless the user named one.'),
-  thinking: thinking.optional(),
-  host: words.optional().describe('Where it runs. The default is where you do.'),
-  cwd: words.optional().describe('A folder inside the workspace to work in.'),
-  read_only: z.boolean().optional().describe('It cannot change files, and runs only commands that read.'),
-  plan_mode_required: z.boolean().optional().describe('It only reads until its plan is approved.'),
   context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
 });
 
 const resolveModelTool = defineTool({
   name: 'resolve_model',
-  description:
-    "Says which of the editor's models a loose name means, and what else it could. Agent CLIs have their own names.",
+  description: 'Says which model a loose name means, and what else it could. Agent CLIs have their own names.',
   audience: 'lead',
   reads: true,
   input: { model_name: words },
@@ -42,9 +34,20 @@ const resolveModelTool = defineTool({
 });
 
 async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
-  const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, ...named } = input;
+  const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, role, ...named } = input;
   const former = team.state.members.get(nameKey(input.name))?.profile;
-  const wish = { ...former, ...named, readOnly: readOnly ?? former?.readOnly, mustPlan: mustPlan ?? former?.mustPlan };
+  const host = hostFor(team.state, input.host ?? former?.host);
+  const casting = role === undefined ? {} : await cast(team.env, role, host);
+  // A member that comes back in another role keeps none of the old one's limits.
+  const kept =
+    role !== undefined && former?.roleFile ? { ...former, roleFile: undefined, readOnly: undefined } : former;
+  const wish = {
+    ...kept,
+    ...casting,
+    ...named,
+    readOnly: casting.readOnly ?? readOnly ?? kept?.readOnly,
+    mustPlan: mustPlan ?? former?.mustPlan,
+  };
   checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
   if (cwd !== undefined) {
     const { root } = await team.workshop.enter(leadOf(team.state), 'read');
@@ -74,6 +77,18 @@ function checkUnnamed({ state }: Team): void {
   );
 }
 
+/** A member that has the name of one of the template's changes that one. */
+function withTemplate(
+  named: z.infer<typeof recruit>[],
+  preset: z.infer<typeof memberFields>[],
+): z.infer<typeof recruit>[] {
+  const isNamed = (name: string) => (member: { name: string }) => nameKey(member.name) === nameKey(name);
+  return [
+    ...preset.map((member) => ({ ...member, ...named.find(isNamed(member.name)) })),
+    ...named.filter(({ name }) => !preset.some(isNamed(name))),
+  ];
+}
+
 const teamCreate = defineTool({
   name: 'team_create',
   description: 'Names your team, once, and can staff it in the same call.',
@@ -82,11 +97,15 @@ const teamCreate = defineTool({
     team_name: words,
     description: z.string().optional(),
     default_model: words.optional().describe('For teammates that name no model.'),
+    template: words.optional().describe("A template's name, which brings its members."),
     members: z.array(recruit).max(MAX_TEAMMATES).optional(),
   },
-  async run({ team_name, description, default_model, members = [] }, { team }) {
+  async run({ team_name, template: written, members: named = [], ...given }, { team }) {
     checkUnnamed(team);
-    checkTextSizes({ 'team name': team_name, description });
+    const template = written ? await findTemplate(await loadCatalog(team.env.workspace), written) : undefined;
+    const { description, default_model, playbook } = { ...template, ...given };
+    const members = withTemplate(named, template?.members ?? []);
+    checkTextSizes({ 'team name': team_name, description, playbook });
     const defaultModel =
       default_model && usualHost(team.state) === MODEL_HOST
         ? (await resolveModel(team.env, default_model))[0].ref
@@ -97,6 +116,7 @@ const teamCreate = defineTool({
       checkUnnamed(team);
       enlist(change, recruits, team.env.settings().maxTeammates);
       change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel });
+      if (playbook) notify(change, LEAD, 'quiet', `How to run this team:\n${playbook.trim()}`);
       return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
     };
   },

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { admit } from '../engine/admission';
+import { cast } from '../engine/casting';
 import { cancelled } from '../engine/team';
 import { currentJob } from '../team/jobs';
 import { sendMessage } from '../team/mailbox';
@@ -26,13 +27,14 @@ async function prepareDelegation(
   { oneShot, fork }: { oneShot: boolean; fork: boolean },
 ): Promise<Delegation> {
   const parent = actingMember(call).profile;
-  const wish = {
+  const casting = role === undefined ? {} : await cast(call.team.env, role, MODEL_HOST);
+  const profile = await admit(call.team, {
+    ...casting,
     name: parent.name,
     host: MODEL_HOST,
-    model: model ?? (parent.host === MODEL_HOST ? parent.model : undefined),
-  };
-  const { host, model: resolved } = await admit(call.team, wish);
-  return { profile: { host, model: resolved, role, description, oneShot, sharesBoard }, prompt, fork };
+    model: model ?? casting.model ?? (parent.host === MODEL_HOST ? parent.model : undefined),
+  });
+  return { profile: { ...profile, description, oneShot, sharesBoard }, prompt, fork };
 }
 
 /** Starts the subagent, or finds the one that this call started before a restart, and waits for its result. */

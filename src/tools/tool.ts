@@ -43,6 +43,8 @@ interface Traits {
   reads?: true;
   /** It can change the user's files, so a member that is read-only or in plan mode may not call it. */
   writesFiles?: true;
+  /** Where it comes from, if not from Muster. */
+  origin?: 'editor' | 'extension';
   /** Narrows the audience further. `team` is an id. */
   offeredTo?: (team: string, member: Profile) => boolean;
 }

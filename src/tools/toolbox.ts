@@ -5,12 +5,13 @@ import type { ToolSpec } from '../models/port';
 import type { Change } from '../team/change';
 import { repeatWarning } from '../team/loops';
 import { hasAuthority, nameKey, USER } from '../team/names';
-import { isPlanning, writingBan } from '../team/plans';
 import { messageOf, Refusal, type Result } from '../team/refusal';
 import { isGone, memberOf } from '../team/state';
 import { WorkspaceError } from '../workspace/workspace';
+import { borrow } from './borrowed-tools';
+import { objection } from './rights';
 import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
-import { FailedOutput, type Audience, type Call, type Tool } from './tool';
+import { FailedOutput, type Call, type Tool } from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
 export class Toolbox {
@@ -48,7 +49,8 @@ export class Toolbox {
     };
     try {
       const tool = this.find(name, call);
-      const decide = await tool.prepare(withoutTeamName(tool, canonicalInput(name, input), team), call);
+      const fields = tool.origin === 'editor' ? input : withoutTeamName(tool, canonicalInput(name, input), team);
+      const decide = await tool.prepare(fields, call);
       const value = await team.commit(caller, (change) => {
         if (!isOpen() || (call.signal.aborted && !open?.started)) throw cancelled();
         checkWritable(tool, call);
@@ -75,12 +77,17 @@ export class Toolbox {
   }
 
   private callable(team: Team, caller: string, inSession: boolean): Tool[] {
-    return [...this.tools.values()].filter((tool) => !objection(tool, team, caller, inSession));
+    const all = [...this.tools.values(), ...this.borrowed(team)];
+    return all.filter((tool) => !objection(tool, team, caller, inSession));
+  }
+
+  private borrowed({ env: { editorTools } }: Team): Tool[] {
+    return editorTools.list().flatMap((spec) => (this.get(spec.name) ? [] : [borrow(spec, editorTools)]));
   }
 
   private find(name: string, call: Call): Tool {
     const { team, caller, open } = call;
-    const tool = this.get(name);
+    const tool = this.get(name) ?? this.borrowed(team).find((borrowed) => borrowed.name === name);
     if (!tool || (tool.audience === 'session' && !open)) {
       const names = this.callable(team, caller, open !== undefined).map((own) => own.name);
       throw new Refusal(
@@ -103,32 +110,6 @@ function checkWritable(tool: Tool, { team, caller }: Call): void {
   if (!tool.reads && caller !== USER && isGone(memberOf(state, caller)) && !hasAuthority(caller)) {
     throw new Refusal('NOT_ALLOWED', `${caller} has stopped, and can only read. Spawning its name brings it back.`);
   }
-}
-
-/** Why `caller` may not use the tool, if so. */
-function objection(tool: Tool, { state, env }: Team, caller: string, inSession: boolean): string | undefined {
-  const member = state.members.get(nameKey(caller));
-  const profile = member?.profile;
-  const isSubagent = profile?.parent !== undefined;
-  const objections: Record<Audience, string | false> = {
-    lead: !hasAuthority(caller) && 'is for the lead. Ask the lead for what you need.',
-    approver:
-      !(hasAuthority(caller) && env.settings().planApprover === 'lead') &&
-      'is for whoever muster.planApprover names. The user answers plans in the editor.',
-    planner: !(member && isPlanning(member)) && 'is only for a member in plan mode, until its plan is approved.',
-    roster: isSubagent && 'is not for subagents. Use report to reach your parent.',
-    board: isSubagent && !profile.sharesBoard && 'is only for subagents that were started with share_todos.',
-    everyone: false,
-    subagent: !isSubagent && 'is only for subagents. Use send_message.',
-    session: !inSession && 'is only for model sessions.',
-  };
-  if (caller !== USER && env.settings().disabledTools.some((name) => canonicalName(name) === tool.name)) {
-    return 'is turned off by the setting muster.tools.disabled. Do without it.';
-  }
-  const ban = tool.writesFiles && member && writingBan(state, member);
-  if (ban) return ban;
-  if (profile && tool.offeredTo?.(state.id, profile) === false) return 'is not one of your tools. Do without it.';
-  return objections[tool.audience] || undefined;
 }
 
 /** Any tool accepts a `team_name` that names the caller's team. */

@@ -54,8 +54,10 @@ class Excerpt {
 }
 
 /** The editor's own variables would turn `code` and other Electron programs into plain Node. */
-export function commandEnvironment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name));
+export function commandEnvironment(withheld: string[] = []): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(VSCODE_|ELECTRON_)/.test(name) && !withheld.some((key) => key.toUpperCase() === name.toUpperCase()),
+  );
   return { ...Object.fromEntries(inherited), NO_COLOR: '1', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
 }
 
@@ -80,7 +82,7 @@ export function startCommand(
   signal.throwIfAborted();
   const child = spawn(shell.program, shell.args(command), {
     cwd,
-    env: { ...commandEnvironment(), ...env },
+    env: { ...commandEnvironment(shell.withheld?.()), ...env },
     detached: shell.detached,
     stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,

@@ -8,6 +8,8 @@ export interface Shell {
   args(command: string): string[];
   /** Whether the command leads a process group of its own. */
   detached: boolean;
+  /** The editor's variables that no command may see, because they hold keys. */
+  withheld?: () => string[];
   /** Ends the command and all that it started. */
   kill(pid: number, signal: 'SIGTERM' | 'SIGKILL'): void;
 }

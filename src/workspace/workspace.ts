@@ -23,6 +23,8 @@ export interface EditorFiles {
 export interface Workspace {
   /** The folder's real path. */
   root: string;
+  /** The user's home folder. */
+  home: string;
   editor: EditorFiles;
   shell: Shell;
 }

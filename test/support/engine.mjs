@@ -17,7 +17,7 @@ import { partsOf, readRequest } from './script.mjs';
 
 export function modelInfo(ref, traits = {}) {
   const [provider, id] = ref.split(/\/(.*)/);
-  return { ref, provider, id, name: id, family: id, maxInputTokens: 200_000, thinks: false, ...traits };
+  return { ref, provider, id, name: id, family: id, maxInputTokens: 200_000, thinkingLevels: [], ...traits };
 }
 
 const DEFAULT_SETTINGS = {
@@ -26,6 +26,8 @@ const DEFAULT_SETTINGS = {
   resume: 'ask',
   allowedCommands: READING_COMMANDS,
   allowedPaths: [],
+  allowedTools: [],
+  memberTools: [],
   planApprover: 'user',
   unanswered: [],
   budget: { requests: 500 },
@@ -52,7 +54,10 @@ const plainFiles = {
   problems: async () => [],
 };
 
-/** One window. `requests` holds what the model was asked, as `readRequest` gives it; `faults` what was logged as an error. */
+/**
+ * One window. `requests` holds what the model was asked, as `readRequest` gives it; `faults` what was logged as an error.
+ * A `port` takes the place of `models` and `script`.
+ */
 export async function openEngine({ root, storage, script = () => 'Done.', ...options }) {
   const {
     models = [modelInfo('test/scripted')],
@@ -77,21 +82,25 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     }
   }
 
+  const port = options.port ?? {
+    list: async () => models,
+    async open(ref) {
+      const info = models.find((model) => model.ref === ref);
+      if (!info) throw new ModelError('missing', ref);
+      return { info, stream: (request) => stream(ref, request) };
+    },
+  };
+
   const editor = { ...plainFiles, ...options.editor };
-  const workspace = { root, editor, shell: findShell(process.platform, process.env, existsSync) };
+  const home = options.home ?? `${storage}/home`;
+  const workspace = { root, home, editor, shell: findShell(process.platform, process.env, existsSync) };
   const env = {
     settings: () => settings,
     workspace,
     hosts: new Hosts((error) => faults.push(error)),
-    models: {
-      list: async () => models,
-      async open(ref) {
-        const info = models.find((model) => model.ref === ref);
-        if (!info) throw new ModelError('missing', ref);
-        return { info, stream: (request) => stream(ref, request) };
-      },
-    },
-    fallbackModel: async () => models[0]?.ref,
+    models: port,
+    editorTools: options.editorTools ?? { list: () => [] },
+    fallbackModel: async () => (await port.list())[0]?.ref,
     disk,
     now: Date.now,
     sleep,

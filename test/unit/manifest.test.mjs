@@ -6,10 +6,8 @@ import { root } from '../../scripts/project.mjs';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 
-test('the tool reference and the manifest are as `npm run generate` writes them', async () => {
-  const files = await generatedFiles();
-  expect(read('docs/tools.md')).toBe(files['docs/tools.md']);
-  expect(read('package.json')).toBe(files['package.json']);
+test('the tool reference, the manifest and the schema of templates are as `npm run generate` writes them', async () => {
+  for (const [path, text] of Object.entries(await generatedFiles())) expect(read(path), path).toBe(text);
 });
 
 test('the manifest declares the commands that the source names, and its menus use no other', () => {

@@ -8,7 +8,7 @@ import type { Approval } from '../../team/state';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import { checkWritable } from '../steering';
-import { canAlwaysAllow } from '../texts/approval-prompts';
+import { canAlwaysAllow, DEEDS } from '../texts/approval-prompts';
 import { inWidget, oneLine, visible } from '../texts/plain';
 import { askAbout, askMember, askText, choose } from './asking';
 import { alwaysAllow } from './consent-commands';
@@ -55,7 +55,7 @@ export function approvalCommands(desk: Desk, documents: Documents): Commands {
       await documents.showDiff(`${team.id}/${id}`, diff, `${member} asks: ${oneLine(subject)}`);
       return vscode.window.showWarningMessage(inWidget(`Allow ${member} to make this edit? ${reason}`), ...buttons);
     }
-    const question = `Allow ${member} to ${kind === 'command' ? 'run this command' : 'make this edit'}?`;
+    const question = `Allow ${member} to ${DEEDS[kind].deed}?`;
     const text = [subject, detail, reason].filter(Boolean).join('\n\n');
     return askAbout(documents, { question, text, path: `${team.id}/${id}.txt` }, buttons);
   }

@@ -13,7 +13,7 @@ import type { Documents } from '../documents';
 import { resumeClearedTeams } from '../steering';
 import { settingsText } from '../texts/pause-prompts';
 import { inWidget } from '../texts/plain';
-import { answered, askAbout, askText } from './asking';
+import { answered, askAbout, askText, confirm } from './asking';
 import { withdrawOffers } from './check-commands';
 import type { Commands } from './ids';
 
@@ -42,7 +42,7 @@ const tidyPath = (text: string): string => posix.normalize(text.trim().replaceAl
 
 async function askPathPrefix(paths: string[]): Promise<string> {
   const covers = (text: string): boolean =>
-    text.trim() !== '' && isAlwaysAllowed({ allowedCommands: [], allowedPaths: [tidyPath(text)] }, { paths });
+    text.trim() !== '' && isAlwaysAllowed({ allowedPaths: [tidyPath(text)] }, { paths });
   let value = paths[0] ?? '.';
   if (value.includes('/')) value = posix.dirname(value);
   while (!covers(value) && value !== '.') value = posix.dirname(value);
@@ -60,9 +60,17 @@ export async function alwaysAllow({ context, env, teams }: Desk, { reach }: Appr
   if (!reach) throw cannotAlways();
   const commands = 'line' in reach ? await askCommandPrefixes(reach.line, env.settings().allowedCommands) : [];
   const paths = 'paths' in reach ? [await askPathPrefix(reach.paths)] : [];
+  const tools = 'tool' in reach ? [reach.tool] : [];
+  for (const tool of tools)
+    await confirm(
+      `Always allow ${tool} in this workspace?`,
+      'Members may then call it with any input.',
+      'Always Allow',
+    );
   await changeConsents(context.workspaceState, (now) => ({
     commands: [...new Set([...now.commands, ...commands])],
     paths: [...new Set([...now.paths, ...paths])],
+    tools: [...new Set([...now.tools, ...tools])],
   }));
   for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
     await team.commit(USER, (change) => {
@@ -72,7 +80,7 @@ export async function alwaysAllow({ context, env, teams }: Desk, { reach }: Appr
   }
 }
 
-async function pickKept({ commands, paths, settings }: Consents): Promise<Consents> {
+async function pickKept({ commands, paths, tools, settings }: Consents): Promise<Consents> {
   const item = (list: keyof Consents, text: string, description: string) => ({
     label: inWidget(list === 'settings' ? `muster.${text}` : text),
     description,
@@ -83,6 +91,7 @@ async function pickKept({ commands, paths, settings }: Consents): Promise<Consen
   const items = [
     ...commands.map((prefix) => item('commands', prefix, 'runs without asking')),
     ...paths.map((path) => item('paths', path, 'is edited without asking')),
+    ...tools.map((tool) => item('tools', tool, 'is called without asking')),
     ...Object.entries(settings).map(([key, { isUsed }]) =>
       item('settings', key, `the repository's setting is ${isUsed ? 'used' : 'ignored'}`),
     ),
@@ -95,6 +104,7 @@ async function pickKept({ commands, paths, settings }: Consents): Promise<Consen
   return {
     commands: kept('commands'),
     paths: kept('paths'),
+    tools: kept('tools'),
     settings: Object.fromEntries(Object.entries(settings).filter(([key]) => kept('settings').includes(key))),
   };
 }

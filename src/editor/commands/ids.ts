@@ -54,6 +54,10 @@ export type CommandId = `muster.${
   | 'selectTeam'
   | 'selectThisTeam'
   | 'checkSetup'
+  | 'addEndpoint'
+  | 'removeEndpoint'
+  | 'startFromTemplate'
+  | 'saveTemplate'
   | 'exportTeam'
   | 'deleteTeam'
   | 'recoverTeams'
@@ -75,6 +79,8 @@ export const target = z.object({
   host: z.string().optional(),
   /** The model whose members are meant. */
   model: z.string().optional(),
+  /** A team template's name. */
+  template: z.string().optional(),
   /** Set by Muster's own rows and buttons. */
   proof: z.string().optional(),
   /** A goal's number, from 1. */
@@ -92,6 +98,8 @@ export const TAKES_TEXT: ReadonlySet<string> = new Set<CommandId>([
   'muster.broadcast',
   'muster.addTask',
   'muster.createBranch',
+  'muster.startFromTemplate',
+  'muster.saveTemplate',
 ]);
 
 export type Commands = Partial<Record<CommandId, (target: Target) => unknown>>;

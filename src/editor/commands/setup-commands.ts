@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
 import { usableHosts } from '../../engine/admission';
+import { castRole } from '../../engine/casting';
 import type { Environment } from '../../engine/environment';
+import { loadCatalog } from '../../roles/catalog';
+import { excerpt } from '../../team/excerpt';
 import { MODEL_HOST } from '../../team/names';
 import { messageOf } from '../../team/refusal';
 import type { Desk } from '../desk';
@@ -17,7 +20,32 @@ export async function askHost(env: Environment, title: string): Promise<string> 
   return choose(title, choices, '');
 }
 
-async function setupMarkdown({ hosts, models }: Environment): Promise<string> {
+/** Asks only where there are role files. */
+export async function askRole({ workspace }: Environment, title: string): Promise<string | undefined> {
+  const { roles } = await loadCatalog(workspace);
+  if (roles.length === 0) return undefined;
+  const choices = roles.map(({ name, description }) => ({ label: name, description, value: name }));
+  return choose<string | undefined>(title, [{ label: 'No role', value: undefined }, ...choices], '');
+}
+
+async function rolesMarkdown(env: Environment): Promise<string> {
+  const { roles, problems } = await loadCatalog(env.workspace);
+  const rows = await Promise.all(
+    roles.map(async (role) => {
+      const { model = '', roleFile } = await castRole(env, role, MODEL_HOST);
+      return [role.name, role.file, model, roleFile?.notApplied.join('; ') ?? ''];
+    }),
+  );
+  const faults = problems.map(({ file, line, cause }) => [`${file}, line ${line}`, cause]);
+  return paragraphs(
+    rows.length > 0 ? table(['Role', 'File', 'Model', 'Not applied'], rows) : 'There is no role file.',
+    faults.length > 0 && table(['Cannot be used', 'Why'], faults),
+  );
+}
+
+async function setupMarkdown(env: Environment): Promise<string> {
+  const { hosts, models, editorTools } = env;
+  const tools = editorTools.list().map(({ name, description }) => [name, excerpt(description, 100)]);
   const rows = await Promise.all(
     hosts.all().map(async ([name, host]) => {
       const found = await host
@@ -36,7 +64,14 @@ async function setupMarkdown({ hosts, models }: Environment): Promise<string> {
     'One host that is ready is enough. Whether an agent is logged in shows only when it runs.',
     table(['Host', 'Name', 'State', 'What to do'], rows),
     '## Language models',
-    listed.length > 0 ? table(['Model', 'Name', 'Context'], listed) : 'The editor has none.',
+    listed.length > 0
+      ? table(['Model', 'Name', 'Context'], listed)
+      : 'There is none. "Muster: Add Model Endpoint" adds one.',
+    '## Roles',
+    await rolesMarkdown(env),
+    "## The editor's tools",
+    'A role or `muster.memberTools` gives these to model sessions.',
+    tools.length > 0 ? table(['Tool', 'What it does'], tools) : 'There is none.',
   );
 }
 

@@ -1,6 +1,7 @@
 // The palette twins of the slash commands, and what else acts on a whole team.
 import * as vscode from 'vscode';
 import { submitGoal } from '../../engine/goals';
+import { nameForRole } from '../../roles/template';
 import { raiseBudget } from '../../team/budget';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
@@ -13,7 +14,7 @@ import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
 import { answered, askMember, askText } from './asking';
 import type { Commands, Target } from './ids';
 import { confirmUnlessPressed } from './proof';
-import { askHost } from './setup-commands';
+import { askHost, askRole } from './setup-commands';
 
 export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
 
@@ -73,12 +74,15 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
     async 'muster.spawnTeammate'(target) {
       const team = steering.checkWritable(await desk.team(target.team));
       const title = 'Spawn Teammate';
-      const name = target.member ?? (await askText({ title, prompt: 'Its name: letters, digits, - or _' })).trim();
+      const role = target.member === undefined ? await askRole(desk.env, title) : undefined;
+      const value = role && nameForRole(role, [...team.state.members.keys()]);
+      const name =
+        target.member ?? (await askText({ title, value, prompt: 'Its name: letters, digits, - or _' })).trim();
       const prompt =
         target.text ?? (await askText({ title, prompt: 'Its first message. Leave this empty to keep it idle.' }));
       const host =
         target.host ?? (target.text === undefined ? await askHost(desk.env, `Where should ${name} run?`) : undefined);
-      say(await steering.spawnTeammate(desk, team, name, prompt, host));
+      say(await steering.spawnTeammate(desk, team, name, prompt, { host, role }));
     },
     async 'muster.sendMessage'(target) {
       const team = steering.checkWritable(await desk.team(target.team));

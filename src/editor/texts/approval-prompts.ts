@@ -1,4 +1,4 @@
-// How a command, an edit or a plan is put to the user.
+// How a command, an edit, a tool's call or a plan is put to the user.
 import { commandsIn } from '../../permissions/command-line';
 import { holderOf, taskInHand } from '../../team/merging/state';
 import { titled } from '../../team/notices';
@@ -9,8 +9,14 @@ import type { Prompt, Wording } from './prompts';
 const QUOTED_LINES = 30;
 const QUOTED_CHARS = 3000;
 
+export const DEEDS = {
+  command: { icon: 'terminal', wish: 'run a command', deed: 'run this command' },
+  edit: { icon: 'edit', wish: 'change a file', deed: 'make this edit' },
+  tool: { icon: 'tools', wish: 'call a tool', deed: 'call this tool' },
+};
+
 export const canAlwaysAllow = ({ reach }: Approval): boolean =>
-  reach !== undefined && ('paths' in reach || commandsIn(reach.line) !== undefined);
+  reach !== undefined && (!('line' in reach) || commandsIn(reach.line) !== undefined);
 
 function startOf(detail: string): string {
   const start = detail.slice(0, QUOTED_CHARS).toWellFormed().split('\n', QUOTED_LINES).join('\n');
@@ -46,9 +52,9 @@ export function approvalWording(state: TeamState, approval: Approval): Wording {
   return {
     ...common,
     kind: `approval ${kind}${isRepeatable ? ' repeatable' : ''}`,
-    icon: kind === 'command' ? 'terminal' : 'edit',
+    icon: DEEDS[kind].icon,
     title: subject,
-    sentence: `${member} asks to ${kind === 'command' ? 'run a command' : 'change a file'}${purpose}. ${reason}`,
+    sentence: `${member} asks to ${DEEDS[kind].wish}${purpose}. ${reason}`,
     quote: kind === 'edit' && detail ? `${subject}\n${startOf(detail)}` : subject,
     buttons: buttons.filter((button) => button !== false),
   };

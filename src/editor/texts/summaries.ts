@@ -24,6 +24,9 @@ export function modelText({ model, host, thinking, thinkingApplied }: MemberView
   return [host !== MODEL_HOST && host, model, level].filter(Boolean).join(', ');
 }
 
+export const notAppliedText = ({ name, notApplied }: MemberView): string | undefined =>
+  notApplied && `Not applied from the role of ${name}: ${notApplied.join('; ')}.`;
+
 export function taskStanding(state: TeamState, task: Task): string {
   if (task.status !== 'pending') return task.status.replace('_', ' ');
   const blockers = openBlockers(state, task).map(({ id }) => id);
@@ -47,6 +50,7 @@ export function statusMarkdown(team: Team): string {
   return paragraphs(
     `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${tasks - state.openTasks.size} of ${tasks} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
     table(['Member', 'Status', 'Task', 'Model', 'Used in all'], rows),
+    ...state.roster.map((member) => inMarkdown(notAppliedText(team.viewOf(member)) ?? '', 1000)),
   );
 }
 

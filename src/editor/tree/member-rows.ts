@@ -4,7 +4,7 @@ import { LEAD, MODEL_HOST } from '../../team/names';
 import { isGone, isHosted, jobsOf, type Job, type Member } from '../../team/state';
 import type { MemberStatus } from '../../team/views';
 import { spendText } from '../texts/spending';
-import { modelText, statusText } from '../texts/summaries';
+import { modelText, notAppliedText, statusText } from '../texts/summaries';
 import { row, type Look, type Row } from './row';
 
 const MAX_RESTING_SUBAGENTS = 20;
@@ -51,7 +51,13 @@ function memberRow(team: Team, member: Member): Row {
     {
       id: `member/${name}${hasChildren ? '/parent' : ''}`,
       label: name,
-      description: [parent !== undefined && description, task, doing, unread > 0 && `${unread} unread`]
+      description: [
+        parent !== undefined && description,
+        task,
+        doing,
+        unread > 0 && `${unread} unread`,
+        view.notApplied && 'role partly applied',
+      ]
         .filter(Boolean)
         .join(' · '),
       tooltip: [
@@ -59,6 +65,7 @@ function memberRow(team: Team, member: Member): Row {
         description,
         doing,
         modelText(view),
+        notAppliedText(view),
         view.planning && 'In plan mode',
         isHosted(member) && `Used: ${spendText(member.spend)}`,
         view.result && `Last result: ${view.result}`,

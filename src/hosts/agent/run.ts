@@ -13,6 +13,7 @@ import { isTurnUntouched, type Member } from '../../team/state';
 import { terminalTitle } from '../../team/views';
 import type { Toolbox } from '../../tools/toolbox';
 import { agentPrompt } from '../briefing';
+import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { Courier } from './courier';
@@ -151,11 +152,11 @@ export class AgentRun {
     const { permissions } = team.env.settings();
     const folder = folderOf(this.post);
     const { cwd, env } = await takePlace(team, member, isRunning, this.leaving.signal);
-    const hosts = await usableHosts(team.env);
+    const background = await backgroundOf(team.env, member, await usableHosts(team.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
     const [prompt] = await Promise.all([
-      team.commit(member.name, (change) => agentPrompt(change, member, hosts)),
+      team.commit(member.name, (change) => agentPrompt(change, member, background)),
       isRunning || remember({ [LAUNCHED_WITH]: permissions }),
     ]);
     if (this.isOver) return;

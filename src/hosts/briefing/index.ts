@@ -1,10 +1,11 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
-import type { Host } from '../../engine/host';
 import type { Change } from '../../team/change';
 import { excerpt } from '../../team/excerpt';
 import { LEAD, MODEL_HOST } from '../../team/names';
 import { isPlanning } from '../../team/plans';
 import type { Member, TeamState } from '../../team/state';
+import { canEdit } from '../../team/tool-limits';
+import { projectText, type Background } from './background';
 import { commitmentsOf } from './commitments';
 import { defuse } from './mail-text';
 import agent from './prompts/agent.md?raw';
@@ -23,40 +24,45 @@ const REVIVED = 'You were stopped, and have been brought back. Any task that you
 const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
-/** `workplace` says how the member reaches files, commands and the team. */
-export function firstBriefing(state: TeamState, member: Member, workplace: string, hosts: [string, Host][]): string {
+export interface Setting extends Background {
+  /** How the member reaches files, commands and the team. */
+  workplace: string;
+  /** The size of a model session's context, in bytes. */
+  room?: number;
+}
+
+export function firstBriefing(
+  state: TeamState,
+  member: Member,
+  { workplace, room, project, staffing }: Setting,
+): string {
   const isSubagent = member.profile.parent !== undefined;
   const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
   return paragraphs(
     howToWork.trim(),
     !isSubagent && (state.isolation === 'worktree' ? worktree : sharedFolder).trim(),
     groundRules.trim(),
+    project && lines(projectText(project, room)),
     identity(member),
-    lines(workplace, member.name === LEAD && installedHosts(hosts)),
+    lines(workplace, ...staffing),
     !isSubagent && situation(state),
   );
 }
 
-/** It replaces all earlier briefings. `room` is the size of the member's context, in bytes. */
-export function briefingAfterCompaction(
-  state: TeamState,
-  member: Member,
-  workplace: string,
-  hosts: [string, Host][],
-  room: number,
-): string {
-  const commitments = commitmentsOf(state, member, room);
+/** It replaces all earlier briefings. */
+export function briefingAfterCompaction(state: TeamState, member: Member, setting: Setting & { room: number }): string {
+  const commitments = commitmentsOf(state, member, setting.room);
   return paragraphs(
-    firstBriefing(state, member, workplace, hosts),
+    firstBriefing(state, member, setting),
     commitments.length > 0 && lines('## What you had in hand when your context was compacted', ...commitments),
   );
 }
 
 /** An agent gets its first briefing as its role, again at every start. */
-export function agentPrompt(change: Change, member: Member, hosts: [string, Host][]): string {
+export function agentPrompt(change: Change, member: Member, background: Background): string {
   const { state } = change;
   if (member.prompt !== undefined) return member.prompt;
-  const text = firstBriefing(state, member, agent.trim(), hosts);
+  const text = firstBriefing(state, member, { ...background, workplace: agent.trim() });
   change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   return text;
 }
@@ -74,13 +80,8 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
   );
 }
 
-function installedHosts(hosts: [string, Host][]): string {
-  const names = hosts.map(([name, { title }]) => `${name} (${title})`);
-  return `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`;
-}
-
 function identity(member: Member): string {
-  const { name, role, description, instructions, cwd, readOnly } = member.profile;
+  const { name, role, roleFile, description, instructions, cwd, readOnly } = member.profile;
   return lines(
     '## You',
     `Your name is ${name}.`,
@@ -89,6 +90,7 @@ function identity(member: Member): string {
     cwd && `You work in the folder ${cwd}. Your paths are relative to it.`,
     readOnly && 'You are read-only: you cannot change files.',
     isPlanning(member) && planMode.trim(),
+    roleFile?.instructions && `The instructions of your role:\n${roleFile.instructions}`,
     instructions && `Your standing instructions:\n${instructions}`,
   );
 }
@@ -101,7 +103,7 @@ function situation(state: TeamState): string {
       profile.host !== MODEL_HOST && `on ${profile.host}`,
       profile.role,
       profile.description,
-      profile.readOnly && 'read-only',
+      profile.readOnly ? 'read-only' : !canEdit(profile) && 'cannot edit files',
       profile.mustPlan && 'needs its plan approved',
       life !== 'live' && life,
     ];

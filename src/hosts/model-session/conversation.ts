@@ -49,7 +49,7 @@ export function messagesOf({ name }: Member, entries: ContextEntry[], room: numb
       case 'reply':
         // Providers refuse an empty message.
         if (entry.text.trim() || entry.calls.length > 0)
-          messages.push({ role: 'assistant', text: entry.text, calls: entry.calls });
+          messages.push({ role: 'assistant', text: entry.text, calls: entry.calls, thoughts: entry.thoughts });
         break;
       case 'result':
         if (last?.role === 'results') last.results.push(entry);

@@ -9,11 +9,14 @@ import { closeTab, countRequest, mayRequest, type Tab } from '../../team/request
 import { isTurnUntouched, nextCallId, type Member } from '../../team/state';
 import { endTurn, failMember } from '../../team/turn-endings';
 import type { Toolbox } from '../../tools/toolbox';
-import { briefingAfterCompaction, briefingUpdate, firstBriefing } from '../briefing';
+import { briefingAfterCompaction, briefingUpdate, firstBriefing, type Setting } from '../briefing';
+import type { Background } from '../briefing/background';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
 import type { Lanes } from './lanes';
 import type { Reply } from './reply';
+
+const MAX_TOOLS = 128;
 
 export interface Seat {
   team: Team;
@@ -28,15 +31,20 @@ export interface Exchange {
   info: ModelInfo;
   request: ModelRequest;
   compaction?: Compaction;
+  background: Background;
   tab: Tab;
 }
 
 const toolsOf = ({ team, member, toolbox }: Seat): ToolSpec[] => toolbox.offeredTo(team, member.name);
 
-const settingOf = (seat: Seat): string =>
-  `${seat.workplace}\nYour tools: ${toolsOf(seat)
-    .map(({ name }) => name)
-    .join(', ')}.`;
+function settingOf(seat: Seat, info: ModelInfo, background: Background): Setting & { room: number } {
+  const tools = toolsOf(seat).map(({ name }) => name);
+  return {
+    ...background,
+    workplace: `${seat.workplace}\nYour tools: ${tools.join(', ')}.`,
+    room: seat.lanes.roomOf(info),
+  };
+}
 
 const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => ({
   tokens: usage.input + usage.output,
@@ -44,7 +52,12 @@ const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => 
 });
 
 /** Briefing, mail and the count of the request are one record, stored before the request goes out. */
-export function openExchange(change: Change, seat: Seat, info: ModelInfo): Exchange | undefined {
+export function openExchange(
+  change: Change,
+  seat: Seat,
+  info: ModelInfo,
+  background: Background,
+): Exchange | undefined {
   const { team, member, lanes } = seat;
   const { state } = change;
   const settings = team.env.settings();
@@ -57,7 +70,7 @@ export function openExchange(change: Change, seat: Seat, info: ModelInfo): Excha
 
   const text =
     member.briefedOn === undefined
-      ? firstBriefing(state, member, settingOf(seat), team.env.hosts.installed())
+      ? firstBriefing(state, member, settingOf(seat, info, background))
       : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   const room = lanes.roomOf(info);
@@ -67,6 +80,11 @@ export function openExchange(change: Change, seat: Seat, info: ModelInfo): Excha
   const { thinking, thinkingApplied } = member.profile;
   const messages = conversationOf(member, room);
   const step = { messages, tools: toolsOf(seat), thinking: thinkingApplied ? thinking : undefined };
+  if (step.tools.length > MAX_TOOLS) {
+    const error = `It has ${step.tools.length} tools, and a request may hold ${MAX_TOOLS}. Narrow muster.memberTools or its role.`;
+    failMember(change, member, error);
+    return undefined;
+  }
   const compaction = planCompaction(member, step, room);
   const request = compaction?.request ?? step;
   if (bytesIn(request) > room) {
@@ -80,7 +98,7 @@ export function openExchange(change: Change, seat: Seat, info: ModelInfo): Excha
     return undefined;
   }
   const estimate = chargeFor(seat, info, { input: estimateTokens(request), output: 0 });
-  return { info, request, compaction, tab: countRequest(change, member, settings, estimate) };
+  return { info, request, compaction, background, tab: countRequest(change, member, settings, estimate) };
 }
 
 /** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
@@ -91,8 +109,9 @@ export function meter(change: Change, seat: Seat, { info, tab }: Exchange, reply
   closeTab(change, tab, seat.team.env.settings(), total, !reply || usage !== undefined);
 }
 
-export function storeReply(change: Change, seat: Seat, { info, compaction }: Exchange, { text, calls }: Reply): void {
-  const { team, member, lanes } = seat;
+export function storeReply(change: Change, seat: Seat, { info, compaction, background }: Exchange, reply: Reply): void {
+  const { text, calls, thoughts } = reply;
+  const { member } = seat;
   const { state } = change;
   if (compaction) {
     change.emit({
@@ -100,12 +119,12 @@ export function storeReply(change: Change, seat: Seat, { info, compaction }: Exc
       member: member.name,
       dropped: compaction.dropped,
       summary: cutTo(text.trim(), compaction.maxBytes),
-      prompt: briefingAfterCompaction(state, member, settingOf(seat), team.env.hosts.installed(), lanes.roomOf(info)),
+      prompt: briefingAfterCompaction(state, member, settingOf(seat, info, background)),
       edition: state.edition,
     });
     return;
   }
   const numbered = calls.map((call, index) => ({ id: nextCallId(state, index), ...call }));
-  change.emit({ type: 'replied', member: member.name, text, calls: numbered });
+  change.emit({ type: 'replied', member: member.name, text, calls: numbered, thoughts });
   if (calls.length === 0) endTurn(change, member, text);
 }

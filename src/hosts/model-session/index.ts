@@ -22,8 +22,8 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
     async admit(profile) {
       const written = profile.model ?? (await env.fallbackModel());
       if (written === undefined) throw new Refusal('MODEL_UNAVAILABLE', NO_MODEL);
-      const [model] = await resolveModel(env, written);
-      return { ...profile, model: model.ref, thinkingApplied: profile.thinking && model.thinks };
+      const [{ ref, thinkingLevels }] = await resolveModel(env, written);
+      return { ...profile, model: ref, thinkingApplied: profile.thinking && thinkingLevels.includes(profile.thinking) };
     },
     start(team, member) {
       const lanes = lanesByTeam.get(team) ?? new Lanes(team);

@@ -1,6 +1,6 @@
 import type { Environment } from '../../engine/environment';
 import { unlessAborted } from '../../engine/unless-aborted';
-import { ModelError, type Model, type ModelRequest, type ReplyPart } from '../../models/port';
+import { ModelError, type Model, type ModelRequest, type ReplyPart, type Thoughts } from '../../models/port';
 import type { Usage } from '../../models/usage';
 
 /** Far more than any model is allowed to write at once. */
@@ -9,6 +9,7 @@ const MAX_REPLY_CHARS = 2_000_000;
 export interface Reply {
   text: string;
   calls: { name: string; input: unknown }[];
+  thoughts?: Thoughts;
   /** As the provider reported it. */
   usage?: Usage;
 }
@@ -17,6 +18,7 @@ export interface Reply {
 export class ReplyStream implements Reply {
   text = '';
   calls: Reply['calls'] = [];
+  thoughts?: Thoughts;
   usage?: Usage;
   hasBegun = false;
   private length = 0;
@@ -66,6 +68,7 @@ export class ReplyStream implements Reply {
     this.length += part.kind === 'text' ? part.text.length : JSON.stringify(part).length;
     if (this.length > MAX_REPLY_CHARS) throw new ModelError('stalled', 'its reply did not come to an end');
     if (part.kind === 'call') this.calls.push({ name: part.name, input: part.input ?? {} });
+    if (part.kind === 'thoughts') this.thoughts = part.thoughts;
     if (part.kind === 'usage') this.usage = part.usage;
     if (part.kind !== 'text') return;
     this.text += part.text;

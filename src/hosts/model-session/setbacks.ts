@@ -15,12 +15,17 @@ export type Response =
 const RATE_LIMIT_WAITS_MS = [2, 5, 15, 30, 60, 60, 120, 300, 300].map((seconds) => seconds * 1000);
 const OUTAGE_WAITS_MS = [2, 5, 15, 30, 60, 60, 120, 300, 300, 900, 900, 900].map((seconds) => seconds * 1000);
 const FAULT_WAITS_MS = [1000, 3000];
+const LONGEST_WAIT_MS = 900_000;
 
 /** `retries` counts the member's own retries in a row. */
 export function respondTo(error: unknown, model: string, retries: number): Response {
   const said = messageOf(error);
   const pause = (detail: string): Response => ({ kind: 'pause', detail });
   const afterMs = FAULT_WAITS_MS[retries];
+  const askedMs = error instanceof ModelError ? error.retryAfterMs : 0;
+  const atLeastAsked = (scheduleMs: number[]): number[] => scheduleMs.map((ms) => Math.max(ms, askedMs));
+  if (askedMs > LONGEST_WAIT_MS)
+    return pause(`${model} takes no request for ${Math.ceil(askedMs / 60_000)} minutes (${said}). Resume then.`);
   switch (error instanceof ModelError ? error.kind : 'other') {
     case 'consent':
       return pause(
@@ -36,11 +41,12 @@ export function respondTo(error: unknown, model: string, retries: number): Respo
       return { kind: 'shrink' };
     case 'rate-limit': {
       const detail = `${model} is still rate-limited after a quarter of an hour. Resume later.`;
-      return { kind: 'back-off', waitingFor: 'rate limit', scheduleMs: RATE_LIMIT_WAITS_MS, detail };
+      return { kind: 'back-off', waitingFor: 'rate limit', scheduleMs: atLeastAsked(RATE_LIMIT_WAITS_MS), detail };
     }
     case 'unreachable': {
       const detail = `${model} could not be reached for an hour (${said}). Check the connection, then resume.`;
-      return { kind: 'back-off', waitingFor: 'its provider to be reachable', scheduleMs: OUTAGE_WAITS_MS, detail };
+      const scheduleMs = atLeastAsked(OUTAGE_WAITS_MS);
+      return { kind: 'back-off', waitingFor: 'its provider to be reachable', scheduleMs, detail };
     }
     case 'stalled':
       if (afterMs !== undefined) return { kind: 'retry', afterMs, waitingFor: 'a retry of a stalled request' };

@@ -9,6 +9,7 @@ import { mayWork, type OpenCall } from '../../team/state';
 import { failMember } from '../../team/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/turns';
 import { describeCall } from '../../tools/describe-call';
+import { backgroundOf, type Background } from '../briefing/background';
 import { meter, openExchange, storeReply, type Exchange, type Seat } from './exchange';
 import { ReplyStream } from './reply';
 import { respondTo } from './setbacks';
@@ -20,6 +21,8 @@ export class Turn {
   /** Of the member's own, in a row. */
   private retries = 0;
   private beforeRetry?: Wait;
+  /** Read once a turn. */
+  private background?: Background;
 
   constructor(private readonly seat: Seat) {
     this.number = seat.member.turn;
@@ -96,11 +99,12 @@ export class Turn {
       this.recover(error, ref, lanes.backOffFor(ref).ticket),
     );
     if (!model) return;
+    const background = (this.background ??= await backgroundOf(team.env, member, team.env.hosts.installed()));
     team.showActivity(member, { status: 'waiting', text: 'a free slot' });
-    await lanes.inSlot(() => this.request(model), signal);
+    await lanes.inSlot(() => this.request(model, background), signal);
   }
 
-  private async request(model: Model): Promise<void> {
+  private async request(model: Model, background: Background): Promise<void> {
     const { team, member, lanes } = this.seat;
     const { info } = model;
     const backOff = lanes.backOffFor(info.ref);
@@ -108,7 +112,7 @@ export class Turn {
     // Much can change while a member waits for its slot.
     if (!this.canGoOn || backOff.wait || member.profile.model !== info.ref) return;
     team.showActivity(member, { status: 'working', text: 'thinking' });
-    const exchange = await this.commit((change) => openExchange(change, this.seat, info));
+    const exchange = await this.commit((change) => openExchange(change, this.seat, info, background));
     if (!exchange) return;
 
     if (exchange.compaction) team.showActivity(member, { status: 'working', text: 'compacting its context' });

@@ -21,9 +21,9 @@ export const openCall = (state: TeamState, member: string, id: string): OpenCall
     id,
   );
 
-export function addReply(state: TeamState, { member: name, text, calls }: EventOf<'replied'>): void {
+export function addReply(state: TeamState, { member: name, text, calls, thoughts }: EventOf<'replied'>): void {
   const member = memberOf(state, name);
-  record(member, { kind: 'reply', text, calls });
+  record(member, { kind: 'reply', text, calls, ...(thoughts && { thoughts }) });
   member.openCalls = [...member.openCalls, ...calls.map((call) => ({ ...call, started: false }))];
   state.callCount += calls.length;
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);

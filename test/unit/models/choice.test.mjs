@@ -6,7 +6,7 @@ const models = [
   modelInfo('copilot/first'),
   modelInfo('copilot/haiku-3'),
   modelInfo('copilot/haiku-4'),
-  modelInfo('anthropic/opus-4', { thinks: true }),
+  modelInfo('anthropic/opus-4', { thinkingLevels: ['low', 'high'] }),
   modelInfo('acme/nova'),
 ];
 

@@ -1,0 +1,69 @@
+// Starting a team from a template, and saving one as a template.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { submitGoal } from '../../engine/goals';
+import { checkGoal } from '../../team/goals';
+import { loadCatalog, shippedTemplates } from '../../roles/catalog';
+import { TEMPLATE_FOLDER } from '../../roles/places';
+import { templateText } from '../../roles/saving';
+import { nameForRole } from '../../roles/template';
+import { replaceFile } from '../../workspace/replace-file';
+import type { Desk } from '../desk';
+import { costNotice } from '../steering';
+import { askText, choose, confirm } from './asking';
+import type { Commands } from './ids';
+import { say } from './team-commands';
+
+const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
+
+export function templateCommands(desk: Desk): Commands {
+  const { workspace } = desk.env;
+
+  async function askTemplate(title: string): Promise<string> {
+    const catalog = await loadCatalog(workspace);
+    const choices = [...catalog.templates, ...(await shippedTemplates(catalog))].map(
+      ({ name, description, members }) => ({
+        label: name,
+        description: description ?? members.map((member) => member.name).join(', '),
+        value: name,
+      }),
+    );
+    return choose(title, choices, '');
+  }
+
+  return {
+    async 'muster.startFromTemplate'(target) {
+      const teams = await desk.open();
+      const title = 'Start Team from Template';
+      const template = target.template ?? (await askTemplate(title));
+      const text =
+        target.text ?? (await askText({ title, prompt: 'What should the team do?', validateInput: notEmpty }));
+      checkGoal(text, []);
+      const team = teams.draft(template, 'user');
+      await desk.call(team, 'team_create', { team_name: template, template });
+      await submitGoal(teams, { text, team });
+      say(costNotice(team));
+      await vscode.commands.executeCommand('muster.showTeam');
+      return { team: team.id };
+    },
+
+    async 'muster.saveTemplate'(target) {
+      const { state } = await desk.shown(target.team);
+      const title = 'Save Team as Template';
+      const name = (
+        target.text ??
+        (await askText({ title, prompt: "The template's name", value: state.name, validateInput: notEmpty }))
+      ).trim();
+      const text = await templateText(state, name);
+      const file = `${TEMPLATE_FOLDER}/${nameForRole(name, []).toLowerCase()}.yaml`;
+      const path = join(workspace.root, file);
+      if (existsSync(path)) await confirm(`Replace ${file}?`, 'A template of that name is there already.', 'Replace');
+      await replaceFile(path, Buffer.from(text));
+      await vscode.window.showTextDocument(
+        vscode.Uri.joinPath(vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(workspace.root), file),
+      );
+      return { file };
+    },
+  };
+}

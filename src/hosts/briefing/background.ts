@@ -1,0 +1,49 @@
+// What a briefing takes from outside the team's state.
+import type { Environment } from '../../engine/environment';
+import type { Host } from '../../engine/host';
+import { loadCatalog, shippedTemplates } from '../../roles/catalog';
+import { projectInstructions, type ProjectInstructions } from '../../roles/project-instructions';
+import { excerpt } from '../../team/excerpt';
+import { LEAD } from '../../team/names';
+import type { Member } from '../../team/state';
+
+const NAMES_SHOWN = 30;
+const MAX_INSTRUCTION_BYTES = 32 * 1024;
+const INSTRUCTION_SHARE = 0.15;
+
+export interface Background {
+  project?: ProjectInstructions;
+  /** For the lead: the hosts, roles and templates that it can staff a team with. */
+  staffing: string[];
+}
+
+function listed(title: string, all: { name: string }[]): string[] {
+  const names = all.slice(0, NAMES_SHOWN).map(({ name }) => excerpt(name, 64));
+  return all.length > 0 ? [`${title}: ${names.join(', ')}${all.length > NAMES_SHOWN ? ' and more' : ''}.`] : [];
+}
+
+async function staffingOf({ workspace }: Environment, hosts: [string, Host][]): Promise<string[]> {
+  const catalog = await loadCatalog(workspace);
+  const names = hosts.map(([name, { title }]) => `${name} (${title})`);
+  return [
+    `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`,
+    ...listed('Role files', catalog.roles),
+    ...listed('Team templates', [...catalog.templates, ...(await shippedTemplates(catalog))]),
+  ];
+}
+
+export async function backgroundOf(env: Environment, { name }: Member, hosts: [string, Host][]): Promise<Background> {
+  const [project, staffing] = await Promise.all([
+    projectInstructions(env.workspace),
+    name === LEAD ? staffingOf(env, hosts) : [],
+  ]);
+  return { project, staffing };
+}
+
+/** An agent CLI has no `room` that Muster knows of, and most read such a file by themselves, so it only gets the name. */
+export function projectText({ file, text }: ProjectInstructions, room: number | undefined): string {
+  if (room === undefined) return `The project's instructions are in ${file}. Read them first, unless you have them.`;
+  const most = Math.floor(Math.min(MAX_INSTRUCTION_BYTES, room * INSTRUCTION_SHARE));
+  const start = Buffer.from(text).toString('utf8', 0, most);
+  return `## The project's instructions, from ${file}\n\n${start}${start.length < text.length ? `\n[Cut here. Read ${file} for the rest.]` : ''}`;
+}

@@ -1,0 +1,58 @@
+// A role file of Copilot's, Claude Code's or pi's.
+import { thinking as levels, type Thinking } from '../team/events';
+import { splitRoleFile, type Field } from './header';
+import { listOf, proseOf, textOf, type Yaml } from './values';
+
+/** What the file says, with tools and models as it names them. */
+export interface RoleFile {
+  name: string;
+  description?: string;
+  tools?: string[];
+  disallowedTools?: string[];
+  /** The first that is available counts. */
+  models?: string[];
+  thinking?: Thinking;
+  readOnly: boolean;
+  instructions: string;
+  /** The fields that Muster does not apply. */
+  ignored: string[];
+}
+
+const APPLIED = ['name', 'description', 'tools', 'allowedtools', 'disallowedtools', 'model', 'thinking', 'effort'];
+/** These change only how the role looks in its own agent. */
+const COSMETIC = ['color', 'argumenthint', 'target', 'userinvocable', 'metadata', 'version', 'author', 'tags'];
+const KNOWN = [...APPLIED, 'permissionmode', 'hooks', 'mcpservers', 'skills', 'maxturns', 'memory', 'color'];
+
+export function readRoleFile(yaml: Yaml, text: string, stem: string): RoleFile {
+  const { header, body } = splitRoleFile(text, KNOWN);
+  const read = <T>(as: (yaml: Yaml, field: Field) => T, ...keys: string[]): T | undefined => {
+    const [field] = keys.flatMap((key) => header.get(key) ?? []);
+    return field && as(yaml, field);
+  };
+  // `Read Grep` is a list too, and `Bash(git diff)` one item.
+  const tools = (...keys: string[]): string[] | undefined =>
+    read(listOf, ...keys)
+      ?.flatMap((item) => item.match(/(\([^()]*\)|\S)+/g) ?? [])
+      .map((item) => item.replace(/^["']|["']$/g, ''));
+
+  const models = read(listOf, 'model')?.filter((model) => model.toLowerCase() !== 'inherit');
+  const effort = read(textOf, 'thinking', 'effort')?.toLowerCase();
+  const thinking = levels.safeParse(effort === 'xhigh' || effort === 'max' ? 'high' : effort).data;
+  const mode = read(textOf, 'permissionmode')?.toLowerCase();
+  const isApplied = (key: string): boolean =>
+    key === 'permissionmode' ? mode === 'plan' || mode === 'default' : APPLIED.includes(key) || COSMETIC.includes(key);
+  return {
+    name: read(textOf, 'name') || stem,
+    description: read(proseOf, 'description') || undefined,
+    tools: tools('tools', 'allowedtools'),
+    disallowedTools: tools('disallowedtools'),
+    models: models?.length ? models : undefined,
+    thinking,
+    readOnly: mode === 'plan',
+    instructions: body,
+    ignored: [
+      ...[...header].flatMap(([key, field]) => (isApplied(key) ? [] : [field.key])),
+      ...(effort && effort !== thinking ? [`the thinking level ${effort}`] : []),
+    ],
+  };
+}

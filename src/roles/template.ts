@@ -1,0 +1,106 @@
+// Team templates: Muster's own format, and pi's `teams.yaml`.
+import * as z from 'zod';
+import { thinking } from '../team/events';
+import { MAX_TEAMMATES } from '../team/limits';
+import { checkTeammateName, nameKey, RESERVED } from '../team/names';
+import { messageOf } from '../team/refusal';
+import { Unreadable } from './unreadable';
+import type { Yaml } from './values';
+
+const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');
+
+/** What a template and `spawn_teammate` both say of a member. */
+export const memberFields = z.strictObject({
+  name: z.string().describe('Letters, digits, - or _. Name it for its job, such as "tester".'),
+  role: words.optional().describe("A role file's name, or a short label."),
+  description: z.string().optional().describe('What it is for, as the others see it.'),
+  instructions: z.string().optional().describe('Standing instructions, kept in its prompt.'),
+  model: words.optional().describe('"provider/id" or a loose name. Leave out unless the user named one.'),
+  thinking: thinking.optional(),
+  host: words.optional().describe('Where it runs. The default is where the lead does.'),
+  cwd: words.optional().describe('A folder inside the workspace to work in.'),
+  read_only: z.boolean().optional().describe('It cannot change files, and runs only commands that read.'),
+  plan_mode_required: z.boolean().optional().describe('It only reads until its plan is approved.'),
+});
+
+export const templateFile = z
+  .strictObject({
+    $schema: z.string().optional(),
+    name: words.optional().describe("The default is the file's name."),
+    description: z.string().optional().describe('What the team is for.'),
+    default_model: words.optional().describe('For members that name no model.'),
+    playbook: z.string().optional().describe('How to run this team. The lead gets it as mail.'),
+    members: z.array(memberFields).min(1).max(MAX_TEAMMATES),
+  })
+  .meta({ title: 'Muster team template' });
+
+export type TemplateFile = z.infer<typeof templateFile>;
+export type Template = TemplateFile & { name: string; line: number };
+
+type Path = readonly PropertyKey[];
+
+function parse<T>(yaml: Yaml, text: string, shape: z.ZodType<T>): { value: T; lineOf: (path: Path) => number } {
+  const lineCounter = new yaml.LineCounter();
+  // People indent with tabs, which YAML forbids.
+  const spaced = text
+    .trimEnd()
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+  const document = yaml.parseDocument(spaced, { lineCounter, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) throw new Unreadable(error.message, lineCounter.linePos(error.pos[0]).line);
+  function lineOf(path: Path): number {
+    const node = document.getIn(path, true);
+    if (yaml.isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
+    return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
+  }
+  const parsed = shape.safeParse(document.toJS({ reviver: (_key, value) => value ?? undefined }) ?? {});
+  if (parsed.success) return { value: parsed.data, lineOf };
+  const [issue] = parsed.error.issues;
+  const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+  throw new Unreadable([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '), lineOf(path));
+}
+
+export function readTemplate(yaml: Yaml, text: string, stem: string): Template {
+  const { value, lineOf } = parse(yaml, text, templateFile);
+  value.members.forEach(({ name }, index) => {
+    try {
+      checkTeammateName(name);
+      if (value.members.findIndex((other) => nameKey(other.name) === nameKey(name)) < index)
+        throw new Error(`two members are named ${name}`);
+    } catch (error) {
+      throw new Unreadable(messageOf(error), lineOf(['members', index]));
+    }
+  });
+  return { ...value, name: value.name ?? stem, line: 1 };
+}
+
+const roleNames = z.union([z.array(words), z.string().transform((text) => text.split(/\s*,\s*/))], {
+  error: 'must be a list of role names',
+});
+
+/** A member's name for a role, such as `API-Designer-v2`, that is neither reserved nor `taken`. */
+export function nameForRole(role: string, taken: string[]): string {
+  const stem = (role.match(/[\p{L}\p{N}_]+/gu)?.join('-') ?? 'member').slice(0, 60);
+  const isFree = (name: string): boolean => ![...RESERVED, ...taken.map(nameKey)].includes(nameKey(name));
+  let name = stem;
+  for (let number = 2; !isFree(name); number++) name = `${stem}-${number}`;
+  return name;
+}
+
+/** Each key is a team, and lists role files by name. */
+export function readPiTeams(yaml: Yaml, text: string): Template[] {
+  const { value, lineOf } = parse(yaml, text, z.record(z.string(), roleNames));
+  return Object.entries(value).map(([name, roles]) => {
+    const members: Template['members'] = [];
+    for (const role of roles)
+      members.push({
+        name: nameForRole(
+          role,
+          members.map((member) => member.name),
+        ),
+        role,
+      });
+    return { name, members, line: lineOf([name]) };
+  });
+}

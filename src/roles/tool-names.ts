@@ -1,0 +1,70 @@
+// From the tool names of Copilot, Claude Code and pi to Muster's own. The three share no name with different meanings,
+// and people mix them, so one table serves all.
+import { COMMAND, EDITING, HELPING, READING } from '../team/tool-limits';
+import type { RoleFile } from './role-file';
+
+const SEARCHING = ['list_files', 'search_files'];
+
+/** Names are in lower case, without `-` and `_`. */
+const MEANINGS: [ours: string[], theirs: string][] = [
+  [['read_file'], 'read readfile view notebookread'],
+  [['list_files'], 'glob find ls filesearch listdirectory listdir'],
+  [['search_files'], 'grep textsearch grepsearch'],
+  [['read_file', ...SEARCHING], 'search codebase usages'],
+  [['get_diagnostics'], 'problems geterrors lsp'],
+  [['write_file'], 'write create createfile createdirectory'],
+  [['edit_file'], 'multiedit notebookedit editnotebook'],
+  [EDITING, 'editfiles'],
+  [[COMMAND], 'bash powershell shell execute terminal runcommands runinterminal runtasks runtests'],
+  [['write_todos'], 'todo todos todowrite'],
+  [HELPING, 'task agent customagent runsubagent subagent'],
+  [['copilot_fetchWebPage'], 'web fetch webfetch'],
+  [[], 'sendmessage taskcreate taskget tasklist taskupdate bashoutput killshell killbash'],
+];
+
+const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+/** The tool sets of Copilot, which it writes before a slash, as it does an MCP server. */
+const TOOL_SETS = /^(read|edit|search|execute|web|agent|vscode|runCommands|runTasks)\/(?=.)/i;
+
+/** Muster's tools by name, or else a pattern for the editor's, where an MCP server's are `mcp_<server>_<tool>`. */
+function meaningOf(written: string, editIsAll: boolean): string[] {
+  const name = written.replace(/^#/, '').replace(/^(.+)\/\*$/, (all, set: string) => (TOOL_SETS.test(all) ? set : all));
+  const key = plain(name.replace(TOOL_SETS, ''));
+  // Copilot's `edit` is a set of tools. Elsewhere it changes only files that exist.
+  if (key === 'edit') return editIsAll ? EDITING : ['edit_file'];
+  const known = MEANINGS.find(([, theirs]) => theirs.split(' ').includes(key));
+  if (known) return known[0];
+  if (TOOL_SETS.test(name)) return [name];
+  const [, server, tool = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? /^(.+)\/(.+)$/.exec(name) ?? [];
+  return [server ? `mcp_${server}_${tool}` : name];
+}
+
+/** No other agent has a tool that moves or deletes, so those go with the right both to write and to edit. */
+const RESHAPING = ['move_file', 'delete_file'];
+const EVERYTHING = /^(\*|all)$/i;
+
+export interface ToolLimits {
+  allowed?: string[];
+  denied?: string[];
+  /** Entries such as `Bash(git diff:*)`. Muster cannot judge by them, so it withholds the whole tool. */
+  scoped: string[];
+}
+
+export function toolLimitsOf({ tools, disallowedTools }: RoleFile, isCopilots: boolean): ToolLimits {
+  const meaning = (written: string): string[] => meaningOf(written.replace(/\(.*/, ''), isCopilots);
+  const isScoped = (written: string): boolean => /\((?!\*?\))/.test(written);
+  const isOpen = !tools || tools.some((name) => EVERYTHING.test(name));
+  const allowed = new Set(tools?.filter((name) => !isScoped(name)).flatMap(meaning));
+  const denied = new Set(disallowedTools?.flatMap(meaning));
+  const changing = ['write_file', 'edit_file'];
+  for (const tool of RESHAPING) {
+    if (changing.every((name) => allowed.has(name))) allowed.add(tool);
+    if (changing.some((name) => denied.has(name))) denied.add(tool);
+  }
+  if (READING.some((name) => allowed.has(name))) allowed.add('get_diagnostics');
+  return {
+    allowed: isOpen ? undefined : [...allowed],
+    denied: denied.size > 0 ? [...denied] : undefined,
+    scoped: [...(isOpen ? [] : tools), ...(disallowedTools ?? [])].filter(isScoped),
+  };
+}

@@ -1,0 +1,9 @@
+/** Why a role file or a template cannot be used. `line` counts from 1. */
+export class Unreadable extends Error {
+  constructor(
+    cause: string,
+    readonly line = 1,
+  ) {
+    super(cause);
+  }
+}

@@ -1,0 +1,44 @@
+// Who may call which tool.
+import type { Team } from '../engine/team';
+import { hasAuthority, nameKey, USER } from '../team/names';
+import { isPlanning, writingBan } from '../team/plans';
+import { memberOf, type Member, type TeamState } from '../team/state';
+import { LISTABLE, matchesTool, roleAllows } from '../team/tool-limits';
+import { canonicalName } from './synonyms';
+import type { Audience, Tool } from './tool';
+
+/** A subagent has no tool that its parent lacks. */
+function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberTools: string[]): boolean {
+  const { name, origin } = tool;
+  if (!roleAllows(profile, name, origin !== undefined || LISTABLE.includes(name))) return false;
+  if (profile.parent !== undefined) return rolesAllow(state, memberOf(state, profile.parent), tool, memberTools);
+  return origin !== 'editor' || profile.roleFile?.allowed !== undefined || matchesTool(memberTools, name);
+}
+
+/** Why `caller` may not use the tool, if so. */
+export function objection(tool: Tool, { state, env }: Team, caller: string, inSession: boolean): string | undefined {
+  const member = state.members.get(nameKey(caller));
+  const profile = member?.profile;
+  const isSubagent = profile?.parent !== undefined;
+  const objections: Record<Audience, string | false> = {
+    lead: !hasAuthority(caller) && 'is for the lead. Ask the lead for what you need.',
+    approver:
+      !(hasAuthority(caller) && env.settings().planApprover === 'lead') &&
+      'is for whoever muster.planApprover names. The user answers plans in the editor.',
+    planner: !(member && isPlanning(member)) && 'is only for a member in plan mode, until its plan is approved.',
+    roster: isSubagent && 'is not for subagents. Use report to reach your parent.',
+    board: isSubagent && !profile.sharesBoard && 'is only for subagents that were started with share_todos.',
+    everyone: false,
+    subagent: !isSubagent && 'is only for subagents. Use send_message.',
+    session: !inSession && 'is only for model sessions.',
+  };
+  if (caller !== USER && env.settings().disabledTools.some((name) => canonicalName(name) === tool.name)) {
+    return 'is turned off by the setting muster.tools.disabled. Do without it.';
+  }
+  const ban = tool.writesFiles && member && writingBan(state, member);
+  if (ban) return ban;
+  if (member && !rolesAllow(state, member, tool, env.settings().memberTools))
+    return 'is not among the tools of your role. Do without it, or report what it is needed for.';
+  if (profile && tool.offeredTo?.(state.id, profile) === false) return 'is not one of your tools. Do without it.';
+  return objections[tool.audience] || undefined;
+}
