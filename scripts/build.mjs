@@ -58,9 +58,16 @@ export async function build({ outdir = join(root, 'dist'), minify = false } = {}
   await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
 }
 
-/** Bundles code other than Muster's that runs in the extension host. */
+/** Bundles code other than the extension's own, for Node or the extension host. */
 export const bundleForHost = (entry, outfile) =>
-  esbuild.build({ ...inExtensionHost, entryPoints: [entry], outfile, bundle: true, logLevel: 'warning' });
+  esbuild.build({
+    ...inExtensionHost,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    loader: TEXT_FILES,
+    logLevel: 'warning',
+  });
 
 /** Builds an extension that runs beside Muster, from the package.json and extension.mjs in `source`. */
 export async function buildCompanion(source, folder) {

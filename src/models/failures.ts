@@ -6,7 +6,10 @@ const WORDINGS: [ModelError['kind'], RegExp][] = [
   // Some providers call their limit for a minute a quota too.
   ['rate-limit', /rate.?limit|too many requests|per.min/i],
   ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w+.)?limit/i],
-  ['overflow', /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size)/i],
+  [
+    'overflow',
+    /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size)/i,
+  ],
   ['refused', /model.(is.)?not.(supported|enabled|available)|does not support tools/i],
   [
     'unreachable',
