@@ -8,7 +8,7 @@ const SIGNATURE = '_Written by the scripted tour, not by a language model. The e
 
 const ONLY_ONE_GOAL =
   `I am a script, not a language model, and I know only one goal: \`@team ${GOAL}\`. ` +
-  'For any other, clear the setting `muster.defaultModel`, pick a real model in Chat, and use `@team /new`.';
+  'For any other, pick a real model in Chat, and use `@team /new`.';
 
 const lettersOf = (text) => text.toLowerCase().replace(/[^a-z]/g, '');
 const paragraphs = (...parts) => parts.filter(Boolean).join('\n\n');

@@ -124,6 +124,8 @@ export interface AgentSeat {
   folder: string;
   /** The team's tools, as an MCP server at `${url}/mcp`, with `Authorization: Bearer ${token}`. */
   gateway: { url: string; token: string };
+  /** Resolves when the agent has first been given the list of the team's tools. */
+  toolsListed: Promise<void>;
   /** Answers your agent's `POST ${url}/hooks/${name}` with JSON. */
   onHook(answer: (name: string, body: unknown, signal: AbortSignal) => unknown): void;
   /** What `remember` stored at earlier starts. It is in the journal, so keep secrets out. */

@@ -61,6 +61,8 @@ export interface AgentSeat {
   folder: string;
   /** The team's tools, as an MCP server at `${url}/mcp`. Every request needs `Authorization: Bearer ${token}`. */
   gateway: { url: string; token: string };
+  /** Resolves when the agent has first been given the list of the team's tools. */
+  toolsListed: Promise<void>;
   /**
    * Answers `POST ${url}/hooks/${name}` with JSON. `signal` aborts when the caller hangs up. While the window reloads,
    * callers find the port closed, and a request that arrives before this is called waits for it.

@@ -2,7 +2,7 @@
 import type { Change } from '../team/change';
 import { isReadyForFinalCheck, uncollected } from '../team/merging/state';
 import { nameKey } from '../team/names';
-import { inboxOf, isHosted, memberOf, type Member, type TeamState } from '../team/state';
+import { inboxOf, isHosted, memberOf, type Member, type OpenCall, type TeamState } from '../team/state';
 import type { Team } from './team';
 
 export interface TeamNews {
@@ -15,6 +15,8 @@ export interface Watcher {
   name: string;
   /** False for the user, and for a caller that only borrows a member's name: their waits leave no trace on the member. */
   isMember: boolean;
+  /** Each of its waits costs a request, so none times out while the team waits only for the user. */
+  isSession?: boolean;
 }
 
 interface Waiter extends Watcher {
@@ -82,17 +84,31 @@ export async function waitForNews(
     return false;
   }
 
+  async function timeOut(): Promise<'timeout'> {
+    await team.env.sleep(timeoutMs, done.signal);
+    if (watcher.isSession) await team.until(() => !waitsOnlyForUser(team.state), ended);
+    return 'timeout';
+  }
+
   waiters.add(waiter);
   try {
     return await Promise.race([
       team.until(hasNews, ended).then(() => 'news' as const),
-      team.env.sleep(timeoutMs, done.signal).then(() => 'timeout' as const),
+      timeOut(),
       stuck,
     ]);
   } finally {
     waiters.delete(waiter);
     done.abort();
   }
+}
+
+/** Whoever is in a turn waits for an approval, or for the team. */
+function waitsOnlyForUser({ working, verifying }: TeamState): boolean {
+  const calls = [...working].map(({ openCalls: [call] }) => call);
+  const isAsking = (call: OpenCall | undefined): boolean => call?.approval !== undefined && !call.approval.answer;
+  const isWaiting = (call: OpenCall | undefined): boolean => call?.name === 'wait_agent' || call?.job !== undefined;
+  return verifying.size === 0 && calls.some(isAsking) && calls.every((call) => isAsking(call) || isWaiting(call));
 }
 
 function canProgress(state: TeamState, blocked: Watcher[]): boolean {

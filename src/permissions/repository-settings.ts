@@ -27,7 +27,7 @@ const GUARDED: Partial<Record<string, IsNoWider>> = {
   'budget.cost': atMost,
   maxExchanges: atMost,
   prices: never,
-  defaultModel: never,
+  defaultModel: (theirs) => theirs === '',
   setup: never,
   check: never,
   finalCheck: never,

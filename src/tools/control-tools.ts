@@ -38,7 +38,7 @@ const waitAgent = defineTool({
   input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional() },
   async run({ timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, open, signal } = call;
-    const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call) };
+    const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call), isSession: open !== undefined };
     if (open) team.showActivity(actingMember(call), { status: 'waiting', text: 'the team' });
     const outcome = await waitForNews(team, watcher, timeoutMs, signal);
     return (change) => {

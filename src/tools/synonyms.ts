@@ -29,7 +29,7 @@ export const canonicalName = (name: string): string => SYNONYMS.find(({ written 
 /** Renames fields, and drops those set to null, which is how many models leave one out. */
 export function canonicalInput(name: string, input: unknown): Record<string, unknown> {
   const parsed = z.record(z.string(), z.unknown()).safeParse(input ?? {});
-  if (!parsed.success) throw new Refusal('INVALID_ARGUMENT', `${name} takes an object with named fields.`);
+  if (!parsed.success) throw new Refusal('INVALID_ARGUMENT', `${name} takes an object with named fields, in valid JSON. If your reply was cut off, send less at a time.`);
   const renames = new Map(
     SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
       Object.entries(fields),

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { claudeCodeDriver } from '../../src/hosts/claude-code';
 import { setUp } from '../support/agents/claude-code.mjs';
@@ -82,7 +83,7 @@ test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts 
   expect(contents(request)).toEqual([prompt]);
   expect(request.system).toContain('Review "everything" twice.');
   expect(request.body).toMatchObject({ model: 'claude-sonnet-5-6', output_config: { effort: 'high' } });
-  expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'mcp__own__ping']));
+  expect(request.tools).toContain('send_message');
   expect(request.tools).not.toContain('spawn_teammate');
   await ann.shows({ status: 'working' });
 
@@ -111,6 +112,8 @@ test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts 
   await ann.send('Wake up.');
   request = await ann.next();
   expect(contents(request)).toEqual(['Wake up.']);
+  // Claude Code does not wait for the user's own servers before its first request.
+  expect(request.tools).toContain('mcp__own__ping');
   await ann.send('Queued behind it.');
   await expect.poll(() => transcriptOf(rig)).toContain('Queued behind it.');
   await rig.ok('interrupt_agent', { target: 'ann' });
@@ -235,3 +238,14 @@ function transcriptOf({ team }) {
   const { transcript } = team.state.members.get('ann').notes;
   return existsSync(transcript) ? readFileSync(transcript, 'utf8') : '';
 }
+
+test("gets no mail until it has the team's tools, however slowly they load", async () => {
+  const ann = await startAnn({});
+  const { models } = ann.rig.team.env;
+  const { list } = models;
+  await ann.spawn({ prompt: 'Go.' });
+  await expect.poll(() => ann.rig.tmux.screen(PANE).then(Boolean, () => false)).toBe(true);
+  // The gateway asks for the models before it lists the tools.
+  models.list = () => setTimeout(9000).then(list);
+  expect((await ann.next()).tools).toContain('send_message');
+});

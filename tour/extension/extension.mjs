@@ -25,10 +25,10 @@ async function play(read, report, signal) {
 
 async function startTour(context) {
   await context.workspaceState.update('started', true);
-  // With this setting and a new team, the tour cannot reach a model that bills, whichever one Chat has selected.
+  // The user's own default would come before the model that is selected below, and may bill.
   await vscode.workspace
     .getConfiguration('muster')
-    .update('defaultModel', `${MODEL.vendor}/${MODEL.id}`, vscode.ConfigurationTarget.Workspace);
+    .update('defaultModel', '', vscode.ConfigurationTarget.Workspace);
   await vscode.commands.executeCommand('muster.team.focus');
   await vscode.commands.executeCommand('workbench.action.chat.open', {
     query: `@team /new ${GOAL}`,

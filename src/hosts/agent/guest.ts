@@ -19,6 +19,8 @@ const SENDS_MAIL = ['send_message', 'broadcast_message'];
 export class MemberGuest implements Guest {
   onHook: (answer: HookAnswer) => void = () => undefined;
   private readonly hooks = new Promise<HookAnswer>((resolve) => (this.onHook = resolve));
+  private onListed: () => void = () => undefined;
+  readonly toolsListed = new Promise<void>((resolve) => (this.onListed = resolve));
   private calls = new AbortController();
 
   constructor(
@@ -30,6 +32,7 @@ export class MemberGuest implements Guest {
   async tools(): Promise<ToolSpec[]> {
     const { team, member, toolbox } = this;
     const hasModel = (await team.env.models.list()).length > 0;
+    this.onListed();
     return toolbox
       .offeredTo(team, member.name, { inSession: false })
       .filter(({ name }) => hasModel || !NEEDS_MODEL.includes(name));

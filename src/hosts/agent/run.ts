@@ -169,6 +169,7 @@ export class AgentRun {
       prompt,
       folder,
       gateway: { url, token },
+      toolsListed: this.guest.toolsListed,
       onHook: this.guest.onHook,
       notes: { ...member.notes },
       remember,

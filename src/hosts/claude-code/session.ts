@@ -13,6 +13,8 @@ import { advance, type Turn } from './turn';
 const STARTUP_MS = 5000;
 /** Claude Code is at rest for a moment before the hook that tells of a failure, or that brings a subagent's result. */
 const LATE_HOOK_MS = 1500;
+/** Mail can start a turn before the team's tools have loaded. A policy can keep them from ever loading. */
+const TOOLS_MS = 30_000;
 const DROPPED_MAIL_MS = 5000;
 /** Presses are well apart, since two in quick succession clear the user's draft. */
 const ESCAPE_MS = 3000;
@@ -36,8 +38,10 @@ export class ClaudeCodeSession implements AgentSession {
   private reported?: string;
   private remembered?: string;
   private watcher?: FSWatcher;
+  private awaitsTools: boolean;
   private readonly countdowns = {
     startup: this.countdown(STARTUP_MS, () => this.seat.waiting('the trust or login dialog in its terminal')),
+    tools: this.countdown(TOOLS_MS, () => this.stopAwaitingTools()),
     silence: this.countdown(LATE_HOOK_MS, () => {
       const isAnswered = this.turn.phase === 'open' && this.turn.isAnswered;
       if (!isAnswered) this.seat.interrupted();
@@ -56,6 +60,8 @@ export class ClaudeCodeSession implements AgentSession {
   constructor(private readonly seat: AgentSeat) {
     this.readLog = followLog(seat.folder);
     this.remembered = seat.notes.session;
+    this.awaitsTools = !seat.isRunning;
+    void seat.toolsListed.then(() => this.stopAwaitingTools());
   }
 
   /** Call it once the process is running. */
@@ -112,6 +118,11 @@ export class ClaudeCodeSession implements AgentSession {
     for (const countdown of Object.values(this.countdowns)) countdown.update(false);
     nudgeWaiter(this.seat.folder);
     this.changes.notify();
+  }
+
+  private stopAwaitingTools(): void {
+    this.awaitsTools = false;
+    this.refresh();
   }
 
   private get isAtRest(): boolean {
@@ -178,6 +189,7 @@ export class ClaudeCodeSession implements AgentSession {
       return;
     }
     countdowns.startup.update(turn.phase === 'starting');
+    countdowns.tools.update(turn.phase === 'ready' && this.awaitsTools);
     countdowns.silence.update(isOpen && isAtRest);
     countdowns.dropped.update(isAtRest && delivery?.isRepeat === false && isTaken(seat.folder));
     this.report();
@@ -185,6 +197,7 @@ export class ClaudeCodeSession implements AgentSession {
 
   private report(): void {
     const { turn, seat, presence } = this;
+    if (turn.phase === 'ready' && this.awaitsTools) return;
     const dialog = presence?.status === 'waiting' ? dialogOf(presence) : undefined;
     const news = JSON.stringify([turn, dialog]);
     if (news === this.reported) return;

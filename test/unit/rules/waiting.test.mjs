@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { answerApproval } from '../../../src/team/approvals';
 import { call } from '../../support/script.mjs';
-import { openGoal, openTeam } from '../../support/stage.mjs';
+import { annCalls, openGoal, openTeam } from '../../support/stage.mjs';
 
 const NO_PROGRESS = { timedOut: false, noProgress: true, changes: [] };
 const TIMED_OUT = { timedOut: true, noProgress: false, changes: [] };
@@ -96,4 +97,18 @@ test.for(['user', 'lead'])('a wait from outside as %s takes no news from a hoste
 
   await stage.answer(stage.planning, call('wait_agent'));
   expect((await stage.asked('lead')).results[0].value).toEqual(expected);
+});
+
+test('the wait of a model session does not time out while the team waits only for the user', async () => {
+  const stage = await annCalls(call('run_command', { command: 'echo asked' }));
+  await stage.until(({ approvals }) => approvals.size === 1);
+  await stage.send('ann', 'bob', 'wait for me');
+  await stage.say('bob', call('wait_agent'));
+  await stage.elapse(30_000);
+  await stage.ok('list_teammates');
+  await stage.ok('team_task_list');
+  expect(stage.team.state.members.get('bob').openCalls).toHaveLength(1);
+
+  await stage.team.commit('user', (change) => answerApproval(change, 'approval-1', false));
+  expect((await stage.asked('bob')).results[0].value).toMatchObject({ timedOut: true });
 });
