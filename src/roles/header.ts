@@ -23,13 +23,16 @@ const KEY = /^["']?([A-Za-z][\w-]*)["']?\s*:(.*)$/;
 /** How the lines of an example in a description begin. */
 const DIALOGUE = /^(context|user|assistant|examples?|commentary|https?)$/;
 
+/** Editors hide the spaces that end a line, and show tabs as the indent that YAML takes them not to be. */
+const asTyped = (line: string): string => line.trimEnd().replace(/^[\t ]+/, (indent) => indent.replaceAll('\t', '  '));
+
 function fieldsIn(lines: string[], firstLine: number, known: string[]): Header {
   const header: Header = new Map();
   const margin = /^\s*/.exec(lines.find((line) => line.trim()) ?? '')?.[0] ?? '';
   let field: Field | undefined;
   let isSpilling = false;
   for (const [index, indented] of lines.entries()) {
-    const text = indented.startsWith(margin) ? indented.slice(margin.length) : indented;
+    const text = asTyped(indented.startsWith(margin) ? indented.slice(margin.length) : indented);
     const line = firstLine + index;
     const [, written = '', value = ''] = KEY.exec(text) ?? [];
     const key = keyOf(written);
