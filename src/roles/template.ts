@@ -29,7 +29,7 @@ export const templateFile = z
     name: words.optional().describe("The default is the file's name."),
     description: z.string().optional().describe('What the team is for.'),
     default_model: words.optional().describe('For members that name no model.'),
-    playbook: z.string().optional().describe('How to run this team. The lead gets it as mail.'),
+    playbook: z.string().optional().describe('How the lead should run this team.'),
     members: z.array(memberFields).min(1).max(MAX_TEAMMATES),
   })
   .meta({ title: 'Muster team template' });

@@ -142,6 +142,8 @@ export interface TeamState {
   origin: Origin;
   description?: string;
   defaultModel?: string;
+  /** From its template: how the lead should run it. */
+  playbook?: string;
   createdAt: number;
   pause?: Pause;
   archived: boolean;

@@ -7,8 +7,7 @@ import type { Team } from '../engine/team';
 import { findTemplate, loadCatalog } from '../roles/catalog';
 import { memberFields } from '../roles/template';
 import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
-import { notify } from '../team/mailbox';
-import { LEAD, MODEL_HOST, nameKey } from '../team/names';
+import { MODEL_HOST, nameKey } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { checkRecruits, enlist, type Recruit } from '../team/roster';
 import { leadOf } from '../team/state';
@@ -115,8 +114,7 @@ const teamCreate = defineTool({
     return (change) => {
       checkUnnamed(team);
       enlist(change, recruits, team.env.settings().maxTeammates);
-      change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel });
-      if (playbook) notify(change, LEAD, 'quiet', `How to run this team:\n${playbook.trim()}`);
+      change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel, playbook });
       return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
     };
   },

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { submitGoal } from '../../engine/goals';
+import { templateText } from '../../engine/saved-template';
 import { checkGoal } from '../../team/goals';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
-import { templateText } from '../../roles/saving';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
 import type { Desk } from '../desk';
@@ -49,13 +49,13 @@ export function templateCommands(desk: Desk): Commands {
     },
 
     async 'muster.saveTemplate'(target) {
-      const { state } = await desk.shown(target.team);
+      const team = await desk.shown(target.team);
       const title = 'Save Team as Template';
       const name = (
         target.text ??
-        (await askText({ title, prompt: "The template's name", value: state.name, validateInput: notEmpty }))
+        (await askText({ title, prompt: "The template's name", value: team.state.name, validateInput: notEmpty }))
       ).trim();
-      const text = await templateText(state, name);
+      const text = await templateText(team, name);
       const file = `${TEMPLATE_FOLDER}/${nameForRole(name, []).toLowerCase()}.yaml`;
       const path = join(workspace.root, file);
       if (existsSync(path)) await confirm(`Replace ${file}?`, 'A template of that name is there already.', 'Replace');

@@ -45,7 +45,7 @@ export function firstBriefing(
     project && lines(projectText(project, room)),
     identity(member),
     lines(workplace, ...staffing),
-    !isSubagent && situation(state),
+    !isSubagent && situation(state, member),
   );
 }
 
@@ -76,7 +76,7 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
     member.reseated && identity(member),
     // The user can give up on worktrees after members were told of them.
     state.isolation === 'shared' && member.prompt?.includes(worktree.trim()) && sharedFolder.trim(),
-    situation(state),
+    situation(state, member),
   );
 }
 
@@ -95,7 +95,7 @@ function identity(member: Member): string {
   );
 }
 
-function situation(state: TeamState): string {
+function situation(state: TeamState, member: Member): string {
   const goal = state.goals.at(-1);
   const attached = goal?.attachments.map(({ name }) => name).join(', ');
   const roster = state.roster.map(({ name, life, profile }) => {
@@ -119,5 +119,6 @@ function situation(state: TeamState): string {
       'The user has discarded the earlier changes of the team. They are gone from the files.',
     'Members:',
     ...roster,
+    member.name === LEAD && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
   );
 }

@@ -34,6 +34,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       state.named = true;
       state.description = event.description;
       state.defaultModel = event.defaultModel;
+      state.playbook = event.playbook;
       state.edition++;
       break;
     case 'team-paused':

@@ -57,7 +57,7 @@ export class Workbench {
 
   /** Fills in the input box whose title or prompt has `prompt`. */
   async answer(prompt, text) {
-    const input = this.quickInput.filter({ hasText: prompt }).locator('input[type=text]');
+    const input = this.quickInput.filter({ hasText: prompt }).locator('.quick-input-box input');
     await input.fill(text);
     await input.press('Enter');
   }

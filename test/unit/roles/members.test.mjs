@@ -1,7 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { templateText } from '../../../src/roles/saving';
+import { submitGoal } from '../../../src/engine/goals';
+import { templateText } from '../../../src/engine/saved-template';
 import { LISTABLE } from '../../../src/team/tool-limits';
 import { modelInfo } from '../../support/engine.mjs';
 import { writeFiles } from '../../support/repository.mjs';
@@ -128,9 +129,21 @@ test("pi's template staffs a team with its roles, and the lead knows of both", a
 
 test.each(['build-feature', 'review', 'debug'])('the template %s staffs a team, and tells its lead how to run it', async (template) => {
   const stage = await openStage();
-  const { members } = await stage.ok('team_create', { team_name: 'x', template });
-  expect(members.length).toBeGreaterThan(3);
-  expect(contents(stage.inbox('lead'))).toEqual([expect.stringMatching(/^How to run this team:\n1\. /)]);
+  await submitGoal(stage.teams, { text: 'Go.' });
+  await stage.say('lead', call('team_create', { team_name: 'x', template }));
+  const { messages, results } = await stage.asked('lead');
+  expect(results[0].value.members.length).toBeGreaterThan(3);
+  expect(messages.at(-1).text).toContain('How to run this team:\n1. ');
+});
+
+test('a saved template keeps the playbook, and leaves to a role file what came from it', async () => {
+  const files = {
+    ...role('description: Reads.\ntools: Read\nthinking: low'),
+    '.muster/teams/x.yaml': 'name: x\nplaybook: |\n  One.\n  Two.\nmembers:\n  - name: ann\n    role: it\n',
+  };
+  const stage = await openStage({ files });
+  await stage.ok('team_create', { team_name: 'x', template: 'x' });
+  expect(await templateText(stage.team, 'x')).toBe(files['.muster/teams/x.yaml']);
 });
 
 test("a team that is saved as a template comes back the same, and a call's members change the template's", async () => {
@@ -140,7 +153,7 @@ test("a team that is saved as a template comes back the same, and a call's membe
     { name: 'no', instructions: 'First: "this".\n# Then that.', plan_mode_required: true, read_only: true },
   ];
   const first = await openTeam(recruits, { files: role('tools: Read'), models });
-  const files = { ...role('tools: Read'), '.muster/teams/x.yaml': await templateText(first.team.state, 'Mine') };
+  const files = { ...role('tools: Read'), '.muster/teams/x.yaml': await templateText(first.team, 'Mine') };
   const second = await openStage({ files, models });
   await second.ok('team_create', { team_name: 'x', template: 'mine', members: [{ name: 'ANN', cwd: '.claude' }, { name: 'cy' }] });
   const profiles = ({ team }) => team.state.roster.slice(1).map(({ profile }) => profile);
