@@ -19,16 +19,18 @@ const keyOf = (written: string): string => written.toLowerCase().replace(/[-_ ]/
 const RULE = /^\s*-{3,}\s*$/;
 const FENCE = /^\s*(`{3,}|~{3,})(chatagent|chatmode|markdown|md|yaml)?\s*$/;
 const BEFORE_HEADER = /^\s*(<!--.*-->\s*)?$/;
-const KEY = /^["']?([A-Za-z][\w-]*)["']?\s*:(.*)$/;
+const KEY = /^["']?([A-Za-z][\w-]*)["']?\s*[:：](.*)$/;
 /** How the lines of an example in a description begin. */
 const DIALOGUE = /^(context|user|assistant|examples?|commentary|https?)$/;
 
 /** Editors hide the spaces that end a line, and show tabs as the indent that YAML takes them not to be. */
 const asTyped = (line: string): string => line.trimEnd().replace(/^[\t ]+/, (indent) => indent.replaceAll('\t', '  '));
 
+const indentOf = (line = ''): string => /^\s*/.exec(line)?.[0] ?? '';
+
 function fieldsIn(lines: string[], firstLine: number, known: string[]): Header {
   const header: Header = new Map();
-  const margin = /^\s*/.exec(lines.find((line) => line.trim()) ?? '')?.[0] ?? '';
+  const margin = indentOf(lines.find((line) => line.trim()));
   let field: Field | undefined;
   let isSpilling = false;
   for (const [index, indented] of lines.entries()) {
@@ -74,7 +76,13 @@ export function splitRoleFile(text: string, known: string[]): { header: Header; 
     if (startsField(lines[start])) throw new Unreadable('the header has no opening line', start + 1);
     return { header: new Map(), body: lines.join('\n').trim() };
   }
-  const end = lines.findIndex((line, index) => index > start && RULE.test(line));
+  // A rule among the indented lines of a value is part of that value.
+  const isSetIn = (line?: string): boolean => indentOf(line).length > indentOf(lines[start]).length;
+  const isInValue = (index: number): boolean => {
+    const next = lines.slice(index + 1).find(isContent);
+    return isSetIn(lines[index]) && (isSetIn(next) || startsField(next));
+  };
+  const end = lines.findIndex((line, index) => index > start && RULE.test(line) && !isInValue(index));
   if (end < 0) throw new Unreadable('the header has no closing line', start + 1);
   return {
     header: fieldsIn(lines.slice(start + 1, end), start + 2, known),

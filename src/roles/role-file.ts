@@ -18,7 +18,10 @@ export interface RoleFile {
   ignored: string[];
 }
 
-const APPLIED = ['name', 'description', 'tools', 'allowedtools', 'disallowedtools', 'model', 'thinking', 'effort'];
+const ALLOWING = ['tools', 'allowedtools'];
+const DENYING = ['disallowedtools', 'excludetools'];
+const THINKING = ['thinking', 'thinkinglevel', 'effort'];
+const APPLIED = ['name', 'description', 'model', 'readonly', ...ALLOWING, ...DENYING, ...THINKING];
 /** These change only how the role looks in its own agent. */
 const COSMETIC = ['color', 'argumenthint', 'target', 'userinvocable', 'metadata', 'version', 'author', 'tags'];
 const KNOWN = [...APPLIED, 'permissionmode', 'hooks', 'mcpservers', 'skills', 'maxturns', 'memory', 'color'];
@@ -29,14 +32,15 @@ export function readRoleFile(yaml: Yaml, text: string, stem: string): RoleFile {
     const [field] = keys.flatMap((key) => header.get(key) ?? []);
     return field && as(yaml, field);
   };
-  // `Read Grep` is a list too, and `Bash(git diff)` one item.
-  const tools = (...keys: string[]): string[] | undefined =>
+  // `Read Grep` is a list too, and `Bash(git diff)` or `Bash (to look only)` one item.
+  const toolsIn = (...keys: string[]): string[] | undefined =>
     read(listOf, ...keys)
-      ?.flatMap((item) => item.match(/(\([^()]*\)|\S)+/g) ?? [])
+      ?.flatMap((item) => item.match(/(\s*\([^()]*\)|\S)+/g) ?? [])
       .map((item) => item.replace(/^["']|["']$/g, ''));
+  const denied = DENYING.flatMap((key) => toolsIn(key) ?? []);
 
   const models = read(listOf, 'model')?.filter((model) => model.toLowerCase() !== 'inherit');
-  const effort = read(textOf, 'thinking', 'effort')?.toLowerCase();
+  const effort = read(textOf, ...THINKING)?.toLowerCase();
   const thinking = levels.safeParse(effort === 'xhigh' || effort === 'max' ? 'high' : effort).data;
   const mode = read(textOf, 'permissionmode')?.toLowerCase();
   const isApplied = (key: string): boolean =>
@@ -44,11 +48,11 @@ export function readRoleFile(yaml: Yaml, text: string, stem: string): RoleFile {
   return {
     name: read(textOf, 'name') || stem,
     description: read(proseOf, 'description') || undefined,
-    tools: tools('tools', 'allowedtools'),
-    disallowedTools: tools('disallowedtools'),
+    tools: toolsIn(...ALLOWING),
+    disallowedTools: denied.length > 0 ? denied : undefined,
     models: models?.length ? models : undefined,
     thinking,
-    readOnly: mode === 'plan',
+    readOnly: mode === 'plan' || /^(true|yes)$/i.test(read(textOf, 'readonly') ?? ''),
     instructions: body,
     ignored: [
       ...[...header].flatMap(([key, field]) => (isApplied(key) ? [] : [field.key])),

@@ -19,7 +19,7 @@ const MEANINGS: [ours: string[], theirs: string][] = [
   [['write_todos'], 'todo todos todowrite'],
   [HELPING, 'task agent customagent runsubagent subagent'],
   [['copilot_fetchWebPage'], 'web fetch webfetch'],
-  [[], 'sendmessage taskcreate taskget tasklist taskupdate bashoutput killshell killbash'],
+  [[], 'none sendmessage taskcreate taskget tasklist taskupdate bashoutput killshell killbash'],
 ];
 
 const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
@@ -41,7 +41,15 @@ function meaningOf(written: string, editIsAll: boolean): string[] {
 
 /** No other agent has a tool that moves or deletes, so those go with the right both to write and to edit. */
 const RESHAPING = ['move_file', 'delete_file'];
-const EVERYTHING = /^(\*|all)$/i;
+const EVERYTHING = /^(\*|all|inherit)$/i;
+/** People write `All tools except Edit, Write`, and `Read only, no Bash`. */
+const EXCEPT = /^(except|excluding|but|without|no|not):?$/i;
+
+function listsOf({ tools, disallowedTools = [] }: RoleFile): { tools?: string[]; disallowedTools: string[] } {
+  const at = tools?.findIndex((word) => EXCEPT.test(word)) ?? -1;
+  if (!tools || at < 0) return { tools, disallowedTools };
+  return { tools: tools.slice(0, at), disallowedTools: [...disallowedTools, ...tools.slice(at + 1)] };
+}
 
 export interface ToolLimits {
   allowed?: string[];
@@ -50,12 +58,13 @@ export interface ToolLimits {
   scoped: string[];
 }
 
-export function toolLimitsOf({ tools, disallowedTools }: RoleFile, isCopilots: boolean): ToolLimits {
-  const meaning = (written: string): string[] => meaningOf(written.replace(/\(.*/, ''), isCopilots);
+export function toolLimitsOf(role: RoleFile, isCopilots: boolean): ToolLimits {
+  const { tools, disallowedTools } = listsOf(role);
+  const meaning = (written: string): string[] => meaningOf(written.replace(/\s*\(.*/, ''), isCopilots);
   const isScoped = (written: string): boolean => /\((?!\*?\))/.test(written);
   const isOpen = !tools || tools.some((name) => EVERYTHING.test(name));
   const allowed = new Set(tools?.filter((name) => !isScoped(name)).flatMap(meaning));
-  const denied = new Set(disallowedTools?.flatMap(meaning));
+  const denied = new Set(disallowedTools.flatMap(meaning));
   const changing = ['write_file', 'edit_file'];
   for (const tool of RESHAPING) {
     if (changing.every((name) => allowed.has(name))) allowed.add(tool);
@@ -65,6 +74,6 @@ export function toolLimitsOf({ tools, disallowedTools }: RoleFile, isCopilots: b
   return {
     allowed: isOpen ? undefined : [...allowed],
     denied: denied.size > 0 ? [...denied] : undefined,
-    scoped: [...(isOpen ? [] : tools), ...(disallowedTools ?? [])].filter(isScoped),
+    scoped: [...(isOpen ? [] : tools), ...disallowedTools].filter(isScoped),
   };
 }

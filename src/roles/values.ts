@@ -37,7 +37,7 @@ export function listOf(yaml: Yaml, field: Field): string[] | undefined {
   const items = texts.safeParse(value ?? written.replace(/^\[|\]$/g, '').split(/^\s*-\s|\n/m));
   if (!items.success) throw new Unreadable(`${key} must be a list of names`, line);
   return items.data
-    .flatMap((item) => item.match(/(\([^()]*\)|[^,;])+/g) ?? [])
+    .flatMap((item) => item.match(/(\([^()]*\)|[^,;，、])+/g) ?? [])
     .map(unquoted)
     .filter(Boolean);
 }

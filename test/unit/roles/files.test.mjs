@@ -55,6 +55,11 @@ test.each([
   ['tools: *', { tools: ['*'] }],
   ['tools:', { tools: undefined }],
   ['allowed-tools: Read\ndisallowed_tools: Bash', { tools: ['Read'], disallowedTools: ['Bash'] }],
+  ['description: Says\nuser: hi\nexcludeTools: write\ndisallowedTools: bash', { disallowedTools: ['bash', 'write'], ignored: [] }],
+  ['description: |\n  One\n  ---\n  Two\n  ---\ntools: Read', { description: 'One\n---\nTwo\n---', tools: ['Read'] }],
+  ['description: 审查\ndisallowedTools：Write，Edit、Bash', { description: '审查', disallowedTools: ['Write', 'Edit', 'Bash'] }],
+  ['readonly: true\nthinkingLevel: low', { readOnly: true, thinking: 'low', ignored: [] }],
+  ['read_only: false', { readOnly: false }],
   ['model: Claude Sonnet 4.5 (copilot)', { models: ['Claude Sonnet 4.5 (copilot)'] }],
   ['effort: max', { thinking: 'high', ignored: ['the thinking level max'] }],
   ['permissionMode: plan', { readOnly: true, ignored: [] }],
@@ -93,6 +98,11 @@ test.each([
   const { templates, problems } = await catalogOf({ [file]: text });
   expect(templates).toEqual([]);
   expect(problems).toMatchObject([{ file, line, cause: expect.stringMatching(cause) }]);
+});
+
+test('a closing line that is indented by mistake still closes the header', async () => {
+  const { roles } = await catalogOf({ '.claude/agents/it.md': '---\ntools: Read\n ---\nOne.\n\n---\nTwo.' });
+  expect(roles).toMatchObject([{ tools: ['Read'], instructions: 'One.\n\n---\nTwo.' }]);
 });
 
 test("the workspace's role wins over the home folder's, and neither a README nor a hidden file is one", async () => {

@@ -28,6 +28,11 @@ test.each([
   ['.github/agents/it.agent.md', "tools: ['edit']", 'write_file edit_file move_file delete_file'],
   ['.github/agents/it.agent.md', "tools: ['execute/runInTerminal', 'read/problems']", 'get_diagnostics run_command'],
   ['.github/agents/it.agent.md', "tools: ['search/*']", 'read_file list_files search_files get_diagnostics'],
+  ['.claude/agents/it.md', 'tools: Read, Bash (only to look, never to change)', 'read_file get_diagnostics'],
+  ['.claude/agents/it.md', 'tools: Read only, no Edit or Bash', 'read_file get_diagnostics'],
+  ['.claude/agents/it.md', 'tools: All tools except Write, Edit, Task, Read, Grep, Glob', 'get_diagnostics run_command write_todos'],
+  ['.claude/agents/it.md', 'tools: inherit', LISTABLE.join(' ')],
+  ['.pi/agents/it.md', 'tools: write, bash\nexcludeTools: bash', 'write_file'],
   ['.pi/agents/it.md', 'tools: ls,bash', 'list_files get_diagnostics run_command'],
 ])('%s with %j leaves the team tools and: %s', async (file, header, tools) => {
   const request = await (await inRole(role(header, file))).asked('ann');
