@@ -8,14 +8,17 @@ const SEARCHING = ['list_files', 'search_files'];
 /** Names are in lower case, without `-` and `_`. */
 const MEANINGS: [ours: string[], theirs: string][] = [
   [['read_file'], 'read readfile view notebookread'],
-  [['list_files'], 'glob find ls filesearch listdirectory listdir'],
-  [['search_files'], 'grep textsearch grepsearch'],
+  [['list_files'], 'glob find ls findfiles filesearch listdirectory listdir'],
+  [['search_files'], 'grep textsearch grepsearch findtextinfiles'],
   [['read_file', ...SEARCHING], 'search codebase usages'],
   [['get_diagnostics'], 'problems geterrors lsp'],
-  [['write_file'], 'write create createfile createdirectory'],
-  [['edit_file'], 'multiedit notebookedit editnotebook'],
-  [EDITING, 'editfiles'],
-  [[COMMAND], 'bash powershell shell execute terminal runcommands runinterminal runtasks runtests'],
+  [['write_file'], 'write create createfile'],
+  [['edit_file'], 'multiedit insertedit replacestring multireplacestring replacestringinfile'],
+  [EDITING, 'editfiles applypatch'],
+  [
+    [COMMAND],
+    'bash powershell shell execute terminal runcommands runinterminal runtask runtasks createandruntask runtests',
+  ],
   [['write_todos'], 'todo todos todowrite'],
   [HELPING, 'task agent customagent runsubagent subagent'],
   [['copilot_fetchWebPage'], 'web fetch webfetch'],
@@ -26,17 +29,26 @@ const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
 /** The tool sets of Copilot, which it writes before a slash, as it does an MCP server. */
 const TOOL_SETS = /^(read|edit|search|execute|web|agent|vscode|runCommands|runTasks)\/(?=.)/i;
 
+/** VS Code keeps this much of an MCP server's name in the names of its tools. */
+const SERVER_LENGTH = 13;
+
+const knownAs = (key: string): string[] | undefined =>
+  MEANINGS.find(([, theirs]) => theirs.split(' ').includes(key))?.[0];
+
+/** Muster's tools that do what one of the editor's does, as `run_in_terminal` does what `run_command` does. */
+export const twinsOf = (editorTool: string): string[] => knownAs(plain(editorTool.replace(/^copilot_/, ''))) ?? [];
+
 /** Muster's tools by name, or else a pattern for the editor's, where an MCP server's are `mcp_<server>_<tool>`. */
 function meaningOf(written: string, editIsAll: boolean): string[] {
   const name = written.replace(/^#/, '').replace(/^(.+)\/\*$/, (all, set: string) => (TOOL_SETS.test(all) ? set : all));
   const key = plain(name.replace(TOOL_SETS, ''));
   // Copilot's `edit` is a set of tools. Elsewhere it changes only files that exist.
   if (key === 'edit') return editIsAll ? EDITING : ['edit_file'];
-  const known = MEANINGS.find(([, theirs]) => theirs.split(' ').includes(key));
-  if (known) return known[0];
+  const known = knownAs(key);
+  if (known) return known;
   if (TOOL_SETS.test(name)) return [name];
   const [, server, tool = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? /^(.+)\/(.+)$/.exec(name) ?? [];
-  return [server ? `mcp_${server}_${tool}` : name];
+  return [server ? `mcp_${server.slice(0, SERVER_LENGTH)}_${tool}` : name];
 }
 
 /** No other agent has a tool that moves or deletes, so those go with the right both to write and to edit. */

@@ -1,5 +1,6 @@
 // Who may call which tool.
 import type { Team } from '../engine/team';
+import { twinsOf } from '../roles/tool-names';
 import { hasAuthority, nameKey, USER } from '../team/names';
 import { isPlanning, writingBan } from '../team/plans';
 import { memberOf, type Member, type TeamState } from '../team/state';
@@ -11,6 +12,7 @@ import type { Audience, Tool } from './tool';
 function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberTools: string[]): boolean {
   const { name, origin } = tool;
   if (!roleAllows(profile, name, origin !== undefined || LISTABLE.includes(name))) return false;
+  if (origin === 'editor' && twinsOf(name).some((twin) => !roleAllows(profile, twin, false))) return false;
   if (profile.parent !== undefined) return rolesAllow(state, memberOf(state, profile.parent), tool, memberTools);
   return origin !== 'editor' || profile.roleFile?.allowed !== undefined || matchesTool(memberTools, name);
 }

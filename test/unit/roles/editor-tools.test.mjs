@@ -28,6 +28,18 @@ test.each([
   expect((await stage.asked('ann')).tools.filter((name) => /^(mcp|copilot)_/.test(name))).toEqual(offered);
 });
 
+test.each([
+  ['disallowedTools: Bash, Write, Edit', ['mcp_warehouse-ana_drop', 'copilot_readFile']],
+  ['disallowedTools: Read, mcp__warehouse-analytics__drop', ['run_in_terminal', 'copilot_createFile', 'copilot_applyPatch']],
+  ["tools: ['warehouse-analytics/*']", ['mcp_warehouse-ana_drop']],
+])("the role %j holds for the editor's tools under the names that VS Code gives them", async (header, offered) => {
+  const names = ['mcp_warehouse-ana_drop', 'run_in_terminal', 'copilot_readFile', 'copilot_createFile', 'copilot_applyPatch'];
+  const files = { '.claude/agents/it.md': `---\n${header}\n---\n` };
+  const options = { files, editorTools: editorWith(names), settings: { memberTools: ['*'] } };
+  const stage = await openTeam([{ name: 'ann', role: 'it', prompt: 'go' }], options);
+  expect((await stage.asked('ann')).tools.filter((name) => names.includes(name))).toEqual(offered);
+});
+
 test('a call is checked, waits for the user through a restart, and is made only if allowed', async () => {
   const editorTools = editorWith();
   const calls = [call('mcp_my-db_query', { team_name: 1 }), call('mcp_docs_lookup', QUERY.input), QUERY, QUERY];

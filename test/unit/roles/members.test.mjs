@@ -33,6 +33,8 @@ test.each([
   ['.claude/agents/it.md', 'tools: All tools except Write, Edit, Task, Read, Grep, Glob', 'get_diagnostics run_command write_todos'],
   ['.claude/agents/it.md', 'tools: inherit', LISTABLE.join(' ')],
   ['.pi/agents/it.md', 'tools: write, bash\nexcludeTools: bash', 'write_file'],
+  ['.claude/agents/it.md', 'tools: Edit\ndisallowedTools: NotebookEdit', 'edit_file'],
+  ['.github/agents/it.agent.md', "tools: ['edit/createDirectory', 'edit/editNotebook']", ''],
   ['.pi/agents/it.md', 'tools: ls,bash', 'list_files get_diagnostics run_command'],
 ])('%s with %j leaves the team tools and: %s', async (file, header, tools) => {
   const request = await (await inRole(role(header, file))).asked('ann');
