@@ -13,7 +13,8 @@ import { Unreadable } from './unreadable';
 const MAX_FILE_BYTES = 1024 * 1024;
 
 export type Role = RoleFile & Place;
-export type Problem = Place & { cause: string; line: number };
+/** `name` is the one that the role or the template would have, where its file shows that. */
+export type Problem = Place & { cause: string; line: number; name?: string };
 
 export interface Catalog {
   roles: Role[];
@@ -28,6 +29,9 @@ async function textAt({ editor }: Workspace, { path }: Place): Promise<string> {
   return editor.decode(await readFile(path), path);
 }
 
+const nameIn = (text: string): string | undefined =>
+  /^[ \t]*"?name"?[ \t]*:[ \t]*["']?([^"'#,\r\n]+)/im.exec(text)?.[1];
+
 const roleNamed = (roles: Role[], name: string): Role | undefined =>
   roles.find((role) => isSame(role.name, name)) ?? roles.find((role) => isSame(stemOf(role), name));
 
@@ -37,13 +41,16 @@ const firstOfEachName = <T extends { name: string }>(all: T[]): T[] =>
 export async function loadCatalog(workspace: Workspace): Promise<Catalog> {
   const { roles, templates, problems }: Catalog = { roles: [], templates: [], problems: [] };
   for (const place of (await Promise.all(placesOf(workspace).map((one) => filesAt(one)))).flat()) {
+    let text = '';
     try {
-      const [yaml, text] = await Promise.all([import('./yaml.lazy'), textAt(workspace, place)]);
+      const yaml = await import('./yaml.lazy');
+      text = await textAt(workspace, place);
       if (place.format === 'pi-teams') templates.push(...readPiTeams(yaml, text).map((one) => ({ ...one, ...place })));
       else if (place.format === 'template') templates.push({ ...readTemplate(yaml, text, stemOf(place)), ...place });
       else roles.push({ ...readRoleFile(yaml, text, stemOf(place)), ...place });
     } catch (error) {
-      problems.push({ ...place, cause: messageOf(error), line: error instanceof Unreadable ? error.line : 1 });
+      const line = error instanceof Unreadable ? error.line : 1;
+      problems.push({ ...place, cause: messageOf(error), line, name: nameIn(text) });
     }
   }
   // In pi's file a name is never a label, and a member without its role would have none of its limits.
@@ -64,8 +71,10 @@ export async function shippedTemplates({ templates }: Catalog): Promise<Template
     .filter(({ name }) => !templates.some((own) => isSame(own.name, name)));
 }
 
-function checkReadable({ problems }: Catalog, name: string, formats: (format: Place['format']) => boolean): void {
-  const problem = problems.find((one) => formats(one.format) && isSame(stemOf(one), name));
+function checkReadable({ problems }: Catalog, name: string, kind: 'role' | 'template'): void {
+  const problem = problems
+    .filter(({ format }) => (format === 'template' || format === 'pi-teams' ? 'template' : 'role') === kind)
+    .find((one) => [stemOf(one), one.name].some((own) => own && isSame(own, name)));
   if (!problem) return;
   const { file, line, cause } = problem;
   throw new Refusal('INVALID_ARGUMENT', `${file} cannot be read at line ${line}: ${cause}. The user must mend it.`);
@@ -74,14 +83,14 @@ function checkReadable({ problems }: Catalog, name: string, formats: (format: Pl
 /** Gives `undefined` for a plain label. */
 export function findRole(catalog: Catalog, name: string): Role | undefined {
   const role = roleNamed(catalog.roles, name);
-  if (!role) checkReadable(catalog, name, (format) => format !== 'template' && format !== 'pi-teams');
+  if (!role) checkReadable(catalog, name, 'role');
   return role;
 }
 
 export async function findTemplate(catalog: Catalog, name: string): Promise<Template> {
   const own = catalog.templates.find((template) => isSame(template.name, name));
   if (own) return own;
-  checkReadable(catalog, name, (format) => format === 'template');
+  checkReadable(catalog, name, 'template');
   const shipped = await shippedTemplates(catalog);
   const found = shipped.find((template) => isSame(template.name, name));
   if (found) return found;

@@ -122,6 +122,15 @@ test('a role whose file cannot be read is refused, and not taken for a label', a
   );
 });
 
+test.each([
+  ['.claude/agents/a.md', '---\nname: "review"\ntools: [Read\n---\n', { members: [{ name: 'ann', role: 'review' }] }],
+  ['.muster/teams/a.yaml', 'name: review\nmembers: []\n', { template: 'review' }],
+  ['.pi/teams.yaml', 'review: [ghost]\n', { template: 'review' }],
+])('%s that cannot be read is refused under the name inside it too', async (file, text, input) => {
+  const stage = await openStage({ files: { [file]: text } });
+  expect(await stage.refuses('INVALID_ARGUMENT', 'team_create', { team_name: 'x', ...input })).toContain(`${file} cannot be read`);
+});
+
 test("pi's template staffs a team with its roles, and the lead knows of both", async () => {
   const stage = await openStage({ files: sampleFiles() });
   await stage.goal('audit it');
