@@ -20,7 +20,8 @@ function spellingsOf(written: string): string[] {
 }
 
 async function modelOf(env: Environment, { models, format }: Role, host: string): Promise<string | undefined> {
-  if (host !== MODEL_HOST) return format === host ? models?.[0] : undefined;
+  // An agent's command line takes an id, and no title from the editor's list of models.
+  if (host !== MODEL_HOST) return format === host ? models?.find((name) => !/\s/.test(name)) : undefined;
   const available = models ? await env.models.list() : [];
   const { providerPriority } = env.settings();
   return models?.flatMap(spellingsOf).flatMap((name) => matchModels(name, available, providerPriority))[0]?.ref;

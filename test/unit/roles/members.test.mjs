@@ -115,6 +115,13 @@ test('on an agent, a role that cannot edit is read-only, and one that cannot be 
   expect(await stage.refuses('HOST_UNAVAILABLE', 'spawn_teammate', bob)).toContain('cannot enforce');
 });
 
+test("an agent is given a model's id from its own role file, and never the editor's title for one", async () => {
+  const host = { title: 'Copilot', isInstalled: () => true, admit: async (profile) => profile };
+  const files = role("model: ['Model A (copilot)', 'model-b']", '.github/agents/it.agent.md');
+  const stage = await openTeam([{ name: 'ann', role: 'it', host: 'copilot' }], { files, hosts: () => [['copilot', host]] });
+  expect(stage.member('ann').model).toBe('model-b');
+});
+
 test('a role whose file cannot be read is refused, and not taken for a label', async () => {
   const stage = await openTeam([], { files: sampleFiles() });
   expect(await stage.refuses('INVALID_ARGUMENT', 'spawn_teammate', { name: 'ann', role: 'unclosed' })).toContain(
