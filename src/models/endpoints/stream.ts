@@ -29,13 +29,23 @@ const modelAt = (sdk: Sdk, { api, url: baseURL, key }: Connection, id: string): 
     ? sdk.createAnthropic({ baseURL, apiKey: key ?? 'none' })(id)
     : sdk.createOpenAICompatible({ name: api, baseURL, apiKey: key, includeUsage: true })(id);
 
-/** OpenRouter says what a request has cost. */
-const billed = z.object({ cost: z.number().nonnegative() });
+/** OpenRouter says what a request has cost. Where the user has given it a provider's key, that provider bills the most. */
+const billed = z
+  .object({
+    cost: z.number().nonnegative(),
+    is_byok: z.boolean().catch(false),
+    cost_details: z.object({ upstream_inference_cost: z.number() }).catch({ upstream_inference_cost: 0 }),
+  })
+  .transform(({ cost, is_byok, cost_details }) => cost + (is_byok ? cost_details.upstream_inference_cost : 0));
+
+/** Some servers count a reply's thinking only in the total. */
+const counted = z.object({ total_tokens: z.number() }).catch({ total_tokens: 0 });
 
 function usageOf({ inputTokens: input, outputTokens: output, inputTokenDetails, raw }: LanguageModelUsage): Usage[] {
   if (!input || output === undefined) return [];
   const { cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = inputTokenDetails;
-  return [{ input, output, cacheRead, cacheWrite, cost: billed.safeParse(raw).data?.cost }];
+  const withThinking = Math.max(output, counted.parse(raw).total_tokens - input);
+  return [{ input, output: withThinking, cacheRead, cacheWrite, cost: billed.safeParse(raw).data }];
 }
 
 const seal = z.object({ signature: z.string(), redactedData: z.string() }).partial().catch({});

@@ -116,6 +116,17 @@ test('an OpenAI-compatible server gets only fields that all of them know, and it
   expect(requests[0].body).toEqual({ model: 'm', messages: [{ role: 'user', content: 'Hello.' }], stream: true, stream_options: { include_usage: true } });
 });
 
+test.each([
+  [{ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 5 } }, { cost: 5.25 }],
+  [{ cost: 5, is_byok: false, cost_details: { upstream_inference_cost: 5 } }, { cost: 5 }],
+  [{ cost: 5, cost_details: { upstream_inference_cost: null } }, { cost: 5 }],
+  [{ total_tokens: 955 }, { output: 905 }],
+])('a usage with %j counts as %j', async (more, counted) => {
+  const usage = { prompt_tokens: 50, completion_tokens: 5, ...more };
+  const { ask } = await connect('openai', inTurn([...OPENAI_DONE, { choices: [], usage }]));
+  expect((await ask()).at(-1).usage).toMatchObject(counted);
+});
+
 test('a call to no tool, or with broken JSON, gets an error, and the next request is valid', async () => {
   const broken = [calling('read_file', '{"path": "a'), delta({}, 'length')];
   const { port, requests } = await connect('openai', inTurn([calling('teleport', '{}'), delta({}, 'tool_calls')], broken, OPENAI_DONE));
