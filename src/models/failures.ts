@@ -8,7 +8,7 @@ const WORDINGS: [ModelError['kind'], RegExp][] = [
   ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w+.)?limit/i],
   [
     'overflow',
-    /token limit|token count of \d+ exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size)/i,
+    /token limit|token count (of \d+|\(\d+\)) exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size|limit)/i,
   ],
   ['refused', /model.(is.)?not.(supported|enabled|available)|does not support tools/i],
   [

@@ -18,6 +18,9 @@ function anthropicOptions({ thinksByBudget }: EndpointModel, level: string | und
   return { thinking: { type: 'adaptive' }, effort: level };
 }
 
+/** OpenAI's thinking models refuse `max_tokens`, and not every other server knows the newer field. */
+const refusesMaxTokens = (id: string): boolean => /^(gpt-[5-9]|o\d)/.test(id);
+
 const openAiOptions = ({ cachesOnRequest }: EndpointModel, level: string | undefined): ProviderMetadata[string] => ({
   reasoningEffort: level === 'off' ? 'none' : level,
   cache_control: cachesOnRequest ? { type: 'ephemeral' } : undefined,
@@ -59,6 +62,7 @@ export async function* streamFrom(
   const sdk = await import('./sdk.lazy');
   const { api, url, key } = connection;
   const { digest, ...prompt } = promptOf(`${url} ${id}`, request);
+  const options = (api === 'anthropic' ? anthropicOptions : openAiOptions)(traits, request.thinking);
   const result = sdk.streamText({
     ...prompt,
     model: modelAt(sdk, connection, id),
@@ -68,8 +72,9 @@ export async function* streamFrom(
         { description, inputSchema: sdk.jsonSchema(inputSchema) },
       ]),
     ),
-    maxOutputTokens: traits.outputTokens,
-    providerOptions: { [api]: (api === 'anthropic' ? anthropicOptions : openAiOptions)(traits, request.thinking) },
+    ...(api === 'openai' && refusesMaxTokens(id)
+      ? { providerOptions: { [api]: { ...options, max_completion_tokens: traits.outputTokens } } }
+      : { providerOptions: { [api]: options }, maxOutputTokens: traits.outputTokens }),
     abortSignal: signal,
     // The team shares one back-off, and the SDK's own report of an error would print the whole request.
     maxRetries: 0,

@@ -11,13 +11,13 @@ const { signal } = new AbortController();
 const ASK = { messages: [{ role: 'user', text: 'Hello.' }], tools: [] };
 const ANN = { name: 'ann', prompt: 'go' };
 
-async function connect(api, answer, model = {}) {
+async function connect(api, answer, model = {}, id = 'm') {
   const server = await startEndpoint(answer);
-  const endpoints = () => ({ own: { api, url: server.url, models: { m: { contextTokens: 100_000, ...model } } } });
+  const endpoints = () => ({ own: { api, url: server.url, models: { [id]: { contextTokens: 100_000, ...model } } } });
   const port = withEndpoints({ list: async () => [] }, { endpoints, keyOf: async () => KEY });
   async function ask(request = ASK) {
     const parts = [];
-    for await (const part of (await port.open('own/m', signal)).stream(request, signal)) parts.push(part);
+    for await (const part of (await port.open(`own/${id}`, signal)).stream(request, signal)) parts.push(part);
     return parts.filter(({ kind }) => kind !== 'other');
   }
   return { ...server, port, ask };
@@ -103,6 +103,16 @@ test.each([
   expect(requests[0].body).toMatchObject(fields);
 });
 
+test.each([
+  ['gpt-5-mini', 'max_completion_tokens'],
+  ['o3', 'max_completion_tokens'],
+  ['gpt-oss:20b', 'max_tokens'],
+])('%s is told the length of its reply as %s', async (id, field) => {
+  const { ask, requests } = await connect('openai', inTurn(OPENAI_DONE), { outputTokens: 900 }, id);
+  await ask();
+  expect(Object.entries(requests[0].body).filter(([key]) => key.startsWith('max'))).toEqual([[field, 900]]);
+});
+
 test('an OpenAI-compatible server gets only fields that all of them know, and its usage and cost count', async () => {
   const usage = { prompt_tokens: 50, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 40 }, cost: 0.25 };
   const answer = inTurn([delta({ content: 'A' }), delta({ content: 'b' }, 'stop'), { choices: [], usage }]);
@@ -153,6 +163,8 @@ test.each([
   ['openai', 502, '<html>', 'unreachable', /502/],
   ['anthropic', 400, error('Your credit balance is too low'), 'quota', /credit/],
   ['anthropic', 400, error('prompt is too long: 210000 tokens > 200000 maximum'), 'overflow', /210000/],
+  ['anthropic', 400, error('input length and `max_tokens` exceed context limit: 150000 + 64000 > 200000'), 'overflow', /150000/],
+  ['openai', 400, error('The input token count (9000) exceeds the maximum number of tokens allowed'), 'overflow', /9000/],
   ['anthropic', 529, error('Overloaded'), 'unreachable', /Overloaded/],
 ])('on %s, status %i with %j is %s, after one request', async (api, status, body, kind, message) => {
   const { ask, requests } = await connect(api, (_request, response) => sendJson(response, body, status), { outputTokens: 100 });
