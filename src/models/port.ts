@@ -22,6 +22,8 @@ export interface ToolSpec {
 /** A reply's thinking, which its provider wants back. `after` is a digest of the prompt that it followed. */
 export interface Thoughts {
   after: string;
+  /** The field of a message that it came in, where that is not the usual one of its API. */
+  field?: string;
   parts: { text: string; signature?: string; redactedData?: string }[];
 }
 

@@ -27,6 +27,7 @@ const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 const thoughts = z.object({
   after: text,
+  field: text.optional(),
   parts: z.array(z.object({ text, signature: text.optional(), redactedData: text.optional() })),
 });
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);

@@ -12,11 +12,14 @@ function convert(message: PromptMessage, before: PromptMessage | undefined, dige
   switch (message.role) {
     case 'user':
       return { role: 'user', content: message.text };
-    case 'assistant':
+    case 'assistant': {
+      const thoughts = message.thoughts?.after === digest ? message.thoughts : undefined;
+      const whole = thoughts?.parts.map(({ text }) => text).join('');
       return {
         role: 'assistant',
+        ...(thoughts?.field && { providerOptions: { openaiCompatible: { [thoughts.field]: whole } } }),
         content: [
-          ...(message.thoughts?.after === digest ? reasoningOf(message.thoughts) : []),
+          ...(thoughts && !thoughts.field ? reasoningOf(thoughts) : []),
           ...(message.text.trim() ? [{ type: 'text' as const, text: message.text }] : []),
           ...message.calls.map(({ id, name, input }) => ({
             type: 'tool-call' as const,
@@ -26,6 +29,7 @@ function convert(message: PromptMessage, before: PromptMessage | undefined, dige
           })),
         ],
       };
+    }
     case 'results': {
       const calls = before?.role === 'assistant' ? before.calls : [];
       return {

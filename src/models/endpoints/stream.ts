@@ -53,6 +53,13 @@ function usageOf({ inputTokens: input, outputTokens: output, inputTokenDetails, 
 
 const seal = z.object({ signature: z.string(), redactedData: z.string() }).partial().catch({});
 
+/** The SDK sends all thinking back as `reasoning_content`, which servers that call it `reasoning` may refuse. */
+const inReasoning = z.object({
+  choices: z.tuple([
+    z.object({ delta: z.object({ reasoning: z.string().min(1), reasoning_content: z.null().optional() }) }),
+  ]),
+});
+
 export async function* streamFrom(
   connection: Connection,
   { id, ...traits }: EndpointModel & { id: string },
@@ -76,15 +83,20 @@ export async function* streamFrom(
       ? { providerOptions: { [api]: { ...options, max_completion_tokens: traits.outputTokens } } }
       : { providerOptions: { [api]: options }, maxOutputTokens: traits.outputTokens }),
     abortSignal: signal,
+    includeRawChunks: api === 'openai',
     // The team shares one back-off, and the SDK's own report of an error would print the whole request.
     maxRetries: 0,
     onError: () => undefined,
   });
 
+  let field: string | undefined;
   try {
     for await (const part of result.fullStream) {
       switch (part.type) {
         case 'start':
+          break;
+        case 'raw':
+          if (inReasoning.safeParse(part.rawValue).success) field = 'reasoning';
           break;
         case 'text-delta':
           yield { kind: 'text', text: part.text };
@@ -107,7 +119,7 @@ export async function* streamFrom(
       text,
       ...seal.parse(providerMetadata?.anthropic),
     }));
-    if (parts.length > 0) yield { kind: 'thoughts', thoughts: { after: digest, parts } };
+    if (parts.length > 0) yield { kind: 'thoughts', thoughts: { after: digest, field, parts } };
   } catch (error) {
     throw error instanceof ModelError ? error : endpointError(error, key);
   }

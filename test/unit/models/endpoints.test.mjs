@@ -137,6 +137,18 @@ test.each([
   expect((await ask()).at(-1).usage).toMatchObject(counted);
 });
 
+test.each(['reasoning', 'reasoning_content'])('thinking that came as %s goes back only under that name', async (field) => {
+  const thinks = [delta({ [field]: 'H' }), delta({ [field]: 'm.' }), calling('list_files', '{}'), delta({}, 'tool_calls')];
+  const { port, requests } = await connect('openai', inTurn(thinks, OPENAI_DONE));
+  const stage = await openTeam([ANN], { port });
+  await stage.rest();
+  const again = await stage.restart();
+  await again.send('lead', 'ann', 'more');
+  await again.rest();
+  const sent = { role: 'assistant', content: null, tool_calls: expect.any(Array), [field]: 'Hm.' };
+  expect(requests.slice(1).map(({ body }) => body.messages[2])).toEqual([sent, sent]);
+});
+
 test('a call to no tool, or with broken JSON, gets an error, and the next request is valid', async () => {
   const broken = [calling('read_file', '{"path": "a'), delta({}, 'length')];
   const { port, requests } = await connect('openai', inTurn([calling('teleport', '{}'), delta({}, 'tool_calls')], broken, OPENAI_DONE));
