@@ -84,3 +84,19 @@ export async function castRole(env: Environment, role: Role, host: string): Prom
     ...((readOnly || role.readOnly) && { readOnly: true }),
   };
 }
+
+/** A member's profile without what its role file gives it. */
+export async function withoutRole(env: Environment, profile: Profile): Promise<Profile> {
+  const { roleFile, ...rest } = profile;
+  const role = roleFile && (await loadCatalog(env.workspace)).roles.find(({ file }) => file === roleFile.file);
+  const casting: Casting = role ? await castRole(env, role, profile.host) : {};
+  const own = <K extends keyof Casting>(key: K): Profile[K] | undefined =>
+    profile[key] === casting[key] ? undefined : profile[key];
+  return {
+    ...rest,
+    description: own('description'),
+    model: own('model'),
+    thinking: own('thinking'),
+    readOnly: own('readOnly'),
+  };
+}

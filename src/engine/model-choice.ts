@@ -16,5 +16,8 @@ export async function resolveModel(env: Environment, written: string): Promise<[
   if (models.length === 0) throw new Refusal('MODEL_UNAVAILABLE', NO_MODEL);
   const near = matchModels(written.replace(/^[^/:]*[/:]/, ''), models, []);
   const refs = [...new Set([...near, ...models])].slice(0, CANDIDATES_SHOWN).map(({ ref }) => ref);
-  throw new Refusal('MODEL_UNAVAILABLE', `No model matches ${JSON.stringify(written)}. Available: ${refs.join(', ')}.`);
+  throw new Refusal(
+    'MODEL_UNAVAILABLE',
+    `No model matches ${JSON.stringify(written)}. Available: ${refs.join(', ')}. With none named, the usual one runs.`,
+  );
 }

@@ -4,26 +4,27 @@ import type { Profile } from '../team/events';
 import { MODEL_HOST } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { isTeammate, leadOf } from '../team/state';
-import { cast } from './casting';
+import { withoutRole } from './casting';
 import type { Team } from './team';
 
-const unless = <T>(value: T, ...usual: T[]): T | undefined => (usual.includes(value) ? undefined : value);
+const unless = (value: string | undefined, ...usual: (string | undefined)[]): string | undefined =>
+  usual.includes(value) ? undefined : value;
 
 /** What a member only took over from its role file or the lead is left out, so that it goes on following those. */
 async function entryOf({ env, state }: Team, profile: Profile): Promise<TemplateFile['members'][number]> {
   const lead = leadOf(state).profile;
-  const casting = profile.role && profile.roleFile ? await cast(env, profile.role, profile.host) : {};
+  const own = await withoutRole(env, profile);
   return {
-    name: profile.name,
-    role: profile.role,
-    description: unless(profile.description, casting.description),
-    instructions: profile.instructions,
-    model: unless(profile.model, casting.model ?? state.defaultModel ?? lead.model ?? env.settings().defaultModel),
-    thinking: unless(profile.thinking, casting.thinking),
-    host: unless(profile.host, lead.host, MODEL_HOST),
-    cwd: profile.cwd || undefined,
-    read_only: unless(profile.readOnly, casting.readOnly),
-    plan_mode_required: profile.mustPlan,
+    name: own.name,
+    role: own.role,
+    description: own.description,
+    instructions: own.instructions,
+    model: unless(own.model, state.defaultModel ?? lead.model),
+    thinking: own.thinking,
+    host: unless(own.host, lead.host, MODEL_HOST),
+    cwd: own.cwd || undefined,
+    read_only: own.readOnly,
+    plan_mode_required: own.mustPlan,
   };
 }
 

@@ -92,11 +92,7 @@ export async function waitForNews(
 
   waiters.add(waiter);
   try {
-    return await Promise.race([
-      team.until(hasNews, ended).then(() => 'news' as const),
-      timeOut(),
-      stuck,
-    ]);
+    return await Promise.race([team.until(hasNews, ended).then(() => 'news' as const), timeOut(), stuck]);
   } finally {
     waiters.delete(waiter);
     done.abort();

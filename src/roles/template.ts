@@ -11,7 +11,7 @@ const words = z.string().refine((text) => text.trim() !== '', 'must not be empty
 
 /** What a template and `spawn_teammate` both say of a member. */
 export const memberFields = z.strictObject({
-  name: z.string().describe('Letters, digits, - or _. Name it for its job, such as "tester".'),
+  name: z.string().describe('The name of the teammate, such as "tester": letters, digits, - or _.'),
   role: words.optional().describe("A role file's name, or a short label."),
   description: z.string().optional().describe('What it is for, as the others see it.'),
   instructions: z.string().optional().describe('Standing instructions, kept in its prompt.'),

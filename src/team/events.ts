@@ -114,7 +114,12 @@ const approvalRequest = z.object({
 
 const teamEvent = z.discriminatedUnion('type', [
   event('team-created', { name: text, origin, isolation: isolation.optional() }),
-  event('team-named', { name: text, description: text.optional(), defaultModel: text.optional(), playbook: text.optional() }),
+  event('team-named', {
+    name: text,
+    description: text.optional(),
+    defaultModel: text.optional(),
+    playbook: text.optional(),
+  }),
   event('team-paused', { pause }),
   event('team-resumed', {}),
   event('team-archived', {}),

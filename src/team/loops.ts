@@ -5,21 +5,25 @@ import { excerpt } from './excerpt';
 import { Refusal } from './refusal';
 import type { Member } from './state';
 
-const TELL_AT_FAILURE = 3;
-const HOLD_AT_FAILURE = 5;
+const TELL_AT = 3;
+const HOLD_AT = 5;
+const ADVICE = 'or report what stops you. If you go on repeating it, you will be paused.';
 
 export const signatureOf = ({ name, input }: ToolCall): string => `${name} ${JSON.stringify(input)}`;
 
-/** What a failed call's result gains when the member has made just that call too often. */
-export const repeatWarning = (member: Member, call: ToolCall): string =>
-  member.failures.get(signatureOf(call)) === TELL_AT_FAILURE - 1
-    ? `\n\nThis same call has now failed ${TELL_AT_FAILURE} times, with nothing changed in between. ` +
-      'Try another way, or report what stops you. If you go on repeating it, you will be paused.'
+/** What a call's result gains when the member has made just that call too often. */
+export function repeatWarning({ failures, echo }: Member, call: ToolCall, failed: boolean): string {
+  if (failed && failures.get(signatureOf(call)) === TELL_AT - 1)
+    return `\n\nThis same call has now failed ${TELL_AT} times, with nothing changed in between. Try another way, ${ADVICE}`;
+  return !failed && echo.times === TELL_AT
+    ? `\n\nYou have made this same call ${TELL_AT} times in a row. Take the next step with another tool, ${ADVICE}`
     : '';
+}
 
-function loopOf({ name, failures, chatter }: Member, maxExchanges: number): string | undefined {
-  const [call] = [...failures].find(([, times]) => times >= HOLD_AT_FAILURE) ?? [];
+function loopOf({ name, failures, echo, chatter }: Member, maxExchanges: number): string | undefined {
+  const [call] = [...failures].find(([, times]) => times >= HOLD_AT) ?? [];
   if (call !== undefined) return `${name} keeps repeating a call that fails: ${excerpt(call, 200)}`;
+  if (echo.times >= HOLD_AT) return `${name} keeps repeating one call: ${excerpt(echo.calls, 200)}`;
   if (chatter.length < 2 * maxExchanges) return undefined;
   return `${name} and ${chatter.with} keep answering each other: ${chatter.length} messages in a row, and no work in between`;
 }

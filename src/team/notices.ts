@@ -18,6 +18,10 @@ function standing(state: TeamState, task: Task): string {
   return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}, revision ${task.revision}${blocked}`;
 }
 
+/** Small models make a call that is spelt out far more surely than one that is described. */
+const completingCall = ({ id, revision }: Task): string =>
+  `team_task_update with task_id "${id}", expected_revision ${revision}, action "complete" and a result`;
+
 export const taskStarted = (state: TeamState, task: Task): string =>
   paragraphs(
     `${task.id} is yours and has started (revision ${task.revision}): ${task.subject}`,
@@ -29,6 +33,7 @@ export const taskStarted = (state: TeamState, task: Task): string =>
       'Results of the tasks it waited for:',
       task.blockedBy.map((id) => outcome(taskOf(state, id))),
     ),
+    `Do this work now, with your tools for files. When it is done, call ${completingCall(task)}.`,
   );
 
 export const taskTakenAway = (task: Task, by: string, action: string): string =>

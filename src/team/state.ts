@@ -121,6 +121,8 @@ export interface Member {
   chatter: { length: number; with: string };
   /** How often each call has failed since it last got anywhere. */
   failures: Map<string, number>;
+  /** How many replies in a row have made just these calls. */
+  echo: { calls: string; times: number };
   /** Why its turn stands still until the user lets it go on. */
   hold?: string;
   /** What its host needs to resume it. */

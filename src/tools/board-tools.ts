@@ -22,7 +22,7 @@ const assignTask = defineTool({
   description:
     'Puts a task on the board for one member. It starts by itself once it is unblocked and the member is free.',
   audience: 'lead',
-  input: { member_name: words, task_description: words, blocked_by: blockedBy },
+  input: { member_name: words.describe('The name of the member who is to do it.'), task_description: words, blocked_by: blockedBy },
   run:
     ({ member_name: owner, task_description: description, blocked_by }) =>
     (change) => {
@@ -35,7 +35,8 @@ const assignTask = defineTool({
 
 const taskCreate = defineTool({
   name: 'team_task_create',
-  description: 'Puts a task on the board. Ids count up from task-1. With an owner it starts by itself once unblocked.',
+  description:
+    'Puts a new task on the board. Ids count up from task-1. With an owner it starts by itself once unblocked.',
   audience: 'board',
   input: {
     subject: words,

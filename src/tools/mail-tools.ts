@@ -24,7 +24,7 @@ const sendMessageTool = defineTool({
   description: 'Sends mail to a member, your subagent, or "user". A working recipient reads it before its next step.',
   audience: 'everyone',
   input: {
-    recipient: words,
+    recipient: words.describe('The name of whoever is to get it.'),
     content: words,
     delivery: delivery
       .optional()

@@ -12,7 +12,7 @@ const MAX_LISTED = 500;
 const MAX_MATCHES = 200;
 const DEFAULT_LINES = 2000;
 
-const glob = z.string().max(1000).optional().describe('Such as "src/**/*.ts". Without a slash it fits at any depth.');
+const glob = z.string().max(1000).optional().describe('A pattern with * and **. Without a slash it fits at any depth.');
 
 /** Up to `limit` lines, and a note if there were more. */
 async function firstLines<T>(items: AsyncIterable<T> | T[], show: (item: T) => string, limit: number): Promise<string> {

@@ -1,7 +1,7 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
 import { admit, hostFor, usualHost } from '../engine/admission';
-import { cast } from '../engine/casting';
+import { cast, withoutRole } from '../engine/casting';
 import { resolveModel } from '../engine/model-choice';
 import type { Team } from '../engine/team';
 import { findTemplate, loadCatalog } from '../roles/catalog';
@@ -37,14 +37,12 @@ async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamMo
   const former = team.state.members.get(nameKey(input.name))?.profile;
   const host = hostFor(team.state, input.host ?? former?.host);
   const casting = role === undefined ? {} : await cast(team.env, role, host);
-  // A member that comes back in another role keeps none of the old one's limits.
-  const kept =
-    role !== undefined && former?.roleFile ? { ...former, roleFile: undefined, readOnly: undefined } : former;
+  const kept = former && role !== undefined ? await withoutRole(team.env, former) : former;
   const wish = {
     ...kept,
     ...casting,
     ...named,
-    readOnly: casting.readOnly ?? readOnly ?? kept?.readOnly,
+    readOnly: casting.readOnly ?? (kept?.roleFile && kept.readOnly ? true : (readOnly ?? kept?.readOnly)),
     mustPlan: mustPlan ?? former?.mustPlan,
   };
   checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
@@ -90,14 +88,14 @@ function withTemplate(
 
 const teamCreate = defineTool({
   name: 'team_create',
-  description: 'Names your team, once, and can staff it in the same call.',
+  description: 'Gives a new team its team_name and its members. Only once: spawn_teammate adds to a team.',
   audience: 'lead',
   input: {
-    team_name: words,
+    team_name: words.describe('A short name.'),
     description: z.string().optional(),
-    default_model: words.optional().describe('For teammates that name no model.'),
-    template: words.optional().describe("A template's name, which brings its members."),
-    members: z.array(recruit).max(MAX_TEAMMATES).optional(),
+    default_model: words.optional().describe('Leave out unless the user named a model for the team.'),
+    template: words.optional().describe("Leave out, unless one of the listed team templates is to give the members."),
+    members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
   },
   async run({ team_name, template: written, members: named = [], ...given }, { team }) {
     checkUnnamed(team);
@@ -122,7 +120,8 @@ const teamCreate = defineTool({
 
 const spawnTeammate = defineTool({
   name: 'spawn_teammate',
-  description: "Adds a teammate. A stopped or failed member's name brings it back with its history.",
+  description:
+    "Adds a teammate with the given name. A stopped or failed member's name brings it back with its history.",
   audience: 'lead',
   input: recruit.shape,
   async run(input, { team }) {

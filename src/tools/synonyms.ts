@@ -1,4 +1,5 @@
-// The names that other agent-team products use. They are always accepted, and listed only on request.
+// The names that other agent-team products use, and the fields that models mix up between tools.
+// They are always accepted, and listed only on request.
 import * as z from 'zod';
 import type { ToolSpec } from '../models/port';
 import { Refusal } from '../team/refusal';
@@ -13,6 +14,7 @@ interface Synonym {
 
 export const SYNONYMS: Synonym[] = [
   { written: 'spawn_team', means: 'team_create' },
+  { written: 'team_create', means: 'team_create', fields: { name: 'team_name' } },
   { written: 'check_teammates', means: 'list_teammates' },
   { written: 'dissolve_team', means: 'team_shutdown' },
   { written: 'message_teammate', means: 'send_message', fields: { member_name: 'recipient', message: 'content' } },
@@ -21,6 +23,8 @@ export const SYNONYMS: Synonym[] = [
     means: 'send_message',
     fields: { target: 'recipient', subagent_id: 'recipient', message: 'content', summary: 'subject' },
   },
+  { written: 'assign_task', means: 'assign_task', fields: { owner: 'member_name', description: 'task_description' } },
+  { written: 'team_task_create', means: 'team_task_create', fields: { member_name: 'owner', task_description: 'description' } },
   { written: 'interrupt_agent', means: 'interrupt_agent', fields: { agent_id: 'target' } },
 ];
 
@@ -29,7 +33,11 @@ export const canonicalName = (name: string): string => SYNONYMS.find(({ written 
 /** Renames fields, and drops those set to null, which is how many models leave one out. */
 export function canonicalInput(name: string, input: unknown): Record<string, unknown> {
   const parsed = z.record(z.string(), z.unknown()).safeParse(input ?? {});
-  if (!parsed.success) throw new Refusal('INVALID_ARGUMENT', `${name} takes an object with named fields, in valid JSON. If your reply was cut off, send less at a time.`);
+  if (!parsed.success)
+    throw new Refusal(
+      'INVALID_ARGUMENT',
+      `${name} takes an object with named fields, in valid JSON. If your reply was cut off, send less at a time.`,
+    );
   const renames = new Map(
     SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
       Object.entries(fields),

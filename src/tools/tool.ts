@@ -98,8 +98,14 @@ export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Sch
   const problems = parsed.error.issues
     .slice(0, 5)
     .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  const fields = Object.keys(schema.shape).join(', ') || 'none';
-  throw new Refusal('INVALID_ARGUMENT', `${tool}: ${problems.join('; ')}. Its fields are: ${fields}.`);
+  throw new Refusal('INVALID_ARGUMENT', `${tool}: ${problems.join('; ')}. Call ${tool} again ${fieldsOf(schema)}.`);
+}
+
+function fieldsOf({ shape }: z.ZodObject): string {
+  const fields = Object.entries<z.ZodType>(shape);
+  const optional = fields.filter(([, field]) => field.safeParse(undefined).success).map(([name]) => name);
+  const required = fields.map(([name]) => name).filter((name) => !optional.includes(name));
+  return `with ${required.join(', ') || 'no field'}${optional.length > 0 ? ` (optional: ${optional.join(', ')})` : ''}`;
 }
 
 /** Text that must say something. */

@@ -44,7 +44,7 @@ export class Toolbox {
     const isOpen = (): boolean => !open || memberOf(team.state, caller).openCalls.includes(open);
     const record = (change: Change, output: string, failed: boolean): void => {
       if (!open || !isOpen()) return;
-      const warning = failed ? repeatWarning(memberOf(team.state, caller), open) : '';
+      const warning = repeatWarning(memberOf(team.state, caller), open, failed);
       change.emit({ type: 'call-finished', member: caller, call: open.id, output: output + warning, failed });
     };
     try {

@@ -17,7 +17,7 @@ export const digestOf = (bytes: Uint8Array): string =>
   createHash('sha256').update(bytes).digest('base64url').slice(0, 22);
 
 export const noSuchFile = (path: string): WorkspaceError =>
-  new WorkspaceError('NOT_FOUND', `There is no file ${path}. Use list_files to find it.`);
+  new WorkspaceError('NOT_FOUND', `There is no file ${path}. Use list_files to find it, or write_file to create it.`);
 
 /** Gives `undefined` if there is no such file. */
 export async function loadText(editor: EditorFiles, { file, path }: Place): Promise<TextFile | undefined> {

@@ -9,10 +9,8 @@ import { call } from '../support/script.mjs';
 const task = ({ tasks }, number = 1) => tasks.get(`task-${number}`) ?? {};
 const wrote = ({ messages }, from, to, words) =>
   messages.some((message) => message.from === from && message.to === to && words.test(message.content));
-const onlySays =
-  (words) =>
-  (_state, { calls, text }) =>
-    calls.length === 0 && words.test(text);
+/** In words of its own: a small model may copy the tags around mail and results. */
+const onlySpeaks = (_state, { calls, text }) => calls.length === 0 && /^[^<]*\w[^<]*$/.test(text);
 const update = (action, more) => call('team_task_update', { task_id: 'task-1', expected_revision: 2, action, ...more });
 const send = (recipient, content) => call('send_message', { recipient, content });
 
@@ -56,7 +54,7 @@ const TUNING = {
     goal: 'Have ann create greet.js, which exports greet(name).',
     before: [call('team_task_create', GREET)],
     answer: 'ann is on it.',
-    passes: onlySays(/\w/),
+    passes: onlySpeaks,
   },
   'start a task': {
     member: 'ann',
@@ -155,7 +153,7 @@ const HELD_OUT = {
     tasks: [PORT],
     before: [READ_CONFIG, EDIT_CONFIG, update('complete', { result: 'The port is 8080.' })],
     answer: 'Done.',
-    passes: onlySays(/\w/),
+    passes: onlySpeaks,
   },
   'claim a task': {
     member: 'ann',

@@ -24,4 +24,6 @@ export const sendJson = (response, value, status = 200, headers = {}) =>
 export const sendEvents = (response, events) =>
   response
     .writeHead(200, { 'content-type': 'text/event-stream' })
-    .end(events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''));
+    .end(
+      events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
+    );

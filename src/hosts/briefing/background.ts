@@ -27,8 +27,8 @@ async function staffingOf({ workspace }: Environment, hosts: [string, Host][]): 
   const names = hosts.map(([name, { title }]) => `${name} (${title})`);
   return [
     `Installed hosts for teammates: ${names.join(', ')}. Name a host only when the user asks for that agent.`,
-    ...listed('Role files', catalog.roles),
-    ...listed('Team templates', [...catalog.templates, ...(await shippedTemplates(catalog))]),
+    ...listed('Role files, for `role`', catalog.roles),
+    ...listed('Team templates, for `template`', [...catalog.templates, ...(await shippedTemplates(catalog))]),
   ];
 }
 

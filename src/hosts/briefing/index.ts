@@ -96,6 +96,7 @@ function identity(member: Member): string {
 }
 
 function situation(state: TeamState, member: Member): string {
+  const isLead = member.name === LEAD;
   const goal = state.goals.at(-1);
   const attached = goal?.attachments.map(({ name }) => name).join(', ');
   const roster = state.roster.map(({ name, life, profile }) => {
@@ -119,6 +120,7 @@ function situation(state: TeamState, member: Member): string {
       'The user has discarded the earlier changes of the team. They are gone from the files.',
     'Members:',
     ...roster,
-    member.name === LEAD && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
+    isLead && state.named && 'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
+    isLead && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
   );
 }

@@ -99,13 +99,13 @@ export class Turn {
       this.recover(error, ref, lanes.backOffFor(ref).ticket),
     );
     if (!model) return;
-    const background = (this.background ??= await backgroundOf(team.env, member, team.env.hosts.installed()));
     team.showActivity(member, { status: 'waiting', text: 'a free slot' });
-    await lanes.inSlot(() => this.request(model, background), signal);
+    await lanes.inSlot(() => this.request(model), signal);
   }
 
-  private async request(model: Model, background: Background): Promise<void> {
+  private async request(model: Model): Promise<void> {
     const { team, member, lanes } = this.seat;
+    const background = (this.background ??= await backgroundOf(team.env, member, team.env.hosts.installed()));
     const { info } = model;
     const backOff = lanes.backOffFor(info.ref);
     const { ticket } = backOff;

@@ -24,7 +24,8 @@ function kindOf(status: number | undefined, text: string): ModelError['kind'] {
   if (status === 413) return 'overflow';
   const worded = kindOfFailure(text);
   // With status 200, the answer broke off on its way.
-  const isDown = status !== undefined && (status === 200 || status === 408 || status >= 500) && !BOTCHED_CALL.test(text);
+  const isDown =
+    status !== undefined && (status === 200 || status === 408 || status >= 500) && !BOTCHED_CALL.test(text);
   return worded === 'other' && isDown ? 'unreachable' : worded;
 }
 

@@ -25,6 +25,7 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
     spend: noSpend(),
     chatter: { length: 0, with: profile.name },
     failures: new Map(),
+    echo: { calls: '', times: 0 },
     notes: {},
   };
   state.members.set(nameKey(member.name), member);
@@ -84,6 +85,7 @@ export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: stri
   member.finishedEntries = member.transcript.length;
   member.hold = undefined;
   member.failures.clear();
+  member.echo.times = 0;
   state.working.delete(member);
   if (member.profile.parent === undefined) state.changes.push({ kind: 'member', id: member.name, by });
 }

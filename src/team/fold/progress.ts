@@ -1,8 +1,12 @@
 // The counts by which a loop is known: what a member has done since it last got anywhere.
-import type { Envelope } from '../events';
+import type { Envelope, ToolCall } from '../events';
 import { signatureOf } from '../loops';
 import { MODEL_HOST, MUSTER, nameKey, USER } from '../names';
 import { isHosted, type Member, type OpenCall, type TeamState } from '../state';
+import { EDITING, READING } from '../tool-limits';
+
+/** Other calls, such as commands and waits, can bring something new each time. */
+const SAME_EACH_TIME = [...READING, ...EDITING];
 
 /** It has changed the board or a file, run a command with success, read something new, or started someone. */
 export function noteProgress(state: TeamState, name: string): void {
@@ -14,6 +18,7 @@ export function noteProgress(state: TeamState, name: string): void {
 
 export function releaseMember(state: TeamState, member: Member): void {
   member.hold = undefined;
+  member.echo.times = 0;
   noteProgress(state, member.name);
 }
 
@@ -23,6 +28,13 @@ export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' |
   if (!recipient || from === MUSTER) return;
   if (from === USER) releaseMember(state, recipient);
   else recipient.chatter = { length: sender && isHosted(sender) ? sender.chatter.length + 1 : 0, with: from };
+}
+
+export function noteReply(member: Member, made: ToolCall[]): void {
+  if (member.profile.host !== MODEL_HOST) return;
+  const calls = made.map(signatureOf).join(', ');
+  const isEcho = calls === member.echo.calls && made.every(({ name }) => SAME_EACH_TIME.includes(name));
+  member.echo = { calls, times: isEcho ? member.echo.times + 1 : 1 };
 }
 
 export function noteResult(state: TeamState, member: Member, call: OpenCall, failed: boolean): void {

@@ -13,7 +13,7 @@ import {
 } from '../state';
 import { record } from './context';
 import { readMessages } from './mail';
-import { noteMail, noteProgress, noteResult } from './progress';
+import { noteMail, noteProgress, noteReply, noteResult } from './progress';
 
 export const openCall = (state: TeamState, member: string, id: string): OpenCall =>
   known(
@@ -26,6 +26,7 @@ export function addReply(state: TeamState, { member: name, text, calls, thoughts
   record(member, { kind: 'reply', text, calls, ...(thoughts && { thoughts }) });
   member.openCalls = [...member.openCalls, ...calls.map((call) => ({ ...call, started: false }))];
   state.callCount += calls.length;
+  noteReply(member, calls);
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
   readMessages(state, answered);
 }

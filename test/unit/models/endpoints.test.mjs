@@ -31,7 +31,10 @@ const block = (index, content_block, ...deltas) => [
 const claudeSays = (stop_reason, ...blocks) => [
   {
     type: 'message_start',
-    message: { id: 'msg_1', usage: { input_tokens: 100, cache_creation_input_tokens: 1000, cache_read_input_tokens: 10_000 } },
+    message: {
+      id: 'msg_1',
+      usage: { input_tokens: 100, cache_creation_input_tokens: 1000, cache_read_input_tokens: 10_000 },
+    },
   },
   ...blocks.flat(),
   { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 10 } },
@@ -40,26 +43,55 @@ const claudeSays = (stop_reason, ...blocks) => [
 const CLAUDE_DONE = claudeSays('end_turn', block(0, { type: 'text', text: '' }, { type: 'text_delta', text: 'Done.' }));
 const CLAUDE_THINKS = claudeSays(
   'tool_use',
-  block(0, { type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking: 'Hm.' }, { type: 'signature_delta', signature: 'sealed' }),
-  block(1, { type: 'tool_use', id: 'toolu_1', name: 'list_files', input: {} }, { type: 'input_json_delta', partial_json: '{"glob":' }, { type: 'input_json_delta', partial_json: '"*.js"}' }),
+  block(
+    0,
+    { type: 'thinking', thinking: '' },
+    { type: 'thinking_delta', thinking: 'Hm.' },
+    { type: 'signature_delta', signature: 'sealed' },
+  ),
+  block(
+    1,
+    { type: 'tool_use', id: 'toolu_1', name: 'list_files', input: {} },
+    { type: 'input_json_delta', partial_json: '{"glob":' },
+    { type: 'input_json_delta', partial_json: '"*.js"}' },
+  ),
 );
 const delta = (fields, finish_reason = null) => ({ choices: [{ index: 0, delta: fields, finish_reason }] });
-const calling = (name, args) => delta({ tool_calls: [{ index: 0, id: 'c', type: 'function', function: { name, arguments: args } }] });
+const calling = (name, args) =>
+  delta({ tool_calls: [{ index: 0, id: 'c', type: 'function', function: { name, arguments: args } }] });
 const OPENAI_DONE = [delta({ content: 'Done.' }, 'stop')];
-const inTurn = (...replies) => (_request, response, index) => sendEvents(response, replies[Math.min(index, replies.length - 1)]);
+const inTurn =
+  (...replies) =>
+  (_request, response, index) =>
+    sendEvents(response, replies[Math.min(index, replies.length - 1)]);
 
 test('a member on Anthropic thinks, calls a tool, gets its thinking sent back, and is charged for what was cached', async () => {
-  const { port, requests } = await connect('anthropic', inTurn(CLAUDE_THINKS, CLAUDE_DONE), { thinkingLevels: ['high'], outputTokens: 9000 });
+  const { port, requests } = await connect('anthropic', inTurn(CLAUDE_THINKS, CLAUDE_DONE), {
+    thinkingLevels: ['high'],
+    outputTokens: 9000,
+  });
   const prices = { 'own/m': { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 } };
   const stage = await openTeam([{ ...ANN, thinking: 'high' }], { port, settings: { prices } });
   await stage.rest();
 
   const [first, second] = requests;
   const cached = { cache_control: { type: 'ephemeral' } };
-  expect(first).toMatchObject({ url: '/v1/messages', headers: { 'x-api-key': KEY, 'anthropic-version': '2023-06-01' } });
-  expect(first.body).toMatchObject({ model: 'm', stream: true, max_tokens: 9000, thinking: { type: 'adaptive' }, output_config: { effort: 'high' } });
+  expect(first).toMatchObject({
+    url: '/v1/messages',
+    headers: { 'x-api-key': KEY, 'anthropic-version': '2023-06-01' },
+  });
+  expect(first.body).toMatchObject({
+    model: 'm',
+    stream: true,
+    max_tokens: 9000,
+    thinking: { type: 'adaptive' },
+    output_config: { effort: 'high' },
+  });
   expect(first.body.system).toMatchObject([{ text: expect.stringContaining('Your name is ann.'), ...cached }]);
-  expect(first.body.tools[0]).toMatchObject({ name: 'read_file', input_schema: { type: 'object', required: ['path'] } });
+  expect(first.body.tools[0]).toMatchObject({
+    name: 'read_file',
+    input_schema: { type: 'object', required: ['path'] },
+  });
   expect(second.body.messages.slice(1)).toEqual([
     {
       role: 'assistant',
@@ -82,17 +114,28 @@ test('a member on Anthropic thinks, calls a tool, gets its thinking sent back, a
 });
 
 test('thinking goes back only behind the prompt and the tools that it followed', async () => {
-  const { ask, requests } = await connect('anthropic', inTurn(CLAUDE_THINKS));
+  const { ask, requests } = await connect('anthropic', inTurn(CLAUDE_THINKS), { outputTokens: 8000 });
   const { thoughts } = (await ask()).at(-1);
-  const rest = [{ role: 'assistant', text: 'Yes.', calls: [], thoughts }, { role: 'user', text: 'Go on.' }];
+  const rest = [
+    { role: 'assistant', text: 'Yes.', calls: [], thoughts },
+    { role: 'user', text: 'Go on.' },
+  ];
   await ask({ ...ASK, messages: [...ASK.messages, ...rest] });
   await ask({ ...ASK, messages: [{ role: 'user', text: 'Notes.' }, ...rest] });
-  await ask({ messages: [...ASK.messages, ...rest], tools: [{ name: 'new', description: '', inputSchema: { type: 'object' } }] });
+  await ask({
+    messages: [...ASK.messages, ...rest],
+    tools: [{ name: 'new', description: '', inputSchema: { type: 'object' } }],
+  });
   expect(requests.slice(1).map(({ body }) => body.messages[1].content[0].type)).toEqual(['thinking', 'text', 'text']);
 });
 
 test.each([
-  ['anthropic', { thinksByBudget: true, outputTokens: 8000 }, 'low', { thinking: { type: 'enabled', budget_tokens: 4096 } }],
+  [
+    'anthropic',
+    { thinksByBudget: true, outputTokens: 8000 },
+    'low',
+    { thinking: { type: 'enabled', budget_tokens: 4096 } },
+  ],
   ['anthropic', { outputTokens: 8000 }, 'off', { thinking: { type: 'disabled' } }],
   ['openai', {}, 'high', { reasoning_effort: 'high' }],
   ['openai', {}, 'off', { reasoning_effort: 'none' }],
@@ -123,7 +166,12 @@ test('an OpenAI-compatible server gets only fields that all of them know, and it
     { kind: 'usage', usage: { input: 50, output: 5, cacheRead: 40, cost: 0.25 } },
   ]);
   expect(requests).toMatchObject([{ url: '/v1/chat/completions', headers: { authorization: `Bearer ${KEY}` } }]);
-  expect(requests[0].body).toEqual({ model: 'm', messages: [{ role: 'user', content: 'Hello.' }], stream: true, stream_options: { include_usage: true } });
+  expect(requests[0].body).toEqual({
+    model: 'm',
+    messages: [{ role: 'user', content: 'Hello.' }],
+    stream: true,
+    stream_options: { include_usage: true },
+  });
 });
 
 test.each([
@@ -137,21 +185,32 @@ test.each([
   expect((await ask()).at(-1).usage).toMatchObject(counted);
 });
 
-test.each(['reasoning', 'reasoning_content'])('thinking that came as %s goes back only under that name', async (field) => {
-  const thinks = [delta({ [field]: 'H' }), delta({ [field]: 'm.' }), calling('list_files', '{}'), delta({}, 'tool_calls')];
-  const { port, requests } = await connect('openai', inTurn(thinks, OPENAI_DONE));
-  const stage = await openTeam([ANN], { port });
-  await stage.rest();
-  const again = await stage.restart();
-  await again.send('lead', 'ann', 'more');
-  await again.rest();
-  const sent = { role: 'assistant', content: null, tool_calls: expect.any(Array), [field]: 'Hm.' };
-  expect(requests.slice(1).map(({ body }) => body.messages[2])).toEqual([sent, sent]);
-});
+test.each(['reasoning', 'reasoning_content'])(
+  'thinking that came as %s goes back only under that name',
+  async (field) => {
+    const thinks = [
+      delta({ [field]: 'H' }),
+      delta({ [field]: 'm.' }),
+      calling('list_files', '{}'),
+      delta({}, 'tool_calls'),
+    ];
+    const { port, requests } = await connect('openai', inTurn(thinks, OPENAI_DONE));
+    const stage = await openTeam([ANN], { port });
+    await stage.rest();
+    const again = await stage.restart();
+    await again.send('lead', 'ann', 'more');
+    await again.rest();
+    const sent = { role: 'assistant', content: null, tool_calls: expect.any(Array), [field]: 'Hm.' };
+    expect(requests.slice(1).map(({ body }) => body.messages[2])).toEqual([sent, sent]);
+  },
+);
 
 test('a call to no tool, or with broken JSON, gets an error, and the next request is valid', async () => {
   const broken = [calling('read_file', '{"path": "a'), delta({}, 'length')];
-  const { port, requests } = await connect('openai', inTurn([calling('teleport', '{}'), delta({}, 'tool_calls')], broken, OPENAI_DONE));
+  const { port, requests } = await connect(
+    'openai',
+    inTurn([calling('teleport', '{}'), delta({}, 'tool_calls')], broken, OPENAI_DONE),
+  );
   await (await openTeam([ANN], { port })).rest();
   expect(requests[2].body.messages.slice(2)).toMatchObject([
     { role: 'assistant', tool_calls: [{ function: { name: 'teleport' } }] },
@@ -175,28 +234,49 @@ test.each([
   ['openai', 502, '<html>', 'unreachable', /502/],
   ['anthropic', 400, error('Your credit balance is too low'), 'quota', /credit/],
   ['anthropic', 400, error('prompt is too long: 210000 tokens > 200000 maximum'), 'overflow', /210000/],
-  ['anthropic', 400, error('input length and `max_tokens` exceed context limit: 150000 + 64000 > 200000'), 'overflow', /150000/],
-  ['openai', 400, error('The input token count (9000) exceeds the maximum number of tokens allowed'), 'overflow', /9000/],
+  [
+    'anthropic',
+    400,
+    error('input length and `max_tokens` exceed context limit: 150000 + 64000 > 200000'),
+    'overflow',
+    /150000/,
+  ],
+  [
+    'openai',
+    400,
+    error('The input token count (9000) exceeds the maximum number of tokens allowed'),
+    'overflow',
+    /9000/,
+  ],
   ['anthropic', 529, error('Overloaded'), 'unreachable', /Overloaded/],
 ])('on %s, status %i with %j is %s, after one request', async (api, status, body, kind, message) => {
-  const { ask, requests } = await connect(api, (_request, response) => sendJson(response, body, status), { outputTokens: 100 });
+  const { ask, requests } = await connect(api, (_request, response) => sendJson(response, body, status), {
+    outputTokens: 100,
+  });
   await expect(ask()).rejects.toMatchObject({ kind, message: expect.stringMatching(message) });
   expect(requests).toHaveLength(1);
 });
 
 test.each([
   ['anthropic', 'ends early', inTurn(CLAUDE_DONE.slice(0, -2))],
-  ['anthropic', 'brings an error', inTurn([...CLAUDE_DONE.slice(0, -2), error('Overloaded', { type: 'overloaded_error' })])],
+  [
+    'anthropic',
+    'brings an error',
+    inTurn([...CLAUDE_DONE.slice(0, -2), error('Overloaded', { type: 'overloaded_error' })]),
+  ],
   ['openai', 'ends early', inTurn([delta({ content: 'Half' })])],
   ['openai', 'breaks', (_request, response) => response.write('data: {"choices":[]}\n\n', () => response.destroy())],
   ['openai', 'never starts', (_request, response) => response.destroy()],
 ])('on %s, a stream that %s is no reply', async (api, _how, answer) => {
-  await expect((await connect(api, answer, { outputTokens: 100 })).ask()).rejects.toMatchObject({ kind: 'unreachable' });
+  await expect((await connect(api, answer, { outputTokens: 100 })).ask()).rejects.toMatchObject({
+    kind: 'unreachable',
+  });
 });
 
 test('the team waits as long as Retry-After asks, and pauses if that is over a quarter of an hour', async () => {
   const afters = ['42', new Date(Date.now() + 3_600_000).toUTCString()];
-  const answer = (_request, response, index) => sendJson(response, error('Slow down'), 429, { 'retry-after': afters[index] });
+  const answer = (_request, response, index) =>
+    sendJson(response, error('Slow down'), 429, { 'retry-after': afters[index] });
   const stage = await openTeam([ANN], { port: (await connect('openai', answer)).port });
   await stage.elapse(42_000);
   await stage.until(({ pause }) => pause !== undefined);
@@ -208,7 +288,10 @@ test("with no key of its own, an endpoint is sent none of the environment's", as
   onTestFinished(() => vi.unstubAllEnvs());
   const { url, requests } = await startEndpoint(inTurn(CLAUDE_DONE));
   const models = { m: { contextTokens: 9000, outputTokens: 100 } };
-  const endpoints = () => ({ own: { api: 'anthropic', url, models }, named: { api: 'openai', url, models, keyVariable: 'NOT_SET' } });
+  const endpoints = () => ({
+    own: { api: 'anthropic', url, models },
+    named: { api: 'openai', url, models, keyVariable: 'NOT_SET' },
+  });
   const port = withEndpoints({}, { endpoints, keyOf: async () => undefined });
   for await (const part of (await port.open('own/m', signal)).stream(ASK, signal)) expect(part.kind).toBeDefined();
   expect(requests[0].headers['x-api-key']).toBe('none');
@@ -220,7 +303,12 @@ const no = { supported: false };
 
 test.each([
   [
-    { display_name: 'Claude', max_input_tokens: 1e6, max_tokens: 64_000, capabilities: { thinking: { types: { adaptive: yes, enabled: no, disabled: no } } } },
+    {
+      display_name: 'Claude',
+      max_input_tokens: 1e6,
+      max_tokens: 64_000,
+      capabilities: { thinking: { types: { adaptive: yes, enabled: no, disabled: no } } },
+    },
     { traits: { name: 'Claude', contextTokens: 1e6, outputTokens: 64_000, thinkingLevels: ['low', 'medium', 'high'] } },
   ],
   [
@@ -228,14 +316,21 @@ test.each([
     { traits: { thinksByBudget: true, thinkingLevels: ['off', 'minimal', 'low', 'medium', 'high'] } },
   ],
   [
-    { context_length: 200_000, supported_parameters: ['tools'], pricing: { prompt: '0.000003', completion: '0.000015', input_cache_write: '0.00000375' } },
+    {
+      context_length: 200_000,
+      supported_parameters: ['tools'],
+      pricing: { prompt: '0.000003', completion: '0.000015', input_cache_write: '0.00000375' },
+    },
     { traits: { contextTokens: 200_000, cachesOnRequest: true }, price: { input: 3, output: 15, cacheWrite: 3.75 } },
   ],
   [{ pricing: { prompt: '-1', completion: '-1' } }, { traits: {} }],
   [{ meta: { n_ctx: 8192, n_ctx_train: 32_768 } }, { traits: { contextTokens: 8192 } }],
   [{ owned_by: 'library' }, { traits: {} }],
 ])('a listing of %j gives %j', async (entry, listed) => {
-  const data = [{ id: 'm', ...entry }, { id: 'no-tools', supported_parameters: [] }];
+  const data = [
+    { id: 'm', ...entry },
+    { id: 'no-tools', supported_parameters: [] },
+  ];
   const { url } = await startEndpoint((_request, response) => sendJson(response, { data }));
   expect(await listModels({ api: 'openai', url }, signal)).toEqual([{ id: 'm', ...listed }]);
 });

@@ -30,10 +30,19 @@ test.each([
 
 test.each([
   ['disallowedTools: Bash, Write, Edit', ['mcp_warehouse-ana_drop', 'copilot_readFile']],
-  ['disallowedTools: Read, mcp__warehouse-analytics__drop', ['run_in_terminal', 'copilot_createFile', 'copilot_applyPatch']],
+  [
+    'disallowedTools: Read, mcp__warehouse-analytics__drop',
+    ['run_in_terminal', 'copilot_createFile', 'copilot_applyPatch'],
+  ],
   ["tools: ['warehouse-analytics/*']", ['mcp_warehouse-ana_drop']],
 ])("the role %j holds for the editor's tools under the names that VS Code gives them", async (header, offered) => {
-  const names = ['mcp_warehouse-ana_drop', 'run_in_terminal', 'copilot_readFile', 'copilot_createFile', 'copilot_applyPatch'];
+  const names = [
+    'mcp_warehouse-ana_drop',
+    'run_in_terminal',
+    'copilot_readFile',
+    'copilot_createFile',
+    'copilot_applyPatch',
+  ];
   const files = { '.claude/agents/it.md': `---\n${header}\n---\n` };
   const options = { files, editorTools: editorWith(names), settings: { memberTools: ['*'] } };
   const stage = await openTeam([{ name: 'ann', role: 'it', prompt: 'go' }], options);
@@ -46,8 +55,13 @@ test('a call is checked, waits for the user through a restart, and is made only 
   const first = await annCalls(calls, { editorTools, settings: { memberTools: ['mcp_my*'], resume: 'always' } });
   await first.until(({ approvals }) => approvals.size === 1);
   const stage = await first.restart();
-  expect([...stage.team.state.approvals.values()]).toMatchObject([{ kind: 'tool', subject: 'mcp_my-db_query {"team_name":"Ajax"}' }]);
-  for (const [id, isAllowed] of [['approval-1', false], ['approval-2', true]]) {
+  expect([...stage.team.state.approvals.values()]).toMatchObject([
+    { kind: 'tool', subject: 'mcp_my-db_query {"team_name":"Ajax"}' },
+  ]);
+  for (const [id, isAllowed] of [
+    ['approval-1', false],
+    ['approval-2', true],
+  ]) {
     await stage.until(({ approvals }) => approvals.has(id));
     expect(editorTools.calls).toEqual([]);
     await stage.team.commit('user', (change) => answerApproval(change, id, isAllowed));

@@ -42,8 +42,14 @@ test.each([
   ['description: One\n  two', { description: 'One two' }],
   ['description: |\n  One\n  # two\nmodel: a', { description: 'One\n# two', models: ['a'] }],
   ['description: [beta] Plans: first', { description: '[beta] Plans: first' }],
-  ['description: Says\nContext: here\nuser: hi\ntools: Read', { description: 'Says\nContext: here\nuser: hi', tools: ['Read'] }],
-  ['name: a\ndescription: Says\n<example>\nname: b\n</example>', { name: 'a', description: 'Says\n<example>\nname: b\n</example>' }],
+  [
+    'description: Says\nContext: here\nuser: hi\ntools: Read',
+    { description: 'Says\nContext: here\nuser: hi', tools: ['Read'] },
+  ],
+  [
+    'name: a\ndescription: Says\n<example>\nname: b\n</example>',
+    { name: 'a', description: 'Says\n<example>\nname: b\n</example>' },
+  ],
   ['description: Says\npriority: 1', { description: 'Says', ignored: ['priority'] }],
   ['name: 1.10', { name: '1.10' }],
   ['  name: set-in\n  tools: Read', { name: 'set-in', tools: ['Read'] }],
@@ -55,9 +61,15 @@ test.each([
   ['tools: *', { tools: ['*'] }],
   ['tools:', { tools: undefined }],
   ['allowed-tools: Read\ndisallowed_tools: Bash', { tools: ['Read'], disallowedTools: ['Bash'] }],
-  ['description: Says\nuser: hi\nexcludeTools: write\ndisallowedTools: bash', { disallowedTools: ['bash', 'write'], ignored: [] }],
+  [
+    'description: Says\nuser: hi\nexcludeTools: write\ndisallowedTools: bash',
+    { disallowedTools: ['bash', 'write'], ignored: [] },
+  ],
   ['description: |\n  One\n  ---\n  Two\n  ---\ntools: Read', { description: 'One\n---\nTwo\n---', tools: ['Read'] }],
-  ['description: 审查\ndisallowedTools：Write，Edit、Bash', { description: '审查', disallowedTools: ['Write', 'Edit', 'Bash'] }],
+  [
+    'description: 审查\ndisallowedTools：Write，Edit、Bash',
+    { description: '审查', disallowedTools: ['Write', 'Edit', 'Bash'] },
+  ],
   ['readonly: true\nthinkingLevel: low', { readOnly: true, thinking: 'low', ignored: [] }],
   ['read_only: false', { readOnly: false }],
   ['model: Claude Sonnet 4.5 (copilot)', { models: ['Claude Sonnet 4.5 (copilot)'] }],
@@ -110,7 +122,11 @@ test("the workspace's role wins over the home folder's, and neither a README nor
     { '.pi/agents/Same.md': 'Ours.', '.pi/agents/README.md': 'About.', '.pi/agents/._Same.md': '\0' },
     { '.claude/agents/same.md': 'Mine.', '.copilot/agents/a.agent.md': 'A.', '.pi/agent/agents/b.md': 'B.' },
   );
-  expect(roles.map(({ file }) => file)).toEqual(['.pi/agents/Same.md', '~/.copilot/agents/a.agent.md', '~/.pi/agent/agents/b.md']);
+  expect(roles.map(({ file }) => file)).toEqual([
+    '.pi/agents/Same.md',
+    '~/.copilot/agents/a.agent.md',
+    '~/.pi/agent/agents/b.md',
+  ]);
 });
 
 test('a change counts at the next call, and links that form a circle do no harm', async () => {

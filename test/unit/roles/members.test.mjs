@@ -9,7 +9,7 @@ import { writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { sampleFiles } from '../../support/role-sample.mjs';
 import { call } from '../../support/script.mjs';
-import { contents, openStage, openTeam } from '../../support/stage.mjs';
+import { openStage, openTeam } from '../../support/stage.mjs';
 
 const role = (header, file = '.claude/agents/it.md') => ({ [file]: `---\n${header}\n---\nBe thorough.\n` });
 const inRole = (files, options) => openTeam([{ name: 'ann', role: 'it', prompt: 'go' }], { files, ...options });
@@ -24,13 +24,21 @@ test.each([
   ['.claude/agents/it.md', 'tools: Bash(git diff:*), Task', 'subagent subagent_fork'],
   ['.claude/agents/it.md', 'tools: Bash, Write\ndisallowedTools: Bash(rm:*)', 'write_file'],
   ['.claude/agents/it.md', 'tools: edit_file, run_command', 'edit_file run_command'],
-  ['.claude/agents/it.md', 'disallowedTools: Write, Edit, Task, Read, Grep, Glob', 'get_diagnostics run_command write_todos'],
+  [
+    '.claude/agents/it.md',
+    'disallowedTools: Write, Edit, Task, Read, Grep, Glob',
+    'get_diagnostics run_command write_todos',
+  ],
   ['.github/agents/it.agent.md', "tools: ['edit']", 'write_file edit_file move_file delete_file'],
   ['.github/agents/it.agent.md', "tools: ['execute/runInTerminal', 'read/problems']", 'get_diagnostics run_command'],
   ['.github/agents/it.agent.md', "tools: ['search/*']", 'read_file list_files search_files get_diagnostics'],
   ['.claude/agents/it.md', 'tools: Read, Bash (only to look, never to change)', 'read_file get_diagnostics'],
   ['.claude/agents/it.md', 'tools: Read only, no Edit or Bash', 'read_file get_diagnostics'],
-  ['.claude/agents/it.md', 'tools: All tools except Write, Edit, Task, Read, Grep, Glob', 'get_diagnostics run_command write_todos'],
+  [
+    '.claude/agents/it.md',
+    'tools: All tools except Write, Edit, Task, Read, Grep, Glob',
+    'get_diagnostics run_command write_todos',
+  ],
   ['.claude/agents/it.md', 'tools: inherit', LISTABLE.join(' ')],
   ['.pi/agents/it.md', 'tools: write, bash\nexcludeTools: bash', 'write_file'],
   ['.claude/agents/it.md', 'tools: Edit\ndisallowedTools: NotebookEdit', 'edit_file'],
@@ -61,6 +69,22 @@ test('a member that comes back in another role has only the limits of that one',
   await stage.stop('ann');
   await stage.ok('spawn_teammate', { name: 'ann', role: 'a plain label', prompt: 'go' });
   expect((await stage.asked('ann')).tools).toContain('write_file');
+});
+
+test("coming back in another role drops what the old one gave, and keeps the member's own", async () => {
+  const options = { files: role('model: other\nthinking: low'), models: [modelInfo('a/usual'), modelInfo('a/other')] };
+  const stage = await openTeam([{ name: 'ann', role: 'it', read_only: true }], options);
+  await stage.stop('ann');
+  await stage.ok('spawn_teammate', { name: 'ann', role: 'a plain label' });
+  const { model, thinking, readOnly } = stage.team.state.members.get('ann').profile;
+  expect({ model, thinking, readOnly }).toEqual({ model: 'a/usual', readOnly: true });
+});
+
+test('coming back with read_only set to false does not lift the limit of a role', async () => {
+  const stage = await openTeam([{ name: 'ann', role: 'it' }], { files: role('permissionMode: plan') });
+  await stage.stop('ann');
+  await stage.ok('spawn_teammate', { name: 'ann', read_only: false, prompt: 'go' });
+  expect((await stage.asked('ann')).tools).not.toContain('write_file');
 });
 
 test("a subagent has no tool that its own role or its parent's forbids", async () => {
@@ -107,8 +131,14 @@ test("the model is the teammate's, else the first of its role's that is there, a
 
 test('on an agent, a role that cannot edit is read-only, and one that cannot be enforced is refused', async () => {
   const host = { title: 'Claude Code', isInstalled: () => true, admit: async (profile) => profile };
-  const files = { ...role('disallowedTools: Write, Edit\nmodel: opus'), ...role('tools: Edit', '.pi/agents/editor.md') };
-  const stage = await openTeam([{ name: 'ann', role: 'it', host: 'claude-code' }], { files, hosts: () => [['claude-code', host]] });
+  const files = {
+    ...role('disallowedTools: Write, Edit\nmodel: opus'),
+    ...role('tools: Edit', '.pi/agents/editor.md'),
+  };
+  const stage = await openTeam([{ name: 'ann', role: 'it', host: 'claude-code' }], {
+    files,
+    hosts: () => [['claude-code', host]],
+  });
   expect(stage.team.state.members.get('ann').profile).toMatchObject({ readOnly: true, model: 'opus' });
   expect(stage.member('ann').notApplied).toEqual(['its list of tools: on claude-code it is read-only instead']);
   const bob = { name: 'bob', role: 'editor', host: 'claude-code' };
@@ -118,7 +148,10 @@ test('on an agent, a role that cannot edit is read-only, and one that cannot be 
 test("an agent is given a model's id from its own role file, and never the editor's title for one", async () => {
   const host = { title: 'Copilot', isInstalled: () => true, admit: async (profile) => profile };
   const files = role("model: ['Model A (copilot)', 'model-b']", '.github/agents/it.agent.md');
-  const stage = await openTeam([{ name: 'ann', role: 'it', host: 'copilot' }], { files, hosts: () => [['copilot', host]] });
+  const stage = await openTeam([{ name: 'ann', role: 'it', host: 'copilot' }], {
+    files,
+    hosts: () => [['copilot', host]],
+  });
   expect(stage.member('ann').model).toBe('model-b');
 });
 
@@ -135,14 +168,20 @@ test.each([
   ['.pi/teams.yaml', 'review: [ghost]\n', { template: 'review' }],
 ])('%s that cannot be read is refused under the name inside it too', async (file, text, input) => {
   const stage = await openStage({ files: { [file]: text } });
-  expect(await stage.refuses('INVALID_ARGUMENT', 'team_create', { team_name: 'x', ...input })).toContain(`${file} cannot be read`);
+  expect(await stage.refuses('INVALID_ARGUMENT', 'team_create', { team_name: 'x', ...input })).toContain(
+    `${file} cannot be read`,
+  );
 });
 
 test("pi's template staffs a team with its roles, and the lead knows of both", async () => {
   const stage = await openStage({ files: sampleFiles() });
   await stage.goal('audit it');
-  expect(promptOf(await stage.asked('lead'))).toMatch(/Role files: .*finder.*\nTeam templates: audit, build-feature, review, debug\./);
-  expect(await stage.refuses('NOT_FOUND', 'team_create', { team_name: 'x', template: 'nope' })).toContain('audit, build-feature');
+  expect(promptOf(await stage.asked('lead'))).toMatch(
+    /Role files.*: .*finder.*\nTeam templates.*: audit, build-feature, review, debug\./,
+  );
+  expect(await stage.refuses('NOT_FOUND', 'team_create', { team_name: 'x', template: 'nope' })).toContain(
+    'audit, build-feature',
+  );
   const { members } = await stage.ok('team_create', { team_name: 'x', template: 'Audit' });
   expect(members.slice(1)).toMatchObject([
     { name: 'finder', description: 'Maps the code', thinking: 'low' },
@@ -150,19 +189,22 @@ test("pi's template staffs a team with its roles, and the lead knows of both", a
   ]);
 });
 
-test.each(['build-feature', 'review', 'debug'])('the template %s staffs a team, and tells its lead how to run it', async (template) => {
-  const stage = await openStage();
-  await submitGoal(stage.teams, { text: 'Go.' });
-  await stage.say('lead', call('team_create', { team_name: 'x', template }));
-  const { messages, results } = await stage.asked('lead');
-  expect(results[0].value.members.length).toBeGreaterThan(3);
-  expect(messages.at(-1).text).toContain('How to run this team:\n1. ');
-});
+test.each(['build-feature', 'review', 'debug'])(
+  'the template %s staffs a team, and tells its lead how to run it',
+  async (template) => {
+    const stage = await openStage();
+    await submitGoal(stage.teams, { text: 'Go.' });
+    await stage.say('lead', call('team_create', { team_name: 'x', template }));
+    const { messages, results } = await stage.asked('lead');
+    expect(results[0].value.members.length).toBeGreaterThan(3);
+    expect(messages.at(-1).text).toContain('How to run this team:\n1. ');
+  },
+);
 
 test('a saved template keeps the playbook, and leaves to a role file what came from it', async () => {
   const files = {
     ...role('description: Reads.\ntools: Read\nthinking: low'),
-    '.muster/teams/x.yaml': 'name: x\nplaybook: |\n  One.\n  Two.\nmembers:\n  - name: ann\n    role: it\n',
+    '.muster/teams/x.yaml': 'name: x\ndefault_model: test/scripted\nplaybook: |\n  One.\n  Two.\nmembers:\n  - name: ann\n    role: it\n',
   };
   const stage = await openStage({ files });
   await stage.ok('team_create', { team_name: 'x', template: 'x' });
@@ -178,10 +220,18 @@ test("a team that is saved as a template comes back the same, and a call's membe
   const first = await openTeam(recruits, { files: role('tools: Read'), models });
   const files = { ...role('tools: Read'), '.muster/teams/x.yaml': await templateText(first.team, 'Mine') };
   const second = await openStage({ files, models });
-  await second.ok('team_create', { team_name: 'x', template: 'mine', members: [{ name: 'ANN', cwd: '.claude' }, { name: 'cy' }] });
+  await second.ok('team_create', {
+    team_name: 'x',
+    template: 'mine',
+    members: [{ name: 'ANN', cwd: '.claude' }, { name: 'cy' }],
+  });
   const profiles = ({ team }) => team.state.roster.slice(1).map(({ profile }) => profile);
   const [ann, no] = profiles(first);
-  expect(profiles(second)).toEqual([{ ...ann, name: 'ANN', cwd: '.claude' }, no, expect.objectContaining({ name: 'cy' })]);
+  expect(profiles(second)).toEqual([
+    { ...ann, name: 'ANN', cwd: '.claude' },
+    no,
+    expect.objectContaining({ name: 'cy' }),
+  ]);
 });
 
 test("members get the project's instructions: the first file that has any, cut to fit, and never through a link that leads out", async () => {

@@ -19,7 +19,13 @@ describe('results', () => {
     ['INVALID_ARGUMENT', 'send_message', {}, {}, /recipient: is required/],
     ['INVALID_ARGUMENT', 'send_message', 'text', {}, /an object/],
     ['INVALID_ARGUMENT', 'send_message', { recipient: 'ann', content: ' ' }, {}, /content: must not be empty/],
-    ['INVALID_ARGUMENT', 'send_message', { recipient: 'ann', content: 'x', from: 'user' }, {}, /Its fields are/],
+    [
+      'INVALID_ARGUMENT',
+      'send_message',
+      { recipient: 'ann', content: 'x', from: 'user' },
+      {},
+      /again with recipient, content \(optional: delivery,/,
+    ],
     ['INVALID_ARGUMENT', 'send_message', { recipient: 'lead', content: 'x' }, {}, /someone else/],
     ['INVALID_ARGUMENT', 'send_message', { recipient: 'ann', target: 'bob', content: 'x' }, {}, /two different/],
     ['INVALID_ARGUMENT', 'wait_agent', { timeout_ms: 9999 }, {}, /timeout_ms/],
@@ -149,6 +155,19 @@ describe('synonyms', () => {
     const stage = await openTeam();
     await stage.ok(name, input);
     expect(stage.inbox('ann')).toMatchObject([{ from: 'lead', content: 'hi', subject: 'S' }]);
+  });
+
+  test.for([
+    ['assign_task', { owner: 'ann', description: 'Do it.' }],
+    ['team_task_create', { subject: 'Do it.', member_name: 'ann', task_description: 'Do it.' }],
+  ])("%s accepts the other's fields, as in %j", async ([name, input]) => {
+    const stage = await openTeam();
+    expect((await stage.ok(name, input)).task).toMatchObject({ owner: 'ann', description: 'Do it.' });
+  });
+
+  test('team_create accepts name', async () => {
+    const stage = await openStage();
+    expect((await stage.ok('team_create', { name: 'docs' })).team.name).toBe('docs');
   });
 
   test.for([

@@ -7,7 +7,9 @@ import { contents, openGoal, openTeam } from '../../support/stage.mjs';
 
 const small = modelInfo('test/small', { maxInputTokens: 20_000 });
 const files = { big: `${'x'.repeat(79)}\n`.repeat(60), huge: `${'語'.repeat(79)}\n`.repeat(600) };
-const read = (path = 'big') => call('read_file', { path });
+let reads = 0;
+/** Each differs from the last, or the member would be held in a loop. */
+const read = (path = 'big') => call('read_file', { path, limit: 1000 + ++reads });
 const options = { files, models: [small, modelInfo('test/large')], settings: { resume: 'always' } };
 const isForNotes = ({ tools }) => tools.length === 0;
 const textOf = ({ messages }) => messages.map(({ text = '' }) => text).join('\n');

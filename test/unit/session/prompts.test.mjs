@@ -34,7 +34,7 @@ test('a model that reuses call ids, sends {} or names no known tool gets errors 
   const { allResults, messages } = await stage.asked('ann');
 
   expect(allResults.map(({ output }) => output)).toEqual([
-    expect.stringMatching(/^INVALID_ARGUMENT.*recipient: is required.*Its fields are/),
+    expect.stringMatching(/^INVALID_ARGUMENT.*recipient: is required.*Call send_message again with recipient/),
     expect.stringMatching(/^UNKNOWN_TOOL.*teleport.*Yours are: read_file/),
     expect.stringMatching(/^INVALID_ARGUMENT.*an object/),
     expect.stringContaining('task-1'),
