@@ -22,7 +22,11 @@ const assignTask = defineTool({
   description:
     'Puts a task on the board for one member. It starts by itself once it is unblocked and the member is free.',
   audience: 'lead',
-  input: { member_name: words.describe('The name of the member who is to do it.'), task_description: words, blocked_by: blockedBy },
+  input: {
+    member_name: words.describe('The name of the member who is to do it.'),
+    task_description: words,
+    blocked_by: blockedBy,
+  },
   run:
     ({ member_name: owner, task_description: description, blocked_by }) =>
     (change) => {

@@ -94,7 +94,7 @@ const teamCreate = defineTool({
     team_name: words.describe('A short name.'),
     description: z.string().optional(),
     default_model: words.optional().describe('Leave out unless the user named a model for the team.'),
-    template: words.optional().describe("Leave out, unless one of the listed team templates is to give the members."),
+    template: words.optional().describe('Leave out, unless one of the listed team templates is to give the members.'),
     members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
   },
   async run({ team_name, template: written, members: named = [], ...given }, { team }) {

@@ -24,7 +24,11 @@ export const SYNONYMS: Synonym[] = [
     fields: { target: 'recipient', subagent_id: 'recipient', message: 'content', summary: 'subject' },
   },
   { written: 'assign_task', means: 'assign_task', fields: { owner: 'member_name', description: 'task_description' } },
-  { written: 'team_task_create', means: 'team_task_create', fields: { member_name: 'owner', task_description: 'description' } },
+  {
+    written: 'team_task_create',
+    means: 'team_task_create',
+    fields: { member_name: 'owner', task_description: 'description' },
+  },
   { written: 'interrupt_agent', means: 'interrupt_agent', fields: { agent_id: 'target' } },
 ];
 

@@ -26,9 +26,7 @@ async function play(read, report, signal) {
 async function startTour(context) {
   await context.workspaceState.update('started', true);
   // The user's own default would come before the model that is selected below, and may bill.
-  await vscode.workspace
-    .getConfiguration('muster')
-    .update('defaultModel', '', vscode.ConfigurationTarget.Workspace);
+  await vscode.workspace.getConfiguration('muster').update('defaultModel', '', vscode.ConfigurationTarget.Workspace);
   await vscode.commands.executeCommand('muster.team.focus');
   await vscode.commands.executeCommand('workbench.action.chat.open', {
     query: `@team /new ${GOAL}`,

@@ -120,7 +120,9 @@ function situation(state: TeamState, member: Member): string {
       'The user has discarded the earlier changes of the team. They are gone from the files.',
     'Members:',
     ...roster,
-    isLead && state.named && 'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
+    isLead &&
+      state.named &&
+      'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
     isLead && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
   );
 }

@@ -204,7 +204,8 @@ test.each(['build-feature', 'review', 'debug'])(
 test('a saved template keeps the playbook, and leaves to a role file what came from it', async () => {
   const files = {
     ...role('description: Reads.\ntools: Read\nthinking: low'),
-    '.muster/teams/x.yaml': 'name: x\ndefault_model: test/scripted\nplaybook: |\n  One.\n  Two.\nmembers:\n  - name: ann\n    role: it\n',
+    '.muster/teams/x.yaml':
+      'name: x\ndefault_model: test/scripted\nplaybook: |\n  One.\n  Two.\nmembers:\n  - name: ann\n    role: it\n',
   };
   const stage = await openStage({ files });
   await stage.ok('team_create', { team_name: 'x', template: 'x' });

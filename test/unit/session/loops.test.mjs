@@ -109,20 +109,20 @@ describe('a call that keeps failing', () => {
 describe('a call that works, and is made again and again', () => {
   const options = { files: { f: 'one' }, settings: { permissions: 'auto' } };
 
-  test.for([
-    call('read_file', { path: 'f' }),
-    call('write_file', { path: 'g', content: 'two' }),
-  ])('$name: the member is told once, then held, and can be let go', async (same) => {
-    const script = ({ step }) => (step < 7 ? same : 'Done.');
-    const stage = await openTeam([{ name: 'ann', prompt: 'go' }], { ...options, script });
-    await untilHeld(stage);
-    expect(stage.requests).toHaveLength(5);
-    expect(stage.requests.filter(({ results }) => /in a row/.test(results[0]?.output))).toMatchObject([{ step: 3 }]);
-    expect(held(stage)).toMatchObject([{ reason: expect.stringContaining(`one call: ${same.name}`) }]);
-    await letGo(stage, 'ann');
-    await stage.rest();
-    expect(stage.requests).toHaveLength(8);
-  });
+  test.for([call('read_file', { path: 'f' }), call('write_file', { path: 'g', content: 'two' })])(
+    '$name: the member is told once, then held, and can be let go',
+    async (same) => {
+      const script = ({ step }) => (step < 7 ? same : 'Done.');
+      const stage = await openTeam([{ name: 'ann', prompt: 'go' }], { ...options, script });
+      await untilHeld(stage);
+      expect(stage.requests).toHaveLength(5);
+      expect(stage.requests.filter(({ results }) => /in a row/.test(results[0]?.output))).toMatchObject([{ step: 3 }]);
+      expect(held(stage)).toMatchObject([{ reason: expect.stringContaining(`one call: ${same.name}`) }]);
+      await letGo(stage, 'ann');
+      await stage.rest();
+      expect(stage.requests).toHaveLength(8);
+    },
+  );
 
   test('is no loop if it can bring something new', async () => {
     const script = ({ step }) => (step < 7 ? call('run_command', { command: 'date' }) : 'Done.');
