@@ -4,14 +4,13 @@ import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { build } from 'esbuild';
 import { onTestFinished } from 'vitest';
+import { bundleForHost } from '../../scripts/build.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 
 export async function bundleHost(file) {
   const outfile = join(scratchFolder(), 'host.cjs');
-  const entryPoints = [join(import.meta.dirname, file)];
-  await build({ entryPoints, outfile, bundle: true, platform: 'node', loader: { '.md': 'text' } });
+  await bundleForHost(join(import.meta.dirname, file), outfile);
   return outfile;
 }
 
