@@ -1,6 +1,6 @@
 // What a role file makes of a member: its instructions, its limits, its model, and a list of what cannot be applied.
 import { matchModels } from '../models/resolve';
-import { findRole, loadCatalog, type Role } from '../roles/catalog';
+import { findRole, loadCatalog, type Catalog, type Role } from '../roles/catalog';
 import { toolLimitsOf } from '../roles/tool-names';
 import type { Profile } from '../team/events';
 import { excerpt } from '../team/excerpt';
@@ -86,9 +86,9 @@ export async function castRole(env: Environment, role: Role, host: string): Prom
 }
 
 /** A member's profile without what its role file gives it. */
-export async function withoutRole(env: Environment, profile: Profile): Promise<Profile> {
+export async function withoutRole(env: Environment, { roles }: Catalog, profile: Profile): Promise<Profile> {
   const { roleFile, ...rest } = profile;
-  const role = roleFile && (await loadCatalog(env.workspace)).roles.find(({ file }) => file === roleFile.file);
+  const role = roleFile && roles.find(({ file }) => file === roleFile.file);
   const casting: Casting = role ? await castRole(env, role, profile.host) : {};
   const own = <K extends keyof Casting>(key: K): Profile[K] | undefined =>
     profile[key] === casting[key] ? undefined : profile[key];

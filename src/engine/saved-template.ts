@@ -1,4 +1,5 @@
 // A team's teammates as a template.
+import { loadCatalog } from '../roles/catalog';
 import type { TemplateFile } from '../roles/template';
 import type { Profile } from '../team/events';
 import { MODEL_HOST } from '../team/names';
@@ -10,10 +11,9 @@ import type { Team } from './team';
 const unless = (value: string | undefined, ...usual: (string | undefined)[]): string | undefined =>
   usual.includes(value) ? undefined : value;
 
-/** What a member only took over from its role file or the lead is left out, so that it goes on following those. */
-async function entryOf({ env, state }: Team, profile: Profile): Promise<TemplateFile['members'][number]> {
+/** What a member only took over from the lead is left out, as is what its role file gave it, so that it goes on following those. */
+function entryOf({ state }: Team, own: Profile): TemplateFile['members'][number] {
   const lead = leadOf(state).profile;
-  const own = await withoutRole(env, profile);
   return {
     name: own.name,
     role: own.role,
@@ -30,7 +30,10 @@ async function entryOf({ env, state }: Team, profile: Profile): Promise<Template
 
 export async function templateText(team: Team, name: string): Promise<string> {
   const { roster, description, defaultModel, playbook } = team.state;
-  const members = await Promise.all(roster.filter(isTeammate).map(({ profile }) => entryOf(team, profile)));
+  const catalog = await loadCatalog(team.env.workspace);
+  const members = await Promise.all(
+    roster.filter(isTeammate).map(async ({ profile }) => entryOf(team, await withoutRole(team.env, catalog, profile))),
+  );
   if (members.length === 0)
     throw new Refusal('NOT_FOUND', `${team.state.name} has no teammate to save. Spawn one first.`);
   const template: TemplateFile = { name, description, default_model: defaultModel, playbook, members };

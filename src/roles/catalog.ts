@@ -2,7 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, Refusal } from '../team/refusal';
 import type { Workspace } from '../workspace/workspace';
-import { filesAt, placesOf, stemOf, type Place } from './places';
+import { filesAt, kindOf, placesOf, stemOf, type Place } from './places';
 import { readRoleFile, type RoleFile } from './role-file';
 import { readPiTeams, readTemplate, type Template } from './template';
 import buildFeature from './templates/build-feature.yaml?raw';
@@ -73,7 +73,7 @@ export async function shippedTemplates({ templates }: Catalog): Promise<Template
 
 function checkReadable({ problems }: Catalog, name: string, kind: 'role' | 'template'): void {
   const problem = problems
-    .filter(({ format }) => (format === 'template' || format === 'pi-teams' ? 'template' : 'role') === kind)
+    .filter(({ format }) => kindOf(format) === kind)
     .find((one) => [stemOf(one), one.name].some((own) => own && isSame(own, name)));
   if (!problem) return;
   const { file, line, cause } = problem;

@@ -5,6 +5,9 @@ import type { Workspace } from '../workspace/workspace';
 
 export type Format = 'copilot' | 'claude-code' | 'pi' | 'pi-teams' | 'template';
 
+export const kindOf = (format: Format): 'role' | 'template' =>
+  format === 'template' || format === 'pi-teams' ? 'template' : 'role';
+
 export const TEMPLATE_FOLDER = '.muster/teams';
 
 const IN_BOTH: [path: string, format: Format][] = [
@@ -42,7 +45,7 @@ export const placesOf = ({ root, home }: Pick<Workspace, 'root' | 'home'>): Plac
 
 function isOfFormat({ path, format }: Place): boolean {
   const name = basename(path).toLowerCase();
-  if (format === 'template' || format === 'pi-teams') return /\.(ya?ml|json)$/.test(name);
+  if (kindOf(format) === 'template') return /\.(ya?ml|json)$/.test(name);
   return name.endsWith('.md') && name !== 'readme.md';
 }
 

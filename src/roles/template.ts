@@ -4,10 +4,9 @@ import { thinking } from '../team/events';
 import { MAX_TEAMMATES } from '../team/limits';
 import { checkTeammateName, nameKey, RESERVED } from '../team/names';
 import { messageOf } from '../team/refusal';
+import { words } from '../team/words';
 import { Unreadable } from './unreadable';
 import type { Yaml } from './values';
-
-const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');
 
 /** What a template and `spawn_teammate` both say of a member. */
 export const memberFields = z.strictObject({

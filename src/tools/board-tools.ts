@@ -9,8 +9,9 @@ import { ANYONE, nameKey } from '../team/names';
 import { isReady, taskOf, type Task } from '../team/state';
 import { TASK_ACTIONS, updateTask } from '../team/task-updates';
 import { taskView } from '../team/views';
+import { words } from '../team/words';
 import { hearNews } from './receipts';
-import { cursor, defineTool, words, type Tool } from './tool';
+import { cursor, defineTool, type Tool } from './tool';
 
 const blockedBy = z.array(words).optional().describe('Ids of tasks that must be completed first.');
 const writeScopes = z.array(words).optional().describe('The files or folders it will change.');

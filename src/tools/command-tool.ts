@@ -9,12 +9,13 @@ import { MUSTER } from '../team/names';
 import { writingBan } from '../team/plans';
 import { messageOf, Refusal } from '../team/refusal';
 import type { Job } from '../team/state';
+import { words } from '../team/words';
 import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
 import { locateFolder } from '../workspace/paths';
 import type { Shell } from '../workspace/shell';
 import type { Workspace } from '../workspace/workspace';
 import { clearToStart, workplaceOf } from './gate';
-import { actingMember, defineTool, FailedOutput, words, type Call, type Tool } from './tool';
+import { actingMember, defineTool, FailedOutput, type Call, type Tool } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 const MAX_TIMEOUT_MS = 24 * 3_600_000;

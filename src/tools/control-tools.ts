@@ -6,8 +6,9 @@ import { checkTextSizes } from '../team/limits';
 import { hasAuthority, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { interrupt } from '../team/turn-endings';
+import { words } from '../team/words';
 import { givesReceipts, hearNews } from './receipts';
-import { actingMember, defineTool, words, type Tool } from './tool';
+import { actingMember, defineTool, type Tool } from './tool';
 
 const interruptAgent = defineTool({
   name: 'interrupt_agent',

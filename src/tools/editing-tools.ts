@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import * as z from 'zod';
 import { grantsPower, judgeEdit } from '../permissions/judge';
 import type { Decision } from '../team/change';
+import { words } from '../team/words';
 import { aliasesOf } from '../workspace/aliases';
 import { showable } from '../workspace/changed-lines';
 import { planDelete, planMove, planReplace, planWrite, type Edit } from '../workspace/edits';
@@ -9,7 +10,7 @@ import { explainFailure } from '../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { clearToStart, sightOf, targetChanged, workplaceOf } from './gate';
-import { defineTool, words, type Call, type Tool } from './tool';
+import { defineTool, type Call, type Tool } from './tool';
 
 /** Finds a path as the model gave it. */
 type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;

@@ -4,9 +4,10 @@ import type { Change } from '../team/change';
 import { collectJob, findJob, finishJob } from '../team/jobs';
 import { memberOf, type Job } from '../team/state';
 import { interrupt } from '../team/turn-endings';
+import { words } from '../team/words';
 import { outputSoFar } from './command-tool';
 import { givesReceipts } from './receipts';
-import { defineTool, words, type Tool } from './tool';
+import { defineTool, type Tool } from './tool';
 
 export function killJob(change: Change, job: Job): void {
   if (job.status !== 'running') return;

@@ -9,8 +9,9 @@ import { markRead, pageOfInbox } from '../team/receipts';
 import { Refusal } from '../team/refusal';
 import { isGone, type Message } from '../team/state';
 import { messageView, type MessageView } from '../team/views';
+import { words } from '../team/words';
 import { givesReceipts } from './receipts';
-import { cursor, defineTool, words, type Tool } from './tool';
+import { cursor, defineTool, type Tool } from './tool';
 
 function receipt({ state }: Change, message: Message): { message: MessageView; note?: string } {
   const recipient = state.members.get(nameKey(message.to));

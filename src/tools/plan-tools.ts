@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { findMember } from '../team/addresses';
 import { evaluatePlan, submitPlan } from '../team/plans';
-import { actingMember, defineTool, words, type Tool } from './tool';
+import { words } from '../team/words';
+import { actingMember, defineTool, type Tool } from './tool';
 
 const submit = defineTool({
   name: 'submit_plan',

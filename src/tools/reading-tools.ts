@@ -5,8 +5,9 @@ import { isInside, locate, relativePath } from '../workspace/paths';
 import { searchFiles } from '../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
+import { words } from '../team/words';
 import { sightOf, workplaceOf } from './gate';
-import { defineTool, words, type Call, type Tool } from './tool';
+import { defineTool, type Call, type Tool } from './tool';
 
 const MAX_LISTED = 500;
 const MAX_MATCHES = 200;

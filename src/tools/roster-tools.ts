@@ -7,8 +7,9 @@ import { LEAD, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { isGone, isTeammate } from '../team/state';
 import { taskView, teamView } from '../team/views';
+import { words } from '../team/words';
 import { hearNews } from './receipts';
-import { defineTool, words, type Tool } from './tool';
+import { defineTool, type Tool } from './tool';
 
 const listTeammates = defineTool({
   name: 'list_teammates',

@@ -12,8 +12,9 @@ import { Refusal } from '../team/refusal';
 import { checkRecruits, enlist, type Recruit } from '../team/roster';
 import { leadOf } from '../team/state';
 import { teamView } from '../team/views';
+import { words } from '../team/words';
 import { locateFolder } from '../workspace/paths';
-import { defineTool, words, type Tool } from './tool';
+import { defineTool, type Tool } from './tool';
 
 const recruit = memberFields.extend({
   prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
@@ -37,12 +38,14 @@ async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamMo
   const former = team.state.members.get(nameKey(input.name))?.profile;
   const host = hostFor(team.state, input.host ?? former?.host);
   const casting = role === undefined ? {} : await cast(team.env, role, host);
-  const kept = former && role !== undefined ? await withoutRole(team.env, former) : former;
+  const kept =
+    former && role !== undefined ? await withoutRole(team.env, await loadCatalog(team.env.workspace), former) : former;
+  const isReadOnlyByRole = casting.readOnly ?? (kept?.roleFile && kept.readOnly);
   const wish = {
     ...kept,
     ...casting,
     ...named,
-    readOnly: casting.readOnly ?? (kept?.roleFile && kept.readOnly ? true : (readOnly ?? kept?.readOnly)),
+    readOnly: isReadOnlyByRole ? true : (readOnly ?? kept?.readOnly),
     mustPlan: mustPlan ?? former?.mustPlan,
   };
   checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);

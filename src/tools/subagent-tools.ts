@@ -9,8 +9,9 @@ import { Refusal } from '../team/refusal';
 import { known, type Job } from '../team/state';
 import { startSubagent, type Delegation } from '../team/subagents';
 import { messageView } from '../team/views';
+import { words } from '../team/words';
 import { killJob } from './job-tools';
-import { actingMember, defineTool, words, type Call, type Tool } from './tool';
+import { actingMember, defineTool, type Call, type Tool } from './tool';
 
 const delegation = z.strictObject({
   description: words.describe('A label of a few words.'),

@@ -108,7 +108,4 @@ function fieldsOf({ shape }: z.ZodObject): string {
   return `with ${required.join(', ') || 'no field'}${optional.length > 0 ? ` (optional: ${optional.join(', ')})` : ''}`;
 }
 
-/** Text that must say something. */
-export const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');
-
 export const cursor = z.string().regex(/^\d+$/, 'must be the nextCursor of an earlier result');

@@ -1,8 +1,9 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { answering } from '../support/agents/own-server.mjs';
 import { call, sharedEditor } from '../support/editor/index.mjs';
+import { writeFiles } from '../support/repository.mjs';
 import { expectSample, sampleFiles } from '../support/role-sample.mjs';
 
 const editorWith = sharedEditor({ files: sampleFiles(), settings: { 'muster.defaultModel': 'scripted/model' } });
@@ -38,13 +39,10 @@ test('Problems follows the files of the workspace and of the home folder', async
   const removeOwn = () =>
     Promise.all(['.claude', '.pi'].map((name) => rm(join(home, name), { recursive: true, force: true })));
   onTestFinished(removeOwn);
-  for (const [path, text] of [
-    ['.claude/agents/own.md', '---\nname: own\ntools: [Read\n---\n'],
-    ['.pi/teams.yaml', 'good: [plain]\nbad: [nobody]\n'],
-  ]) {
-    await mkdir(dirname(join(home, path)), { recursive: true });
-    await writeFile(join(home, path), text);
-  }
+  writeFiles(home, {
+    '.claude/agents/own.md': '---\nname: own\ntools: [Read\n---\n',
+    '.pi/teams.yaml': 'good: [plain]\nbad: [nobody]\n',
+  });
   // The editor looks every five seconds for a watched folder that does not exist yet.
   await expect.poll(() => problems(editor), { timeout: 30_000 }).toEqual(['own.md:3', 'pair.yaml:3', 'teams.yaml:2']);
   await editor.command('workbench.actions.view.problems');

@@ -32,8 +32,8 @@ export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' |
 
 export function noteReply(member: Member, made: ToolCall[]): void {
   if (member.profile.host !== MODEL_HOST) return;
-  const calls = made.map(signatureOf).join(', ');
-  const isEcho = calls === member.echo.calls && made.every(({ name }) => SAME_EACH_TIME.includes(name));
+  const calls = made.every(({ name }) => SAME_EACH_TIME.includes(name)) ? made.map(signatureOf).join(', ') : '';
+  const isEcho = calls !== '' && calls === member.echo.calls;
   member.echo = { calls, times: isEcho ? member.echo.times + 1 : 1 };
 }
 
