@@ -28,6 +28,7 @@ export class Team {
   private readonly journal?: Journal;
   private released?: Promise<void>;
   private readonly activities = new Map<Member, Activity>();
+  private readonly activityTimes = new WeakMap<Activity, number>();
   private readonly closing = new AbortController();
   private readonly commits: Emitter<TeamEvent[]>;
   private readonly progress: Emitter<Progress>;
@@ -129,6 +130,10 @@ export class Team {
   }
 
   showActivity(member: Member, activity: Activity | undefined): void {
+    if (activity && !this.activityTimes.has(activity)) {
+      const isSame = activity.text === this.activities.get(member)?.text;
+      this.activityTimes.set(activity, isSame ? this.sinceOf(member) : this.env.now());
+    }
     if (activity) this.activities.set(member, activity);
     else this.activities.delete(member);
     this.progress.fire({ member });
@@ -156,6 +161,12 @@ export class Team {
 
   viewOf(member: Member): MemberView {
     return memberView(this.state, member, this.activities.get(member));
+  }
+
+  /** When the member began what it is doing now. */
+  sinceOf(member: Member): number {
+    const activity = this.activities.get(member);
+    return Math.max((activity && this.activityTimes.get(activity)) ?? 0, member.spans.at(-1)?.since ?? 0);
   }
 
   /** For work that nobody awaits. What fails because the team has closed is no fault. */

@@ -16,7 +16,7 @@ import type {
 import type { Isolation, Merge, Patch, Recipe, Verdict } from './merging/events';
 import type { TeamResult, Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
-import { freshBudget, type Budget, type Spend } from './spend';
+import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 
 export interface Message extends Envelope {
   state: 'queued' | 'delivered' | 'seen';
@@ -85,6 +85,13 @@ export interface Job {
   notice?: string;
 }
 
+/** How a member spends its time, from `since` until its next span begins. */
+export interface Span {
+  phase: 'working' | 'waiting' | 'idle' | 'gone';
+  since: number;
+  task?: string;
+}
+
 export interface Member {
   readonly name: string;
   profile: Profile;
@@ -117,6 +124,7 @@ export interface Member {
   /** Its latest, since it last joined the team. */
   plan?: Approval;
   spend: Spend;
+  spans: Span[];
   /** How many messages in a row have led up to its latest with no work in between, and who sent that. */
   chatter: { length: number; with: string };
   /** How often each call has failed since it last got anywhere. */
@@ -153,6 +161,10 @@ export interface TeamState {
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
   budget: Budget;
+  /** What all its goals together had used, at each second in which that changed. */
+  spending: (Record<Measure, number> & { at: number })[];
+  /** When its latest event was. */
+  changedAt: number;
   /** What has happened that the lead has not been woken for. */
   news: { tasks: Set<Task>; mail: boolean };
   /** What `wait_agent` reports, mail aside. */
@@ -210,6 +222,8 @@ export const emptyTeam = (id: string): TeamState => ({
   goals: [],
   edition: 0,
   budget: freshBudget(),
+  spending: [],
+  changedAt: 0,
   news: { tasks: new Set(), mail: false },
   changes: [],
   members: new Map(),

@@ -18,6 +18,7 @@ import {
 } from './members';
 import { applyMergingEvent } from './merging';
 import { noteProgress, releaseMember } from './progress';
+import { noteSpans } from './spans';
 import { endRequest, startRequest } from './spending';
 import { addReply, answerApproval, finishCall, finishJob, openCall, requestApproval, seeFile, startJob } from './work';
 
@@ -145,10 +146,10 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       compact(state, event);
       break;
     case 'request-started':
-      startRequest(state, event);
+      startRequest(state, event, at);
       break;
     case 'request-ended':
-      endRequest(state, event);
+      endRequest(state, event, at);
       break;
     case 'replied':
       addReply(state, event);
@@ -181,6 +182,8 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     default:
       applyMergingEvent(state, event);
   }
+  noteSpans(state, event, at);
+  state.changedAt = at;
 }
 
 /** A newer attachment takes the place of one with the same name. */

@@ -23,6 +23,7 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
     seenFiles: new Map(),
     todos: [],
     spend: noSpend(),
+    spans: [],
     chatter: { length: 0, with: profile.name },
     failures: new Map(),
     echo: { calls: '', times: 0 },

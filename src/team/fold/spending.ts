@@ -11,14 +11,23 @@ function charge(state: TeamState, { member, task }: { member: string; task?: str
   }
 }
 
-export function startRequest(state: TeamState, event: EventOf<'request-started'>): void {
+function noteTotal({ spending }: TeamState, { requests = 0, tokens = 0, cost = 0 }: Partial<Spend>, at: number): void {
+  const last = spending.at(-1) ?? { at: -Infinity, requests: 0, tokens: 0, cost: 0 };
+  const total = { requests: last.requests + requests, tokens: last.tokens + tokens, cost: last.cost + cost };
+  if (at - last.at < 1000) Object.assign(last, total);
+  else spending.push({ at, ...total });
+}
+
+export function startRequest(state: TeamState, event: EventOf<'request-started'>, at: number): void {
   const { estimate } = event;
   const more = estimate
     ? { ...estimate, estimated: 1, unpriced: Number(estimate.cost === undefined) }
     : { unmetered: 1 };
   charge(state, event, { ...more, requests: 1 });
+  noteTotal(state, { ...estimate, requests: 1 }, at);
 }
 
-export function endRequest(state: TeamState, event: EventOf<'request-ended'>): void {
+export function endRequest(state: TeamState, event: EventOf<'request-ended'>, at: number): void {
   charge(state, event, { ...event.correction, estimated: event.isExact ? -1 : 0 });
+  noteTotal(state, event.correction, at);
 }

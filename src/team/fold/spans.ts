@@ -1,0 +1,60 @@
+// Each member's time, as far as events tell it. A wait for a rate limit or a free slot is no event, and counts as work.
+import type { TeamEvent } from '../events';
+import { USER } from '../names';
+import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../state';
+import type { Member, OpenCall, Span, TeamState } from '../state';
+
+const isWait = ({ name, approval, job }: OpenCall): boolean =>
+  name === 'wait_agent' || (approval !== undefined && !approval.answer) || job?.foreground === true;
+
+function phaseOf(state: TeamState, member: Member): Span['phase'] {
+  if (isGone(member) || state.archived) return 'gone';
+  if (!state.working.has(member)) return waitingPlan(member) ? 'waiting' : 'idle';
+  // Calls run in order, so the first open one is the one in hand.
+  const [call] = member.openCalls;
+  return state.pause || member.hold !== undefined || (call && isWait(call)) ? 'waiting' : 'working';
+}
+
+/** Those whose phase or task the event may have changed. */
+function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
+  switch (event.type) {
+    case 'member-added':
+    case 'member-reseated':
+      return [memberOf(state, event.profile.name)];
+    case 'member-held':
+    case 'member-released':
+    case 'member-stopped':
+    case 'turn-started':
+    case 'turn-ended':
+    case 'replied':
+    case 'call-finished':
+      return [memberOf(state, event.member)];
+    case 'message-sent':
+      // The user's mail frees a member that is held.
+      return event.message.from === USER ? state.working : [];
+    case 'task-changed':
+    case 'job-started':
+    case 'team-paused':
+    case 'team-resumed':
+      return state.working;
+    case 'approval-requested':
+    case 'approval-answered':
+    case 'team-archived':
+      return [...state.roster, ...state.working];
+    default:
+      return [];
+  }
+}
+
+export function noteSpans(state: TeamState, event: TeamEvent, at: number): void {
+  // Nobody worked while the window was closed.
+  const since = event.type === 'team-paused' && event.pause.cause === 'restart' ? state.changedAt : at;
+  for (const member of affected(state, event)) {
+    const { spans, name } = member;
+    const phase = phaseOf(state, member);
+    const task = state.working.has(member) ? tasksHeldBy(state, name)[0]?.id : undefined;
+    if (spans.at(-1)?.since === since) spans.pop();
+    const last = spans.at(-1);
+    if (last?.phase !== phase || last.task !== task) spans.push({ phase, since, task });
+  }
+}
