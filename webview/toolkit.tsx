@@ -2,14 +2,12 @@
 import {
   Checkbox as CheckboxElement,
   provideVSCodeDesignSystem,
-  TextArea as TextAreaElement,
   vsCodeButton,
   vsCodeCheckbox,
-  vsCodeTextArea,
 } from '@vscode/webview-ui-toolkit';
 import { h, type ComponentChildren } from 'preact';
 
-provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeTextArea());
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
 
 export const Button = (props: {
   appearance?: 'primary' | 'secondary';
@@ -31,24 +29,6 @@ export function Checkbox({
     ...props,
     onChange({ currentTarget }: Event) {
       if (currentTarget instanceof CheckboxElement) onChange(currentTarget.checked);
-    },
-  });
-}
-
-interface TextAreaProps {
-  value: string;
-  placeholder: string;
-  onInput: (value: string) => void;
-  onKeyDown: (event: KeyboardEvent) => void;
-}
-
-export function TextArea({ onInput, ...props }: TextAreaProps): ComponentChildren {
-  return h<Record<string, unknown>>('vscode-text-area', {
-    ...props,
-    rows: 2,
-    'aria-label': props.placeholder,
-    onInput({ currentTarget }: Event) {
-      if (currentTarget instanceof TextAreaElement) onInput(currentTarget.value);
     },
   });
 }

@@ -35,6 +35,19 @@ export class Desk {
     readonly toolbox: Toolbox,
   ) {}
 
+  /** Fires on all that a view may show differently: a change, an activity or a setting. Streamed text is none. */
+  onDisplayChange(listener: () => void): vscode.Disposable {
+    return vscode.Disposable.from(
+      this.onChange(listener),
+      this.onProgress(({ text }) => {
+        if (text === undefined) listener();
+      }),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('muster')) listener();
+      }),
+    );
+  }
+
   /** The teams, once the stored ones are open. After a failure the next call tries again. */
   readonly open = (): Promise<Teams> => {
     this.opening ??= this.load().catch((error: unknown) => {

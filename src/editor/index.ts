@@ -14,14 +14,17 @@ import { lookForStrays, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
 import { templateCommands } from './commands/template-commands';
+import { viewCommands } from './commands/view-commands';
 import type { Desk } from './desk';
 import { Documents } from './documents';
 import { logEvents } from './event-log';
-import { registerInbox } from './inbox-view';
 import { registerNotifications } from './notifications';
+import { registerInbox } from './pages/inbox-view';
+import { watchReadiness } from './readiness';
 import { registerChangeFiles } from './review/change-files';
 import { registerComments } from './review/comments';
 import { registerRoleProblems } from './role-problems';
+import { registerStatusBar } from './status-bar';
 import { resumeClearedTeams } from './steering';
 import type { MemberTerminals } from './terminal/member-terminals';
 import { registerTeamTree } from './tree/view';
@@ -40,6 +43,8 @@ export function registerEditor(
     logEvents(desk, log),
     registerNotifications(desk, () => tree.visible),
     registerInbox(desk),
+    registerStatusBar(desk),
+    watchReadiness(desk, tree),
     registerParticipant(desk),
     registerChangeFiles(desk),
     registerComments(desk),
@@ -49,7 +54,7 @@ export function registerEditor(
     ...registerCommands(desk, {
       ...teamCommands(desk, documents),
       ...memberCommands(desk, terminals),
-      ...taskCommands(desk, documents),
+      ...taskCommands(desk),
       ...approvalCommands(desk, documents),
       ...consentCommands(desk, documents),
       ...resultCommands(desk),
@@ -58,11 +63,7 @@ export function registerEditor(
       ...setupCommands(desk, documents),
       ...endpointCommands(desk),
       ...templateCommands(desk),
-      'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),
-      async 'muster.showInbox'({ team }) {
-        if (team !== undefined) (await desk.open()).select(await desk.team(team));
-        await vscode.commands.executeCommand('muster.inbox.focus');
-      },
+      ...viewCommands(desk),
       'muster.showLog': () => log.show(),
     }),
   );

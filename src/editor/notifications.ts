@@ -4,7 +4,7 @@ import type { Team } from '../engine/team';
 import { findMessage } from '../team/state';
 import type { Desk } from './desk';
 import { inWidget } from './texts/plain';
-import { isPassing, promptsOf, type Prompt } from './texts/prompts';
+import { isPassing, waitingFor, type Prompt } from './texts/prompts';
 import { checkStanding } from './texts/results';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
@@ -23,23 +23,24 @@ const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
 const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
-export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
+const topicOf = (prompt: Prompt): string => (isPassing(prompt) ? 'passing' : prompt.kind);
+
+export function registerNotifications(desk: Desk, isQueueVisible: () => boolean): vscode.Disposable {
   const announced = new Map<string, Prompt[]>();
 
   function announce(team: Team): void {
     const before = announced.get(team.id) ?? [];
-    const prompts = desk.teams?.get(team.id) ? promptsOf(team) : [];
+    const prompts = desk.teams?.get(team.id) ? waitingFor(team) : [];
     announced.set(team.id, prompts);
     if (desk.followed.includes(team.id)) return;
-    for (const prompt of prompts.filter(({ key }) => !before.some((old) => old.key === key))) {
-      const text = `${team.state.name}: ${prompt.sentence}`;
-      if (isPassing(prompt)) {
-        const isFirst = prompt === prompts.find(isPassing);
-        if (isFirst && !isTreeVisible()) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
-      } else if (prompt.key !== 'paused-user' && !isLedByProgram(team, prompt)) {
-        offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
-      }
-    }
+    const worth = (prompt: Prompt): boolean => (isPassing(prompt) ? !isQueueVisible() : !isLedByProgram(team, prompt));
+    // More of what the user has been told of already is no news. The status bar counts it.
+    const news = prompts.filter((prompt) => worth(prompt) && !before.some((old) => topicOf(old) === topicOf(prompt)));
+    const prompt = news.find((one) => !isPassing(one)) ?? news[0];
+    if (!prompt) return;
+    const text = `${team.state.name}: ${prompt.sentence}`;
+    if (isPassing(prompt)) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
+    else offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
   }
 
   return vscode.Disposable.from(

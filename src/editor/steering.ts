@@ -4,6 +4,7 @@ import { refusalFor } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
 import { pause, resume } from '../team/budget';
+import type { Delivery } from '../team/events';
 import { isBusy } from '../team/merging/state';
 import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/names';
 import { reconsiderPause } from '../team/requests';
@@ -71,19 +72,22 @@ export async function sendMessage(
   team: Team,
   recipient: string,
   content: string,
-  delivery = 'wakeup',
+  { delivery, replyTo }: { delivery?: Delivery; replyTo?: string } = {},
 ): Promise<string> {
-  await desk.call(team, 'send_message', { recipient, content, delivery });
+  await desk.call(team, 'send_message', { recipient, content, delivery, reply_to: replyTo });
   const member = findMember(team.state, recipient);
   if (isGone(member)) return `${member.name} has ${member.life}. The message is kept, and wakes nothing.`;
-  return team.state.pause ? `Queued for ${member.name}. The team is paused.` : `Sent to ${member.name}.`;
+  if (team.state.pause) return `Queued for ${member.name}. The team is paused.`;
+  return delivery === 'quiet' ? `Queued for the next turn of ${member.name}.` : `Sent to ${member.name}.`;
 }
 
-export async function broadcast(desk: Desk, team: Team, content: string): Promise<string> {
-  await desk.call(team, 'broadcast_message', { content });
+export async function broadcast(desk: Desk, team: Team, content: string, delivery?: Delivery): Promise<string> {
+  await desk.call(team, 'broadcast_message', { content, delivery });
   const names = team.state.roster.filter((member) => !isGone(member)).map(({ name }) => name);
   return `Sent to ${names.join(', ') || LEAD}.`;
 }
+
+export const pausable = (teams: Team[]): Team[] => teams.filter(({ barrier, state }) => !barrier && !state.pause);
 
 export async function pauseTeam(team: Team): Promise<string> {
   await checkWritable(team).commit(USER, (change) => pause(change, { cause: 'user' }));

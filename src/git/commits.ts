@@ -55,6 +55,9 @@ export async function changesIn(git: Git, { from, to }: Patch, { renames = false
   return changes;
 }
 
+export const unifiedDiff = (git: Git, { from, to }: Patch): Promise<string> =>
+  git.line(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to]);
+
 /** A conflict that `carry` marked begins with the id of a commit, which tells it from a file that only shows markers. */
 const MARKER = '^<{7} [0-9a-f]{40}';
 

@@ -1,17 +1,25 @@
-// What the inbox and the extension host say to each other. Each side validates what it receives.
 import * as z from 'zod';
+import { list, openFile, person, ready, stretch, updateOf } from './page';
 
 const delivery = z.enum(['wakeup', 'quiet']);
 
 const message = z.object({
   id: z.string(),
-  from: z.string(),
-  to: z.string(),
+  from: person,
+  to: person,
   subject: z.string().optional(),
   content: z.string(),
+  /** Its content is longer than a row shows unless it is unfolded. */
+  isLong: z.boolean(),
   delivery,
   state: z.enum(['queued', 'delivered', 'seen']),
-  sentAt: z.string(),
+  sentAt: z.number(),
+  /** It is the user's to read, and they have not. */
+  isNew: z.boolean(),
+  /** The start of the message that it replies to. */
+  repliesTo: z.string().optional(),
+  /** How many more its thread has, if it began one. */
+  replies: z.int(),
 });
 
 /** Something that waits for the user. */
@@ -21,36 +29,58 @@ const prompt = z.object({
   sentence: z.string(),
   quote: z.string().optional(),
   isDiff: z.boolean(),
+  /** For a question, whose key is its message's id: who asks. */
+  asker: z.string().optional(),
   buttons: z.array(z.string()),
 });
 
 const team = z.object({
   id: z.string(),
-  /** Who can be written to. */
-  members: z.array(z.string()),
+  members: z.array(person),
   /** Why nothing can be sent, if so. */
   readOnly: z.string().optional(),
-  hasEarlier: z.boolean(),
+  /** How many messages are new to the user. */
+  unread: z.int(),
 });
 
-export const toInbox = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('no-team') }),
-  /** With `whole`, the messages replace those shown. Otherwise they are the new and the changed ones. */
-  z.object({ type: z.literal('mail'), team, whole: z.boolean(), messages: z.array(message) }),
-  z.object({ type: z.literal('queue'), prompts: z.array(prompt) }),
-  z.object({ type: z.literal('sent'), note: z.string() }),
-  z.object({ type: z.literal('not-sent'), reason: z.string() }),
-]);
+const parts = z.object({ team: team.nullable(), prompts: z.array(prompt), list: list.nullable() });
+
+export const filter = z.object({
+  /** Mail from or to this name. */
+  member: z.string().optional(),
+  /** Mail that its recipient had not seen when the filter was set, and all that has come since. */
+  unread: z.boolean(),
+  search: z.string(),
+  /** A message whose thread is shown, whatever the other fields say. */
+  thread: z.string().optional(),
+});
+
+export const outcome = z.object({ type: z.literal('outcome'), isSent: z.boolean(), text: z.string() });
+
+export const inboxUpdate = updateOf<InboxParts, InboxMessage>(parts.partial(), message);
 
 export const fromInbox = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ready') }),
-  z.object({ type: z.literal('show-earlier') }),
+  ready,
+  openFile,
+  z.object({ type: z.literal('want'), team: z.string(), filter, stretch: stretch.optional() }),
+  /** Without ids, all that is new. */
+  z.object({ type: z.literal('read'), team: z.string(), ids: z.array(z.string()).optional() }),
   z.object({ type: z.literal('press'), team: z.string(), prompt: z.string(), button: z.string() }),
-  z.object({ type: z.literal('send'), team: z.string(), to: z.string(), content: z.string(), delivery }),
+  z.object({
+    type: z.literal('send'),
+    team: z.string(),
+    /** Without a recipient, it is a broadcast. */
+    to: z.string().optional(),
+    content: z.string(),
+    delivery,
+    replyTo: z.string().optional(),
+  }),
 ]);
 
+export type Filter = z.infer<typeof filter>;
+export type FromInbox = z.infer<typeof fromInbox>;
 export type InboxMessage = z.infer<typeof message>;
+export type InboxParts = z.infer<typeof parts>;
 export type InboxPrompt = z.infer<typeof prompt>;
 export type InboxTeam = z.infer<typeof team>;
-export type ToInbox = z.infer<typeof toInbox>;
-export type FromInbox = z.infer<typeof fromInbox>;
+export type Outcome = z.infer<typeof outcome>;

@@ -1,32 +1,53 @@
-import '@vscode/codicons/dist/codicon.css';
 import { render, type VNode } from 'preact';
-import { useEffect, useReducer } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
+import { filter as filterSchema, inboxUpdate } from '../../src/view-messages/inbox';
+import type { InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
+import { usePicture, useSaved, type Picture } from '../channel';
+import { Announcement, Empty } from '../controls';
 import { Composer } from './composer';
-import { listen, savedDraft, saveDraft } from './host';
+import { draft as draftSchema, EMPTY_DRAFT, type Draft } from './draft';
+import { Filters, NO_FILTER } from './filters';
 import './inbox.css';
-import { MessageList } from './message-list';
+import { Mail } from './mail';
 import { Queue } from './queue';
-import { reduce } from './state';
 
-function Inbox(): VNode | null {
-  const [state, dispatch] = useReducer(reduce, { messages: [], prompts: [], draft: savedDraft() });
-  useEffect(() => listen(dispatch), []);
-  useEffect(() => saveDraft(state.draft), [state.draft]);
+function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxParts, InboxMessage> }): VNode {
+  const { prompts = [], list } = picture.parts;
+  const [filter, changeFilter] = useSaved(`${team.id}/filter`, filterSchema, NO_FILTER);
+  const [draft, changeDraft] = useSaved(`${team.id}/draft`, draftSchema, EMPTY_DRAFT);
+  const box = useRef<HTMLTextAreaElement>(null);
 
-  const { team, messages, prompts } = state;
-  if (team === undefined) return null;
-  if (team === null) return <p class="hint">The mail of a team's members shows here.</p>;
+  function reply(to: string, replyTo: Draft['replyTo']): void {
+    changeDraft({ to, replyTo, quiet: false });
+    box.current?.focus();
+  }
+
   return (
     <>
-      <Queue team={team.id} prompts={prompts} />
-      <MessageList key={team.id} messages={messages} hasEarlier={team.hasEarlier} />
+      <Queue team={team.id} prompts={prompts} onReply={reply} />
+      <main aria-label="Mail">
+        <Filters team={team} filter={filter} count={list?.count} onChange={changeFilter} />
+        <Mail team={team} filter={filter} list={list} rows={picture.rows} onFilter={changeFilter} onReply={reply} />
+      </main>
       {team.readOnly ? (
-        prompts.length === 0 && <footer class="hint">{team.readOnly}</footer>
+        prompts.length === 0 && <footer class="muted">{team.readOnly}</footer>
       ) : (
-        <Composer team={team} state={state} dispatch={dispatch} />
+        <Composer team={team} draft={draft} box={box} onChange={changeDraft} />
       )}
+      <Announcement text={prompts.at(-1)?.sentence ?? ''} />
     </>
   );
+}
+
+function Inbox(): VNode | null {
+  const picture = usePicture(inboxUpdate);
+  const { team } = picture.parts;
+  if (team) return <TeamInbox key={team.id} team={team} picture={picture} />;
+  return team === null ? (
+    <main>
+      <Empty icon="inbox">A team's mail shows here, with all that waits for you.</Empty>
+    </main>
+  ) : null;
 }
 
 render(<Inbox />, document.body);

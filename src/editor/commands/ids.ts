@@ -8,9 +8,11 @@ export type CommandId = `muster.${
   | 'sendMessage'
   | 'broadcast'
   | 'showInbox'
+  | 'showBoard'
   | 'showTasks'
   | 'showStatus'
   | 'pauseTeam'
+  | 'pauseAll'
   | 'resumeTeam'
   | 'shutdownTeam'
   | 'raiseBudget'
@@ -25,6 +27,7 @@ export type CommandId = `muster.${
   | 'reviewRequest'
   | 'dismissQuestion'
   | 'openTerminal'
+  | 'openTranscript'
   | 'interruptMember'
   | 'stopMember'
   | 'restartMember'
@@ -64,6 +67,7 @@ export type CommandId = `muster.${
   | 'takeOver'
   | 'reopenTeam'
   | 'repairTeam'
+  | 'getStarted'
   | 'showTeam'
   | 'showLog'}`;
 

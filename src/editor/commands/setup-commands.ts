@@ -8,16 +8,27 @@ import { MODEL_HOST } from '../../team/names';
 import { messageOf } from '../../team/refusal';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
+import { modelsInQuestion, rememberModel } from '../fallback-model';
 import { paragraphs, table } from '../texts/summaries';
-import { choose } from './asking';
+import { choose, type Choice } from './asking';
 import type { Commands } from './ids';
 
-/** Asks only where there is a choice. With no model and no agent, the model host's refusal says how to get either. */
-export async function askHost(env: Environment, title: string): Promise<string> {
+/**
+ * Asks only where there is a choice, and then also for the model if that would be the next question. With no model and
+ * no agent, the model host's refusal says how to get either.
+ */
+export async function askHost({ env, context }: Desk, title: string): Promise<string> {
   const usable = await usableHosts(env);
   if (usable.every(([name]) => name === MODEL_HOST)) return MODEL_HOST;
-  const choices = usable.map(([name, host]) => ({ label: host.title, description: name, value: name }));
-  return choose(title, choices, '');
+  const models = env.settings().defaultModel ? [] : await modelsInQuestion(context.globalState, env.models);
+  const choices = usable.flatMap(([host, { title: label }]): Choice<{ host: string; model?: string }>[] =>
+    host === MODEL_HOST && models.length > 1
+      ? models.map(({ name, ref }) => ({ label: name, description: ref, value: { host, model: ref } }))
+      : [{ label, description: host, value: { host } }],
+  );
+  const { host, model } = await choose(title, choices, '');
+  if (model !== undefined) await rememberModel(context.globalState, model);
+  return host;
 }
 
 /** Asks only where there are role files. */

@@ -2,8 +2,7 @@ import type { Team } from '../../engine/team';
 import { ANYONE } from '../../team/names';
 import { isGone, isHosted } from '../../team/state';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
-import { statusText, taskMarkdown } from '../texts/summaries';
+import { statusText } from '../texts/summaries';
 import { askTask, askText, choose, type Choice } from './asking';
 import type { Commands, Target } from './ids';
 
@@ -21,7 +20,7 @@ async function askOwner(team: Team, target: Target): Promise<{ owner?: string }>
   return { owner: target.member ?? (await choose('Who should do it?', choices, '')) };
 }
 
-export function taskCommands(desk: Desk, documents: Documents): Commands {
+export function taskCommands(desk: Desk): Commands {
   const update =
     (title: string, action: string, askMore?: typeof askOwner) =>
     async (target: Target): Promise<void> => {
@@ -40,11 +39,6 @@ export function taskCommands(desk: Desk, documents: Documents): Commands {
       const team = await desk.team(target.team);
       const subject = target.text ?? (await askText({ title: 'Add Task', prompt: 'What is to be done?' }));
       await desk.call(team, 'team_task_create', { subject, ...(await askOwner(team, target)) });
-    },
-    async 'muster.openTask'(target) {
-      const team = await desk.shown(target.team);
-      const task = await askTask(team, target, 'Open Task');
-      await documents.showMarkdown(`${team.id}/${task.id}.md`, taskMarkdown(team.state, task));
     },
     'muster.reassignTask': update('Assign Task', 'reassign', askOwner),
     'muster.completeTask': update('Complete Task', 'complete'),

@@ -42,7 +42,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
     const needsLead = !lead || isGone(lead) || (given.state.origin === 'user' && !isHosted(lead));
     const host =
-      target.host ?? (needsLead && target.text === undefined ? await askHost(desk.env, 'Who should lead?') : undefined);
+      target.host ?? (needsLead && target.text === undefined ? await askHost(desk, 'Who should lead?') : undefined);
     const team = await submitGoal(teams, { text, host, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
     say(steering.costNotice(team));
@@ -81,16 +81,19 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       const prompt =
         target.text ?? (await askText({ title, prompt: 'Its first message. Leave this empty to keep it idle.' }));
       const host =
-        target.host ?? (target.text === undefined ? await askHost(desk.env, `Where should ${name} run?`) : undefined);
+        target.host ?? (target.text === undefined ? await askHost(desk, `Where should ${name} run?`) : undefined);
       say(await steering.spawnTeammate(desk, team, name, prompt, { host, role }));
     },
     async 'muster.sendMessage'(target) {
       const team = steering.checkWritable(await desk.team(target.team));
       const { name } = await askMember(team, target, 'Send Message');
-      const question = team.state.questions.get(name)?.content;
+      const question = team.state.questions.get(name);
       const text =
-        target.text ?? (await askText({ title: `Message to ${name}`, prompt: question && inWidget(question) }));
-      vscode.window.setStatusBarMessage(await steering.sendMessage(desk, team, name, text), 5000);
+        target.text ?? (await askText({ title: `Message to ${name}`, prompt: question && inWidget(question.content) }));
+      vscode.window.setStatusBarMessage(
+        await steering.sendMessage(desk, team, name, text, { replyTo: question?.id }),
+        5000,
+      );
     },
     async 'muster.broadcast'(target) {
       const team = steering.checkWritable(await desk.team(target.team));
@@ -107,6 +110,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       await documents.showMarkdown(`${team.id}/Tasks.md`, tasksMarkdown(team.state));
     },
     'muster.pauseTeam': async (target) => steering.pauseTeam(await desk.team(target.team)),
+    'muster.pauseAll': async () => Promise.all(steering.pausable((await desk.open()).all()).map(steering.pauseTeam)),
     'muster.resumeTeam': async (target) => steering.resumeTeam(await desk.team(target.team)),
     async 'muster.raiseBudget'(target) {
       const team = steering.checkWritable(await desk.team(target.team));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Team } from '../../engine/team';
+import type { Diff } from '../../engine/workshop/review';
 import { Refusal } from '../../team/refusal';
 import type { Task } from '../../team/state';
 import type { Desk } from '../desk';
@@ -25,17 +26,19 @@ export type ChangeFile = z.infer<typeof changeFile>;
 
 export const changeFileOf = ({ query }: vscode.Uri): ChangeFile => changeFile.parse(JSON.parse(query));
 
+export function changeUri(team: Team, task: Task | undefined, diff: Diff, path: string, revision: string): vscode.Uri {
+  const file: ChangeFile = { team: team.id, task: task?.id, path, revision, newer: diff.to };
+  return vscode.Uri.file(join(diff.folder, path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
+}
+
 export async function openChange(team: Team, task: Task | undefined): Promise<void> {
-  const { from, to, folder, changes } = await team.workshop.review.diff(task);
+  const diff = await team.workshop.review.diff(task);
+  const { from, to, folder, changes } = diff;
   if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
-  const uriOf = (path: string, revision: string): vscode.Uri => {
-    const file: ChangeFile = { team: team.id, task: task?.id, path, revision, newer: to };
-    return vscode.Uri.file(join(folder, path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
-  };
   const resources = changes.map(({ path, oldPath, isDeleted }) => [
     vscode.Uri.file(join(folder, path)),
-    oldPath === undefined ? undefined : uriOf(oldPath, from),
-    isDeleted ? undefined : uriOf(path, to),
+    oldPath === undefined ? undefined : changeUri(team, task, diff, oldPath, from),
+    isDeleted ? undefined : changeUri(team, task, diff, path, to),
   ]);
   const title = oneLine(task ? `${task.id}: ${task.subject}` : team.state.name, 60);
   await vscode.commands.executeCommand('vscode.changes', title, resources);

@@ -16,6 +16,9 @@ const MAX_SIDE_BY_SIDE = 3;
 export const terminalLocation = (setting: PlacementSetting): vscode.TerminalOptions['location'] =>
   setting === 'editor' ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : vscode.TerminalLocation.Panel;
 
+export const terminalIcon = (color: string | undefined): vscode.ThemeIcon =>
+  new vscode.ThemeIcon('organization', color === undefined ? undefined : new vscode.ThemeColor(color));
+
 /** The first terminal that passes `test`, now or as it opens. */
 function findTerminal(test: (terminal: vscode.Terminal) => boolean | Promise<boolean>): Promise<vscode.Terminal> {
   return new Promise((resolve, reject) => {
@@ -54,7 +57,7 @@ function renameWhenActive(terminal: vscode.Terminal, name: string): void {
 }
 
 /** `parentTerminal` works only for a parent that was made in the same tick, so this takes the editor's own command. */
-async function split(parent: vscode.Terminal, { title, cwd, argv }: Opening): Promise<vscode.Terminal> {
+async function split(parent: vscode.Terminal, { title, color, cwd, argv }: Opening): Promise<vscode.Terminal> {
   const [executable, ...args] = argv;
   const before = [...vscode.window.terminals];
   parent.show(true);
@@ -64,7 +67,7 @@ async function split(parent: vscode.Terminal, { title, cwd, argv }: Opening): Pr
       executable,
       args,
       cwd,
-      icon: { id: 'organization' },
+      icon: { id: 'organization', color: color && { id: color } },
       isExtensionOwnedTerminal: true,
     },
     location: vscode.TerminalLocation.Panel,
@@ -90,7 +93,7 @@ export function editorPlacement(): Placement {
       const isOnly = vscode.window.terminals.length === 0;
       const terminal = vscode.window.createTerminal({
         name: inWidget(opening.title),
-        iconPath: new vscode.ThemeIcon('organization'),
+        iconPath: terminalIcon(opening.color),
         location: terminalLocation(where),
         cwd: opening.cwd,
         shellPath,

@@ -1,12 +1,13 @@
 // The terminals of members that have no interface of their own: one each, at most.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
+import { colorIdOf } from '../../team/colors';
 import { isGone, type Member } from '../../team/state';
 import { terminalTitle } from '../../team/views';
 import type { Desk } from '../desk';
 import type { EditorSettings } from '../settings';
 import { inWidget } from '../texts/plain';
-import { terminalLocation } from './editor-placement';
+import { terminalIcon, terminalLocation } from './editor-placement';
 import { MemberScreen } from './member-screen';
 
 export class MemberTerminals {
@@ -35,7 +36,7 @@ export class MemberTerminals {
       this.terminals.get(key) ??
       vscode.window.createTerminal({
         name: inWidget(terminalTitle(team.state, name)),
-        iconPath: new vscode.ThemeIcon('organization'),
+        iconPath: terminalIcon(colorIdOf(team.state, name)),
         location: terminalLocation(this.settings().terminal),
         pty: new MemberScreen(this.desk, team, name, () => this.terminals.delete(key)),
       });

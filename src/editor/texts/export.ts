@@ -15,7 +15,7 @@ export function exportMarkdown(team: Team): string {
       paragraphs(`## Goal ${index + 1}`, codeBlock(text), report && `Report:\n\n${codeBlock(report)}`),
     ),
     '## Tasks',
-    ...boardOf(state).map((task) => taskMarkdown(state, task, '###')),
+    ...boardOf(state).map((task) => taskMarkdown(state, task)),
     '## Messages',
     ...state.messages.map(messageMarkdown),
   ];

@@ -173,6 +173,9 @@ export function promptsOf(team: Team): Prompt[] {
   }));
 }
 
+/** A team that the user has paused is not waiting for them. */
+export const waitingFor = (team: Team): Prompt[] => promptsOf(team).filter(({ key }) => key !== 'paused-user');
+
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Prompt, 'buttons' | 'target'> {
   const [prompt] = team?.restriction ? promptsOf(team) : [];

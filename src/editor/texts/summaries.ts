@@ -1,8 +1,10 @@
 // A team, its board and its mail as Markdown, for chat, the palette and exports.
 import type { Team } from '../../engine/team';
+import { scopeWarnings } from '../../team/board';
 import { ANYONE, MODEL_HOST } from '../../team/names';
-import { openBlockers, type Message, type Task, type TeamState } from '../../team/state';
-import { taskView, teamView, type MemberView } from '../../team/views';
+import { isReady, openBlockers, type Message, type Task, type TeamState } from '../../team/state';
+import { teamView, type MemberView } from '../../team/views';
+import type { Stage } from '../../view-messages/board';
 import { codeBlock, inMarkdown } from './plain';
 import { verdictText } from './results';
 import { budgetParts, spendText } from './spending';
@@ -33,6 +35,16 @@ export function taskStanding(state: TeamState, task: Task): string {
   return blockers.length > 0 ? `blocked by ${blockers.join(', ')}` : 'ready';
 }
 
+export function stageOf(state: TeamState, task: Task): Stage {
+  if (task.status === 'pending') return isReady(state, task) ? 'ready' : 'blocked';
+  return task.status === 'in_progress' ? 'working' : task.status === 'verifying' ? 'checking' : 'done';
+}
+
+export function progressOf({ tasks, deletedTasks, openTasks }: TeamState): { completed: number; total: number } {
+  const total = tasks.size - deletedTasks;
+  return { completed: total - openTasks.size, total };
+}
+
 export const ownerText = ({ owner }: Task): string =>
   owner === ANYONE ? 'first free teammate' : (owner ?? 'unassigned');
 
@@ -41,14 +53,14 @@ export const boardOf = (state: TeamState): Task[] =>
 
 export function statusMarkdown(team: Team): string {
   const { state } = team;
-  const tasks = boardOf(state).length;
+  const { completed, total } = progressOf(state);
   const rows = state.roster.map((member) => {
     const view = team.viewOf(member);
     return [view.name, statusText(view), view.task ?? '', modelText(view), spendText(member.spend)];
   });
   const [requests = '', ...more] = budgetParts(team);
   return paragraphs(
-    `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${tasks - state.openTasks.size} of ${tasks} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
+    `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${completed} of ${total} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
     table(['Member', 'Status', 'Task', 'Model', 'Used in all'], rows),
     ...state.roster.map((member) => inMarkdown(notAppliedText(team.viewOf(member)) ?? '', 1000)),
   );
@@ -64,24 +76,25 @@ export function tasksMarkdown(state: TeamState): string {
   return rows.length > 0 ? table(['Task', 'Subject', 'Owner', 'Status'], rows) : 'The board is empty.';
 }
 
-export function taskMarkdown(state: TeamState, task: Task, heading = '#'): string {
-  const { id, subject, description, result, revision, blockedBy, writeScopes, warnings, verdict } = taskView(
-    state,
-    task,
-  );
-  const facts = [
-    `Status: ${taskStanding(state, task)} (revision ${revision})`,
-    `Owner: ${ownerText(task)}`,
-    task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
-    blockedBy.length > 0 && `Depends on: ${blockedBy.join(', ')}`,
-    writeScopes.length > 0 && `Writes: ${writeScopes.join(', ')}`,
-    ...warnings.map((warning) => `Warning: ${warning}`),
-  ];
+export function taskFacts(state: TeamState, task: Task): [name: string, value: string][] {
+  const facts = {
+    Status: taskStanding(state, task),
+    Owner: ownerText(task),
+    Cost: task.spend.requests > 0 ? spendText(task.spend) : '',
+    'Depends on': task.blockedBy.join(', '),
+    Writes: task.writeScopes.join(', '),
+  };
+  return Object.entries(facts).filter(([, value]) => value);
+}
+
+export function taskMarkdown(state: TeamState, task: Task): string {
+  const { id, subject, description, result, verdict } = task;
+  const facts = [...taskFacts(state, task), ...scopeWarnings(state, task).map((warning) => ['Warning', warning])];
   return paragraphs(
-    `${heading} ${id}: ${inMarkdown(subject)}`,
-    facts.flatMap((fact) => (fact ? [`- ${inMarkdown(fact, 1000)}`] : [])).join('\n'),
+    `### ${id}: ${inMarkdown(subject)}`,
+    facts.map((fact) => `- ${inMarkdown(fact.join(': '), 1000)}`).join('\n'),
     description && codeBlock(description),
-    result && `Result:\n\n${codeBlock(result)}`,
+    result ? `Result:\n\n${codeBlock(result)}` : undefined,
     verdict && inMarkdown(verdict.summary, 1000),
     verdict?.output && codeBlock(verdict.output),
   );

@@ -1,13 +1,23 @@
 import type { Team } from '../../engine/team';
+import { colorIdOf } from '../../team/colors';
 import type { Todo } from '../../team/events';
 import { LEAD, MODEL_HOST } from '../../team/names';
-import { isGone, isHosted, jobsOf, type Job, type Member } from '../../team/state';
-import type { MemberStatus } from '../../team/views';
+import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../team/state';
+import { doingText, iconOf, shownView } from '../texts/members';
 import { spendText } from '../texts/spending';
-import { modelText, notAppliedText, statusText } from '../texts/summaries';
-import { row, type Look, type Row } from './row';
+import { modelText, notAppliedText } from '../texts/summaries';
+import { row, type Row } from './row';
 
 const MAX_RESTING_SUBAGENTS = 20;
+
+/** As in "1 failed, 3 working, 2 idle". */
+function rosterText(team: Team): string {
+  const statuses = team.state.roster.filter(isHosted).map((member) => shownView(team, member).status);
+  return ['failed', 'waiting', 'working', 'starting', 'idle', 'stopped']
+    .map((status) => `${statuses.filter((one) => one === status).length} ${status}`)
+    .filter((part) => !part.startsWith('0'))
+    .join(', ');
+}
 
 export const membersRow = (team: Team): Row =>
   row(
@@ -16,24 +26,17 @@ export const membersRow = (team: Team): Row =>
     {
       id: 'members',
       label: 'Members',
-      description: String(team.state.roster.length),
+      description: rosterText(team),
       context: 'members',
       children: team.state.roster.map((member) => memberRow(team, member)),
     },
   );
 
-const MEMBER_ICONS: Record<MemberStatus, Look['icon']> = {
-  starting: ['loading~spin'],
-  working: ['sync~spin', 'charts.blue'],
-  waiting: ['watch', 'list.warningForeground'],
-  idle: ['circle-large-outline'],
-  failed: ['error', 'list.errorForeground'],
-  stopped: ['circle-slash', 'disabledForeground'],
-};
-
 function memberRow(team: Team, member: Member): Row {
   const view = team.viewOf(member);
-  const { name, role, description, status, task, unread, parent } = view;
+  const { name, role, description, status, parent } = view;
+  // What it is answering now does not count.
+  const unread = inboxOf(team.state, name).queued.size;
   const commands = jobsOf(team.state, name).filter(({ subagent }) => subagent === undefined);
   const children = [
     ...member.todos.map((todo, index) => todoRow(team, todo, `${name}/${index}`)),
@@ -44,7 +47,7 @@ function memberRow(team: Team, member: Member): Row {
   ];
   const hasChildren = children.length > 0;
   const kind = parent !== undefined ? 'subagent' : name === LEAD ? 'lead' : 'teammate';
-  const doing = isHosted(member) ? statusText(view) : 'led from outside';
+  const doing = doingText(team, member);
   return row(
     team,
     { member: name },
@@ -53,7 +56,6 @@ function memberRow(team: Team, member: Member): Row {
       label: name,
       description: [
         parent !== undefined && description,
-        task,
         doing,
         unread > 0 && `${unread} unread`,
         view.notApplied && 'role partly applied',
@@ -70,9 +72,9 @@ function memberRow(team: Team, member: Member): Row {
         isHosted(member) && `Used: ${spendText(member.spend)}`,
         view.result && `Last result: ${view.result}`,
       ],
-      icon: isHosted(member) ? MEMBER_ICONS[status] : ['account'],
+      icon: [iconOf(team, member), status === 'failed' ? 'list.errorForeground' : colorIdOf(team.state, name)],
       context: `member ${kind} ${isGone(member) ? 'gone' : team.state.working.has(member) ? 'busy' : 'idle'}${view.host === MODEL_HOST ? ' session' : ''}${isHosted(member) ? ' hosted' : ''}`,
-      onClick: isHosted(member) ? 'muster.openTerminal' : undefined,
+      onClick: isHosted(member) ? (team.barrier ? 'muster.openTranscript' : 'muster.openTerminal') : undefined,
       children: hasChildren ? children : undefined,
     },
   );

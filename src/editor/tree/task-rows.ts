@@ -1,25 +1,31 @@
 import type { Team } from '../../engine/team';
-import { scopeWarnings } from '../../team/board';
+import { inBoardOrder, scopeWarnings } from '../../team/board';
+import { colorIdOf } from '../../team/colors';
 import { isBack } from '../../team/merging/state';
 import { isReady, type Task } from '../../team/state';
+import type { Stage } from '../../view-messages/board';
 import { verdictText } from '../texts/results';
 import { spendText } from '../texts/spending';
-import { boardOf, ownerText, taskStanding } from '../texts/summaries';
+import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../texts/summaries';
 import { OUTCOME_ICONS } from './change-row';
 import { row, type Look, type Row } from './row';
 
 const MAX_TASK_ROWS = 500;
+const STAGE_ORDER: Stage[] = ['working', 'checking', 'ready', 'blocked', 'done'];
 
 export function tasksRow(team: Team): Row {
   const { state } = team;
-  const total = state.tasks.size - state.deletedTasks;
-  const shown = (total > MAX_TASK_ROWS ? [...state.openTasks] : boardOf(state)).slice(0, MAX_TASK_ROWS);
-  const rest: Look = { id: 'more', label: `Show all ${total} tasks`, icon: ['ellipsis'], onClick: 'muster.showTasks' };
+  const { completed, total } = progressOf(state);
+  const rank = (task: Task): number => (isBack(task) ? -1 : STAGE_ORDER.indexOf(stageOf(state, task)));
+  const shown = inBoardOrder(total > MAX_TASK_ROWS ? state.openTasks : boardOf(state))
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, MAX_TASK_ROWS);
+  const rest: Look = { id: 'more', label: `Show all ${total} tasks`, icon: ['ellipsis'], onClick: 'muster.showBoard' };
   const children = [
     ...shown.map((task) => taskRow(team, task)),
     ...(shown.length < total ? [row(team, {}, rest)] : []),
   ];
-  const description = total > 0 ? `${total - state.openTasks.size} of ${total} completed` : 'none';
+  const description = total > 0 ? `${completed} of ${total} completed` : 'none';
   return row(team, {}, { id: 'tasks', label: 'Tasks', description, context: 'tasks', children });
 }
 
@@ -32,7 +38,7 @@ function taskRow(team: Team, task: Task): Row {
     if (task.status === 'completed') return task.verdict ? OUTCOME_ICONS[task.verdict.outcome] : OUTCOME_ICONS.passed;
     if (task.status === 'verifying') return ['beaker', 'charts.blue'];
     if (isBack(task)) return OUTCOME_ICONS.failed;
-    if (task.status !== 'pending') return ['play-circle', 'charts.blue'];
+    if (task.status !== 'pending') return ['play-circle', colorIdOf(state, task.owner ?? '')];
     return [isReady(state, task) ? 'circle-large-outline' : 'lock'];
   };
   return row(

@@ -16,7 +16,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   const children = [
     ...promptsOf(team).map((prompt) => promptRow(team, prompt)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
-    ...(state.roster.length > 0 ? [...changeRows(team), membersRow(team), tasksRow(team), spendRow(team)] : []),
+    ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
   ];
   return row(
     team,

@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import type { Desk } from '../desk';
+import { isAnyoneBusy } from '../texts/members';
 import { count } from '../texts/plain';
-import { promptsOf } from '../texts/prompts';
+import { waitingFor } from '../texts/prompts';
 import { throttle } from '../throttle';
 import type { Row } from './row';
 import { teamRow } from './team-row';
 
 /** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
 const REFRESH_MS = 250;
+/** For the times that members have been busy. */
+const TICK_MS = 2000;
 
 const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
 
@@ -32,11 +35,12 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
   const changes = new vscode.EventEmitter<Row[] | undefined>();
   let roots: Row[] = [];
 
-  /** The selected team, then every other that is not archived. */
+  /** The selected team and every other that is not archived. Those that need the user come first. */
   function listed(): Team[] {
     const selected = desk.teams?.selected;
     const others = desk.teams?.all().filter((team) => team !== selected && !team.state.archived) ?? [];
-    return selected ? [selected, ...others] : others;
+    const isCalm = (team: Team): number => Number(waitingFor(team).length === 0);
+    return (selected ? [selected, ...others] : others).sort((a, b) => isCalm(a) - isCalm(b));
   }
   const latestRows = (): Row[] => listed().map((team) => teamRow(team, team === desk.teams?.selected));
 
@@ -53,9 +57,8 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
     },
   });
 
-  const refresh = throttle(REFRESH_MS, () => {
-    const prompts = listed().flatMap(promptsOf);
-    const waiting = prompts.filter(({ key }) => key !== 'paused-user').length;
+  const refresh: () => void = throttle(REFRESH_MS, () => {
+    const waiting = listed().flatMap(waitingFor).length;
     view.badge = { value: waiting, tooltip: `${count(waiting, 'thing')} waiting for you` };
     if (!view.visible) return;
     const latest = latestRows();
@@ -63,18 +66,14 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
     if (idsOf(latest) !== idsOf(roots)) changes.fire(undefined);
     else roots = reconcile(roots, latest, changed);
     if (changed.length > 0) changes.fire(changed);
+    if (listed().some(isAnyoneBusy)) tick();
   });
+  const tick = throttle(TICK_MS, refresh);
   desk.context.subscriptions.push(
     view,
     view.onDidChangeVisibility(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire(undefined)),
-    desk.onChange(refresh),
-    desk.onProgress(({ text }) => {
-      if (text === undefined) refresh();
-    }),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('muster')) refresh();
-    }),
+    desk.onDisplayChange(refresh),
   );
   return view;
 }

@@ -1,5 +1,13 @@
 // What the user can do with a team's result.
-import { authorOfLine, carry, changesIn, contentOf, lastAuthorOf, type FileChange } from '../../git/commits';
+import {
+  authorOfLine,
+  carry,
+  changesIn,
+  contentOf,
+  lastAuthorOf,
+  unifiedDiff,
+  type FileChange,
+} from '../../git/commits';
 import { branchNameFor, createBranch, forget, slug } from '../../git/refs';
 import type { Patch } from '../../team/merging/events';
 import { isBusy, isFailure, type TeamResult } from '../../team/merging/state';
@@ -38,6 +46,10 @@ export class Review {
     const { git } = await this.site.repository();
     const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
     return { from, to, folder: git.folder, changes: await changesIn(git, { from, to }, { renames: true }) };
+  }
+
+  async diffText(task: Task): Promise<string> {
+    return unifiedDiff((await this.site.repository()).git, await this.patchOf(task));
   }
 
   async contentOf(revision: string, path: string): Promise<Buffer> {

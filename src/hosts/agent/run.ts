@@ -10,6 +10,7 @@ import { loseAgent, noteRelaunch } from '../../team/agent-turns';
 import { MUSTER } from '../../team/names';
 import { messageOf } from '../../team/refusal';
 import { isTurnUntouched, type Member } from '../../team/state';
+import { colorIdOf } from '../../team/colors';
 import { terminalTitle } from '../../team/views';
 import type { Toolbox } from '../../tools/toolbox';
 import { agentPrompt } from '../briefing';
@@ -176,7 +177,15 @@ export class AgentRun {
       isRunning,
       openPane: async (given) => {
         const program = { ...given, env: { ...given.env, ...env } };
-        this.watch(await around.panes.open({ folder, title: this.title, cwd, program }));
+        this.watch(
+          await around.panes.open({
+            folder,
+            title: this.title,
+            color: colorIdOf(team.state, member.name),
+            cwd,
+            program,
+          }),
+        );
       },
       pressEscape: async () => this.pane?.pressEscape(),
       showTranscript: () => around.showTranscript(team, member),

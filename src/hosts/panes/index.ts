@@ -25,7 +25,7 @@ export function createPanes(options: {
   const placements = allPlacements(editor, env);
 
   return {
-    async open({ folder, title, cwd, program }) {
+    async open({ folder, title, color, cwd, program }) {
       if (!existsSync(cwd)) throw new Error(`The agent's folder ${cwd} does not exist. Restore it, and try again.`);
       const setting = options.placement();
       const where = setting === 'external' ? await placements.detect() : setting;
@@ -48,7 +48,7 @@ export function createPanes(options: {
         const link = await awaitLauncher(launch, async () => {
           await writeFile(paneFile(folder), JSON.stringify({ where, address: launch.address }), { mode: 0o600 });
           await writeFile(launchFile(folder, id), JSON.stringify(launch), { mode: 0o600 });
-          await placement.open({ title: printable(title), cwd, argv });
+          await placement.open({ title: printable(title), color, cwd, argv });
         });
         if (link) return paneOf(link, where, placement);
         throw new Error(`The agent's terminal (${where}) did not start. Try again, or change muster.terminal.`);

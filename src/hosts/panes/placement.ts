@@ -14,6 +14,8 @@ export type PlacementSetting = Where | 'external';
 export interface Opening {
   /** One line with no control characters, but otherwise any text. */
   title: string;
+  /** The id of a theme colour, for a terminal in the editor. */
+  color?: string;
   cwd: string;
   /** To be run as it is, with no shell. */
   argv: [string, ...string[]];

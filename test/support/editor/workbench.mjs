@@ -1,6 +1,7 @@
 // The editor's window as a user sees it. Every selector of VS Code's own is in this file.
 //
 // What can be seen is a Playwright locator, to `waitFor()`, read or click. `text` is a substring or a RegExp.
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** The editor draws many spaces as no-break spaces. */
 const plain = (text) => text.replaceAll('\u00a0', ' ');
@@ -207,6 +208,33 @@ export class Workbench {
   /** The inside of a webview. With several on show, `index` counts them in the order that they were opened. */
   webview(index = 0) {
     return this.page.locator('iframe.webview.ready:visible').nth(index).contentFrame().frameLocator('#active-frame');
+  }
+
+  /** The inside of one of Muster's own pages, by its title: Inbox, Board or Transcript. */
+  async view(title) {
+    for (const deadline = Date.now() + 90_000; Date.now() < deadline; await sleep(100)) {
+      for (const frame of this.page.frames()) {
+        const isIt = ({ body, title: its }, wanted) => its === wanted && body.querySelector('main') !== null;
+        if (await frame.evaluate(`(${isIt})(document, ${JSON.stringify(title)})`).catch(() => false)) return frame;
+      }
+    }
+    throw new Error(`No page has the title ${title}`);
+  }
+
+  /** An item in the status bar, by its text. */
+  statusItem(text) {
+    return this.page.locator('.statusbar-item', { hasText: text });
+  }
+
+  /** Drags the `edge` of a part of the window, such as `.part.sidebar`, until it is at `position`. */
+  async resize(part, edge, position) {
+    const { mouse } = this.page;
+    const { x, y, width } = await this.page.locator(part).boundingBox();
+    const from = { left: [x, y + 200], right: [x + width, y + 200], top: [x + width / 2, y] }[edge];
+    await mouse.move(...from);
+    await mouse.down();
+    await mouse.move(...(edge === 'top' ? [from[0], position] : [position, from[1]]), { steps: 3 });
+    await mouse.up();
   }
 
   /** The screen of the terminal on show, once it has `text`. */

@@ -1,0 +1,43 @@
+// Bringing a view forward.
+import * as vscode from 'vscode';
+import { isHosted } from '../../team/state';
+import type { Desk } from '../desk';
+import { BoardPanel } from '../pages/board-panel';
+import { TranscriptPanels } from '../pages/transcript-panels';
+import { askMember, askTask } from './asking';
+import type { Commands, Target } from './ids';
+
+export function viewCommands(desk: Desk): Commands {
+  const board = new BoardPanel(desk);
+  const transcripts = new TranscriptPanels(desk);
+
+  /** The inbox and the board show the selected team. */
+  async function select({ team }: Target): Promise<void> {
+    if (team !== undefined) (await desk.open()).select(await desk.team(team));
+  }
+
+  return {
+    'muster.showTeam': () => vscode.commands.executeCommand('muster.team.focus'),
+    async 'muster.showInbox'(target) {
+      await select(target);
+      await vscode.commands.executeCommand('muster.inbox.focus');
+    },
+    async 'muster.showBoard'(target) {
+      await select(target);
+      board.show();
+    },
+    async 'muster.openTask'(target) {
+      const team = await desk.shown(target.team);
+      const { id } = await askTask(team, target, 'Open Task');
+      await select(target);
+      board.show({ team: team.id, task: id });
+    },
+    async 'muster.openTranscript'(target) {
+      const team = await desk.shown(target.team);
+      const { name } = await askMember(team, target, 'Open Transcript', isHosted);
+      transcripts.show({ team: team.id, member: name });
+    },
+    'muster.getStarted': () =>
+      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${desk.context.extension.id}#start`),
+  };
+}

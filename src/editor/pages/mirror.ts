@@ -1,0 +1,50 @@
+import type { List, Stretch, Update } from '../../view-messages/page';
+
+/** All that a page is to show. */
+export interface Picture<Parts, Row> {
+  parts: Parts;
+  rows: Iterable<[key: string, row: Row]>;
+}
+
+/** Knows what a page holds, so that it is sent only what has changed. */
+export class Mirror<Parts extends object, Row> {
+  private readonly parts = new Map<string, string>();
+  private rows = new Map<string, string>();
+
+  update(picture: Picture<Parts, Row>): Update<Parts, Row> | undefined {
+    const isWhole = this.parts.size === 0;
+    const parts: Partial<Parts> = {};
+    for (const name in picture.parts) {
+      const json = JSON.stringify(picture.parts[name]);
+      if (json !== this.parts.get(name)) parts[name] = picture.parts[name];
+      this.parts.set(name, json);
+    }
+
+    const held = this.rows;
+    const rows: Update<Parts, Row>['rows'] = [];
+    this.rows = new Map();
+    for (const [key, row] of picture.rows) {
+      const json = JSON.stringify(row);
+      if (json !== held.get(key)) rows.push([key, row]);
+      this.rows.set(key, json);
+    }
+    for (const key of held.keys()) if (!this.rows.has(key)) rows.push([key, null]);
+    return rows.length + Object.keys(parts).length > 0 ? { type: 'update', isWhole, parts, rows } : undefined;
+  }
+}
+
+/** A list opens at its end, so that is what a page gets until it asks for a stretch of this list. */
+const OPENING_ROWS = 25;
+
+export function rowsOf<Row>(
+  { id, count }: List,
+  wanted: Stretch | undefined,
+  rowAt: (index: number, isUnfolded: boolean) => Row,
+): [string, Row][] {
+  const opening: Stretch = { list: id, from: Math.max(0, count - OPENING_ROWS), to: count, unfolded: [] };
+  const { from, to, unfolded } = wanted?.list === id ? wanted : opening;
+  return Array.from({ length: Math.min(to, count) - from }, (_, at) => [
+    String(from + at),
+    rowAt(from + at, unfolded.includes(from + at)),
+  ]);
+}

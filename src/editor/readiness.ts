@@ -1,0 +1,31 @@
+// Tells the welcome view and the walkthrough whether there is a team, and whether anything could lead one.
+import * as vscode from 'vscode';
+import { usableHosts } from '../engine/admission';
+import type { Desk } from './desk';
+import { throttle } from './throttle';
+
+/** The editor does not announce every model that arrives, so a view that says there is none looks again. */
+const LOOK_AGAIN_MS = 2000;
+
+/** Listing models starts their providers, so this looks only while the welcome view shows. */
+export function watchReadiness(desk: Desk, tree: vscode.TreeView<unknown>): vscode.Disposable {
+  async function look(): Promise<void> {
+    if (!tree.visible || desk.teams?.selected) return;
+    const hasModel = (await usableHosts(desk.env)).length > 0;
+    await vscode.commands.executeCommand('setContext', 'muster.hasNoModel', !hasModel);
+    if (!hasModel) lookLater();
+  }
+  const lookNow = (): void => void look().catch((error: unknown) => desk.env.log.warn(String(error)));
+  const lookLater = throttle(LOOK_AGAIN_MS, lookNow);
+
+  lookNow();
+  return vscode.Disposable.from(
+    tree.onDidChangeVisibility(lookNow),
+    vscode.lm.onDidChangeChatModels(lookNow),
+    desk.onChange(({ events }) => {
+      if (events) return;
+      void vscode.commands.executeCommand('setContext', 'muster.hasTeam', desk.teams?.selected !== undefined);
+      lookNow();
+    }),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Card } from '../../src/view-messages/board';
+
+type Step = Pick<Card, 'id' | 'stage' | 'blockedBy'>;
+
+/**
+ * The chain of dependencies with the most unfinished tasks, and among those the longest, from first to last. No team can
+ * finish sooner than it takes. Without a dependency there is none.
+ */
+export function criticalPath(cards: Step[]): string[] {
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  const chains = new Map<string, { weight: number; before?: string }>();
+  const weightOf = (id: string | undefined): number => chains.get(id ?? '')?.weight ?? 0;
+  const heaviest = (ids: string[]): string | undefined =>
+    ids.reduce((best, id) => (weightOf(id) > weightOf(best) ? id : best), ids[0]);
+
+  // With a stack of its own, because a chain can be 10,000 tasks long.
+  const stack = [...cards];
+  for (let card; (card = stack.at(-1));) {
+    const unweighed = card.blockedBy.flatMap((id) => (chains.has(id) ? [] : (byId.get(id) ?? [])));
+    if (unweighed.length > 0) {
+      stack.push(...unweighed);
+      continue;
+    }
+    const before = heaviest(card.blockedBy);
+    chains.set(card.id, { weight: weightOf(before) + (card.stage === 'done' ? 1 : cards.length + 1), before });
+    stack.pop();
+  }
+
+  const path: string[] = [];
+  const ends = cards.flatMap(({ id, blockedBy }) => (blockedBy.length > 0 ? [id] : []));
+  for (let id = heaviest(ends); id !== undefined; id = chains.get(id)?.before) path.push(id);
+  return path.reverse();
+}

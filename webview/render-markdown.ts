@@ -1,0 +1,60 @@
+// Markdown from users and models. HTML and entities stay text, nothing is loaded, and a link is a web address or a file.
+import MarkdownIt from 'markdown-it';
+
+const WEB = /^https?:\/\//i;
+/** It has no scheme and no host. `a.ts:12` only looks as if it had a scheme. */
+const FILE = /^(?![/\\]{2}|#)[^:]+(?::\d+(?:[-:]\d+)?)?$/;
+
+const LINE = String.raw`(?::\d+(?:[-:]\d+)?)?`;
+/** In prose, a path needs a folder and an extension. */
+const PATH_IN_PROSE = new RegExp(
+  String.raw`(?<![^\s("'])((?:\.?[\w@-][\w@.-]{0,99}/){1,20}[\w.-]{1,99}\.[a-z]\w{0,7}${LINE})(?![\w/])`,
+  'i',
+);
+/** As code, a bare name will do if it ends as source files do. */
+const PATH_AS_CODE = new RegExp(
+  String.raw`^(?:[\w@./-]{0,999}/[\w.-]{1,99}\.[a-z]\w{0,7}|[\w.-]{1,99}\.(?:[cm]?[jt]sx?|json|md|ya?ml|toml|py|rs|go|java|rb|c|h|cpp|cs|css|html|sh|txt))${LINE}$`,
+  'i',
+);
+
+const markdown = new MarkdownIt({ html: false, breaks: true }).disable(['image', 'entity']);
+markdown.validateLink = (address) => WEB.test(address) || FILE.test(address);
+const { escapeHtml } = markdown.utils;
+
+/** Without an `href`, so that the editor leaves its clicks to the page. */
+const fileAnchor = (address: string): string =>
+  `<a role="link" tabindex="0" data-file="${escapeHtml(address)}" title="Open ${escapeHtml(address)}">`;
+
+/** Links do not nest, so the nearest of these tells whether a token is inside one. */
+function markLinked(tokens: { type: string; meta: unknown }[]): void {
+  let isInside = false;
+  for (const token of tokens) {
+    if (token.type.startsWith('link_')) isInside = token.type === 'link_open';
+    token.meta = isInside ? 'linked' : null;
+  }
+}
+markdown.core.ruler.push('linked', ({ tokens }) => tokens.forEach(({ children }) => markLinked(children ?? [])));
+
+const { rules } = markdown.renderer;
+rules.link_open = (tokens, index) => {
+  const address = String(tokens[index]?.attrGet('href'));
+  if (!WEB.test(address)) return fileAnchor(markdown.normalizeLinkText(address));
+  return `<a href="${escapeHtml(address)}" title="${escapeHtml(address)}">`;
+};
+rules.code_inline = (tokens, index) => {
+  const content = tokens[index]?.content ?? '';
+  const code = `<code>${escapeHtml(content)}</code>`;
+  return !tokens[index]?.meta && PATH_AS_CODE.test(content) ? `${fileAnchor(content)}${code}</a>` : code;
+};
+rules.text = (tokens, index) => {
+  const content = tokens[index]?.content ?? '';
+  const pieces = tokens[index]?.meta ? [content] : content.split(PATH_IN_PROSE);
+  return pieces
+    .map((piece, at) => (at % 2 ? `${fileAnchor(piece)}${escapeHtml(piece)}</a>` : escapeHtml(piece)))
+    .join('');
+};
+// A table's alignment is an inline style, which the content security policy refuses.
+rules.th_open = () => '<th>';
+rules.td_open = () => '<td>';
+
+export const renderMarkdown = (text: string): string => markdown.render(text);
