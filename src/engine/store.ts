@@ -9,11 +9,12 @@ import type { TornTail } from '../journal/endings';
 import { isLeased } from '../journal/lease';
 import { isBlank, readJournal, type Accept } from '../journal/reader';
 import { copyIntactRecords } from '../journal/repair';
-import { commit, type Commit, type Origin, type TeamEvent } from '../team/events';
+import type { Commit, Origin, TeamEvent } from '../team/events';
 import { applyEvent } from '../team/fold';
 import type { Isolation } from '../team/merging/events';
 import { isBusy } from '../team/merging/state';
 import { LEAD, MUSTER, OUTSIDE } from '../team/names';
+import { readCommit } from '../team/read-commit';
 import { messageOf, Refusal } from '../team/refusal';
 import { emptyTeam, type TeamState } from '../team/state';
 import type { Restriction } from './access';
@@ -41,7 +42,7 @@ function applyCommit(state: TeamState, stamped: Commit): void {
 const foldInto =
   (state: TeamState): Accept =>
   (stored) =>
-    applyCommit(state, commit.parse(stored));
+    applyCommit(state, readCommit(stored));
 
 export class TeamStore {
   private newestAt = 0;

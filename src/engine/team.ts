@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Journal } from '../journal/claim';
 import { Fenced } from '../journal/writer';
 import type { Change, Decision } from '../team/change';
-import type { TeamEvent } from '../team/events';
+import type { Commit, TeamEvent } from '../team/events';
 import { applyEvent } from '../team/fold';
 import { messageOf, Refusal } from '../team/refusal';
 import { settle } from '../team/settle';
@@ -74,14 +74,17 @@ export class Team {
     const { state, journal, restriction } = this;
     this.closed.throwIfAborted();
     if (restriction?.kind === 'failed') throw refusalFor(restriction);
-    const stamp = { at: this.env.now(), by };
     const events: TeamEvent[] = [];
-    const emit = (event: TeamEvent): void => {
-      if (restriction) throw refusalFor(restriction);
-      applyEvent(state, event, stamp);
-      events.push(event);
+    const record: Commit = { at: this.env.now(), by, events };
+    const change: Change = {
+      state,
+      by,
+      emit(event) {
+        if (restriction) throw refusalFor(restriction);
+        applyEvent(state, event, record);
+        events.push(event);
+      },
     };
-    const change: Change = { state, by, emit };
     try {
       return decide(change);
     } finally {
@@ -89,7 +92,7 @@ export class Team {
         try {
           settle(change);
         } finally {
-          journal?.append({ ...stamp, events });
+          journal?.append(record);
         }
       }
       await journal?.synced().catch((error: unknown) => this.fail(error));

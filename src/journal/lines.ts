@@ -17,15 +17,23 @@ export const header = versioned.extend({
 });
 export type Header = z.infer<typeof header>;
 
-export const record = z.object({
-  seq: z.int(),
-  /** The `seq` of the first record that was written and synced together with this one. */
-  batch: z.int(),
-  commit: z.unknown(),
-});
+export const record = z.compile(
+  z.object({
+    seq: z.int(),
+    /** The `seq` of the first record that was written and synced together with this one. */
+    batch: z.int(),
+    commit: z.unknown(),
+  }),
+);
 export type JournalRecord = z.infer<typeof record>;
 
-const prefixFor = (body: string | Buffer): string => `${LINE_START}${crc32(body).toString(16).padStart(8, '0')}",`;
+/** In halves, because a number beyond 31 bits takes several times as long to print. */
+const hex = (half: number): string => half.toString(16).padStart(4, '0');
+
+function prefixFor(body: string | Buffer): string {
+  const crc = crc32(body);
+  return `${LINE_START}${hex(crc >>> 16)}${hex(crc & 0xffff)}",`;
+}
 
 export function encodeLine(value: Header | JournalRecord): string {
   const body = JSON.stringify(value).slice(1);
@@ -34,6 +42,7 @@ export function encodeLine(value: Header | JournalRecord): string {
 
 /** Reads a line, given without its line end. Gives `undefined` unless it is intact and has that shape. */
 export function decodeLine<T>(line: Buffer, shape: z.ZodType<T>): T | undefined {
-  if (line.toString('latin1', 0, BODY_OFFSET) !== prefixFor(line.subarray(BODY_OFFSET))) return undefined;
-  return shape.safeParse(JSON.parse(line.toString())).data;
+  const text = line.toString();
+  if (text.slice(0, BODY_OFFSET) !== prefixFor(line.subarray(BODY_OFFSET))) return undefined;
+  return shape.safeParse(JSON.parse(text)).data;
 }

@@ -10,6 +10,7 @@ import { canEdit } from './tool-limits';
 
 export function startReadyTasks(change: Change): void {
   const { state } = change;
+  if (!hasReadyTask(state)) return;
   // A task may start only once its earlier work is with it, and only in a worktree that holds no other.
   const unsettled = new Set(uncollected(state).flatMap(({ holder, task }) => [holder, task]));
   const free = state.roster.filter(
@@ -23,6 +24,11 @@ export function startReadyTasks(change: Change): void {
     const content = taskStarted(state, task);
     post(change, { from: MUSTER, to: member.name, delivery: 'wakeup', content, instruction: true });
   }
+}
+
+function hasReadyTask({ readyTasks }: TeamState): boolean {
+  for (const tasks of readyTasks.values()) if (tasks.size > 0) return true;
+  return false;
 }
 
 const isForWriters = ({ writeScopes, work }: Task): boolean => writeScopes.length > 0 || work !== undefined;

@@ -112,7 +112,7 @@ const approvalRequest = z.object({
   isForLead: z.boolean().optional(),
 });
 
-const teamEvent = z.discriminatedUnion('type', [
+export const teamEvent = z.discriminatedUnion('type', [
   event('team-created', { name: text, origin, isolation: isolation.optional() }),
   event('team-named', {
     name: text,

@@ -2,6 +2,7 @@
 import { scopeWarnings } from './board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './excerpt';
+import { isoTime } from './iso-time';
 import type { Verdict } from './merging/events';
 import { MODEL_HOST } from './names';
 import { isPlanning } from './plans';
@@ -93,9 +94,11 @@ const WAITS_FOR: Record<Pause['cause'], string> = {
 };
 
 /** Optional fields are absent, not `undefined`, so a view equals its own JSON. */
-export function compact<T extends object>(view: T): T {
-  for (const [key, value] of Object.entries(view)) if (value === undefined) Reflect.deleteProperty(view, key);
-  return view;
+export function compact<T extends object>(view: T): T;
+export function compact(view: Record<string, unknown>): object {
+  const present: Record<string, unknown> = {};
+  for (const key in view) if (view[key] !== undefined) present[key] = view[key];
+  return present;
 }
 
 export const teamView = ({ id, name, description, defaultModel, archived, pause }: TeamState): TeamView =>
@@ -173,4 +176,4 @@ export const messageView = ({
   state,
   sentAt,
 }: Message): MessageView =>
-  compact({ id, from, to, subject, content, delivery, replyTo, state, sentAt: new Date(sentAt).toISOString() });
+  compact({ id, from, to, subject, content, delivery, replyTo, state, sentAt: isoTime(sentAt) });

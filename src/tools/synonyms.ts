@@ -32,31 +32,41 @@ export const SYNONYMS: Synonym[] = [
   { written: 'interrupt_agent', means: 'interrupt_agent', fields: { agent_id: 'target' } },
 ];
 
-export const canonicalName = (name: string): string => SYNONYMS.find(({ written }) => written === name)?.means ?? name;
+const MEANINGS = new Map(SYNONYMS.map(({ written, means }) => [written, means]));
+
+export const canonicalName = (name: string): string => MEANINGS.get(name) ?? name;
+
+const renamesFor = (name: string): [string, string][] =>
+  SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
+    Object.entries(fields),
+  );
+
+/** By a tool's name as written: what each of its fields as written means. */
+const RENAMES = new Map(SYNONYMS.map(({ written }) => [written, new Map(renamesFor(written))]));
+
+/** It drops a field named `__proto__`. */
+const namedFields = z.compile(z.record(z.string(), z.unknown()));
 
 /** Renames fields, and drops those set to null, which is how many models leave one out. */
 export function canonicalInput(name: string, input: unknown): Record<string, unknown> {
-  const parsed = z.record(z.string(), z.unknown()).safeParse(input ?? {});
+  const parsed = namedFields.safeParse(input ?? {});
   if (!parsed.success)
     throw new Refusal(
       'INVALID_ARGUMENT',
       `${name} takes an object with named fields, in valid JSON. If your reply was cut off, send less at a time.`,
     );
-  const renames = new Map(
-    SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
-      Object.entries(fields),
-    ),
-  );
-  const fields = new Map<string, unknown>();
-  for (const [written, value] of Object.entries(parsed.data)) {
+  const renames = RENAMES.get(name);
+  const fields: Record<string, unknown> = {};
+  for (const written in parsed.data) {
+    const value = parsed.data[written];
     if (value === null || value === undefined) continue;
-    const field = renames.get(written) ?? written;
-    if (fields.has(field) && fields.get(field) !== value) {
+    const field = renames?.get(written) ?? written;
+    if (Object.hasOwn(fields, field) && fields[field] !== value) {
       throw new Refusal('INVALID_ARGUMENT', `${name} got two different values for "${field}". Give only that field.`);
     }
-    fields.set(field, value);
+    fields[field] = value;
   }
-  return Object.fromEntries(fields);
+  return fields;
 }
 
 const objectSchema = z.looseObject({

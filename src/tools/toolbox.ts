@@ -41,22 +41,15 @@ export class Toolbox {
   /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */
   async call(name: string, input: unknown, call: Call): Promise<Result> {
     const { team, caller, open } = call;
-    const isOpen = (): boolean => !open || memberOf(team.state, caller).openCalls.includes(open);
-    const record = (change: Change, output: string, failed: boolean): void => {
-      if (!open || !isOpen()) return;
-      const warning = repeatWarning(memberOf(team.state, caller), open, failed);
-      change.emit({ type: 'call-finished', member: caller, call: open.id, output: output + warning, failed });
-    };
     try {
       const tool = this.find(name, call);
       const fields = tool.origin === 'editor' ? input : withoutTeamName(tool, canonicalInput(name, input), team);
       const decide = await tool.prepare(fields, call);
       const value = await team.commit(caller, (change) => {
-        if (!isOpen() || (call.signal.aborted && !open?.started)) throw cancelled();
+        if (!isOpen(call) || (call.signal.aborted && !open?.started)) throw cancelled();
         checkWritable(tool, call);
         const decided = decide(change);
-        if (decided instanceof FailedOutput) record(change, decided.text, true);
-        else record(change, typeof decided === 'string' ? decided : JSON.stringify(decided ?? null), false);
+        record(change, call, decided);
         return decided;
       });
       return { ok: true, value };
@@ -64,7 +57,7 @@ export class Toolbox {
       const { code, message } = asRefusal(error, call);
       // A refusal too waits until the state that it was decided on is durable.
       return team
-        .commit(caller, (change) => record(change, `${code}: ${message}`, true))
+        .commit(caller, (change) => record(change, call, new FailedOutput(`${code}: ${message}`)))
         .then(
           () => failure(new Refusal(code, message)),
           (lost: unknown) => failure(code === 'STORAGE' ? new Refusal(code, message) : asRefusal(lost, call)),
@@ -104,6 +97,19 @@ export class Toolbox {
 
 export const failure = ({ code, message }: Refusal): Result<never> => ({ ok: false, error: { code, message } });
 
+const isOpen = ({ team, caller, open }: Call): boolean =>
+  !open || memberOf(team.state, caller).openCalls.includes(open);
+
+/** Puts a call's value in the transcript, if the member's own session made the call and still waits for it. */
+function record(change: Change, call: Call, value: unknown): void {
+  const { caller, open } = call;
+  if (!open || !isOpen(call)) return;
+  const failed = value instanceof FailedOutput;
+  const text = failed ? value.text : typeof value === 'string' ? value : JSON.stringify(value ?? null);
+  const output = text + repeatWarning(memberOf(change.state, caller), open, failed);
+  change.emit({ type: 'call-finished', member: caller, call: open.id, output, failed });
+}
+
 function checkWritable(tool: Tool, { team, caller }: Call): void {
   const { barrier, state } = team;
   if (barrier && !tool.reads) throw refusalFor(barrier);
@@ -114,8 +120,8 @@ function checkWritable(tool: Tool, { team, caller }: Call): void {
 
 /** Any tool accepts a `team_name` that names the caller's team. */
 function withoutTeamName(tool: Tool, input: Record<string, unknown>, { state }: Team): Record<string, unknown> {
+  if (tool.name === 'team_create' || input.team_name === undefined) return input;
   const { team_name: written, ...rest } = input;
-  if (tool.name === 'team_create' || written === undefined) return input;
   const isOwn = typeof written === 'string' && [state.id, state.name].some((own) => nameKey(own) === nameKey(written));
   if (isOwn) return rest;
   throw new Refusal(

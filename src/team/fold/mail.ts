@@ -1,13 +1,20 @@
-import type { EventOf } from '../events';
+import type { Envelope, EventOf } from '../events';
 import { LEAD, nameKey, USER } from '../names';
 import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../state';
 import { record } from './context';
 import { noteMail } from './progress';
 
+/** Field by field: a spread gives each message a hidden class of its own, which takes more memory than its text. */
+function queuedMessage(envelope: Envelope, sentAt: number, position: number): Message {
+  const { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn } = envelope;
+  const state = 'queued';
+  return { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn, state, sentAt, position };
+}
+
 export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, at: number): void {
   const { from, to, delivery } = event.message;
   const inbox = inboxOf(state, to);
-  const message: Message = { ...event.message, state: 'queued', sentAt: at, position: inbox.all.length };
+  const message = queuedMessage(event.message, at, inbox.all.length);
   state.messages.push(message);
   inbox.all.push(message);
   inbox.queued.add(message);

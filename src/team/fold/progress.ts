@@ -24,7 +24,8 @@ export function releaseMember(state: TeamState, member: Member): void {
 
 /** A message is one further along than the last that its sender got, so a ring of any size adds up as a pair does. */
 export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' | 'to'>): void {
-  const [sender, recipient] = [from, to].map((name) => state.members.get(nameKey(name)));
+  const sender = state.members.get(nameKey(from));
+  const recipient = state.members.get(nameKey(to));
   if (!recipient || from === MUSTER) return;
   if (from === USER) releaseMember(state, recipient);
   else recipient.chatter = { length: sender && isHosted(sender) ? sender.chatter.length + 1 : 0, with: from };

@@ -21,13 +21,13 @@ function noteTotal({ spending }: TeamState, { requests = 0, tokens = 0, cost = 0
 export function startRequest(state: TeamState, event: EventOf<'request-started'>, at: number): void {
   const { estimate } = event;
   const more = estimate
-    ? { ...estimate, estimated: 1, unpriced: Number(estimate.cost === undefined) }
-    : { unmetered: 1 };
-  charge(state, event, { ...more, requests: 1 });
-  noteTotal(state, { ...estimate, requests: 1 }, at);
+    ? { requests: 1, estimated: 1, unpriced: Number(estimate.cost === undefined), ...estimate }
+    : { requests: 1, unmetered: 1 };
+  charge(state, event, more);
+  noteTotal(state, more, at);
 }
 
 export function endRequest(state: TeamState, event: EventOf<'request-ended'>, at: number): void {
-  charge(state, event, { ...event.correction, estimated: event.isExact ? -1 : 0 });
+  charge(state, event, { estimated: event.isExact ? -1 : 0, ...event.correction });
   noteTotal(state, event.correction, at);
 }

@@ -1,5 +1,5 @@
 // What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
-import type { EventOf } from '../events';
+import type { EventOf, ToolCall } from '../events';
 import { LEAD } from '../names';
 import {
   inboxOf,
@@ -21,10 +21,12 @@ export const openCall = (state: TeamState, member: string, id: string): OpenCall
     id,
   );
 
+const opened = ({ id, name, input }: ToolCall): OpenCall => ({ id, name, input, started: false });
+
 export function addReply(state: TeamState, { member: name, text, calls, thoughts }: EventOf<'replied'>): void {
   const member = memberOf(state, name);
   record(member, { kind: 'reply', text, calls, ...(thoughts && { thoughts }) });
-  member.openCalls = [...member.openCalls, ...calls.map((call) => ({ ...call, started: false }))];
+  member.openCalls = member.openCalls.concat(calls.map(opened));
   state.callCount += calls.length;
   noteReply(member, calls);
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
