@@ -28,18 +28,19 @@ function bundles(outdir, minify) {
   const webviews = readdirSync(join(root, 'webview'))
     .map((name) => ({ in: `webview/${name}/main.tsx`, out: name }))
     .filter((entry) => existsSync(join(root, entry.in)));
+  const forHost = {
+    ...common,
+    ...inExtensionHost,
+    plugins: [lazyBundles],
+    supported: { 'dynamic-import': false },
+    outdir,
+    loader: TEXT_FILES,
+  };
   return [
-    {
-      ...common,
-      ...inExtensionHost,
-      entryPoints: [{ in: 'src/extension.ts', out: 'extension' }, ...separateEntries()],
-      plugins: [lazyBundles],
-      supported: { 'dynamic-import': false },
-      outdir,
-      loader: TEXT_FILES,
-      // Names reach the user in logged errors and stack traces.
-      keepNames: true,
-    },
+    // Keeping functions' names would add 40 KB to what loads at activation, and a call to each closure that is made.
+    { ...forHost, entryPoints: [{ in: 'src/extension.ts', out: 'extension' }] },
+    // Some libraries name their errors after their classes.
+    { ...forHost, entryPoints: separateEntries(), keepNames: true },
     {
       ...common,
       entryPoints: webviews,
@@ -58,8 +59,11 @@ export async function build({ outdir = join(root, 'dist'), minify = false } = {}
   await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
 }
 
+/** The options that make `bundleForHost` give the same code as is in muster.vsix. */
+export const SHIPPED = { minify: true };
+
 /** Bundles code other than the extension's own, for Node or the extension host. */
-export const bundleForHost = (entry, outfile) =>
+export const bundleForHost = (entry, outfile, options) =>
   esbuild.build({
     ...inExtensionHost,
     entryPoints: [entry],
@@ -67,6 +71,7 @@ export const bundleForHost = (entry, outfile) =>
     bundle: true,
     loader: TEXT_FILES,
     logLevel: 'warning',
+    ...options,
   });
 
 /** Builds an extension that runs beside Muster, from the package.json and extension.mjs in `source`. */

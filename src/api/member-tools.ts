@@ -1,5 +1,4 @@
 // Tools that other extensions give to model sessions.
-import * as z from 'zod';
 import { cancelled } from '../engine/team';
 import { messageOf, Refusal } from '../team/refusal';
 import { clearToStart } from '../tools/gate';
@@ -15,7 +14,6 @@ function adapt(tool: MemberTool): Tool {
       `${name}: a tool needs a name of 1 to 64 letters, digits, _ or -, and an inputSchema of type "object".`,
     );
   }
-  const shape = z.fromJSONSchema(inputSchema);
   return {
     name,
     description,
@@ -32,12 +30,13 @@ function adapt(tool: MemberTool): Tool {
       }
     },
     async prepare(raw, call) {
-      const input = shape.safeParse(raw);
-      if (!input.success) throw new Refusal('INVALID_ARGUMENT', `${name}: ${z.prettifyError(input.error)}`);
+      const { checkAgainst } = await import('../tools/json-schema.lazy');
+      const { value: input, problem } = checkAgainst(inputSchema, raw);
+      if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${problem}`);
       await clearToStart(call, { kind: 'command', subject: name, reason: undefined });
       try {
         const running = Promise.resolve().then(() =>
-          tool.run(input.data, { team: call.team.id, member: call.caller, signal: call.signal }),
+          tool.run(input, { team: call.team.id, member: call.caller, signal: call.signal }),
         );
         const value = await running;
         const output = typeof value === 'string' ? value : JSON.stringify(value ?? null);

@@ -1,5 +1,4 @@
 // The editor's own tools, such as those of MCP servers, as tools of a model session.
-import * as z from 'zod';
 import { cancelled } from '../engine/team';
 import type { EditorTools } from '../engine/environment';
 import type { ToolSpec } from '../models/port';
@@ -10,14 +9,15 @@ import { actingMember, FailedOutput, type Tool } from './tool';
 const MAX_OUTPUT_CHARS = 50_000;
 
 /** The editor checks no input. A schema that zod cannot read is left to the tool itself. */
-function checkInput({ name, inputSchema }: ToolSpec, input: unknown): void {
-  let problem: z.ZodError | undefined;
+async function checkInput({ name, inputSchema }: ToolSpec, input: unknown): Promise<void> {
+  const { checkAgainst } = await import('./json-schema.lazy');
+  let problem: string | undefined;
   try {
-    problem = z.fromJSONSchema({ ...inputSchema }).safeParse(input).error;
+    ({ problem } = checkAgainst(inputSchema, input));
   } catch {
     return;
   }
-  if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${z.prettifyError(problem)}`);
+  if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${problem}`);
 }
 
 const cut = (output: string): string =>
@@ -34,7 +34,7 @@ export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
   async prepare(input, call) {
     const { name } = spec;
     const { team, signal } = call;
-    checkInput(spec, input);
+    await checkInput(spec, input);
     await clearToStart(call, {
       kind: 'tool',
       subject: `${name} ${JSON.stringify(input)}`,

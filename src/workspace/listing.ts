@@ -1,6 +1,5 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { entering, isIgnored, readIgnoreFile, type IgnoreFile } from './ignore-files';
 import { isInside, relativePath, type Place } from './paths';
 
@@ -16,7 +15,7 @@ export async function* findFiles(
   { cwd, glob = '', signal }: { cwd: string; glob?: string; signal: AbortSignal },
 ): AsyncGenerator<Found> {
   const start = join(root, cwd);
-  const fits = matcherFor(glob);
+  const fits = await matcherFor(glob);
 
   async function* walk(folder: string, above: IgnoreFile[]): AsyncGenerator<Found> {
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
@@ -39,7 +38,8 @@ export async function* findFiles(
 }
 
 /** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. */
-function matcherFor(glob: string): (path: string) => boolean {
+async function matcherFor(glob: string): Promise<(path: string) => boolean> {
+  const { picomatch } = await import('./picomatch.lazy');
   const pattern = glob.replace(/\/$/, '').replace(/^\.$/, '') || '**';
   const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
   // Parentheses are common in the names of folders, and would be read as a group.

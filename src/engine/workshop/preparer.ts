@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import picomatch from 'picomatch';
 import { snapshot } from '../../git/snapshot';
 import { addedSince, ignoredIn } from '../../git/untracked';
 import { withPlan } from '../../git/writing';
@@ -84,6 +83,7 @@ export class Preparer {
       posix.join(prefix, pattern.trim().replaceAll('\\', '/')).replace(/\/$/, ''),
     );
     const ignored = await ignoredIn(git);
+    const { picomatch } = await import('../../workspace/picomatch.lazy');
     const fits = picomatch(wanted, { dot: true });
     const paths = [
       ...ignored.filter((path) => wanted.includes(path) || fits(path)),
