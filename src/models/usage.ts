@@ -18,7 +18,9 @@ export const BYTES_PER_TOKEN = 3;
 
 export const bytesIn = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
-export const estimateTokens = (value: object): number => Math.ceil(bytesIn(value) / BYTES_PER_TOKEN);
+export const tokensIn = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
+
+export const estimateTokens = (value: object): number => tokensIn(bytesIn(value));
 
 /** Cached tokens with no price of their own cost as much as other input. */
 export function costOf(usage: Usage, price: Price | undefined): number | undefined {

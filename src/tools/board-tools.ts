@@ -111,7 +111,7 @@ const taskUpdate = defineTool({
   name: 'team_task_update',
   description:
     'Changes a task: claim a ready one; complete yours, with a result; release one you cannot do; edit; ' +
-    'set_dependencies; reassign (lead only); reopen; delete.',
+    'set_dependencies; reassign to owner (lead only); reopen; delete.',
   audience: 'board',
   input: {
     task_id: words,
@@ -121,11 +121,12 @@ const taskUpdate = defineTool({
       .string()
       .optional()
       .describe('For complete: what changed, how you checked it, what the next task must know.'),
+    end_turn: z.boolean().optional().describe('For complete: nothing is left to do.'),
     subject: words.optional(),
     description: z.string().optional(),
-    write_scopes: writeScopes,
-    blocked_by: blockedBy,
-    owner: words.optional().describe('For reassign.'),
+    write_scopes: z.array(words).optional(),
+    blocked_by: z.array(words).optional(),
+    owner: words.optional(),
   },
   async run({ task_id: id, expected_revision: revision, blocked_by, write_scopes, ...fields }, { team, caller }) {
     const update = { ...fields, blockedBy: blocked_by, writeScopes: write_scopes };

@@ -72,8 +72,7 @@ const followupTask = defineTool({
 
 const readInbox = defineTool({
   name: 'read_inbox',
-  description:
-    "Reads mail, oldest first. The lead may read anyone's. A member that Muster runs gets its own mail without this.",
+  description: "Reads mail, oldest first. The lead may read anyone's. Your own comes without this.",
   audience: 'roster',
   reads: true,
   input: {
@@ -101,7 +100,7 @@ const readInbox = defineTool({
 
 const readGoal = defineTool({
   name: 'read_goal',
-  description: "The user's goal in full, with the files, selections and problems attached to it.",
+  description: "The user's goal in full, with what is attached to it.",
   audience: 'everyone',
   reads: true,
   input: {},

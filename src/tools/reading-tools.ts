@@ -70,7 +70,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'search_files',
       description: 'Finds the lines that match a JavaScript regular expression. Start it with (?i) to ignore case.',
       audience: 'session',
-      input: { pattern: z.string().min(1), glob },
+      input: { pattern: z.string().min(1), glob: glob.describe('As in list_files.') },
       async run(input, call) {
         const matches = searchFiles(editor, await filesFor(call, input.glob), input.pattern);
         const list = await firstLines(matches, String, MAX_MATCHES);

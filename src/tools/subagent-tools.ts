@@ -65,7 +65,7 @@ async function inForeground(call: Call, prepare: () => Promise<Delegation>): Pro
 const subagent = defineTool({
   name: 'subagent',
   description:
-    'Hands work to a helper with its own context; you get only its result. By default it runs in the background ' +
+    'Hands work to a helper with its own context. By default it runs in the background, ' +
     'and its result wakes you. Continue it later with send_message.',
   audience: 'everyone',
   input: delegation.shape,
@@ -89,6 +89,10 @@ const subagentFork = defineTool({
   audience: 'everyone',
   input: {
     ...delegation.shape,
+    // A model has read what these mean in `subagent`.
+    description: words,
+    prompt: words,
+    share_todos: z.boolean().optional(),
     context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
   },
   async run(input, call) {

@@ -71,10 +71,12 @@ export function defineTool<Shape extends z.ZodRawShape>(
 ): Tool {
   const { input, run, ...traits } = definition;
   const schema = z.strictObject(input);
+  let compiled: typeof schema | undefined;
   return {
     ...traits,
-    inputSchema: jsonSchemaOf(schema),
-    prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),
+    // A field that is not listed is refused with advice, which costs less than forbidding it in every request.
+    inputSchema: jsonSchemaOf(z.object(input)),
+    prepare: async (raw, call) => run(parseInput(traits.name, (compiled ??= z.compile(schema)), raw), call),
   };
 }
 
@@ -86,14 +88,20 @@ export function jsonSchemaOf(schema: z.ZodType): object {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       delete jsonSchema.minLength;
+      delete jsonSchema.maxLength;
+      delete jsonSchema.pattern;
     },
   });
   delete json.$schema;
   return { ...json };
 }
 
+const WORDING: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+};
+
 export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
-  const parsed = schema.safeParse(raw, { error: (issue) => (issue.input === undefined ? 'is required' : undefined) });
+  const parsed = schema.safeParse(raw, WORDING);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
     .slice(0, 5)

@@ -71,9 +71,8 @@ function asText(message: PromptMessage): string {
   }
 }
 
-/** Gives nothing if `request` has room enough, or if dropping all that can go would not be worth a request. */
-export function planCompaction(member: Member, request: ModelRequest, room: number): Compaction | undefined {
-  const size = bytesIn(request);
+/** Gives nothing if a request of `size` bytes has room enough, or if dropping all that can go would not be worth a request. */
+export function planCompaction(member: Member, size: number, room: number): Compaction | undefined {
   if (size <= room * COMPACT_AT) return undefined;
   const rounds = roundsOf(member, room);
   const maxBytes = Math.floor(Math.min(room * SUMMARY_SHARE, MAX_SUMMARY_BYTES));

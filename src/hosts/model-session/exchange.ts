@@ -1,7 +1,7 @@
 // One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
 import type { Team } from '../../engine/team';
 import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
-import { BYTES_PER_TOKEN, bytesIn, costOf, estimateTokens, type Usage } from '../../models/usage';
+import { BYTES_PER_TOKEN, bytesIn, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
 import type { Change } from '../../team/change';
 import type { Charge } from '../../team/events';
 import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
@@ -31,8 +31,15 @@ export interface Exchange {
   info: ModelInfo;
   request: ModelRequest;
   compaction?: Compaction;
-  background: Background;
   tab: Tab;
+}
+
+/** The reply to a compaction, and what the prompt that follows it is made of. */
+export interface Notes {
+  info: ModelInfo;
+  compaction: Compaction;
+  text: string;
+  background: Background;
 }
 
 const toolsOf = ({ team, member, toolbox }: Seat): ToolSpec[] => toolbox.offeredTo(team, member.name);
@@ -51,12 +58,15 @@ const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => 
   cost: costOf(usage, team.env.settings().prices[ref]),
 });
 
-/** Briefing, mail and the count of the request are one record, stored before the request goes out. */
+/**
+ * Briefing, mail and the count of the request are one record, stored before the request goes out.
+ * `background` is given for a member that has had no briefing yet.
+ */
 export function openExchange(
   change: Change,
   seat: Seat,
   info: ModelInfo,
-  background: Background,
+  background: Background | undefined,
 ): Exchange | undefined {
   const { team, member, lanes } = seat;
   const { state } = change;
@@ -68,10 +78,9 @@ export function openExchange(
   }
   if (!mayRequest(change, member, settings)) return undefined;
 
-  const text =
-    member.briefedOn === undefined
-      ? firstBriefing(state, member, settingOf(seat, info, background))
-      : briefingUpdate(state, member);
+  const text = background
+    ? firstBriefing(state, member, settingOf(seat, info, background))
+    : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   const room = lanes.roomOf(info);
   const mail = dueMail(state, member, Math.floor(room / 4));
@@ -85,9 +94,11 @@ export function openExchange(
     failMember(change, member, error);
     return undefined;
   }
-  const compaction = planCompaction(member, step, room);
+  const stepBytes = bytesIn(step);
+  const compaction = planCompaction(member, stepBytes, room);
   const request = compaction?.request ?? step;
-  if (bytesIn(request) > room) {
+  const bytes = compaction ? bytesIn(request) : stepBytes;
+  if (bytes > room) {
     lanes.forgetRoom(info);
     const tokens = Math.floor(room / BYTES_PER_TOKEN);
     failMember(
@@ -97,8 +108,8 @@ export function openExchange(
     );
     return undefined;
   }
-  const estimate = chargeFor(seat, info, { input: estimateTokens(request), output: 0 });
-  return { info, request, compaction, background, tab: countRequest(change, member, settings, estimate) };
+  const estimate = chargeFor(seat, info, { input: tokensIn(bytes), output: 0 });
+  return { info, request, compaction, tab: countRequest(change, member, settings, estimate) };
 }
 
 /** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
@@ -109,22 +120,20 @@ export function meter(change: Change, seat: Seat, { info, tab }: Exchange, reply
   closeTab(change, tab, seat.team.env.settings(), total, !reply || usage !== undefined);
 }
 
-export function storeReply(change: Change, seat: Seat, { info, compaction, background }: Exchange, reply: Reply): void {
-  const { text, calls, thoughts } = reply;
-  const { member } = seat;
-  const { state } = change;
-  if (compaction) {
-    change.emit({
-      type: 'compacted',
-      member: member.name,
-      dropped: compaction.dropped,
-      summary: cutTo(text.trim(), compaction.maxBytes),
-      prompt: briefingAfterCompaction(state, member, settingOf(seat, info, background)),
-      edition: state.edition,
-    });
-    return;
-  }
-  const numbered = calls.map((call, index) => ({ id: nextCallId(state, index), ...call }));
+export function storeReply(change: Change, { member }: Seat, { text, calls, thoughts }: Reply): void {
+  const numbered = calls.map((call, index) => ({ id: nextCallId(change.state, index), ...call }));
   change.emit({ type: 'replied', member: member.name, text, calls: numbered, thoughts });
   if (calls.length === 0) endTurn(change, member, text);
+}
+
+export function storeNotes(change: Change, seat: Seat, { info, compaction, text, background }: Notes): void {
+  const { state } = change;
+  change.emit({
+    type: 'compacted',
+    member: seat.member.name,
+    dropped: compaction.dropped,
+    summary: cutTo(text.trim(), compaction.maxBytes),
+    prompt: briefingAfterCompaction(state, seat.member, settingOf(seat, info, background)),
+    edition: state.edition,
+  });
 }

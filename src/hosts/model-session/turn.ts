@@ -6,13 +6,14 @@ import { bytesIn } from '../../models/usage';
 import { pause } from '../../team/budget';
 import type { Decision } from '../../team/change';
 import { mayWork, type OpenCall } from '../../team/state';
-import { failMember } from '../../team/turn-endings';
+import { endTurn, failMember } from '../../team/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/turns';
 import { describeCall } from '../../tools/describe-call';
 import { backgroundOf, type Background } from '../briefing/background';
-import { meter, openExchange, storeReply, type Exchange, type Seat } from './exchange';
-import { ReplyStream } from './reply';
+import { meter, openExchange, storeNotes, storeReply, type Exchange, type Seat } from './exchange';
+import { ReplyStream, type Reply } from './reply';
 import { respondTo } from './setbacks';
+import { partingWords } from './sign-off';
 
 export class Turn {
   private readonly number: number;
@@ -21,8 +22,6 @@ export class Turn {
   /** Of the member's own, in a row. */
   private retries = 0;
   private beforeRetry?: Wait;
-  /** Read once a turn. */
-  private background?: Background;
 
   constructor(private readonly seat: Seat) {
     this.number = seat.member.turn;
@@ -47,10 +46,7 @@ export class Turn {
   async run(): Promise<void> {
     const { team, member } = this.seat;
     try {
-      while (this.canGoOn) {
-        const [call] = member.openCalls;
-        await (call ? this.callTool(call) : this.askModel());
-      }
+      while (this.canGoOn) await this.step();
     } catch (error) {
       if (this.signal.aborted || !this.isOpen) return;
       team.logError(error);
@@ -58,6 +54,14 @@ export class Turn {
     } finally {
       team.showActivity(member, undefined);
     }
+  }
+
+  private step(): Promise<void> {
+    const { member } = this.seat;
+    const [call] = member.openCalls;
+    if (call) return this.callTool(call);
+    const closingText = partingWords(member);
+    return closingText === undefined ? this.askModel() : this.commit((change) => endTurn(change, member, closingText));
   }
 
   /** A turn that has ended changes nothing, whatever it was in the middle of. */
@@ -105,7 +109,7 @@ export class Turn {
 
   private async request(model: Model): Promise<void> {
     const { team, member, lanes } = this.seat;
-    const background = (this.background ??= await backgroundOf(team.env, member, team.env.hosts.installed()));
+    const background = member.briefedOn === undefined ? await this.readBackground() : undefined;
     const { info } = model;
     const backOff = lanes.backOffFor(info.ref);
     const { ticket } = backOff;
@@ -130,10 +134,23 @@ export class Turn {
     }
     backOff.succeeded(ticket);
     this.retries = 0;
+    await this.store(exchange, reply);
+  }
+
+  private async store(exchange: Exchange, reply: Reply): Promise<void> {
+    const { info, compaction } = exchange;
+    const notes = compaction && { info, compaction, text: reply.text, background: await this.readBackground() };
     await this.commit((change) => {
       meter(change, this.seat, exchange, reply);
-      storeReply(change, this.seat, exchange, reply);
+      if (notes) storeNotes(change, this.seat, notes);
+      else storeReply(change, this.seat, reply);
     });
+  }
+
+  /** It reads files, so it is only for the requests that write a prompt: the first, and those that compact. */
+  private readBackground(): Promise<Background> {
+    const { team, member } = this.seat;
+    return backgroundOf(team.env, member, team.env.hosts.installed());
   }
 
   private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
