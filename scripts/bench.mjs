@@ -1,0 +1,5 @@
+// `npm run bench` measures Muster against its targets. docs/performance.md has the method.
+import { ensurePackages, explain } from './prerequisites.mjs';
+
+ensurePackages();
+await import('../test/bench/main.mjs').catch(explain);

@@ -1,0 +1,45 @@
+// The packaged Muster in a real editor, with the tree and the inbox on show.
+import { join } from 'node:path';
+import { bundleForHost } from '../../scripts/build.mjs';
+import { root } from '../../scripts/project.mjs';
+import { launchEditor } from '../support/editor/launch.mjs';
+import { startServer } from '../support/editor/server.mjs';
+import { ratio, rounded } from './figures.mjs';
+
+async function measureIn(window, server, { scratch, sizes }) {
+  const bundle = join(scratch, 'in-host.cjs');
+  await bundleForHost(join(root, 'test/bench/in-host.mjs'), bundle);
+  const inHost = (step, input) =>
+    window.evaluate((scope, { bundle, step, input }) => scope.require(bundle)[step](scope, input), {
+      bundle,
+      step,
+      input,
+    });
+
+  const loaded = await inHost('loadedScripts');
+  await inHost('storeHistory', sizes.events);
+  await window.palette('Muster: Show Team');
+  await window.palette('Muster: Show Inbox');
+  const shows = (text) =>
+    Promise.all([window.rows(/^ann/).waitFor(), window.webview().getByText(text).first().waitFor()]);
+  await shows(`Note ${sizes.events - 1}:`);
+  const { bare, send, last } = await inHost('measureSend', server.folder);
+  await shows(last);
+
+  const { value, detail } = ratio(send.median, bare.median, 'ms');
+  const tail = `99th percentiles ${rounded(send.slow)} and ${rounded(bare.slow)} ms`;
+  return {
+    'editor-send': { value, detail: `${detail}; ${tail}` },
+    'editor-activation': { value: loaded.bytes / 1000, detail: loaded.names.join(', ') },
+  };
+}
+
+export async function editor(laboratory) {
+  const { address, stop } = await startServer({ builtIns: ['theme-defaults'] });
+  try {
+    const window = await launchEditor(address);
+    return await measureIn(window, address, laboratory).finally(window.close);
+  } finally {
+    await stop();
+  }
+}

@@ -1,0 +1,55 @@
+import { writeFile } from 'node:fs/promises';
+import { cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { editor } from './editor.mjs';
+import { PARTS, rounded, TARGETS } from './figures.mjs';
+import { openLaboratory } from './laboratory.mjs';
+
+const ALL_PARTS = { ...PARTS, editor };
+
+const USAGE = `npm run bench -- [--json FILE] [--scale N] ${Object.keys(ALL_PARTS)
+  .map((part) => `[${part}]`)
+  .join(' ')}
+
+The words choose what is measured. The default is all but editor, which needs code-server and Chromium.
+
+  --json FILE   Writes a list of { name, value, target, met }
+  --scale N     Multiplies the stored messages, the events and the tasks. The default is 1`;
+
+function readOptions() {
+  const options = { json: { type: 'string' }, scale: { type: 'string', default: '1' } };
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const scale = Number(values.scale);
+    if (Number.isFinite(scale) && scale > 0 && positionals.every((part) => Object.hasOwn(ALL_PARTS, part)))
+      return { json: values.json, scale, parts: positionals.length > 0 ? positionals : Object.keys(PARTS) };
+  } catch (error) {
+    console.error(`${error.message}\n`);
+  }
+  console.error(USAGE);
+  process.exit(1);
+}
+
+function judge(name, { value, detail }) {
+  const { atMost, atLeast } = TARGETS[name];
+  const met = atLeast === undefined ? value <= atMost : value >= atLeast;
+  const target = atLeast === undefined ? `≤ ${atMost}` : `≥ ${atLeast}`;
+  const columns = [name.padEnd(17), String(rounded(value)).padStart(6), target.padEnd(6), met ? 'met   ' : 'MISSED'];
+  console.log([...columns, detail].join('  '));
+  return { name, value, target: atMost ?? atLeast, met };
+}
+
+const { json, scale, parts } = readOptions();
+const laboratory = await openLaboratory(scale);
+const { events, tasks } = laboratory.sizes;
+console.log(`${events} events and ${tasks} tasks. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+const figures = [];
+try {
+  for (const part of parts)
+    for (const [name, figure] of Object.entries(await ALL_PARTS[part](laboratory))) figures.push(judge(name, figure));
+} finally {
+  await laboratory.close();
+}
+// npm runs a script in the project's folder, wherever it was called.
+if (json) await writeFile(resolve(process.env.INIT_CWD ?? '', json), `${JSON.stringify(figures, undefined, 2)}\n`);
