@@ -44,5 +44,10 @@ export function encodeLine(value: Header | JournalRecord): string {
 export function decodeLine<T>(line: Buffer, shape: z.ZodType<T>): T | undefined {
   const text = line.toString();
   if (text.slice(0, BODY_OFFSET) !== prefixFor(line.subarray(BODY_OFFSET))) return undefined;
-  return shape.safeParse(JSON.parse(text)).data;
+  try {
+    return shape.safeParse(JSON.parse(text)).data;
+  } catch {
+    // A piece of a line can have the right CRC too: that of no bytes is 00000000.
+    return undefined;
+  }
 }

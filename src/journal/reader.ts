@@ -3,6 +3,9 @@ import type { Ending } from './endings';
 import { decodeLine, LINE_START, record, type Header } from './lines';
 import { listSegments, readLines, segmentPath } from './segments';
 
+/** Of the places in one bad line where a record may start. Trying one reads the rest of the line. */
+const MAX_STARTS = 64;
+
 /** Takes what one record holds. If it throws, the record counts as damaged. */
 export type Accept = (commit: unknown) => void;
 
@@ -58,7 +61,7 @@ async function replaySegment({ segment, file, length }: Link, firstSeq: number, 
         const next = whole && !amiss ? decodeLine(bytes, record) : undefined;
         if (next?.seq !== nextSeq) {
           amiss = true;
-          if (holdsBatchAfter(bytes, nextSeq)) return damaged('a record is corrupt or missing');
+          if (whole && holdsBatchAfter(bytes, nextSeq)) return damaged('a record is corrupt or missing');
           continue;
         }
         try {
@@ -77,12 +80,15 @@ async function replaySegment({ segment, file, length }: Link, firstSeq: number, 
 
 /**
  * A batch is written only after the one before it was synced, so a later batch proves that record `seq` was once whole.
- * The proof may start in mid-line, where the damage hit a line end.
+ * The proof may start in mid-line, where the damage hit a line end. A tool's input can look like a record too, but it
+ * ends where its line does only if that line was cut.
  */
 function holdsBatchAfter(line: Buffer, seq: number): boolean {
-  for (let start = line.indexOf(LINE_START); start >= 0; start = line.indexOf(LINE_START, start + 1)) {
+  let start = line.indexOf(LINE_START);
+  for (let tries = 0; start >= 0 && tries < MAX_STARTS; tries++) {
     const found = decodeLine(line.subarray(start), record);
     if (found) return found.batch > seq;
+    start = line.indexOf(LINE_START, start + 1);
   }
   return false;
 }

@@ -38,6 +38,17 @@ test('the newest segment, cut at any byte, gives its whole records and is never 
   }
 });
 
+test('a cut record is a torn tail, also where what it holds looks like a line', async () => {
+  const lookAlikes = [{ crc: '00000000', and: 'more' }, JSON.parse(encodeLine({ seq: 9, batch: 9, commit: 'x' }))];
+  const folder = await storedJournal([['a'], [lookAlikes]]);
+  const file = join(folder, '000001.jsonl');
+  const text = readFileSync(file, 'utf8');
+  for (const cut of [text.slice(0, text.indexOf('"and"')) + '\n', text.slice(0, text.lastIndexOf(']'))]) {
+    writeFileSync(file, cut);
+    expect(await read(folder)).toEqual({ ending: { kind: 'torn', file, line: 3 }, records: ['a'] });
+  }
+});
+
 test('a changed byte is a torn tail in the last batch, and damage anywhere before it', async () => {
   const { folder, file, bytes, lineAt } = await sample(2);
   for (const { index, changed } of corruptions(bytes)) {
