@@ -15,8 +15,8 @@ export type Casting = Pick<Profile, 'role' | 'roleFile' | 'description' | 'model
 
 /** Copilot writes `Name (vendor)`, and Claude Code may add `[1m]`. */
 function spellingsOf(written: string): string[] {
-  const [, name, vendor] = /^(.+?)\s*\(([^()]+)\)$/.exec(written) ?? [];
-  return name && vendor ? [`${vendor}/${name}`, written] : [written.replace(/\[.*\]$/, '')];
+  const [, name, vendor] = /^(.*\S)\s*\(([^()]+)\)$/.exec(written) ?? [];
+  return name && vendor ? [`${vendor}/${name}`, written] : [written.replace(/\[[^[\]]*\]$/, '')];
 }
 
 async function modelOf(env: Environment, { models, format }: Role, host: string): Promise<string | undefined> {

@@ -5,7 +5,7 @@ const WORDINGS: [ModelError['kind'], RegExp][] = [
   ['quota', /insufficient.(quota|credits|balance|funds)|credit balance/i],
   // Some providers call their limit for a minute a quota too.
   ['rate-limit', /rate.?limit|too many requests|per.min/i],
-  ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w+.)?limit/i],
+  ['quota', /(?<!disk )quota|(daily|weekly|monthly|usage|spend(ing)?).(\w{1,30}.)?limit/i],
   [
     'overflow',
     /token limit|token count (of \d+|\(\d+\)) exceeds|prompt.(is too long|tokens.exceeded)|context.(length|window|size|limit)/i,

@@ -8,7 +8,7 @@ const same = (a: string[], b: string[]): boolean => a.join(' ') === b.join(' ');
 
 /** Release dates, as in `-2024-08-06`, `-20241022` or `-0613`, are not part of a version. */
 const undated = (id: string): string => id.replace(/-(\d{4}-\d\d-\d\d|\d{8}|\d{4})(?=$|-)/, '');
-const version = (name: string): string[] => tokens(undated(name).replace(/\d+[bk]\b/gi, '')).filter(isNumber);
+const version = (name: string): string[] => tokens(undated(name).replace(/(?<!\d)\d+[bk]\b/gi, '')).filter(isNumber);
 
 /** Some ids are opaque, and only the family or the name has the version. */
 const versionOf = ({ id, family, name }: ModelInfo): string[] =>
@@ -45,7 +45,7 @@ function closeness(wanted: string, { id, family, name }: ModelInfo): number | un
  */
 export function matchModels(written: string, models: ModelInfo[], providerPriority: string[]): ModelInfo[] {
   const text = written.trim();
-  const [, prefix, rest = text] = /^([^/:]+?)\s*[/:]\s*(.*)$/.exec(text) ?? [];
+  const [, prefix, rest = text] = /^([^/:]+)[/:](.*)$/s.exec(text)?.map((part) => part.trim()) ?? [];
   const provided = models.filter(({ provider }) => provider.toLowerCase() === prefix?.toLowerCase());
   const pool = prefix === undefined ? models : provided;
   const candidates =

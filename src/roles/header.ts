@@ -16,6 +16,9 @@ export type Header = Map<string, Field>;
 /** `disallowedTools` is also written `disallowed-tools` and `Disallowed_Tools`. */
 const keyOf = (written: string): string => written.toLowerCase().replace(/[-_ ]/g, '');
 
+/** Reading a value as YAML takes up to a thousand times its size in memory. */
+const MAX_HEADER_BYTES = 32 * 1024;
+
 const RULE = /^\s*-{3,}\s*$/;
 const FENCE = /^\s*(`{3,}|~{3,})(chatagent|chatmode|markdown|md|yaml)?\s*$/;
 const BEFORE_HEADER = /^\s*(<!--.*-->\s*)?$/;
@@ -77,15 +80,20 @@ export function splitRoleFile(text: string, known: string[]): { header: Header; 
     return { header: new Map(), body: lines.join('\n').trim() };
   }
   // A rule among the indented lines of a value is part of that value.
-  const isSetIn = (line?: string): boolean => indentOf(line).length > indentOf(lines[start]).length;
+  const margin = indentOf(lines[start]).length;
+  const isSetIn = (line?: string): boolean => indentOf(line).length > margin;
   const isInValue = (index: number): boolean => {
-    const next = lines.slice(index + 1).find(isContent);
-    return isSetIn(lines[index]) && (isSetIn(next) || startsField(next));
+    let next = index + 1;
+    while (next < lines.length && !isContent(lines[next] ?? '')) next++;
+    return isSetIn(lines[index]) && (isSetIn(lines[next]) || startsField(lines[next]));
   };
   const end = lines.findIndex((line, index) => index > start && RULE.test(line) && !isInValue(index));
   if (end < 0) throw new Unreadable('the header has no closing line', start + 1);
+  const fields = lines.slice(start + 1, end);
+  if (Buffer.byteLength(fields.join('\n')) > MAX_HEADER_BYTES)
+    throw new Unreadable('the header is over 32 KiB, and long text belongs below it', start + 1);
   return {
-    header: fieldsIn(lines.slice(start + 1, end), start + 2, known),
+    header: fieldsIn(fields, start + 2, known),
     body: lines
       .slice(end + 1)
       .join('\n')

@@ -35,7 +35,7 @@ export function readRoleFile(yaml: Yaml, text: string, stem: string): RoleFile {
   // `Read Grep` is a list too, and `Bash(git diff)` or `Bash (to look only)` one item.
   const toolsIn = (...keys: string[]): string[] | undefined =>
     read(listOf, ...keys)
-      ?.flatMap((item) => item.match(/(\s*\([^()]*\)|\S)+/g) ?? [])
+      ?.flatMap((item) => item.replace(/\s+/g, ' ').match(/( ?\([^()]*\)|\S)+/g) ?? [])
       .map((item) => item.replace(/^["']|["']$/g, ''));
   const denied = DENYING.flatMap((key) => toolsIn(key) ?? []);
 

@@ -38,6 +38,16 @@ export type Template = TemplateFile & { name: string; line: number };
 
 type Path = readonly PropertyKey[];
 
+/** Parsing costs time and memory by the token, and a text of any length is one. 64 members with every field take 5,000. */
+const MAX_TOKENS = 20_000;
+
+function checkTokens(yaml: Yaml, text: string): void {
+  const tokens = new yaml.Lexer().lex(text);
+  for (let count = 0; !tokens.next().done; count++) {
+    if (count > MAX_TOKENS) throw new Unreadable('the file has more lines and items than any team needs');
+  }
+}
+
 function parse<T>(yaml: Yaml, text: string, shape: z.ZodType<T>): { value: T; lineOf: (path: Path) => number } {
   const lineCounter = new yaml.LineCounter();
   // People indent with tabs, which YAML forbids.
@@ -45,7 +55,8 @@ function parse<T>(yaml: Yaml, text: string, shape: z.ZodType<T>): { value: T; li
     .trimEnd()
     .replace(/\r\n?/g, '\n')
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
-  const document = yaml.parseDocument(spaced, { lineCounter, prettyErrors: false });
+  checkTokens(yaml, spaced);
+  const document = yaml.parseDocument(spaced, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
   if (error) throw new Unreadable(error.message, lineCounter.linePos(error.pos[0]).line);
   function lineOf(path: Path): number {
@@ -74,9 +85,11 @@ export function readTemplate(yaml: Yaml, text: string, stem: string): Template {
   return { ...value, name: value.name ?? stem, line: 1 };
 }
 
-const roleNames = z.union([z.array(words), z.string().transform((text) => text.split(/\s*,\s*/))], {
-  error: 'must be a list of role names',
-});
+const roleNames = z
+  .union([z.array(words), z.string().transform((text) => text.split(',').map((name) => name.trim()))], {
+    error: 'must be a list of role names',
+  })
+  .refine((names) => names.length <= MAX_TEAMMATES, `has more than ${MAX_TEAMMATES} members`);
 
 /** A member's name for a role, such as `API-Designer-v2`, that is neither reserved nor `taken`. */
 export function nameForRole(role: string, taken: string[]): string {

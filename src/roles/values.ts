@@ -7,7 +7,11 @@ export type Yaml = typeof import('./yaml.lazy');
 
 /** Every scalar is text, so `1.10` stays as it is. Gives `undefined` for what is not YAML. */
 function strictly(yaml: Yaml, { value }: Field): unknown {
-  const document = yaml.parseDocument(`value: ${value.replace(/^[^\S\n]+/, '')}`, { schema: 'failsafe' });
+  const document = yaml.parseDocument(`value: ${value.replace(/^[^\S\n]+/, '')}`, {
+    schema: 'failsafe',
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   if (document.errors.length > 0 || /^\s*\*/.test(value)) return undefined;
   const found = document.get('value', true);
   return yaml.isNode(found) ? found.toJSON() : undefined;
@@ -34,7 +38,7 @@ export function listOf(yaml: Yaml, field: Field): string[] | undefined {
   const written = field.value.replace(/(^|\s)#.*/g, '').trim();
   if (value === undefined && written.startsWith('[') !== written.endsWith(']'))
     throw new Unreadable(`the brackets of ${key} do not match`, line);
-  const items = texts.safeParse(value ?? written.replace(/^\[|\]$/g, '').split(/^\s*-\s|\n/m));
+  const items = texts.safeParse(value ?? written.replace(/^\[|\]$/g, '').split(/^[^\S\n]*-\s|\n/m));
   if (!items.success) throw new Unreadable(`${key} must be a list of names`, line);
   return items.data
     .flatMap((item) => item.match(/(\([^()]*\)|[^,;，、])+/g) ?? [])

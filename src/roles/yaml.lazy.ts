@@ -1,2 +1,2 @@
 // The YAML library, which loads with the first role file or template.
-export { LineCounter, isNode, parseDocument, stringify } from 'yaml';
+export { Lexer, LineCounter, isNode, parseDocument, stringify } from 'yaml';

@@ -9,6 +9,10 @@ import { ANYONE, hasAuthority, nameKey, USER } from './names';
 import { Refusal } from './refusal';
 import { isGone, memberOf, taskOf, type Task, type TeamState } from './state';
 
+/** Every scope of a task is compared with every scope of the others. */
+const MAX_SCOPES = 256;
+const MAX_SCOPE_CHARS = 1024;
+
 export interface NewTask {
   subject: string;
   description?: string;
@@ -109,6 +113,12 @@ export function checkMayWrite(state: TeamState, owner: string, writeScopes: stri
 }
 
 export function cleanScopes(scopes: string[]): string[] {
+  if (scopes.length > MAX_SCOPES || scopes.some(({ length }) => length > MAX_SCOPE_CHARS)) {
+    throw new Refusal(
+      'LIMIT',
+      'A task has at most 256 write scopes, of 1,024 characters each. Name their folders instead.',
+    );
+  }
   const clean = scopes.map((scope) => {
     const path = posix.normalize(scope.trim().replaceAll('\\', '/')).replace(/(?<=.)\/(\*\*)?$/, '');
     if (/^(\/|[a-z]:|\.\.(\/|$))/i.test(path)) {

@@ -19,13 +19,22 @@ export type ErrorCode =
   | 'READ_ONLY'
   | 'STORAGE';
 
+const MAX_MESSAGE_CHARS = 16_000;
+
+/** A message may quote input of any length. Its cause comes first and its advice last, so the middle goes. */
+function shortened(message: string): string {
+  if (message.length <= MAX_MESSAGE_CHARS) return message;
+  const half = MAX_MESSAGE_CHARS / 2 - 1;
+  return `${message.slice(0, half)}…${message.slice(-half)}`.toWellFormed();
+}
+
 /** An expected "no". Its message names the cause and what to do next, for a person or a model to act on. */
 export class Refusal extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
   ) {
-    super(message);
+    super(shortened(message));
   }
 }
 

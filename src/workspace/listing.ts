@@ -1,7 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { entering, isIgnored, readIgnoreFile, type IgnoreFile } from './ignore-files';
+import { endsInTime } from './in-time';
 import { isInside, relativePath, type Place } from './paths';
+import { WorkspaceError } from './workspace';
 
 export interface Found extends Place {
   /** Relative to the member's folder. */
@@ -15,12 +17,13 @@ export async function* findFiles(
   { cwd, glob = '', signal }: { cwd: string; glob?: string; signal: AbortSignal },
 ): AsyncGenerator<Found> {
   const start = join(root, cwd);
-  const fits = await matcherFor(glob);
+  const thoseThatFit = await filterFor(glob);
 
   async function* walk(folder: string, above: IgnoreFile[]): AsyncGenerator<Found> {
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     const hasOwn = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
     const ignoreFiles = hasOwn ? [...above, await readIgnoreFile(folder)] : above;
+    const fitting = thoseThatFit(entries.map(({ name }) => relativePath(start, join(folder, name))));
 
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       signal.throwIfAborted();
@@ -31,18 +34,24 @@ export async function* findFiles(
       if (!isWanted) continue;
       const shown = relativePath(start, file);
       if (entry.isDirectory()) yield* walk(file, entering(ignoreFiles, file));
-      else if (fits(shown)) yield { file, path: relativePath(root, file), shown, isLink: entry.isSymbolicLink() };
+      else if (fitting.has(shown))
+        yield { file, path: relativePath(root, file), shown, isLink: entry.isSymbolicLink() };
     }
   }
   yield* walk(root, []);
 }
 
 /** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. */
-async function matcherFor(glob: string): Promise<(path: string) => boolean> {
+async function filterFor(glob: string): Promise<(paths: string[]) => Set<string>> {
   const { picomatch } = await import('./picomatch.lazy');
   const pattern = glob.replace(/\/$/, '').replace(/^\.$/, '') || '**';
   const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
   // Parentheses are common in the names of folders, and would be read as a group.
   const literal = anchored.replace(/(?<![\\!?*+@])\(([^()|]*)\)/g, '\\($1\\)');
-  return picomatch([literal, `${literal}/**`], { dot: true });
+  const fits = picomatch([literal, `${literal}/**`], { dot: true });
+  return (paths) => {
+    const fitting = new Set<string>();
+    if (endsInTime(() => paths.forEach((path) => fits(path) && fitting.add(path)))) return fitting;
+    throw new WorkspaceError('LIMIT', 'The glob is too slow. Use fewer wildcards.');
+  };
 }

@@ -1,13 +1,9 @@
-import { createContext, Script } from 'node:vm';
+import { endsInTime } from './in-time';
 import type { Found } from './listing';
 import { loadText } from './text-file';
 import { WorkspaceError, type EditorFiles } from './workspace';
 
 const SHOWN_CHARS = 240;
-const PATTERN_TIMEOUT_MS = 1000;
-
-/** Matching runs as a script only to get a timeout: a model's pattern can backtrack for hours, on the editor's thread. */
-const runMatch = new Script('match()');
 
 /** Lines as `path:number: text`. Binary and huge files are passed over. */
 export async function* searchFiles(
@@ -16,16 +12,12 @@ export async function* searchFiles(
   source: string,
 ): AsyncGenerator<string> {
   const pattern = compile(source);
-  const scope = createContext();
   for await (const found of files) {
     const loaded = found.isLink ? undefined : await loadText(editor, found).catch(() => undefined);
     if (!loaded) continue;
     const lines = loaded.text.split(/\r?\n/);
     const hits: number[] = [];
-    scope.match = () => lines.forEach((line, index) => pattern.test(line) && hits.push(index));
-    try {
-      runMatch.runInContext(scope, { timeout: PATTERN_TIMEOUT_MS });
-    } catch {
+    if (!endsInTime(() => lines.forEach((line, index) => pattern.test(line) && hits.push(index)))) {
       throw new WorkspaceError('LIMIT', `The pattern is too slow on ${found.shown}. Simplify it, or narrow the glob.`);
     }
     for (const index of hits) {

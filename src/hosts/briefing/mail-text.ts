@@ -3,7 +3,7 @@ import { bodyOf } from '../../team/receipts';
 import type { Message } from '../../team/state';
 
 /** Text cannot close its own message or open another, so the header always names the true sender. */
-export const defuse = (text: string): string => text.replace(/<(?=\s*\/?\s*message\b)/gi, '&lt;');
+export const defuse = (text: string): string => text.replace(/<(?=\s*(?:\/\s*)?message\b)/gi, '&lt;');
 
 function messageText(message: Message, cutAt: number | undefined): string {
   const { id, from, replyTo } = message;
