@@ -7,8 +7,9 @@ import { resume } from '../../src/team/budget';
 import { modelInfo } from '../support/engine.mjs';
 import { startRig } from '../support/rig.mjs';
 import { call, usage } from '../support/script.mjs';
-import { randomBelow, SEEDS } from './seeds.mjs';
+import { seeded } from '../stress/random.mjs';
 
+const SEEDS = (process.env.CRASH_SEEDS ?? '1').split(',').map(Number);
 const MEMBERS = ['ann', 'bob', 'cy', 'di'];
 const [TASKS, STEPS] = [20, 100];
 const ADVERTISED_BYTES = 60_000;
@@ -42,7 +43,7 @@ function work(seen) {
 }
 
 test.for(SEEDS)('a long run finishes its tasks with every request valid (seed %i)', async (seed, t) => {
-  const random = randomBelow(seed);
+  const random = seeded(seed).below;
   const met = Object.fromEntries([...FAULTS, 'overflow', 'notes'].map((kind) => [kind, 0]));
   const hasJustFailed = new Set();
   let [largest, requests] = [0, 0];

@@ -1,12 +1,12 @@
 // A process that takes a team from its first edit to Apply and shutdown, and kills itself at each step that is new to it.
-import { writeSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Site } from '../../src/engine/workshop/site';
 import { Git } from '../../src/git/git';
+import { givenOptions, say } from '../stress/processes.mjs';
 import { openEngine } from '../support/engine.mjs';
 import { call } from '../support/script.mjs';
 
-const { root, storage, worktreeFolder, cuts } = JSON.parse(process.argv[2]);
+const { root, storage, worktreeFolder, cuts } = givenOptions();
 let team;
 
 /** The other commands only read, or add objects that nothing refers to. */
@@ -24,7 +24,7 @@ function stage() {
 function dieOnce(moment) {
   const cut = `${moment} with ${stage()}`;
   if (cuts.includes(cut)) return;
-  writeSync(1, `${cut}\n`);
+  say(cut);
   process.kill(process.pid, 'SIGKILL');
 }
 

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { dropLeases } from '../stress/processes.mjs';
 import { filesOf, git, gitStateOf, initRepository, writeFiles } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
-import { bundleHost, dropLeases, startHost } from './processes.mjs';
+import { bundleHost, startHost } from './hosts.mjs';
 
 test('a kill before or after any git step, setup or check loses no work and leaves nothing behind', async (t) => {
   const root = initRepository(scratchFolder({ both: 'nobody\n' }));
@@ -14,10 +15,10 @@ test('a kill before or after any git step, setup or check loses no work and leav
   const cuts = [];
   for (;;) {
     const host = startHost(bundle, { ...folders, cuts });
-    for await (const cut of host.lines) cuts.push(cut);
-    const [code, signal] = await host.ended;
-    if (signal !== 'SIGKILL') {
-      expect(code, cuts.at(-1)).toBe(0);
+    for await (const cut of host.facts) cuts.push(cut);
+    const ending = await host.ended;
+    if (ending !== 'SIGKILL') {
+      expect(ending, cuts.at(-1)).toBe(0);
       break;
     }
     if (!cuts.some((cut) => cut.endsWith('applying'))) expect(filesOf(root), cuts.at(-1)).toEqual(files);

@@ -56,12 +56,13 @@ const plainFiles = {
 
 /**
  * One window. `requests` holds what the model was asked, as `readRequest` gives it; `faults` what was logged as an error.
- * A `port` takes the place of `models` and `script`.
+ * A `port` takes the place of `models` and `script`. `listen` gets the teams before any is opened.
  */
 export async function openEngine({ root, storage, script = () => 'Done.', ...options }) {
   const {
     models = [modelInfo('test/scripted')],
     disk = realDisk,
+    now = Date.now,
     sleep = (ms, signal) => setTimeout(ms, undefined, { signal }),
   } = options;
   const settings = { ...DEFAULT_SETTINGS, ...options.settings };
@@ -102,7 +103,7 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     editorTools: options.editorTools ?? { list: () => [] },
     fallbackModel: async () => (await port.list())[0]?.ref,
     disk,
-    now: Date.now,
+    now,
     sleep,
     log: { info() {}, warn() {}, error: (error) => faults.push(error) },
   };
@@ -111,6 +112,7 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
   for (const [name, host] of options.hosts?.({ root, storage, toolbox, faults }) ?? []) env.hosts.add(name, host);
   let picked;
   const teams = new Teams(new TeamStore(storage, env), env, { get: () => picked, set: (id) => (picked = id) });
+  options.listen?.(teams);
   await teams.load();
 
   return {

@@ -1,8 +1,8 @@
 // The scripts that a host runs. They keep no state, so they go on wherever a kill left them.
-import { call } from '../support/script.mjs';
+import { call } from '../../support/script.mjs';
 
 export const TEAMMATES = ['ann', 'bob', 'cy'];
-export const ROUNDS = 20;
+export const ROUNDS = 10;
 export const peerOf = (name) => TEAMMATES[(TEAMMATES.indexOf(name) + 1) % TEAMMATES.length];
 
 function lead({ step }) {

@@ -1,0 +1,13 @@
+import assert from 'node:assert/strict';
+
+/** Of processor time, which other work on the machine does not stretch. The runner caps memory, and catches a hang. */
+const CAP_MS = 5000;
+
+export async function capped(what, work) {
+  const before = process.cpuUsage();
+  const outcome = await work();
+  const { user, system } = process.cpuUsage(before);
+  const ms = Math.round((user + system) / 1000);
+  assert(ms <= CAP_MS, `slow: ${what} took ${ms} ms`);
+  return outcome;
+}

@@ -1,0 +1,44 @@
+// Programs that can be paused and killed, and that say what they do on stdout, in lines of JSON.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, rmSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+const running = new Set();
+process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
+export function startProgram(bundle, options, { flags = [], env } = {}) {
+  const child = spawn(process.execPath, [...flags, bundle, JSON.stringify(options)], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, ...env },
+  });
+  running.add(child);
+  // A program that has ended says so through `ended`.
+  child.stdin.on('error', () => {});
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  async function* facts() {
+    for await (const line of lines) yield JSON.parse(line);
+  }
+  return {
+    facts: facts(),
+    tell: (order) => void child.stdin.write(`${order}\n`),
+    signal: (name) => void child.kill(name),
+    kill: () => void child.kill('SIGKILL'),
+    /** Its exit code, or the signal that ended it. */
+    ended: once(child, 'close').then(([code, signal]) => (running.delete(child), signal ?? code)),
+  };
+}
+
+/** For the program's side: what it was started with. */
+export const givenOptions = () => JSON.parse(process.argv[2]);
+
+/** For the program's side. It is said before the next statement runs, so no kill can take it back. */
+export const say = (fact) => void writeSync(1, `${JSON.stringify(fact)}\n`);
+
+/** Waiting for each lease to go stale would take seconds a life. The contending processes do wait. */
+export function dropLeases(storage) {
+  for (const path of readdirSync(storage, { recursive: true })) {
+    if (path.endsWith('.lock')) rmSync(join(storage, path), { recursive: true, force: true });
+  }
+}
