@@ -4,7 +4,6 @@ import { grantsPower, judgeEdit } from '../permissions/judge';
 import type { Decision } from '../team/change';
 import { words } from '../team/words';
 import { aliasesOf } from '../workspace/aliases';
-import { showable } from '../workspace/changed-lines';
 import { planDelete, planMove, planReplace, planWrite, type Edit } from '../workspace/edits';
 import { explainFailure } from '../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
@@ -37,6 +36,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
     ];
     const reason = judgeEdit(call.team.env.settings().permissions, names);
     const reach = names.some(grantsPower) ? undefined : { paths: proposed.paths };
+    const { showable } = await import('../workspace/libraries.lazy');
     const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;
     await clearToStart(call, { kind: 'edit', subject: proposed.summary, reason, reach, ...shown });
     const apply = async (): Promise<Edit> => {

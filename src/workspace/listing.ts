@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { entering, isIgnored, readIgnoreFile, type IgnoreFile } from './ignore-files';
+import type { IgnoreFile } from './ignore-files';
 import { endsInTime } from './in-time';
 import { isInside, relativePath, type Place } from './paths';
 import { WorkspaceError } from './workspace';
@@ -17,6 +17,7 @@ export async function* findFiles(
   { cwd, glob = '', signal }: { cwd: string; glob?: string; signal: AbortSignal },
 ): AsyncGenerator<Found> {
   const start = join(root, cwd);
+  const { entering, isIgnored, readIgnoreFile } = await import('./libraries.lazy');
   const thoseThatFit = await filterFor(glob);
 
   async function* walk(folder: string, above: IgnoreFile[]): AsyncGenerator<Found> {
@@ -43,7 +44,7 @@ export async function* findFiles(
 
 /** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. */
 async function filterFor(glob: string): Promise<(paths: string[]) => Set<string>> {
-  const { picomatch } = await import('./picomatch.lazy');
+  const { picomatch } = await import('./libraries.lazy');
   const pattern = glob.replace(/\/$/, '').replace(/^\.$/, '') || '**';
   const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
   // Parentheses are common in the names of folders, and would be read as a group.

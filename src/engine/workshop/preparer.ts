@@ -83,7 +83,7 @@ export class Preparer {
       posix.join(prefix, pattern.trim().replaceAll('\\', '/')).replace(/\/$/, ''),
     );
     const ignored = await ignoredIn(git);
-    const { picomatch } = await import('../../workspace/picomatch.lazy');
+    const { picomatch } = await import('../../workspace/libraries.lazy');
     const fits = picomatch(wanted, { dot: true });
     const paths = [
       ...ignored.filter((path) => wanted.includes(path) || fits(path)),

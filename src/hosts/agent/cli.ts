@@ -1,6 +1,5 @@
 // What the drivers of agent CLIs share: finding the program, checking its version, and running Muster's own programs.
 import { join } from 'node:path';
-import spawn from 'cross-spawn';
 import which from 'which';
 import type { Program, Readiness } from '../../engine/agent-port';
 
@@ -60,7 +59,8 @@ export async function checkProgram(program: Program, { title, install, oldest }:
 }
 
 /** Standard output if the program succeeds, and otherwise nothing that could pass for a version. */
-function versionOutput(path: string, env: Program['env']): Promise<string> {
+async function versionOutput(path: string, env: Program['env']): Promise<string> {
+  const { spawn } = await import('./spawn.lazy');
   return new Promise((resolve) => {
     const child = spawn(path, ['--version'], {
       env: { ...process.env, ...env },

@@ -1,0 +1,4 @@
+// What takes a library for globs, ignore files or diffs. It loads when a member first lists or edits files.
+export { default as picomatch } from 'picomatch';
+export { showable } from './changed-lines';
+export { entering, isIgnored, readIgnoreFile } from './ignore-files';
