@@ -4,7 +4,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const NEWLINE = 10;
-const READ_BYTES = 256 * 1024;
+const READ_BYTES = 128 * 1024;
 
 export const segmentPath = (folder: string, segment: number): string =>
   join(folder, `${String(segment).padStart(6, '0')}.jsonl`);

@@ -16,9 +16,12 @@ export interface Spend {
 export const noSpend = (): Spend => ({ requests: 0, tokens: 0, cost: 0, estimated: 0, unpriced: 0, unmetered: 0 });
 
 export function addSpend(total: Spend, more: Partial<Spend>): void {
-  for (const field of ['requests', 'tokens', 'cost', 'estimated', 'unpriced', 'unmetered'] as const) {
-    total[field] += more[field] ?? 0;
-  }
+  total.requests += more.requests ?? 0;
+  total.tokens += more.tokens ?? 0;
+  total.cost += more.cost ?? 0;
+  total.estimated += more.estimated ?? 0;
+  total.unpriced += more.unpriced ?? 0;
+  total.unmetered += more.unmetered ?? 0;
 }
 
 export const MEASURES = ['requests', 'tokens', 'cost'] as const;

@@ -37,12 +37,12 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
 
   function teamFor(teams: Teams, tool: string, caller: string): Team {
     const own = teams.live().find(({ state }) => state.origin === origin);
+    if (own) return own;
     const { current } = teams;
     // Agent mode believes that it leads whichever team it acts on, so it may only look at one that has a lead of its own.
     const lead = current?.state.members.get(LEAD);
     const isOthers = origin === 'agent-mode' && lead !== undefined && isHosted(lead) && !toolbox.get(tool)?.reads;
-    const team = own ?? (tool === 'team_create' || isOthers ? undefined : current);
-    if (team) return team;
+    if (current && tool !== 'team_create' && !isOthers) return current;
     const mayDraft = hasAuthority(nameKey(caller)) && [...FOUNDING, ...TEAMLESS].includes(tool);
     if (!mayDraft) throw new Refusal('NO_TEAM', 'No team is live. Start one with team_create, or with @team in Chat.');
     if (!draft || draft.closed.aborted || draft.state.archived) draft = teams.draft('Subagents', origin);
