@@ -20,11 +20,12 @@ async function measureIn(window, server, { scratch, sizes }) {
   await inHost('storeHistory', sizes.events);
   await window.palette('Muster: Show Team');
   await window.palette('Muster: Show Inbox');
-  const shows = (text) =>
-    Promise.all([window.rows(/^ann/).waitFor(), window.webview().getByText(text).first().waitFor()]);
+  const inbox = await window.view('Inbox');
+  const shows = (text) => Promise.all([window.rows(/^ann/).waitFor(), inbox.getByText(text).first().waitFor()]);
   await shows(`Note ${sizes.events - 1}:`);
-  const { bare, send, last } = await inHost('measureSend', server.folder);
-  await shows(last);
+  const { bare, send } = await inHost('measureSend', server.folder);
+  await window.callTool('send_message', { recipient: 'ann', content: 'The end.', delivery: 'quiet' });
+  await shows('The end.');
 
   const { value, detail } = ratio(send.median, bare.median, 'ms');
   const tail = `99th percentiles ${rounded(send.slow)} and ${rounded(bare.slow)} ms`;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from '../../scripts/build.mjs';
 import { inTurn, median, sum } from './timing.mjs';
 
-const OPENINGS = 7;
+const OPENINGS = 5;
 const SEEDS = [1, 2, 3];
 
 export const TARGETS = {

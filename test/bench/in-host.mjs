@@ -22,7 +22,7 @@ export async function storeHistory({ muster: { callTool } }, size) {
   await storeMail(callTool, size);
 }
 
-/** `folder` is the server's. Gives the times in milliseconds, and the text of the `last` message. */
+/** `folder` is the server's. Times are in milliseconds. */
 export async function measureSend({ muster }, folder) {
   const index = join(folder, 'data/User/globalStorage/muster.muster/workspaces');
   const { teams } = JSON.parse(await readFile(join(index, (await readdir(index))[0]), 'utf8'));
@@ -33,5 +33,5 @@ export async function measureSend({ muster }, folder) {
   const times = await inTurn(SENDS, { bare: timed(() => file.appendAndSync(line)), send: timed(send) });
   await file.close();
   const summary = (samples) => ({ median: median(samples), slow: quantile(samples, 0.99) });
-  return { bare: summary(times.bare), send: summary(times.send), last: (await send()).message.content };
+  return { bare: summary(times.bare), send: summary(times.send) };
 }
