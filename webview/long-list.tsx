@@ -112,7 +112,12 @@ export function LongList<Row>({
   return (
     <div class="long-list">
       <div ref={scroller} class="scroller" tabIndex={-1} onKeyDown={onKeyDown} onScroll={following.onScroll}>
-        <div role="feed" aria-label={label} style={{ height: `${virtualizer.getTotalSize()}px` }}>
+        <div
+          role="feed"
+          aria-busy={virtualizer.isScrolling || items.some(({ index }) => !rows.has(String(index)))}
+          aria-label={label}
+          style={{ height: `${virtualizer.getTotalSize()}px` }}
+        >
           {items.map(({ index, start: top }) => {
             const row = rows.get(String(index));
             return (

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Team } from '../engine/team';
 import { findMessage } from '../team/state';
 import type { Desk } from './desk';
-import { inWidget } from './texts/plain';
+import { inWidget, oneLine } from './texts/plain';
 import { isPassing, waitingFor, type Prompt } from './texts/prompts';
 import { checkStanding } from './texts/results';
 
@@ -23,9 +23,13 @@ const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
 const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
-const topicOf = (prompt: Prompt): string => (isPassing(prompt) ? 'passing' : prompt.kind);
+const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
 
-export function registerNotifications(desk: Desk, isQueueVisible: () => boolean): vscode.Disposable {
+/** Whatever members ask is one topic. Each thing that stops the whole team is one of its own. */
+const topicOf = (prompt: Prompt): string =>
+  isPassing(prompt) || prompt.kind === 'question' || prompt.kind === 'held' ? 'asking' : prompt.kind;
+
+export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
   const announced = new Map<string, Prompt[]>();
 
   function announce(team: Team): void {
@@ -33,12 +37,12 @@ export function registerNotifications(desk: Desk, isQueueVisible: () => boolean)
     const prompts = desk.teams?.get(team.id) ? waitingFor(team) : [];
     announced.set(team.id, prompts);
     if (desk.followed.includes(team.id)) return;
-    const worth = (prompt: Prompt): boolean => (isPassing(prompt) ? !isQueueVisible() : !isLedByProgram(team, prompt));
+    const worth = (prompt: Prompt): boolean => (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
     // More of what the user has been told of already is no news. The status bar counts it.
     const news = prompts.filter((prompt) => worth(prompt) && !before.some((old) => topicOf(old) === topicOf(prompt)));
     const prompt = news.find((one) => !isPassing(one)) ?? news[0];
     if (!prompt) return;
-    const text = `${team.state.name}: ${prompt.sentence}`;
+    const text = `${nameOf(team)}: ${prompt.sentence}`;
     if (isPassing(prompt)) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
     else offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
   }
@@ -48,14 +52,14 @@ export function registerNotifications(desk: Desk, isQueueVisible: () => boolean)
       announce(team);
       for (const event of desk.followed.includes(team.id) ? [] : events) {
         const warning = event.type === 'budget-warned' && findMessage(team.state, event.message);
-        if (warning) offer('warning', `${team.state.name}: ${warning.content}`, { buttons: [SHOW_TEAM], target: {} });
+        if (warning) offer('warning', `${nameOf(team)}: ${warning.content}`, { buttons: [SHOW_TEAM], target: {} });
       }
       const isMet = events.some((event) => event.type === 'goal-finished' && !event.isGivenUp);
       if (!isMet || desk.followed.includes(team.id)) return;
-      const { name, result } = team.state;
+      const { result } = team.state;
       const buttons = result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT];
       const standing = checkStanding(team.state);
-      offer('info', `${name} has finished its goal${standing ? ` (${standing})` : ''}.`, {
+      offer('info', `${nameOf(team)} has finished its goal${standing ? ` (${standing})` : ''}.`, {
         buttons,
         target: { team: team.id },
       });
@@ -65,9 +69,9 @@ export function registerNotifications(desk: Desk, isQueueVisible: () => boolean)
     }),
     desk.onTornTail(({ team, torn }) => {
       desk.env.log.warn(
-        `${team.state.name}: the last write, from line ${torn.line} of ${torn.file}, is incomplete and is left out.`,
+        `${nameOf(team)}: the last write, from line ${torn.line} of ${torn.file}, is incomplete and is left out.`,
       );
-      const text = `${team.state.name}: the last write to its journal was cut short and is left out. The team goes on from just before it.`;
+      const text = `${nameOf(team)}: the last write to its journal was cut short and is left out. The team goes on from just before it.`;
       offer('info', text, { buttons: [{ title: 'Show Log', command: 'muster.showLog' }], target: {} });
     }),
   );

@@ -12,15 +12,22 @@ test('with no folder, chat, the palette, the tree and the API all say that one i
   expect((await editor.callTool('team_create', { team_name: 'x' })).error.message).toContain('needs a folder');
 });
 
-test('with no model Start Team says how to get one; with several it asks once; refused consent pauses the team', async () => {
+test('with no model Muster says how to get one; from the walkthrough it asks for one once; refused consent pauses the team', async () => {
   const editor = await openEditor({ models: [] });
   await editor.palette('Muster: Start Team');
   await editor.answer('What should the team do', 'first try');
   await editor.notification('No language model is available. Sign in').waitFor();
   expect((await editor.callTool('list_teammates')).error.code).toBe('NO_TEAM');
 
+  await editor.command('muster.showTeam');
+  await editor.page.locator('.welcome-view').getByRole('button', { name: 'Add Model Endpoint' }).click();
+  await editor.quickInput.locator('input[type=text]').press('Escape');
+
   await editor.offerModels([{ id: 'open' }, { id: 'guarded', requiresAuthorization: true }]);
-  await editor.palette('Muster: Start Team');
+  await editor.page.getByRole('link', { name: 'Take the walkthrough' }).click();
+  const step = editor.page.locator('.getting-started-step', { hasText: 'Start a team' });
+  // Three actions: the button, the goal and the model.
+  await step.getByRole('button', { name: 'Start Team' }).click();
   await editor.answer('What should the team do', 'second try');
   await editor.pick('guarded');
   await editor.dialogAction('Cancel', 'wants to access the language models');

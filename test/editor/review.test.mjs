@@ -38,7 +38,7 @@ const LEAD = [
     call('team_task_create', { subject: 'Improve the README', owner: 'cy' }),
   ],
   'Three tasks are under way.',
-  'All three are merged.',
+  'All three are merged, with `shout.test.js`.',
   'The comment is dealt with.',
 ];
 
@@ -109,11 +109,20 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   expect(await secondBrief(editor, 'cy')).toMatch(/conflicts with work that was merged meanwhile, in: README\.md/);
   await editor.rows(/Test shouting.*back: check failed/).waitFor();
   await editor.rows(/Improve the README.*back: conflict/).waitFor();
+  await editor.rows('Test shouting').click();
+  const board = await editor.view('Board');
+  await board.getByRole('group', { name: 'Check output' }).getByText('does not provide an export').waitFor();
+  await board.getByLabel('Changes to shout.test.js').getByText("+ok(greet('Ada!')").waitFor();
+  await editor.command('workbench.action.closeActiveEditor');
   othersRepair.release();
 
   const reply = await editor.finishedReply();
   expect(reply).toMatch(/4 files changed[^]*README\.md[^]*shout\.test\.js \(new\)[^]*The check passed: npm test/);
   expect(fingerprint(folder)).toEqual(before);
+
+  // The report names a file that is only in the team's change so far.
+  await (await editor.view('Inbox')).getByRole('link', { name: 'shout.test.js' }).last().click();
+  await editor.page.locator('.view-line', { hasText: "welcome('Ada!')" }).waitFor();
 
   await editor.rowAction('Review Changes', 'Test shouting');
   await expect.poll(() => editor.diffFiles()).toEqual(['shout.test.js']);

@@ -21,7 +21,7 @@ test('the palette and the tree staff a team, run its board and stop its members'
   await editor.rowAction('Add Task', 'Tasks');
   await editor.answer('What is to be done', 'Write the parser');
   await editor.pick('ann');
-  await editor.rows(/^ann.*task-1 · thinking/).waitFor();
+  await editor.rows(/^ann.*task-1 · .*thinking/).waitFor();
   await editor.callTool('team_task_create', { subject: 'Test the parser', blocked_by: ['task-1'] });
   await editor.rows(/Test the parser.*unassigned · blocked by task-1/).waitFor();
   await editor.palette('Muster: Complete Task');
@@ -33,7 +33,7 @@ test('the palette and the tree staff a team, run its board and stop its members'
   await editor.rowMenu('Stop Teammate', /^ann/);
   await editor.rows(/Write the parser.*first free teammate/).waitFor();
   await editor.rowAction('Bring Teammate Back', /^ann/);
-  await editor.rows(/^ann.*task-1 · thinking/).waitFor();
+  await editor.rows(/^ann.*task-1 · .*thinking/).waitFor();
   await editor.rowMenu('Complete Task', 'Write the parser');
   await editor.rowAction('Assign Task', 'Test the parser');
   await editor.pick('The first free teammate');
@@ -49,55 +49,6 @@ test('the palette and the tree staff a team, run its board and stop its members'
   await editor.palette('Muster: Shut Down Team');
   await editor.notification('crew is archived').waitFor();
   expect(await editor.log()).toContain('crew: task-changed task-1 completed');
-});
-
-test('the inbox shows mail live with its state, keeps markup as text, and writes to a member', async () => {
-  const hostile =
-    '**bold** <img src=x onerror=alert(1)> ![p](https://example.com/p.png) [run](command:workbench.action.quit)';
-  const editor = await editorWith(() => hostile);
-  await editor.callTool('team_create', { team_name: 'post', members: [{ name: 'ann' }] });
-  await editor.palette('Muster: Show Inbox');
-  const inbox = editor.webview();
-  const message = (text) => inbox.locator('.message', { hasText: text });
-  async function write(text) {
-    await inbox.locator('textarea').fill(text);
-    await inbox.locator('textarea').press('Enter');
-  }
-
-  await inbox.getByLabel('Recipient').selectOption('ann');
-  await inbox.getByRole('checkbox').click();
-  await write('for later');
-  await message('for later').getByTitle('Stored quietly').waitFor();
-  const reply = editor.model.hold();
-  await inbox.getByRole('checkbox').click();
-  await write('now, please');
-  expect((await reply.reached).mail.map(({ from, content }) => `${from}: ${content}`)).toEqual([
-    'user: for later',
-    'user: now, please',
-  ]);
-  await message('now, please').getByText('delivered').waitFor();
-  reply.release();
-  await message('now, please').getByText('seen').waitFor();
-
-  expect(await message('bold').locator('strong').innerText()).toBe('bold');
-  expect(await message('bold').innerText()).toContain('<img src=x onerror=alert(1)>');
-  expect(await inbox.locator('img, a[href^="command"]').count()).toBe(0);
-
-  await write('x'.repeat(256 * 1024 + 1));
-  await inbox.getByText('over 256 KiB').waitFor();
-  expect(await inbox.locator('textarea').inputValue()).toHaveLength(256 * 1024 + 1);
-
-  await editor.evaluate(({ muster }) =>
-    Promise.all(
-      Array.from({ length: 150 }, (_, n) =>
-        muster.callTool('send_message', { recipient: 'ann', content: `note ${n}`, delivery: 'quiet' }),
-      ),
-    ),
-  );
-  await message('note 149').waitFor();
-  await inbox.getByText('Show Earlier Messages').click();
-  await message('for later').waitFor();
-  expect(await inbox.locator('.message').count()).toBe(153);
 });
 
 test("a member's terminal shows its work live, keeps a half-typed line, and sends what is typed as mail", async () => {

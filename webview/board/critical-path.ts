@@ -4,7 +4,7 @@ type Step = Pick<Card, 'id' | 'stage' | 'blockedBy'>;
 
 /**
  * The chain of dependencies with the most unfinished tasks, and among those the longest, from first to last. No team can
- * finish sooner than it takes. Without a dependency there is none.
+ * finish sooner than it takes. A task on its own is no chain.
  */
 export function criticalPath(cards: Step[]): string[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
@@ -27,7 +27,6 @@ export function criticalPath(cards: Step[]): string[] {
   }
 
   const path: string[] = [];
-  const ends = cards.flatMap(({ id, blockedBy }) => (blockedBy.length > 0 ? [id] : []));
-  for (let id = heaviest(ends); id !== undefined; id = chains.get(id)?.before) path.push(id);
-  return path.reverse();
+  for (let id = heaviest([...byId.keys()]); id !== undefined; id = chains.get(id)?.before) path.push(id);
+  return path.length > 1 ? path.reverse() : [];
 }

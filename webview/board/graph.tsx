@@ -83,7 +83,7 @@ export function Graph({ scene }: { scene: Scene }): VNode {
       </ArrowKeys>
       <div class="hint muted">
         <p class={path.length > 0 ? 'critical-key' : ''}>
-          {path.length > 0 ? `Critical path: ${path.length} tasks, ${left} to go.` : 'No task depends on another.'}
+          {path.length > 0 ? `Critical path: ${path.length} tasks, ${left} to go.` : 'No open task waits for another.'}
           {nodes.length < cards.length && ` The graph shows ${nodes.length} of ${cards.length} tasks, open ones first.`}
         </p>
         {edges.length > 0 && (

@@ -11,7 +11,9 @@ export function previewOf(text: string, word = '', lines = PREVIEW_LINES): strin
       .split('\n', lines)
       .join('\n');
     const isCut = text.slice(from + kept.length).trim() !== '';
-    return from === 0 && !isCut ? text : `${from > 0 ? '…' : ''}${kept.toWellFormed().trimEnd()}${isCut ? ' …' : ''}`;
+    return from === 0 && !isCut
+      ? text
+      : `${from > 0 ? '…' : ''}${kept.replace(/^\p{Cs}|\p{Cs}$/gu, '').trimEnd()}${isCut ? ' …' : ''}`;
   };
   const start = part(0);
   if (start.toLowerCase().includes(word)) return start;

@@ -103,7 +103,11 @@ export class TranscriptPanels {
     if (open) open.reveal();
     else
       this.adopt(
-        vscode.window.createWebviewPanel(VIEW_TYPE, `Transcript: ${whose.member}`, vscode.ViewColumn.Active),
+        vscode.window.createWebviewPanel(
+          VIEW_TYPE,
+          `Transcript: ${oneLine(whose.member, 32)}`,
+          vscode.ViewColumn.Active,
+        ),
         whose,
       );
   }

@@ -52,7 +52,11 @@ export const busyScript =
 
 export const busyOptions = {
   files: Object.fromEntries(AREAS.map((name) => [`src/${name}.js`, `// ${name}\nexport const routes = [];\n`])),
-  settings: { 'muster.maxRunning': 16, 'muster.prices': { 'scripted/model': { input: 3, output: 15 } } },
+  settings: {
+    'muster.defaultModel': 'scripted/model',
+    'muster.maxRunning': 16,
+    'muster.prices': { 'scripted/model': { input: 3, output: 15 } },
+  },
 };
 
 export async function startBusyTeam(editor) {

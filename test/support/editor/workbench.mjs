@@ -189,8 +189,12 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  notifications(text) {
+    return this.page.locator('.notification-list-item', { hasText: text });
+  }
+
   notification(text) {
-    return this.page.locator('.notification-list-item', { hasText: text }).first();
+    return this.notifications(text).first();
   }
 
   notificationAction(action, text) {

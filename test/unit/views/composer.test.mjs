@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { addressed, completions } from '../../../webview/inbox/draft';
+
+const names = ['lead', 'joanna', 'Ann', 'שרה'];
+
+test.for([
+  ['@', ['lead', 'joanna', 'Ann', 'שרה', '*']],
+  ['@an', ['Ann', 'joanna']],
+  ['ask @ש', ['שרה']],
+  ['ask @ev', []],
+  ['me@an', []],
+  ['@ann ', []],
+])('%j offers %j', ([text, fitting]) => {
+  expect(completions(text, text.length, names).fitting).toEqual(fitting);
+});
+
+test.for([
+  ['@ann hello', { to: 'Ann', content: 'hello' }],
+  ['@everyone hello', { to: '*', content: 'hello' }],
+  ['@types/node is old', { content: '@types/node is old' }],
+  ['ask @ann now', { content: 'ask @ann now' }],
+])('%j is %j', ([text, draft]) => {
+  expect(addressed(text, names)).toEqual(draft);
+});

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { previewOf } from '../../../src/editor/pages/preview';
+import { renderMarkdown } from '../../../webview/render-markdown';
+
+const valuesOf = (attribute, text) =>
+  [...renderMarkdown(text).matchAll(new RegExp(`<a [^>]*?${attribute}="(.*?)"`, 'g'))].map(([, value]) => value);
+
+test.for([
+  ['See src/cli.js.', ['src/cli.js']],
+  ['At (src/a/b.test.ts:12:3), and .github/x.yml', ['src/a/b.test.ts:12:3', '.github/x.yml']],
+  ['`README.md` and `src/a.ts:4`', ['README.md', 'src/a.ts:4']],
+  ['[it](docs/my%20notes.md#L3) [that](a.ts:7)', ['docs/my notes.md#L3', 'a.ts:7']],
+  ['[`src/a.ts` or src/b.ts](src/c.ts)', ['src/c.ts']],
+  ['and/or 1/2.5 e.g. README.md `npm test` `a.length` https://example.com/a/b.js', []],
+  ['```\nsrc/a.ts\n```', []],
+])('in %j the links to files are %j', ([text, files]) => {
+  expect(valuesOf('data-file', text)).toEqual(files);
+});
+
+test.for([
+  '[x](command:workbench.action.quit)',
+  '[x](COMMAND:a.b?%5B%5D)',
+  '[x](javascript:alert(1))',
+  '[x](vscode://a/b)',
+  '[x](file:///etc/passwd)',
+  '[x](//example.com/a)',
+  '<command:a.b>',
+  '[x][1]\n\n[1]: data:text/html,a',
+  '<a href="https://example.com">x</a><img src=x>',
+])('%j makes no link and no element', (text) => {
+  expect(renderMarkdown(text)).not.toMatch(/<(?!\/?p>)/);
+});
+
+test('a web link shows where it leads, an image is not loaded, and an entity stays as it is written', () => {
+  expect(valuesOf('title', '[bank](https://example.com/a)')).toEqual(['https://example.com/a']);
+  expect(renderMarkdown('![p](https://example.com/p.png)')).not.toContain('<img');
+  expect(renderMarkdown('&#x202e;')).toBe('<p>&amp;#x202e;</p>\n');
+  expect(valuesOf('data-file', '[x](<a" onclick="b>)')).toEqual(['a&quot; onclick=&quot;b']);
+});
+
+test.for(['x', 'a/', 'a.', 'ab /'])('the search for paths gets through a line of 256 KiB of %j', (piece) => {
+  const line = piece.repeat((256 * 1024) / piece.length);
+  expect(renderMarkdown(`${line}\n\n\`${line}\``)).toBe(`<p>${line}</p>\n<p><code>${line}</code></p>\n`);
+});
+
+test.for([
+  ['short\n', '', 'short\n'],
+  ['a'.repeat(701), '', `${'a'.repeat(700)} …`],
+  ['a\n'.repeat(15), '', `${'a\n'.repeat(14).trim()} …`],
+  [`${'a'.repeat(699)}😀`, '', `${'a'.repeat(699)} …`],
+  [`${'a'.repeat(900)}\nthe Needle`, 'needle', '…the Needle'],
+])('preview %#', ([text, word, preview]) => {
+  expect(previewOf(text, word)).toBe(preview);
+});
