@@ -11,9 +11,9 @@ const PATH_IN_PROSE = new RegExp(
   String.raw`(?<![^\s("'])((?:\.?[\w@-][\w@.-]{0,99}/){1,20}[\w.-]{1,99}\.[a-z]\w{0,7}${LINE})(?![\w/])`,
   'i',
 );
-/** As code, a bare name will do if it ends as source files do. */
+/** As code, a bare name will do if it ends as source files do. `options.json` is more often a property. */
 const PATH_AS_CODE = new RegExp(
-  String.raw`^(?:[\w@./-]{0,999}/[\w.-]{1,99}\.[a-z]\w{0,7}|[\w.-]{1,99}\.(?:[cm]?[jt]sx?|json|md|ya?ml|toml|py|rs|go|java|rb|c|h|cpp|cs|css|html|sh|txt))${LINE}$`,
+  String.raw`^(?:[\w@./-]{0,999}/[\w.-]{1,99}\.[a-z]\w{0,7}|(?:package|[\w.-]{0,99}(?:config|lock))\.json|[\w.-]{1,99}\.(?:[cm]?[jt]sx?|md|ya?ml|toml|py|rs|go|java|rb|c|h|cpp|cs|css|html|sh|txt))${LINE}$`,
   'i',
 );
 

@@ -3,7 +3,10 @@ import { openFile, person, ready, updateOf } from './page';
 
 const text = z.string();
 
-export const stage = z.enum(['blocked', 'ready', 'working', 'checking', 'done']);
+export const stage = z.enum(['blocked', 'ready', 'in_progress', 'verifying', 'completed']);
+
+/** The order in which a list of one member's or one team's tasks is most use. */
+export const BY_URGENCY: Stage[] = ['in_progress', 'verifying', 'ready', 'blocked', 'completed'];
 
 const card = z.object({
   id: text,

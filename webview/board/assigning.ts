@@ -7,7 +7,7 @@ import { post } from './post';
 let dragged: Card | undefined;
 
 export const canAssign = ({ isWritable }: BoardTeam, { stage }: Card): boolean =>
-  isWritable && stage !== 'checking' && stage !== 'done';
+  isWritable && stage !== 'verifying' && stage !== 'completed';
 
 export const dragSource = (card: Card): object => ({
   draggable: true,

@@ -9,9 +9,9 @@ import type { Scene } from './scene';
 export const STAGES: Record<Stage, { title: string; icon: string }> = {
   blocked: { title: 'Blocked', icon: 'lock' },
   ready: { title: 'Ready', icon: 'circle-large-outline' },
-  working: { title: 'In Progress', icon: 'play-circle' },
-  checking: { title: 'Checking', icon: 'beaker' },
-  done: { title: 'Done', icon: 'pass' },
+  in_progress: { title: 'In Progress', icon: 'play-circle' },
+  verifying: { title: 'Verifying', icon: 'beaker' },
+  completed: { title: 'Completed', icon: 'pass' },
 };
 
 export function StageIcon({ card: { stage, tone, owner } }: { card: Card }): VNode {

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { stage as stageSchema, type Card } from '../../src/view-messages/board';
+import { BY_URGENCY, stage as stageSchema, type Card } from '../../src/view-messages/board';
 import { ArrowKeys } from './arrow-keys';
 import { useDropTarget } from './assigning';
 import { STAGES, TaskCard } from './card';
@@ -62,18 +62,16 @@ const byStatus = (scene: Scene): VNode[] =>
         scene={scene}
         stage={stage}
         title={STAGES[stage].title}
-        cards={stage === 'done' ? cards.reverse() : cards}
+        cards={stage === 'completed' ? cards.reverse() : cards}
       />
     );
   });
-
-const URGENCY: Card['stage'][] = ['working', 'checking', 'ready', 'blocked', 'done'];
 
 function byOwner(scene: Scene): VNode[] {
   const cardsOf = (name: string | undefined): Card[] =>
     scene.cards
       .filter(({ owner }) => owner?.name === name)
-      .sort((a, b) => URGENCY.indexOf(a.stage) - URGENCY.indexOf(b.stage));
+      .sort((a, b) => BY_URGENCY.indexOf(a.stage) - BY_URGENCY.indexOf(b.stage));
   return [
     <Column key="" scene={scene} title="Unassigned" cards={cardsOf(undefined)} takesFor={{ owner: undefined }} />,
     <Column

@@ -22,7 +22,7 @@ export function criticalPath(cards: Step[]): string[] {
       continue;
     }
     const before = heaviest(card.blockedBy);
-    chains.set(card.id, { weight: weightOf(before) + (card.stage === 'done' ? 1 : cards.length + 1), before });
+    chains.set(card.id, { weight: weightOf(before) + (card.stage === 'completed' ? 1 : cards.length + 1), before });
     stack.pop();
   }
 

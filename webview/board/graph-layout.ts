@@ -21,7 +21,7 @@ export interface Layout {
 export function drawable(cards: Card[]): { nodes: Card[]; edges: Edge[] } {
   const nodes: Card[] = [];
   let room = MAX_EDGES;
-  for (const card of cards.toSorted((a, b) => Number(a.stage === 'done') - Number(b.stage === 'done'))) {
+  for (const card of cards.toSorted((a, b) => Number(a.stage === 'completed') - Number(b.stage === 'completed'))) {
     if (nodes.length === MAX_NODES || (room -= card.blockedBy.length) < 0) break;
     nodes.push(card);
   }

@@ -18,7 +18,7 @@ export function Graph({ scene }: { scene: Scene }): VNode {
   const { width, height, corners, lines } = useMemo(() => layOut(edges), [edges.join()]);
   const path = useMemo(() => criticalPath(cards), [cards]);
   const places = new Map(path.map((id, index) => [id, index]));
-  const left = cards.filter(({ id, stage }) => places.has(id) && stage !== 'done').length;
+  const left = cards.filter(({ id, stage }) => places.has(id) && stage !== 'completed').length;
   const loose = nodes.filter(({ id }) => !corners.has(id));
 
   const frame = useRef<HTMLDivElement>(null);
@@ -30,7 +30,7 @@ export function Graph({ scene }: { scene: Scene }): VNode {
   }
   // It opens where the team is on the critical path.
   useLayoutEffect(() => {
-    const next = path.find((id) => cards.some((card) => card.id === id && card.stage !== 'done'));
+    const next = path.find((id) => cards.some((card) => card.id === id && card.stage !== 'completed'));
     frame.current?.querySelector(`[data-stop="${next ?? ''}"]`)?.scrollIntoView({ block: 'center', inline: 'center' });
   }, []);
 

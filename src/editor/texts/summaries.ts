@@ -37,7 +37,7 @@ export function taskStanding(state: TeamState, task: Task): string {
 
 export function stageOf(state: TeamState, task: Task): Stage {
   if (task.status === 'pending') return isReady(state, task) ? 'ready' : 'blocked';
-  return task.status === 'in_progress' ? 'working' : task.status === 'verifying' ? 'checking' : 'done';
+  return task.status === 'deleted' ? 'completed' : task.status;
 }
 
 export function progressOf({ tasks, deletedTasks, openTasks }: TeamState): { completed: number; total: number } {

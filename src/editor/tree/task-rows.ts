@@ -3,7 +3,7 @@ import { inBoardOrder, scopeWarnings } from '../../team/board';
 import { colorIdOf } from '../../team/colors';
 import { isBack } from '../../team/merging/state';
 import { isReady, type Task } from '../../team/state';
-import type { Stage } from '../../view-messages/board';
+import { BY_URGENCY } from '../../view-messages/board';
 import { verdictText } from '../texts/results';
 import { spendText } from '../texts/spending';
 import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../texts/summaries';
@@ -11,12 +11,11 @@ import { OUTCOME_ICONS } from './change-row';
 import { row, type Look, type Row } from './row';
 
 const MAX_TASK_ROWS = 500;
-const STAGE_ORDER: Stage[] = ['working', 'checking', 'ready', 'blocked', 'done'];
 
 export function tasksRow(team: Team): Row {
   const { state } = team;
   const { completed, total } = progressOf(state);
-  const rank = (task: Task): number => (isBack(task) ? -1 : STAGE_ORDER.indexOf(stageOf(state, task)));
+  const rank = (task: Task): number => (isBack(task) ? -1 : BY_URGENCY.indexOf(stageOf(state, task)));
   const shown = inBoardOrder(total > MAX_TASK_ROWS ? state.openTasks : boardOf(state))
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, MAX_TASK_ROWS);
@@ -36,7 +35,7 @@ function taskRow(team: Team, task: Task): Row {
   const isPassed = task.verdict?.outcome === 'passed';
   const icon = (): Look['icon'] => {
     if (task.status === 'completed') return task.verdict ? OUTCOME_ICONS[task.verdict.outcome] : OUTCOME_ICONS.passed;
-    if (task.status === 'verifying') return ['beaker', 'charts.blue'];
+    if (task.status === 'verifying') return ['beaker', colorIdOf(state, task.owner ?? '')];
     if (isBack(task)) return OUTCOME_ICONS.failed;
     if (task.status !== 'pending') return ['play-circle', colorIdOf(state, task.owner ?? '')];
     return [isReady(state, task) ? 'circle-large-outline' : 'lock'];

@@ -6,7 +6,7 @@ import { drawable, layOut, NODE } from '../../../webview/board/graph-layout';
 const board = (text) =>
   text.split(' ').map((task) => {
     const [id, blockers] = task.split(':');
-    return { id, stage: /[A-Z]/.test(id) ? 'done' : 'ready', blockedBy: blockers?.split(',') ?? [] };
+    return { id, stage: /[A-Z]/.test(id) ? 'completed' : 'ready', blockedBy: blockers?.split(',') ?? [] };
   });
 
 const chain = (length) =>

@@ -8,10 +8,10 @@ const valuesOf = (attribute, text) =>
 test.for([
   ['See src/cli.js.', ['src/cli.js']],
   ['At (src/a/b.test.ts:12:3), and .github/x.yml', ['src/a/b.test.ts:12:3', '.github/x.yml']],
-  ['`README.md` and `src/a.ts:4`', ['README.md', 'src/a.ts:4']],
+  ['`README.md`, `package.json` and `src/a.ts:4`', ['README.md', 'package.json', 'src/a.ts:4']],
   ['[it](docs/my%20notes.md#L3) [that](a.ts:7)', ['docs/my notes.md#L3', 'a.ts:7']],
   ['[`src/a.ts` or src/b.ts](src/c.ts)', ['src/c.ts']],
-  ['and/or 1/2.5 e.g. README.md `npm test` `a.length` https://example.com/a/b.js', []],
+  ['and/or 1/2.5 e.g. README.md `npm test` `options.json` https://example.com/a/b.js', []],
   ['```\nsrc/a.ts\n```', []],
 ])('in %j the links to files are %j', ([text, files]) => {
   expect(valuesOf('data-file', text)).toEqual(files);
