@@ -54,6 +54,13 @@ export const REMOVALS = {
     caughtBy: 'kills',
     as: /^doubled/,
   },
+  dispatch: {
+    file: 'src/team/settle.ts',
+    code: 'startReadyTasks(change);',
+    instead: '',
+    caughtBy: 'simulations',
+    as: /^stuck/,
+  },
 };
 
 /** The file's text without the safeguard. Throws unless the code stands there exactly once. */
