@@ -41,6 +41,11 @@ test('a glob that backtracks is stopped', async () => {
   expect(await resultOf(stage)).toBe('LIMIT: The glob is too slow. Use fewer wildcards.');
 });
 
+test('a call whose input is nested too deeply to store is refused, and its member goes on', async () => {
+  const stage = await annCalls(call('read_goal', JSON.parse(`${'{"a":'.repeat(10_000)}1${'}'.repeat(10_000)}`)));
+  expect(await resultOf(stage)).toMatch(/^INVALID_ARGUMENT: read_goal takes an object with named fields/);
+});
+
 test.for([
   [
     '.claude/agents/a.md',

@@ -6,6 +6,18 @@ import type { Usage } from '../../models/usage';
 /** Far more than any model is allowed to write at once. */
 const MAX_REPLY_CHARS = 2_000_000;
 
+/** A call's input is stored and sent back as JSON, and writing that takes a frame of the stack for each level. */
+const MAX_INPUT_DEPTH = 64;
+
+const isDeeper = (value: unknown, levels: number): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)));
+
+/** An input that is too deep becomes text, as one does that is not JSON, and the call is then refused. */
+const storable = (part: ReplyPart): ReplyPart =>
+  part.kind === 'call' && isDeeper(part.input, MAX_INPUT_DEPTH) ? { ...part, input: '[nested too deeply]' } : part;
+
 export interface Reply {
   text: string;
   calls: { name: string; input: unknown }[];
@@ -38,7 +50,7 @@ export class ReplyStream implements Reply {
       for await (const part of model.stream(request, ended)) {
         ended.throwIfAborted();
         this.watchForStall(onStall);
-        this.add(part);
+        this.add(storable(part));
       }
     };
     signal.throwIfAborted();
