@@ -1,0 +1,52 @@
+// What a program can rely on, as one sentence each. A later version may say more, and never less.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../../scripts/project.mjs';
+import { TAKES_TEXT, target } from '../../../src/editor/commands/ids';
+import { builtInTools } from '../../../src/tools';
+import { SYNONYMS } from '../../../src/tools/synonyms';
+import { jsonSchemaOf } from '../../../src/tools/tool';
+
+/** What a JSON schema accepts. A bound or a required field that is new changes a sentence, and so breaks it. */
+function accepted(path, schema) {
+  const { type = 'any', properties = {}, required = [], items, additionalProperties: values, anyOf } = schema;
+  if (anyOf) return anyOf.flatMap((one) => accepted(path, one));
+  if (schema.enum) return schema.enum.map((value) => `${path} takes ${JSON.stringify(value)}`);
+  const bounds = Object.entries(schema).filter(([key]) => /^(min|max|exclusive|pattern$)/.test(key));
+  const terms = [...bounds.map((bound) => bound.join(' ')), ...required.map((name) => `needs ${name}`)].sort();
+  return [
+    ...[type].flat().map((one) => [`${path} takes ${one}`, ...terms].join(', ')),
+    ...Object.entries(properties).flatMap(([name, field]) => accepted(`${path}.${name}`, field)),
+    ...(items ? accepted(`${path}[]`, items) : []),
+    ...(typeof values === 'object' ? accepted(`${path}.*`, values) : []),
+  ];
+}
+
+export function promises() {
+  const read = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
+  const { publisher, name, contributes } = read('package.json');
+  const { commands, configuration, languageModelTools, chatParticipants, views, colors } = contributes;
+  return [
+    `extension ${publisher}.${name}`,
+    ...builtInTools({ shell: { name: 'bash' } }).flatMap((tool) => [
+      `tool ${tool.name} is for ${tool.audience}`,
+      ...accepted(`tool ${tool.name}`, tool.inputSchema),
+    ]),
+    ...SYNONYMS.flatMap(({ written, means, fields = {} }) => [
+      `tool ${written} means ${means}`,
+      ...Object.entries(fields).map(([field, meaning]) => `tool ${written}.${field} means ${meaning}`),
+    ]),
+    ...languageModelTools.map((tool) => `editor tool ${tool.name}`),
+    ...commands.map(({ command }) => `command ${command}`),
+    ...[...TAKES_TEXT].map((command) => `command ${command} takes string`),
+    ...accepted('command argument', jsonSchemaOf(target)),
+    ...chatParticipants.flatMap((one) => one.commands.map((slash) => `chat @${one.name} /${slash.name}`)),
+    ...Object.entries(configuration.properties).flatMap(([key, setting]) => [
+      `setting ${key} is ${JSON.stringify(setting.default)} by default`,
+      ...accepted(`setting ${key}`, setting),
+    ]),
+    ...accepted('template', read('media/team.schema.json')),
+    ...views.muster.map(({ id }) => `view ${id}`),
+    ...colors.map(({ id }) => `color ${id}`),
+  ];
+}
