@@ -40,7 +40,9 @@ export const twinsOf = (editorTool: string): string[] => knownAs(plain(editorToo
 
 /** Muster's tools by name, or else a pattern for the editor's, where an MCP server's are `mcp_<server>_<tool>`. */
 function meaningOf(written: string, editIsAll: boolean): string[] {
-  const name = written.replace(/^#/, '').replace(/^(.+)\/\*$/, (all, set: string) => (TOOL_SETS.test(all) ? set : all));
+  const name = written
+    .replace(/^[#`]+|[`.)]{1,3}$/g, '')
+    .replace(/^(.+)\/\*$/, (all, set: string) => (TOOL_SETS.test(all) ? set : all));
   const key = plain(name.replace(TOOL_SETS, ''));
   // Copilot's `edit` is a set of tools. Elsewhere it changes only files that exist.
   if (key === 'edit') return editIsAll ? EDITING : ['edit_file'];
@@ -54,13 +56,26 @@ function meaningOf(written: string, editIsAll: boolean): string[] {
 /** No other agent has a tool that moves or deletes, so those go with the right both to write and to edit. */
 const RESHAPING = ['move_file', 'delete_file'];
 const EVERYTHING = /^(\*|all|inherit)$/i;
-/** People write `All tools except Edit, Write`, and `Read only, no Bash`. */
-const EXCEPT = /^(except|excluding|but|without|no|not):?$/i;
+/** People write `All tools except Edit, Write`, `All (other than Edit)` and `Read only, no Bash`. */
+const EXCEPT = /^\(?(except|excluding|but|without|no|not|minus|than):?$/i;
+/** Brackets that are about all tools, and not about the arguments of one. */
+const ABOUT_ALL = /^(\*|all|inherit|tools)? ?\((.*)\)\.?$/i;
 
-function listsOf({ tools, disallowedTools = [] }: RoleFile): { tools?: string[]; disallowedTools: string[] } {
-  const at = tools?.findIndex((word) => EXCEPT.test(word)) ?? -1;
-  if (!tools || at < 0) return { tools, disallowedTools };
-  return { tools: tools.slice(0, at), disallowedTools: [...disallowedTools, ...tools.slice(at + 1)] };
+function splitAtExcept(words: string[]): [wanted: string[], excepted: string[]] {
+  const at = words.findIndex((word) => EXCEPT.test(word));
+  return at < 0 ? [words, []] : [words.slice(0, at), words.slice(at + 1)];
+}
+
+function listsOf({ tools: written, disallowedTools = [] }: RoleFile): { tools?: string[]; disallowedTools: string[] } {
+  if (!written) return { disallowedTools };
+  const [wanted, excepted] = splitAtExcept(written);
+  const tools = wanted.map((entry) => {
+    const [, head = '', remark = ''] = ABOUT_ALL.exec(entry) ?? [];
+    const [, inBrackets] = splitAtExcept(remark.split(/[\s,;]+/));
+    excepted.push(...inBrackets);
+    return inBrackets.length > 0 ? head : entry;
+  });
+  return { tools: tools.filter(Boolean), disallowedTools: [...disallowedTools, ...excepted] };
 }
 
 export interface ToolLimits {
@@ -74,7 +89,9 @@ export function toolLimitsOf(role: RoleFile, isCopilots: boolean): ToolLimits {
   const { tools, disallowedTools } = listsOf(role);
   const meaning = (written: string): string[] => meaningOf(written.replace(/\s*\(.*/, ''), isCopilots);
   const isScoped = (written: string): boolean => /\((?!\*?\))/.test(written);
-  const isOpen = !tools || tools.some((name) => EVERYTHING.test(name));
+  // A remark that is left, as in `All tools (read-only)`, is a limit that Muster cannot read.
+  const isLimited = tools?.some((name) => isScoped(name) && ABOUT_ALL.test(name));
+  const isOpen = !tools || (!isLimited && tools.some((name) => EVERYTHING.test(name)));
   const allowed = new Set(tools?.filter((name) => !isScoped(name)).flatMap(meaning));
   const denied = new Set(disallowedTools.flatMap(meaning));
   const changing = ['write_file', 'edit_file'];

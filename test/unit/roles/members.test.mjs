@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { submitGoal } from '../../../src/engine/goals';
 import { templateText } from '../../../src/engine/saved-template';
-import { LISTABLE } from '../../../src/team/tool-limits';
+import { EDITING, LISTABLE } from '../../../src/team/tool-limits';
 import { modelInfo } from '../../support/engine.mjs';
 import { writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
@@ -49,6 +49,30 @@ test.each([
   expect(ownTools(request).split(' ').sort()).toEqual(tools.split(' ').sort());
   expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'team_task_update']));
 });
+
+test.each([
+  'All tools (except Write, Edit)',
+  'All (except: Write and Edit)',
+  '* (no Write or Edit)',
+  '"*", "(excluding Write, Edit)"',
+  'All tools (everything but Write, Edit).',
+  'All tools (except Write), Read, no Edit',
+  'All tools (except Write(src/**), Edit)',
+  'All tools except `Write` and `Edit`.',
+  'All tools other than Write, Edit',
+])('the tools %s are all but those that change files', async (tools) => {
+  const request = await (await inRole(role(`tools: ${tools}`))).asked('ann');
+  expect(ownTools(request).split(' ').sort()).toEqual(LISTABLE.filter((name) => !EDITING.includes(name)).sort());
+});
+
+test.each(['All (read-only)', 'All tools (read-only)'])(
+  'a limit that cannot be read, as in %s, withholds the tools and is shown',
+  async (tools) => {
+    const stage = await inRole(role(`tools: ${tools}`));
+    expect(ownTools(await stage.asked('ann'))).toBe('');
+    expect(stage.member('ann').notApplied).toContainEqual(expect.stringContaining('(read-only)'));
+  },
+);
 
 test('what a role forbids is refused, also after a restart, a revival and a change of its file', async () => {
   const first = await inRole(role('tools: Read, Edit'));
