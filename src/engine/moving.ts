@@ -28,7 +28,8 @@ export async function moveMembers(team: Team, members: Member[], written: string
     if (unusable === undefined) return;
     const left = membersOn(state, unusable);
     if (left.length === 0 && state.defaultModel === unusable) {
-      change.emit({ type: 'team-named', name: state.name, description: state.description, defaultModel: ref });
+      const { name, description, playbook } = state;
+      change.emit({ type: 'team-named', name, description, defaultModel: ref, playbook });
     }
     if (!left.some((member) => state.working.has(member))) change.emit({ type: 'team-resumed' });
   });

@@ -155,6 +155,18 @@ describe('moving to another model', () => {
     expect((await (await stage.restart()).asked('ann')).model).toBe('other/spare');
   });
 
+  test("changes the team's default model, and nothing else about the team", async () => {
+    const template = 'description: Ours.\ndefault_model: test/scripted\nplaybook: Ask ann.\nmembers: [{ name: ann }]';
+    const stage = await openStage({ models, files: { '.muster/teams/ours.yaml': template } });
+    await stage.ok('team_create', { team_name: 'x', template: 'ours' });
+    await stage.add({ owner: 'ann' });
+    (await stage.asked('ann')).fail(new ModelError('quota', 'no'));
+    await stage.until(({ pause }) => pause);
+    await moveMembers(stage.team, membersOn(stage.team.state, 'test/scripted'), 'spare');
+    const { name, description, defaultModel, playbook } = stage.team.state;
+    expect([name, description, defaultModel, playbook]).toEqual(['x', 'Ours.', 'other/spare', 'Ask ann.']);
+  });
+
   test('ends a back-off at once, and a name that means no model changes nothing', async () => {
     const stage = await annHasTask({ models });
     (await stage.asked('ann')).fail(new ModelError('rate-limit', 'slow down'));
