@@ -47,6 +47,10 @@ const RENAMES = new Map(SYNONYMS.map(({ written }) => [written, new Map(renamesF
 /** It drops a field named `__proto__`. */
 const namedFields = z.compile(z.record(z.string(), z.unknown()));
 
+/** A member of `team_create` is the input of a spawn. What is no object is left for the schema to refuse. */
+const canonicalMember = (member: unknown): unknown =>
+  namedFields.safeParse(member).success ? canonicalInput('spawn_teammate', member) : member;
+
 /** Renames fields, and drops those set to null, which is how many models leave one out. */
 export function canonicalInput(name: string, input: unknown): Record<string, unknown> {
   const parsed = namedFields.safeParse(input ?? {});
@@ -66,6 +70,8 @@ export function canonicalInput(name: string, input: unknown): Record<string, unk
     }
     fields[field] = value;
   }
+  if (canonicalName(name) === 'team_create' && Array.isArray(fields.members))
+    fields.members = fields.members.map(canonicalMember);
   return fields;
 }
 

@@ -37,6 +37,18 @@ test('an extension has as many teams as it likes, hears of their changes, and fi
   });
 });
 
+test.each([null, undefined])("a member's field set to %s leaves what its template says", async (nothing) => {
+  const { muster } = await openApi();
+  const members = [{ name: 'security', description: nothing, model: nothing, readOnly: nothing }];
+  const team = await muster.createTeam({ name: 'audit', template: 'review', members });
+  expect(await team.members()).toContainEqual(
+    expect.objectContaining({ name: 'security', description: 'Looks for ways to abuse the code.' }),
+  );
+  await expect(team.tasks.add({ subject: 'write', owner: 'security', writeScopes: ['src'] })).rejects.toThrow(
+    'security is read-only',
+  );
+});
+
 test('claim is false, not an error, for a task that is taken or blocked, and one of many claimants wins', async () => {
   const { team } = await openApi();
   const first = await team.tasks.add({ subject: 'first' });
