@@ -1,6 +1,6 @@
 // What a role file makes of a member: its instructions, its limits, its model, and a list of what cannot be applied.
 import { matchModels } from '../models/resolve';
-import { findRole, loadCatalog, type Catalog, type Role } from '../roles/catalog';
+import { findRole, type Catalog, type Role } from '../roles/catalog';
 import { toolLimitsOf } from '../roles/tool-names';
 import type { Profile } from '../team/events';
 import { excerpt } from '../team/excerpt';
@@ -58,8 +58,8 @@ function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: Environment): {
 }
 
 /** With no file of that name, the role is a plain label. */
-export async function cast(env: Environment, written: string, host: string): Promise<Casting> {
-  const role = findRole(await loadCatalog(env.workspace), written);
+export async function cast(env: Environment, catalog: Catalog, written: string, host: string): Promise<Casting> {
+  const role = findRole(catalog, written);
   return role ? castRole(env, role, host) : { role: written };
 }
 

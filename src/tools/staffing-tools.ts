@@ -4,7 +4,7 @@ import { admit, hostFor, usualHost } from '../engine/admission';
 import { cast, withoutRole } from '../engine/casting';
 import { resolveModel } from '../engine/model-choice';
 import type { Team } from '../engine/team';
-import { findTemplate, loadCatalog } from '../roles/catalog';
+import { findTemplate, loadCatalog, type Catalog } from '../roles/catalog';
 import { memberFields } from '../roles/template';
 import { checkTextSizes, MAX_TEAMMATES } from '../team/limits';
 import { MODEL_HOST, nameKey } from '../team/names';
@@ -33,13 +33,23 @@ const resolveModelTool = defineTool({
   },
 });
 
-async function prepareRecruit(team: Team, input: z.infer<typeof recruit>, teamModel?: string): Promise<Recruit> {
+/** One call reads the role files at most once, and only if it names a role or a template. */
+function catalogOnDemand({ env }: Team): () => Promise<Catalog> {
+  let loading: Promise<Catalog> | undefined;
+  return () => (loading ??= loadCatalog(env.workspace));
+}
+
+async function prepareRecruit(
+  team: Team,
+  input: z.infer<typeof recruit>,
+  catalog: () => Promise<Catalog>,
+  teamModel?: string,
+): Promise<Recruit> {
   const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, role, ...named } = input;
   const former = team.state.members.get(nameKey(input.name))?.profile;
   const host = hostFor(team.state, input.host ?? former?.host);
-  const casting = role === undefined ? {} : await cast(team.env, role, host);
-  const kept =
-    former && role !== undefined ? await withoutRole(team.env, await loadCatalog(team.env.workspace), former) : former;
+  const casting = role === undefined ? {} : await cast(team.env, await catalog(), role, host);
+  const kept = former && role !== undefined ? await withoutRole(team.env, await catalog(), former) : former;
   const isReadOnlyByRole = casting.readOnly ?? (kept?.roleFile && kept.readOnly);
   const wish = {
     ...kept,
@@ -102,7 +112,8 @@ const teamCreate = defineTool({
   },
   async run({ team_name, template: written, members: named = [], ...given }, { team }) {
     checkUnnamed(team);
-    const template = written ? await findTemplate(await loadCatalog(team.env.workspace), written) : undefined;
+    const catalog = catalogOnDemand(team);
+    const template = written ? await findTemplate(await catalog(), written) : undefined;
     const { description, default_model, playbook } = { ...template, ...given };
     const members = withTemplate(named, template?.members ?? []);
     checkTextSizes({ 'team name': team_name, description, playbook });
@@ -111,7 +122,7 @@ const teamCreate = defineTool({
         ? (await resolveModel(team.env, default_model))[0].ref
         : default_model;
     const recruits: Recruit[] = [];
-    for (const member of members) recruits.push(await prepareRecruit(team, member, defaultModel));
+    for (const member of members) recruits.push(await prepareRecruit(team, member, catalog, defaultModel));
     return (change) => {
       checkUnnamed(team);
       enlist(change, recruits, team.env.settings().maxTeammates);
@@ -128,7 +139,7 @@ const spawnTeammate = defineTool({
   audience: 'lead',
   input: recruit.shape,
   async run(input, { team }) {
-    const prepared = await prepareRecruit(team, input);
+    const prepared = await prepareRecruit(team, input, catalogOnDemand(team));
     return (change) => {
       const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
       return { member: member && team.viewOf(member) };

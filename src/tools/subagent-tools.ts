@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { admit } from '../engine/admission';
 import { cast } from '../engine/casting';
 import { cancelled } from '../engine/team';
+import { loadCatalog } from '../roles/catalog';
 import { currentJob } from '../team/jobs';
 import { sendMessage } from '../team/mailbox';
 import { MODEL_HOST } from '../team/names';
@@ -28,7 +29,8 @@ async function prepareDelegation(
   { oneShot, fork }: { oneShot: boolean; fork: boolean },
 ): Promise<Delegation> {
   const parent = actingMember(call).profile;
-  const casting = role === undefined ? {} : await cast(call.team.env, role, MODEL_HOST);
+  const { env } = call.team;
+  const casting = role === undefined ? {} : await cast(env, await loadCatalog(env.workspace), role, MODEL_HOST);
   const profile = await admit(call.team, {
     ...casting,
     name: parent.name,
