@@ -2,12 +2,12 @@ import type { AgentDriver } from '../engine/agent-port';
 import type { Disposable } from '../engine/emitter';
 import type { TeamChange, Teams } from '../engine/teams';
 import { LEAD, OUTSIDE } from '../team/names';
-import { Refusal } from '../team/refusal';
+import { Refusal, valueOf } from '../team/refusal';
 import { outsideCaller } from '../tools/outside-caller';
 import type { Toolbox } from '../tools/toolbox';
 import { registerMemberTools } from './member-tools';
 import type { CallOptions, MusterApi, Result, ToolValues } from './muster';
-import { memberInput, teamHandle, valueOf } from './team-handle';
+import { memberInput, teamHandle } from './team-handle';
 
 export interface ApiSource {
   open: () => Promise<Teams>;

@@ -35,10 +35,7 @@ function adapt(tool: MemberTool): Tool {
       if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${problem}`);
       await clearToStart(call, { kind: 'command', subject: name, reason: undefined });
       try {
-        const running = Promise.resolve().then(() =>
-          tool.run(input, { team: call.team.id, member: call.caller, signal: call.signal }),
-        );
-        const value = await running;
+        const value = await tool.run(input, { team: call.team.id, member: call.caller, signal: call.signal });
         const output = typeof value === 'string' ? value : JSON.stringify(value ?? null);
         return () => output || 'Done.';
       } catch (error) {

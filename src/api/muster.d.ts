@@ -290,7 +290,6 @@ export interface Message {
   sentAt: string;
 }
 
-/** What each tool gives. Their inputs are in docs/tools.md. */
 /** Tools and models are as the file names them. */
 export interface Role {
   file: string;
@@ -308,6 +307,7 @@ export interface Template {
   members: string[];
 }
 
+/** What each tool gives. Their inputs are in docs/tools.md. */
 export interface ToolValues {
   team_create: { team: Team; members: Member[] };
   spawn_teammate: { member: Member };

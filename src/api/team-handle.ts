@@ -1,38 +1,23 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
 import { refusalFor } from '../engine/access';
-import type { Team } from '../engine/team';
 import type { Teams } from '../engine/teams';
+import { within } from '../engine/within';
 import { findAddress } from '../team/addresses';
 import { findTask, inBoardOrder } from '../team/board';
 import { pause, resume } from '../team/budget';
 import type { Decision } from '../team/change';
 import { isBusy } from '../team/merging/state';
 import { ANYONE, LEAD, USER } from '../team/names';
-import { Refusal } from '../team/refusal';
+import { Refusal, valueOf } from '../team/refusal';
 import { inboxOf, isReady } from '../team/state';
 import { taskView, teamView } from '../team/views';
-import type { CallTool, MemberOptions, Result, Task, TeamHandle, ToolValues, WaitOptions } from './muster';
-
-export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {
-  const result = await call;
-  if (result.ok) return result.value;
-  throw new Refusal(result.error.code, result.error.message);
-}
+import type { CallTool, MemberOptions, Result, Task, TeamHandle, ToolValues } from './muster';
 
 export const memberInput = ({ readOnly, planModeRequired, ...rest }: MemberOptions): object => ({
   ...rest,
   read_only: readOnly,
   plan_mode_required: planModeRequired,
 });
-
-/** Gives false if the time runs out first. */
-async function within(team: Team, condition: () => boolean, { timeoutMs, signal }: WaitOptions): Promise<boolean> {
-  const done = new AbortController();
-  const held = team.until(condition, signal ? AbortSignal.any([signal, done.signal]) : done.signal).then(() => true);
-  const limit =
-    timeoutMs === undefined || timeoutMs === Infinity ? [] : [team.env.sleep(timeoutMs, done.signal).then(() => false)];
-  return Promise.race([held, ...limit]).finally(() => done.abort());
-}
 
 export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHandle {
   const call = <Name extends keyof ToolValues>(name: Name, input?: object, as?: string): Promise<ToolValues[Name]> =>

@@ -6,7 +6,7 @@ import type { Progress, Team } from '../engine/team';
 import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
 import { USER } from '../team/names';
-import { messageOf, Refusal } from '../team/refusal';
+import { messageOf, Refusal, valueOf } from '../team/refusal';
 import type { Toolbox } from '../tools/toolbox';
 
 const SELECTED = 'muster.selectedTeam';
@@ -73,8 +73,7 @@ export class Desk {
 
   /** Calls a tool as the user, and throws its refusal. */
   async call(team: Team, tool: string, input: object = {}): Promise<void> {
-    const result = await this.toolbox.call(tool, input, { team, caller: USER, signal: new AbortController().signal });
-    if (!result.ok) throw new Refusal(result.error.code, result.error.message);
+    await valueOf(this.toolbox.call(tool, input, { team, caller: USER, signal: new AbortController().signal }));
   }
 
   private async load(): Promise<Teams> {

@@ -6,6 +6,7 @@ import type { Log, Settings } from '../engine/environment';
 import type { AgentSetting } from '../hosts/built-in-agents';
 import type { PlacementSetting } from '../hosts/panes/placement';
 import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
+import { MAX_TEAMMATES } from '../team/limits';
 import { nameKey } from '../team/names';
 import { withinConsents } from './agreed-settings';
 import { consentsIn, storedConsents } from './consents';
@@ -92,7 +93,7 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
     maxExchanges: read('maxExchanges', z.int().min(1)),
     stallTimeoutMs: read('stallTimeout', seconds),
     maxRunning: read('maxRunning', z.int().min(1)),
-    maxTeammates: read('maxTeammates', z.int().min(1).max(64)),
+    maxTeammates: read('maxTeammates', z.int().min(1).max(MAX_TEAMMATES)),
     disabledTools: read('tools.disabled', z.array(z.string())),
     listSynonyms: read('tools.listSynonyms', z.boolean()),
     isolation: read('isolation', z.enum(['auto', 'worktree', 'shared'])),

@@ -50,7 +50,7 @@ function checkTokens(yaml: Yaml, text: string): void {
 
 function parse<T>(yaml: Yaml, text: string, shape: z.ZodType<T>): { value: T; lineOf: (path: Path) => number } {
   const lineCounter = new yaml.LineCounter();
-  // People indent with tabs, which YAML forbids.
+  // People indent with tabs, which YAML forbids. A tab after spaces stays: in a block of instructions it is text.
   const spaced = text
     .trimEnd()
     .replace(/\r\n?/g, '\n')

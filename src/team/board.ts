@@ -73,7 +73,7 @@ export function appendTask(
 export const liveOwner = (state: TeamState, { owner }: Task): string | null =>
   (state.members.get(nameKey(owner ?? ''))?.life ?? 'live') === 'live' ? owner : ANYONE;
 
-export const taskNumber = (task: Task): number => Number(task.id.slice('task-'.length));
+const taskNumber = (task: Task): number => Number(task.id.slice('task-'.length));
 export const inBoardOrder = (tasks: Iterable<Task>): Task[] => [...tasks].sort((a, b) => taskNumber(a) - taskNumber(b));
 
 export function findTask(state: TeamState, id: string): Task {

@@ -1,10 +1,10 @@
 // The words of the mail that Muster itself sends to members.
 import { excerpt } from './excerpt';
 import { nameKey } from './names';
+import { paragraphs } from './paragraphs';
 import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from './state';
 
 export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
-export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
 const section = (heading: string, lines: string[]): string | false =>
   lines.length > 0 && [heading, ...lines].join('\n');
 const outcome = (task: Task): string =>
@@ -28,7 +28,7 @@ export const taskStarted = (state: TeamState, task: Task): string =>
     task.description !== task.subject && task.description,
     task.writeScopes.length > 0 && `Change files only in: ${task.writeScopes.join(', ')}`,
     task.work !== undefined && 'The work that was done on it so far is in your folder. Look at it first.',
-    task.returns > 0 && paragraphs(`It has come back. ${task.verdict?.summary ?? ''}`, task.verdict?.output ?? false),
+    task.returns > 0 && paragraphs(`It has come back. ${task.verdict?.summary ?? ''}`, task.verdict?.output),
     section(
       'Results of the tasks it waited for:',
       task.blockedBy.map((id) => outcome(taskOf(state, id))),
@@ -54,10 +54,13 @@ export const silentAfterReminder = (name: string, held: Task[]): string =>
     ? `${name} is idle but still holds ${held.map(titled).join(', ')}, even after a reminder. Write to it, or reassign the work.`
     : `${name} is idle and has not reported, even after a reminder. Write to it, or give the work to someone else.`;
 
+const givenBack = (freed: Task[]): string | false =>
+  freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`;
+
 export const memberFailed = (name: string, error: string, freed: Task[]): string =>
   paragraphs(
     `${name} has failed: ${error}`,
-    freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`,
+    givenBack(freed),
     'Spawning the same name brings it back with its history.',
   );
 
@@ -74,7 +77,7 @@ export function boardDigest(state: TeamState): string {
       'Still open, and nobody is working on these:',
       open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
     ) || 'No task is open.',
-    state.finalCheck.verdict?.outcome !== 'failed' && (state.finalCheck.verdict?.summary ?? false),
+    state.finalCheck.verdict?.outcome !== 'failed' && state.finalCheck.verdict?.summary,
     Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
   );
 }
@@ -87,10 +90,7 @@ export const jobEnded = (job: Job, status: string, output: string): string =>
   paragraphs(`${job.id} (${excerpt(job.description, 120)}): ${status}.`, output);
 
 export const agentClosed = (name: string, freed: Task[]): string =>
-  paragraphs(
-    `${name} has stopped: the user closed its terminal, or quit its agent.`,
-    freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`,
-  );
+  paragraphs(`${name} has stopped: the user closed its terminal, or quit its agent.`, givenBack(freed));
 
 export const planSubmitted = (name: string, plan: string): string =>
   paragraphs(`${name} changes nothing until you answer its plan with evaluate_plan. It wrote:`, plan);
@@ -100,7 +100,7 @@ export const planEvaluated = (by: string, isApproved: boolean, feedback: string 
     isApproved
       ? `The ${by} has approved your plan. You have the tools to change files now. Carry it out.`
       : `The ${by} has rejected your plan. Revise it, and call submit_plan again.`,
-    Boolean(feedback) && `Feedback: ${feedback ?? ''}`,
+    feedback && `Feedback: ${feedback}`,
   );
 
 export const relaunched =

@@ -40,4 +40,13 @@ export class Refusal extends Error {
 
 export type Result<T = unknown> = { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string } };
 
+export const failure = ({ code, message }: Refusal): Result<never> => ({ ok: false, error: { code, message } });
+
+/** Throws the refusal of a call that failed. */
+export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {
+  const result = await call;
+  if (result.ok) return result.value;
+  throw new Refusal(result.error.code, result.error.message);
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

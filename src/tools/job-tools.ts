@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Team } from '../engine/team';
+import { within } from '../engine/within';
 import type { Change } from '../team/change';
 import { collectJob, findJob, finishJob } from '../team/jobs';
 import { memberOf, type Job } from '../team/state';
@@ -15,12 +15,6 @@ export function killJob(change: Change, job: Job): void {
   else finishJob(change, job, 'killed', `${outputSoFar(job) ?? ''}\n[stopped by ${change.by}]`.trimStart());
 }
 
-async function waitForJob(team: Team, job: Job, timeoutMs: number, signal: AbortSignal): Promise<void> {
-  const done = new AbortController();
-  const finished = team.until(() => job.status !== 'running', AbortSignal.any([signal, done.signal]));
-  await Promise.race([finished, team.env.sleep(timeoutMs, done.signal)]).finally(() => done.abort());
-}
-
 const jobOutput = defineTool({
   name: 'job_output',
   description: "A job's status and output. With wait, waits for its end, 30 s by default.",
@@ -30,7 +24,7 @@ const jobOutput = defineTool({
   async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, signal } = call;
     const job = findJob(team.state, caller, job_id);
-    if (wait && !team.barrier) await waitForJob(team, job, timeoutMs, signal);
+    if (wait && !team.barrier) await within(team, () => job.status !== 'running', { timeoutMs, signal });
     return (change) => {
       if (givesReceipts(call)) collectJob(change, job);
       const output = job.output ?? outputSoFar(job);

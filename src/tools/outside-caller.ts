@@ -5,10 +5,10 @@ import type { Teams } from '../engine/teams';
 import { findAddress } from '../team/addresses';
 import type { Origin } from '../team/events';
 import { hasAuthority, LEAD, nameKey } from '../team/names';
-import { messageOf, Refusal, type Result } from '../team/refusal';
+import { failure, messageOf, Refusal, type Result } from '../team/refusal';
 import { isHosted } from '../team/state';
 import { canonicalName } from './synonyms';
-import { failure, type Toolbox } from './toolbox';
+import type { Toolbox } from './toolbox';
 
 export interface CallOptions {
   /** A team's id. */

@@ -100,7 +100,7 @@ const WORDING: z.core.ParseContext<z.core.$ZodIssue> = {
   error: (issue) => (issue.input === undefined ? 'is required' : undefined),
 };
 
-export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
+function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
   const parsed = schema.safeParse(raw, WORDING);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues

@@ -5,7 +5,7 @@ import type { ToolSpec } from '../models/port';
 import type { Change } from '../team/change';
 import { repeatWarning } from '../team/loops';
 import { hasAuthority, nameKey, USER } from '../team/names';
-import { messageOf, Refusal, type Result } from '../team/refusal';
+import { failure, messageOf, Refusal, type Result } from '../team/refusal';
 import { isGone, memberOf } from '../team/state';
 import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './borrowed-tools';
@@ -54,13 +54,14 @@ export class Toolbox {
       });
       return { ok: true, value };
     } catch (error) {
-      const { code, message } = asRefusal(error, call);
+      const refusal = asRefusal(error, call);
+      const { code, message } = refusal;
       // A refusal too waits until the state that it was decided on is durable.
       return team
         .commit(caller, (change) => record(change, call, new FailedOutput(`${code}: ${message}`)))
         .then(
-          () => failure(new Refusal(code, message)),
-          (lost: unknown) => failure(code === 'STORAGE' ? new Refusal(code, message) : asRefusal(lost, call)),
+          () => failure(refusal),
+          (lost: unknown) => failure(code === 'STORAGE' ? refusal : asRefusal(lost, call)),
         );
     }
   }
@@ -94,8 +95,6 @@ export class Toolbox {
     return tool;
   }
 }
-
-export const failure = ({ code, message }: Refusal): Result<never> => ({ ok: false, error: { code, message } });
 
 const isOpen = ({ team, caller, open }: Call): boolean =>
   !open || memberOf(team.state, caller).openCalls.includes(open);

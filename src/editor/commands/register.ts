@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { GitError } from '../../git/git';
-import { messageOf, Refusal, type Result } from '../../team/refusal';
-import { failure } from '../../tools/toolbox';
+import { failure, messageOf, Refusal, type Result } from '../../team/refusal';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { remedyFor, type Prompt } from '../texts/prompts';

@@ -5,11 +5,12 @@ import type { Environment } from '../../engine/environment';
 import { loadCatalog } from '../../roles/catalog';
 import { excerpt } from '../../team/excerpt';
 import { MODEL_HOST } from '../../team/names';
+import { paragraphs } from '../../team/paragraphs';
 import { messageOf } from '../../team/refusal';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import { modelsInQuestion, rememberModel } from '../fallback-model';
-import { paragraphs, table } from '../texts/summaries';
+import { table } from '../texts/summaries';
 import { choose, type Choice } from './asking';
 import type { Commands } from './ids';
 

@@ -1,8 +1,9 @@
 import type { Team } from '../../engine/team';
+import { paragraphs } from '../../team/paragraphs';
 import type { Entry } from '../../team/state';
 import { messageView, taskView, teamView } from '../../team/views';
 import { codeBlock, inMarkdown } from './plain';
-import { boardOf, messageMarkdown, paragraphs, statusMarkdown, taskMarkdown } from './summaries';
+import { boardOf, messageMarkdown, statusMarkdown, taskMarkdown } from './summaries';
 
 /** For people: goals and reports, roster, board and mail. */
 export function exportMarkdown(team: Team): string {

@@ -5,7 +5,7 @@ import { MEASURES, shareText, type Measure, type Spend } from '../../team/spend'
 import { count } from './plain';
 
 /** The requests come first. A measure of which nothing is known is left out, unless it has a limit. */
-export function spendParts(spend: Spend, limit: (measure: Measure) => number | undefined = () => undefined): string[] {
+function spendParts(spend: Spend, limit: (measure: Measure) => number | undefined = () => undefined): string[] {
   const { unmetered, unpriced } = spend;
   const shown = MEASURES.filter((measure) => measure === 'requests' || spend[measure] > 0 || limit(measure));
   return [

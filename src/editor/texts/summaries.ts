@@ -2,6 +2,7 @@
 import type { Team } from '../../engine/team';
 import { scopeWarnings } from '../../team/board';
 import { ANYONE, MODEL_HOST } from '../../team/names';
+import { paragraphs } from '../../team/paragraphs';
 import { isReady, openBlockers, type Message, type Task, type TeamState } from '../../team/state';
 import { teamView, type MemberView } from '../../team/views';
 import type { Stage } from '../../view-messages/board';
@@ -13,8 +14,6 @@ export const table = (header: string[], rows: string[][]): string =>
   [header, header.map(() => '---'), ...rows.map((row) => row.map((cell) => inMarkdown(cell, 500)))]
     .map((row) => `| ${row.join(' | ')} |`)
     .join('\n');
-
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
 export function statusText({ status, activity, error }: MemberView): string {
   if (status === 'waiting') return `waiting for ${activity ?? 'its turn'}`;

@@ -2,6 +2,7 @@
 import type { Change } from '../../team/change';
 import { excerpt } from '../../team/excerpt';
 import { LEAD, MODEL_HOST } from '../../team/names';
+import { paragraphs } from '../../team/paragraphs';
 import { isPlanning } from '../../team/plans';
 import type { Member, TeamState } from '../../team/state';
 import { canEdit } from '../../team/tool-limits';
@@ -22,7 +23,6 @@ const REVIVED = 'You were stopped, and have been brought back. Any task that you
 
 /** These hold what members and files have said, which must not pass for mail. */
 const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
 export interface Setting extends Background {
   /** How the member reaches files, commands and the team. */

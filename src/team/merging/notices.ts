@@ -1,12 +1,13 @@
 // The words of Muster's mail about merging and checking.
-import { paragraphs, titled } from '../notices';
+import { titled } from '../notices';
+import { paragraphs } from '../paragraphs';
 import type { Task } from '../state';
 import type { Verdict } from './events';
 
 export const workReturned = (task: Task, { outcome, summary, output }: Verdict): string =>
   paragraphs(
     `${titled(task)} has come back to you (revision ${task.revision}). ${summary}`,
-    output ?? false,
+    output,
     task.work !== undefined && "Your folder now holds the team's latest result, with your work on top.",
     outcome === 'conflict'
       ? 'Resolve each conflict so that both changes work, then complete the task again.'
@@ -20,7 +21,7 @@ export const keepsComingBack = (task: Task, { summary }: Verdict): string =>
 export const finalCheckFailed = ({ summary, output }: Verdict): string =>
   paragraphs(
     `The goal is not done. ${summary}`,
-    output ?? false,
+    output,
     'Have it fixed. If the cause is not in the change of the team, say so in your report, and the user decides.',
   );
 

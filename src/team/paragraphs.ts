@@ -1,0 +1,2 @@
+/** Joins the parts that are there. */
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
