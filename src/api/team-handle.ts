@@ -1,5 +1,5 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
-import { refusalFor } from '../engine/access';
+import { checkWritable } from '../engine/access';
 import type { Teams } from '../engine/teams';
 import { within } from '../engine/within';
 import { findAddress } from '../team/addresses';
@@ -26,7 +26,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
 
   async function write(decide: Decision<void>): Promise<void> {
     const team = await teams.find(id);
-    if (team.barrier) throw refusalFor(team.barrier);
+    checkWritable(team);
     await team.commit(LEAD, decide);
   }
 

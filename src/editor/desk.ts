@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { checkWritable } from '../engine/access';
 import type { Environment } from '../engine/environment';
 import { locateTeams } from '../engine/locations';
 import { TeamStore } from '../engine/store';
@@ -64,6 +65,13 @@ export class Desk {
     const team = id === undefined ? teams.current : await teams.find(id);
     if (team) return team;
     throw new Refusal('NO_TEAM', 'No team is live. Type @team and a goal in Chat, or run "Muster: Start Team".');
+  }
+
+  /** As `team`, but refuses one that this window cannot change. */
+  async writable(id?: string): Promise<Team> {
+    const team = await this.team(id);
+    checkWritable(team);
+    return team;
   }
 
   /** For reading: the team with that id, or else the one on display, which may be archived. */

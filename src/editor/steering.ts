@@ -1,6 +1,6 @@
 // What the user can do to a team, from a slash command or its twin in the palette. Each gives a sentence on what happened.
 import * as vscode from 'vscode';
-import { refusalFor } from '../engine/access';
+import { checkWritable } from '../engine/access';
 import type { Team } from '../engine/team';
 import { findMember } from '../team/addresses';
 import { pause, resume } from '../team/budget';
@@ -14,11 +14,6 @@ import { confirm } from './commands/asking';
 import type { Desk } from './desk';
 import { placeText } from './texts/results';
 import { modelText, notAppliedText } from './texts/summaries';
-
-export function checkWritable(team: Team): Team {
-  if (team.barrier) throw refusalFor(team.barrier);
-  return team;
-}
 
 function placeNotice(state: TeamState): string {
   const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
@@ -90,12 +85,14 @@ export async function broadcast(desk: Desk, team: Team, content: string, deliver
 export const pausable = (teams: Team[]): Team[] => teams.filter(({ barrier, state }) => !barrier && !state.pause);
 
 export async function pauseTeam(team: Team): Promise<string> {
-  await checkWritable(team).commit(USER, (change) => pause(change, { cause: 'user' }));
+  checkWritable(team);
+  await team.commit(USER, (change) => pause(change, { cause: 'user' }));
   return `${team.state.name} is paused. Requests and commands that have begun will finish, and nothing new starts.`;
 }
 
 export async function resumeTeam(team: Team): Promise<string> {
-  await checkWritable(team).commit(USER, (change) => resume(change, team.env.settings().budget));
+  checkWritable(team);
+  await team.commit(USER, (change) => resume(change, team.env.settings().budget));
   return `${team.state.name} is active.`;
 }
 
@@ -107,7 +104,8 @@ export async function resumeClearedTeams({ teams, env }: Desk): Promise<void> {
 }
 
 export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
-  const { state, workshop } = checkWritable(team);
+  checkWritable(team);
+  const { state, workshop } = team;
   const isUnfinished = isBusy(state) || state.openTasks.size > 0;
   const isUnapplied = Boolean(state.result?.files);
   if (isUnfinished || isUnapplied || team !== desk.teams?.selected) {

@@ -35,6 +35,10 @@ export function explain(restriction: Restriction): string {
 export const refusalFor = (restriction: Restriction): Refusal =>
   new Refusal(restriction.kind === 'failed' ? 'STORAGE' : 'READ_ONLY', explain(restriction));
 
+export function checkWritable({ barrier }: { barrier: Restriction | undefined }): void {
+  if (barrier) throw refusalFor(barrier);
+}
+
 /** Whether something is wrong with the journal, which the user must hear of even if none of it could be read. */
 export const isFault = (restriction: Restriction | undefined): boolean =>
   restriction !== undefined && restriction.kind !== 'archived' && restriction.kind !== 'elsewhere';

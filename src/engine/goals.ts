@@ -4,7 +4,7 @@ import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
 import { isGone, isHosted, leadOf } from '../team/state';
-import { refusalFor } from './access';
+import { checkWritable } from './access';
 import { admit } from './admission';
 import type { Team } from './team';
 import type { Teams } from './teams';
@@ -35,7 +35,7 @@ export async function submitGoal(
   checkGoal(content, attachments);
   const team =
     given ?? (newTeam ? undefined : teams.current) ?? teams.draft(excerpt(content, PROVISIONAL_NAME_LENGTH), 'user');
-  if (team.barrier) throw refusalFor(team.barrier);
+  checkWritable(team);
 
   const lead = leadOf(team.state);
   const profile = team.state.origin === 'user' || isHosted(lead) ? await leadProfile(team, host, model) : lead.profile;

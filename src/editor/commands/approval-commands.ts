@@ -7,7 +7,6 @@ import { USER } from '../../team/names';
 import type { Approval } from '../../team/state';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
-import { checkWritable } from '../steering';
 import { canAlwaysAllow, DEEDS } from '../texts/approval-prompts';
 import { inWidget, oneLine, visible } from '../texts/plain';
 import { askAbout, askMember, askText, choose } from './asking';
@@ -30,7 +29,7 @@ async function refuseWithReason(request: Request): Promise<void> {
 
 export function approvalCommands(desk: Desk, documents: Documents): Commands {
   async function find(target: Target, title: string): Promise<Request> {
-    const team = checkWritable(await desk.team(target.team));
+    const team = await desk.writable(target.team);
     if (target.approval !== undefined) return { team, approval: findApproval(team.state, target.approval) };
     const choices = [...team.state.approvals.values()].map((value) => ({
       label: value.subject,
@@ -90,14 +89,14 @@ export function approvalCommands(desk: Desk, documents: Documents): Commands {
     'muster.refuseWithReason': async (target) => refuseWithReason(await find(target, 'Refuse Request')),
     'muster.reviewRequest': async (target) => review(await find(target, 'Review Request')),
     async 'muster.releaseMember'(target) {
-      const team = checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const member = await askMember(team, target, 'Let It Go On', ({ hold }) => hold !== undefined);
       await confirmUnlessPressed(target, `Let ${member.name} go on?`, visible(member.hold ?? ''), 'Let It Go On');
       await team.commit(USER, (change) => release(change, member));
     },
     async 'muster.dismissQuestion'(target) {
       const { member = '' } = target;
-      const team = checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       await confirmUnlessPressed(target, `Dismiss the question of ${member}?`, 'It gets no answer.', 'Dismiss');
       await team.commit(USER, (change) => {
         if (change.state.questions.has(member)) change.emit({ type: 'question-dismissed', member });

@@ -13,7 +13,6 @@ import { Refusal } from '../../team/refusal';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import { rememberRecipe } from '../recipe-settings';
-import { checkWritable } from '../steering';
 import { inWidget, visible } from '../texts/plain';
 import { recipeText } from '../texts/results';
 import { answered } from './asking';
@@ -64,14 +63,14 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
   const overrule =
     (action: 'retry' | 'accept') =>
     async (target: Target): Promise<void> => {
-      const team = checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       if (target.task !== undefined) await resubmit(team, findTask(team.state, target.task), action);
       else await team.commit(USER, (change) => overruleFinalCheck(change, action));
     };
 
   return {
     async 'muster.acceptRecipe'(target) {
-      const { offeredRecipe } = checkWritable(await desk.team(target.team)).state;
+      const { offeredRecipe } = (await desk.writable(target.team)).state;
       if (!offeredRecipe)
         throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
       await confirmUnlessPressed(target, 'Use these?', visible(recipeText(offeredRecipe)), 'Use These');
@@ -93,7 +92,7 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
       );
     },
     async 'muster.useSharedFolder'(target) {
-      const team = checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       await team.commit(USER, (change) => {
         if (change.state.result) {
           throw new Refusal(

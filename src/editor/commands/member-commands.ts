@@ -2,7 +2,6 @@ import { membersOn, moveMembers } from '../../engine/moving';
 import { MODEL_HOST } from '../../team/names';
 import { isGone, isHosted, isTeammate, type Member } from '../../team/state';
 import type { Desk } from '../desk';
-import { checkWritable } from '../steering';
 import type { MemberTerminals } from '../terminal/member-terminals';
 import { askMember, choose } from './asking';
 import type { Commands, Target } from './ids';
@@ -37,7 +36,7 @@ export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands
       'name',
     ),
     async 'muster.changeModel'(target) {
-      const team = checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const members =
         target.model === undefined
           ? [await askMember(team, target, 'Change Model', ({ profile }) => profile.host === MODEL_HOST)]

@@ -9,12 +9,11 @@ import { terminalTitle } from '../../team/views';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { openChange } from '../review/change-files';
-import { checkWritable } from '../steering';
 import { count } from '../texts/plain';
 import { askText, confirm } from './asking';
 import type { Commands, Target } from './ids';
 import { RefusalWithRemedy } from './register';
-import { say } from './team-commands';
+import { say } from './showing';
 
 async function confirmIfInDoubt({ state }: Team): Promise<void> {
   const { verdict } = state.finalCheck;
@@ -49,8 +48,6 @@ export function resultCommands(desk: Desk): Commands {
     return { files };
   }
 
-  const writable = async ({ team }: Target): Promise<Team> => checkWritable(await desk.team(team));
-
   return {
     async 'muster.reviewChanges'(target) {
       const team = await desk.shown(target.team);
@@ -58,11 +55,11 @@ export function resultCommands(desk: Desk): Commands {
     },
     'muster.applyChanges': apply,
     async 'muster.undoApply'(target) {
-      const files = await (await writable(target)).workshop.review.undoApply();
+      const files = await (await desk.writable(target.team)).workshop.review.undoApply();
       say(`Took the change back out of ${count(files, 'file')}. You can apply it again.`);
     },
     async 'muster.catchUp'(target) {
-      const team = await writable(target);
+      const team = await desk.writable(target.team);
       await team.workshop.review.catchUp();
       say(`${team.state.name} now works from your latest files. What conflicts with them is a task on its board.`);
     },
@@ -78,7 +75,7 @@ export function resultCommands(desk: Desk): Commands {
       return { branch: name };
     },
     async 'muster.discardChanges'(target) {
-      const { workshop, state } = await writable(target);
+      const { workshop, state } = await desk.writable(target.team);
       const { files } = workshop.review.unapplied();
       await confirm(
         `Discard the change of ${state.name}?`,
@@ -88,7 +85,7 @@ export function resultCommands(desk: Desk): Commands {
       await workshop.review.discard();
     },
     async 'muster.openResultTerminal'(target) {
-      const { workshop, state } = await writable(target);
+      const { workshop, state } = await desk.writable(target.team);
       const progress = {
         location: vscode.ProgressLocation.Notification,
         title: 'Preparing a worktree with the result…',

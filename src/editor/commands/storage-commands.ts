@@ -10,7 +10,7 @@ import { exportJson, exportMarkdown } from '../texts/export';
 import { count } from '../texts/plain';
 import { choose, confirm } from './asking';
 import type { Commands, Target } from './ids';
-import { saveAs, say } from './team-commands';
+import { saveAs, say } from './showing';
 
 /** Also tells the welcome view, which offers to recover them. */
 export async function lookForStrays(desk: Desk): Promise<Strays[]> {

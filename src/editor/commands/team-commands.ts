@@ -1,5 +1,6 @@
 // The palette twins of the slash commands, and what else acts on a whole team.
 import * as vscode from 'vscode';
+import { checkWritable } from '../../engine/access';
 import { submitGoal } from '../../engine/goals';
 import { nameForRole } from '../../roles/template';
 import { raiseBudget } from '../../team/budget';
@@ -11,31 +12,18 @@ import type { Documents } from '../documents';
 import * as steering from '../steering';
 import { inWidget } from '../texts/plain';
 import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
-import { answered, askMember, askText } from './asking';
+import { askMember, askText } from './asking';
 import type { Commands, Target } from './ids';
 import { confirmUnlessPressed } from './proof';
 import { askHost, askRole } from './setup-commands';
-
-export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
-
-export async function saveAs(name: string, text: string, filters: Record<string, string[]>): Promise<void> {
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  const uri = answered(
-    await vscode.window.showSaveDialog({
-      title: `Save ${name}`,
-      defaultUri: folder && vscode.Uri.joinPath(folder, name),
-      filters,
-    }),
-  );
-  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
-  await vscode.window.showTextDocument(uri);
-}
+import { saveAs, say } from './showing';
 
 export function teamCommands(desk: Desk, documents: Documents): Commands {
   async function giveGoal(target: Target, newTeam: boolean): Promise<{ team: string }> {
     const teams = await desk.open();
     const given = newTeam ? undefined : target.team === undefined ? teams.current : await desk.team(target.team);
-    const lead = given && leadOf(steering.checkWritable(given).state);
+    if (given) checkWritable(given);
+    const lead = given && leadOf(given.state);
     const title = newTeam ? 'Start Team' : 'Write to the Lead';
     const text =
       target.text ??
@@ -72,7 +60,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       );
     },
     async 'muster.spawnTeammate'(target) {
-      const team = steering.checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const title = 'Spawn Teammate';
       const role = target.member === undefined ? await askRole(desk.env, title) : undefined;
       const value = role && nameForRole(role, [...team.state.members.keys()]);
@@ -85,7 +73,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       say(await steering.spawnTeammate(desk, team, name, prompt, { host, role }));
     },
     async 'muster.sendMessage'(target) {
-      const team = steering.checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const { name } = await askMember(team, target, 'Send Message');
       const question = team.state.questions.get(name);
       const text =
@@ -96,7 +84,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       );
     },
     async 'muster.broadcast'(target) {
-      const team = steering.checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const text =
         target.text ?? (await askText({ title: 'Broadcast Message', prompt: 'It wakes every live member.' }));
       vscode.window.setStatusBarMessage(await steering.broadcast(desk, team, text), 5000);
@@ -113,7 +101,7 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
     'muster.pauseAll': async () => Promise.all(steering.pausable((await desk.open()).all()).map(steering.pauseTeam)),
     'muster.resumeTeam': async (target) => steering.resumeTeam(await desk.team(target.team)),
     async 'muster.raiseBudget'(target) {
-      const team = steering.checkWritable(await desk.team(target.team));
+      const team = await desk.writable(target.team);
       const detail = 'Each budget that is spent is granted once more, for this goal.';
       await confirmUnlessPressed(target, `Raise the budget of ${team.state.name}?`, detail, 'Raise and Resume');
       await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().budget));

@@ -13,7 +13,7 @@ import type { Desk } from '../desk';
 import { costNotice } from '../steering';
 import { askText, choose, confirm } from './asking';
 import type { Commands } from './ids';
-import { say } from './team-commands';
+import { say } from './showing';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 

@@ -5,7 +5,6 @@ import { commentOnTask } from '../../team/merging/rework';
 import { USER } from '../../team/names';
 import { messageOf } from '../../team/refusal';
 import type { Desk } from '../desk';
-import { checkWritable } from '../steering';
 import { inWidget } from '../texts/plain';
 import { CHANGE_SCHEME, changeFileOf } from './change-files';
 
@@ -13,7 +12,7 @@ const QUOTE_CHARS = 2000;
 
 async function send(desk: Desk, { thread, text }: vscode.CommentReply): Promise<string> {
   const file = changeFileOf(thread.uri);
-  const team = checkWritable(await desk.team(file.team));
+  const team = await desk.writable(file.team);
   const { start, end } = thread.range ?? new vscode.Range(0, 0, 0, 0);
   const document = await vscode.workspace.openTextDocument(thread.uri);
   const quote = document.getText(new vscode.Range(start.line, 0, end.line, Infinity)).slice(0, QUOTE_CHARS);
