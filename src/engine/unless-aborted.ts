@@ -2,8 +2,9 @@
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const onAbort = (): void => reject(new Error('The turn was cancelled.'));
-    signal.addEventListener('abort', onAbort);
+    // Node keeps a signal from `AbortSignal.any` for as long as it has a listener, and with it all that its reason holds.
     if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort, { once: true });
     void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
   });
 }
