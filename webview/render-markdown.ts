@@ -17,7 +17,15 @@ const PATH_AS_CODE = new RegExp(
   'i',
 );
 
-const markdown = new MarkdownIt({ html: false, breaks: true }).disable(['image', 'entity']);
+const markdown = new MarkdownIt({ html: false, breaks: true, linkify: true }).disable(['image', 'entity', 'reference']);
+markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+// Underscores are more often part of a name, as in `__init__.py`, than emphasis.
+markdown.inline.ruler.before('emphasis', 'underscore', (state, isSilent) => {
+  if (state.src[state.pos] !== '_') return false;
+  if (!isSilent) state.pending += '_';
+  state.pos++;
+  return true;
+});
 markdown.validateLink = (address) => WEB.test(address) || FILE.test(address);
 const { escapeHtml } = markdown.utils;
 

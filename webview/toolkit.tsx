@@ -12,7 +12,7 @@ provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
 export const Button = (props: {
   appearance?: 'primary' | 'secondary';
   disabled?: boolean;
-  onClick: (event: MouseEvent) => void;
+  onClick: () => void;
   children: ComponentChildren;
 }): ComponentChildren => h<Record<string, unknown>>('vscode-button', props);
 

@@ -30,16 +30,20 @@ const topicOf = (prompt: Prompt): string =>
   isPassing(prompt) || prompt.kind === 'question' || prompt.kind === 'held' ? 'asking' : prompt.kind;
 
 export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
-  const announced = new Map<string, Prompt[]>();
+  /** By team: the keys of what waits, and the topics among it that the user has been told of. */
+  const known = new Map<string, { keys: string[]; told: string[] }>();
 
   function announce(team: Team): void {
-    const before = announced.get(team.id) ?? [];
+    const before = known.get(team.id) ?? { keys: [], told: [] };
     const prompts = desk.teams?.get(team.id) ? waitingFor(team) : [];
-    announced.set(team.id, prompts);
-    if (desk.followed.includes(team.id)) return;
-    const worth = (prompt: Prompt): boolean => (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
-    // More of what the user has been told of already is no news. The status bar counts it.
-    const news = prompts.filter((prompt) => worth(prompt) && !before.some((old) => topicOf(old) === topicOf(prompt)));
+    const isWorthIt = (prompt: Prompt): boolean =>
+      !desk.followed.includes(team.id) && (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
+    // More on a topic that the user has been told of is no news. The status bar counts it.
+    const news = prompts.filter(
+      (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
+    );
+    const told = prompts.map(topicOf).filter((topic) => before.told.includes(topic));
+    known.set(team.id, { keys: prompts.map(({ key }) => key), told: [...told, ...news.map(topicOf)] });
     const prompt = news.find((one) => !isPassing(one)) ?? news[0];
     if (!prompt) return;
     const text = `${nameOf(team)}: ${prompt.sentence}`;

@@ -39,8 +39,8 @@ const team = z.object({
   members: z.array(person),
   /** Why nothing can be sent, if so. */
   readOnly: z.string().optional(),
-  /** How many messages are new to the user. */
-  unread: z.int(),
+  /** How many messages are new to the user, or else to the lead that they stand in for. */
+  unread: z.object({ reader: z.string(), count: z.int() }).optional(),
 });
 
 const parts = z.object({ team: team.nullable(), prompts: z.array(prompt), list: list.nullable() });
@@ -55,7 +55,11 @@ export const filter = z.object({
   thread: z.string().optional(),
 });
 
-export const outcome = z.object({ type: z.literal('outcome'), isSent: z.boolean(), text: z.string() });
+/** Each word of a search, in any case. */
+export const patternsOf = (search: string): RegExp[] =>
+  (search.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/\W/g, '\\$&'), 'i'));
+
+export const outcome = z.object({ type: z.literal('outcome'), id: z.string(), isSent: z.boolean(), text: z.string() });
 
 export const inboxUpdate = updateOf<InboxParts, InboxMessage>(parts.partial(), message);
 
@@ -68,6 +72,8 @@ export const fromInbox = z.discriminatedUnion('type', [
   z.object({ type: z.literal('press'), team: z.string(), prompt: z.string(), button: z.string() }),
   z.object({
     type: z.literal('send'),
+    /** Comes back in the outcome. */
+    id: z.string(),
     team: z.string(),
     /** Without a recipient, it is a broadcast. */
     to: z.string().optional(),

@@ -1,8 +1,9 @@
-import { render, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { boardUpdate, reveal, type BoardParts, type BoardTeam, type Card } from '../../src/view-messages/board';
 import { useMessages, usePicture, useSaved, type Change, type Picture } from '../channel';
 import { Announcement, Empty } from '../controls';
+import { mount } from '../mount';
 import { Button } from '../toolkit';
 import './board.css';
 import { Columns } from './columns';
@@ -53,7 +54,7 @@ function TeamBoard({ team, picture: { parts, rows }, setup, onSetup }: Props): V
 
   return (
     <div class="board">
-      <main>
+      <main tabIndex={-1}>
         <Heading team={team} />
         <Toolbar team={team} setup={setup} onSetup={onSetup} />
         <div class="view" role="tabpanel" aria-labelledby={`tab-${view}`}>
@@ -91,4 +92,4 @@ function Board(): VNode | null {
   ) : null;
 }
 
-render(<Board />, document.body);
+mount(<Board />);

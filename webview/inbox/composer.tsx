@@ -17,18 +17,22 @@ interface Props {
 }
 
 export function Composer({ team, draft, box, onChange }: Props): VNode {
-  const { to, content, quiet, replyTo } = draft;
-  /** The text that is on its way. It leaves the box only when the host has stored it. */
-  const [sending, setSending] = useState<string>();
+  const { to, content, quiet, replyTo, sent } = draft;
+  const [isSending, setSending] = useState(false);
   const [outcome, setOutcome] = useState<Outcome>();
-  const canSend = content.trim() !== '' && sending === undefined;
+  const canSend = content.trim() !== '' && !isSending;
   // A reply may be for a subagent, which is not on the roster.
   const recipients = new Set([...team.members.map(({ name }) => name), to, EVERYONE]);
 
   useMessages(outcomeSchema, (heard) => {
-    if (sending === undefined) return;
-    if (heard.isSent) onChange((latest) => ({ content: latest.content.replace(sending, ''), replyTo: undefined }));
-    setSending(undefined);
+    if (heard.id !== sent?.id) return;
+    const afterwards = (latest: Draft): Partial<Draft> => ({
+      content: latest.content.replace(sent.content, ''),
+      replyTo: undefined,
+      isAddressed: false,
+    });
+    onChange((latest) => ({ sent: undefined, ...(heard.isSent && afterwards(latest)) }));
+    setSending(false);
     setOutcome(heard);
   });
 
@@ -39,9 +43,12 @@ export function Composer({ team, draft, box, onChange }: Props): VNode {
 
   function send(): void {
     if (!canSend) return;
-    const letter = { to: to === EVERYONE ? undefined : to, content, replyTo: replyTo?.id };
+    const id = crypto.randomUUID();
+    const letter = { id, to: to === EVERYONE ? undefined : to, content, replyTo: replyTo?.id };
     post({ type: 'send', team: team.id, ...letter, delivery: quiet ? 'quiet' : 'wakeup' });
-    setSending(content);
+    onChange({ sent: { id, content } });
+    setSending(true);
+    box.current?.focus();
   }
 
   return (
@@ -56,7 +63,7 @@ export function Composer({ team, draft, box, onChange }: Props): VNode {
       <MessageBox
         box={box}
         members={team.members}
-        content={content}
+        draft={draft}
         label={`${replyTo ? 'Reply' : 'Write'} to ${spelling(to)}`}
         onChange={edit}
         onSend={send}

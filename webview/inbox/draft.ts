@@ -8,6 +8,10 @@ export const draft = z.object({
   to: z.string(),
   content: z.string(),
   quiet: z.boolean(),
+  /** An `@name` has set the recipient. Any more are part of the text. */
+  isAddressed: z.boolean().optional(),
+  /** The text leaves the box only when the host says that it has stored this. */
+  sent: z.object({ id: z.string(), content: z.string() }).optional(),
   replyTo: z.object({ id: z.string(), excerpt: z.string() }).optional(),
 });
 export type Draft = z.infer<typeof draft>;
@@ -28,7 +32,9 @@ export function completions(content: string, caret: number, names: string[]): { 
 
 /** A text that begins with `@name ` is for that member. */
 export function addressed(content: string, names: string[]): Partial<Draft> {
-  const [mention = '', name = ''] = /^@(\S{1,64}) /.exec(content) ?? [];
+  const [mention = '', name = ''] = /^@([\p{L}\p{N}_-]+)[,:]?\s/u.exec(content) ?? [];
   const to = [...names, EVERYONE].find((one) => spelling(one).toLowerCase() === name.toLowerCase());
-  return to === undefined ? { content } : { to, content: content.slice(mention.length), replyTo: undefined };
+  return to === undefined
+    ? { content }
+    : { to, content: content.slice(mention.length), replyTo: undefined, isAddressed: true };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Filter, InboxTeam } from '../../src/view-messages/inbox';
-import { Announcement, Icon, IconButton } from '../controls';
+import { Announcement, called, Icon, IconButton } from '../controls';
 import { post } from './post';
 
 export const NO_FILTER: Filter = { unread: false, search: '', member: undefined, thread: undefined };
@@ -16,6 +16,7 @@ interface Props {
 }
 
 export function Filters({ team, filter, count = 0, onChange }: Props): VNode {
+  const { unread } = team;
   const amount = `${count.toLocaleString()} ${count === 1 ? 'message' : 'messages'}`;
   if (filter.thread !== undefined) {
     return (
@@ -59,10 +60,10 @@ export function Filters({ team, filter, count = 0, onChange }: Props): VNode {
           onClick={() => onChange({ unread: !filter.unread })}
         />
       </div>
-      {team.unread > 0 && (
+      {unread && (
         <div class="unread">
-          <button class="link" onClick={() => onChange({ ...NO_FILTER, unread: true })}>
-            {team.unread.toLocaleString()} unread for you
+          <button class="link" onClick={() => onChange({ ...NO_FILTER, unread: true, member: unread.reader })}>
+            {unread.count.toLocaleString()} unread for {called(unread.reader)}
           </button>
           <button class="link" onClick={() => post({ type: 'read', team: team.id })}>
             Mark as Read

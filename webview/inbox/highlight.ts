@@ -1,7 +1,9 @@
+import { patternsOf } from '../../src/view-messages/inbox';
+
 /** Marks the words of a search in the messages on the page, and changes none of its elements. */
 export function highlight(search: string): void {
-  const words = search.split(/\s+/).filter(Boolean);
-  const pattern = new RegExp(words.map((word) => word.replace(/[^\w]/g, '\\$&')).join('|'), 'gi');
+  const words = patternsOf(search);
+  const pattern = new RegExp(words.map(({ source }) => source).join('|'), 'gi');
   const ranges: Range[] = [];
   for (const element of words.length > 0 ? document.querySelectorAll('.message :is(.subject, .markdown)') : []) {
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);

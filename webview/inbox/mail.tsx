@@ -10,6 +10,8 @@ import { highlight } from './highlight';
 import { Message, type OnReply } from './message';
 import { post } from './post';
 
+const TYPING_PAUSE_MS = 200;
+
 interface Props {
   team: InboxTeam;
   filter: Filter;
@@ -23,7 +25,14 @@ export function Mail({ team, filter, list, rows, onFilter, onReply }: Props): VN
   const [stretch, setStretch] = useState<Stretch>();
   /** Those that were new when they came into view keep their mark. */
   const [fresh, setFresh] = useState<InboxMessage[]>([]);
-  useEffect(() => post({ type: 'want', team: team.id, filter, stretch }), [filter, stretch]);
+  // A search reads all mail, so it waits for a pause in the typing.
+  const [search, setSearch] = useState(filter.search);
+  useEffect(() => {
+    const timer = setTimeout(() => setSearch(filter.search), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [filter.search]);
+  const wanted = { ...filter, search: filter.search && search };
+  useEffect(() => post({ type: 'want', team: team.id, filter: wanted, stretch }), [JSON.stringify(wanted), stretch]);
   const isFresh = (id: string): boolean => fresh.some((one) => one.id === id);
 
   function onView(messages: InboxMessage[]): void {
@@ -48,7 +57,7 @@ export function Mail({ team, filter, list, rows, onFilter, onReply }: Props): VN
     );
   }
   const latest = fresh.at(-1);
-  const kind = filter.thread !== undefined ? 'thread' : isFiltered(filter) ? 'matches' : 'all';
+  const kind = filter.thread !== undefined ? 'thread' : isFiltered(wanted) ? 'matches' : 'all';
   return (
     <>
       <LongList

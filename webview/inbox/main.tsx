@@ -1,15 +1,16 @@
-import { render, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { filter as filterSchema, inboxUpdate } from '../../src/view-messages/inbox';
 import type { InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
 import { usePicture, useSaved, type Picture } from '../channel';
-import { Announcement, Empty } from '../controls';
+import { Announcement, Empty, Verbatim } from '../controls';
+import { mount } from '../mount';
 import { Composer } from './composer';
 import { draft as draftSchema, EMPTY_DRAFT, type Draft } from './draft';
 import { Filters, NO_FILTER } from './filters';
 import './inbox.css';
 import { Mail } from './mail';
-import { Queue } from './queue';
+import { Queue, useNewest } from './queue';
 
 function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxParts, InboxMessage> }): VNode {
   const { prompts = [], list } = picture.parts;
@@ -25,16 +26,21 @@ function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxP
   return (
     <>
       <Queue team={team.id} prompts={prompts} onReply={reply} />
-      <main aria-label="Mail">
+      <main aria-label="Mail" tabIndex={-1}>
         <Filters team={team} filter={filter} count={list?.count} onChange={changeFilter} />
         <Mail team={team} filter={filter} list={list} rows={picture.rows} onFilter={changeFilter} onReply={reply} />
       </main>
       {team.readOnly ? (
-        prompts.length === 0 && <footer class="muted">{team.readOnly}</footer>
+        (prompts.length === 0 || draft.content) && (
+          <footer class="muted">
+            {prompts.length === 0 && <p>{team.readOnly}</p>}
+            {draft.content && <Verbatim text={draft.content} label="Your unsent message" />}
+          </footer>
+        )
       ) : (
         <Composer team={team} draft={draft} box={box} onChange={changeDraft} />
       )}
-      <Announcement text={prompts.at(-1)?.sentence ?? ''} />
+      <Announcement text={useNewest(prompts)} />
     </>
   );
 }
@@ -50,4 +56,4 @@ function Inbox(): VNode | null {
   ) : null;
 }
 
-render(<Inbox />, document.body);
+mount(<Inbox />);

@@ -8,13 +8,13 @@ import { addressed, completions, spelling, type Draft } from './draft';
 interface Props {
   box: RefObject<HTMLTextAreaElement | null>;
   members: Person[];
-  content: string;
+  draft: Draft;
   label: string;
   onChange: (change: Partial<Draft>) => void;
   onSend: () => void;
 }
 
-export function MessageBox({ box, members, content, label, onChange, onSend }: Props): VNode {
+export function MessageBox({ box, members, draft: { content, isAddressed }, label, onChange, onSend }: Props): VNode {
   const names = members.map(({ name }) => name);
   /** Set while the user types, and not once they have moved on. */
   const [caret, setCaret] = useState<number>();
@@ -24,8 +24,9 @@ export function MessageBox({ box, members, content, label, onChange, onSend }: P
   useLayoutEffect(() => document.getElementById(`name-${index}`)?.scrollIntoView({ block: 'nearest' }), [index]);
 
   function edited(element: HTMLTextAreaElement): void {
-    const change = addressed(element.value, names);
-    const removed = element.value.length - (change.content ?? '').length;
+    const { value } = element;
+    const change = isAddressed ? { content: value, isAddressed: value !== '' } : addressed(value, names);
+    const removed = value.length - (change.content ?? '').length;
     if (removed > 0) element.setRangeText('', 0, removed, 'preserve');
     onChange(change);
     setCaret(element.selectionStart);

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { InboxPrompt } from '../../src/view-messages/inbox';
 import { Icon, Verbatim } from '../controls';
 import { Markdown } from '../markdown';
@@ -6,67 +7,73 @@ import { Button } from '../toolkit';
 import type { OnReply } from './message';
 import { post } from './post';
 
-/** All that waits for the user. */
-export function Queue({
-  team,
-  prompts,
-  onReply,
-}: {
-  team: string;
-  prompts: InboxPrompt[];
-  onReply: OnReply;
-}): VNode | null {
-  if (prompts.length === 0) return null;
+/** A request that has just come or moved takes no click for this long: that click was aimed at something else. */
+const SETTLE_MS = 500;
 
-  function press(
-    { key, asker, quote = '' }: InboxPrompt,
-    button: string,
-    { detail: clicks, currentTarget }: MouseEvent,
-  ): void {
-    // The second half of a double click would land on the request that has moved up.
-    if (clicks > 1) return;
-    if (asker !== undefined && button === 'Reply') {
-      onReply(asker, { id: key, excerpt: quote.slice(0, 100) });
-      return;
-    }
-    // The button is about to go. The focus stays in the queue, on nothing that a second key could answer.
-    if (currentTarget instanceof Element) currentTarget.closest('section')?.focus();
-    post({ type: 'press', team, prompt: key, button });
+interface Props {
+  team: string;
+  onReply: OnReply;
+}
+
+/** `place` changes whenever the request moves. */
+function Request({ team, onReply, prompt, place }: Props & { prompt: InboxPrompt; place: string }): VNode {
+  const { key, icon, sentence, quote = '', isDiff, asker, buttons } = prompt;
+  const [settledAt, setSettledAt] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettledAt(place), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+
+  function press(button: string): void {
+    if (asker !== undefined && button === 'Reply') onReply(asker, { id: key, excerpt: quote.slice(0, 100) });
+    else post({ type: 'press', team, prompt: key, button });
   }
 
+  return (
+    <article aria-label={sentence}>
+      <p class="sentence">
+        <Icon name={icon} />
+        <span>{sentence}</span>
+      </p>
+      {quote &&
+        (asker === undefined ? (
+          <Verbatim text={quote} label="What is asked for" isDiff={isDiff} />
+        ) : (
+          <Markdown text={quote} team={team} member={asker} />
+        ))}
+      <div class={settledAt === place ? 'buttons' : 'buttons settling'}>
+        {buttons.map((button, index) => (
+          <Button key={button} appearance={index === 0 ? 'primary' : 'secondary'} onClick={() => press(button)}>
+            {button}
+          </Button>
+        ))}
+      </div>
+    </article>
+  );
+}
+
+/** All that waits for the user. */
+export function Queue({ prompts, ...props }: Props & { prompts: InboxPrompt[] }): VNode | null {
+  if (prompts.length === 0) return null;
   return (
     <section class="queue" aria-labelledby="queue-title" tabIndex={-1}>
       <h2 id="queue-title">
         Waiting for you <span class="badge">{prompts.length}</span>
       </h2>
-      {prompts.map((prompt) => {
-        const { key, icon, sentence, quote, isDiff, asker, buttons } = prompt;
-        return (
-          <article key={key} aria-label={sentence}>
-            <p class="sentence">
-              <Icon name={icon} />
-              <span>{sentence}</span>
-            </p>
-            {quote &&
-              (asker === undefined ? (
-                <Verbatim text={quote} label="What is asked for" isDiff={isDiff} />
-              ) : (
-                <Markdown text={quote} team={team} member={asker} />
-              ))}
-            <div class="buttons">
-              {buttons.map((button, index) => (
-                <Button
-                  key={button}
-                  appearance={index === 0 ? 'primary' : 'secondary'}
-                  onClick={(event) => press(prompt, button, event)}
-                >
-                  {button}
-                </Button>
-              ))}
-            </div>
-          </article>
-        );
-      })}
+      {prompts.map((prompt, index) => (
+        <Request key={prompt.key} {...props} prompt={prompt} place={`${index} ${prompts[index - 1]?.key ?? ''}`} />
+      ))}
     </section>
   );
+}
+
+/** The requests that came with the last change, in words. */
+export function useNewest(prompts: InboxPrompt[]): string {
+  const known = useRef<string[]>([]);
+  const keys = prompts.map(({ key }) => key);
+  return useMemo(() => {
+    const added = prompts.filter(({ key }) => !known.current.includes(key));
+    known.current = keys;
+    return added.map(({ sentence, quote = '' }) => `${sentence} ${quote.slice(0, 200)}`).join(' ');
+  }, [keys.join()]);
 }

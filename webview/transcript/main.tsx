@@ -1,8 +1,9 @@
-import { render, type VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { transcriptUpdate, type FromTranscript, type Step } from '../../src/view-messages/transcript';
 import { save, postToHost, usePicture } from '../channel';
 import { Empty, Icon, Name, ShowAll, tint, Verbatim } from '../controls';
+import { mount } from '../mount';
 import { LongList, type Folding } from '../long-list';
 import { Markdown } from '../markdown';
 import './transcript.css';
@@ -70,12 +71,12 @@ function Transcript(): VNode | null {
   if (!subject || !list) {
     return (
       <main>
-        <Empty icon="trash">This member's team has been deleted.</Empty>
+        <Empty icon="circle-slash">This member's team is not available here. It may have been deleted.</Empty>
       </main>
     );
   }
   return (
-    <main>
+    <main tabIndex={-1}>
       <div class="heading" style={tint(subject)}>
         <span class="tinted">
           <Icon name={subject.icon} />
@@ -112,4 +113,4 @@ function Transcript(): VNode | null {
   );
 }
 
-render(<Transcript />, document.body);
+mount(<Transcript />);

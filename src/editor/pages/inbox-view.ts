@@ -5,14 +5,14 @@ import type { Team } from '../../engine/team';
 import { USER } from '../../team/names';
 import { markRead } from '../../team/receipts';
 import { messageOf } from '../../team/refusal';
-import { findMessage, inboxOf } from '../../team/state';
+import { findMessage } from '../../team/state';
 import { fromInbox, type FromInbox, type Outcome } from '../../view-messages/inbox';
 import type { Desk } from '../desk';
 import { broadcast, sendMessage } from '../steering';
 import { oneLine, visible } from '../texts/plain';
 import { promptsOf } from '../texts/prompts';
 import { openLinkedFile } from './file-links';
-import { inboxPicture, readersOf } from './inbox-picture';
+import { inboxPicture, unreadMail } from './inbox-picture';
 import { MailList, Threads } from './mail-list';
 import { serve } from './serve';
 
@@ -25,31 +25,34 @@ async function press(team: Team, { prompt: key, button: title }: Request<'press'
   if (button) await vscode.commands.executeCommand(button.command, prompt?.target);
 }
 
-/** Mail that is not the user's is never marked, or its recipient would not get it. */
+/** Only mail to the user is marked by being in view. Any other would be taken from its recipient. */
 async function read(team: Team, { ids }: Request<'read'>): Promise<void> {
-  const { state } = team;
-  const readers = readersOf(team);
-  const messages = ids
-    ? ids.flatMap((id) => findMessage(state, id) ?? []).filter(({ to }) => readers.includes(to))
-    : readers.flatMap((name) => [...inboxOf(state, name).delivered, ...inboxOf(state, name).queued]);
+  const messages =
+    ids?.flatMap((id) => findMessage(team.state, id) ?? []).filter(({ to }) => to === USER) ?? unreadMail(team);
   await team.commit(USER, (change) => markRead(change, messages)).catch(team.logError);
 }
 
-async function send(desk: Desk, { team: id, to, content, delivery, replyTo }: Request<'send'>): Promise<Outcome> {
+async function send(
+  desk: Desk,
+  { id, team: teamId, to, content, delivery, replyTo }: Request<'send'>,
+): Promise<Outcome> {
   try {
-    const team = await desk.team(id);
+    const team = await desk.team(teamId);
     const text = await (to === undefined
       ? broadcast(desk, team, content, delivery)
       : sendMessage(desk, team, to, content, { delivery, replyTo }));
-    return { type: 'outcome', isSent: true, text };
+    return { type: 'outcome', id, isSent: true, text };
   } catch (error) {
-    return { type: 'outcome', isSent: false, text: visible(messageOf(error)) };
+    return { type: 'outcome', id, isSent: false, text: visible(messageOf(error)) };
   }
 }
 
 function serveInbox(desk: Desk, view: vscode.WebviewView): void {
   let want: Request<'want'> | undefined;
   let mail: MailList | undefined;
+  /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
+  const outcomes = new Map<string, Outcome>();
+  const tell = (team: string): unknown => outcomes.has(team) && view.webview.postMessage(outcomes.get(team));
 
   function listFor({ id, state }: Team): MailList | undefined {
     if (want?.team !== id) return undefined;
@@ -74,6 +77,7 @@ function serveInbox(desk: Desk, view: vscode.WebviewView): void {
         case 'ready':
           return (want = undefined);
         case 'want':
+          if (want?.team !== request.team) tell(request.team);
           return (want = request);
         case 'open-file':
           return openLinkedFile(await desk.team(request.team), request);
@@ -82,7 +86,8 @@ function serveInbox(desk: Desk, view: vscode.WebviewView): void {
         case 'press':
           return press(await desk.team(request.team), request);
         case 'send':
-          return view.webview.postMessage(await send(desk, request));
+          outcomes.set(request.team, await send(desk, request));
+          return tell(request.team);
       }
     },
   });

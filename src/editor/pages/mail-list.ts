@@ -1,7 +1,7 @@
 // A team's mail as the inbox lists it. Each message is looked at once, when the list first reaches it.
 import { randomUUID } from 'node:crypto';
 import { findMessage, type Message, type TeamState } from '../../team/state';
-import type { Filter } from '../../view-messages/inbox';
+import { patternsOf, type Filter } from '../../view-messages/inbox';
 import type { List } from '../../view-messages/page';
 
 export class Threads {
@@ -25,7 +25,7 @@ export class Threads {
 }
 
 export class MailList {
-  readonly words: string[];
+  readonly patterns: RegExp[];
   private readonly id: string;
   private readonly matches: Message[] = [];
   private reached = 0;
@@ -36,7 +36,7 @@ export class MailList {
     readonly filter: Filter,
   ) {
     const { state } = threads;
-    this.words = filter.search.toLowerCase().split(/\s+/).filter(Boolean);
+    this.patterns = patternsOf(filter.search);
     this.madeAt = state.messages.length;
     // What is unread differs from one time to the next, so such a list never comes back.
     this.id = JSON.stringify([state.id, filter, filter.unread && randomUUID()]);
@@ -61,8 +61,6 @@ export class MailList {
   private fits({ from, to, subject = '', content }: Message): boolean {
     const { member } = this.filter;
     if (member !== undefined && from !== member && to !== member) return false;
-    if (this.words.length === 0) return true;
-    const text = `${subject}\n${content}`.toLowerCase();
-    return this.words.every((word) => text.includes(word));
+    return this.patterns.every((pattern) => pattern.test(content) || pattern.test(subject));
   }
 }

@@ -4,7 +4,7 @@ const PREVIEW_LINES = 14;
 const LEAD_IN = 60;
 
 /** What a folded row shows of a text: its start, or else the place where `word` first is. */
-export function previewOf(text: string, word = '', lines = PREVIEW_LINES): string {
+export function previewOf(text: string, word?: RegExp, lines = PREVIEW_LINES): string {
   const part = (from: number): string => {
     const kept = text
       .slice(from, from + PREVIEW_CHARS)
@@ -16,7 +16,7 @@ export function previewOf(text: string, word = '', lines = PREVIEW_LINES): strin
       : `${from > 0 ? '…' : ''}${kept.replace(/^\p{Cs}|\p{Cs}$/gu, '').trimEnd()}${isCut ? ' …' : ''}`;
   };
   const start = part(0);
-  if (start.toLowerCase().includes(word)) return start;
-  const at = text.toLowerCase().indexOf(word);
+  if (!word || word.test(start)) return start;
+  const at = text.search(word);
   return at < 0 ? start : part(Math.max(at - LEAD_IN, text.lastIndexOf('\n', at) + 1));
 }

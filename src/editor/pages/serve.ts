@@ -8,7 +8,10 @@ import { throttle } from '../throttle';
 import { Mirror, type Picture } from './mirror';
 
 const REFRESH_MS = 100;
-const TICK_MS = 1000;
+const SLOWEST_MS = 2000;
+const TICK_MS = 900;
+/** A page that is costly to work out, such as a board of 10,000 tasks, is refreshed less often: it gets this share of the time. */
+const SHARE_OF_TIME = 0.05;
 
 export interface Page<Parts, Row, Request> {
   /** Its folder in `webview`. */
@@ -51,16 +54,19 @@ export function serve<Parts extends object, Row, Request extends { type: string 
   /** Absent until the page is ready. A hidden page is unloaded, and says so again when it is back. */
   let mirror: Mirror<Parts, Row> | undefined;
   let isDisposed = false;
+  let costMs = 0;
 
   function refreshNow(): void {
     if (isDisposed || !mirror || !frame.visible) return;
+    const began = performance.now();
     const picture = page.picture();
     const update = mirror.update(picture);
+    costMs = performance.now() - began;
     if (update) void webview.postMessage(update);
     if (picture.isRunning) tick();
   }
-  const refresh = throttle(REFRESH_MS, refreshNow);
-  const tick = throttle(TICK_MS, refreshNow);
+  const refresh = throttle(() => Math.min(SLOWEST_MS, Math.max(REFRESH_MS, costMs / SHARE_OF_TIME)), refreshNow);
+  const tick = throttle(TICK_MS, refresh);
 
   async function receive(data: unknown): Promise<void> {
     const request = page.requests.safeParse(data);

@@ -61,7 +61,7 @@ function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, mem
         rows: rowsOf(list, stretch, (index, isUnfolded) =>
           stepOf(team.state, known(items[index] ?? tail, 'a step'), isUnfolded || index === items.length),
         ),
-        isRunning: isAnyoneBusy(team),
+        isRunning: isAnyoneBusy(team) && team.state.working.has(member),
       };
     },
     async receive(request) {

@@ -32,7 +32,7 @@ export const iconOf = (team: Team, member: Member): string =>
 export const nowFor = ({ barrier, state, env }: Team): number => (barrier ? state.changedAt : env.now());
 
 /** Whether the views show a time that passes. */
-export const isAnyoneBusy = ({ barrier, state }: Team): boolean => !barrier && state.working.size > 0;
+export const isAnyoneBusy = ({ barrier, state }: Team): boolean => !barrier && !state.pause && state.working.size > 0;
 
 /** Coarse, so that a row is seldom redrawn: steps of five seconds, then minutes. */
 export function elapsedText(ms: number): string | undefined {

@@ -34,7 +34,7 @@ function taskRow(team: Team, task: Task): Row {
   const standing = taskStanding(state, task);
   const isPassed = task.verdict?.outcome === 'passed';
   const icon = (): Look['icon'] => {
-    if (task.status === 'completed') return task.verdict ? OUTCOME_ICONS[task.verdict.outcome] : OUTCOME_ICONS.passed;
+    if (task.status === 'completed') return OUTCOME_ICONS[task.verdict?.outcome ?? 'unchecked'];
     if (task.status === 'verifying') return ['beaker', colorIdOf(state, task.owner ?? '')];
     if (isBack(task)) return OUTCOME_ICONS.failed;
     if (task.status !== 'pending') return ['play-circle', colorIdOf(state, task.owner ?? '')];

@@ -15,8 +15,10 @@ test.for([
 });
 
 test.for([
-  ['@ann hello', { to: 'Ann', content: 'hello' }],
-  ['@everyone hello', { to: '*', content: 'hello' }],
+  ['@ann hello', { to: 'Ann', content: 'hello', isAddressed: true }],
+  ['@ann, hello', { to: 'Ann', content: 'hello', isAddressed: true }],
+  ['@ann\nhello', { to: 'Ann', content: 'hello', isAddressed: true }],
+  ['@everyone hello', { to: '*', content: 'hello', isAddressed: true }],
   ['@types/node is old', { content: '@types/node is old' }],
   ['ask @ann now', { content: 'ask @ann now' }],
 ])('%j is %j', ([text, draft]) => {

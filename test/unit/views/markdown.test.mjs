@@ -12,6 +12,7 @@ test.for([
   ['[it](docs/my%20notes.md#L3) [that](a.ts:7)', ['docs/my notes.md#L3', 'a.ts:7']],
   ['[`src/a.ts` or src/b.ts](src/c.ts)', ['src/c.ts']],
   ['and/or 1/2.5 e.g. README.md `npm test` `options.json` https://example.com/a/b.js', []],
+  ['in src/__init__.py', ['src/__init__.py']],
   ['```\nsrc/a.ts\n```', []],
 ])('in %j the links to files are %j', ([text, files]) => {
   expect(valuesOf('data-file', text)).toEqual(files);
@@ -25,14 +26,19 @@ test.for([
   '[x](file:///etc/passwd)',
   '[x](//example.com/a)',
   '<command:a.b>',
-  '[x][1]\n\n[1]: data:text/html,a',
-  '<a href="https://example.com">x</a><img src=x>',
+  '[x](data:text/html,a)',
+  '<a href="a">x</a><img src=x>',
 ])('%j makes no link and no element', (text) => {
   expect(renderMarkdown(text)).not.toMatch(/<(?!\/?p>)/);
 });
 
+test('a line that looks like the definition of a link is kept', () => {
+  expect(renderMarkdown('[note]: important')).toBe('<p>[note]: important</p>\n');
+});
+
 test('a web link shows where it leads, an image is not loaded, and an entity stays as it is written', () => {
   expect(valuesOf('title', '[bank](https://example.com/a)')).toEqual(['https://example.com/a']);
+  expect(valuesOf('href', 'see https://example.com/a, not a.md')).toEqual(['https://example.com/a']);
   expect(renderMarkdown('![p](https://example.com/p.png)')).not.toContain('<img');
   expect(renderMarkdown('&#x202e;')).toBe('<p>&amp;#x202e;</p>\n');
   expect(valuesOf('data-file', '[x](<a" onclick="b>)')).toEqual(['a&quot; onclick=&quot;b']);
@@ -44,11 +50,11 @@ test.for(['x', 'a/', 'a.', 'ab /'])('the search for paths gets through a line of
 });
 
 test.for([
-  ['short\n', '', 'short\n'],
-  ['a'.repeat(701), '', `${'a'.repeat(700)} …`],
-  ['a\n'.repeat(15), '', `${'a\n'.repeat(14).trim()} …`],
-  [`${'a'.repeat(699)}😀`, '', `${'a'.repeat(699)} …`],
-  [`${'a'.repeat(900)}\nthe Needle`, 'needle', '…the Needle'],
+  ['short\n', undefined, 'short\n'],
+  ['a'.repeat(701), undefined, `${'a'.repeat(700)} …`],
+  ['a\n'.repeat(15), undefined, `${'a\n'.repeat(14).trim()} …`],
+  [`${'a'.repeat(699)}😀`, undefined, `${'a'.repeat(699)} …`],
+  [`${'a'.repeat(900)}\nthe Needle`, /needle/i, '…the Needle'],
 ])('preview %#', ([text, word, preview]) => {
   expect(previewOf(text, word)).toBe(preview);
 });
