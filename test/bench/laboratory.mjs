@@ -1,5 +1,6 @@
 // Where measurements run: each in a new process, so that none inherits another's heap or compiled code.
 import { execFile } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -10,10 +11,14 @@ import { segmentsIn } from './bare.mjs';
 const WRITERS = { mail: 'writeMailHistory', work: 'writeWorkHistory' };
 const SIZES = { events: 100_000, tasks: 100 };
 
-/** Its files are in out/, because the system's temporary folder can be in memory, where a sync costs nothing. */
+/**
+ * Its files last as long as this process. They are in out/, because the system's temporary folder can be in memory,
+ * where a sync costs nothing.
+ */
 export async function openLaboratory(scale) {
   await mkdir(join(root, 'out'), { recursive: true });
   const scratch = await mkdtemp(join(root, 'out/bench-'));
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   const bundle = join(scratch, 'child.cjs');
   await bundleForHost(join(root, 'test/bench/child.mjs'), bundle, SHIPPED);
   const sizes = { events: Math.ceil(SIZES.events * scale), tasks: Math.ceil(SIZES.tasks * scale) };
@@ -43,5 +48,5 @@ export async function openLaboratory(scale) {
     return run(step, { storage }).finally(() => rm(storage, { recursive: true }));
   }
 
-  return { scratch, sizes, run, history, runOnCopy, close: () => rm(scratch, { recursive: true, force: true }) };
+  return { scratch, sizes, run, history, runOnCopy };
 }

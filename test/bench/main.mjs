@@ -41,15 +41,12 @@ function judge(name, { value, detail }) {
 }
 
 const { json, scale, parts } = readOptions();
+process.on('SIGINT', () => process.exit(130));
 const laboratory = await openLaboratory(scale);
 const { events, tasks } = laboratory.sizes;
 console.log(`${events} events and ${tasks} tasks. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 const figures = [];
-try {
-  for (const part of parts)
-    for (const [name, figure] of Object.entries(await ALL_PARTS[part](laboratory))) figures.push(judge(name, figure));
-} finally {
-  await laboratory.close();
-}
+for (const part of parts)
+  for (const [name, figure] of Object.entries(await ALL_PARTS[part](laboratory))) figures.push(judge(name, figure));
 // npm runs a script in the project's folder, wherever it was called.
 if (json) await writeFile(resolve(process.env.INIT_CWD ?? '', json), `${JSON.stringify(figures, undefined, 2)}\n`);
