@@ -47,6 +47,7 @@ export class ReplyStream implements Reply {
     const ended = AbortSignal.any([signal, over.signal]);
     const onStall = (error: ModelError): void => over.abort(error);
     const readAll = async (): Promise<void> => {
+      this.watchForStall(onStall);
       for await (const part of model.stream(request, ended)) {
         ended.throwIfAborted();
         this.watchForStall(onStall);
@@ -55,10 +56,7 @@ export class ReplyStream implements Reply {
     };
     signal.throwIfAborted();
     try {
-      // The request goes out first, and the watch is set while it is under way.
-      const reading = readAll();
-      this.watchForStall(onStall);
-      await unlessAborted(reading, ended);
+      await unlessAborted(readAll(), ended);
     } catch (error) {
       over.abort(error);
       throw over.signal.reason;
