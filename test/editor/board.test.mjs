@@ -118,9 +118,11 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
   await editor.command('notifications.clearAll');
   await editor.resize('.part.sidebar', 'right', 48 + 250);
   await editor.command('muster.openTask', { task: 'task-2' });
-  await editor.command('workbench.action.newGroupRight');
   await editor.command('muster.openTranscript', { member: name });
-  const pages = await Promise.all(['Inbox', 'Board', 'Transcript'].map((title) => editor.view(title)));
+  await editor.view('Transcript');
+  await editor.command('workbench.action.moveEditorToRightGroup');
+  const pages = [];
+  for (const title of ['Inbox', 'Board', 'Transcript']) pages.push(await editor.view(title));
   const [inbox, board, transcript] = pages;
 
   await inbox.locator('.message strong', { hasText: 'bold' }).waitFor();
@@ -152,7 +154,7 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
     await board.getByLabel('Close').click();
   }
 
-  // axe can find a fault here, the page can load nothing, and it takes no message that is not valid.
+  // axe can find a fault here, the page can load nothing, and neither side takes a message that is not valid.
   await inbox.evaluate(`document.querySelector('.sentence').style.opacity = 0.2`);
   expect(await seriousFaults(inbox, COLOR_RULES)).toEqual([expect.stringContaining('color-contrast')]);
   const refused = `new Promise((resolve) => {
@@ -161,8 +163,16 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
   })`;
   expect(await inbox.evaluate(refused)).toBe('img-src');
   await inbox.evaluate(
-    `dispatchEvent(new MessageEvent('message', { data: { type: 'update', isWhole: true, parts: { team: null }, rows: 7 } }))`,
+    `dispatchEvent(new MessageEvent('message', { data: { type: 'update', isWhole: true, parts: { team: null, prompts: 7 }, rows: [] } }))`,
   );
   await inbox.locator('.queue').getByText('Dismiss').click();
   await editor.statusItem('1 needs you').waitFor();
+  await inbox
+    .locator('.message .markdown')
+    .first()
+    .evaluate((text) => {
+      text.dataset.file = 'a'.repeat(5000);
+      text.click();
+    });
+  await expect.poll(editor.log).toContain('The inbox sent a message that is not valid');
 });

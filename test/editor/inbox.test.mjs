@@ -39,16 +39,16 @@ test('by keyboard, the composer completes names, sends quietly, wakes and broadc
   expect(await seriousFaults(inbox)).toEqual([]);
   await keyboard.press('Enter');
   await toggleQuiet();
-  await keyboard.type('ask @an');
+  await keyboard.type('@an');
   await keyboard.press('ArrowDown');
   await keyboard.press('Tab');
   await send('later');
-  await inbox.message('ask @anton later').getByTitle('stored quietly').waitFor();
+  await inbox.message('@anton later').getByTitle('stored quietly').waitFor();
 
   const reply = editor.model.hold();
   await toggleQuiet();
   await send('now, please');
-  expect((await reply.reached).mail.map(({ content }) => content)).toEqual(['ask @anton later', 'now, please']);
+  expect((await reply.reached).mail.map(({ content }) => content)).toEqual(['@anton later', 'now, please']);
   await inbox.message('now, please').getByTitle('Delivered').waitFor();
   reply.release();
   await inbox.message('now, please').getByTitle('Seen').waitFor();
@@ -90,6 +90,7 @@ test('by mouse, a question is answered in place, and threads, filters, search an
   await expect.poll(inbox.contents).toEqual(['Is src/cli.js:3 right, or this?', 'Yes.']);
   expect(await inbox.locator('.queue', { hasText: 'your answer' }).count()).toBe(0);
   await inbox.getByText('All Mail').click();
+  await inbox.locator('main:focus').waitFor();
 
   await inbox.getByLabel('Show mail from or to').selectOption('bob');
   await expect.poll(inbox.contents).toEqual(['A Needle for bob']);
@@ -104,6 +105,23 @@ test('by mouse, a question is answered in place, and threads, filters, search an
   // Looking at another's mail does not take it from them.
   expect(await mailOf(editor, 'bob')).toMatchObject([{ state: 'queued' }]);
   expect(await mailOf(editor, 'user')).toMatchObject([{ state: 'seen' }]);
+});
+
+test('mail to a lead that the user stands in for is left unread until they say so', async () => {
+  const editor = await editorWith();
+  await editor.command('muster.createTeam', 'mine');
+  await editor.callTool('spawn_teammate', { name: 'ann' });
+  const toLead = (content, as) =>
+    editor.callTool('send_message', { recipient: 'lead', content, delivery: 'quiet' }, { as });
+  await toLead('Use tabs.', 'user');
+  await toLead('I am ready.', 'ann');
+  await editor.callTool('send_message', { recipient: 'user', content: 'For you.', delivery: 'quiet' });
+  const inbox = await inboxOf(editor);
+  await inbox.message('For you.').getByTitle('Seen').waitFor();
+  await inbox.getByText('1 unread for lead').waitFor();
+  await inbox.getByText('Mark as Read').click();
+  await inbox.message('I am ready.').getByTitle('Seen').waitFor();
+  expect(await inbox.message('Use tabs.').locator('.state').textContent()).toBe('queued');
 });
 
 test('of 100,000 messages it holds a few and gets only changes, and a draft and the place outlast a reload', async () => {

@@ -19,14 +19,14 @@ test('teams can be selected, read when archived, exported, deleted, and recovere
     .waitFor({ state: 'detached' });
   await editor.palette('Muster: Select Team');
   await editor.pick('alpha');
-  await editor.webview().getByText('Report on alpha').waitFor();
+  await editor.webview().getByRole('feed').getByText('Report on alpha').waitFor();
   await editor.reload();
   expect((await editor.callTool('read_goal')).value.goal).toBe('alpha');
 
   await editor.palette('Muster: Select Team');
   await editor.pick('gamma');
   await editor.rows(/gamma.*archived/).waitFor();
-  await editor.webview().getByText('Report on gamma').waitFor();
+  await editor.webview().getByRole('feed').getByText('Report on gamma').waitFor();
   await editor.webview().getByText('archived and can only be read').waitFor();
 
   async function exported(format) {

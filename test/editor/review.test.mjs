@@ -109,7 +109,7 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   expect(await secondBrief(editor, 'cy')).toMatch(/conflicts with work that was merged meanwhile, in: README\.md/);
   await editor.rows(/Test shouting.*back: check failed/).waitFor();
   await editor.rows(/Improve the README.*back: conflict/).waitFor();
-  await editor.rows('Test shouting').click();
+  await editor.rows(/^Test shouting/).click();
   const board = await editor.view('Board');
   await board.getByRole('group', { name: 'Check output' }).getByText('does not provide an export').waitFor();
   await board.getByLabel('Changes to shout.test.js').getByText("+ok(greet('Ada!')").waitFor();

@@ -66,7 +66,7 @@ test('a spawned role keeps its limits, and shows what is not applied', async () 
   await editor.answer('first message', 'Write no.txt.');
   await editor.palette('Muster: Show Team');
   await editor.rows(/ann.*role partly applied/).waitFor();
-  await editor.webview().getByText('NOT_ALLOWED: write_file').waitFor();
+  await editor.webview().getByRole('feed').getByText('NOT_ALLOWED: write_file').waitFor();
   await expect(editor.read('no.txt')).rejects.toThrow('ENOENT');
   await editor.palette('Muster: Check Setup');
   await editor.webview(1).getByText('the model sonnet, which is not available here').waitFor();
