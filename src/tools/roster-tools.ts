@@ -5,7 +5,7 @@ import { inBoardOrder } from '../team/board';
 import { notify } from '../team/mailbox';
 import { LEAD, USER } from '../team/names';
 import { Refusal } from '../team/refusal';
-import { isGone, isTeammate } from '../team/state';
+import { isTeammate } from '../team/state';
 import { taskView, teamView } from '../team/views';
 import { words } from '../team/words';
 import { hearNews } from './receipts';
@@ -48,7 +48,8 @@ const stopTeammate = defineTool({
       if (caller === USER && hadWork)
         notify(change, LEAD, 'quiet', `The user has stopped ${member.name}. Its tasks go back to the board.`);
     });
-    await team.until(() => isGone(member), signal);
+    // It may be brought back before this hears that it had gone.
+    await team.until(() => member.life !== 'leaving', signal);
     return () => ({ member: team.viewOf(member) });
   },
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { enlist, stopMember } from '../../../src/team/roster';
 import { call } from '../../support/script.mjs';
 import { contents, openGoal, openTeam } from '../../support/stage.mjs';
 
@@ -107,4 +108,16 @@ test("write_todos replaces the member's own checklist", async () => {
   await stage.say('ann', [call('write_todos', { todos: todos.slice(1) }), call('write_todos', { todos })]);
   expect((await stage.asked('ann')).results[1].output).toBe('1 of 2 done.');
   expect((await stage.restart()).team.state.roster.map((member) => member.todos)).toEqual([[], todos]);
+});
+
+test('stopping a member returns, even if it is brought back before its stop is synced', async () => {
+  const stage = await openTeam(['ann']);
+  const ann = stage.team.state.members.get('ann');
+  const stopping = stage.stop('ann');
+  await stage.until(() => ann.life === 'leaving');
+  await stage.team.commit('user', (change) => {
+    stopMember(change, ann);
+    enlist(change, [{ profile: ann.profile }], 1);
+  });
+  expect((await stopping).member.status).toBe('idle');
 });
