@@ -24,7 +24,7 @@ test('with no model Muster says how to get one; from the walkthrough it asks for
   await editor.quickInput.locator('input[type=text]').press('Escape');
 
   await editor.offerModels([{ id: 'open' }, { id: 'guarded', requiresAuthorization: true }]);
-  await editor.page.getByRole('link', { name: 'Take the walkthrough' }).click();
+  await editor.page.getByRole('button', { name: 'Take the walkthrough' }).click();
   const step = editor.page.locator('.getting-started-step', { hasText: 'Start a team' });
   // Three actions: the button, the goal and the model.
   await step.getByRole('button', { name: 'Start Team' }).click();

@@ -30,6 +30,9 @@ test('the user chooses the check, overrules a hook, retries the final check, and
   await editor.rows('Nobody is working').waitFor();
   await editor.rowMenu('Show Check Output', 'back: check failed');
   await editor.page.locator('.view-line', { hasText: /^no\sdatabase$/ }).waitFor();
+  const byProgram = editor.command('muster.acceptAnyway', { task: 'task-1' });
+  await editor.dialogAction('Cancel', 'Accept task-1 anyway?');
+  expect((await byProgram).error.code).toBe('CANCELLED');
   await editor.rowAction('Accept Anyway', 'back: check failed');
   await editor.rows('The whole change fails its check').waitFor();
   expect(finished.lines()).toEqual([]);

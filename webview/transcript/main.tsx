@@ -84,7 +84,7 @@ function Transcript(): VNode | null {
         <h1 class="clipped">
           <bdi>{subject.name}</bdi>
         </h1>
-        <span class="doing clipped">{subject.doing}</span>
+        <span class="doing">{subject.doing}</span>
         <span class="about muted clipped" title={subject.about}>
           {subject.about}
         </span>

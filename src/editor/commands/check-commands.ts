@@ -64,6 +64,15 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
     (action: 'retry' | 'accept') =>
     async (target: Target): Promise<void> => {
       const team = await desk.writable(target.team);
+      if (action === 'accept') {
+        const detail = 'The work counts as done, although its check or hook has failed.';
+        await confirmUnlessPressed(
+          target,
+          `Accept ${target.task ?? 'the whole change'} anyway?`,
+          detail,
+          'Accept Anyway',
+        );
+      }
       if (target.task !== undefined) await resubmit(team, findTask(team.state, target.task), action);
       else await team.commit(USER, (change) => overruleFinalCheck(change, action));
     };

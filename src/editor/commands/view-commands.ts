@@ -37,7 +37,12 @@ export function viewCommands(desk: Desk): Commands {
       const { name } = await askMember(team, target, 'Open Transcript', isHosted);
       transcripts.show({ team: team.id, member: name });
     },
-    'muster.getStarted': () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `${desk.context.extension.id}#start`),
+    async 'muster.getStarted'() {
+      const open = (): Thenable<unknown> =>
+        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${desk.context.extension.id}#start`);
+      // In a window that has shown no walkthrough, the first call only makes the editor read those of extensions.
+      await open();
+      await open();
+    },
   };
 }

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { findTask } from '../../team/board';
 import { fromBoard, type BoardParts, type Card, type FromBoard, type Reveal } from '../../view-messages/board';
+import { withProof } from '../commands/proof';
 import type { Desk } from '../desk';
 import { isAnyoneBusy, nowFor } from '../texts/members';
 import { inWidget } from '../texts/plain';
@@ -30,7 +31,7 @@ async function act(desk: Desk, request: Exclude<FromBoard, { type: 'ready' | 'wa
     }
     case 'press': {
       const action = actionsFor(team, findTask(team.state, request.task)).find(({ title }) => title === request.action);
-      return action && vscode.commands.executeCommand(action.command, { team: team.id, task: request.task });
+      return action && vscode.commands.executeCommand(action.command, withProof({ team: team.id, task: request.task }));
     }
   }
 }

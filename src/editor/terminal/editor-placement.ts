@@ -16,8 +16,10 @@ const MAX_SIDE_BY_SIDE = 3;
 export const terminalLocation = (setting: PlacementSetting): vscode.TerminalOptions['location'] =>
   setting === 'editor' ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : vscode.TerminalLocation.Panel;
 
-export const terminalIcon = (color: string | undefined): vscode.ThemeIcon =>
-  new vscode.ThemeIcon('organization', color === undefined ? undefined : new vscode.ThemeColor(color));
+export const terminalLook = (color: string | undefined): Pick<vscode.TerminalOptions, 'iconPath' | 'color'> => ({
+  iconPath: new vscode.ThemeIcon('organization'),
+  color: color === undefined ? undefined : new vscode.ThemeColor(color),
+});
 
 /** The first terminal that passes `test`, now or as it opens. */
 function findTerminal(test: (terminal: vscode.Terminal) => boolean | Promise<boolean>): Promise<vscode.Terminal> {
@@ -67,7 +69,8 @@ async function split(parent: vscode.Terminal, { title, color, cwd, argv }: Openi
       executable,
       args,
       cwd,
-      icon: { id: 'organization', color: color && { id: color } },
+      icon: { id: 'organization' },
+      color,
       isExtensionOwnedTerminal: true,
     },
     location: vscode.TerminalLocation.Panel,
@@ -93,7 +96,7 @@ export function editorPlacement(): Placement {
       const isOnly = vscode.window.terminals.length === 0;
       const terminal = vscode.window.createTerminal({
         name: inWidget(opening.title),
-        iconPath: terminalIcon(opening.color),
+        ...terminalLook(opening.color),
         location: terminalLocation(where),
         cwd: opening.cwd,
         shellPath,

@@ -7,7 +7,7 @@ import { terminalTitle } from '../../team/views';
 import type { Desk } from '../desk';
 import type { EditorSettings } from '../settings';
 import { inWidget } from '../texts/plain';
-import { terminalIcon, terminalLocation } from './editor-placement';
+import { terminalLocation, terminalLook } from './editor-placement';
 import { MemberScreen } from './member-screen';
 
 export class MemberTerminals {
@@ -36,7 +36,7 @@ export class MemberTerminals {
       this.terminals.get(key) ??
       vscode.window.createTerminal({
         name: inWidget(terminalTitle(team.state, name)),
-        iconPath: terminalIcon(colorIdOf(team.state, name)),
+        ...terminalLook(colorIdOf(team.state, name)),
         location: terminalLocation(this.settings().terminal),
         pty: new MemberScreen(this.desk, team, name, () => this.terminals.delete(key)),
       });

@@ -4,6 +4,7 @@ import { colorIdOf } from '../../team/colors';
 import { isBack } from '../../team/merging/state';
 import { isReady, type Task } from '../../team/state';
 import { BY_URGENCY } from '../../view-messages/board';
+import { withProof } from '../commands/proof';
 import { verdictText } from '../texts/results';
 import { spendText } from '../texts/spending';
 import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../texts/summaries';
@@ -40,34 +41,30 @@ function taskRow(team: Team, task: Task): Row {
     if (task.status !== 'pending') return ['play-circle', colorIdOf(state, task.owner ?? '')];
     return [isReady(state, task) ? 'circle-large-outline' : 'lock'];
   };
-  return row(
-    team,
-    { task: task.id },
-    {
-      id: task.id,
-      label: task.subject,
-      description: [
-        // Only the plain good news may be cut off by a narrow sidebar.
-        !isPassed && verdictText(task),
-        task.id,
-        ownerText(task),
-        (task.status === 'pending' || task.status === 'verifying') && standing,
-        isPassed && verdictText(task),
-        warnings.length > 0 && 'scopes overlap',
-      ]
-        .filter(Boolean)
-        .join(' · '),
-      tooltip: [
-        `${task.id}: ${task.subject}`,
-        `${standing}, ${ownerText(task)}`,
-        task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
-        task.verdict?.summary,
-        ...warnings,
-        task.result ?? task.description,
-      ],
-      icon: icon(),
-      context: `task ${task.status}${isBack(task) ? ` back-${task.verdict?.outcome ?? ''}` : ''}${(task.work ?? task.merges[0]) ? ' changes' : ''}`,
-      onClick: 'muster.openTask',
-    },
-  );
+  return row(team, withProof({ task: task.id }), {
+    id: task.id,
+    label: task.subject,
+    description: [
+      // Only the plain good news may be cut off by a narrow sidebar.
+      !isPassed && verdictText(task),
+      task.id,
+      ownerText(task),
+      (task.status === 'pending' || task.status === 'verifying') && standing,
+      isPassed && verdictText(task),
+      warnings.length > 0 && 'scopes overlap',
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    tooltip: [
+      `${task.id}: ${task.subject}`,
+      `${standing}, ${ownerText(task)}`,
+      task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
+      task.verdict?.summary,
+      ...warnings,
+      task.result ?? task.description,
+    ],
+    icon: icon(),
+    context: `task ${task.status}${isBack(task) ? ` back-${task.verdict?.outcome ?? ''}` : ''}${(task.work ?? task.merges[0]) ? ' changes' : ''}`,
+    onClick: 'muster.openTask',
+  });
 }
