@@ -1,4 +1,4 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { constants, open, type FileHandle } from 'node:fs/promises';
 
 export type OpenFile = Pick<FileHandle, 'appendFile' | 'datasync' | 'close'>;
 
@@ -15,8 +15,18 @@ async function sync(path: string, flags: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+/**
+ * On Linux a write with `O_DSYNC` is a write and an `fdatasync`, in one trip to the thread pool instead of two. Elsewhere
+ * the flag promises less than a sync does: on macOS it leaves the data in the drive's cache.
+ */
+async function createSyncing(path: string): Promise<OpenFile> {
+  const { O_WRONLY, O_APPEND, O_CREAT, O_EXCL, O_DSYNC } = constants;
+  const file = await open(path, O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_DSYNC, 0o600);
+  return { appendFile: (text) => file.appendFile(text), datasync: () => Promise.resolve(), close: () => file.close() };
+}
+
 export const realDisk: Disk = {
-  create: (file) => open(file, 'ax', 0o600),
+  create: (file) => (process.platform === 'linux' ? createSyncing(file) : open(file, 'ax', 0o600)),
   // Windows flushes only a handle that may write, and cannot open a folder at all.
   syncFile: (file) => sync(file, 'r+'),
   syncFolder: (folder) => (process.platform === 'win32' ? Promise.resolve() : sync(folder, 'r')),
