@@ -1,9 +1,9 @@
-// Finds or installs what `npm start` and `npm test` need. Imports no package, because it installs them.
+// Finds or installs what the npm scripts need. Imports no package, because it installs them. Run by itself, it does just that.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { root } from './project.mjs';
+import { isMain, root } from './project.mjs';
 
 const CODE_SERVER = '4.114.0';
 const isWindows = process.platform === 'win32';
@@ -104,4 +104,10 @@ export function ensureChromium() {
   throw new Missing(
     'The editor tests need Chromium or Chrome on PATH: `sudo apt-get install chromium`, or install Chrome.',
   );
+}
+
+try {
+  if (isMain(import.meta)) ensurePackages();
+} catch (error) {
+  explain(error);
 }

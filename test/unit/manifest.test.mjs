@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generatedFiles } from '../../scripts/generate.mjs';
 import { root } from '../../scripts/project.mjs';
@@ -22,4 +22,15 @@ test('the manual explains every setting', () => {
   const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
   const manual = read('docs/editor.md') + read('docs/review.md');
   expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+});
+
+test('every npm script works in a fresh clone: it imports no package, or one before it installs them', () => {
+  const packagesOf = (path) =>
+    [...read(path).matchAll(/^import [^;]*?'(?!node:)(.*)';$/gm)].flatMap(([, from]) =>
+      from.startsWith('.') ? packagesOf(join(dirname(path), from)) : from,
+    );
+  const { scripts } = JSON.parse(read('package.json'));
+  const needsOf = (line) => (line.startsWith('node ') ? packagesOf(line.split(' ')[1]) : [line]);
+  expect(needsOf(scripts.package)).toContain('esbuild');
+  for (const [name, line] of Object.entries(scripts)) expect(needsOf(scripts[`pre${name}`] ?? line), name).toEqual([]);
 });
