@@ -1,4 +1,4 @@
-// Bundles the stress run as the extension is bundled, and runs its parts in processes whose memory and time are capped.
+// Bundles the stress run, and runs its parts in processes whose memory and time are capped.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { bundleForHost } from '../../scripts/build.mjs';
