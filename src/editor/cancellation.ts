@@ -1,10 +1,12 @@
 // Between the editor's cancellation tokens and abort signals.
 import * as vscode from 'vscode';
 
-export function tokenOf(signal: AbortSignal): vscode.CancellationToken {
+/** Release it afterwards: Node keeps a signal of `AbortSignal.any` alive for as long as it has a listener. */
+export function tokenOf(signal: AbortSignal): { token: vscode.CancellationToken; release: () => void } {
   const source = new vscode.CancellationTokenSource();
-  signal.addEventListener('abort', () => source.cancel(), { once: true });
-  return source.token;
+  const cancel = (): void => source.cancel();
+  signal.addEventListener('abort', cancel, { once: true });
+  return { token: source.token, release: () => signal.removeEventListener('abort', cancel) };
 }
 
 export function signalOf(token: vscode.CancellationToken): AbortSignal {

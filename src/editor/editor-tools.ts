@@ -31,7 +31,8 @@ export const editorTools: EditorTools = {
 
   async invoke(name, input, signal) {
     const options = { input: typeof input === 'object' && input ? input : {}, toolInvocationToken: undefined };
-    const { content } = await vscode.lm.invokeTool(name, options, tokenOf(signal));
+    const { token, release } = tokenOf(signal);
+    const { content } = await Promise.resolve(vscode.lm.invokeTool(name, options, token)).finally(release);
     return content.map(textOf).filter(Boolean).join('\n');
   },
 };

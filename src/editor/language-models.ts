@@ -83,10 +83,13 @@ async function* stream(
   { messages, tools }: ModelRequest,
   signal: AbortSignal,
 ): AsyncIterable<ReplyPart> {
+  const { token, release } = tokenOf(signal);
   try {
     const options = { tools, justification: 'Muster runs the members of your team on this model.' };
-    const response = await model.sendRequest(messages.map(toEditorMessage), options, tokenOf(signal));
+    const response = await model.sendRequest(messages.map(toEditorMessage), options, token);
     for await (const part of response.stream) yield toReplyPart(part);
+    // A request that ends in any other way is aborted.
+    release();
   } catch (error) {
     throw classify(error);
   }

@@ -1,4 +1,5 @@
 // How many tokens a request takes, and what they cost.
+import type { ModelRequest } from './port';
 
 export interface Usage {
   /** With those that were read from the provider's cache or written to it. */
@@ -17,6 +18,19 @@ export type Price = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrit
 export const BYTES_PER_TOKEN = 3;
 
 export const bytesIn = (value: object): number => Buffer.byteLength(JSON.stringify(value));
+
+const schemaSizes = new WeakMap<object, number>();
+
+/** What `bytesIn` gives. The tools' schemas are much of a request and never change, so each is measured once. */
+export function bytesInRequest({ tools, ...rest }: ModelRequest): number {
+  let bytes = bytesIn({ ...rest, tools: tools.map((tool) => ({ ...tool, inputSchema: 0 })) }) - tools.length;
+  for (const { inputSchema } of tools) {
+    const size = schemaSizes.get(inputSchema) ?? bytesIn(inputSchema);
+    schemaSizes.set(inputSchema, size);
+    bytes += size;
+  }
+  return bytes;
+}
 
 export const tokensIn = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
 

@@ -1,7 +1,7 @@
 // One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
 import type { Team } from '../../engine/team';
 import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
-import { BYTES_PER_TOKEN, bytesIn, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
+import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
 import type { Change } from '../../team/change';
 import type { Charge } from '../../team/events';
 import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
@@ -94,10 +94,10 @@ export function openExchange(
     failMember(change, member, error);
     return undefined;
   }
-  const stepBytes = bytesIn(step);
+  const stepBytes = bytesInRequest(step);
   const compaction = planCompaction(member, stepBytes, room);
   const request = compaction?.request ?? step;
-  const bytes = compaction ? bytesIn(request) : stepBytes;
+  const bytes = compaction ? bytesInRequest(request) : stepBytes;
   if (bytes > room) {
     lanes.forgetRoom(info);
     const tokens = Math.floor(room / BYTES_PER_TOKEN);
