@@ -1,5 +1,5 @@
 // A page's side of the channel to the extension host, and what it keeps while it is hidden or the window reloads.
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import * as z from 'zod';
 import type { Update } from '../src/view-messages/page';
 
@@ -43,7 +43,8 @@ export function usePicture<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>): P
       return { parts, rows };
     }),
   );
-  useEffect(() => editor.postMessage({ type: 'ready' }), []);
+  // At once: an update that was meant for the page before this one may be waiting, and nothing may be said before this.
+  useLayoutEffect(() => editor.postMessage({ type: 'ready' }), []);
   return picture;
 }
 

@@ -26,3 +26,6 @@ export function describeCall({ name, input }: Pick<ToolCall, 'name' | 'input'>):
   const about = TELLING.map((field) => fields[field]).find((value) => typeof value === 'string');
   return excerpt([name, fields.action, about].filter((part) => typeof part === 'string').join(' '), 120);
 }
+
+/** In a transcript, a step of an outside agent's goes by its own title. */
+export const titleOfCall = (call: ToolCall): string => describeCall(call).replace(/^step /, '');

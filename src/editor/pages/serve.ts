@@ -74,12 +74,15 @@ export function serve<Parts extends object, Row, Request extends { type: string 
       desk.env.log.warn(`The ${page.name} sent a message that is not valid: ${request.error.message}`);
       return;
     }
-    if (request.data.type === 'ready') {
+    const isReady = request.data.type === 'ready';
+    if (isReady) mirror = undefined;
+    // Before any wait, so that the page's requests take effect in its own order.
+    await page.receive(request.data);
+    if (isReady) {
       // With no folder or no storage there is no team, and the tree says why.
       await desk.open().catch(() => undefined);
       mirror = new Mirror();
     }
-    await page.receive(request.data);
     refreshNow();
   }
 

@@ -2,7 +2,7 @@
 import type { ToolCall } from '../../team/events';
 import { bodyOf } from '../../team/receipts';
 import type { Entry, Member, TeamState } from '../../team/state';
-import { describeCall } from '../../tools/describe-call';
+import { titleOfCall } from '../../tools/describe-call';
 import type { Step } from '../../view-messages/transcript';
 import { personOf } from '../texts/members';
 import { visible } from '../texts/plain';
@@ -78,7 +78,7 @@ export function stepOf(state: TeamState, item: Item, isUnfolded: boolean): Step 
   if (item.kind === 'call') {
     return {
       kind: 'fold',
-      title: visible(describeCall(item.call).replace(/^step /, '')),
+      title: visible(titleOfCall(item.call)),
       state: item.result ? (item.result.failed ? 'failed' : 'done') : 'open',
       sections: isUnfolded ? sectionsOf(item).map(([name, text]) => [visible(name.slice(0, 80)), visible(text)]) : [],
     };

@@ -1,6 +1,6 @@
 // A member's transcript as lines for a terminal. Every escape sequence in them is Muster's own.
 import type { Entry } from '../../team/state';
-import { describeCall } from '../../tools/describe-call';
+import { titleOfCall } from '../../tools/describe-call';
 import { visible } from '../texts/plain';
 
 const styled = (code: number) => (text: string) => `\x1b[${code}m${visible(text)}\x1b[0m`;
@@ -36,7 +36,7 @@ export function linesOf(entry: Entry, calls: Map<string, string>): string[] {
         '',
       ]);
     case 'reply':
-      for (const call of entry.calls) calls.set(call.id, describeCall(call).replace(/^step /, ''));
+      for (const call of entry.calls) calls.set(call.id, titleOfCall(call));
       return [];
     case 'result': {
       const call = calls.get(entry.call) ?? entry.call;
