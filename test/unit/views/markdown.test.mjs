@@ -58,3 +58,11 @@ test.for([
 ])('preview %#', ([text, word, preview]) => {
   expect(previewOf(text, word)).toBe(preview);
 });
+
+test.for([
+  ['a code block', '```\ncode\n```', '<pre><code>code\n</code></pre>\n<p>…</p>'],
+  ['a rule', 'text\n\n***', '<hr>\n<p>…</p>'],
+  ['a table', '| a |\n| - |\n| b |', '…</td>'],
+])('a preview that ends with %s keeps it, and shows that there is more', ([, text, html]) => {
+  expect(renderMarkdown(previewOf(`${text}\nmore`, undefined, 3))).toContain(html);
+});
