@@ -9,7 +9,7 @@ const isWait = ({ name, approval, job }: OpenCall): boolean =>
 
 function phaseOf(state: TeamState, member: Member): Span['phase'] {
   if (isGone(member) || state.archived) return 'gone';
-  if (!state.working.has(member)) return waitingPlan(member) ? 'waiting' : 'idle';
+  if (!state.working.has(member)) return waitingPlan(member) || state.questions.has(member.name) ? 'waiting' : 'idle';
   // Calls run in order, so the first open one is the one in hand.
   const [call] = member.openCalls;
   return state.pause || member.hold !== undefined || (call && isWait(call)) ? 'waiting' : 'working';
@@ -28,10 +28,11 @@ function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
     case 'turn-ended':
     case 'replied':
     case 'call-finished':
+    case 'question-dismissed':
       return [memberOf(state, event.member)];
     case 'message-sent':
-      // The user's mail frees a member that is held.
-      return event.message.from === USER ? state.working : [];
+      // The user's mail frees a member that is held, and answers one that has asked.
+      return event.message.from === USER ? [...state.roster, ...state.working] : [];
     case 'task-changed':
     case 'job-started':
     case 'team-paused':

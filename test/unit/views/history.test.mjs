@@ -53,6 +53,23 @@ test('a lane shows work on a task, waits for an approval and for the team, and e
   ]);
 });
 
+test.each([
+  [
+    'answered',
+    'message-sent',
+    { message: { id: 'msg-2', from: 'user', to: 'ann', content: 'yes', delivery: 'quiet' } },
+  ],
+  ['dismissed', 'question-dismissed', {}],
+])('a member that has asked the user waits until its question is %s', (_, type, fields) => {
+  const { at, bars, send } = teamOfAnn();
+  at(0, 'turn-started');
+  send('May I?', { from: 'ann', to: 'user', delivery: 'wakeup' });
+  at(10, 'turn-ended');
+  at(20, type, fields);
+  at(30, 'turn-started');
+  expect(bars(40)).toEqual(['working 0-10', 'waiting 10-20', 'idle 20-30', 'working 30-40']);
+});
+
 test('the time that the window was closed is no work', () => {
   const { at, bars } = teamOfAnn();
   at(0, 'turn-started');
