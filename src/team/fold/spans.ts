@@ -31,8 +31,8 @@ function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
     case 'question-dismissed':
       return [memberOf(state, event.member)];
     case 'message-sent':
-      // The user's mail frees a member that is held, and answers one that has asked.
-      return event.message.from === USER ? [...state.roster, ...state.working] : [];
+      // The user's mail frees its recipient if it is held, and answers it if it has asked.
+      return event.message.from === USER ? [memberOf(state, event.message.to)] : [];
     case 'task-changed':
     case 'job-started':
     case 'team-paused':
