@@ -10,7 +10,7 @@ import { MAX_TEAMMATES } from '../team/limits';
 import { nameKey } from '../team/names';
 import { withinConsents } from './agreed-settings';
 import { consentsIn, storedConsents } from './consents';
-import { currentRecipe } from './recipe-settings';
+import { currentCommands } from './project-command-settings';
 
 export interface EditorSettings extends Settings {
   terminal: PlacementSetting;
@@ -65,7 +65,7 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
     const { globalValue, defaultValue } = configuration.inspect(key) ?? {};
     return shape.safeParse(globalValue).data ?? shape.parse(defaultValue);
   }
-  const recipe = ['setup', 'check', 'finalCheck', 'copyFiles'].some(isSet)
+  const commandsSet = ['setup', 'check', 'finalCheck', 'copyFiles'].some(isSet)
     ? {
         ...(isSet('setup') && { setup: read('setup', command) }),
         ...(isSet('check') && { check: read('check', command) }),
@@ -98,8 +98,8 @@ function readSettings(log: Log, { globalStorageUri, workspaceState }: vscode.Ext
     listSynonyms: read('tools.listSynonyms', z.boolean()),
     isolation: read('isolation', z.enum(['auto', 'worktree', 'shared'])),
     worktreeFolder: read('worktreeFolder', folder) || join(globalStorageUri.fsPath, 'worktrees'),
-    get recipe() {
-      return currentRecipe(workspaceState, recipe);
+    get projectCommands() {
+      return currentCommands(workspaceState, commandsSet);
     },
     finalCheck: read('finalCheck', command),
     checkTimeoutMs: read('checkTimeout', seconds),

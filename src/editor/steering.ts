@@ -105,7 +105,7 @@ export async function resumeClearedTeams({ teams, env }: Desk): Promise<void> {
 
 export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
   checkWritable(team);
-  const { state, workshop } = team;
+  const { state, integration } = team;
   const isUnfinished = isBusy(state) || state.openTasks.size > 0;
   const isUnapplied = Boolean(state.result?.files);
   if (isUnfinished || isUnapplied || team !== desk.teams?.selected) {
@@ -122,7 +122,7 @@ export async function shutDownTeam(desk: Desk, team: Team): Promise<string> {
   const { all: mail } = inboxOf(state, USER);
   const known = mail.length;
   await desk.call(team, 'team_shutdown');
-  await workshop.cleared;
+  await integration.cleared;
   const leftBehind = mail.slice(known).flatMap(({ from, content }) => (from === MUSTER ? [content] : []));
   return [`${state.name} is archived. "Muster: Select Team" opens it for reading.`, ...leftBehind].join(' ');
 }

@@ -18,7 +18,7 @@ export async function prepareCompletion(
   const update = { action: 'complete', result } as const;
   const task = findTask(team.state, id);
   planUpdate({ state: team.state, by: caller }, task, revision, update);
-  const { findings, needsVerifying } = await team.workshop.inspect(task);
+  const { findings, needsVerifying } = await team.integration.inspect(task);
   return (change) => {
     updateTask(change, id, revision, { ...update, needsVerifying });
     if (findings) keepWork(change, task, findings);

@@ -3,7 +3,7 @@ import type { Disk } from '../journal/disk';
 import type { Models, ToolSpec } from '../models/port';
 import type { Price } from '../models/usage';
 import type { Rules } from '../permissions/judge';
-import type { Isolation, Recipe } from '../team/merging/events';
+import type { Isolation, ProjectCommands } from '../team/merging/events';
 import type { Approver } from '../team/plans';
 import type { Bounds } from '../team/requests';
 import type { Workspace } from '../workspace/workspace';
@@ -28,7 +28,7 @@ export interface Settings extends Rules, Bounds {
   isolation: Isolation | 'auto';
   worktreeFolder: string;
   /** Absent until the user has set or answered something. */
-  recipe?: Recipe;
+  projectCommands?: ProjectCommands;
   finalCheck: string;
   /** Also for the setup. */
   checkTimeoutMs: number;

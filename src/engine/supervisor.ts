@@ -64,10 +64,10 @@ export async function supervise(team: Team): Promise<void> {
 
   team.onCommit((events) => {
     events.forEach(react);
-    if (events.some(({ type }) => type === 'team-archived')) team.workshop.clear(stopped);
+    if (events.some(({ type }) => type === 'team-archived')) team.integration.clear(stopped);
     deliver();
   });
-  team.workshop.start();
+  team.integration.start();
   const hostAdded = env.hosts.onAdd(deliver);
   team.closed.addEventListener('abort', () => {
     hostAdded.dispose();
@@ -79,8 +79,8 @@ export async function supervise(team: Team): Promise<void> {
     const host = env.hosts.get(member.profile.host);
     if (host?.isResident) stop(host.start(team, member));
   }
-  if (state.archived) team.workshop.clear(stopped);
-  team.workshop.recover();
+  if (state.archived) team.integration.clear(stopped);
+  team.integration.recover();
   deliver();
 }
 

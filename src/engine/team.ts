@@ -11,7 +11,7 @@ import { memberView, type Activity, type MemberView } from '../team/views';
 import { refusalFor, type Restriction } from './access';
 import { Emitter, type Disposable } from './emitter';
 import type { Environment } from './environment';
-import { Workshop } from './workshop';
+import { Integration } from './integration';
 
 /** What a member is doing that is not an event: its activity, and text as it streams in. */
 export interface Progress {
@@ -21,7 +21,7 @@ export interface Progress {
 
 /** A team in this window. With a journal it is live; with a restriction it can only be read. */
 export class Team {
-  readonly workshop: Workshop;
+  readonly integration: Integration;
   restriction?: Restriction;
   /** This window has taken the team over from another that it saw running it. */
   isFromElsewhere = false;
@@ -43,7 +43,7 @@ export class Team {
     this.commits = new Emitter(this.logError);
     this.progress = new Emitter(this.logError);
     this.losses = new Emitter(this.logError);
-    this.workshop = new Workshop(this);
+    this.integration = new Integration(this);
     if ('kind' in access) {
       this.restriction = access;
     } else {

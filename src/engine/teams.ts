@@ -105,7 +105,7 @@ export class Teams extends TeamList {
       await team.close();
       // A repaired copy goes on from the same commits.
       if (team.state.result && !isFault(team.restriction))
-        await team.workshop.review.forget().catch((error: unknown) => this.env.log.warn(messageOf(error)));
+        await team.integration.review.forget().catch((error: unknown) => this.env.log.warn(messageOf(error)));
       await this.store.delete(id);
       await this.drop(id);
     });
@@ -176,7 +176,7 @@ export class Teams extends TeamList {
 
   /** An archived team needs no lease. The mark comes first, so that a window that waits for the lease claims nothing. */
   private async shelve(team: Team): Promise<void> {
-    await team.workshop.cleared;
+    await team.integration.cleared;
     if (team.closed.aborted) return;
     await this.store.markArchived(team.id).catch(team.logError);
     await team.retire();

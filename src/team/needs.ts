@@ -1,6 +1,6 @@
 // All that waits for the user, derived from the state so that it can never be out of date.
 import type { Pause } from './events';
-import type { Recipe, Verdict } from './merging/events';
+import type { ProjectCommands, Verdict } from './merging/events';
 import { isBusy } from './merging/state';
 import { LEAD } from './names';
 import { inboxOf, isHosted, openGoal, type Approval, type Message, type TeamState } from './state';
@@ -10,7 +10,7 @@ export type Need =
   | { kind: 'approval'; approval: Approval }
   | { kind: 'question'; message: Message }
   | { kind: 'held'; member: string; reason: string }
-  | { kind: 'recipe'; recipe: Recipe }
+  | { kind: 'recipe'; recipe: ProjectCommands }
   | { kind: 'check-failed'; verdict: Verdict }
   | { kind: 'lead-failed'; error: string }
   | { kind: 'lead-mail'; count: number }
@@ -21,7 +21,7 @@ export function needsOf(state: TeamState): Need[] {
   if (!lead || state.archived) return [];
   const needs: Need[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
-  if (state.offeredRecipe) needs.push({ kind: 'recipe', recipe: state.offeredRecipe });
+  if (state.offeredCommands) needs.push({ kind: 'recipe', recipe: state.offeredCommands });
   for (const approval of state.approvals.values()) {
     // A plan that the lead has left lying falls to the user.
     if (!approval.isForLead || !state.working.has(lead)) needs.push({ kind: 'approval', approval });

@@ -13,7 +13,7 @@ import type {
   Todo,
   ToolCall,
 } from './events';
-import type { Isolation, Merge, Patch, Recipe, Verdict } from './merging/events';
+import type { Isolation, Merge, Patch, ProjectCommands, Verdict } from './merging/events';
 import type { TeamResult, Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
 import { freshBudget, type Budget, type Measure, type Spend } from './spend';
@@ -200,7 +200,7 @@ export interface TeamState {
   /** Of the whole change. `failures` are those in a row. */
   finalCheck: { isDue: boolean; failures: number; verdict?: Verdict };
   /** It waits for the user's answer. */
-  offeredRecipe?: Recipe;
+  offeredCommands?: ProjectCommands;
 
   callCount: number;
   approvalCount: number;

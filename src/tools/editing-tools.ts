@@ -49,7 +49,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
     const { summary, paths, sight } = await edits.add(apply).catch(explain);
     const [path] = paths;
     // The file is written, whatever becomes of this.
-    const isIgnored = await call.team.workshop.ignores(root, paths.at(-1) ?? '.').catch(() => false);
+    const isIgnored = await call.team.integration.ignores(root, paths.at(-1) ?? '.').catch(() => false);
     return (change) => {
       if (sight && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...sight });
       return `Done: ${summary}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;

@@ -1,6 +1,6 @@
 // What stands between a model's call and its effect on the user's machine.
 import { cancelled } from '../engine/team';
-import type { Purpose, Workplace } from '../engine/workshop';
+import type { Purpose, Workplace } from '../engine/integration';
 import { isAlwaysAllowed } from '../permissions/judge';
 import { requestApproval } from '../team/approvals';
 import type { Decision } from '../team/change';
@@ -22,7 +22,7 @@ const sessionOf = ({ team, caller, open }: Call): { member: Member; open: OpenCa
 /** The caller's workplace, and its `cwd` relative to that. */
 export async function workplaceOf(call: Call, purpose: Purpose): Promise<Workplace & { cwd: string }> {
   const { member } = sessionOf(call);
-  return { ...(await call.team.workshop.enter(member, purpose, call.signal)), cwd: member.profile.cwd ?? '' };
+  return { ...(await call.team.integration.enter(member, purpose, call.signal)), cwd: member.profile.cwd ?? '' };
 }
 
 export const sightOf = (call: Call, { path }: Place): Sight | undefined => sessionOf(call).member.seenFiles.get(path);

@@ -60,7 +60,7 @@ async function prepareRecruit(
   };
   checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
   if (cwd !== undefined) {
-    const { root } = await team.workshop.enter(leadOf(team.state), 'read');
+    const { root } = await team.integration.enter(leadOf(team.state), 'read');
     wish.cwd = (await locateFolder(root, cwd)).path;
   }
   const profile = await admit(team, wish, teamModel);

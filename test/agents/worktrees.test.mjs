@@ -34,7 +34,9 @@ test('each works in a prepared worktree with its own port, and repairs the task 
     if (results.some(({ name }) => name.endsWith('team_task_update'))) return 'Handed in.';
     return call('team_task_update', { task_id, expected_revision: Number(revision), action: 'complete' });
   }
-  const rig = await start(script, { recipe: { setup: 'echo ready > ready', check: 'test ! -e bad', copyFiles: [] } });
+  const rig = await start(script, {
+    projectCommands: { setup: 'echo ready > ready', check: 'test ! -e bad', copyFiles: [] },
+  });
   const before = fingerprint(rig.root);
   const hosts = Object.keys(agents);
   await rig.ok('team_create', { team_name: 'crew', members: hosts.map((host) => ({ name: host, host })) });

@@ -1,6 +1,6 @@
 // A process that takes a team from its first edit to Apply and shutdown, and kills itself at each step that is new to it.
 import { basename } from 'node:path';
-import { Site } from '../../src/engine/workshop/site';
+import { RepositoryContext } from '../../src/engine/integration/repository-context';
 import { Git } from '../../src/git/git';
 import { givenOptions, say } from '../stress/processes.mjs';
 import { openEngine } from '../support/engine.mjs';
@@ -67,7 +67,13 @@ async function script({ member, allMail, allResults }) {
 }
 
 const recipe = { setup: 'echo made > artefact', check: 'test -e artefact -a ! -e bad', copyFiles: [] };
-const settings = { permissions: 'auto', resume: 'always', budget: { requests: 100_000 }, worktreeFolder, recipe };
+const settings = {
+  permissions: 'auto',
+  resume: 'always',
+  budget: { requests: 100_000 },
+  worktreeFolder,
+  projectCommands: recipe,
+};
 const opened = openEngine({ root, storage, settings, script }).then(async (engine) => {
   if (engine.teams.all().length === 0) {
     await engine.callTool('team_create', { team_name: 'crew', members: Object.keys(ROUNDS).map((name) => ({ name })) });
@@ -80,16 +86,16 @@ cutAround(Git, ({ folder }, args) => {
   const [step] = CHANGES_SOMETHING.exec(args.join(' ')) ?? [];
   return step && `git ${step} in ${folder === root ? 'the workspace' : `worktree ${basename(folder)}`}`;
 });
-cutAround(Site, (_, command) => (command === recipe.setup ? 'the setup' : 'the check'));
+cutAround(RepositoryContext, (_, command) => (command === recipe.setup ? 'the setup' : 'the check'));
 
 async function work(use) {
-  const { state, workshop } = team;
+  const { state, integration } = team;
   const assign = (owner, id) => state.tasks.has(id) || use('team_task_create', { subject: owner, owner });
   await Promise.all([assign('ann', 'task-1'), assign('bob', 'task-2')]);
   await team.until(() => isCompleted('task-2'));
   if (state.members.get('cy').transcript.length === 0) await use('send_message', { recipient: 'cy', content: 'Go.' });
   await team.until(() => isCompleted('task-3') && !state.finalCheck.isDue && !state.result.applying);
-  if (state.result.files > 0) await workshop.review.apply();
+  if (state.result.files > 0) await integration.review.apply();
   await assign('dee', 'task-4');
   await team.until(() => hasWritten('dee'));
   await use('team_shutdown', {});
@@ -108,7 +114,7 @@ async function main() {
       if (error) throw new Error(error.message);
     });
   }
-  await team.workshop.cleared;
+  await team.integration.cleared;
   await engine.teams.close();
   if (engine.faults.length > 0) throw new AggregateError(engine.faults);
 }

@@ -37,7 +37,7 @@ export function runGoal(goal, { mode, port, requests, seconds, parallel }) {
     budget: { requests },
     maxRunning: parallel,
     allowedCommands: [...READING_COMMANDS, 'node', 'npm test'],
-    recipe: { setup: '', check: 'node --test', copyFiles: [] },
+    projectCommands: { setup: '', check: 'node --test', copyFiles: [] },
     disabledTools:
       mode === 'alone'
         ? ['subagent', 'subagent_fork', 'list_agents', 'send_message', 'report', 'read_goal', 'interrupt_agent']
@@ -49,7 +49,7 @@ export function runGoal(goal, { mode, port, requests, seconds, parallel }) {
     const ending = await finish(team, seconds);
     const { budget, members, result, roster } = team.state;
     const elapsed = (Date.now() - startedAt) / 1000;
-    if (result?.files) await team.workshop.review.apply();
+    if (result?.files) await team.integration.review.apply();
     const entries = [...members.values()].flatMap(({ transcript }) => transcript);
     return {
       name: goal.name,

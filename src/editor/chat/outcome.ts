@@ -32,7 +32,7 @@ export async function showOutcome(
   stream.markdown('\n\n---\n\n');
   if (goal !== undefined)
     stream.markdown(`Finished, with ${budgetParts(team).join(', ')}. The team stays for your next goal.\n\n`);
-  if (hasChange) stream.markdown(filesMarkdown((await team.workshop.review.diff()).changes));
+  if (hasChange) stream.markdown(filesMarkdown((await team.integration.review.diff()).changes));
   // A failure has been shown already, with its own buttons.
   if (finalCheck.verdict && !isFailure(finalCheck.verdict) && (hasChange || !result)) {
     stream.markdown(sentenceInMarkdown(finalCheck.verdict.summary));

@@ -1,33 +1,33 @@
 // Deciding how work is checked, and overruling a check.
 import * as vscode from 'vscode';
 import { resubmit } from '../../engine/completing';
-import { NO_RECIPE, suggestRecipe } from '../../engine/workshop/recipe';
+import { NO_COMMANDS, suggestCommands } from '../../engine/integration/project-commands';
 import { openRepository } from '../../git/repository';
 import { findTask } from '../../team/board';
 import { resume } from '../../team/budget';
-import type { Recipe } from '../../team/merging/events';
+import type { ProjectCommands } from '../../team/merging/events';
 import { overruleFinalCheck } from '../../team/merging/verdicts';
 import { USER } from '../../team/names';
 import { paragraphs } from '../../team/paragraphs';
 import { Refusal } from '../../team/refusal';
 import type { Desk } from '../desk';
 import type { Documents } from '../documents';
-import { rememberRecipe } from '../recipe-settings';
+import { rememberCommands } from '../project-command-settings';
 import { inWidget, visible } from '../texts/plain';
-import { recipeText } from '../texts/results';
+import { commandsText } from '../texts/results';
 import { answered } from './asking';
 import type { Commands, Target } from './ids';
 import { confirmUnlessPressed } from './proof';
 
 /** For every team that waits for it, since the answer is the workspace's. */
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
-  if (!env.settings().recipe) return;
-  for (const team of teams?.all().filter(({ state, barrier }) => state.offeredRecipe && !barrier) ?? []) {
+  if (!env.settings().projectCommands) return;
+  for (const team of teams?.all().filter(({ state, barrier }) => state.offeredCommands && !barrier) ?? []) {
     await team.commit(USER, (change) => change.emit({ type: 'recipe-answered' }));
   }
 }
 
-async function pickFrom({ setup, check, copyFiles }: Recipe): Promise<Recipe> {
+async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<ProjectCommands> {
   const item = (text: string, description: string) => ({ label: inWidget(text), description, picked: true, text });
   const [setupItem, checkItem] = [
     item(setup, 'prepares each worktree'),
@@ -48,15 +48,15 @@ async function pickFrom({ setup, check, copyFiles }: Recipe): Promise<Recipe> {
     }),
   );
   return {
-    setup: picked.includes(setupItem) ? setup : NO_RECIPE.setup,
-    check: picked.includes(checkItem) ? check : NO_RECIPE.check,
+    setup: picked.includes(setupItem) ? setup : NO_COMMANDS.setup,
+    check: picked.includes(checkItem) ? check : NO_COMMANDS.check,
     copyFiles: fileItems.filter((one) => picked.includes(one)).map(({ text }) => text),
   };
 }
 
 export function checkCommands(desk: Desk, documents: Documents): Commands {
-  async function answer(recipe: Recipe): Promise<void> {
-    await rememberRecipe(desk.context.workspaceState, recipe);
+  async function answer(recipe: ProjectCommands): Promise<void> {
+    await rememberCommands(desk.context.workspaceState, recipe);
     await withdrawOffers(desk);
   }
 
@@ -79,15 +79,15 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
 
   return {
     async 'muster.acceptRecipe'(target) {
-      const { offeredRecipe } = (await desk.writable(target.team)).state;
-      if (!offeredRecipe)
+      const { offeredCommands } = (await desk.writable(target.team)).state;
+      if (!offeredCommands)
         throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
-      await confirmUnlessPressed(target, 'Use these?', visible(recipeText(offeredRecipe)), 'Use These');
-      await answer(offeredRecipe);
+      await confirmUnlessPressed(target, 'Use these?', visible(commandsText(offeredCommands)), 'Use These');
+      await answer(offeredCommands);
     },
     async 'muster.chooseRecipe'() {
       await desk.open();
-      await answer(await pickFrom(await suggestRecipe(await openRepository(desk.env.workspace.root))));
+      await answer(await pickFrom(await suggestCommands(await openRepository(desk.env.workspace.root))));
     },
     'muster.retryCheck': overrule('retry'),
     'muster.acceptAnyway': overrule('accept'),

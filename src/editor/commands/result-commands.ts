@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { refusalFor } from '../../engine/access';
 import type { Team } from '../../engine/team';
-import { ConflictingEdits } from '../../engine/workshop/applying';
+import { ConflictingEdits } from '../../engine/integration/apply';
 import { findTask } from '../../team/board';
 import { isBusy, isFailure } from '../../team/merging/state';
 import { terminalTitle } from '../../team/views';
@@ -27,11 +27,11 @@ async function confirmIfInDoubt({ state }: Team): Promise<void> {
 export function resultCommands(desk: Desk): Commands {
   async function apply(target: Target): Promise<{ files: number }> {
     const team = await desk.shown(target.team);
-    const { workshop, state, barrier } = team;
+    const { integration, state, barrier } = team;
     if (barrier && barrier.kind !== 'archived') throw refusalFor(barrier);
-    workshop.review.unapplied();
+    integration.review.unapplied();
     await confirmIfInDoubt(team);
-    const files = await workshop.review.apply().catch((error: unknown) => {
+    const files = await integration.review.apply().catch((error: unknown) => {
       if (!(error instanceof ConflictingEdits)) throw error;
       const resolve = { title: 'Have the Team Resolve It', command: 'muster.catchUp' } as const;
       const branch = { title: 'Create Branch', command: 'muster.createBranch' } as const;
@@ -55,16 +55,16 @@ export function resultCommands(desk: Desk): Commands {
     },
     'muster.applyChanges': apply,
     async 'muster.undoApply'(target) {
-      const files = await (await desk.writable(target.team)).workshop.review.undoApply();
+      const files = await (await desk.writable(target.team)).integration.review.undoApply();
       say(`Took the change back out of ${count(files, 'file')}. You can apply it again.`);
     },
     async 'muster.catchUp'(target) {
       const team = await desk.writable(target.team);
-      await team.workshop.review.catchUp();
+      await team.integration.review.catchUp();
       say(`${team.state.name} now works from your latest files. What conflicts with them is a task on its board.`);
     },
     async 'muster.createBranch'(target) {
-      const { review } = (await desk.shown(target.team)).workshop;
+      const { review } = (await desk.shown(target.team)).integration;
       const prompt =
         'One commit for each task, on top of the files that the team started from. You stay on your own branch.';
       const name = (
@@ -75,22 +75,22 @@ export function resultCommands(desk: Desk): Commands {
       return { branch: name };
     },
     async 'muster.discardChanges'(target) {
-      const { workshop, state } = await desk.writable(target.team);
-      const { files } = workshop.review.unapplied();
+      const { integration, state } = await desk.writable(target.team);
+      const { files } = integration.review.unapplied();
       await confirm(
         `Discard the change of ${state.name}?`,
         `Its changes to ${count(files, 'file')} are dropped. Your own files stay as they are.`,
         'Discard',
       );
-      await workshop.review.discard();
+      await integration.review.discard();
     },
     async 'muster.openResultTerminal'(target) {
-      const { workshop, state } = await desk.writable(target.team);
+      const { integration, state } = await desk.writable(target.team);
       const progress = {
         location: vscode.ProgressLocation.Notification,
         title: 'Preparing a worktree with the result…',
       };
-      const { root: cwd, env } = await vscode.window.withProgress(progress, () => workshop.openResult());
+      const { root: cwd, env } = await vscode.window.withProgress(progress, () => integration.openResult());
       vscode.window.createTerminal({ name: terminalTitle(state, 'result'), cwd, env }).show();
     },
   };

@@ -21,7 +21,7 @@ async function fileIn(root: string, path: string): Promise<vscode.Uri | undefine
 
 async function fileInResult(team: Team, path: string): Promise<vscode.Uri | undefined> {
   if (!team.state.result?.files) return undefined;
-  const diff = await team.workshop.review.diff();
+  const diff = await team.integration.review.diff();
   const wanted = relativePath(diff.folder, join(team.env.workspace.root, path));
   const isChanged = diff.changes.some((change) => change.path === wanted && !change.isDeleted);
   return isChanged ? changeUri(team, undefined, diff, wanted, diff.to) : undefined;
@@ -29,10 +29,10 @@ async function fileInResult(team: Team, path: string): Promise<vscode.Uri | unde
 
 /** Work in hand comes first, then the team's change while it is not applied, then the user's own file. */
 async function find(team: Team, name: string, written: string): Promise<vscode.Uri | undefined> {
-  const { state, workshop, env } = team;
+  const { state, integration, env } = team;
   const holder = state.members.get(nameKey(holderOf(state, name)));
   const worktree = holder && state.worktrees.get(holder.name);
-  const { root } = await workshop.placeOf(holder);
+  const { root } = await integration.placeOf(holder);
   const base = isAbsolute(written) && [root, env.workspace.root].find((folder) => isInside(folder, written));
   const path = base ? relativePath(base, written) : written;
   const isAtWork = worktree && (worktree.isTouched || worktree.task !== undefined);

@@ -31,14 +31,14 @@ export function actionsFor({ barrier }: Team, task: Task): Prompt['buttons'] {
 /** Asks git once for each state of a task's work, and calls `onAnswer` when it has answered. */
 export function changeReader(onAnswer: () => void): (team: Team, task: Task) => Detail['change'] {
   let latest: { key: string; change: NonNullable<Detail['change']> } | undefined;
-  return ({ id, workshop }, task) => {
+  return ({ id, integration }, task) => {
     if (!task.work && task.merges.length === 0) return undefined;
     const key = JSON.stringify([id, task.id, task.work, task.merges]);
     if (latest?.key === key) return latest.change;
     const { change } = (latest = { key, change: { diff: undefined, problem: undefined } });
     const shorten = (diff: string): string =>
       diff.length > DIFF_CHARS ? `${diff.slice(0, DIFF_CHARS).toWellFormed()}\n… Open Diff shows the rest.` : diff;
-    void workshop.review
+    void integration.review
       .diffText(task)
       .then(
         (diff) => Object.assign(change, { diff: visible(shorten(diff)) }),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Team } from '../../engine/team';
-import type { Diff } from '../../engine/workshop/review';
+import type { Diff } from '../../engine/integration/review';
 import { Refusal } from '../../team/refusal';
 import type { Task } from '../../team/state';
 import type { Desk } from '../desk';
@@ -32,7 +32,7 @@ export function changeUri(team: Team, task: Task | undefined, diff: Diff, path: 
 }
 
 export async function openChange(team: Team, task: Task | undefined): Promise<void> {
-  const diff = await team.workshop.review.diff(task);
+  const diff = await team.integration.review.diff(task);
   const { from, to, folder, changes } = diff;
   if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
   const resources = changes.map(({ path, oldPath, isDeleted }) => [
@@ -54,7 +54,7 @@ export function registerChangeFiles(desk: Desk): vscode.Disposable {
     stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 }),
     async readFile(uri) {
       const { team, revision, path } = changeFileOf(uri);
-      return (await desk.team(team)).workshop.review.contentOf(revision, path);
+      return (await desk.team(team)).integration.review.contentOf(revision, path);
     },
     readDirectory: () => [],
     createDirectory: refuse,

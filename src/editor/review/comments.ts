@@ -19,7 +19,7 @@ async function send(desk: Desk, { thread, text }: vscode.CommentReply): Promise<
   const isRemoved = file.revision !== file.newer;
   const task =
     file.task === undefined
-      ? await team.workshop.review.taskAt(file.newer, file.path, isRemoved || !quote ? undefined : start.line + 1)
+      ? await team.integration.review.taskAt(file.newer, file.path, isRemoved || !quote ? undefined : start.line + 1)
       : findTask(team.state, file.task);
   const comment = { path: file.path, line: start.line + 1, isBefore: isRemoved, quote, text };
   const { to } = await team.commit(USER, (change) => commentOnTask(change, task, comment));

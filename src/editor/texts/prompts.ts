@@ -8,7 +8,7 @@ import { withProof } from '../commands/proof';
 import { approvalWording } from './approval-prompts';
 import { pauseWording } from './pause-prompts';
 import { count } from './plain';
-import { recipeText } from './results';
+import { commandsText } from './results';
 
 export interface Prompt {
   /** The same for as long as the same thing waits. */
@@ -70,10 +70,10 @@ function needed(team: Team, need: Need): Wording {
       return {
         kind: 'recipe',
         icon: 'beaker',
-        title: `Use these? ${recipeText(need.recipe).replaceAll('\n', ' · ')}`,
+        title: `Use these? ${commandsText(need.recipe).replaceAll('\n', ' · ')}`,
         sentence:
           "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
-        quote: recipeText(need.recipe),
+        quote: commandsText(need.recipe),
         buttons: [
           { title: 'Use These', command: 'muster.acceptRecipe' },
           { title: 'Choose…', command: 'muster.chooseRecipe' },

@@ -1,6 +1,6 @@
 // A team's change and its checks, in words.
 import type { FileChange } from '../../git/commits';
-import type { Recipe, Verdict } from '../../team/merging/events';
+import type { ProjectCommands, Verdict } from '../../team/merging/events';
 import { isBack, isReadyForFinalCheck } from '../../team/merging/state';
 import type { Task, TeamState } from '../../team/state';
 import { count, inMarkdown } from './plain';
@@ -30,7 +30,7 @@ export function checkStanding(state: TeamState): string | undefined {
   return verdict && OUTCOME_TEXTS[verdict.outcome];
 }
 
-export const recipeText = ({ setup, check, copyFiles }: Recipe): string =>
+export const commandsText = ({ setup, check, copyFiles }: ProjectCommands): string =>
   [setup && `Setup: ${setup}`, check && `Check: ${check}`, copyFiles.length > 0 && `Copy: ${copyFiles.join(', ')}`]
     .filter(Boolean)
     .join('\n');

@@ -18,13 +18,13 @@ export async function takePlace(
   isRunning: boolean,
   signal: AbortSignal,
 ): Promise<{ cwd: string; env: Record<string, string> }> {
-  const { state, workshop } = team;
+  const { state, integration } = team;
   const { readOnly, cwd: folder = '' } = member.profile;
   const hasWriter = state.roster.some((other) => isTeammate(other) && !other.profile.readOnly);
   const purpose = readOnly ? (hasWriter ? 'edit' : 'read') : 'run';
   const { root, env } = isRunning
-    ? await workshop.placeOf(IN_USERS_FOLDER in member.notes ? undefined : member)
-    : await workshop.enter(member, purpose, signal);
+    ? await integration.placeOf(IN_USERS_FOLDER in member.notes ? undefined : member)
+    : await integration.enter(member, purpose, signal);
   const isOutside = state.isolation === 'worktree' && !state.worktrees.has(member.name);
   if (!isRunning && isOutside !== IN_USERS_FOLDER in member.notes) {
     const notes: Record<string, string> = isOutside ? { [IN_USERS_FOLDER]: 'true' } : {};
@@ -45,5 +45,5 @@ export async function updatePlace(
   { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
 ): Promise<void> {
   if (IN_USERS_FOLDER in member.notes) return;
-  await team.workshop.enter(member, isMidTurn || member.profile.readOnly ? 'read' : 'run', signal);
+  await team.integration.enter(member, isMidTurn || member.profile.readOnly ? 'read' : 'run', signal);
 }

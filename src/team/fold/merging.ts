@@ -14,10 +14,10 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
       state.edition++;
       break;
     case 'recipe-offered':
-      state.offeredRecipe = event.recipe;
+      state.offeredCommands = event.recipe;
       break;
     case 'recipe-answered':
-      state.offeredRecipe = undefined;
+      state.offeredCommands = undefined;
       break;
 
     case 'base-taken': {

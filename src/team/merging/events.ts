@@ -21,7 +21,7 @@ const verdict = z.object({
 });
 
 /** How to prepare a worktree and check the work in it. An empty command stands for none. */
-export const recipe = z.object({ setup: text, check: text, copyFiles: z.array(text) });
+export const projectCommands = z.object({ setup: text, check: text, copyFiles: z.array(text) });
 
 const move = z.object({
   /** From the worktree's files as they are to what they will be. */
@@ -41,7 +41,7 @@ const application = z.object({
 
 export const mergingEvents = [
   event('folder-shared', {}),
-  event('recipe-offered', { recipe }),
+  event('recipe-offered', { recipe: projectCommands }),
   event('recipe-answered', {}),
 
   /** `merges` are those that were not applied yet, made again on the new base. */
@@ -78,5 +78,5 @@ export type Merge = z.infer<typeof merge>;
 export type MergingEvent = z.infer<(typeof mergingEvents)[number]>;
 export type Move = z.infer<typeof move>;
 export type Patch = z.infer<typeof patch>;
-export type Recipe = z.infer<typeof recipe>;
+export type ProjectCommands = z.infer<typeof projectCommands>;
 export type Verdict = z.infer<typeof verdict>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { notebook, openWorkshop, recipe, write } from './workshop.mjs';
+import { notebook, openWorkshop, commands, write } from './workshop.mjs';
 
 const SLOW = { timeout: 20_000 };
 
@@ -62,7 +62,7 @@ test('a hook that hangs is ended, holds nothing up, and is reported to the user'
 
 test('of tasks that are checked together, the taskCompleted hook blames only the one at fault', async () => {
   const gate = notebook();
-  const settings = { recipe: recipe({ check: gate.awaited }), hooks: { taskCompleted: '[ ! -e bad ]' } };
+  const settings = { projectCommands: commands({ check: gate.awaited }), hooks: { taskCompleted: '[ ! -e bad ]' } };
   const shop = await openWorkshop({ members: ['first', 'good', 'bad'], settings });
   for (const owner of ['first', 'good', 'bad'])
     await shop.handIn(owner, (await shop.add({ owner })).id, write(owner, ''));

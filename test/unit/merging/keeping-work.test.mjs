@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { commitAll, git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
-import { edit, notebook, openWorkshop, read, recipe, run, write } from './workshop.mjs';
+import { edit, notebook, openWorkshop, read, commands, run, write } from './workshop.mjs';
 
 const update = (shop, ...what) => call('team_task_update', shop.change(...what));
 
@@ -28,7 +28,9 @@ test("a member's second task cannot be completed without the work that it brings
 
 test("a task claimed while the last is in the queue has that work and its blocker's, and a reset undoes neither", async () => {
   const gate = notebook();
-  const shop = await openWorkshop({ settings: { recipe: recipe({ check: `[ ! -e one ] || ${gate.awaited}` }) } });
+  const shop = await openWorkshop({
+    settings: { projectCommands: commands({ check: `[ ! -e one ] || ${gate.awaited}` }) },
+  });
   for (const fields of [{ owner: 'ann' }, { owner: 'bob' }, { blocked_by: ['task-2'] }]) await shop.add(fields);
   await shop.act('ann', write('one', '1'), edit('a.txt', 'a', 'b'));
   await shop.handIn('bob', 'task-2', write('api', 'api'));
@@ -46,18 +48,18 @@ test("a task claimed while the last is in the queue has that work and its blocke
 test("a lead with changes of its own, and the user's terminal with a stray file, still get later merges", async () => {
   const shop = await openWorkshop({ goal: 'the goal' });
   await shop.act('lead', write('plan', 'plan'));
-  const { root } = await shop.team.workshop.openResult();
+  const { root } = await shop.team.integration.openResult();
   writeFileSync(join(root, 'out.log'), 'stray');
   await shop.deliver('ann', write('api', 'api'));
 
   expect(await shop.act('lead', run('cat plan api'))).toEqual([expect.stringMatching(/^planapi/)]);
-  await shop.team.workshop.openResult();
+  await shop.team.integration.openResult();
   expect(['api', 'out.log'].map((path) => readFileSync(join(root, path), 'utf8'))).toEqual(['api', 'stray']);
 });
 
 test('a member is told that git ignores its new file, and can add it by force', async () => {
   const root = initRepository(scratchFolder({ '.gitignore': '.env*\nlib/\n', '.env': 'secret' }));
-  const shop = await openWorkshop({ root, settings: { recipe: recipe({ copyFiles: ['.env'] }) } });
+  const shop = await openWorkshop({ root, settings: { projectCommands: commands({ copyFiles: ['.env'] }) } });
   await shop.add({ owner: 'ann' });
   const outputs = await shop.act('ann', write('.env.example', ''), write('web/lib/a', ''), write('web/main', ''));
 
@@ -69,7 +71,10 @@ test('a member is told that git ignores its new file, and can add it by force', 
 
 test.for([1, 300])("the %i files that a setup makes and its edits are nobody's work", async (count) => {
   const setup = `mkdir -p db many; touch db/dev.sqlite; (cd many; touch $(seq ${count})); pwd > config; rm a.txt`;
-  const shop = await openWorkshop({ files: { 'a.txt': 'a', config: '' }, settings: { recipe: recipe({ setup }) } });
+  const shop = await openWorkshop({
+    files: { 'a.txt': 'a', config: '' },
+    settings: { projectCommands: commands({ setup }) },
+  });
   await shop.deliver('ann', write('db/early.sql', ''), run('true'), write('db/late.sql', ''));
 
   expect(await shop.changed()).toEqual(['db/early.sql', 'db/late.sql']);
@@ -79,7 +84,7 @@ test('without a lockfile, a change of the manifest runs the setup again, and a s
   const setups = notebook();
   const setup = `cat package.json >> ${setups.path}`;
   const files = { 'package.json': 'v1\n', 'file-lock.ts': 'a' };
-  const shop = await openWorkshop({ files, settings: { recipe: recipe({ setup }) } });
+  const shop = await openWorkshop({ files, settings: { projectCommands: commands({ setup }) } });
   await shop.deliver('ann', run('echo b > file-lock.ts'), run('echo v2 > package.json'), run('true'));
 
   expect(setups.lines()).toEqual(['v1', 'v2']);
@@ -87,7 +92,7 @@ test('without a lockfile, a change of the manifest runs the setup again, and a s
 
 test("a member's edit to a copied file stays when others merge", async () => {
   const root = initRepository(scratchFolder({ '.gitignore': '.env\n', '.env': 'original\n' }));
-  const shop = await openWorkshop({ root, settings: { recipe: recipe({ copyFiles: ['.env'] }) } });
+  const shop = await openWorkshop({ root, settings: { projectCommands: commands({ copyFiles: ['.env'] }) } });
   await shop.add({ owner: 'ann' });
   await shop.act('ann', run('echo edited > .env'));
   await shop.deliver('bob', write('two', '2'));
@@ -128,7 +133,7 @@ test("the user's newer commit of a submodule is not taken back by a worktree tha
   writeFiles(library, { version: '2' });
   commitAll(library);
   const setup = 'git -c protocol.file.allow=always submodule update --init';
-  const shop = await openWorkshop({ root, settings: { recipe: recipe({ setup }) } });
+  const shop = await openWorkshop({ root, settings: { projectCommands: commands({ setup }) } });
   await shop.deliver('ann', run('touch one'));
   await shop.rest();
   git(join(root, 'sub'), 'pull');

@@ -3,10 +3,10 @@ import { resubmit } from '../../../src/engine/completing';
 import { overruleFinalCheck } from '../../../src/team/merging/verdicts';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
-import { edit, notebook, openWorkshop, read, recipe, run, write } from './workshop.mjs';
+import { edit, notebook, openWorkshop, read, commands, run, write } from './workshop.mjs';
 
 const checking = (check, options = {}) =>
-  openWorkshop({ ...options, settings: { recipe: recipe({ check }), ...options.settings } });
+  openWorkshop({ ...options, settings: { projectCommands: commands({ check }), ...options.settings } });
 const NO_BAD = 'if [ -e bad ]; then echo "bad is there"; exit 1; fi';
 
 test('a task is verifying until its check passes, takes no update meanwhile, and holds its dependents back', async () => {

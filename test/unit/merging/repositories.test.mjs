@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { commitAll, filesOf, git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
-import { edit, openWorkshop, recipe, run, write } from './workshop.mjs';
+import { edit, openWorkshop, commands, run, write } from './workshop.mjs';
 
 async function deliverAndApply(shop, ...calls) {
   const task = await shop.deliver('ann', ...calls);
@@ -94,7 +94,7 @@ test('a workspace that is a subfolder of its repository has the rest of it aroun
   const top = initRepository(
     scratchFolder({ shared: 'lib', 'apps/my app/a.txt': 'a', '.gitignore': '.env', 'apps/my app/.env': 'E' }),
   );
-  const settings = { recipe: recipe({ check: 'grep -q lib a.txt && test -e .env', copyFiles: ['.env'] }) };
+  const settings = { projectCommands: commands({ check: 'grep -q lib a.txt && test -e .env', copyFiles: ['.env'] }) };
   const shop = await openWorkshop({ root: join(top, 'apps/my app'), settings });
 
   expect((await deliverAndApply(shop, run('cat ../../shared >> a.txt'))).verdict.outcome).toBe('passed');
@@ -173,7 +173,7 @@ test('submodules and nested repositories are left as they are, and work inside o
   writeFiles(root, { 'sub/lib': 'mine', 'nested/file': 'mine' });
   git(join(root, 'nested'), 'init');
   const setup = 'git -c protocol.file.allow=always submodule update --init';
-  const shop = await openWorkshop({ root, settings: { recipe: recipe({ setup }) } });
+  const shop = await openWorkshop({ root, settings: { projectCommands: commands({ setup }) } });
   await shop.add({ owner: 'ann' });
   await shop.request('ann');
 
@@ -191,6 +191,6 @@ test('submodules and nested repositories are left as they are, and work inside o
 
   const { team } = shop;
   await shop.ok('team_shutdown');
-  await team.workshop.cleared;
+  await team.integration.cleared;
   expect(git(root, 'worktree', 'list').split('\n')).toHaveLength(1);
 });

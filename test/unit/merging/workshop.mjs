@@ -12,7 +12,7 @@ export const edit = (path, old_text, new_text) => call('edit_file', { path, old_
 export const read = (path) => call('read_file', { path });
 export const run = (command) => call('run_command', { command });
 
-export const recipe = (fields) => ({ setup: '', check: '', copyFiles: [], ...fields });
+export const commands = (fields) => ({ setup: '', check: '', copyFiles: [], ...fields });
 
 /** A file outside every repository, in which commands leave lines, or for which they wait. */
 export function notebook() {
@@ -48,7 +48,7 @@ function extend(stage) {
       return stage.team.state;
     },
     get review() {
-      return stage.team.workshop.review;
+      return stage.team.integration.review;
     },
     /** The member's request that is waiting for a reply. */
     async request(name) {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { fingerprint, git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
-import { edit, notebook, openWorkshop, read, recipe, run, write } from './workshop.mjs';
+import { edit, notebook, openWorkshop, read, commands, run, write } from './workshop.mjs';
 
 test("members see the user's uncommitted work, and nothing of the user's changes", async () => {
   const root = initRepository(
@@ -130,7 +130,7 @@ test('the setup runs before the first command, and again only when a lockfile ch
   const setups = notebook();
   const setup = `cat deps.lock >> ${setups.path}; echo restyled >> deps.lock; mkdir -p built; echo 1 > built/x; ln -sfn /tmp node_modules`;
   const files = { 'deps.lock': 'v1\n', '.gitignore': 'node_modules/\n' };
-  const shop = await openWorkshop({ files, settings: { recipe: recipe({ setup }) } });
+  const shop = await openWorkshop({ files, settings: { projectCommands: commands({ setup }) } });
   await shop.deliver('ann', run('cat built/x'), run('true'), write('one', '1'));
   expect(setups.lines()).toEqual(['v1']);
   await shop.deliver('bob', edit('deps.lock', 'v1', 'v2'));
@@ -143,7 +143,7 @@ test('the setup runs before the first command, and again only when a lockfile ch
 });
 
 test('a setup that fails is reported to the member and the user, and the member goes on', async () => {
-  const shop = await openWorkshop({ settings: { recipe: recipe({ setup: 'echo no network; exit 3' }) } });
+  const shop = await openWorkshop({ settings: { projectCommands: commands({ setup: 'echo no network; exit 3' }) } });
   await shop.add({ owner: 'ann' });
 
   expect(await shop.act('ann', run('echo on'))).toEqual(['on\n[exit code 0]']);
@@ -155,7 +155,9 @@ test('a setup that fails is reported to the member and the user, and the member 
 
 test('copied files reach commands and the check, and no commit, even once nothing ignores them', async () => {
   const files = { '.gitignore': '.env*\nlocal/\n', '.env': 'A', '.env.test': 'B', 'local/key': 'C', 'local/big': 'D' };
-  const settings = { recipe: recipe({ copyFiles: ['.env*', './local/key', 'absent'], check: 'test -f .env' }) };
+  const settings = {
+    projectCommands: commands({ copyFiles: ['.env*', './local/key', 'absent'], check: 'test -f .env' }),
+  };
   const shop = await openWorkshop({ files, settings });
   await shop.add({ owner: 'ann' });
   expect(await shop.act('ann', run('cat .env .env.test local/*; : > .gitignore'))).toEqual(['ABC\n[exit code 0]']);
@@ -183,13 +185,13 @@ test('shutdown saves unmerged work as branches, removes the worktrees, and the n
   const folders = ['ann', 'bob'].map(shop.folderOf);
   const { team } = shop;
   await shop.ok('team_shutdown');
-  await team.workshop.cleared;
+  await team.integration.cleared;
 
   expect(folders.filter(existsSync)).toEqual([]);
   expect(git(shop.root, 'worktree', 'list').split('\n')).toHaveLength(1);
   expect(git(shop.root, 'show', 'muster/crew-task-2:unmerged')).toBe('2');
   expect(shop.inbox('user')).toMatchObject([{ content: expect.stringContaining('branch muster/crew-task-2') }]);
-  await team.workshop.review.apply();
+  await team.integration.review.apply();
   expect(shop.read('merged')).toBe('1');
 
   await shop.teams.delete(team);

@@ -13,7 +13,7 @@ import type { TeamResult } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { messageOf, Refusal } from '../../team/refusal';
 import { countFiles } from './result';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 
 /** The user has changed the same lines as the team. */
 export class ConflictingEdits extends Refusal {
@@ -23,19 +23,19 @@ export class ConflictingEdits extends Refusal {
 }
 
 /** Gives the number of files written. */
-export async function apply(site: Site, result: TeamResult, wanted: Application): Promise<number> {
-  const { git } = await site.repository();
+export async function apply(context: RepositoryContext, result: TeamResult, wanted: Application): Promise<number> {
+  const { git } = await context.repository();
   await checkAtRest(git);
   return withPlan(git, {}, wanted.files, async (plan) => {
-    await checkPlan(site, git.folder, plan);
+    await checkPlan(context, git.folder, plan);
     const from = await commit(git, plan.patch.from, undefined, 'The workspace before a change was applied');
     const to = await commit(git, plan.patch.to, from, 'The workspace after a change was applied');
-    await keep(git, site.state.id, to);
+    await keep(git, context.state.id, to);
     const lineEnds = [...(await ownLineEnds(git, from, plan.changes)), ...wanted.lineEnds];
     const application = { ...wanted, files: { from, to }, lineEnds };
-    await record(site, { type: 'apply-started', application });
-    await write(site, result, application, plan).catch(async (error: unknown) => {
-      await record(site, { type: 'apply-ended', isDone: false, files: result.files });
+    await record(context, { type: 'apply-started', application });
+    await write(context, result, application, plan).catch(async (error: unknown) => {
+      await record(context, { type: 'apply-ended', isDone: false, files: result.files });
       throw error;
     });
     return countFiles(git, application.files);
@@ -43,22 +43,30 @@ export async function apply(site: Site, result: TeamResult, wanted: Application)
 }
 
 /** After a restart. What was written before counts as agreeing with the change. */
-export async function finishApplying(site: Site, result: TeamResult, application: Application): Promise<void> {
+export async function finishApplying(
+  context: RepositoryContext,
+  result: TeamResult,
+  application: Application,
+): Promise<void> {
   try {
-    const { git } = await site.repository();
+    const { git } = await context.repository();
     await withPlan(git, {}, application.files, async (plan) => {
-      await checkPlan(site, git.folder, plan);
-      await write(site, result, application, plan);
+      await checkPlan(context, git.folder, plan);
+      await write(context, result, application, plan);
     });
   } catch (error) {
-    await site.commit((change) => {
+    await context.commit((change) => {
       change.emit({ type: 'apply-ended', isDone: false, files: result.files });
       notify(change, USER, 'quiet', applyCutShort(messageOf(error)));
     });
   }
 }
 
-async function checkPlan({ team }: Site, folder: string, { conflicts, inTheWay, changes }: Plan): Promise<void> {
+async function checkPlan(
+  { team }: RepositoryContext,
+  folder: string,
+  { conflicts, inTheWay, changes }: Plan,
+): Promise<void> {
   if (conflicts.length > 0) throw new ConflictingEdits(conflicts);
   if (inTheWay.length > 0) {
     throw new Refusal(
@@ -77,14 +85,19 @@ async function checkPlan({ team }: Site, folder: string, { conflicts, inTheWay, 
   }
 }
 
-async function write(site: Site, { tip }: TeamResult, { base, lineEnds }: Application, plan: Plan): Promise<void> {
-  const { git } = await site.repository();
+async function write(
+  context: RepositoryContext,
+  { tip }: TeamResult,
+  { base, lineEnds }: Application,
+  plan: Plan,
+): Promise<void> {
+  const { git } = await context.repository();
   await plan.write();
   await restoreLineEnds(git, lineEnds);
-  await record(site, { type: 'apply-ended', isDone: true, files: await countFiles(git, { from: base, to: tip }) });
+  await record(context, { type: 'apply-ended', isDone: true, files: await countFiles(git, { from: base, to: tip }) });
 }
 
 /** The result of an archived team can still be applied, although its journal takes no more. */
-async function record({ team }: Site, event: TeamEvent): Promise<void> {
+async function record({ team }: RepositoryContext, event: TeamEvent): Promise<void> {
   if (!team.state.archived) await team.commit(USER, (change) => change.emit(event));
 }

@@ -14,23 +14,23 @@ import { cannotBeMerged, leftBehind } from '../../team/merging/notices';
 import { awaitsCollection, taskInHand, type Worktree } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { known, tasksHeldBy, type Task } from '../../team/state';
-import { Preparer } from './preparer';
-import type { Site, Workplace } from './site';
+import { WorktreeSetup } from './worktree-setup';
+import type { RepositoryContext, Workplace } from './repository-context';
 
-export class Bench {
-  readonly preparer: Preparer;
+export class WorktreeSync {
+  readonly preparer: WorktreeSetup;
   /** The latest tip that it has taken in, or has stayed behind for a reason. */
   private seenTip?: string;
   /** What its holder has last been told cannot be merged. */
   private reported = '';
 
   constructor(
-    private readonly site: Site,
+    private readonly context: RepositoryContext,
     readonly worktree: Worktree,
     readonly git: Git,
     readonly workplace: Workplace,
   ) {
-    this.preparer = new Preparer(site, this);
+    this.preparer = new WorktreeSetup(context, this);
   }
 
   get scope(): Scope {
@@ -44,19 +44,19 @@ export class Bench {
     const { tree, leftOut } = await snapshot(git, this.scope);
     if (tree === (await treeOf(git, from))) return { worktree, leftOut };
     const to = await commit(git, tree, from, `Unmerged work of ${holder}`);
-    await keep(git, this.site.state.id, to);
+    await keep(git, this.context.state.id, to);
     // Or a later `git reset --hard` would undo work that has been handed in.
     await pointAt(git, to);
     return { worktree, work: { from, to }, leftOut };
   }
 
   async collect(): Promise<void> {
-    const { site, worktree } = this;
-    const member = site.state.roster.find(({ name }) => name === worktree.holder);
-    if (!awaitsCollection(site.state, worktree)) return;
+    const { context, worktree } = this;
+    const member = context.state.roster.find(({ name }) => name === worktree.holder);
+    if (!awaitsCollection(context.state, worktree)) return;
     const turn = member?.turn;
     const findings = await this.inspect();
-    await site.commit((change) => {
+    await context.commit((change) => {
       if (member?.turn !== turn || !awaitsCollection(change.state, worktree)) return;
       collectWork(change, findings);
       const complaint = findings.leftOut.length > 0 ? cannotBeMerged(findings.leftOut) : '';
@@ -70,14 +70,17 @@ export class Bench {
 
   /** Brings in the team's latest result, and the earlier work of the task in hand. */
   async update(): Promise<void> {
-    const { site, worktree } = this;
-    const { state } = site;
+    const { context, worktree } = this;
+    const { state } = context;
     const { holder } = worktree;
     if (worktree.task !== undefined) await this.collect();
     const task = taskInHand(state, holder);
     const isNew = task !== undefined && task.id !== worktree.task;
     if (isNew)
-      await site.team.until(() => ![...state.worktrees.values()].some((other) => other.task === task.id), site.signal);
+      await context.team.until(
+        () => ![...state.worktrees.values()].some((other) => other.task === task.id),
+        context.signal,
+      );
 
     const { tip } = known(state.result, 'a base');
     const work = isNew ? task.work : undefined;
@@ -87,12 +90,12 @@ export class Bench {
     if (move) {
       // Stored before the files are written, so that a cut move is never mistaken for work.
       const { files, onto } = move;
-      await site.commit((change) =>
+      await context.commit((change) =>
         change.emit({ type: 'worktree-moving', holder, move: { files, onto, task: task?.id } }),
       );
       await this.finishMoving();
     } else if (isNew) {
-      await site.commit((change) =>
+      await context.commit((change) =>
         change.emit({ type: 'worktree-moved', holder, from: worktree.from, task: task.id }),
       );
     }
@@ -100,7 +103,7 @@ export class Bench {
   }
 
   async finishMoving(): Promise<void> {
-    const { git, site, worktree } = this;
+    const { git, context, worktree } = this;
     if (!worktree.moving) return;
     const { files, onto, task } = worktree.moving;
     await withPlan(git, this.scope, files, async (plan) => {
@@ -108,7 +111,9 @@ export class Bench {
       await plan.write();
     });
     await pointAt(git, onto);
-    await site.commit((change) => change.emit({ type: 'worktree-moved', holder: worktree.holder, from: onto, task }));
+    await context.commit((change) =>
+      change.emit({ type: 'worktree-moved', holder: worktree.holder, from: onto, task }),
+    );
   }
 
   /**
@@ -116,8 +121,8 @@ export class Bench {
    * back. The holder's work that is still in the queue stays in its files, since it may be building on that.
    */
   private async planCatchingUp(tip: string, task: Task | undefined, isNew: boolean): Promise<PlannedMove | false> {
-    const { git, site, worktree } = this;
-    const queued = tasksHeldBy(site.state, worktree.holder).flatMap(
+    const { git, context, worktree } = this;
+    const queued = tasksHeldBy(context.state, worktree.holder).flatMap(
       ({ status, work }) => (status === 'verifying' && work) || [],
     );
     if (queued.length > 0 && !isNew) return false;
@@ -127,7 +132,7 @@ export class Bench {
       if (conflicts.length > 0) return false;
       onto = await commit(git, tree, onto, `Work of ${worktree.holder} that is in the queue`);
     }
-    if (onto !== tip) await keep(git, site.state.id, onto);
+    if (onto !== tip) await keep(git, context.state.id, onto);
     const move = await this.planMove(onto, onto);
     const isHalfDone = task !== undefined && !isNew && move.files.from !== (await treeOf(git, worktree.from));
     return !isHalfDone && (!move.hasConflicts || worktree.holder === USER) && move;

@@ -8,7 +8,7 @@ import { USER } from '../../team/names';
 import { isHosted, leadOf, memberOf, taskOf, type Task } from '../../team/state';
 import { taskView, teamView } from '../../team/views';
 import type { HookName } from '../environment';
-import type { Site, Workplace } from './site';
+import type { RepositoryContext, Workplace } from './repository-context';
 
 export class Hooks {
   /** Those that only listen run in the order of their events. */
@@ -16,19 +16,19 @@ export class Hooks {
   /** The revision at which each task passed. A round of the queue may be made again, but its hook need not be. */
   private readonly passed = new WeakMap<Task, number>();
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: RepositoryContext) {}
 
   get guardsCompletion(): boolean {
-    return Boolean(this.site.settings.hooks.taskCompleted);
+    return Boolean(this.context.settings.hooks.taskCompleted);
   }
 
   /** Gives the verdict if the hook fails. */
   async taskCompleted(task: Task, place: Workplace): Promise<Verdict | undefined> {
-    const { site } = this;
-    const { hooks, hookTimeoutMs } = site.settings;
+    const { context } = this;
+    const { hooks, hookTimeoutMs } = context.settings;
     if (!hooks.taskCompleted || this.passed.get(task) === task.revision) return undefined;
-    const input = this.inputFor('taskCompleted', { task: taskView(site.state, task) });
-    const { succeeded, report } = await site.run(hooks.taskCompleted, place, hookTimeoutMs, { input });
+    const input = this.inputFor('taskCompleted', { task: taskView(context.state, task) });
+    const { succeeded, report } = await context.run(hooks.taskCompleted, place, hookTimeoutMs, { input });
     if (!succeeded)
       return { outcome: 'failed', summary: `The taskCompleted hook failed: ${hooks.taskCompleted}`, output: report };
     this.passed.set(task, task.revision);
@@ -36,7 +36,7 @@ export class Hooks {
   }
 
   hear(event: TeamEvent): void {
-    const { team, state } = this.site;
+    const { team, state } = this.context;
     if (event.type === 'task-created') {
       this.tell('taskCreated', () => ({ task: taskView(state, taskOf(state, event.id)) }));
     } else if (event.type === 'turn-ended') {
@@ -56,25 +56,25 @@ export class Hooks {
   }
 
   private inputFor(event: HookName, details: object): string {
-    return `${JSON.stringify({ event, team: teamView(this.site.state), ...details })}\n`;
+    return `${JSON.stringify({ event, team: teamView(this.context.state), ...details })}\n`;
   }
 
   private tell(event: HookName, details: () => object): void {
-    const { site } = this;
-    const { team } = site;
-    const { hooks, hookTimeoutMs } = site.settings;
+    const { context } = this;
+    const { team } = context;
+    const { hooks, hookTimeoutMs } = context.settings;
     const command = hooks[event];
     if (!command) return;
     const input = this.inputFor(event, details());
     const run = async (): Promise<void> => {
-      const { succeeded, report } = await site.run(command, site.usersFolder, hookTimeoutMs, {
+      const { succeeded, report } = await context.run(command, context.usersFolder, hookTimeoutMs, {
         input,
         signal: team.closed,
       });
       if (succeeded) return;
       team.env.log.warn(hookFailed(event, command, report));
       if (!team.barrier)
-        await site.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
+        await context.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
     };
     this.listeners.add(run).catch(team.logError);
   }

@@ -6,31 +6,31 @@ import { workSaved, worktreeLeft } from '../../team/merging/notices';
 import type { Worktree } from '../../team/merging/state';
 import { MUSTER, USER } from '../../team/names';
 import { messageOf } from '../../team/refusal';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 import { releaseSlot } from './slots';
 import type { Worktrees } from './worktrees';
 
 /** A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record. */
-export async function clearWorktrees(site: Site, worktrees: Worktrees): Promise<void> {
-  const { state } = site;
+export async function clearWorktrees(context: RepositoryContext, worktrees: Worktrees): Promise<void> {
+  const { state } = context;
   await worktrees.onIdle();
   for (const worktree of [...state.worktrees.values()]) {
     const { holder, folder } = worktree;
-    const problem = await clear(site, worktrees, worktree).then(() => undefined, messageOf);
-    await site.commit((change) => {
+    const problem = await clear(context, worktrees, worktree).then(() => undefined, messageOf);
+    await context.commit((change) => {
       if (problem !== undefined) notify(change, USER, 'quiet', worktreeLeft(folder, problem));
       change.emit({ type: 'worktree-removed', holder });
     });
   }
 }
 
-async function clear(site: Site, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
-  const { git } = await site.repository();
-  await saveTasks(site);
-  await worktrees.useIfThere(holder, async (bench) => {
+async function clear(context: RepositoryContext, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
+  const { git } = await context.repository();
+  await saveTasks(context);
+  await worktrees.useIfThere(holder, async (sync) => {
     if (holder === MUSTER) return;
-    const { work, leftOut } = await bench.inspect();
-    if (work) await save(site, bench.worktree.task ?? holder, work.to);
+    const { work, leftOut } = await sync.inspect();
+    if (work) await save(context, sync.worktree.task ?? holder, work.to);
     if (leftOut.length > 0) throw new Error(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
   });
   await removeWorktree(git, folder);
@@ -38,17 +38,17 @@ async function clear(site: Site, worktrees: Worktrees, { holder, folder }: Workt
 }
 
 /** The work of a task that is in a worktree is newer there. */
-async function saveTasks(site: Site): Promise<void> {
-  const { tasks, worktrees } = site.state;
+async function saveTasks(context: RepositoryContext): Promise<void> {
+  const { tasks, worktrees } = context.state;
   const inWorktrees = [...worktrees.values()].map(({ task }) => task);
-  for (const { id, work } of tasks.values()) if (work && !inWorktrees.includes(id)) await save(site, id, work.to);
+  for (const { id, work } of tasks.values()) if (work && !inWorktrees.includes(id)) await save(context, id, work.to);
 }
 
-async function save(site: Site, name: string, commit: string): Promise<void> {
-  const { state } = site;
-  const { git } = await site.repository();
+async function save(context: RepositoryContext, name: string, commit: string): Promise<void> {
+  const { state } = context;
+  const { git } = await context.repository();
   const branch = await saveAsBranch(git, `muster/${slug(state.name)}-${slug(name)}`, commit);
-  await site.commit((change) => {
+  await context.commit((change) => {
     if (state.tasks.has(name)) change.emit({ type: 'work-kept', task: name, work: null });
     notify(change, USER, 'quiet', workSaved(name, branch));
   });

@@ -7,38 +7,38 @@ import { Git } from '../../git/git';
 import { addWorktree, repairWorktree } from '../../git/worktree';
 import type { Worktree } from '../../team/merging/state';
 import { known } from '../../team/state';
-import { Bench } from './bench';
-import type { Site, Workplace } from './site';
+import { WorktreeSync } from './worktree-sync';
+import type { RepositoryContext, Workplace } from './repository-context';
 import { claimSlot } from './slots';
 
 export class Worktrees {
   private readonly queues = new Map<string, PQueue>();
   /** Those that this window has made or repaired. */
-  private readonly benches = new Map<string, Bench>();
+  private readonly syncs = new Map<string, WorktreeSync>();
   /** Git fails on a worktree that another git is just adding. */
   private readonly additions = new PQueue({ concurrency: 1 });
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: RepositoryContext) {}
 
   /** The worktree is made if it is not there. That takes a base. */
-  use<T>(holder: string, step: (bench: Bench) => Promise<T>): Promise<T> {
+  use<T>(holder: string, step: (sync: WorktreeSync) => Promise<T>): Promise<T> {
     const queue = this.queues.get(holder) ?? new PQueue({ concurrency: 1 });
     this.queues.set(holder, queue);
     return queue.add(async () => {
-      const bench = await this.open(holder);
-      await bench.preparer.endSetup();
-      await bench.finishMoving();
-      await mkdir(bench.workplace.root, { recursive: true });
-      return step(bench);
+      const sync = await this.open(holder);
+      await sync.preparer.endSetup();
+      await sync.finishMoving();
+      await mkdir(sync.workplace.root, { recursive: true });
+      return step(sync);
     });
   }
 
-  async useIfThere(holder: string, step: (bench: Bench) => Promise<void>): Promise<void> {
-    if (existsSync(this.site.state.worktrees.get(holder)?.folder ?? '')) await this.use(holder, step);
+  async useIfThere(holder: string, step: (sync: WorktreeSync) => Promise<void>): Promise<void> {
+    if (existsSync(this.context.state.worktrees.get(holder)?.folder ?? '')) await this.use(holder, step);
   }
 
   async workplaceOf({ folder, port }: Worktree): Promise<Workplace> {
-    const { prefix } = await this.site.repository();
+    const { prefix } = await this.context.repository();
     return { root: resolve(folder, prefix), env: { MUSTER_PORT: String(port) } };
   }
 
@@ -47,33 +47,34 @@ export class Worktrees {
     await Promise.all([...this.queues.values()].map((queue) => queue.onIdle()));
   }
 
-  private async open(holder: string): Promise<Bench> {
-    const { site } = this;
-    const stored = site.state.worktrees.get(holder);
-    const ready = this.benches.get(holder);
+  private async open(holder: string): Promise<WorktreeSync> {
+    const { context } = this;
+    const stored = context.state.worktrees.get(holder);
+    const ready = this.syncs.get(holder);
     if (stored && ready?.worktree === stored && existsSync(join(stored.folder, '.git'))) return ready;
 
-    const { git } = await site.repository();
+    const { git } = await context.repository();
     const worktree = await this.additions.add(async () => {
       if (!stored || !existsSync(stored.folder)) return this.add(git, holder);
       await repairWorktree(git, stored.folder);
       return stored;
     });
-    const bench = new Bench(site, worktree, new Git(worktree.folder), await this.workplaceOf(worktree));
-    this.benches.set(holder, bench);
-    return bench;
+    const sync = new WorktreeSync(context, worktree, new Git(worktree.folder), await this.workplaceOf(worktree));
+    this.syncs.set(holder, sync);
+    return sync;
   }
 
   private async add(git: Git, holder: string): Promise<Worktree> {
-    const { site } = this;
-    const { state } = site;
+    const { context } = this;
+    const { state } = context;
     // Half a checkout must never pass for the worktree that is on record.
-    if (state.worktrees.has(holder)) await site.commit((change) => change.emit({ type: 'worktree-removed', holder }));
-    site.signal.throwIfAborted();
-    const slot = await claimSlot(site.settings.worktreeFolder, git.folder, `${state.id} ${holder}`);
+    if (state.worktrees.has(holder))
+      await context.commit((change) => change.emit({ type: 'worktree-removed', holder }));
+    context.signal.throwIfAborted();
+    const slot = await claimSlot(context.settings.worktreeFolder, git.folder, `${state.id} ${holder}`);
     const from = known(state.result, 'a base').tip;
     await addWorktree(git, slot.folder, from);
-    await site.commit((change) => change.emit({ type: 'worktree-added', holder, ...slot, from }));
+    await context.commit((change) => change.emit({ type: 'worktree-added', holder, ...slot, from }));
     return known(state.worktrees.get(holder), 'a worktree');
   }
 }

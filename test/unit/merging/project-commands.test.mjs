@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { suggestRecipe } from '../../../src/engine/workshop/recipe';
+import { suggestCommands } from '../../../src/engine/integration/project-commands';
 import { openRepository } from '../../../src/git/repository';
 import { initRepository } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
-import { openWorkshop, recipe, run, write } from './workshop.mjs';
+import { openWorkshop, commands, run, write } from './workshop.mjs';
 
 const tested = '\ufeff{\r\n  "scripts": { "test" : "vitest" }\r\n}';
 
@@ -31,7 +31,9 @@ test.for([
     { copyFiles: ['.env', 'api/.env.local'] },
   ],
 ])('%j suggests %j', async ([files, suggested]) => {
-  expect(await suggestRecipe(await openRepository(initRepository(scratchFolder(files))))).toEqual(recipe(suggested));
+  expect(await suggestCommands(await openRepository(initRepository(scratchFolder(files))))).toEqual(
+    commands(suggested),
+  );
 });
 
 test('where nothing is set, commands and the queue wait for one question, and edits do not', async () => {
@@ -40,9 +42,9 @@ test('where nothing is set, commands and the queue wait for one question, and ed
   await shop.handIn('ann', 'task-1', write('one', '1'));
   await shop.begin('bob', run('cat ready'));
   await shop.shows('bob', 'your answer on setup and check');
-  expect(shop.needs()).toEqual([{ kind: 'recipe', recipe: recipe({ check: 'make test' }) }]);
+  expect(shop.needs()).toEqual([{ kind: 'recipe', recipe: commands({ check: 'make test' }) }]);
 
-  shop.settings.recipe = recipe({ setup: 'echo yes > ready', check: 'test -e one' });
+  shop.settings.projectCommands = commands({ setup: 'echo yes > ready', check: 'test -e one' });
   await shop.team.commit('user', ({ emit }) => emit({ type: 'recipe-answered' }));
   expect((await shop.request('bob')).results[0].output).toBe('yes\n[exit code 0]');
   expect((await shop.judged('task-1')).verdict.outcome).toBe('passed');

@@ -4,8 +4,8 @@ import { resetTo } from '../../git/worktree';
 import type { Verdict } from '../../team/merging/events';
 import { isFailure } from '../../team/merging/state';
 import { MUSTER } from '../../team/names';
-import type { Recipes } from './recipe';
-import type { Site, Workplace } from './site';
+import type { CommandChoice } from './project-commands';
+import type { RepositoryContext, Workplace } from './repository-context';
 import type { Worktrees } from './worktrees';
 
 /** Test runners then run once, and wait for no key. */
@@ -15,16 +15,16 @@ export class Checker {
   private readonly verdicts = new Map<string, Verdict>();
 
   constructor(
-    private readonly site: Site,
+    private readonly context: RepositoryContext,
     private readonly worktrees: Worktrees,
-    private readonly recipes: Recipes,
+    private readonly commands: CommandChoice,
   ) {}
 
   /** Without a commit, in the user's folder. The same files are not checked twice, unless they failed and `again` says so. */
   async judge(command: string, commit: string | undefined, { again = false } = {}): Promise<Verdict> {
     if (commit === undefined) return this.check(command, commit);
-    const { git } = await this.site.repository();
-    const key = JSON.stringify([await treeOf(git, commit), command, await this.recipes.decide()]);
+    const { git } = await this.context.repository();
+    const key = JSON.stringify([await treeOf(git, commit), command, await this.commands.decide()]);
     const known = this.verdicts.get(key);
     const verdict = known && !(again && isFailure(known)) ? known : await this.check(command, commit);
     this.verdicts.set(key, verdict);
@@ -36,8 +36,8 @@ export class Checker {
     commit: string | undefined,
     step: (place: Workplace, setupFailure?: string) => Promise<T>,
   ): Promise<T> {
-    if (commit === undefined) return step(this.site.usersFolder);
-    const recipe = await this.recipes.decide();
+    if (commit === undefined) return step(this.context.usersFolder);
+    const recipe = await this.commands.decide();
     return this.worktrees.use(MUSTER, async ({ git, worktree, workplace, preparer }) => {
       await resetTo(git, commit, worktree.excluded);
       return step(workplace, await preparer.prepare(recipe, { insist: true }));
@@ -54,15 +54,15 @@ export class Checker {
 
   /** Gives the failure, if it is one. */
   private attempt(command: string, commit: string | undefined): Promise<Verdict | undefined> {
-    const { site } = this;
+    const { context } = this;
     return this.within(commit, async ({ root, env }, setupFailure) => {
       if (setupFailure !== undefined) {
         return { outcome: 'failed', summary: 'The setup failed, so the check could not run.', output: setupFailure };
       }
-      const { succeeded, report } = await site.run(
+      const { succeeded, report } = await context.run(
         command,
         { root, env: { ...UNATTENDED, ...env } },
-        site.settings.checkTimeoutMs,
+        context.settings.checkTimeoutMs,
       );
       return succeeded ? undefined : { outcome: 'failed', summary: `The check failed: ${command}`, output: report };
     });

@@ -1,4 +1,4 @@
-// What all parts of a team's workshop share: the repository, and how to wait for it to be put right.
+// What all parts of a team's integration share: the repository, and how to wait for it to be put right.
 import { openRepository, type Repository } from '../../git/repository';
 import { pause } from '../../team/budget';
 import type { Decision } from '../../team/change';
@@ -17,7 +17,7 @@ export interface Workplace {
   env: Record<string, string>;
 }
 
-export class Site {
+export class RepositoryContext {
   /** Aborts when the team closes or is shut down. */
   readonly signal: AbortSignal;
   private readonly shutdown = new AbortController();

@@ -6,11 +6,11 @@ import { join, posix } from 'node:path';
 import { snapshot } from '../../git/snapshot';
 import { addedSince, ignoredIn } from '../../git/untracked';
 import { withPlan } from '../../git/writing';
-import type { Recipe } from '../../team/merging/events';
+import type { ProjectCommands } from '../../team/merging/events';
 import { ignoreMissing } from '../../workspace/workspace';
-import type { Bench } from './bench';
+import type { WorktreeSync } from './worktree-sync';
 import { dependenciesOf } from './dependencies';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 
 /** A copy that a member has edited stays until the user edits the original. */
 async function isOutdated(original: string, copy: string): Promise<boolean> {
@@ -18,22 +18,22 @@ async function isOutdated(original: string, copy: string): Promise<boolean> {
   return !target || source.isDirectory() || source.ctimeMs > target.mtimeMs;
 }
 
-export class Preparer {
+export class WorktreeSetup {
   /** What files were last copied for. */
   private copiedFor?: string;
 
   constructor(
-    private readonly site: Site,
-    private readonly bench: Pick<Bench, 'worktree' | 'git' | 'workplace' | 'scope'>,
+    private readonly context: RepositoryContext,
+    private readonly sync: Pick<WorktreeSync, 'worktree' | 'git' | 'workplace' | 'scope'>,
   ) {}
 
   /** Gives the output of a setup that has just failed. With `insist`, that one runs again the next time. */
   async prepare(
-    { setup, copyFiles }: Recipe,
+    { setup, copyFiles }: ProjectCommands,
     { insist = false, onSetup = (): void => undefined } = {},
   ): Promise<string | undefined> {
-    const { site, bench } = this;
-    const { worktree, git, workplace } = bench;
+    const { context, sync } = this;
+    const { worktree, git, workplace } = sync;
     const copied = (await this.copy(copyFiles)).filter((path) => !worktree.excluded.includes(path));
     if (copied.length > 0) await this.record(worktree.prepared, copied);
     if (!setup) return undefined;
@@ -43,9 +43,9 @@ export class Preparer {
     if (digest === worktree.prepared) return undefined;
 
     onSetup();
-    const { tree } = await snapshot(git, bench.scope);
-    await site.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
-    const { succeeded, report } = await site.run(setup, workplace, site.settings.checkTimeoutMs);
+    const { tree } = await snapshot(git, sync.scope);
+    await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
+    const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs);
     await this.endSetup(succeeded || !insist ? digest : undefined);
     return succeeded ? undefined : report;
   }
@@ -55,7 +55,7 @@ export class Preparer {
    * that it has changed, such as a lockfile in its own style, are put back.
    */
   async endSetup(digest?: string): Promise<void> {
-    const { worktree, git, scope } = this.bench;
+    const { worktree, git, scope } = this.sync;
     const { beforeSetup: before, excluded } = worktree;
     if (before === undefined) return;
     const made = await addedSince(git, before, excluded);
@@ -66,19 +66,19 @@ export class Preparer {
   }
 
   private record(digest: string | undefined, added: string[]): Promise<void> {
-    const { holder, excluded } = this.bench.worktree;
-    return this.site.commit((change) =>
+    const { holder, excluded } = this.sync.worktree;
+    return this.context.commit((change) =>
       change.emit({ type: 'worktree-prepared', holder, digest, excluded: [...excluded, ...added] }),
     );
   }
 
   /** Copies again whenever the worktree has moved on, and gives the paths. Only what git ignores needs copying. */
   private async copy(patterns: string[]): Promise<string[]> {
-    const { site } = this;
-    const { worktree } = this.bench;
-    const purpose = JSON.stringify([worktree.from, site.state.result?.tip, patterns]);
+    const { context } = this;
+    const { worktree } = this.sync;
+    const purpose = JSON.stringify([worktree.from, context.state.result?.tip, patterns]);
     if (patterns.length === 0 || purpose === this.copiedFor) return [];
-    const { git, prefix } = await site.repository();
+    const { git, prefix } = await context.repository();
     const wanted = patterns.map((pattern) =>
       posix.join(prefix, pattern.trim().replaceAll('\\', '/')).replace(/\/$/, ''),
     );

@@ -11,16 +11,16 @@ import { messageOf, Refusal } from '../../team/refusal';
 import { isHosted, memberOf, type Member, type Task } from '../../team/state';
 import type { Team } from '../team';
 import { unlessAborted } from '../unless-aborted';
-import { finishApplying } from './applying';
-import type { Bench } from './bench';
+import { finishApplying } from './apply';
+import type { WorktreeSync } from './worktree-sync';
 import { Checker } from './checker';
-import { clearWorktrees } from './clearing';
+import { clearWorktrees } from './cleanup';
 import { Hooks } from './hooks';
 import { MergeQueue } from './merge-queue';
-import { Recipes } from './recipe';
+import { CommandChoice } from './project-commands';
 import { ResultKeeper } from './result';
 import { Review } from './review';
-import { Site, type Workplace } from './site';
+import { RepositoryContext, type Workplace } from './repository-context';
 import { Worktrees } from './worktrees';
 
 export type { Workplace };
@@ -28,35 +28,35 @@ export type { Workplace };
 /** Reading makes no base, and only running commands needs the setup. */
 export type Purpose = 'read' | 'edit' | 'run';
 
-export class Workshop {
+export class Integration {
   readonly review: Review;
   /** Resolves when `clear` is done, or the team has closed. */
   readonly cleared: Promise<void>;
   private onCleared = (): void => undefined;
-  private readonly site: Site;
+  private readonly context: RepositoryContext;
   private readonly result: ResultKeeper;
   private readonly worktrees: Worktrees;
-  private readonly recipes: Recipes;
+  private readonly commands: CommandChoice;
   private readonly hooks: Hooks;
   private readonly chores: (() => void)[];
 
   constructor(private readonly team: Team) {
-    const site = (this.site = new Site(team));
+    const context = (this.context = new RepositoryContext(team));
     this.cleared = new Promise((resolve) => (this.onCleared = resolve));
     team.closed.addEventListener('abort', this.onCleared);
-    this.result = new ResultKeeper(site);
-    this.worktrees = new Worktrees(site);
-    this.recipes = new Recipes(site);
-    this.hooks = new Hooks(site);
-    this.review = new Review(site, this.result);
+    this.result = new ResultKeeper(context);
+    this.worktrees = new Worktrees(context);
+    this.commands = new CommandChoice(context);
+    this.hooks = new Hooks(context);
+    this.review = new Review(context, this.result);
 
-    const { result, worktrees, recipes, hooks } = this;
-    const queue = new MergeQueue(site, result, recipes, new Checker(site, worktrees, recipes), hooks);
+    const { result, worktrees, commands, hooks } = this;
+    const queue = new MergeQueue(context, result, commands, new Checker(context, worktrees, commands), hooks);
     const collect = (): Promise<unknown> =>
-      Promise.all(uncollected(team.state).map(({ holder }) => worktrees.use(holder, (bench) => bench.collect())));
+      Promise.all(uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collect())));
     this.chores = [
-      site.chore(() => uncollected(team.state).length > 0, collect),
-      site.chore(
+      context.chore(() => uncollected(team.state).length > 0, collect),
+      context.chore(
         () => queue.hasWork,
         () => queue.takeRound(),
       ),
@@ -65,51 +65,52 @@ export class Workshop {
 
   /** For the window that runs the team. */
   start(): void {
-    const { team, site, hooks } = this;
+    const { team, context, hooks } = this;
     team.onCommit((events) => {
       for (const event of events) hooks.hear(event);
-      if (team.state.archived) site.end();
+      if (team.state.archived) context.end();
       for (const resume of this.chores) resume();
     });
   }
 
   /** Finishes what the last window was cut off in. A worktree's cut move is finished by its next use. */
   recover(): void {
-    const { team, site, result, review } = this;
+    const { team, context, result, review } = this;
     const applying = team.state.result?.applying;
-    if (applying) result.exclusively(() => finishApplying(site, review.requireResult(), applying)).catch(team.logError);
-    if (team.state.offeredRecipe && site.settings.recipe)
-      site.commit((change) => change.emit({ type: 'recipe-answered' })).catch(team.logError);
+    if (applying)
+      result.exclusively(() => finishApplying(context, review.requireResult(), applying)).catch(team.logError);
+    if (team.state.offeredCommands && context.settings.projectCommands)
+      context.commit((change) => change.emit({ type: 'recipe-answered' })).catch(team.logError);
     for (const resume of this.chores) resume();
   }
 
   /** The member's folder, up to date and fit for the purpose. While git stands in the way, the team pauses and this waits. */
-  async enter(member: Member, purpose: Purpose, signal: AbortSignal = this.site.signal): Promise<Workplace> {
-    const { site } = this;
-    const { state } = site;
+  async enter(member: Member, purpose: Purpose, signal: AbortSignal = this.context.signal): Promise<Workplace> {
+    const { context } = this;
+    const { state } = context;
     const holder = memberOf(state, holderOf(state, member.name));
     const step = async (): Promise<Workplace> => {
-      if (state.isolation === 'worktree' && site.settings.isolation === 'shared' && !state.result) {
-        await site.commit((change) => change.emit({ type: 'folder-shared' }));
+      if (state.isolation === 'worktree' && context.settings.isolation === 'shared' && !state.result) {
+        await context.commit((change) => change.emit({ type: 'folder-shared' }));
       }
       if (state.isolation === 'shared') return this.enterSharedFolder(purpose);
       // The subagents of an outside lead work beside it, in the user's folder.
-      if (!isHosted(holder) || (purpose === 'read' && !state.result)) return site.usersFolder;
+      if (!isHosted(holder) || (purpose === 'read' && !state.result)) return context.usersFolder;
       await this.result.refresh();
       return this.enterWorktree(holder.name, purpose === 'run', member);
     };
-    return unlessAborted(site.persist(step, AbortSignal.any([signal, site.signal])), signal);
+    return unlessAborted(context.persist(step, AbortSignal.any([signal, context.signal])), signal);
   }
 
   /** Where a member is at work already. It waits for nothing, and changes no file. */
   async placeOf(member: Member | undefined): Promise<Workplace> {
     const worktree = member && this.team.state.worktrees.get(member.name);
-    return worktree ? this.worktrees.workplaceOf(worktree) : this.site.usersFolder;
+    return worktree ? this.worktrees.workplaceOf(worktree) : this.context.usersFolder;
   }
 
   /** Whether a file that a member has written will stay out of its work. */
   async ignores(root: string, path: string): Promise<boolean> {
-    return root !== this.site.usersFolder.root && isIgnored(new Git(root), path);
+    return root !== this.context.usersFolder.root && isIgnored(new Git(root), path);
   }
 
   /** A prepared worktree of the user's own, with the team's latest result. */
@@ -120,7 +121,7 @@ export class Workshop {
 
   /** What a task's owner has changed, and whether completing the task must go through the queue. */
   async inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }> {
-    const { state, settings } = this.site;
+    const { state, settings } = this.context;
     const owner = state.members.get(nameKey(task.owner ?? ''));
     const inHand = owner && isHosted(owner) ? taskInHand(state, owner.name) : undefined;
     if (task.work && inHand && inHand !== task) {
@@ -134,22 +135,23 @@ export class Workshop {
         ? await this.findingsOf(owner)
         : undefined;
     const hasWork = (findings ?? task).work !== undefined;
-    const isChecked = state.isolation === 'shared' && Boolean(settings.recipe?.check) && !owner?.profile.readOnly;
+    const isChecked =
+      state.isolation === 'shared' && Boolean(settings.projectCommands?.check) && !owner?.profile.readOnly;
     return { findings, needsVerifying: hasWork || isChecked || isFailure(task.verdict) || this.hooks.guardsCompletion };
   }
 
   /** For a team that has been shut down: removes its worktrees once its members have `stopped`. */
   clear(stopped: Promise<unknown>): void {
-    const { site, team, worktrees } = this;
-    site.end();
-    const clearing = team.state.result ? stopped.then(() => clearWorktrees(site, worktrees)) : Promise.resolve();
+    const { context, team, worktrees } = this;
+    context.end();
+    const clearing = team.state.result ? stopped.then(() => clearWorktrees(context, worktrees)) : Promise.resolve();
     void clearing.catch(team.logError).then(this.onCleared);
   }
 
   private async findingsOf({ name }: Member): Promise<Findings> {
-    const inspect = async (bench: Bench): ReturnType<Bench['inspect']> => {
-      await bench.update();
-      return bench.inspect();
+    const inspect = async (sync: WorktreeSync): ReturnType<WorktreeSync['inspect']> => {
+      await sync.update();
+      return sync.inspect();
     };
     const findings = await this.worktrees.use(name, inspect).catch((error: unknown) => {
       throw error instanceof Refusal
@@ -162,31 +164,30 @@ export class Workshop {
 
   /** Nothing tells what has changed there, so whatever may have calls for the final check. */
   private async enterSharedFolder(purpose: Purpose): Promise<Workplace> {
-    const { site } = this;
-    const { recipe, finalCheck } = site.settings;
-    if (purpose !== 'read' && (finalCheck || recipe?.check)) await site.commit(requestFinalCheck);
-    return site.usersFolder;
+    const { context } = this;
+    const { projectCommands, finalCheck } = context.settings;
+    if (purpose !== 'read' && (finalCheck || projectCommands?.check)) await context.commit(requestFinalCheck);
+    return context.usersFolder;
   }
 
   private async enterWorktree(holder: string, isToRun: boolean, member?: Member): Promise<Workplace> {
-    const { site, team } = this;
+    const { context, team } = this;
     const waitFor = <T>(text: string, work: (begin: () => void) => Promise<T>): Promise<T> =>
       member ? team.whileWaiting(member, text, work) : work(() => undefined);
     const recipe = isToRun
-      ? await waitFor('your answer on setup and check', (onAsked) => this.recipes.decide(onAsked))
+      ? await waitFor('your answer on setup and check', (onAsked) => this.commands.decide(onAsked))
       : undefined;
-    return this.worktrees.use(holder, async (bench) => {
-      await bench.update();
+    return this.worktrees.use(holder, async (sync) => {
+      await sync.update();
       const report =
-        recipe &&
-        (await waitFor('the setup of its worktree', (onSetup) => bench.preparer.prepare(recipe, { onSetup })));
+        recipe && (await waitFor('the setup of its worktree', (onSetup) => sync.preparer.prepare(recipe, { onSetup })));
       if (recipe && report !== undefined) {
-        await site.commit((change) => {
+        await context.commit((change) => {
           for (const to of new Set([holder, USER]))
             notify(change, to, 'quiet', setupFailed(holder, recipe.setup, report));
         });
       }
-      return bench.workplace;
+      return sync.workplace;
     });
   }
 }

@@ -4,10 +4,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { ignoredIn } from '../../git/untracked';
-import type { Recipe } from '../../team/merging/events';
-import type { Site } from './site';
+import type { ProjectCommands } from '../../team/merging/events';
+import type { RepositoryContext } from './repository-context';
 
-export const NO_RECIPE: Recipe = { setup: '', check: '', copyFiles: [] };
+export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
 
 /** Each command goes with a file, and with what that file must say. The first that fits is offered. */
 type Clue = [file: string, command: string, says?: RegExp];
@@ -49,7 +49,7 @@ async function firstFitting(root: string, clues: Clue[]): Promise<string> {
   return '';
 }
 
-export async function suggestRecipe({ git, prefix }: Repository): Promise<Recipe> {
+export async function suggestCommands({ git, prefix }: Repository): Promise<ProjectCommands> {
   const root = join(git.folder, prefix);
   const [install, check] = await Promise.all([firstFitting(root, SETUPS), firstFitting(root, CHECKS)]);
   const submodules = existsSync(join(git.folder, '.gitmodules')) && 'git submodule update --init --recursive';
@@ -63,28 +63,29 @@ export async function suggestRecipe({ git, prefix }: Repository): Promise<Recipe
   };
 }
 
-export class Recipes {
+export class CommandChoice {
   private offering?: Promise<void>;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: RepositoryContext) {}
 
   /** Where nothing is set and the project suggests something, this waits for the user's answer. */
-  async decide(onAsked?: () => void): Promise<Recipe> {
-    const { site } = this;
-    if (!site.settings.recipe && site.state.isolation === 'worktree') {
+  async decide(onAsked?: () => void): Promise<ProjectCommands> {
+    const { context } = this;
+    if (!context.settings.projectCommands && context.state.isolation === 'worktree') {
       await (this.offering ??= this.offer().finally(() => (this.offering = undefined)));
-      if (site.state.offeredRecipe) onAsked?.();
-      await site.team.until(() => !site.state.offeredRecipe, site.signal);
+      if (context.state.offeredCommands) onAsked?.();
+      await context.team.until(() => !context.state.offeredCommands, context.signal);
     }
-    return site.settings.recipe ?? NO_RECIPE;
+    return context.settings.projectCommands ?? NO_COMMANDS;
   }
 
   private async offer(): Promise<void> {
-    const { site } = this;
-    const recipe = await suggestRecipe(await site.repository());
+    const { context } = this;
+    const recipe = await suggestCommands(await context.repository());
     if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
-    await site.commit((change) => {
-      if (!change.state.offeredRecipe && !site.settings.recipe) change.emit({ type: 'recipe-offered', recipe });
+    await context.commit((change) => {
+      if (!change.state.offeredCommands && !context.settings.projectCommands)
+        change.emit({ type: 'recipe-offered', recipe });
     });
   }
 }

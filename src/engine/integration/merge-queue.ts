@@ -10,9 +10,9 @@ import { nameKey } from '../../team/names';
 import { isActive, type Task } from '../../team/state';
 import type { Checker } from './checker';
 import type { Hooks } from './hooks';
-import type { Recipes } from './recipe';
+import type { CommandChoice } from './project-commands';
 import { countFiles, mergeWork, type ResultKeeper } from './result';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 
 /** Tasks as they would be merged, one on top of the other. Without worktrees there are no commits. */
 interface Stack {
@@ -52,26 +52,26 @@ export class MergeQueue {
   private batchSize = Infinity;
 
   constructor(
-    private readonly site: Site,
+    private readonly context: RepositoryContext,
     private readonly result: ResultKeeper,
-    private readonly recipes: Recipes,
+    private readonly commands: CommandChoice,
     private readonly checker: Checker,
     private readonly hooks: Hooks,
   ) {}
 
   get hasWork(): boolean {
-    const { state } = this.site;
+    const { state } = this.context;
     return isActive(state) && (state.verifying.size > 0 || isReadyForFinalCheck(state));
   }
 
   async takeRound(): Promise<void> {
-    const [first] = this.site.state.verifying;
+    const [first] = this.context.state.verifying;
     await (first ? this.verify(first) : this.checkTheWhole());
   }
 
   private async verify(first: Task): Promise<void> {
-    const { site } = this;
-    const { check } = first.work ? await this.recipes.decide() : (site.settings.recipe ?? { check: '' });
+    const { context } = this;
+    const { check } = first.work ? await this.commands.decide() : (context.settings.projectCommands ?? { check: '' });
     const isToCheck = (task: Task): boolean => this.changesFiles(task) && !exemption(task, check);
     const stack = await this.stack(isToCheck(first) && first.work ? this.batch(isToCheck) : [first]);
     if (stack.tasks.length === 0) return;
@@ -98,22 +98,22 @@ export class MergeQueue {
   }
 
   private changesFiles({ work, owner }: Task): boolean {
-    const { isolation, members } = this.site.state;
+    const { isolation, members } = this.context.state;
     return isolation === 'worktree' ? work !== undefined : !members.get(nameKey(owner ?? ''))?.profile.readOnly;
   }
 
   /** From the front of the queue, since a member's later work may build on its earlier. */
   private batch(fits: (task: Task) => boolean): Task[] {
-    const waiting = [...this.site.state.verifying].slice(0, this.batchSize);
+    const waiting = [...this.context.state.verifying].slice(0, this.batchSize);
     const end = waiting.findIndex((task) => !fits(task));
     return end < 0 ? waiting : waiting.slice(0, end);
   }
 
   /** Only the first is sent back for a conflict. Another may conflict with work that then fails, so it waits. */
   private async stack(batch: Task[]): Promise<Stack> {
-    const tip = this.site.state.result?.tip;
+    const tip = this.context.state.result?.tip;
     if (tip === undefined) return { tasks: batch, merges: [] };
-    const { git } = await this.site.repository();
+    const { git } = await this.context.repository();
     const stack = { tasks: new Array<Task>(), merges: new Array<Merge>(), onto: tip, top: tip };
     for (const task of batch) {
       const { merge, problem } = task.work ? await tryMerging(git, task, task.work, stack.top) : {};
@@ -134,21 +134,21 @@ export class MergeQueue {
   }
 
   private sendBack(task: Task, verdict: Verdict): Promise<void> {
-    return this.site.commit((change) => returnTask(change, task, verdict));
+    return this.context.commit((change) => returnTask(change, task, verdict));
   }
 
   /** If the result has moved during the check, the tasks stay in the queue. */
   private pass({ tasks, merges, onto, top }: Stack, verdict: Verdict | undefined): Promise<void> {
-    const { site } = this;
+    const { context } = this;
     return this.result.exclusively(async () => {
-      const { result, id } = site.state;
+      const { result, id } = context.state;
       if (result?.tip !== onto) return;
       let files = 0;
       if (result && top !== undefined) {
-        const { git } = await site.repository();
+        const { git } = await context.repository();
         [files] = await Promise.all([countFiles(git, { from: result.base, to: top }), keep(git, id, top)]);
       }
-      await site.commit((change) => {
+      await context.commit((change) => {
         noteMerges(change, merges, files);
         passTasks(change, tasks, verdict);
       });
@@ -156,12 +156,12 @@ export class MergeQueue {
   }
 
   private async checkTheWhole(): Promise<void> {
-    const { site } = this;
-    const { state } = site;
-    const command = site.settings.finalCheck || (await this.recipes.decide()).check;
+    const { context } = this;
+    const { state } = context;
+    const command = context.settings.finalCheck || (await this.commands.decide()).check;
     const tip = state.result?.tip;
     const verdict = command ? await this.checker.judge(command, tip, { again: true }) : NO_CHECK;
-    await site.commit((change) => {
+    await context.commit((change) => {
       if (state.finalCheck.isDue && state.result?.tip === tip) endFinalCheck(change, verdict);
     });
   }

@@ -13,7 +13,7 @@ import { keepConflictingWork } from '../../team/merging/rework';
 import { unapplied, type TeamResult } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { taskOf, type Task } from '../../team/state';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 
 const SUBJECT_LENGTH = 72;
 
@@ -36,7 +36,7 @@ export async function mergeWork(
 export class ResultKeeper {
   private readonly steps = new PQueue({ concurrency: 1 });
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: RepositoryContext) {}
 
   /** Whatever reads the result in order to change it takes its turn here. */
   exclusively<T>(step: () => Promise<T>): Promise<T> {
@@ -45,21 +45,21 @@ export class ResultKeeper {
 
   /** Takes a snapshot if there is none, or if it is outdated. */
   async refresh({ force = false } = {}): Promise<void> {
-    const isDue = (): boolean => force || this.site.state.result?.isOutdated !== false;
+    const isDue = (): boolean => force || this.context.state.result?.isOutdated !== false;
     if (isDue()) await this.exclusively(async () => isDue() && this.takeBase());
   }
 
   private async takeBase(): Promise<void> {
-    const { site } = this;
-    const { state } = site;
-    const { git } = await site.repository();
+    const { context } = this;
+    const { state } = context;
+    const { git } = await context.repository();
     await checkAtRest(git);
     const [head, { tree, leftOut }] = await Promise.all([headOf(git), snapshot(git)]);
     // Worktrees share the stash, so a member could drop an entry.
     await keep(git, state.id, ...(await git.list(['stash', 'list', '-z', '--format=%H'])));
     const old = state.result;
     if (old && old.head === head && tree === (await treeOf(git, old.base))) {
-      return site.commit((change) => change.emit({ type: 'base-confirmed' }));
+      return context.commit((change) => change.emit({ type: 'base-confirmed' }));
     }
 
     const isClean = head !== undefined && tree === (await treeOf(git, head));
@@ -67,7 +67,7 @@ export class ResultKeeper {
     const { merges, tip, rest } = await this.replay(git, old, base);
     const files = await countFiles(git, { from: base, to: tip });
     await keep(git, state.id, tip);
-    await site.commit((change) => {
+    await context.commit((change) => {
       change.emit({ type: 'base-taken', head, base, merges, files });
       if (rest) keepConflictingWork(change, rest.first, rest.work, rest.conflicts);
       if (!old && leftOut.length > 0) notify(change, USER, 'quiet', leftOutOfBase(leftOut));
@@ -82,7 +82,7 @@ export class ResultKeeper {
     const whole = await carry(git, { from: old.base, to: old.tip }, base);
     if (whole.conflicts.length === 0 && whole.tree === (await treeOf(git, base))) return replay;
     for (const former of unapplied(old)) {
-      const task = taskOf(this.site.state, former.task);
+      const task = taskOf(this.context.state, former.task);
       const { merge, conflicts } = await mergeWork(git, task, former, replay.tip);
       if (conflicts.length > 0)
         return { ...replay, rest: { first: task, work: { from: former.from, to: old.tip }, conflicts } };

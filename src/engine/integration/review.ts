@@ -14,9 +14,9 @@ import { isBusy, isFailure, type TeamResult } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
 import { openGoal, taskOf, type Task } from '../../team/state';
-import { apply } from './applying';
+import { apply } from './apply';
 import type { ResultKeeper } from './result';
-import type { Site } from './site';
+import type { RepositoryContext } from './repository-context';
 
 const GIVEN_UP = 'The goal was not met. Its change failed the check, and the user discarded it.';
 
@@ -28,12 +28,12 @@ export interface Diff extends Patch {
 
 export class Review {
   constructor(
-    private readonly site: Site,
+    private readonly context: RepositoryContext,
     private readonly keeper: ResultKeeper,
   ) {}
 
   requireResult(): TeamResult {
-    const { name, isolation, result } = this.site.state;
+    const { name, isolation, result } = this.context.state;
     if (result) return result;
     const why =
       isolation === 'shared' ? 'works in your own folder. Source Control shows its changes' : 'has changed no file';
@@ -43,23 +43,23 @@ export class Review {
   /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
   async diff(task?: Task): Promise<Diff> {
     const { base, tip, files, undo } = this.requireResult();
-    const { git } = await this.site.repository();
+    const { git } = await this.context.repository();
     const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
     return { from, to, folder: git.folder, changes: await changesIn(git, { from, to }, { renames: true }) };
   }
 
   async diffText(task: Task): Promise<string> {
-    return unifiedDiff((await this.site.repository()).git, await this.patchOf(task));
+    return unifiedDiff((await this.context.repository()).git, await this.patchOf(task));
   }
 
   async contentOf(revision: string, path: string): Promise<Buffer> {
-    return contentOf((await this.site.repository()).git, revision, path);
+    return contentOf((await this.context.repository()).git, revision, path);
   }
 
   /** The task that wrote a line of the result, or else the last that changed its file. */
   async taskAt(revision: string, path: string, line: number | undefined): Promise<Task> {
-    const { state } = this.site;
-    const { git } = await this.site.repository();
+    const { state } = this.context;
+    const { git } = await this.context.repository();
     const commits = [line && (await authorOfLine(git, revision, path, line)), await lastAuthorOf(git, revision, path)];
     const merges = [...this.requireResult().merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
     const [merge] = commits.flatMap((commit) => merges.filter(({ to }) => to === commit));
@@ -72,14 +72,14 @@ export class Review {
     return this.keeper.exclusively(() => {
       const result = this.unapplied();
       const { base, tip } = result;
-      return apply(this.site, result, { files: { from: base, to: tip }, base: tip, lineEnds: [], isUndo: false });
+      return apply(this.context, result, { files: { from: base, to: tip }, base: tip, lineEnds: [], isUndo: false });
     });
   }
 
   undoApply(): Promise<number> {
     return this.keeper.exclusively(() => {
       const result = this.requireResult();
-      if (result.undo) return apply(this.site, result, result.undo);
+      if (result.undo) return apply(this.context, result, result.undo);
       throw new Refusal(
         'NOT_FOUND',
         'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
@@ -94,7 +94,7 @@ export class Review {
   }
 
   discard(): Promise<void> {
-    const { team } = this.site;
+    const { team } = this.context;
     return this.keeper.exclusively(() =>
       team.commit(USER, (change) => {
         this.unapplied();
@@ -110,29 +110,29 @@ export class Review {
 
   async suggestBranch(): Promise<string> {
     this.requireResult();
-    return branchNameFor((await this.site.repository()).git, `muster/${slug(this.site.state.name)}`);
+    return branchNameFor((await this.context.repository()).git, `muster/${slug(this.context.state.name)}`);
   }
 
   async createBranch(name: string): Promise<void> {
     const { tip } = this.requireResult();
-    await createBranch((await this.site.repository()).git, name, tip);
+    await createBranch((await this.context.repository()).git, name, tip);
   }
 
   /** Lets git collect the team's commits, except for those on a branch. */
   async forget(): Promise<void> {
-    await forget((await this.site.repository()).git, this.site.state.id);
+    await forget((await this.context.repository()).git, this.context.state.id);
   }
 
   /** Refuses if there is nothing to apply. */
   unapplied(): TeamResult {
     const result = this.requireResult();
     if (result.files > 0) return result;
-    throw new Refusal('NOT_FOUND', `${this.site.state.name} has no change that is not in your workspace already.`);
+    throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change that is not in your workspace already.`);
   }
 
   /** A task that was reopened shows all its rounds as one, where they fit together without the work between them. */
   private async patchOf({ id, merges, work }: Task): Promise<Patch> {
-    const { git } = await this.site.repository();
+    const { git } = await this.context.repository();
     const [first, ...later] = work ? [...merges, work] : merges;
     if (!first) throw new Refusal('NOT_FOUND', `${id} has handed in no change.`);
     let whole: Patch = first;
