@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib';
 import * as z from 'zod';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** How every line begins. */
 export const LINE_START = '{"crc":"';

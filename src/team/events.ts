@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { event } from './event';
 import { isolation, mergingEvents } from './merging/events';
+import { resultEvents } from './merging/result-events';
 import { MEASURES } from './spend';
 
 const text = z.string();
@@ -180,6 +181,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
 
   ...mergingEvents,
+  ...resultEvents,
 ]);
 
 /** One record of a journal: events that hold together or not at all. `at` is in ms since 1970; `by` made the call. */

@@ -14,7 +14,8 @@ import type {
   ToolCall,
 } from './events';
 import type { Isolation, Merge, Patch, ProjectCommands, Verdict } from './merging/events';
-import type { TeamResult, Worktree } from './merging/state';
+import type { TeamResult } from './merging/result';
+import type { Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
 import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 

@@ -87,6 +87,8 @@ export const target = z.object({
   template: z.string().optional(),
   /** Set by Muster's own rows and buttons. */
   proof: z.string().optional(),
+  /** The state of the team's change that a button or an open diff shows: its latest commit. */
+  change: z.string().optional(),
   /** A goal's number, from 1. */
   goal: z.int().optional(),
   /** The goal, name, model or message that the command would otherwise ask for. */

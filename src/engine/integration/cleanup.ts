@@ -2,7 +2,7 @@
 import { saveAsBranch, slug } from '../../git/refs';
 import { removeWorktree } from '../../git/worktree';
 import { notify } from '../../team/mailbox';
-import { workSaved, worktreeLeft } from '../../team/merging/notices';
+import { workSaved, worktreeLeft } from '../../team/merging/worktree-notices';
 import type { Worktree } from '../../team/merging/state';
 import { MUSTER, USER } from '../../team/names';
 import { messageOf } from '../../team/refusal';

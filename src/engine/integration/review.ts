@@ -10,7 +10,8 @@ import {
 } from '../../git/commits';
 import { branchNameFor, createBranch, forget, slug } from '../../git/refs';
 import type { Patch } from '../../team/merging/events';
-import { isBusy, isFailure, type TeamResult } from '../../team/merging/state';
+import type { TeamResult } from '../../team/merging/result';
+import { isBusy, isFailure } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
 import { openGoal, taskOf, type Task } from '../../team/state';

@@ -10,7 +10,7 @@ import { withPlan } from '../../git/writing';
 import { notify } from '../../team/mailbox';
 import type { Move } from '../../team/merging/events';
 import { collectWork, type Findings } from '../../team/merging/hand-in';
-import { cannotBeMerged, leftBehind } from '../../team/merging/notices';
+import { cannotBeMerged, leftBehind } from '../../team/merging/worktree-notices';
 import { awaitsCollection, taskInHand, type Worktree } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { known, tasksHeldBy, type Task } from '../../team/state';

@@ -1,13 +1,14 @@
 import type { Merge, MergingEvent } from '../merging/events';
-import { holderOf, isFailure, unapplied, type TeamResult, type Worktree } from '../merging/state';
+import type { ResultEvent } from '../merging/result-events';
+import { holderOf, isFailure, type Worktree } from '../merging/state';
 import { known, taskOf, type TeamState } from '../state';
+import { applyResultEvent, resultOf } from './result';
 
-const resultOf = (state: TeamState): TeamResult => known(state.result, 'a base');
 const worktreeOf = (state: TeamState, holder: string): Worktree => known(state.worktrees.get(holder), 'a worktree');
 const isInTurn = (state: TeamState, holder: string): boolean =>
   [...state.working].some(({ name }) => holderOf(state, name) === holder);
 
-export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
+export function applyMergingEvent(state: TeamState, event: MergingEvent | ResultEvent): void {
   switch (event.type) {
     case 'folder-shared':
       state.isolation = 'shared';
@@ -18,20 +19,6 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
       break;
     case 'recipe-answered':
       state.offeredCommands = undefined;
-      break;
-
-    case 'base-taken': {
-      const { head, base, merges, files } = event;
-      const { wasDiscarded } = state.result ?? {};
-      const tip = merges.at(-1)?.to ?? base;
-      state.result = { head, base, tip, merges: [...merges], files, isOutdated: false, wasDiscarded };
-      const { isDue, verdict } = state.finalCheck;
-      state.finalCheck = { isDue: isDue || merges.length > 0 || isFailure(verdict), failures: 0 };
-      break;
-    }
-    case 'base-outdated':
-    case 'base-confirmed':
-      resultOf(state).isOutdated = event.type === 'base-outdated';
       break;
 
     case 'worktree-added': {
@@ -89,20 +76,8 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent): void {
       break;
     }
 
-    case 'apply-started':
-      resultOf(state).applying = event.application;
-      break;
-    case 'apply-ended':
-      endApplying(resultOf(state), event.isDone, event.files);
-      break;
-    case 'result-discarded': {
-      const result = resultOf(state);
-      result.merges.length -= unapplied(result).length;
-      Object.assign(result, { tip: result.base, files: 0, wasDiscarded: true });
-      state.finalCheck = { isDue: false, failures: 0 };
-      state.edition++;
-      break;
-    }
+    default:
+      applyResultEvent(state, event);
   }
 }
 
@@ -114,12 +89,4 @@ function addMerges(state: TeamState, merges: Merge[], files: number): void {
     taskOf(state, merge.task).merges.push(merge);
   }
   Object.assign(result, { files, wasDiscarded: false });
-}
-
-function endApplying(result: TeamResult, isDone: boolean, files: number): void {
-  const { files: patch, lineEnds, base, isUndo } = known(result.applying, 'an apply');
-  result.applying = undefined;
-  if (!isDone) return;
-  const back = { files: { from: patch.to, to: patch.from }, lineEnds, base: result.base, isUndo: true };
-  Object.assign(result, { base, files, undo: isUndo ? undefined : back });
 }

@@ -1,4 +1,4 @@
-// What a journal stores of worktrees, the merge queue and the review. Commits and trees are given by their git ids.
+// What a journal stores of worktrees and the merge queue. Commits and trees are given by their git ids.
 import * as z from 'zod';
 import { event } from '../event';
 
@@ -7,10 +7,10 @@ const text = z.string();
 export const isolation = z.enum(['worktree', 'shared']);
 
 /** What turns one commit or tree into another. */
-const patch = z.object({ from: text, to: text });
+export const patch = z.object({ from: text, to: text });
 
 /** One task's commit in the team's result. */
-const merge = patch.extend({ task: text });
+export const merge = patch.extend({ task: text });
 
 const verdict = z.object({
   outcome: z.enum(['passed', 'flaky', 'unchecked', 'accepted', 'failed', 'conflict']),
@@ -30,24 +30,10 @@ const move = z.object({
   task: text.optional(),
 });
 
-const application = z.object({
-  /** From the user's files as they are to what they will be. */
-  files: patch,
-  lineEnds: z.array(z.object({ path: text, end: z.enum(['lf', 'crlf']) })),
-  /** The team's base afterwards. */
-  base: text,
-  isUndo: z.boolean(),
-});
-
 export const mergingEvents = [
   event('folder-shared', {}),
   event('recipe-offered', { recipe: projectCommands }),
   event('recipe-answered', {}),
-
-  /** `merges` are those that were not applied yet, made again on the new base. */
-  event('base-taken', { head: text.optional(), base: text, merges: z.array(merge), files: z.int() }),
-  event('base-outdated', {}),
-  event('base-confirmed', {}),
 
   event('worktree-added', { holder: text, folder: text, port: z.int(), from: text }),
   /** The setup starts, on the files of this tree. */
@@ -66,13 +52,8 @@ export const mergingEvents = [
   event('work-merged', { merges: z.array(merge), files: z.int() }),
   event('final-check-requested', {}),
   event('final-check-ended', { verdict }),
-
-  event('apply-started', { application }),
-  event('apply-ended', { isDone: z.boolean(), files: z.int() }),
-  event('result-discarded', {}),
 ] as const;
 
-export type Application = z.infer<typeof application>;
 export type Isolation = z.infer<typeof isolation>;
 export type Merge = z.infer<typeof merge>;
 export type MergingEvent = z.infer<(typeof mergingEvents)[number]>;

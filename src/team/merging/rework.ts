@@ -7,7 +7,7 @@ import { post } from '../mailbox';
 import { ANYONE, LEAD, MUSTER, USER } from '../names';
 import { isHosted, leadOf, type Message, type Task, type TeamState } from '../state';
 import type { Patch } from './events';
-import { reviewComment, type LineComment } from './notices';
+import { reviewComment, type LineComment } from './result-notices';
 
 /** Its owner, or else a lead that can take it on. */
 function ownerForRework(state: TeamState, task: Task): string {

@@ -1,26 +1,7 @@
-// Where a team's work is: in worktrees, in the queue, or in its result.
+// Where a team's work is: in worktrees or in the queue.
 import { nameKey } from '../names';
 import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../state';
-import type { Application, Merge, Move, Verdict } from './events';
-
-/** The team's one change: all that has been merged, from `base` to `tip`. */
-export interface TeamResult {
-  /** The user's own commit when the snapshot was taken. */
-  head?: string;
-  /** What the user's folder is known to hold: the snapshot, or what was last applied. */
-  base: string;
-  tip: string;
-  /** Since the snapshot, applied or not. */
-  merges: Merge[];
-  /** How many files differ between `base` and `tip`. */
-  files: number;
-  /** The team has been at rest since the snapshot, so the user may have gone on. */
-  isOutdated: boolean;
-  wasDiscarded?: boolean;
-  applying?: Application;
-  /** What undoes the last Apply. */
-  undo?: Application;
-}
+import type { Move, Verdict } from './events';
 
 export interface Worktree {
   /** A member of the roster, `muster` for the queue, or `user` for trying the result. */
@@ -86,7 +67,3 @@ export const isReadyForFinalCheck = (state: TeamState): boolean => wantsFinalChe
 
 /** Whether anything is under way: a turn, or Muster's own collecting, merging and checking. */
 export const isBusy = (state: TeamState): boolean => isWorking(state) || wantsFinalCheck(state);
-
-/** The merges that are not in the user's folder yet. */
-export const unapplied = ({ base, merges }: TeamResult): Merge[] =>
-  merges.slice(merges.findIndex(({ to }) => to === base) + 1);

@@ -52,7 +52,7 @@ export const PARSERS = {
   'journal lines': {
     longest: 2048 * KIB,
     samples: ['"seq":2,"batch":2,"commit":[¤]}\n¤'],
-    pieces: [...'{}[]",\0', '{"crc":"', '{"crc":"00000000",', '{"crc":"00000000","seq":9,"batch":9,', '"format":2'],
+    pieces: [...'{}[]",\0', '{"crc":"', '{"crc":"00000000",', '{"crc":"00000000","seq":9,"batch":9,', '"format":99'],
     async check(text, { workspace: { root } }) {
       const start = encodeLine({ format: 1 }) + encodeLine({ seq: 1, batch: 1, commit: 'first' });
       const signed = text.split('\n', 3).map(withCrc).join('\n');

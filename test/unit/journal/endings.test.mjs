@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { encodeLine } from '../../../src/journal/lines';
+import { encodeLine, FORMAT } from '../../../src/journal/lines';
 import { claim, contentOf, leasesIn, read, storedJournal, write } from './journals.mjs';
 
 const NEWLINE = 10;
@@ -121,10 +121,10 @@ test('a damaged journal is not owned, however often it is claimed', async () => 
 test('a newer format is refused and untouched, also by force', async () => {
   const { folder } = await sample(2);
   const file = join(folder, '000003.jsonl');
-  writeFileSync(file, `${encodeLine({ format: 2, previous: 'in another shape' })}anything`);
+  writeFileSync(file, `${encodeLine({ format: FORMAT + 1, previous: 'in another shape' })}anything`);
   const before = contentOf(folder);
 
-  expect(await claim(folder, { force: true })).toEqual({ kind: 'newer', file, format: 2, records: [] });
+  expect(await claim(folder, { force: true })).toEqual({ kind: 'newer', file, format: FORMAT + 1, records: [] });
   expect(contentOf(folder)).toEqual(before);
   expect(leasesIn(folder)).toEqual([]);
 });

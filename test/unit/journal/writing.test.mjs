@@ -4,13 +4,13 @@ import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { claim, newJournal, read, storedJournal, watchedDisk, write } from './journals.mjs';
 
-test('format 1 is a header and a line a record, each led by the CRC-32 of its rest', async () => {
+test('a segment is a header and a line a record, each led by the CRC-32 of its rest', async () => {
   const folder = await storedJournal([['a']], [['b', 'c']]);
   const line = (rest) => `{"crc":"${crc32(rest).toString(16).padStart(8, '0')}",${rest}\n`;
-  const first = line('"format":1}') + line('"seq":1,"batch":1,"commit":"a"}');
+  const first = line('"format":2}') + line('"seq":1,"batch":1,"commit":"a"}');
 
   expect(readFileSync(join(folder, '000002.jsonl'), 'utf8')).toBe(
-    line(`"format":1,"previous":{"segment":1,"length":${first.length}}}`) +
+    line(`"format":2,"previous":{"segment":1,"length":${first.length}}}`) +
       line('"seq":2,"batch":2,"commit":"b"}') +
       line('"seq":3,"batch":2,"commit":"c"}'),
   );

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { encodeLine } from '../../../src/journal/lines';
+import { encodeLine, FORMAT } from '../../../src/journal/lines';
 import { startRig } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
 import { contentOf, watchedDisk } from '../journal/journals.mjs';
@@ -95,7 +95,7 @@ test('bad teams are each shown with their fault, and hide no other', async () =>
   };
   const commit = { at: 0, by: 'lead', events: [{ type: 'turn-started', member: 'nobody' }] };
   plant('garbage', 'not a journal\n');
-  plant('newer', encodeLine({ format: 2 }));
+  plant('newer', encodeLine({ format: FORMAT + 1 }));
   plant('senseless', encodeLine({ format: 1 }) + encodeLine({ seq: 1, batch: 1, commit }));
   mkdirSync(join(rig.storage, 'unreadable', '000001.jsonl'), { recursive: true });
   mkdirSync(join(rig.storage, 'empty'));
