@@ -37,15 +37,23 @@ interface Options {
 }
 
 export class Git {
-  /** With `index`, that file stands in for the folder's own index. */
   constructor(
     readonly folder: string,
-    private readonly index?: string,
+    private readonly env: Record<string, string> = {},
   ) {}
+
+  withEnv(env: Record<string, string>): Git {
+    return new Git(this.folder, { ...this.env, ...env });
+  }
+
+  /** `file` stands in for the folder's own index. */
+  withIndex(file: string): Git {
+    return this.withEnv({ GIT_INDEX_FILE: file });
+  }
 
   async run(args: string[], { input = '', expect = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
     const child = spawn('git', [...CONFIG, '-C', this.folder, ...args], {
-      env: { ...commandEnvironment(), ...ENVIRONMENT, GIT_INDEX_FILE: this.index },
+      env: { ...commandEnvironment(), ...ENVIRONMENT, ...this.env },
       windowsHide: true,
     });
     // Git may end without reading. Its exit code then tells why.

@@ -70,7 +70,7 @@ export async function withSnapshot<T>(
   const scratch = await mkdtemp(join(tmpdir(), 'muster-index-'));
   try {
     const index = join(scratch, 'index');
-    const git = new Git(own.folder, index);
+    const git = own.withIndex(index);
     // The index's own time tells git which of its entries are too recent to trust.
     const original = resolve(own.folder, await own.line(['rev-parse', '--git-path', 'index']));
     await cp(original, index, { preserveTimestamps: true }).catch(ignoreMissing);
