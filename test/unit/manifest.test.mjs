@@ -20,7 +20,7 @@ test('the manifest declares the commands that the source names, and its menus us
 
 test('the manual explains every setting', () => {
   const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
-  const manual = read('docs/editor.md') + read('docs/review.md');
+  const manual = read('docs/editor.md') + read('docs/review.md') + read('docs/checks.md');
   expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 
