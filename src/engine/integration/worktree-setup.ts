@@ -1,22 +1,13 @@
 // Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { cp, stat } from 'node:fs/promises';
-import { join, posix } from 'node:path';
 import { snapshot } from '../../git/snapshot';
-import { addedSince, ignoredIn } from '../../git/untracked';
+import { addedSince } from '../../git/untracked';
 import { withPlan } from '../../git/writing';
 import type { ProjectCommands } from '../../team/merging/events';
-import { ignoreMissing } from '../../workspace/workspace';
+import { copyFiles } from './copied-files';
 import type { WorktreeSync } from './worktree-sync';
 import { dependenciesOf } from './dependencies';
 import type { RepositoryContext } from './repository-context';
-
-/** A copy that a member has edited stays until the user edits the original. */
-async function isOutdated(original: string, copy: string): Promise<boolean> {
-  const [source, target] = await Promise.all([stat(original), stat(copy).catch(ignoreMissing)]);
-  return !target || source.isDirectory() || source.ctimeMs > target.mtimeMs;
-}
 
 export class WorktreeSetup {
   /** What files were last copied for. */
@@ -29,12 +20,12 @@ export class WorktreeSetup {
 
   /** Gives the output of a setup that has just failed. With `insist`, that one runs again the next time. */
   async prepare(
-    { setup, copyFiles }: ProjectCommands,
+    { setup, copyFiles: patterns }: ProjectCommands,
     { insist = false, onSetup = (): void => undefined } = {},
   ): Promise<string | undefined> {
     const { context, sync } = this;
     const { worktree, git, workplace } = sync;
-    const copied = (await this.copy(copyFiles)).filter((path) => !worktree.excluded.includes(path));
+    const copied = (await this.copy(patterns)).filter((path) => !worktree.excluded.includes(path));
     if (copied.length > 0) await this.record(worktree.prepared, copied);
     if (!setup) return undefined;
     const digest = (await dependenciesOf(git))
@@ -78,25 +69,7 @@ export class WorktreeSetup {
     const { worktree } = this.sync;
     const purpose = JSON.stringify([worktree.from, context.state.result?.tip, patterns]);
     if (patterns.length === 0 || purpose === this.copiedFor) return [];
-    const { git, prefix } = await context.repository();
-    const wanted = patterns.map((pattern) =>
-      posix.join(prefix, pattern.trim().replaceAll('\\', '/')).replace(/\/$/, ''),
-    );
-    const ignored = await ignoredIn(git);
-    const { picomatch } = await import('../../workspace/libraries.lazy');
-    const fits = picomatch(wanted, { dot: true });
-    const paths = [
-      ...ignored.filter((path) => wanted.includes(path) || fits(path)),
-      ...wanted.filter(
-        (path) => ignored.some((folder) => path.startsWith(`${folder}/`)) && existsSync(join(git.folder, path)),
-      ),
-    ];
-    for (const path of paths)
-      await cp(join(git.folder, path), join(worktree.folder, path), {
-        recursive: true,
-        dereference: true,
-        filter: isOutdated,
-      });
+    const paths = await copyFiles(await context.repository(), worktree.folder, patterns);
     this.copiedFor = purpose;
     return paths;
   }
