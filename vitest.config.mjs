@@ -13,6 +13,18 @@ export default defineConfig({
       { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
       {
         test: {
+          name: 'tools',
+          env,
+          include: ['test/tools/**/*.test.mjs'],
+          // A file may install what it needs, and no two may do so at once.
+          fileParallelism: false,
+          sequence: { groupOrder: 3 },
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
+        },
+      },
+      {
+        test: {
           name: 'agents',
           include: ['test/agents/**/*.test.mjs'],
           globalSetup: 'test/support/agents/global-setup.mjs',

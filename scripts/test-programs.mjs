@@ -1,13 +1,15 @@
 // Installs the programs that the editor and agent tests run.
 import { ensureAgentClis } from './agent-clis.mjs';
-import { ensureMultiplexers } from './multiplexers.mjs';
+import { isMainOnly } from './main-suite.mjs';
+import { ensureMultiplexer, ensureMultiplexers } from './multiplexers.mjs';
 import { ensureChromium, ensureCodeServer, explain } from './prerequisites.mjs';
 
 try {
   ensureCodeServer();
   ensureChromium();
   ensureAgentClis();
-  ensureMultiplexers();
+  if (isMainOnly()) ensureMultiplexer('tmux');
+  else ensureMultiplexers();
 } catch (error) {
   explain(error);
 }

@@ -1,8 +1,11 @@
-// `npm test`: every check, quickest first. `npm test -- <arguments>` runs only vitest, with those arguments.
+// `npm test` runs the main suite and `npm run test:full` every test, each quickest first.
+// With `-- <arguments>`, either runs only vitest, with those arguments.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensurePackages, explain } from './prerequisites.mjs';
+import { MAIN_ONLY, MAIN_TESTS } from './main-suite.mjs';
+import { ensurePackages, explain, Missing } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
 const PROGRAMS = {
@@ -20,7 +23,15 @@ async function passes(name, ...args) {
   return status === 0;
 }
 
-async function everythingPasses() {
+/** Vitest takes a path as a filter, and would pass over one that matches nothing. */
+function ensureMainTests() {
+  const gone = MAIN_TESTS.find((path) => !existsSync(join(root, path)));
+  if (gone) throw new Missing(`${gone} does not exist: correct the list in scripts/main-suite.mjs.`);
+}
+
+async function suitePasses(isFull) {
+  process.env[MAIN_ONLY] = isFull ? '0' : '1';
+  const rest = isFull ? ['editor', 'agents', 'tools'].flatMap((name) => ['--project', name]) : MAIN_TESTS;
   // Beside the checks that need none of it, so that a machine which cannot have these programs still runs those.
   const installed = passes('install');
   return (
@@ -31,15 +42,17 @@ async function everythingPasses() {
     (await passes('vitest', 'run', '--project', 'unit', '--project', 'crash')) &&
     // A second try also puts the reason for a failure at the end of the output.
     ((await installed) || (await passes('install'))) &&
-    (await passes('vitest', 'run', '--project', 'editor', '--project', 'agents'))
+    (await passes('vitest', 'run', ...rest))
   );
 }
 
 try {
+  ensureMainTests();
   ensurePackages();
 } catch (error) {
   explain(error);
 }
-const chosen = process.argv.slice(2);
-const passed = await (chosen.length > 0 ? passes('vitest', 'run', ...chosen) : everythingPasses());
+const isFull = process.argv[2] === '--full';
+const chosen = process.argv.slice(isFull ? 3 : 2);
+const passed = await (chosen.length > 0 ? passes('vitest', 'run', ...chosen) : suitePasses(isFull));
 process.exitCode = passed ? 0 : 1;

@@ -44,7 +44,7 @@ test('Problems follows the files of the workspace and of the home folder', async
     '.pi/teams.yaml': 'good: [plain]\nbad: [nobody]\n',
   });
   // The editor looks every five seconds for a watched folder that does not exist yet.
-  await expect.poll(() => problems(editor), { timeout: 30_000 }).toEqual(['own.md:3', 'pair.yaml:3', 'teams.yaml:2']);
+  await expect.poll(() => problems(editor)).toEqual(['own.md:3', 'pair.yaml:3', 'teams.yaml:2']);
   await editor.command('workbench.actions.view.problems');
   await editor.page.getByText('the brackets of tools do not match').waitFor();
   await writeFile(join(home, '.pi/teams.yaml'), 'good: [plain]\n');
@@ -52,7 +52,7 @@ test('Problems follows the files of the workspace and of the home folder', async
 
   await removeOwn();
   await rm(join(editor.folder, '.muster'), { recursive: true });
-  await expect.poll(() => problems(editor), { timeout: 30_000 }).toEqual([]);
+  await expect.poll(() => problems(editor)).toEqual([]);
 });
 
 test('a spawned role keeps its limits, and shows what is not applied', async () => {

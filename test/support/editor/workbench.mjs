@@ -7,13 +7,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const plain = (text) => text.replaceAll('\u00a0', ' ');
 const button = (parent, name) => parent.getByRole('button', { name, exact: true });
 
-/** Repeats an `attempt` that a moving window can spoil. It is given the time to allow each try. */
-async function persist(attempt, tries = 10) {
+/** Repeats an `attempt` that a moving window can spoil. It is given the time to allow, which grows for a busy machine. */
+async function persist(attempt, tries = 10, timeout = 4000) {
   try {
-    await attempt(4000);
+    await attempt(timeout);
   } catch (error) {
     if (tries === 1) throw error;
-    await persist(attempt, tries - 1);
+    await persist(attempt, tries - 1, timeout + 1500);
   }
 }
 

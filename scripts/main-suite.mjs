@@ -1,0 +1,18 @@
+// What `npm test` runs beside the unit and crash tests. Every other editor, agent or tools test is in `npm run test:full`.
+// These must fit, with the rest of `npm test` and all that it installs, in ten minutes on two cores.
+
+export const MAIN_TESTS = [
+  'test/editor/whole-goal.test.mjs',
+  'test/editor/review.test.mjs',
+  'test/editor/checks.test.mjs',
+  'test/editor/chat.test.mjs',
+  'test/agents/pi.test.mjs',
+];
+
+/** The packages of the agent CLIs that those tests run. */
+export const MAIN_CLIS = ['@earendil-works/pi-coding-agent'];
+
+/** Set by `npm test` for its children, which then install only what the tests above need. */
+export const MAIN_ONLY = 'MUSTER_MAIN_SUITE';
+
+export const isMainOnly = () => process.env[MAIN_ONLY] === '1';
