@@ -1,5 +1,5 @@
 // The baselines: what the disk and Node can do with no Muster in between.
-import { open, readdir, readFile } from 'node:fs/promises';
+import { open, readdir, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 
 export async function openBareFile(path) {
@@ -26,6 +26,17 @@ export async function openBareFile(path) {
   }
 
   return { appendAndSync, groupCommit, close: () => file.close() };
+}
+
+/** Writes each of `contents`, a map from paths to bytes, beside its place and syncs it. Then it renames them all. */
+export async function replaceFiles(contents) {
+  for (const [path, bytes] of contents) {
+    const file = await open(`${path}.new`, 'wx');
+    await file.writeFile(bytes);
+    await file.sync();
+    await file.close();
+  }
+  for (const path of contents.keys()) await rename(`${path}.new`, path);
 }
 
 /** The segments of the one team in `storage`, oldest first. */

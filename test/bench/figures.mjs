@@ -17,6 +17,9 @@ export const TARGETS = {
   memory: { atMost: 1.5 },
   makespan: { atMost: 1.1 },
   overhead: { atMost: 0 },
+  task: { atMost: 5 },
+  apply: { atMost: 3 },
+  'apply-memory': { atMost: 0.5 },
   prompt: { atMost: 12 },
   activation: { atMost: 600 },
   'editor-send': { atMost: 1.5 },
@@ -81,6 +84,24 @@ async function makespan({ run, sizes: { tasks } }) {
   };
 }
 
+async function task({ run, repository }) {
+  const times = await run('measureTask', { root: await repository() });
+  const { value, detail } = ratio(times.task, times.status, `ms, with ${times.calls} git calls`);
+  return { task: { value, detail: `${detail}; ${rounded(times.withCheckout / 1000)} s with a first checkout` } };
+}
+
+async function apply({ run, repository, sizes: { files, changed } }) {
+  const times = await run('measureApply', { root: await repository(), files, changed });
+  return { apply: ratio(times.apply, times.bare, `ms for ${changed} files`) };
+}
+
+async function applyMemory({ run, scratch, sizes: { megabytes } }) {
+  const root = join(scratch, 'large-file');
+  await run('writeLargeFileRepository', { root, megabytes });
+  const { growth, bytes } = await run('measureLargeApply', { root });
+  return { 'apply-memory': ratio(growth / 1e6, bytes / 1e6, 'MB') };
+}
+
 async function prompt({ run }) {
   const { text, tools } = await run('measurePrompt');
   return { prompt: { value: (text + tools) / 1000, detail: `${text} bytes of text, ${tools} of tools` } };
@@ -95,4 +116,15 @@ async function activation({ scratch }) {
 }
 
 /** Each takes the laboratory, and gives `{ value, detail }` for the figures that come of one measurement. */
-export const PARTS = { send, throughput, wake, reopen, makespan, prompt, activation };
+export const PARTS = {
+  send,
+  throughput,
+  wake,
+  reopen,
+  makespan,
+  task,
+  apply,
+  'apply-memory': applyMemory,
+  prompt,
+  activation,
+};

@@ -9,7 +9,7 @@ import { root } from '../../scripts/project.mjs';
 import { segmentsIn } from './bare.mjs';
 
 const WRITERS = { mail: 'writeMailHistory', work: 'writeWorkHistory' };
-const SIZES = { events: 100_000, tasks: 100 };
+const SIZES = { events: 100_000, tasks: 100, files: 100_000, changed: 1000, megabytes: 300 };
 
 /**
  * Its files last as long as this process. They are in out/, because the system's temporary folder can be in memory,
@@ -21,7 +21,7 @@ export async function openLaboratory(scale) {
   process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   const bundle = join(scratch, 'child.cjs');
   await bundleForHost(join(root, 'test/bench/child.mjs'), bundle, SHIPPED);
-  const sizes = { events: Math.ceil(SIZES.events * scale), tasks: Math.ceil(SIZES.tasks * scale) };
+  const sizes = Object.fromEntries(Object.entries(SIZES).map(([name, size]) => [name, Math.ceil(size * scale)]));
   const written = new Set();
 
   async function run(step, input) {
@@ -37,6 +37,14 @@ export async function openLaboratory(scale) {
     return storage;
   }
 
+  /** A repository of many files. A step must leave its files as they were. */
+  async function repository() {
+    const folder = join(scratch, 'repository');
+    if (!written.has(folder)) await run('writeRepository', { root: folder, files: sizes.files });
+    written.add(folder);
+    return folder;
+  }
+
   /** For a step that adds mail. The copy is synced, so that the system does not write it out during the step. */
   async function runOnCopy(step) {
     const storage = join(scratch, 'copy');
@@ -48,5 +56,5 @@ export async function openLaboratory(scale) {
     return run(step, { storage }).finally(() => rm(storage, { recursive: true }));
   }
 
-  return { scratch, sizes, run, history, runOnCopy };
+  return { scratch, sizes, run, history, repository, runOnCopy };
 }

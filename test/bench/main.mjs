@@ -15,7 +15,8 @@ const USAGE = `npm run bench -- [--json FILE] [--scale N] ${Object.keys(ALL_PART
 The words choose what is measured. The default is all but editor, which needs code-server and Chromium.
 
   --json FILE   Writes a list of { name, value, target, met }
-  --scale N     Multiplies the stored messages, the events and the tasks. The default is 1`;
+  --scale N     Multiplies the stored messages, the events, the tasks, the files and the large file's size.
+                The default is 1`;
 
 function readOptions() {
   const options = { json: { type: 'string' }, scale: { type: 'string', default: '1' } };
@@ -43,8 +44,10 @@ function judge(name, { value, detail }) {
 const { json, scale, parts } = readOptions();
 process.on('SIGINT', () => process.exit(130));
 const laboratory = await openLaboratory(scale);
-const { events, tasks } = laboratory.sizes;
-console.log(`${events} events and ${tasks} tasks. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+const { events, tasks, files } = laboratory.sizes;
+console.log(
+  `${events} events, ${tasks} tasks and ${files} files. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`,
+);
 const figures = [];
 for (const part of parts)
   for (const [name, figure] of Object.entries(await ALL_PARTS[part](laboratory))) figures.push(judge(name, figure));

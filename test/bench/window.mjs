@@ -15,10 +15,10 @@ export const nameIn = ({ messages }) => /^Your name is (.*)\.$/m.exec(messages[0
  * Gives what `use(engine)` gives, and fails if the engine logged a fault. `answer` gets each request as the model port
  * does: the tests' scripts read and keep whole conversations, which would cost more than what is measured.
  */
-export async function inWindow({ scratch, storage, answer = () => 'Done.', model, settings }, use) {
+export async function inWindow({ scratch, root, storage, answer = () => 'Done.', model, settings }, use) {
   const folder = await mkdtemp(join(scratch, 'window-'));
-  const places = { root: join(folder, 'project'), storage: storage ?? join(folder, 'teams') };
-  await mkdir(places.root);
+  const places = { root: root ?? join(folder, 'project'), storage: storage ?? join(folder, 'teams') };
+  await mkdir(places.root, { recursive: true });
   const info = modelInfo('test/scripted', model);
   async function* stream(request) {
     yield* partsOf(await answer(request));
