@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { chmod, chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { retryWhileHeld } from './held-files';
 import { ignoreMissing } from './workspace';
 
 /**
@@ -18,7 +19,7 @@ export async function replaceFile(file: string, bytes: Uint8Array): Promise<void
       await chown(draft, before.uid, before.gid).catch(() => undefined);
       await chmod(draft, before.mode);
     }
-    await rename(draft, file);
+    await retryWhileHeld(() => rename(draft, file));
   } catch (error) {
     await rm(draft, { force: true });
     throw error;

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { retryWhileHeldSync } from '../../workspace/held-files';
 import { readIfThere } from './read-if-there';
 
 const MAIL = 'claude-mail';
@@ -13,7 +14,7 @@ const WAITER = 'claude-waiter';
 function put(folder: string, name: string, content: string): void {
   const draft = join(folder, `${name}.${process.pid}`);
   writeFileSync(draft, content, { mode: 0o600 });
-  renameSync(draft, join(folder, name));
+  retryWhileHeldSync(() => renameSync(draft, join(folder, name)));
 }
 
 /** Gives the delivery's id. It replaces any earlier one. */
@@ -71,7 +72,7 @@ export function awaitMail(folder: string, isWanted: () => boolean): Promise<stri
         return;
       }
       try {
-        renameSync(join(folder, MAIL), taken);
+        retryWhileHeldSync(() => renameSync(join(folder, MAIL), taken));
       } catch {
         return;
       }

@@ -1,0 +1,35 @@
+// Windows refuses to rename or remove a file while a virus scanner or a reader has it open, which is seldom for long.
+import { setTimeout } from 'node:timers/promises';
+
+const HELD = new Set<unknown>(['EPERM', 'EACCES', 'EBUSY']);
+/** The waits between attempts, in ms. */
+const WAITS = [10, 20, 50, 100, 200, 400, 800, 1600];
+
+const isHeld = (error: unknown, platform: NodeJS.Platform): boolean =>
+  platform === 'win32' && error instanceof Error && 'code' in error && HELD.has(error.code);
+
+/** Repeats all of `attempt`, so whatever it checks before it renames is checked again. */
+export async function retryWhileHeld<T>(attempt: () => T | Promise<T>, platform = process.platform): Promise<T> {
+  for (const wait of WAITS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isHeld(error, platform)) throw error;
+    }
+    await setTimeout(wait);
+  }
+  return attempt();
+}
+
+/** Blocks the thread while it waits. */
+export function retryWhileHeldSync<T>(attempt: () => T, platform = process.platform): T {
+  for (const wait of WAITS) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isHeld(error, platform)) throw error;
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+  }
+  return attempt();
+}
