@@ -1,0 +1,256 @@
+// Preparing a write beside a work tree. All that needs space or git happens here, and changes none of its files.
+import type { BigIntStats } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Patch } from '../team/merging/events';
+import type { Git } from './git';
+import { convertLineEnds, lineEndOf, type LineEnd } from './own-line-ends';
+import { accessOf, copy, haveSameBytes, keepOriginal, seal, syncFolderAt, type Access } from './staged-files';
+import {
+  changedEntries,
+  checkOut,
+  indexOf,
+  isAttributesFile,
+  isExecutable,
+  isRegular,
+  isSubmodule,
+  sidesOf,
+  type EntryChange,
+  type TreeEntry,
+} from './tree-entries';
+import {
+  fileAt,
+  filesUnder,
+  find,
+  forEachConcurrently,
+  forEachYielding,
+  locate,
+  makeParents,
+  rawPathsOf,
+  readable,
+  stampOf,
+  statOf,
+  type RawPath,
+} from './work-tree';
+import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry } from './write-manifest';
+
+/** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
+export interface Write extends Patch {
+  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
+  folder: string;
+  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
+  displace?: boolean;
+  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
+  undoes?: string;
+}
+
+/** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
+export class FilesInTheWay extends Error {
+  constructor(readonly paths: string[]) {
+    super(`These files would be overwritten: ${paths.join(', ')}.`);
+  }
+}
+
+/** Files no longer hold what `from` says. */
+export class FilesEdited extends Error {
+  constructor(readonly paths: string[]) {
+    super(`These files were edited just now: ${paths.join(', ')}.`);
+  }
+}
+
+/** If it rejects, the folder is gone. */
+export async function stageWrite(git: Git, write: Write): Promise<void> {
+  const { folder } = write;
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
+  await remove();
+  try {
+    await mkdir(dirname(folder), { recursive: true });
+    await mkdir(folder, { mode: 0o700 });
+    await Promise.all([newFiles(folder), oldFiles(folder), join(folder, SCRATCH)].map((one) => mkdir(one)));
+    await new Staging(git, write, await changedEntries(git, write, { renames: true })).run();
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+}
+
+const SCRATCH = 'scratch';
+
+const blobOf = ({ mode, id }: TreeEntry): string => `${mode} ${id}`;
+const pathsOf = (entries: TreeEntry[]): RawPath[] => entries.map(({ path }) => path);
+const filesOf = (entries: TreeEntry[]): TreeEntry[] => entries.filter((entry) => !isSubmodule(entry));
+
+class Staging {
+  private readonly root: string;
+  private readonly scratch: string;
+  private readonly outgoing: TreeEntry[];
+  private readonly incoming: TreeEntry[];
+  /** The files that the write removes or replaces, as they were when it first looked. */
+  private readonly displaced = new Map<RawPath, BigIntStats>();
+  /** The incoming files that are copies of originals. */
+  private readonly restored = new Map<RawPath, Access>();
+
+  constructor(
+    private readonly git: Git,
+    private readonly write: Write,
+    private readonly changes: EntryChange[],
+  ) {
+    this.root = git.folder;
+    this.scratch = join(write.folder, SCRATCH);
+    this.outgoing = filesOf(sidesOf(changes, 'before'));
+    this.incoming = filesOf(sidesOf(changes, 'after'));
+  }
+
+  async run(): Promise<void> {
+    const { folder, undoes } = this.write;
+    await this.findDisplaced();
+    if (undoes !== undefined) await this.restoreOriginals(undoes);
+    await this.checkOutIncoming();
+    await this.compareWithOutgoing();
+    await this.sealIncoming();
+    const entries = await this.keepOriginals();
+    await rm(this.scratch, { recursive: true });
+    const submodules = (side: keyof EntryChange): RawPath[] => pathsOf(sidesOf(this.changes, side).filter(isSubmodule));
+    const [before, after] = [submodules('before'), submodules('after')];
+    await syncFolderAt(folder, 'old');
+    await saveManifest(folder, {
+      entries,
+      submodules: { added: after, removed: before.filter((path) => !after.includes(path)) },
+    });
+    await syncFolderAt(dirname(folder), '.');
+  }
+
+  /** An outgoing file may be absent, as in a sparse checkout. */
+  private async findDisplaced(): Promise<void> {
+    const { root, displaced } = this;
+    const note = (path: RawPath): void => {
+      const stats = fileAt(root, path);
+      if (stats) displaced.set(path, stats);
+    };
+    await forEachYielding(pathsOf(this.outgoing), note);
+
+    // Where case does not count, a file that is renamed to another case is found under both names.
+    const identityOf = (path: RawPath): string =>
+      `${readable(path).toLowerCase()} ${stampOf(fileAt(root, path)) ?? ''}`;
+    const obstacles = new Set<RawPath>();
+    await forEachYielding(pathsOf(this.incoming), (path) => {
+      if (displaced.has(path)) return;
+      for (const other of obstaclesTo(root, path)) if (!displaced.has(other)) obstacles.add(other);
+    });
+    if (obstacles.size === 0) return;
+    const known = new Set([...displaced.keys()].map(identityOf));
+    const inTheWay = [...obstacles].filter((path) => !known.has(identityOf(path)));
+    if (inTheWay.length > 0 && !this.write.displace) throw new FilesInTheWay(inTheWay.map(readable));
+    await forEachYielding(inTheWay, note);
+  }
+
+  /** They are copied, so that each has a new time, by which build tools see that it has changed. */
+  private async restoreOriginals(earlier: string): Promise<void> {
+    const entries = new Map((await readManifest(earlier))?.entries.map((entry) => [entry.path, entry]));
+    await forEachConcurrently(this.incoming, async (wanted) => {
+      const { path } = wanted;
+      const { kept, after } = entries.get(path) ?? {};
+      if (kept?.blob !== blobOf(wanted) || after !== stampOf(this.displaced.get(path))) return;
+      const stats = statOf(keptFile(earlier, kept.name));
+      if (!stats || stampOf(stats) !== kept.stamp) return;
+      makeParents(newFiles(this.write.folder), path);
+      await copy(keptFile(earlier, kept.name), this.staged(path));
+      this.restored.set(path, accessOf(stats));
+    });
+  }
+
+  private async checkOutIncoming(): Promise<void> {
+    const { git, write } = this;
+    const [index, target] = [join(this.scratch, 'new-index'), newFiles(write.folder)];
+    const paths = pathsOf(this.incoming).filter((path) => !this.restored.has(path));
+    if (![...this.outgoing, ...this.incoming].some(isAttributesFile))
+      return checkOut(await indexOf(git, index, this.incoming), paths, target);
+    // Git prefers the work tree's attributes to those in the index, so it must not see the old ones.
+    await git.withIndex(index).run(['read-tree', write.to]);
+    await checkOut(git.withIndex(index).withEnv({ GIT_WORK_TREE: target }), paths, target);
+  }
+
+  /**
+   * Makes sure that the files hold `from`, and gives each staged file the line ends of the one that it replaces, unless
+   * the change itself converts them. Where either is in doubt, what git would write for the old file decides.
+   */
+  private async compareWithOutgoing(): Promise<void> {
+    const { root, scratch } = this;
+    const present = this.outgoing.filter(({ path }) => this.displaced.has(path));
+    if (present.length === 0) return;
+    const git = await indexOf(this.git, join(scratch, 'old-index'), present);
+    const [{ output }, converted] = await Promise.all([git.run(['ls-files', '-z', '-m']), this.findConverted()]);
+    const differing = rawPathsOf(output);
+    const written = join(scratch, 'files');
+    await checkOut(git, [...new Set([...differing, ...converted.map(({ oldPath }) => oldPath)])], written);
+
+    const edited: string[] = [];
+    for (const path of differing)
+      if (!(await haveSameBytes(locate(root, path), locate(written, path)))) edited.push(readable(path));
+    if (edited.length > 0) throw new FilesEdited(edited);
+    await forEachYielding(converted, ({ oldPath, path, end }) => {
+      if ((lineEndOf(locate(written, oldPath)) ?? end) !== end) convertLineEnds(this.staged(path), end);
+    });
+  }
+
+  private async findConverted(): Promise<{ oldPath: RawPath; path: RawPath; end: LineEnd }[]> {
+    const converted: { oldPath: RawPath; path: RawPath; end: LineEnd }[] = [];
+    await forEachYielding(this.changes, ({ before, after }) => {
+      if (!before || !after || !this.displaced.has(before.path) || this.restored.has(after.path)) return;
+      const end = lineEndOf(locate(this.root, before.path));
+      if (end && (lineEndOf(this.staged(after.path)) ?? end) !== end)
+        converted.push({ oldPath: before.path, path: after.path, end });
+    });
+    return converted;
+  }
+
+  private sealIncoming(): Promise<void> {
+    return forEachConcurrently(this.changes, async ({ before, after }) => {
+      if (!after || isSubmodule(after)) return;
+      const old = before && isRegular(before) ? this.displaced.get(before.path) : undefined;
+      const inherited = old?.isFile() && accessOf(old, before?.mode === after.mode ? undefined : isExecutable(after));
+      await seal(this.staged(after.path), this.restored.get(after.path) ?? (inherited || undefined));
+    });
+  }
+
+  private async keepOriginals(): Promise<Entry[]> {
+    const blobs = new Map(this.outgoing.map((entry) => [entry.path, blobOf(entry)]));
+    const entries = new Map<RawPath, Entry>();
+    await forEachYielding(this.displaced, async ([path, stats]) => {
+      // Numbered, since one may be a file and another a folder of the same name, and paths have a limit.
+      const name = String(entries.size);
+      const target = keptFile(this.write.folder, name);
+      await keepOriginal(locate(this.root, path), stats, target);
+      const kept = { name, stamp: requireStamp(target, path), blob: blobs.get(path) };
+      entries.set(path, { path, before: stampOf(stats), kept });
+    });
+    await forEachYielding(pathsOf(this.incoming), (path) =>
+      entries.set(path, { path, ...entries.get(path), after: requireStamp(this.staged(path), path) }),
+    );
+    return [...entries.values()];
+  }
+
+  private staged(path: RawPath): Buffer {
+    return locate(newFiles(this.write.folder), path);
+  }
+}
+
+function obstaclesTo(root: string, path: RawPath): RawPath[] {
+  const found = find(root, path);
+  switch (found.kind) {
+    case 'nothing':
+      return [];
+    case 'file':
+      return [path];
+    case 'folder':
+      return filesUnder(root, path);
+    case 'blocked':
+      return [found.parent];
+  }
+}
+
+function requireStamp(file: Buffer, path: RawPath): string {
+  const stamp = stampOf(statOf(file));
+  if (stamp === undefined) throw new Error(`${readable(path)} could not be staged.`);
+  return stamp;
+}

@@ -1,0 +1,104 @@
+// The files under a folder, by the names that git gives them. Nothing here goes through a symbolic link.
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, type BigIntStats } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+
+/** A path from the top of a work tree, with one character for each byte, because it need not be UTF-8. */
+export type RawPath = string;
+
+export const rawPathsOf = (output: Buffer): RawPath[] => output.toString('latin1').split('\0').slice(0, -1);
+export const asInput = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\0`).join(''), 'latin1');
+export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+export const locate = (root: string, path: RawPath): Buffer =>
+  Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
+
+/** Outermost first. */
+export const parentsOf = (path: RawPath): RawPath[] =>
+  [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+export const statOf = (file: Buffer | string): BigIntStats | undefined =>
+  lstatSync(file, { bigint: true, throwIfNoEntry: false });
+
+/** Changes when a file is edited or replaced, and not when it is renamed or linked. */
+export const stampOf = (stats: BigIntStats | undefined): string | undefined =>
+  stats && [stats.ino, stats.size, stats.mtimeNs, stats.mode].join(':');
+
+export type Found =
+  | { kind: 'nothing' | 'folder' }
+  /** A link counts as a file. */
+  | { kind: 'file'; stats: BigIntStats }
+  /** One of the path's parents is a file or a link. */
+  | { kind: 'blocked'; parent: RawPath };
+
+export function find(root: string, path: RawPath): Found {
+  for (const parent of parentsOf(path)) {
+    const stats = statOf(locate(root, parent));
+    if (!stats) return { kind: 'nothing' };
+    if (!stats.isDirectory()) return { kind: 'blocked', parent };
+  }
+  const stats = statOf(locate(root, path));
+  if (!stats) return { kind: 'nothing' };
+  return stats.isDirectory() ? { kind: 'folder' } : { kind: 'file', stats };
+}
+
+export function fileAt(root: string, path: RawPath): BigIntStats | undefined {
+  const found = find(root, path);
+  return found.kind === 'file' ? found.stats : undefined;
+}
+
+const childrenOf = (root: string, folder: RawPath): RawPath[] =>
+  readdirSync(locate(root, folder), 'latin1').map((name) => `${folder}/${name}`);
+
+export const filesUnder = (root: string, folder: RawPath): RawPath[] =>
+  childrenOf(root, folder).flatMap((path) =>
+    statOf(locate(root, path))?.isDirectory() ? filesUnder(root, path) : path,
+  );
+
+/** Throws at a file. */
+export function removeEmptyTree(root: string, folder: RawPath): void {
+  for (const path of childrenOf(root, folder))
+    if (statOf(locate(root, path))?.isDirectory()) removeEmptyTree(root, path);
+  rmdirSync(locate(root, folder));
+}
+
+/** For a path at which `find` has found nothing. */
+export function makeParents(root: string, path: RawPath): void {
+  const parent = parentsOf(path).at(-1);
+  if (parent !== undefined) mkdirSync(locate(root, parent), { recursive: true });
+}
+
+/** Removes the folder at `path` and then its parents, as far as they are empty. */
+export function pruneFolders(root: string, path: RawPath): void {
+  for (const folder of [...parentsOf(path), path].reverse()) {
+    if (find(root, folder).kind !== 'folder') continue;
+    try {
+      rmdirSync(locate(root, folder));
+    } catch {
+      return;
+    }
+  }
+}
+
+const SLICE_MS = 10;
+
+/** Blocking calls are several times faster for many small files, so long as other work gets its turn between them. */
+export async function forEachYielding<T>(items: Iterable<T>, step: (item: T) => unknown): Promise<void> {
+  let since = performance.now();
+  for (const item of items) {
+    await step(item);
+    if (performance.now() - since < SLICE_MS) continue;
+    await setImmediate();
+    since = performance.now();
+  }
+}
+
+const AT_ONCE = 16;
+
+/** For steps that wait for the disk. If one fails, this rejects only when none is running any more. */
+export async function forEachConcurrently<T>(items: T[], step: (item: T) => Promise<unknown>): Promise<void> {
+  const waiting = items.values();
+  const work = async (): Promise<void> => {
+    for (const item of waiting) await step(item);
+  };
+  for (const ending of await Promise.allSettled(Array.from({ length: AT_ONCE }, work)))
+    if (ending.status === 'rejected') throw ending.reason;
+}
