@@ -20,12 +20,14 @@ export const commit = (git: Git, content: string, parent: string | undefined, me
 
 /**
  * Applies `patch` to `onto` by a three-way merge. Where there are `conflicts`, the tree holds markers.
+ * With `directoryRenames`, a file that one side adds to a folder follows if the other side renames that folder.
  * Git 2.38 cannot be told the merge base, so it is given three commits that have no other.
  */
 export async function carry(
   git: Git,
   { from, to }: Patch,
   onto: string,
+  { directoryRenames = true } = {},
 ): Promise<{ tree: string; conflicts: string[] }> {
   const trees = await git.line(['rev-parse', ...[from, to, onto].map((one) => `${one}^{tree}`)]);
   const [before, after = '', target = ''] = trees.split('\n');
@@ -34,8 +36,9 @@ export async function carry(
 
   const base = await commit(git, from, undefined, 'base');
   const sides = await Promise.all([commit(git, onto, base, 'ours'), commit(git, to, base, 'theirs')]);
+  const config = ['-c', `merge.directoryRenames=${String(directoryRenames)}`];
   const { code, output } = await git.run(
-    ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
+    [...config, 'merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
     {
       expect: [1],
     },
