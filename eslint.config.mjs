@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 /** A folder of `src` imports only from layers before its own. */
 const layers = [
-  ['team', 'journal', 'models', 'workspace', 'view-messages'],
+  ['team', 'journal', 'models', 'workspace', 'test-results', 'view-messages'],
   ['git', 'permissions', 'roles'],
   ['engine'],
   ['tools'],
