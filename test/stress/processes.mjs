@@ -8,8 +8,11 @@ import { createInterface } from 'node:readline';
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
 
-export function startProgram(bundle, options, { flags = [], env } = {}) {
-  const child = spawn(process.execPath, [...flags, bundle, JSON.stringify(options)], {
+/** `under` is a command that runs Node in its own place. A `detached` program leads a process group. */
+export function startProgram(bundle, options, { flags = [], env, under = [], detached } = {}) {
+  const [program, ...args] = [...under, process.execPath, ...flags, bundle, JSON.stringify(options)];
+  const child = spawn(program, args, {
+    detached,
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ...env },
   });

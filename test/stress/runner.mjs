@@ -4,14 +4,20 @@ import { join } from 'node:path';
 import { bundleForHost } from '../../scripts/build.mjs';
 import { startProgram } from './processes.mjs';
 import { removing } from './removals.mjs';
+import { findMountingCommand } from './repositories/disk.mjs';
 
-const PROGRAMS = { worker: 'worker.mjs', host: 'kills/host.mjs', contender: 'contention/contender.mjs' };
+const PROGRAMS = {
+  worker: 'worker.mjs',
+  host: 'kills/host.mjs',
+  contender: 'contention/contender.mjs',
+  repositoryHost: 'repositories/host.mjs',
+};
 const HEAP_MB = 512;
 const CASE_SECONDS = 300;
 
 /**
  * `seeds` is the size of the full run, for a part that does not list its own cases. A full run that has not met each of
- * `meets` fails, because it would have shown less than it claims.
+ * `meets` fails, because it would have shown less than it claims. A part that `mounts` a disk is told whether it can.
  */
 export const PARTS = {
   kills: { seeds: 50, meets: ['kills before the goal was met', 'torn tails', 'commands cut off'] },
@@ -22,6 +28,21 @@ export const PARTS = {
   simulations: {
     seeds: 10_000,
     meets: ['finished', 'waiting for the user', 'kills', 'power cuts', 'takeovers', 'disk failures', 'model failures'],
+  },
+  repositories: {
+    seeds: 1000,
+    mounts: true,
+    meets: [
+      'kills in git',
+      'kills while writing in Apply',
+      'kills while writing in Undo',
+      'kills while writing in worktrees',
+      'half-written folders recovered',
+      "user's moves inside a step",
+      'destroyed worktrees',
+      'passed tasks checked in a clone',
+      'saved branches',
+    ],
   },
   parsers: { meets: ['floods', 'random inputs'] },
   limits: { meets: ['accepted', 'refused'] },
@@ -47,12 +68,22 @@ export async function bundlePrograms(folder, removal) {
 
 /** Runs the seeds from `first` to `last`, each `step` after the one before. Gives the figures, or throws a `CaseFailure`. */
 export async function runPart(part, { programs, folder, first = 1, last = PARTS[part].seeds, step = 1, jobs = 1 }) {
+  const under = PARTS[part].mounts ? findMountingCommand() : undefined;
+  const canMount = under !== undefined;
   const workers = Array.from({ length: jobs }, (_, job) =>
     startProgram(
       programs.worker,
-      { part, first: first + job * step, last, step: step * jobs, programs, scratch: join(folder, randomUUID()) },
+      {
+        part,
+        first: first + job * step,
+        last,
+        step: step * jobs,
+        programs,
+        canMount,
+        scratch: join(folder, randomUUID()),
+      },
       // With one thread, reads end in the order in which they began, so a simulation's seed repeats it.
-      { flags: [`--max-old-space-size=${HEAP_MB}`], env: { UV_THREADPOOL_SIZE: '1' } },
+      { flags: [`--max-old-space-size=${HEAP_MB}`], env: { UV_THREADPOOL_SIZE: '1' }, under },
     ),
   );
   try {

@@ -8,6 +8,7 @@ import * as parsers from './input/fuzzing.mjs';
 import * as kills from './kills/index.mjs';
 import { givenOptions, say } from './processes.mjs';
 import { seeded } from './random.mjs';
+import * as repositories from './repositories/index.mjs';
 import * as simulations from './simulation/index.mjs';
 import * as corruption from './storage/corruption.mjs';
 import * as cuts from './storage/cuts.mjs';
@@ -17,9 +18,19 @@ import * as diskFaults from './storage/disk-faults.mjs';
  * A part has a `run` that makes up a case from any seed, or else `listCases`, which gives all that there are, as such
  * functions. A case throws if it fails, and adds what it met to the part's figures with `count`.
  */
-const PARTS = { kills, cuts, corruption, 'disk-faults': diskFaults, contention, simulations, parsers, limits };
+const PARTS = {
+  kills,
+  cuts,
+  corruption,
+  'disk-faults': diskFaults,
+  contention,
+  simulations,
+  repositories,
+  parsers,
+  limits,
+};
 
-const { part, first, last, step, scratch, programs } = givenOptions();
+const { part, first, last, step, scratch, programs, canMount } = givenOptions();
 const figures = {};
 
 function count(met) {
@@ -38,7 +49,7 @@ async function main() {
   const cases = await listCases?.({ random: seeded(0), folders: freshFolders() });
   for (let seed = first; seed <= Math.min(last ?? Infinity, cases?.length ?? Infinity); seed += step) {
     say({ seed });
-    await (run ?? cases[seed - 1])({ seed, random: seeded(seed), folders: freshFolders(), programs, count });
+    await (run ?? cases[seed - 1])({ seed, random: seeded(seed), folders: freshFolders(), programs, canMount, count });
     count({ cases: 1 });
   }
   say({ figures });
@@ -47,7 +58,11 @@ async function main() {
 process.on('SIGTERM', () => process.exit(1));
 process.on('SIGINT', () => process.exit(1));
 process.on('uncaughtException', (error) => {
-  say({ failure: error.message, detail: inspect(error, { depth: 4 }).slice(0, 8000) });
+  // A case may add the `steps` that led to its failure.
+  const detail = error.steps
+    ? [...error.steps, '', error.stack].join('\n')
+    : inspect(error, { depth: 4 }).slice(0, 8000);
+  say({ failure: error.message, detail });
   process.exit(1);
 });
 void main();

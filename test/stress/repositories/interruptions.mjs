@@ -1,0 +1,39 @@
+// Choosing what happens in the middle of one of Muster's steps: a kill, a full disk, or something that the user does.
+
+/** For each step: how often it is interrupted, and about how many moments of each kind it has. */
+const STEPS = {
+  assign: { oneIn: 8, moments: { git: 25, write: 10, rename: 4 } },
+  update: { oneIn: 4, moments: { git: 25, write: 10, rename: 4 } },
+  complete: { oneIn: 4, moments: { git: 50, write: 6 } },
+  apply: { oneIn: 2, moments: { git: 20, write: 10, rename: 4 } },
+  undo: { oneIn: 2, moments: { git: 20, write: 10, rename: 4 } },
+  shutDown: { oneIn: 6, moments: { git: 25, write: 4 } },
+  open: { oneIn: 4, moments: { git: 8, write: 4, rename: 2 } },
+};
+
+/** From no room at all, over room for git's objects alone, to nearly enough. */
+const KILOBYTES_LEFT = [0, 8, 24, 48, 64, 96, 128];
+
+/** Gives a function from a step, and what the user might do in it, to an interruption or nothing. */
+export function interrupter({ random, disk }) {
+  function drawMoment(step) {
+    const { oneIn, moments } = STEPS[step];
+    if (!random.oneIn(oneIn)) return undefined;
+    const [moment, usual] = random.pick(Object.entries(moments));
+    return { moment, after: random.below(usual) };
+  }
+  const killAt = (when) => when && { ...when, what: 'kills', isKill: true, delayMs: random.below(4) };
+
+  return (step, act) => {
+    const when = drawMoment(step);
+    if (!when) return undefined;
+    const bytesLeft = random.pick(KILOBYTES_LEFT) * 1024;
+    const fill = disk && { ...when, what: 'full disks', act: () => disk.fill(bytesLeft) };
+    return random.weighted([
+      [3, { ...killAt(when), again: killAt(drawMoment('open')) }],
+      [1, fill],
+      [1, fill && { ...fill, moment: 'git', after: 0 }],
+      [2, { ...when, what: "user's moves inside a step", act }],
+    ]);
+  };
+}

@@ -1,0 +1,83 @@
+// What members do in their worktrees.
+import { EXECUTABLE, lineOf } from './lines.mjs';
+import { DOCUMENTS, LINK } from './project.mjs';
+
+const creating = (path, text) => ({
+  command: `mkdir -p "$(dirname ${path})" && echo ${text} > ${path}`,
+  added: [lineOf(path, text)],
+});
+
+const inserting = (paths, heading, text) => ({
+  command: `perl -pi -e 's/^# ${heading}\\n/$&${text}\\n/' ${paths.join(' ')}`,
+  added: paths.map((path) => lineOf(path, text)),
+});
+
+const deleting = (path, text) => ({ command: `rm ${path}`, removed: [lineOf(path, text)] });
+
+/** A use of an ignored file passes in the member's worktree. It passes in a clone only if the file was added by force. */
+function usingIgnoredFile(text, isForced) {
+  const [file, use] = [creating(`${text}.local`, text), creating(`uses/${text}`, `${text}.local`)];
+  if (!isForced) return { ...use, command: `${file.command} && ${use.command}` };
+  return {
+    command: `${file.command} && ${use.command} && git add -f ${text}.local`,
+    added: [...file.added, ...use.added],
+  };
+}
+
+/** Gives a `command`, and the lines that are `added` and `removed` if it succeeds. `text` is new each time. */
+export const drawEdit = ({ random, member, text, outside }) =>
+  random.weighted([
+    [5, inserting(DOCUMENTS, member, text)],
+    [2, inserting([random.pick(DOCUMENTS)], 'all', text)],
+    [2, creating(`new/${member}/${text}`, text)],
+    [1, deleting('obsolete/old.txt', 'old')],
+    // It breaks the check, except where the build of an earlier check is still there.
+    [1, deleting('modules/used', 'used')],
+    [1, { command: 'chmod +x tool.sh', added: [lineOf('tool.sh', EXECUTABLE)] }],
+    [1, usingIgnoredFile(text, random.oneIn(2))],
+    [
+      3,
+      {
+        command: `test -L ${LINK} && rm ${LINK} && mkdir ${LINK} && echo ${text} > ${LINK}/config.json`,
+        added: [lineOf(`${LINK}/config.json`, text)],
+        removed: [lineOf(LINK, outside)],
+      },
+    ],
+  ]);
+
+const COMMIT = 'git add -A && git commit -qm work';
+
+/** Any of them may fail. Those that `discard` can take the member's own edits away, and those that `destroy` its worktree. */
+export const GIT_MOVES = [
+  { command: COMMIT },
+  { command: `${COMMIT} && git commit -q --amend -m amended` },
+  { command: `${COMMIT} && git reset -q --soft HEAD~` },
+  { command: `git checkout -qB feature && ${COMMIT}` },
+  { command: `${COMMIT}; git rebase -q main || git rebase --abort` },
+  { command: `${COMMIT}; git merge -q --no-edit main || git merge --abort` },
+  { command: 'git stash -q' },
+  { command: 'git stash -qu' },
+  { command: 'git stash -qu && git stash pop -q' },
+  { command: 'git gc -q --prune=now' },
+  { command: 'git branch -D other; git tag -f mine; git update-ref -d refs/heads/topic' },
+  { command: 'git config core.hooksPath "$PWD/hooks"; git config core.autocrlf input; git config core.fileMode false' },
+  { command: 'hooks=$(git rev-parse --git-path hooks); mkdir -p "$hooks" && echo true > "$hooks/pre-commit"' },
+  { command: 'git reset -q --hard', discards: true },
+  { command: 'git reset -q --hard main', discards: true },
+  { command: `${COMMIT} && git reset -q --hard HEAD~`, discards: true },
+  { command: 'git checkout -q main', discards: true },
+  { command: 'git checkout -qf other', discards: true },
+  { command: 'git checkout -q main -- .', discards: true },
+  { command: 'git clean -qfdx', discards: true },
+  { command: 'rm -rf "$PWD"', destroys: true },
+  { command: 'find . -mindepth 1 -delete', destroys: true },
+];
+
+export const POP_STASH = 'while git stash pop -q; do :; done; git stash clear';
+
+/** It keeps both sides. */
+export const RESOLVE_CONFLICTS = `grep -rlE '^<{7} ' --exclude-dir=.git . | xargs perl -ni -e 'print unless /^[<=>]{7}/'`;
+
+/** It takes back whatever can break the check. */
+export const MEND_CHECK = `echo used > modules/used
+for use in uses/*-edit-*; do git ls-files --error-unmatch "$(cat "$use")" || rm -f "$use"; done`;

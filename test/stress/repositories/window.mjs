@@ -1,0 +1,92 @@
+// The worker's side of the host: it gives orders, makes their interruptions, and does what a user does afterwards.
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { dropLeases, startProgram } from '../processes.mjs';
+import { ENVIRONMENT } from './project.mjs';
+
+/** A pause whose cause is gone must end with one Resume. The second is for a step that had failed before the first. */
+const RESUMES = 2;
+
+export class Window {
+  /** What the window showed after the last order. */
+  view;
+  #host;
+
+  constructor({ program, folders, disk, count, log }) {
+    Object.assign(this, { program, folders, disk, count, log });
+  }
+
+  async open(interruption) {
+    const { folders } = this;
+    const env = { ...ENVIRONMENT, TMPDIR: folders.temporary, GIT_CEILING_DIRECTORIES: folders.worktreeFolder };
+    this.#host = startProgram(this.program, { ...folders, waitFile: this.#waitFile }, { env, detached: true });
+    return this.#send({ name: 'open' }, interruption);
+  }
+
+  /**
+   * Gives `{ refusal, wasKilled }`, once the team is open and going again. An interruption comes `after` that many
+   * moments of one kind. It is a kill, or else it has an `act`. `onKill` runs before each reopening.
+   */
+  async order(order, interruption, onKill = () => {}) {
+    const answer = await this.#send(order, interruption);
+    for (let last = answer, next = interruption?.again; !last; next = undefined) {
+      onKill();
+      dropLeases(this.folders.storage);
+      last = await this.open(next);
+    }
+    this.disk?.free();
+    for (let resumes = 0; this.#pause; resumes++) {
+      assert(resumes < RESUMES, `stuck: Resume does not end the pause: ${this.#pause.detail}`);
+      this.count({ pauses: 1 });
+      await this.#send({ name: 'resume' });
+    }
+    return { refusal: answer?.refusal, wasKilled: !answer };
+  }
+
+  async close() {
+    this.#host?.kill();
+    await this.#host?.ended;
+  }
+
+  get #waitFile() {
+    return join(this.folders.storage, '..', 'waiting');
+  }
+
+  get #pause() {
+    return this.view.needs.find(({ kind }) => kind === 'paused')?.pause;
+  }
+
+  /** Gives nothing if the host was killed. */
+  async #send(order, interruption) {
+    const host = this.#host;
+    this.log(JSON.stringify(order));
+    host.tell(JSON.stringify({ ...order, interruption }));
+    for (let fact; (fact = (await host.facts.next()).value);) {
+      if (fact.view) return this.#take(fact);
+      this.#note(order, interruption);
+      interruption.act();
+      rmSync(this.#waitFile);
+    }
+    const ending = await host.ended;
+    assert(ending === 'SIGKILL' && interruption?.isKill, `the host ended by a fault: ${ending}`);
+    this.#note(order, interruption);
+  }
+
+  #note({ name }, { what, moment, after }) {
+    this.log(`  interrupted at ${moment} ${after}: ${what}`);
+    const isWriting = moment !== 'git';
+    const place = { apply: 'Apply', undo: 'Undo' }[name] ?? 'worktrees';
+    this.count({ [what === 'kills' ? `kills ${isWriting ? `while writing in ${place}` : 'in git'}` : what]: 1 });
+  }
+
+  #take(answer) {
+    const { mail, faults } = answer.view;
+    for (const { to, content } of mail.slice(this.view?.mail.length)) this.log(`  mail to ${to}: ${content}`);
+    if (answer.refusal) this.log(`  refused: ${answer.refusal}`);
+    this.view = answer.view;
+    if (this.#pause) this.log(`  paused: ${this.#pause.detail}`);
+    assert.deepEqual(faults, [], `an error was logged: ${faults[0]}`);
+    return answer;
+  }
+}
