@@ -11,7 +11,7 @@ import { User } from './user.mjs';
 import { Window } from './window.mjs';
 import { WorkRecord } from './work-record.mjs';
 
-const STEPS = 10;
+const STEPS = 9;
 const TASKS = 3;
 
 export async function run({ random, folders: given, programs, count, canMount }) {
@@ -50,7 +50,7 @@ async function work(world) {
             [3, () => member.useGit()],
             [5, () => member.complete()],
           ]
-        : [[tasks.length < TASKS ? 3 : 0, () => member.startTask()]];
+        : [[tasks.length < TASKS ? 6 : 0, () => member.startTask()]];
     return [
       ...members.flatMap(ofMember),
       [2, () => user.work()],
@@ -59,7 +59,7 @@ async function work(world) {
     ];
   }
 
-  await random.pick(members).startTask();
+  for (const member of members) await member.startTask();
   for (let step = 0; step < STEPS; step++) {
     await random.weighted(choices())();
     user.checkFiles();

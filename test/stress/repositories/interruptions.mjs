@@ -2,13 +2,13 @@
 
 /** For each step: how often it is interrupted, and about how many moments of each kind it has. */
 const STEPS = {
-  assign: { oneIn: 8, moments: { git: 25, write: 10, rename: 4 } },
-  update: { oneIn: 4, moments: { git: 25, write: 10, rename: 4 } },
-  complete: { oneIn: 4, moments: { git: 50, write: 6 } },
-  apply: { oneIn: 2, moments: { git: 20, write: 10, rename: 4 } },
-  undo: { oneIn: 2, moments: { git: 20, write: 10, rename: 4 } },
-  shutDown: { oneIn: 6, moments: { git: 25, write: 4 } },
-  open: { oneIn: 4, moments: { git: 8, write: 4, rename: 2 } },
+  checkout: { percent: 15, moments: { git: 30, write: 10 } },
+  update: { percent: 80, moments: { git: 25, write: 25, placing: 4 } },
+  complete: { percent: 20, moments: { git: 50, write: 20 } },
+  apply: { percent: 60, moments: { git: 20, write: 25, placing: 3 } },
+  undo: { percent: 60, moments: { git: 20, write: 25, placing: 3 } },
+  shutDown: { percent: 15, moments: { git: 25, write: 6 } },
+  open: { percent: 25, moments: { git: 8, write: 4, placing: 2 } },
 };
 
 /** From no room at all, over room for git's objects alone, to nearly enough. */
@@ -17,8 +17,8 @@ const KILOBYTES_LEFT = [0, 8, 24, 48, 64, 96, 128];
 /** Gives a function from a step, and what the user might do in it, to an interruption or nothing. */
 export function interrupter({ random, disk }) {
   function drawMoment(step) {
-    const { oneIn, moments } = STEPS[step];
-    if (!random.oneIn(oneIn)) return undefined;
+    const { percent, moments } = STEPS[step];
+    if (random.below(100) >= percent) return undefined;
     const [moment, usual] = random.pick(Object.entries(moments));
     return { moment, after: random.below(usual) };
   }
@@ -30,7 +30,7 @@ export function interrupter({ random, disk }) {
     const bytesLeft = random.pick(KILOBYTES_LEFT) * 1024;
     const fill = disk && { ...when, what: 'full disks', act: () => disk.fill(bytesLeft) };
     return random.weighted([
-      [3, { ...killAt(when), again: killAt(drawMoment('open')) }],
+      [4, { ...killAt(when), again: killAt(drawMoment('open')) }],
       [1, fill],
       [1, fill && { ...fill, moment: 'git', after: 0 }],
       [2, { ...when, what: "user's moves inside a step", act }],

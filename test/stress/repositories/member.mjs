@@ -21,8 +21,12 @@ export class Member {
     return this.window.view.tasks.find(({ owner, status }) => owner === this.name && status === 'in_progress');
   }
 
+  get hasWorktree() {
+    return this.name in this.window.view.folders;
+  }
+
   async startTask() {
-    await this.window.order({ name: 'assign', member: this.name }, this.#interruption('assign'));
+    await this.window.order({ name: 'assign', member: this.name });
     await this.#enterWorktree();
     await this.edit();
   }
@@ -64,7 +68,7 @@ export class Member {
 
   /** Its first command is what makes the worktree, or brings it up to date. */
   #enterWorktree() {
-    return this.#run('true', this.#interruption('update'));
+    return this.#run('true', this.#interruption(this.hasWorktree ? 'update' : 'checkout'));
   }
 
   async #resolveConflicts() {

@@ -2,19 +2,8 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 
-const WRITING = [
-  'chmod',
-  'copyFile',
-  'link',
-  'mkdir',
-  'open',
-  'rename',
-  'rm',
-  'rmdir',
-  'symlink',
-  'unlink',
-  'writeFile',
-];
+const WITH_SOURCE = ['copyFile', 'link', 'rename', 'symlink'];
+const WRITING = [...WITH_SOURCE, 'chmod', 'mkdir', 'open', 'rm', 'rmdir', 'unlink', 'writeFile'];
 
 function wrap(module, name, around) {
   const real = module[name];
@@ -22,8 +11,8 @@ function wrap(module, name, around) {
 }
 
 /**
- * Calls `onMoment` with `git` just before a git process starts, and with `write` just after a file in one of `folders`
- * has been made, changed or removed. A `rename` is a moment of its own kind too.
+ * Calls `onMoment` with `git` just before a git process starts, and with `write` just after a file under one of `folders`
+ * has been made, changed or removed. If that has replaced or removed a file of the project, it is also a `placing`.
  */
 export function watchMoments(folders, onMoment) {
   wrap(childProcess, 'spawn', (spawn, [program]) => {
@@ -31,13 +20,13 @@ export function watchMoments(folders, onMoment) {
     return spawn();
   });
 
-  const isWatched = (path) => folders.some((folder) => `${path}`.startsWith(`${folder}/`)) && !/\/\.git\b/.test(path);
   for (const name of WRITING) {
     const passing = (args) => (value) => {
+      const target = String(args[WITH_SOURCE.includes(name) ? 1 : 0]);
       const isReading = name === 'open' && (args[1] ?? 'r') === 'r';
-      if (isReading || !args.slice(0, 2).some(isWatched)) return value;
+      if (isReading || !folders.some((folder) => target.startsWith(`${folder}/`))) return value;
       onMoment('write');
-      if (name === 'rename') onMoment('rename');
+      if (['rename', 'unlink'].includes(name) && !target.includes('/.git/')) onMoment('placing');
       return value;
     };
     wrap(fs.promises, name, (write, args) => write().then(passing(args)));
