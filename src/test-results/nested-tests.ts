@@ -1,6 +1,6 @@
 // TAP and node:test's spec reporter indent the tests of a suite, and print the suite's own result after them.
 import { posix, win32 } from 'node:path';
-import { nameOf, type Outcome, type Test } from './test-run';
+import { countOf, nameOf, type Test } from './test-run';
 
 export interface ResultLine extends Test {
   indent: number;
@@ -26,8 +26,8 @@ export function flatten(results: ResultLine[]): Test[] {
   return open.flatMap(({ tests }) => tests);
 }
 
-/** Whether each failure that the summary counts, in lines such as "# fail 2", is among the results. */
-export function namesAllFailures(results: { outcome: Outcome }[], lines: string[]): boolean {
-  const counted = lines.reduce((sum, line) => sum + Number(/^[#ℹ] (?:fail|cancelled) +(\d+)$/.exec(line)?.[1] ?? 0), 0);
-  return results.filter(({ outcome }) => outcome === 'failed').length >= counted;
+/** Whether `results` hold each failure that the summary counts, in lines such as "# fail 2" that begin with `mark`. */
+export function namesAllFailures(results: Test[], lines: string[], mark: string): boolean {
+  const summary = new RegExp(`^${mark} (?:fail|cancelled) +(\\d+)$`);
+  return countOf(results, 'failed') >= lines.reduce((sum, line) => sum + Number(summary.exec(line)?.[1] ?? 0), 0);
 }

@@ -27,6 +27,10 @@ export const readNodeSpec: Reader = (all) => {
     if (!hasEnded && !lines.some((line, at) => TIMED_RESULT.test(line) && !isRepeated(lines, at))) return [];
     const results = resultsIn(lines, repeated);
     const tests = flatten(results);
-    return { tests, isComplete: hasEnded && namesAllFailures(results, lines), passedCount: countOf(tests, 'passed') };
+    return {
+      tests,
+      isComplete: hasEnded && namesAllFailures(results, lines, 'ℹ'),
+      passedCount: countOf(tests, 'passed'),
+    };
   });
 };

@@ -11,7 +11,12 @@ const NOTE = /(?<!\\)#\s*(?:(skip|todo)|time=).*/i;
 /** A plan comes before its results or after them. In the second case, what follows it is other output. */
 function upToPlan(lines: string[]): string[] {
   const isPlanLast = lines.findIndex((line) => PLAN.test(line)) > lines.findIndex((line) => RESULT.test(line));
-  return isPlanLast ? lines.slice(0, lines.findLastIndex((line) => PLAN.test(line))) : lines;
+  return isPlanLast
+    ? lines.slice(
+        0,
+        lines.findLastIndex((line) => PLAN.test(line)),
+      )
+    : lines;
 }
 
 function resultsIn(lines: string[]): ResultLine[] {
@@ -50,7 +55,7 @@ function readRun(lines: string[]): TestRun {
     plans.length > 0 &&
     plans.reduce((sum, planned) => sum + planned) === results.filter(({ indent }) => indent === 0).length &&
     !lines.some((line) => /^ *Bail out!/.test(line)) &&
-    namesAllFailures(results, lines);
+    namesAllFailures(results, lines, '#');
   return { tests, isComplete, passedCount: countOf(tests, 'passed') };
 }
 
