@@ -1,5 +1,6 @@
 // Making, comparing and combining commits. Nothing here touches a file or an index.
 import type { Patch } from '../team/merging/events';
+import { joinAddedLines } from './added-lines';
 import { fieldsOf, type Git } from './git';
 
 export interface FileChange {
@@ -21,18 +22,19 @@ export const commit = (git: Git, content: string, parent: string | undefined, me
 /**
  * Applies `patch` to `onto` by a three-way merge. Where there are `conflicts`, the tree holds markers.
  * With `directoryRenames`, a file that one side adds to a folder follows if the other side renames that folder.
+ * With `keepBothAdditions`, lines that both sides add to a list in prose are no conflict, and their file is `joined`.
  * Git 2.38 cannot be told the merge base, so it is given three commits that have no other.
  */
 export async function carry(
   git: Git,
   { from, to }: Patch,
   onto: string,
-  { directoryRenames = true } = {},
-): Promise<{ tree: string; conflicts: string[] }> {
+  { directoryRenames = true, keepBothAdditions = false } = {},
+): Promise<{ tree: string; conflicts: string[]; joined: string[] }> {
   const trees = await git.line(['rev-parse', ...[from, to, onto].map((one) => `${one}^{tree}`)]);
   const [before, after = '', target = ''] = trees.split('\n');
-  if (before === target) return { tree: after, conflicts: [] };
-  if (before === after || after === target) return { tree: target, conflicts: [] };
+  if (before === target) return { tree: after, conflicts: [], joined: [] };
+  if (before === after || after === target) return { tree: target, conflicts: [], joined: [] };
 
   const base = await commit(git, from, undefined, 'base');
   const sides = await Promise.all([commit(git, onto, base, 'ours'), commit(git, to, base, 'theirs')]);
@@ -44,7 +46,8 @@ export async function carry(
     },
   );
   const [tree = '', ...conflicts] = fieldsOf(output);
-  return { tree, conflicts: code === 1 && conflicts.length === 0 ? ['a folder that was renamed'] : conflicts };
+  if (code === 1 && conflicts.length === 0) conflicts.push('a folder that was renamed');
+  return keepBothAdditions ? joinAddedLines(git, sides, { tree, conflicts }) : { tree, conflicts, joined: [] };
 }
 
 export async function changesIn(git: Git, { from, to }: Patch, { renames = false } = {}): Promise<FileChange[]> {
