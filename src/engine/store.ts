@@ -19,6 +19,7 @@ import { messageOf, Refusal } from '../team/refusal';
 import { emptyTeam, type TeamState } from '../team/state';
 import type { Restriction } from './access';
 import type { Environment } from './environment';
+import type { Archive } from './team';
 
 /** An empty file that saves reading an archived team at every start. The journal is the truth. */
 const ARCHIVED = 'archived';
@@ -112,6 +113,13 @@ export class TeamStore {
 
   markArchived(id: string): Promise<void> {
     return writeFile(join(this.folderOf(id), ARCHIVED), '', { mode: 0o600 });
+  }
+
+  archiveOf(id: string): Archive {
+    return {
+      takeOut: () => rm(join(this.folderOf(id), ARCHIVED), { force: true }).then(() => this.claim(id, false)),
+      putBack: () => this.markArchived(id),
+    };
   }
 
   /** Gives the id of a new team that holds all that comes before the damage. */

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import PQueue from 'p-queue';
 import type { Journal } from '../journal/claim';
 import { Fenced } from '../journal/writer';
 import type { Change, Decision } from '../team/change';
@@ -19,13 +20,21 @@ export interface Progress {
   text?: string;
 }
 
+/** Where an archived team lies while no window holds its journal. */
+export interface Archive {
+  /** Until `putBack`, the team is opened at every start like a live one, which finishes what a crash has cut short. */
+  takeOut(): Promise<{ state: TeamState; access: Journal | Restriction }>;
+  putBack(): Promise<void>;
+}
+
 /** A team in this window. With a journal it is live; with a restriction it can only be read. */
 export class Team {
   readonly integration: Integration;
   restriction?: Restriction;
   /** This window has taken the team over from another that it saw running it. */
   isFromElsewhere = false;
-  private readonly journal?: Journal;
+  private journal?: Journal;
+  private readonly journalUses = new PQueue({ concurrency: 1 });
   private released?: Promise<void>;
   private readonly activities = new Map<Member, Activity>();
   private readonly activityTimes = new WeakMap<Activity, number>();
@@ -38,18 +47,15 @@ export class Team {
     readonly state: TeamState,
     readonly env: Environment,
     access: Journal | Restriction,
+    private readonly archive: Archive,
   ) {
     setMaxListeners(0, this.closed);
     this.commits = new Emitter(this.logError);
     this.progress = new Emitter(this.logError);
     this.losses = new Emitter(this.logError);
     this.integration = new Integration(this);
-    if ('kind' in access) {
-      this.restriction = access;
-    } else {
-      this.journal = access;
-      void access.takenOver.then(() => this.lose({ kind: 'elsewhere' }));
-    }
+    if ('kind' in access) this.restriction = access;
+    else this.hold(access);
   }
 
   get id(): string {
@@ -177,15 +183,49 @@ export class Team {
     if (!this.closed.aborted) this.env.log.error(error instanceof Error ? error : String(error));
   };
 
+  /** Runs `work`, which commits, with the journal held throughout. That of an archived team is claimed for so long. */
+  withJournal<T>(work: () => Promise<T>): Promise<T> {
+    return this.journalUses.add(async () => {
+      this.closed.throwIfAborted();
+      if (!this.restriction) return work();
+      if (this.restriction.kind !== 'archived') throw refusalFor(this.restriction);
+      const { state, access } = await this.archive.takeOut();
+      if ('kind' in access) throw refusalFor(access);
+      // Another window may have added to the journal since this one read it.
+      Object.assign(this.state, state);
+      this.hold(access);
+      try {
+        this.closed.throwIfAborted();
+        return await work();
+      } finally {
+        await this.putBack();
+      }
+    });
+  }
+
   /** Gives up the journal of an archived team, which can still be read. */
-  async retire(): Promise<void> {
-    this.restriction = { kind: 'archived' };
-    await this.release();
+  retire(): Promise<void> {
+    return this.journalUses.add(() => this.putBack());
   }
 
   /** Resolves once the journal and its lease are given up, whoever began that. Never rejects. */
   async close(reason = new Refusal('CANCELLED', 'The team has closed in this window.')): Promise<void> {
     this.closing.abort(reason);
+    await this.release();
+  }
+
+  private hold(journal: Journal): void {
+    this.journal = journal;
+    this.restriction = this.released = undefined;
+    void journal.takenOver.then(() => this.lose({ kind: 'elsewhere' }));
+  }
+
+  /** The mark comes first, so that a window that waits for the lease claims nothing. */
+  private async putBack(): Promise<void> {
+    if (!this.closed.aborted) {
+      if (!this.state.result?.applying) await this.archive.putBack().catch(this.logError);
+      this.restriction ??= { kind: 'archived' };
+    }
     await this.release();
   }
 

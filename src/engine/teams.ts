@@ -63,7 +63,7 @@ export class Teams extends TeamList {
     const { isolation } = this.env.settings();
     const byFolder = isInRepository(this.env.workspace.root) ? 'worktree' : 'shared';
     const { state, access } = this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation);
-    const team = new Team(state, this.env, access);
+    const team = new Team(state, this.env, access, this.store.archiveOf(state.id));
     this.drafts.set(team.id, team);
     const first = team.onCommit(() => {
       first.dispose();
@@ -103,9 +103,11 @@ export class Teams extends TeamList {
       const team = this.listed(id);
       await this.checkUnowned(team);
       await team.close();
+      const { review } = team.integration;
+      const warn = (error: unknown): void => this.env.log.warn(messageOf(error));
+      if (team.state.result) await review.forgetOriginals().catch(warn);
       // A repaired copy goes on from the same commits.
-      if (team.state.result && !isFault(team.restriction))
-        await team.integration.review.forget().catch((error: unknown) => this.env.log.warn(messageOf(error)));
+      if (team.state.result && !isFault(team.restriction)) await review.forget().catch(warn);
       await this.store.delete(id);
       await this.drop(id);
     });
@@ -137,7 +139,7 @@ export class Teams extends TeamList {
   }
 
   private async adopt({ state, access, torn }: Opened): Promise<void> {
-    const team = new Team(state, this.env, access);
+    const team = new Team(state, this.env, access, this.store.archiveOf(state.id));
     const { restriction } = team;
     team.isFromElsewhere = this.get(team.id)?.restriction?.kind === 'elsewhere';
     await this.get(team.id)?.close();
@@ -174,11 +176,9 @@ export class Teams extends TeamList {
     });
   }
 
-  /** An archived team needs no lease. The mark comes first, so that a window that waits for the lease claims nothing. */
+  /** An archived team needs no lease. */
   private async shelve(team: Team): Promise<void> {
     await team.integration.cleared;
-    if (team.closed.aborted) return;
-    await this.store.markArchived(team.id).catch(team.logError);
     await team.retire();
   }
 

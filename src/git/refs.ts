@@ -19,14 +19,28 @@ export async function forget(git: Git, team: string): Promise<void> {
 export const slug = (text: string): string =>
   (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['team']).join('-').slice(0, 40).toWellFormed().replace(/-$/, '');
 
-const exists = async (git: Git, branch: string): Promise<boolean> =>
-  (await git.run(['show-ref', '-q', '--verify', `refs/heads/${branch}`], { expect: [1] })).code === 0;
+/** The branch that is checked out, or `HEAD` if none is. */
+export const currentBranch = async (git: Git): Promise<string> =>
+  (await git.line(['branch', '--show-current'])) || 'HEAD';
 
-/** The first of `name`, `name-2`, `name-3` and so on that is free, or whose branch holds the files of `commit` already. */
+export const branchesOf = async (git: Git): Promise<string[]> =>
+  (await git.line(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n').filter(Boolean);
+
+/** Git keeps branches like files, so none can be the folder of another. On many disks their case does not count. */
+const isUnder = (name: string, folder: string): boolean => name.toLowerCase().startsWith(`${folder.toLowerCase()}/`);
+const clash = (one: string, other: string): boolean => isUnder(one, other) || isUnder(other, one);
+
+/**
+ * The first of `name`, `name-2`, `name-3` and so on that is free, or whose branch holds the files of `commit` already.
+ * Beside a branch `a`, the name `a/b` becomes `a-b`.
+ */
 export async function branchNameFor(git: Git, name: string, commit?: string): Promise<string> {
+  const branches = await branchesOf(git);
+  const stem = branches.some((branch) => isUnder(name, branch)) ? name.replaceAll('/', '-') : name;
   for (let number = 1; ; number++) {
-    const numbered = number === 1 ? name : `${name}-${number}`;
-    if (!(await exists(git, numbered))) return numbered;
+    const numbered = number === 1 ? stem : `${stem}-${number}`;
+    if (branches.some((branch) => clash(branch, numbered))) continue;
+    if (!branches.includes(numbered)) return numbered;
     if (commit && (await treeOf(git, `refs/heads/${numbered}`)) === (await treeOf(git, commit))) return numbered;
   }
 }
@@ -34,7 +48,7 @@ export async function branchNameFor(git: Git, name: string, commit?: string): Pr
 /** Gives the branch. Saving the same files again, as after a crash, makes no second one. */
 export async function saveAsBranch(git: Git, name: string, commit: string): Promise<string> {
   const branch = await branchNameFor(git, name, commit);
-  if (!(await exists(git, branch))) await createBranch(git, branch, commit);
+  if (!(await branchesOf(git)).includes(branch)) await createBranch(git, branch, commit);
   return branch;
 }
 
@@ -43,6 +57,9 @@ export async function createBranch(git: Git, name: string, commit: string): Prom
   const { code } = await git.run(['check-ref-format', `refs/heads/${name}`], { expect: [1] });
   if (code !== 0 || name.startsWith('-') || name === 'HEAD')
     throw new GitError(`${JSON.stringify(name)} cannot be the name of a branch. Use letters, digits, - and /.`);
-  if (await exists(git, name)) throw new GitError(`There is already a branch named ${name}. Choose another name.`);
+  const branches = await branchesOf(git);
+  if (branches.includes(name)) throw new GitError(`There is already a branch named ${name}. Choose another name.`);
+  const other = branches.find((branch) => clash(branch, name));
+  if (other) throw new GitError(`Git cannot have a branch ${name} beside your branch ${other}. Choose another name.`);
   await git.run(['update-ref', `refs/heads/${name}`, commit, '']);
 }

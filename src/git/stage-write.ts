@@ -4,7 +4,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Patch } from '../team/merging/events';
 import type { Git } from './git';
-import { convertLineEnds, lineEndOf, type LineEnd } from './own-line-ends';
+import { convertLineEnds, lineEndOf, type LineEnd } from './line-ends';
 import { accessOf, copy, haveSameBytes, keepOriginal, seal, syncFolderAt, type Access } from './staged-files';
 import {
   changedEntries,
@@ -44,6 +44,15 @@ export interface Write extends Patch {
   undoes?: string;
 }
 
+export interface Staged {
+  /** Every file that will be written or removed. */
+  paths: string[];
+  /** How many files change. One that is renamed counts once. */
+  count: number;
+  /** Some files of `from` are not there, as in a sparse checkout. That is no obstacle. */
+  hasMissing: boolean;
+}
+
 /** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
 export class FilesInTheWay extends Error {
   constructor(readonly paths: string[]) {
@@ -59,7 +68,7 @@ export class FilesEdited extends Error {
 }
 
 /** If it rejects, the folder is gone. */
-export async function stageWrite(git: Git, write: Write): Promise<void> {
+export async function stageWrite(git: Git, write: Write): Promise<Staged> {
   const { folder } = write;
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
   await remove();
@@ -67,7 +76,7 @@ export async function stageWrite(git: Git, write: Write): Promise<void> {
     await mkdir(dirname(folder), { recursive: true });
     await mkdir(folder, { mode: 0o700 });
     await Promise.all([newFiles(folder), oldFiles(folder), join(folder, SCRATCH)].map((one) => mkdir(one)));
-    await new Staging(git, write, await changedEntries(git, write, { renames: true })).run();
+    return await new Staging(git, write, await changedEntries(git, write, { renames: true })).run();
   } catch (error) {
     await remove();
     throw error;
@@ -101,7 +110,7 @@ class Staging {
     this.incoming = filesOf(sidesOf(changes, 'after'));
   }
 
-  async run(): Promise<void> {
+  async run(): Promise<Staged> {
     const { folder, undoes } = this.write;
     await this.findDisplaced();
     if (undoes !== undefined) await this.restoreOriginals(undoes);
@@ -118,9 +127,13 @@ class Staging {
       submodules: { added: after, removed: before.filter((path) => !after.includes(path)) },
     });
     await syncFolderAt(dirname(folder), '.');
+    return {
+      paths: entries.map(({ path }) => readable(path)),
+      count: this.changes.length,
+      hasMissing: this.outgoing.some(({ path }) => !this.displaced.has(path)),
+    };
   }
 
-  /** An outgoing file may be absent, as in a sparse checkout. */
   private async findDisplaced(): Promise<void> {
     const { root, displaced } = this;
     const note = (path: RawPath): void => {

@@ -1,4 +1,5 @@
 // A process that takes a team from its first edit to Apply and shutdown, and kills itself at each step that is new to it.
+import fs from 'node:fs';
 import { basename } from 'node:path';
 import { RepositoryContext } from '../../src/engine/integration/repository-context';
 import { Git } from '../../src/git/git';
@@ -87,6 +88,15 @@ cutAround(Git, ({ folder }, args) => {
   return step && `git ${step} in ${folder === root ? 'the workspace' : `worktree ${basename(folder)}`}`;
 });
 cutAround(RepositoryContext, (_, command) => (command === recipe.setup ? 'the setup' : 'the check'));
+
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  const name =
+    String(to).startsWith(root) && team?.state.result?.applying && `writing ${basename(String(to))} in the workspace`;
+  if (name) dieOnce(`before ${name}`);
+  renameSync(from, to);
+  if (name) dieOnce(`after ${name}`);
+};
 
 async function work(use) {
   const { state, integration } = team;

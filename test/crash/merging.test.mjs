@@ -39,7 +39,7 @@ test('a kill before or after any git step, setup or check loses no work and leav
     'checkout',
     'the setup',
     'the check',
-    'read-tree -m in the workspace',
+    'writing both in the workspace',
     'worktree remove',
   ]) {
     expect(cuts.filter((cut) => cut.includes(step)).length, step).toBeGreaterThan(1);

@@ -12,7 +12,6 @@ import { messageOf, Refusal } from '../../team/refusal';
 import { isHosted, memberOf, type Member, type Task } from '../../team/state';
 import type { Team } from '../team';
 import { unlessAborted } from '../unless-aborted';
-import { finishApplying } from './apply';
 import type { WorktreeSync } from './worktree-sync';
 import { Checker } from './checker';
 import { clearWorktrees } from './cleanup';
@@ -76,10 +75,8 @@ export class Integration {
 
   /** Finishes what the last window was cut off in. A worktree's cut move is finished by its next use. */
   recover(): void {
-    const { team, context, result, review } = this;
-    const applying = team.state.result?.applying;
-    if (applying)
-      result.exclusively(() => finishApplying(context, review.requireResult(), applying)).catch(team.logError);
+    const { team, context, review } = this;
+    if (team.state.result?.applying) review.recover().catch(team.logError);
     if (team.state.offeredCommands && context.settings.projectCommands)
       context.commit((change) => change.emit({ type: 'recipe-answered' })).catch(team.logError);
     for (const resume of this.chores) resume();

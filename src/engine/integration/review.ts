@@ -8,15 +8,18 @@ import {
   unifiedDiff,
   type FileChange,
 } from '../../git/commits';
-import { branchNameFor, createBranch, forget, slug } from '../../git/refs';
+import { branchesOf, branchNameFor, createBranch, currentBranch, forget, slug } from '../../git/refs';
+import { headOf } from '../../git/repository';
+import { shownContentOf } from '../../git/shown-content';
 import type { Patch } from '../../team/merging/events';
-import type { TeamResult } from '../../team/merging/result';
+import { isSameChange, type TeamResult } from '../../team/merging/result';
 import { isBusy, isFailure } from '../../team/merging/state';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
 import { openGoal, taskOf, type Task } from '../../team/state';
 import { apply } from './apply';
-import type { ResultKeeper } from './result';
+import { ApplyFolders } from './apply-folders';
+import { takenUpTo, type ResultKeeper } from './result';
 import type { RepositoryContext } from './repository-context';
 
 const GIVEN_UP = 'The goal was not met. Its change failed the check, and the user discarded it.';
@@ -25,6 +28,13 @@ export interface Diff extends Patch {
   /** The top of the repository. */
   folder: string;
   changes: FileChange[];
+}
+
+/** More work has been merged since the user saw the change. */
+export class LaterChange extends Refusal {
+  constructor(team: string) {
+    super('BLOCKED', `Nothing was changed. The change of ${team} is no longer the one that you saw.`);
+  }
 }
 
 export class Review {
@@ -57,30 +67,53 @@ export class Review {
     return contentOf((await this.context.repository()).git, revision, path);
   }
 
+  /** As `contentOf`, but a file that is binary, large or a submodule is described in one line. */
+  async shownContentOf(revision: string, path: string): Promise<Buffer> {
+    return shownContentOf((await this.context.repository()).git, revision, path);
+  }
+
   /** The task that wrote a line of the result, or else the last that changed its file. */
   async taskAt(revision: string, path: string, line: number | undefined): Promise<Task> {
     const { state } = this.context;
     const { git } = await this.context.repository();
-    const commits = [line && (await authorOfLine(git, revision, path, line)), await lastAuthorOf(git, revision, path)];
-    const merges = [...this.requireResult().merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
-    const [merge] = commits.flatMap((commit) => merges.filter(({ to }) => to === commit));
-    if (merge) return taskOf(state, merge.task);
+    const { merges, former } = this.requireResult();
+    // What the user sees may have lines that git does not, as with a submodule or a filter.
+    const author = line && (await authorOfLine(git, revision, path, line).catch(() => undefined));
+    const known = [...merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
+    for (const commit of [author, await lastAuthorOf(git, revision, path)]) {
+      const merge = commit && (known.find(({ to }) => to === commit) ?? former.get(commit));
+      if (merge) return taskOf(state, merge.task);
+    }
     throw new Refusal('NOT_FOUND', `No task of ${state.name} has changed ${path}. Open the change again.`);
   }
 
-  /** Gives the number of files written. */
-  apply(): Promise<number> {
-    return this.keeper.exclusively(() => {
+  /** The branch that the team started from and the one that the user is on, if those differ. */
+  async branchSwitch(): Promise<{ from: string; to: string } | undefined> {
+    const from = this.requireResult().branch;
+    const to = await currentBranch((await this.context.repository()).git);
+    return from === undefined || from === to ? undefined : { from, to };
+  }
+
+  /** With `seen`, a tip that the result has had, it refuses any later change. Gives the number of files written. */
+  apply(seen?: string): Promise<number> {
+    return this.recording(async () => {
       const result = this.unapplied();
-      const { base, tip } = result;
-      return apply(this.context, result, { files: { from: base, to: tip }, base: tip, lineEnds: [], isUndo: false });
+      if (seen !== undefined && !isSameChange(result, seen)) throw new LaterChange(this.context.state.name);
+      const { git } = await this.context.repository();
+      const files = { from: await takenUpTo(git, result, await headOf(git)), to: result.tip };
+      return apply(this.context, { files, base: result.tip, isUndo: false });
     });
   }
 
+  /** Finishes or rolls back an Apply or Undo that the last window was cut off in. */
+  recover(): Promise<void> {
+    return this.recording(() => Promise.resolve());
+  }
+
   undoApply(): Promise<number> {
-    return this.keeper.exclusively(() => {
-      const result = this.requireResult();
-      if (result.undo) return apply(this.context, result, result.undo);
+    return this.recording(() => {
+      const { undo } = this.requireResult();
+      if (undo) return apply(this.context, undo);
       throw new Refusal(
         'NOT_FOUND',
         'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
@@ -110,13 +143,31 @@ export class Review {
   }
 
   async suggestBranch(): Promise<string> {
-    this.requireResult();
+    this.tipToBranch();
     return branchNameFor((await this.context.repository()).git, `muster/${slug(this.context.state.name)}`);
   }
 
   async createBranch(name: string): Promise<void> {
-    const { tip } = this.requireResult();
+    const { team } = this.context;
+    const tip = this.tipToBranch();
     await createBranch((await this.context.repository()).git, name, tip);
+    const record = (): Promise<void> =>
+      team.commit(USER, (change) => change.emit({ type: 'result-branched', name, tip }));
+    if (!team.restriction || team.restriction.kind === 'archived') await team.withJournal(record);
+  }
+
+  /** Those that Create Branch made, and those that are named after the team, as its saved work is. */
+  async branches(): Promise<string[]> {
+    const { name, result } = this.context.state;
+    if (!result) return [];
+    const named = new RegExp(`^muster[/-]${slug(name)}(-|$)`);
+    const branches = await branchesOf((await this.context.repository()).git);
+    return branches.filter((branch) => named.test(branch) || result.branches.some((made) => made.name === branch));
+  }
+
+  /** Removes the files that the last Apply displaced. */
+  async forgetOriginals(): Promise<void> {
+    await (await ApplyFolders.of((await this.context.repository()).git, this.context.state.id)).removeAll();
   }
 
   /** Lets git collect the team's commits, except for those on a branch. */
@@ -129,6 +180,20 @@ export class Review {
     const result = this.requireResult();
     if (result.files > 0) return result;
     throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change that is not in your workspace already.`);
+  }
+
+  /** For a step that changes the result, which an archived team allows too. */
+  private recording<T>(step: () => Promise<T>): Promise<T> {
+    return this.context.team.withJournal(() => this.keeper.exclusively(step));
+  }
+
+  private tipToBranch(): string {
+    const { tip, merges, wasDiscarded } = this.requireResult();
+    if (merges.length > 0 && !wasDiscarded) return tip;
+    const why = wasDiscarded
+      ? 'You have discarded its change'
+      : 'It has no change since it last started from your files';
+    throw new Refusal('NOT_FOUND', `${this.context.state.name} has nothing to put on a branch. ${why}.`);
   }
 
   /** A task that was reopened shows all its rounds as one, where they fit together without the work between them. */

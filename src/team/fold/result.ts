@@ -1,4 +1,5 @@
-import { unapplied, type TeamResult } from '../merging/result';
+import type { Patch } from '../merging/events';
+import { unapplied, type FormerMerge, type TeamResult } from '../merging/result';
 import type { ResultEvent } from '../merging/result-events';
 import { isFailure } from '../merging/state';
 import { known, type TeamState } from '../state';
@@ -8,17 +9,31 @@ export const resultOf = (state: TeamState): TeamResult => known(state.result, 'a
 export function applyResultEvent(state: TeamState, event: ResultEvent): void {
   switch (event.type) {
     case 'base-taken': {
-      const { head, base, merges, files } = event;
-      const { wasDiscarded } = state.result ?? {};
+      const { head, branch, base, merges, replayed = [], files } = event;
+      const { wasDiscarded, branches = [] } = state.result ?? {};
       const tip = merges.at(-1)?.to ?? base;
-      state.result = { head, base, tip, merges: [...merges], files, isOutdated: false, wasDiscarded };
+      const former = formerMerges(state.result, replayed);
+      state.result = {
+        head,
+        branch,
+        base,
+        tip,
+        merges: [...merges],
+        former,
+        branches,
+        files,
+        isOutdated: false,
+        wasDiscarded,
+      };
       const { isDue, verdict } = state.finalCheck;
       state.finalCheck = { isDue: isDue || merges.length > 0 || isFailure(verdict), failures: 0 };
       break;
     }
     case 'base-outdated':
+      resultOf(state).isOutdated = true;
+      break;
     case 'base-confirmed':
-      resultOf(state).isOutdated = event.type === 'base-outdated';
+      Object.assign(resultOf(state), { isOutdated: false, branch: event.branch });
       break;
 
     case 'apply-started':
@@ -26,6 +41,9 @@ export function applyResultEvent(state: TeamState, event: ResultEvent): void {
       break;
     case 'apply-ended':
       endApplying(resultOf(state), event.isDone, event.files);
+      break;
+    case 'result-branched':
+      resultOf(state).branches.push({ name: event.name, tip: event.tip });
       break;
     case 'result-discarded': {
       const result = resultOf(state);
@@ -38,10 +56,18 @@ export function applyResultEvent(state: TeamState, event: ResultEvent): void {
   }
 }
 
+function formerMerges(old: TeamResult | undefined, replayed: Patch[]): Map<string, FormerMerge> {
+  const successors = new Map(replayed.map(({ from, to }) => [from, to]));
+  const former = new Map<string, FormerMerge>();
+  for (const [commit, { task, now = '' }] of old?.former ?? []) former.set(commit, { task, now: successors.get(now) });
+  for (const { task, to } of old?.merges ?? []) former.set(to, { task, now: successors.get(to) });
+  return former;
+}
+
 function endApplying(result: TeamResult, isDone: boolean, files: number): void {
-  const { files: patch, lineEnds, base, isUndo } = known(result.applying, 'an apply');
+  const { files: patch, write, base, isUndo } = known(result.applying, 'an apply');
   result.applying = undefined;
   if (!isDone) return;
-  const back = { files: { from: patch.to, to: patch.from }, lineEnds, base: result.base, isUndo: true };
+  const back = { files: { from: patch.to, to: patch.from }, write, base: result.base, isUndo: true };
   Object.assign(result, { base, files, undo: isUndo ? undefined : back });
 }

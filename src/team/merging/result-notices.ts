@@ -1,13 +1,27 @@
 // The words of Muster's mail about the team's result, and about its review.
 import { titled } from '../notices';
 import { paragraphs } from '../paragraphs';
+import { messageOf } from '../refusal';
 import type { Task } from '../state';
 
 export const leftOutOfBase = (paths: string[]): string =>
   `The team does not see what is uncommitted in these submodules or nested repositories: ${paths.join(', ')}.`;
 
-export const applyCutShort = (cause: string): string =>
-  `A restart cut Apply short, and it could not be finished. Some files may have been written. Apply again. ${cause}`;
+const cutShort = (isUndo: boolean): string => `${isUndo ? 'Undo Apply' : 'Apply'} was cut short`;
+
+export const applyFinished = (isUndo: boolean): string => `${cutShort(isUndo)}, and has now been finished.`;
+
+export const applyRolledBack = (isUndo: boolean, why: string): string =>
+  `${cutShort(isUndo)}, and has been rolled back. ${why}`;
+
+export const applyUnfinished = (isUndo: boolean, cause: string): string =>
+  `${cutShort(isUndo)}, and some files may have been written. Muster has tried to finish it: ${cause}`;
+
+export const whyRolledBack = ({ edited = [], cause }: { edited?: string[]; cause?: unknown } = {}): string =>
+  (cause === undefined ? '' : `${messageOf(cause)}. `) +
+  (edited.length > 0
+    ? `These files were edited meanwhile, and are left as they are: ${edited.join(', ')}. All others are as before.`
+    : 'Your files are as before.');
 
 export interface LineComment {
   path: string;

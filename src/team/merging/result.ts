@@ -5,20 +5,39 @@ import type { Application } from './result-events';
 export interface TeamResult {
   /** The user's own commit when the snapshot was taken. */
   head?: string;
+  /** The branch that they were on, or `HEAD`. */
+  branch?: string;
   /** What the user's folder is known to hold: the snapshot, or what was last applied. */
   base: string;
   tip: string;
   /** Since the snapshot, applied or not. */
   merges: Merge[];
+  /** By commit, the merges on earlier snapshots. An open diff, a button or a branch may still name one. */
+  former: Map<string, FormerMerge>;
+  /** What Create Branch has made. */
+  branches: { name: string; tip: string }[];
   /** How many files differ between `base` and `tip`. */
   files: number;
   /** The team has been at rest since the snapshot, so the user may have gone on. */
   isOutdated: boolean;
   wasDiscarded?: boolean;
   applying?: Application;
-  /** What undoes the last Apply. */
+  /** What undoes the last Apply. Its `write` is that of the Apply. */
   undo?: Application;
 }
+
+export interface FormerMerge {
+  task: string;
+  /** The commit that holds the same work on the current snapshot, unless that was applied or had a conflict. */
+  now?: string;
+}
+
+/** What a commit of the result has become by being made again on newer snapshots. */
+export const currentFormOf = ({ former }: TeamResult, commit: string): string => former.get(commit)?.now ?? commit;
+
+/** Whether the result holds nothing that it did not when its tip was `seen`. */
+export const isSameChange = (result: TeamResult, seen: string): boolean =>
+  seen === result.tip || currentFormOf(result, seen) === result.tip;
 
 /** The merges that are not in the user's folder yet. */
 export const unapplied = ({ base, merges }: TeamResult): Merge[] =>

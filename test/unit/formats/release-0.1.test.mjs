@@ -142,28 +142,25 @@ test('an Apply of that release can be undone, keeping later edits, and made agai
 });
 
 /** The kill came after git had removed b.txt to write it anew. A moment earlier or later, the file was there. */
-const BETWEEN_FILES = [
+const KILLS = [
   ['before a file', { 'b.txt': 'old b\n' }],
   ['after a file', { 'b.txt': 'new b\n' }],
+  ['with a file missing', {}],
 ];
-const KILLS = [...BETWEEN_FILES, ['with a file missing', {}]];
 
-test.for(BETWEEN_FILES)(
-  'an Apply that was killed %s is finished or rolled back, and can be undone',
-  async ([, files]) => {
-    const { rig, found, gitState } = await openStored('cut-apply', (root) => writeFiles(root, files));
-    expect(found).toMatchObject({ 'a.txt': 'new a\n', 'c.txt': 'old c\n' });
+test.for(KILLS)('an Apply that was killed %s is finished or rolled back, and can be undone', async ([, files]) => {
+  const { rig, found, gitState } = await openStored('cut-apply', (root) => writeFiles(root, files));
+  expect(found).toMatchObject({ 'a.txt': 'new a\n', 'c.txt': 'old c\n' });
 
-    await rig.until(({ result }) => !result.applying);
-    const isRolledBack = rig.team.state.result.files > 0;
-    expect(textsIn(rig.root)).toEqual(isRolledBack ? BEFORE : AFTER);
-    if (isRolledBack) await apply(rig);
-    expect(textsIn(rig.root)).toEqual(AFTER);
-    await undo(rig);
-    expect(textsIn(rig.root)).toEqual(BEFORE);
-    expect(gitStateOf(rig.root)).toEqual(gitState);
-  },
-);
+  await rig.until(({ result }) => !result.applying);
+  const isRolledBack = rig.team.state.result.files > 0;
+  expect(textsIn(rig.root)).toEqual(isRolledBack ? BEFORE : AFTER);
+  if (isRolledBack) await apply(rig);
+  expect(textsIn(rig.root)).toEqual(AFTER);
+  await undo(rig);
+  expect(textsIn(rig.root)).toEqual(BEFORE);
+  expect(gitStateOf(rig.root)).toEqual(gitState);
+});
 
 test.for(KILLS)("a worktree's update that was killed %s is not taken for the member's work", async ([, files]) => {
   const { rig } = await openStored('cut-update', (root) => {

@@ -1,0 +1,51 @@
+// Staging a patch for the user's folder, merged with whatever they have changed there.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Patch } from '../team/merging/events';
+import { carry } from './commits';
+import { FilesEdited, FilesInTheWay, stageWrite, type Staged, type Write } from './file-writes';
+import type { Git } from './git';
+import { snapshot } from './snapshot';
+import { changedEntries, indexOf, sidesOf } from './tree-entries';
+import { find } from './work-tree';
+
+export type StagedPatch =
+  /** None of the patch's files had been changed. */
+  | { kind: 'exact'; staged: Staged }
+  /** `files` are two trees: all of the folder as it is, and as it will be. */
+  | { kind: 'merged'; staged: Staged; files: Patch }
+  | { kind: 'conflict'; conflicts: string[] };
+
+/** Looks at the rest of the folder only if one of the patch's own files has been changed, since it may have been renamed. */
+export async function stagePatch(git: Git, write: Write): Promise<StagedPatch> {
+  const staged = await stageWrite(git, write).catch((error: unknown) => {
+    if (!(error instanceof FilesEdited || error instanceof FilesInTheWay)) throw error;
+  });
+  if (staged && !staged.hasMissing) return { kind: 'exact', staged };
+  await rm(write.folder, { recursive: true, force: true });
+  return stageMerged(git, write, (await snapshot(git)).tree);
+}
+
+/**
+ * For a patch of which an unknown part has been written by git itself. What is there already agrees with the patch.
+ * A file that is missing counts as not yet written, because git removes each before it writes it.
+ */
+export async function stageRest(git: Git, write: Write): Promise<StagedPatch> {
+  const edits = (await changedEntries(git, write)).filter(({ after }) => after);
+  const missing = sidesOf(edits, 'before').filter(({ path }) => find(git.folder, path).kind === 'nothing');
+  const scratch = await mkdtemp(join(tmpdir(), 'muster-index-'));
+  try {
+    const index = join(scratch, 'index');
+    await git.withIndex(index).run(['read-tree', (await snapshot(git)).tree]);
+    return await stageMerged(git, write, await (await indexOf(git, index, missing)).line(['write-tree']));
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function stageMerged(git: Git, write: Write, from: string): Promise<StagedPatch> {
+  const { tree: to, conflicts } = await carry(git, write, from, { directoryRenames: false });
+  if (conflicts.length > 0) return { kind: 'conflict', conflicts };
+  return { kind: 'merged', staged: await stageWrite(git, { ...write, from, to }), files: { from, to } };
+}
