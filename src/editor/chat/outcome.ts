@@ -28,6 +28,7 @@ export async function showOutcome(
 ): Promise<void> {
   const { result, finalCheck } = team.state;
   const hasChange = result !== undefined && result.files > 0;
+  const change = result?.tip;
   if (goal === undefined && !hasChange) return;
   stream.markdown('\n\n---\n\n');
   if (goal !== undefined)
@@ -38,6 +39,6 @@ export async function showOutcome(
     stream.markdown(sentenceInMarkdown(finalCheck.verdict.summary));
   }
   for (const [title, command] of hasChange ? CHANGE_BUTTONS : REPORT_BUTTONS) {
-    stream.button({ title, command, arguments: [{ team: team.id, goal }] });
+    stream.button({ title, command, arguments: [{ team: team.id, goal, change }] });
   }
 }

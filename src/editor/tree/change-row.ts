@@ -40,5 +40,5 @@ export function changeRows(team: Team): Row[] {
           context: 'change undoable',
           tooltip: [finalCheck.verdict?.summary],
         };
-  return [row(team, {}, { ...look, onClick: 'muster.reviewChanges' })];
+  return [row(team, { change: result.tip }, { ...look, onClick: 'muster.reviewChanges' })];
 }
