@@ -58,6 +58,14 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
         const warning = event.type === 'budget-warned' && findMessage(team.state, event.message);
         if (warning) offer('warning', `${nameOf(team)}: ${warning.content}`, { buttons: [SHOW_TEAM], target: {} });
       }
+      for (const event of events) {
+        const notice = event.type === 'apply-ended' && event.message && findMessage(team.state, event.message);
+        if (notice)
+          offer(event.isDone ? 'info' : 'warning', `${nameOf(team)}: ${notice.content}`, {
+            buttons: [REVIEW],
+            target: { team: team.id },
+          });
+      }
       const isMet = events.some((event) => event.type === 'goal-finished' && !event.isGivenUp);
       if (!isMet || desk.followed.includes(team.id)) return;
       const { result } = team.state;

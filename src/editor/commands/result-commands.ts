@@ -3,59 +3,91 @@ import * as vscode from 'vscode';
 import { refusalFor } from '../../engine/access';
 import type { Team } from '../../engine/team';
 import { ConflictingEdits } from '../../engine/integration/apply';
+import { LaterChange } from '../../engine/integration/review';
 import { findTask } from '../../team/board';
+import { isSameChange } from '../../team/merging/result';
 import { isBusy, isFailure } from '../../team/merging/state';
 import { terminalTitle } from '../../team/views';
 import type { Desk } from '../desk';
 import { offer } from '../notifications';
 import { openChange } from '../review/change-files';
-import { count } from '../texts/plain';
-import { askText, confirm } from './asking';
+import { lastReviewed, noteReviewed } from '../review/last-reviewed';
+import { count, inWidget, visible } from '../texts/plain';
+import { answered, askText, confirm, Dismissed } from './asking';
 import type { Commands, Target } from './ids';
 import { RefusalWithRemedy } from './register';
 import { say } from './showing';
 
-async function confirmIfInDoubt({ state }: Team): Promise<void> {
+const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
+const RESOLVE = { title: 'Have the Team Resolve It', command: 'muster.catchUp' } as const;
+const BRANCH = { title: 'Create Branch', command: 'muster.createBranch' } as const;
+const UNDO = { title: 'Undo Apply', command: 'muster.undoApply' } as const;
+
+const placeOf = (branch: string): string => (branch === 'HEAD' ? 'a detached HEAD' : `the branch ${branch}`);
+
+async function doubtsAbout({ state, integration }: Team): Promise<string[]> {
   const { verdict } = state.finalCheck;
-  const doubts = [
-    isFailure(verdict) ? verdict?.summary : (isBusy(state) || state.openTasks.size > 0) && 'The team has not finished.',
-    state.archived && 'The team is archived, so there is no Undo Apply.',
-  ].filter(Boolean);
-  if (doubts.length > 0) await confirm(`Apply the change of ${state.name} as it is?`, doubts.join(' '), 'Apply');
+  const isUnfinished = isBusy(state) || state.openTasks.size > 0;
+  const switched = await integration.review.branchSwitch();
+  return [
+    ...(switched ? [`The team started from ${placeOf(switched.from)}, and you are on ${placeOf(switched.to)}.`] : []),
+    ...(verdict && isFailure(verdict) ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
+  ];
+}
+
+function withRemedy(error: unknown, { id, barrier }: Team): unknown {
+  const target = { team: id };
+  if (error instanceof LaterChange) return new RefusalWithRemedy(error, { buttons: [REVIEW], target });
+  if (!(error instanceof ConflictingEdits)) return error;
+  return new RefusalWithRemedy(error, { buttons: barrier ? [BRANCH] : [RESOLVE, BRANCH], target });
 }
 
 export function resultCommands(desk: Desk): Commands {
+  const memory = desk.context.workspaceState;
+
+  async function review(team: Team, target: Target): Promise<void> {
+    const task = target.task === undefined ? undefined : findTask(team.state, target.task);
+    const { to } = await openChange(team, task);
+    if (!task && team.state.result?.files) await noteReviewed(memory, team.id, to);
+  }
+
+  /** Gives the change that the user has agreed to. More may be merged while a dialog is open. */
+  async function agree(team: Team, target: Target): Promise<string> {
+    const result = team.integration.review.unapplied();
+    const { tip, files } = result;
+    const isLater = [target.change, lastReviewed(memory, team.id)].some((seen) => seen && !isSameChange(result, seen));
+    const later = `The change is no longer the one that you saw. It now has ${count(files, 'file')}.`;
+    const doubts = [...(isLater ? [later] : []), ...(await doubtsAbout(team))];
+    if (doubts.length === 0) return tip;
+    const answer = await vscode.window.showWarningMessage(
+      inWidget(`Apply the change of ${team.state.name} as it is?`),
+      { modal: true, detail: visible(doubts.join(' ')) },
+      ...(isLater ? [REVIEW.title, 'Apply'] : ['Apply']),
+    );
+    if (answered(answer) === 'Apply') return tip;
+    await review(team, {});
+    throw new Dismissed();
+  }
+
   async function apply(target: Target): Promise<{ files: number }> {
     const team = await desk.shown(target.team);
     const { integration, state, barrier } = team;
     if (barrier && barrier.kind !== 'archived') throw refusalFor(barrier);
-    integration.review.unapplied();
-    await confirmIfInDoubt(team);
-    const files = await integration.review.apply().catch((error: unknown) => {
-      if (!(error instanceof ConflictingEdits)) throw error;
-      const resolve = { title: 'Have the Team Resolve It', command: 'muster.catchUp' } as const;
-      const branch = { title: 'Create Branch', command: 'muster.createBranch' } as const;
-      throw new RefusalWithRemedy(error, {
-        buttons: barrier ? [branch] : [resolve, branch],
-        target: { team: team.id },
-      });
+    const files = await integration.review.apply(await agree(team, target)).catch((error: unknown) => {
+      throw withRemedy(error, team);
     });
-    const buttons = barrier ? [] : [{ title: 'Undo Apply', command: 'muster.undoApply' } as const];
-    offer('info', `Applied the change of ${state.name} to ${count(files, 'file')}.`, {
-      buttons,
-      target: { team: team.id },
-    });
+    await noteReviewed(memory, team.id, undefined);
+    const applied = `Applied the change of ${state.name} to ${count(files, 'file')}.`;
+    if (files > 0) offer('info', applied, { buttons: [UNDO], target: { team: team.id } });
+    else say(`You have the change of ${state.name} already, so no file was written.`);
     return { files };
   }
 
   return {
-    async 'muster.reviewChanges'(target) {
-      const team = await desk.shown(target.team);
-      await openChange(team, target.task === undefined ? undefined : findTask(team.state, target.task));
-    },
+    'muster.reviewChanges': async (target) => review(await desk.shown(target.team), target),
     'muster.applyChanges': apply,
     async 'muster.undoApply'(target) {
-      const files = await (await desk.writable(target.team)).integration.review.undoApply();
+      const files = await (await desk.shown(target.team)).integration.review.undoApply();
       say(`Took the change back out of ${count(files, 'file')}. You can apply it again.`);
     },
     async 'muster.catchUp'(target) {
@@ -83,6 +115,7 @@ export function resultCommands(desk: Desk): Commands {
         'Discard',
       );
       await integration.review.discard();
+      await noteReviewed(memory, state.id, undefined);
     },
     async 'muster.openResultTerminal'(target) {
       const { integration, state } = await desk.writable(target.team);

@@ -6,8 +6,9 @@ import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/refusal';
 import { teamView } from '../../team/views';
 import type { Desk } from '../desk';
+import { noteReviewed } from '../review/last-reviewed';
 import { exportJson, exportMarkdown } from '../texts/export';
-import { count } from '../texts/plain';
+import { count, visible } from '../texts/plain';
 import { choose, confirm } from './asking';
 import type { Commands, Target } from './ids';
 import { saveAs, say } from './showing';
@@ -82,13 +83,21 @@ export function storageCommands(desk: Desk): Commands {
       const unapplied = team.state.result?.files
         ? ' So is its change, unless you have applied it or created a branch.'
         : '';
+      const undo = team.state.result?.undo ? ' Its last Apply can then not be undone.' : '';
+      // A team can be deleted although its repository is gone.
+      const branchesLeft = (): Promise<string[]> => team.integration.review.branches().catch(() => []);
+      const known = await branchesLeft();
+      const branches = known.length > 0 ? ` So do its branches: ${visible(known.join(', '))}.` : '';
       await confirm(
         `Delete ${team.state.name}?`,
-        `${detail}${unapplied} Files in the workspace stay as they are.`,
+        `${detail}${unapplied}${undo} Files in the workspace stay as they are.${branches}`,
         'Delete',
       );
       if (!team.barrier) await desk.call(team, 'team_shutdown');
       await (await desk.open()).delete(team);
+      await noteReviewed(desk.context.workspaceState, team.id, undefined);
+      const saved = (await branchesLeft()).filter((branch) => !known.includes(branch));
+      if (saved.length > 0) say(`Work of ${team.state.name} that was not merged is saved as ${saved.join(', ')}.`);
     },
     async 'muster.recoverTeams'() {
       const choices = (await lookForStrays(desk)).map((value) => ({

@@ -24,7 +24,7 @@ async function fileInResult(team: Team, path: string): Promise<vscode.Uri | unde
   const diff = await team.integration.review.diff();
   const wanted = relativePath(diff.folder, join(team.env.workspace.root, path));
   const isChanged = diff.changes.some((change) => change.path === wanted && !change.isDeleted);
-  return isChanged ? changeUri(team, undefined, diff, wanted, diff.to) : undefined;
+  return isChanged ? changeUri(team, diff, wanted) : undefined;
 }
 
 /** Work in hand comes first, then the team's change while it is not applied, then the user's own file. */

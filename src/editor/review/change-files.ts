@@ -21,27 +21,35 @@ const changeFile = z.object({
   revision: gitId,
   /** The revision of the change's newer side. */
   newer: gitId,
+  /** A file that the diff editor would leave out is shown as a line that describes it. */
+  isInDiff: z.boolean().optional(),
 });
 export type ChangeFile = z.infer<typeof changeFile>;
 
 export const changeFileOf = ({ query }: vscode.Uri): ChangeFile => changeFile.parse(JSON.parse(query));
 
-export function changeUri(team: Team, task: Task | undefined, diff: Diff, path: string, revision: string): vscode.Uri {
-  const file: ChangeFile = { team: team.id, task: task?.id, path, revision, newer: diff.to };
-  return vscode.Uri.file(join(diff.folder, path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
-}
+const uriOf = (folder: string, file: ChangeFile): vscode.Uri =>
+  vscode.Uri.file(join(folder, file.path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
 
-export async function openChange(team: Team, task: Task | undefined): Promise<void> {
+/** A file as the team's whole change leaves it. */
+export const changeUri = (team: Team, { folder, to }: Diff, path: string): vscode.Uri =>
+  uriOf(folder, { team: team.id, path, revision: to, newer: to });
+
+/** Gives what it has opened. */
+export async function openChange(team: Team, task: Task | undefined): Promise<Diff> {
   const diff = await team.integration.review.diff(task);
   const { from, to, folder, changes } = diff;
   if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
+  const side = (path: string, revision: string): vscode.Uri =>
+    uriOf(folder, { team: team.id, task: task?.id, path, revision, newer: to, isInDiff: true });
   const resources = changes.map(({ path, oldPath, isDeleted }) => [
     vscode.Uri.file(join(folder, path)),
-    oldPath === undefined ? undefined : changeUri(team, task, diff, oldPath, from),
-    isDeleted ? undefined : changeUri(team, task, diff, path, to),
+    oldPath === undefined ? undefined : side(oldPath, from),
+    isDeleted ? undefined : side(path, to),
   ]);
   const title = oneLine(task ? `${task.id}: ${task.subject}` : team.state.name, 60);
   await vscode.commands.executeCommand('vscode.changes', title, resources);
+  return diff;
 }
 
 export function registerChangeFiles(desk: Desk): vscode.Disposable {
@@ -53,8 +61,9 @@ export function registerChangeFiles(desk: Desk): vscode.Disposable {
     watch: () => vscode.Disposable.from(),
     stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 }),
     async readFile(uri) {
-      const { team, revision, path } = changeFileOf(uri);
-      return (await desk.team(team)).integration.review.contentOf(revision, path);
+      const { team, revision, path, isInDiff } = changeFileOf(uri);
+      const { review } = (await desk.team(team)).integration;
+      return isInDiff ? review.shownContentOf(revision, path) : review.contentOf(revision, path);
     },
     readDirectory: () => [],
     createDirectory: refuse,
