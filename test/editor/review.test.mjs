@@ -146,6 +146,9 @@ test("three teammates on a dirty repository end green, and nothing of the user's
     await shown.edit((text) => text.insert(new vscode.Position(7, 0), 'My own line.\n'));
   });
   await editor.rowAction('Apply to Workspace', '4 files changed');
+  await editor.dialogAction('Review Changes', 'no longer the one that you saw');
+  await editor.diffLine('Welcome').waitFor();
+  await editor.rowAction('Apply to Workspace', '4 files changed');
   await editor.notification('These files have unsaved edits: README.md').waitFor();
   expect(fingerprint(folder)).toEqual(before);
   await editor.command('workbench.action.files.saveAll');
