@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { isMain, root } from './project.mjs';
 
-export const TEXT_FILES = { '.md': 'text', '.yaml': 'text' };
+export const TEXT_FILES = { '.md': 'text', '.py': 'text', '.yaml': 'text' };
 
 const inExtensionHost = { platform: 'node', format: 'cjs', target: 'node22', external: ['vscode'] };
 
