@@ -4,7 +4,6 @@ import { snapshot } from '../../git/snapshot';
 import { addedSince } from '../../git/untracked';
 import { withPlan } from '../../git/writing';
 import type { ProjectCommands } from '../../team/merging/events';
-import { copyFiles } from './copied-files';
 import type { WorktreeSync } from './worktree-sync';
 import { dependenciesOf } from './dependencies';
 import type { RepositoryContext } from './repository-context';
@@ -69,6 +68,7 @@ export class WorktreeSetup {
     const { worktree } = this.sync;
     const purpose = JSON.stringify([worktree.from, context.state.result?.tip, patterns]);
     if (patterns.length === 0 || purpose === this.copiedFor) return [];
+    const { copyFiles } = await import('./worktree-environment.lazy');
     const paths = await copyFiles(await context.repository(), worktree.folder, patterns);
     this.copiedFor = purpose;
     return paths;

@@ -29,7 +29,7 @@ export class Worktrees {
       await sync.preparer.endSetup();
       await sync.finishMoving();
       await mkdir(sync.workplace.root, { recursive: true });
-      return step(sync);
+      return step(sync).finally(() => this.restoreInstalls(sync.worktree));
     });
   }
 
@@ -37,14 +37,20 @@ export class Worktrees {
     if (existsSync(this.context.state.worktrees.get(holder)?.folder ?? '')) await this.use(holder, step);
   }
 
-  async workplaceOf({ folder, port }: Worktree): Promise<Workplace> {
-    const { prefix } = await this.context.repository();
-    return { root: resolve(folder, prefix), env: { MUSTER_PORT: String(port) } };
+  async workplaceOf(worktree: Worktree): Promise<Workplace> {
+    const { worktreeEnvironment } = await import('./worktree-environment.lazy');
+    const repository = await this.context.repository();
+    return { root: resolve(worktree.folder, repository.prefix), env: await worktreeEnvironment(repository, worktree) };
   }
 
   /** Resolves when no step is under way. */
   async onIdle(): Promise<void> {
     await Promise.all([...this.queues.values()].map((queue) => queue.onIdle()));
+  }
+
+  private async restoreInstalls({ folder }: Worktree): Promise<void> {
+    const { restoreEditableInstalls } = await import('./worktree-environment.lazy');
+    await restoreEditableInstalls((await this.context.repository()).git.folder, folder);
   }
 
   private async open(holder: string): Promise<WorktreeSync> {
