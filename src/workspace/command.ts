@@ -13,16 +13,21 @@ const MAX_COMMAND_CHARS = 30_000;
 
 export interface Outcome {
   succeeded: boolean;
+  /** Absent if a signal ended it. */
+  exitCode?: number;
+  timedOut: boolean;
   /** The output, and a last line on how it ended. */
   report: string;
 }
 
-interface Options {
+export interface CommandOptions {
   cwd: string;
   /** Added to the editor's own variables. */
   env?: Record<string, string>;
   input?: string;
   timeoutMs?: number;
+  /** Gets all of the output as it comes, where the report has only its start and its end. */
+  onOutput?: (text: string) => void;
   signal: AbortSignal;
 }
 
@@ -77,7 +82,7 @@ export function checkCommand(command: string): void {
 export function startCommand(
   shell: Shell,
   command: string,
-  { cwd, env, input, timeoutMs, signal }: Options,
+  { cwd, env, input, timeoutMs, onOutput, signal }: CommandOptions,
 ): RunningCommand {
   signal.throwIfAborted();
   const child = spawn(shell.program, shell.args(command), {
@@ -91,7 +96,11 @@ export function startCommand(
   // A command need not read its input.
   stdin?.on('error', () => undefined).end(input);
   const output = new Excerpt();
-  for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+  function take(text: string): void {
+    output.add(text);
+    onOutput?.(text);
+  }
+  for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', take);
 
   const timers: NodeJS.Timeout[] = [];
   let stoppedBecause: string | undefined;
@@ -104,10 +113,11 @@ export function startCommand(
   }
   const cancel = (): void => stop('stopped before it finished');
   signal.addEventListener('abort', cancel);
+  const timeout = `timed out after ${timeoutMs ?? 0} ms`;
   const over = new AbortController();
   if (timeoutMs !== undefined) {
     sleepAwake(timeoutMs, over.signal).then(
-      () => stop(`timed out after ${timeoutMs} ms`),
+      () => stop(timeout),
       () => undefined,
     );
   }
@@ -126,6 +136,8 @@ export function startCommand(
       const ending = stoppedBecause ?? (code === null ? `killed by ${killedBy ?? 'a signal'}` : `exit code ${code}`);
       resolve({
         succeeded: code === 0 && !stoppedBecause,
+        exitCode: code ?? undefined,
+        timedOut: stoppedBecause === timeout,
         report: `${output.toString().trimEnd()}\n[${ending}]`.trimStart(),
       });
     });

@@ -5,7 +5,7 @@ import type { Decision } from '../../team/change';
 import { MUSTER } from '../../team/names';
 import { messageOf, Refusal } from '../../team/refusal';
 import { isActive, type TeamState } from '../../team/state';
-import { startCommand, type Outcome } from '../../workspace/command';
+import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
 import type { Settings } from '../environment';
 import type { Team } from '../team';
 
@@ -81,11 +81,12 @@ export class RepositoryContext {
     command: string,
     { root: cwd, env }: Workplace,
     timeoutMs: number,
-    { input, signal = this.signal }: { input?: string; signal?: AbortSignal } = {},
+    { signal = this.signal, ...streams }: Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> = {},
   ): Promise<Outcome> {
     const { team } = this;
     await team.until(() => !team.state.pause, signal);
-    const outcome = await startCommand(team.env.workspace.shell, command, { cwd, env, timeoutMs, signal, input }).done;
+    const outcome = await startCommand(team.env.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams })
+      .done;
     signal.throwIfAborted();
     return outcome;
   }
