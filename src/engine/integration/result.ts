@@ -29,11 +29,11 @@ export async function mergeWork(
   work: Patch,
   onto: string,
   options?: Parameters<typeof carry>[3],
-): Promise<{ merge?: Merge; conflicts: string[]; tree: string }> {
-  const { tree, conflicts } = await carry(git, work, onto, options);
+): Promise<{ merge?: Merge; conflicts: string[]; joined?: string[]; tree: string }> {
+  const { tree, conflicts, joined } = await carry(git, work, onto, options);
   if (conflicts.length > 0 || tree === (await treeOf(git, onto))) return { conflicts, tree };
   const message = [excerpt(task.subject, SUBJECT_LENGTH), task.result].filter(Boolean).join('\n\n');
-  return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts, tree };
+  return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts, joined, tree };
 }
 
 /** The latest commit of the unapplied change that the user has merged, squashed or rebased into `head`. Else the base. */

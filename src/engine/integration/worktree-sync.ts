@@ -85,7 +85,7 @@ export class WorktreeSync {
     const { tip } = known(state.result, 'a base');
     const work = isNew ? task.work : undefined;
     const move = work
-      ? await this.planMove((await carry(this.git, work, tip)).tree, tip)
+      ? await this.planMove((await carry(this.git, work, tip, { keepBothAdditions: true })).tree, tip)
       : worktree.from !== tip && (isNew || this.seenTip !== tip) && (await this.planCatchingUp(tip, task, isNew));
     if (move) {
       // Stored before the files are written, so that a cut move is never mistaken for work.
