@@ -274,6 +274,10 @@ export interface Verdict {
   summary: string;
   /** What a failing command printed. */
   output?: string;
+  /** Sentences on changes that may weaken the check, such as a deleted or skipped test. */
+  flags?: string[];
+  /** The tests that fail without this work too, if no other does. */
+  oldFailures?: string[];
 }
 
 export interface Message {

@@ -3,6 +3,7 @@ import type { Change } from './change';
 import type { Attachment } from './events';
 import { checkTextSizes } from './limits';
 import { post, sendMessage, type Letter } from './mailbox';
+import { withRemarks } from './merging/remarks';
 import { isBusy, isFailure } from './merging/state';
 import { LEAD, MUSTER, USER } from './names';
 import { isHosted, leadOf, openGoal, type Message, type TeamState } from './state';
@@ -55,6 +56,9 @@ export function interventions({ changes }: TeamState): string[] {
 }
 
 export function finishGoal(change: Change): void {
-  const report = leadOf(change.state).lastTurn?.result ?? 'The lead ended without a report.';
-  change.emit({ type: 'goal-finished', report });
+  const { state } = change;
+  const report = leadOf(state).lastTurn?.result ?? 'The lead ended without a report.';
+  // A goal that was only a question has had no use for the answer.
+  if (state.offeredCommands) change.emit({ type: 'recipe-answered' });
+  change.emit({ type: 'goal-finished', report: withRemarks(state, report) });
 }

@@ -1,9 +1,10 @@
 // All that waits for the user, derived from the state so that it can never be out of date.
 import type { Pause } from './events';
-import type { ProjectCommands, Verdict } from './merging/events';
+import type { CheckProblem, ProjectCommands, Verdict } from './merging/events';
 import { isBusy } from './merging/state';
+import { openProblem } from './merging/trial';
 import { LEAD } from './names';
-import { inboxOf, isHosted, openGoal, type Approval, type Message, type TeamState } from './state';
+import { inboxOf, isHosted, openGoal, type Approval, type Member, type Message, type TeamState } from './state';
 
 export type Need =
   | { kind: 'paused'; pause: Pause }
@@ -11,6 +12,7 @@ export type Need =
   | { kind: 'question'; message: Message }
   | { kind: 'held'; member: string; reason: string }
   | { kind: 'recipe'; recipe: ProjectCommands }
+  | { kind: 'check-problem'; problem: CheckProblem }
   | { kind: 'check-failed'; verdict: Verdict }
   | { kind: 'lead-failed'; error: string }
   | { kind: 'lead-mail'; count: number }
@@ -19,9 +21,19 @@ export type Need =
 export function needsOf(state: TeamState): Need[] {
   const lead = state.members.get(LEAD);
   if (!lead || state.archived) return [];
+  return [...needsOfWork(state, lead), ...needsOfCheck(state)];
+}
+
+/** These come up before anyone waits for them, so they are never the reason why a team is at rest. */
+function needsOfCheck(state: TeamState): Need[] {
+  if (state.offeredCommands) return [{ kind: 'recipe', recipe: state.offeredCommands }];
+  const problem = openProblem(state);
+  return problem ? [{ kind: 'check-problem', problem }] : [];
+}
+
+function needsOfWork(state: TeamState, lead: Member): Need[] {
   const needs: Need[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
-  if (state.offeredCommands) needs.push({ kind: 'recipe', recipe: state.offeredCommands });
   for (const approval of state.approvals.values()) {
     // A plan that the lead has left lying falls to the user.
     if (!approval.isForLead || !state.working.has(lead)) needs.push({ kind: 'approval', approval });

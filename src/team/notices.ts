@@ -1,5 +1,6 @@
 // The words of the mail that Muster itself sends to members.
 import { excerpt } from './excerpt';
+import { remarksText } from './merging/remarks';
 import { nameKey } from './names';
 import { paragraphs } from './paragraphs';
 import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from './state';
@@ -8,7 +9,10 @@ export const titled = (task: Task): string => `${task.id} "${excerpt(task.subjec
 const section = (heading: string, lines: string[]): string | false =>
   lines.length > 0 && [heading, ...lines].join('\n');
 const outcome = (task: Task): string =>
-  `- ${titled(task)}${task.verdict ? ` (${task.verdict.outcome})` : ''}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`;
+  paragraphs(
+    `- ${titled(task)}${task.verdict ? ` (${task.verdict.outcome})` : ''}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`,
+    remarksText({ flags: task.verdict?.flags }),
+  );
 
 function standing(state: TeamState, task: Task): string {
   const blockers = openBlockers(state, task).map(({ id }) => id);
@@ -78,6 +82,7 @@ export function boardDigest(state: TeamState): string {
       open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
     ) || 'No task is open.',
     state.finalCheck.verdict?.outcome !== 'failed' && state.finalCheck.verdict?.summary,
+    remarksText(state.finalCheck.verdict),
     Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
   );
 }

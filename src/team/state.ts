@@ -17,6 +17,7 @@ import type { Isolation, Merge, Patch, ProjectCommands, Verdict } from './mergin
 import type { TeamResult } from './merging/result';
 import type { Worktree } from './merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
+import type { Trial } from './merging/trial';
 import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 
 export interface Message extends Envelope {
@@ -202,6 +203,9 @@ export interface TeamState {
   finalCheck: { isDue: boolean; failures: number; verdict?: Verdict };
   /** It waits for the user's answer. */
   offeredCommands?: ProjectCommands;
+  trial: Trial;
+  /** For the next report: the flags on merged tasks, and the latest verdict on the whole. */
+  unreported: { flags: string[]; verdict?: Verdict };
 
   callCount: number;
   approvalCount: number;
@@ -243,6 +247,8 @@ export const emptyTeam = (id: string): TeamState => ({
   isolation: 'shared',
   worktrees: new Map(),
   finalCheck: { isDue: false, failures: 0 },
+  trial: {},
+  unreported: { flags: [] },
   callCount: 0,
   approvalCount: 0,
   approvals: new Map(),

@@ -162,7 +162,7 @@ export const taskView = (state: TeamState, task: Task): TaskView =>
     warnings: scopeWarnings(state, task),
     result: task.result ?? undefined,
     check: task.check === false ? false : undefined,
-    verdict: task.verdict && compact({ ...task.verdict }),
+    verdict: task.verdict && compact(structuredClone(task.verdict)),
   });
 
 export const messageView = ({

@@ -47,7 +47,13 @@ const detail = z.object({
   subject: text,
   description: text,
   result: text.optional(),
-  check: z.object({ summary: text, output: text.optional() }).optional(),
+  check: z
+    .object({
+      summary: text,
+      remarks: z.array(z.object({ heading: text, lines: z.array(text) })),
+      output: text.optional(),
+    })
+    .optional(),
   /** As a unified diff. It is absent until git has answered. */
   change: z.object({ diff: text.optional(), problem: text.optional() }).optional(),
   actions: z.array(text),

@@ -105,6 +105,16 @@ export function TaskDetail({ team, detail, card, onClose }: Props): VNode {
       {check && (
         <Part title="Check">
           <p>{check.summary}</p>
+          {check.remarks.map(({ heading, lines }) => (
+            <div key={heading}>
+              <strong>{heading}</strong>
+              <ul>
+                {lines.map((line) => (
+                  <li key={line}>{line}</li>
+                ))}
+              </ul>
+            </div>
+          ))}
           {check.output && <Verbatim text={check.output} label="Check output" />}
         </Part>
       )}

@@ -4,7 +4,7 @@ import type { Team } from '../../engine/team';
 import { isFailure } from '../../team/merging/state';
 import type { CommandId } from '../commands/ids';
 import { sentenceInMarkdown } from '../texts/plain';
-import { filesMarkdown } from '../texts/results';
+import { filesMarkdown, remarksMarkdown } from '../texts/results';
 import { budgetParts } from '../texts/spending';
 
 const CHANGE_BUTTONS: [title: string, command: CommandId][] = [
@@ -38,6 +38,7 @@ export async function showOutcome(
   if (finalCheck.verdict && !isFailure(finalCheck.verdict) && (hasChange || !result)) {
     stream.markdown(sentenceInMarkdown(finalCheck.verdict.summary));
   }
+  if (hasChange) stream.markdown(`\n\n${remarksMarkdown(finalCheck.verdict)}\n\n`);
   for (const [title, command] of hasChange ? CHANGE_BUTTONS : REPORT_BUTTONS) {
     stream.button({ title, command, arguments: [{ team: team.id, goal, change }] });
   }

@@ -6,6 +6,8 @@ import { openRepository } from '../../git/repository';
 import { findTask } from '../../team/board';
 import { resume } from '../../team/budget';
 import type { ProjectCommands } from '../../team/merging/events';
+import { problemText, remarksText } from '../../team/merging/remarks';
+import { answerProblem, requireProblem, takeCommands } from '../../team/merging/trial';
 import { overruleFinalCheck } from '../../team/merging/verdicts';
 import { USER } from '../../team/names';
 import { paragraphs } from '../../team/paragraphs';
@@ -14,17 +16,33 @@ import type { Desk } from '../desk';
 import type { Documents } from '../documents';
 import { rememberCommands } from '../project-command-settings';
 import { inWidget, visible } from '../texts/plain';
+import { goingOnText } from '../texts/problem-prompts';
 import { commandsText } from '../texts/results';
-import { answered } from './asking';
+import { answered, askText } from './asking';
 import type { Commands, Target } from './ids';
 import { confirmUnlessPressed } from './proof';
 
-/** For every team that waits for it, since the answer is the workspace's. */
+/** For every team that has asked for the commands or has tried others, since they are the workspace's. */
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
-  if (!env.settings().projectCommands) return;
-  for (const team of teams?.all().filter(({ state, barrier }) => state.offeredCommands && !barrier) ?? []) {
-    await team.commit(USER, (change) => change.emit({ type: 'recipe-answered' }));
+  const commands = env.settings().projectCommands;
+  if (!commands) return;
+  for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
+    await team.commit(USER, (change) => takeCommands(change, commands));
   }
+}
+
+const SETTINGS = ['setup', 'check', 'copyFiles', 'checkTimeout'].map((key) => `muster.${key}`);
+
+function isInSettings(key: string): boolean {
+  const { globalValue, workspaceValue, workspaceFolderValue } = vscode.workspace.getConfiguration().inspect(key) ?? {};
+  return (workspaceFolderValue ?? workspaceValue ?? globalValue) !== undefined;
+}
+
+async function askForCommands(current: ProjectCommands): Promise<ProjectCommands> {
+  const ask = async (title: string, prompt: string, value: string): Promise<string> =>
+    (await askText({ title, prompt: `${prompt} Leave it empty for none.`, value })).trim();
+  const setup = await ask('Setup', 'Prepares each worktree.', current.setup);
+  return { ...current, setup, check: await ask('Check', 'Must pass before work is merged.', current.check) };
 }
 
 async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<ProjectCommands> {
@@ -89,6 +107,30 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
       await desk.open();
       await answer(await pickFrom(await suggestCommands(await openRepository(desk.env.workspace.root))));
     },
+    async 'muster.changeCommands'() {
+      await desk.open();
+      // A setting takes precedence over an answer, so commands that come from settings are changed there.
+      if (['muster.setup', 'muster.check'].some(isInSettings)) {
+        await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${SETTINGS.join(',')}`);
+      } else {
+        await answer(await askForCommands(desk.env.settings().projectCommands ?? NO_COMMANDS));
+      }
+    },
+    async 'muster.showCheckProblem'(target) {
+      const { id, state } = await desk.shown(target.team);
+      const problem = requireProblem(state);
+      const text = paragraphs(`${problemText(problem)}: ${problem.command}`, problem.output);
+      await documents.showText(`${id}/Setup and check.log`, visible(text));
+    },
+    async 'muster.retryTrial'(target) {
+      await (await desk.writable(target.team)).commit(USER, (change) => answerProblem(change, 'retry'));
+    },
+    async 'muster.goOnUnchecked'(target) {
+      const team = await desk.writable(target.team);
+      const problem = requireProblem(team.state);
+      await confirmUnlessPressed(target, `${problemText(problem)}. Go on?`, goingOnText(problem), 'Go On');
+      await team.commit(USER, (change) => answerProblem(change, 'go-on'));
+    },
     'muster.retryCheck': overrule('retry'),
     'muster.acceptAnyway': overrule('accept'),
     async 'muster.showCheckOutput'(target) {
@@ -97,7 +139,7 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
       if (!verdict) throw new Refusal('NOT_FOUND', 'No check has run on that yet.');
       await documents.showText(
         `${id}/${target.task ?? 'Final check'}.log`,
-        visible(paragraphs(verdict.summary, verdict.output)),
+        visible(paragraphs(verdict.summary, remarksText(verdict), verdict.output)),
       );
     },
     async 'muster.useSharedFolder'(target) {

@@ -7,7 +7,7 @@ import type { BoardMember, BoardTeam, Card } from '../../view-messages/board';
 import { doingText, iconOf, personOf } from '../texts/members';
 import { oneLine } from '../texts/plain';
 import { waitingFor } from '../texts/prompts';
-import { verdictText } from '../texts/results';
+import { isFlagged, verdictText } from '../texts/results';
 import { budgetParts } from '../texts/spending';
 import { progressOf, stageOf, taskStanding } from '../texts/summaries';
 
@@ -31,6 +31,7 @@ export const boardMembers = (team: Team): BoardMember[] =>
 
 function toneOf(task: Task): Card['tone'] {
   if (isBack(task)) return 'bad';
+  if (task.status === 'completed' && isFlagged(task.verdict)) return 'doubtful';
   if (task.status !== 'completed' || !task.verdict || task.verdict.outcome === 'unchecked') return undefined;
   return task.verdict.outcome === 'passed' ? 'good' : 'doubtful';
 }

@@ -1,6 +1,7 @@
 // One task, as the board opens it.
 import type { Team } from '../../engine/team';
 import { scopeWarnings } from '../../team/board';
+import { remarksOn } from '../../team/merging/remarks';
 import { isBack } from '../../team/merging/state';
 import { messageOf } from '../../team/refusal';
 import type { Task } from '../../team/state';
@@ -58,7 +59,11 @@ export function detailOf(team: Team, task: Task, change: Detail['change']): Deta
     warnings: scopeWarnings(team.state, task).map((warning) => oneLine(warning, 300)),
     description: visible(description),
     result: result ? visible(result) : undefined,
-    check: verdict && { summary: visible(verdict.summary), output: verdict.output && visible(verdict.output) },
+    check: verdict && {
+      summary: visible(verdict.summary),
+      remarks: remarksOn(verdict).map(({ heading, lines }) => ({ heading, lines: lines.map(visible) })),
+      output: verdict.output && visible(verdict.output),
+    },
     change,
     actions: actionsFor(team, task).map(({ title }) => title),
   };

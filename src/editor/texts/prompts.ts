@@ -8,6 +8,7 @@ import { withProof } from '../commands/proof';
 import { approvalWording } from './approval-prompts';
 import { pauseWording } from './pause-prompts';
 import { count } from './plain';
+import { problemWording } from './problem-prompts';
 import { commandsText } from './results';
 
 export interface Prompt {
@@ -79,6 +80,8 @@ function needed(team: Team, need: Need): Wording {
           { title: 'Choose…', command: 'muster.chooseRecipe' },
         ],
       };
+    case 'check-problem':
+      return problemWording(need.problem);
     case 'check-failed':
       return {
         kind: 'check-failed',
@@ -131,7 +134,7 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
 });
 
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
-export const isPassing = ({ kind }: Prompt): boolean => /^(approval|dialog|recipe|settings)/.test(kind);
+export const isPassing = ({ kind }: Prompt): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
 
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };

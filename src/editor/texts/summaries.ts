@@ -7,7 +7,7 @@ import { isReady, openBlockers, type Message, type Task, type TeamState } from '
 import { teamView, type MemberView } from '../../team/views';
 import type { Stage } from '../../view-messages/board';
 import { codeBlock, inMarkdown } from './plain';
-import { verdictText } from './results';
+import { remarksMarkdown, verdictText } from './results';
 import { budgetParts, spendText } from './spending';
 
 export const table = (header: string[], rows: string[][]): string =>
@@ -95,6 +95,7 @@ export function taskMarkdown(state: TeamState, task: Task): string {
     description && codeBlock(description),
     result ? `Result:\n\n${codeBlock(result)}` : undefined,
     verdict && inMarkdown(verdict.summary, 1000),
+    remarksMarkdown(verdict),
     verdict?.output && codeBlock(verdict.output),
   );
 }

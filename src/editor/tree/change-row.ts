@@ -1,7 +1,7 @@
 import type { Team } from '../../engine/team';
 import type { Verdict } from '../../team/merging/events';
 import { count } from '../texts/plain';
-import { checkStanding, placeText } from '../texts/results';
+import { checkStanding, placeText, remarkLines } from '../texts/results';
 import { row, type Look, type Row } from './row';
 
 export const OUTCOME_ICONS: Record<Verdict['outcome'], Look['icon']> = {
@@ -17,10 +17,11 @@ export const OUTCOME_ICONS: Record<Verdict['outcome'], Look['icon']> = {
 export function changeRows(team: Team): Row[] {
   const { state } = team;
   const { result, finalCheck, isolation } = state;
+  const checkLines = [finalCheck.verdict?.summary, ...remarkLines(finalCheck.verdict)];
   const common = {
     id: 'change',
     description: checkStanding(state),
-    tooltip: [placeText(state), finalCheck.verdict?.summary],
+    tooltip: [placeText(state), ...checkLines],
   };
   if (isolation === 'shared')
     return [row(team, {}, { ...common, label: 'Works in your folder', icon: ['folder-opened'] })];
@@ -38,7 +39,7 @@ export function changeRows(team: Team): Row[] {
           label: 'Applied to your workspace',
           icon: ['check-all'],
           context: 'change undoable',
-          tooltip: [finalCheck.verdict?.summary],
+          tooltip: checkLines,
         };
   return [row(team, { change: result.tip }, { ...look, onClick: 'muster.reviewChanges' })];
 }

@@ -5,7 +5,7 @@ import { isBack } from '../../team/merging/state';
 import { isReady, type Task } from '../../team/state';
 import { BY_URGENCY } from '../../view-messages/board';
 import { withProof } from '../commands/proof';
-import { verdictText } from '../texts/results';
+import { isFlagged, remarkLines, verdictText } from '../texts/results';
 import { spendText } from '../texts/spending';
 import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../texts/summaries';
 import { OUTCOME_ICONS } from './change-row';
@@ -33,8 +33,9 @@ function taskRow(team: Team, task: Task): Row {
   const { state } = team;
   const warnings = scopeWarnings(state, task);
   const standing = taskStanding(state, task);
-  const isPassed = task.verdict?.outcome === 'passed';
+  const isPassed = task.verdict?.outcome === 'passed' && !isFlagged(task.verdict);
   const icon = (): Look['icon'] => {
+    if (task.status === 'completed' && isFlagged(task.verdict)) return ['warning', 'list.warningForeground'];
     if (task.status === 'completed') return OUTCOME_ICONS[task.verdict?.outcome ?? 'unchecked'];
     if (task.status === 'verifying') return ['beaker', colorIdOf(state, task.owner ?? '')];
     if (isBack(task)) return OUTCOME_ICONS.failed;
@@ -60,6 +61,7 @@ function taskRow(team: Team, task: Task): Row {
       `${standing}, ${ownerText(task)}`,
       task.spend.requests > 0 && `Used: ${spendText(task.spend)}`,
       task.verdict?.summary,
+      ...remarkLines(task.verdict),
       ...warnings,
       task.result ?? task.description,
     ],

@@ -62,6 +62,7 @@ const PROMPT_CLICKS: Partial<Record<string, CommandId>> = {
   held: 'muster.openTerminal',
   settings: 'muster.reviewSettings',
   recipe: 'muster.chooseRecipe',
+  'check-problem': 'muster.showCheckProblem',
   'check-failed': 'muster.showCheckOutput',
 };
 

@@ -5,7 +5,8 @@ import { notify } from '../../team/mailbox';
 import type { Findings } from '../../team/merging/hand-in';
 import { setupFailed } from '../../team/merging/notices';
 import { cannotBeMerged } from '../../team/merging/worktree-notices';
-import { holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
+import { hasLeftUsersFolder, holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
+import { doubtSetup } from '../../team/merging/trial';
 import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/names';
 import { messageOf, Refusal } from '../../team/refusal';
@@ -13,7 +14,7 @@ import { isHosted, memberOf, type Member, type Task } from '../../team/state';
 import type { Team } from '../team';
 import { unlessAborted } from '../unless-aborted';
 import type { WorktreeSync } from './worktree-sync';
-import { Checker } from './checker';
+import { CheckRuns } from './check-runs';
 import { clearWorktrees } from './cleanup';
 import { Hooks } from './hooks';
 import { MergeQueue } from './merge-queue';
@@ -21,6 +22,7 @@ import { CommandChoice } from './project-commands';
 import { ResultKeeper } from './result';
 import { Review } from './review';
 import { RepositoryContext, type Workplace } from './repository-context';
+import { TrialRunner } from './trial';
 import { Worktrees } from './worktrees';
 
 export type { Workplace };
@@ -51,14 +53,16 @@ export class Integration {
     this.review = new Review(context, this.result);
 
     const { result, worktrees, commands, hooks } = this;
-    const queue = new MergeQueue(context, result, commands, new Checker(context, worktrees, commands), hooks);
+    const runs = new CheckRuns(context, worktrees, commands);
+    const trial = new TrialRunner(context, result, commands, runs);
+    const queue = new MergeQueue(context, result, commands, runs, hooks);
     const collect = (): Promise<unknown> =>
       Promise.all(uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collect())));
     this.chores = [
       context.chore(() => uncollected(team.state).length > 0, collect),
       context.chore(
-        () => queue.hasWork,
-        () => queue.takeRound(),
+        () => trial.isDue || queue.hasWork,
+        () => (trial.isDue ? trial.run() : queue.takeRound()),
       ),
     ];
   }
@@ -93,7 +97,7 @@ export class Integration {
       }
       if (state.isolation === 'shared') return this.enterSharedFolder(purpose);
       // The subagents of an outside lead work beside it, in the user's folder.
-      if (!isHosted(holder) || (purpose === 'read' && !state.result)) return context.usersFolder;
+      if (!isHosted(holder) || (purpose === 'read' && !hasLeftUsersFolder(state))) return context.usersFolder;
       await this.result.refresh();
       return this.enterWorktree(holder.name, purpose === 'run', member);
     };
@@ -181,8 +185,8 @@ export class Integration {
         recipe && (await waitFor('the setup of its worktree', (onSetup) => sync.preparer.prepare(recipe, { onSetup })));
       if (recipe && report !== undefined) {
         await context.commit((change) => {
-          for (const to of new Set([holder, USER]))
-            notify(change, to, 'quiet', setupFailed(holder, recipe.setup, report));
+          notify(change, holder, 'quiet', setupFailed(recipe.setup, report));
+          doubtSetup(change);
         });
       }
       return sync.workplace;

@@ -1,100 +1,94 @@
-// The merge queue. It keeps nothing of its own: a round that is cut short has changed nothing, and is simply made again.
-import { markedIn } from '../../git/commits';
-import type { Git } from '../../git/git';
+// The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { keep } from '../../git/refs';
-import type { Merge, Patch, Verdict } from '../../team/merging/events';
-import { unmarkedConflicts } from '../../team/merging/notices';
+import type { CheckProblem, Verdict } from '../../team/merging/events';
+import { flagsOnTheWhole, withFlags, withJoined } from '../../team/merging/remarks';
 import { isFailure, isReadyForFinalCheck } from '../../team/merging/state';
-import { ACCEPTED, endFinalCheck, noteMerges, passTasks, returnTask } from '../../team/merging/verdicts';
+import { waivedProblem, type Trial } from '../../team/merging/trial';
+import { ACCEPTED, endFinalCheck, noteMerges, passTask, returnTask } from '../../team/merging/verdicts';
 import { nameKey } from '../../team/names';
 import { isActive, type Task } from '../../team/state';
-import type { Checker } from './checker';
+import type { CheckRuns } from './check-runs';
+import { Checker, unchecked, uncheckedDespite, type Judgement } from './checker';
 import type { Hooks } from './hooks';
-import type { CommandChoice } from './project-commands';
-import { countFiles, mergeWork, type ResultKeeper } from './result';
+import { NO_COMMANDS, type CommandChoice } from './project-commands';
+import { nextTasks, queueSignature } from './queue-order';
 import type { RepositoryContext } from './repository-context';
+import { countFiles, type ResultKeeper } from './result';
+import { stackTasks, type Stack } from './task-stack';
 
-/** Tasks as they would be merged, one on top of the other. Without worktrees there are no commits. */
-interface Stack {
-  tasks: Task[];
-  merges: Merge[];
-  onto?: string;
-  top?: string;
-}
-
-const unchecked = (why: string, output?: string): Verdict => ({
-  outcome: 'unchecked',
-  summary: `Unchecked: ${why}`,
-  output,
-});
 const NO_CHECK = unchecked('muster.check names no command.');
 
-async function tryMerging(
-  git: Git,
-  task: Task,
-  work: Patch,
-  onto: string,
-): Promise<{ merge?: Merge; problem?: Verdict }> {
-  const { merge, conflicts, tree } = await mergeWork(git, task, work, onto);
-  const marked = await markedIn(git, { from: onto, to: tree });
-  if (conflicts.length > 0) {
-    const unmarked = conflicts.filter((path) => !marked.includes(path));
-    const summary = `It conflicts with work that was merged meanwhile, in: ${conflicts.join(', ')}`;
-    const output = unmarked.length > 0 ? unmarkedConflicts(unmarked, work.to) : undefined;
-    return { problem: { outcome: 'conflict', summary, output } };
-  }
-  if (marked.length === 0) return { merge };
-  return { problem: { outcome: 'conflict', summary: `Conflict markers are left in: ${marked.join(', ')}` } };
-}
-
 export class MergeQueue {
-  /** How many tasks to check together. It is halved until a failure is pinned on one. */
+  private readonly checker: Checker;
+  /** How many tasks to check together. It is halved until a failure or a flag is pinned on one. */
   private batchSize = Infinity;
+  /** How things stood when no task could go on, for reserved files or for want of the user's answer. */
+  private stuckAt?: { signature: string; trial: Trial };
 
   constructor(
     private readonly context: RepositoryContext,
     private readonly result: ResultKeeper,
     private readonly commands: CommandChoice,
-    private readonly checker: Checker,
+    private readonly runs: CheckRuns,
     private readonly hooks: Hooks,
-  ) {}
+  ) {
+    this.checker = new Checker(context, runs);
+  }
 
   get hasWork(): boolean {
     const { state } = this.context;
-    return isActive(state) && (state.verifying.size > 0 || isReadyForFinalCheck(state));
+    if (!isActive(state)) return false;
+    if (state.verifying.size === 0) return isReadyForFinalCheck(state);
+    return this.stuckAt?.trial !== state.trial || this.stuckAt.signature !== queueSignature(state);
   }
 
   async takeRound(): Promise<void> {
-    const [first] = this.context.state.verifying;
-    await (first ? this.verify(first) : this.checkTheWhole());
-  }
-
-  private async verify(first: Task): Promise<void> {
     const { context } = this;
-    const { check } = first.work ? await this.commands.decide() : (context.settings.projectCommands ?? { check: '' });
-    const isToCheck = (task: Task): boolean => this.changesFiles(task) && !exemption(task, check);
-    const stack = await this.stack(isToCheck(first) && first.work ? this.batch(isToCheck) : [first]);
-    if (stack.tasks.length === 0) return;
-
-    const verdict = isToCheck(first)
-      ? await this.judge(check, stack)
-      : this.changesFiles(first)
-        ? exemption(first, check)
-        : undefined;
-    const isAlone = stack.tasks.length === 1;
-    this.batchSize = isFailure(verdict) && !isAlone ? Math.ceil(stack.tasks.length / 2) : Infinity;
-    if (verdict && isFailure(verdict)) {
-      if (isAlone) await this.sendBack(first, verdict);
+    const { state } = context;
+    const standing = { signature: queueSignature(state), trial: state.trial };
+    this.stuckAt = undefined;
+    if (state.verifying.size === 0) return this.checkTheWhole();
+    const [first, ...rest] = await nextTasks(state, () => context.repository());
+    if (!first) {
+      this.stuckAt = standing;
       return;
     }
-    let merged = stack.onto;
-    for (const task of stack.tasks) {
-      merged = stack.merges.find((merge) => merge.task === task.id)?.to ?? merged;
+    const commands = first.work ? await this.commands.decide() : (context.settings.projectCommands ?? NO_COMMANDS);
+    // Commands that the user has only now agreed to are tried first.
+    if (state.trial !== standing.trial) return;
+    const problem = await this.verify(first, rest, commands.check);
+    if (!problem) return;
+    await context.commit((change) => {
+      if (state.trial !== standing.trial) return;
+      change.emit({ type: 'trial-ended', commands, problem });
+      this.stuckAt = { ...standing, trial: state.trial };
+    });
+  }
+
+  /** Gives the problem that keeps it from a verdict, if one does. */
+  private async verify(first: Task, rest: Task[], check: string): Promise<CheckProblem | undefined> {
+    const isToCheck = (task: Task): boolean => this.changesFiles(task) && !this.exemption(task, check);
+    const stack = await this.stack(isToCheck(first) && first.work ? this.batch([first, ...rest], isToCheck) : [first]);
+    if ('conflict' in stack) return this.sendBack(first, stack.conflict);
+
+    const { verdict, doubt }: Partial<Judgement> = isToCheck(first)
+      ? await this.checker.judge(check, stack.patch)
+      : { verdict: this.changesFiles(first) ? this.exemption(first, check) : undefined };
+    const { length } = stack.layers;
+    const isToSplit = length > 1 && !doubt && (isFailure(verdict) || verdict?.flags !== undefined);
+    this.batchSize = isToSplit ? Math.ceil(length / 2) : Infinity;
+    if (doubt || isToSplit) return doubt;
+    if (verdict && isFailure(verdict)) return this.sendBack(first, verdict);
+
+    let merged = stack.patch?.from;
+    for (const { task, merge } of stack.layers) {
+      merged = merge?.to ?? merged;
       if (task.isAccepted || !this.hooks.guardsCompletion) continue;
-      const objection = await this.checker.within(merged, (place) => this.hooks.taskCompleted(task, place));
+      const objection = await this.runs.within(merged, (place) => this.hooks.taskCompleted(task, place));
       if (objection) return this.sendBack(task, objection);
     }
-    await this.pass(stack, verdict);
+    await this.pass(stack, verdict, check);
+    return undefined;
   }
 
   private changesFiles({ work, owner }: Task): boolean {
@@ -102,74 +96,75 @@ export class MergeQueue {
     return isolation === 'worktree' ? work !== undefined : !members.get(nameKey(owner ?? ''))?.profile.readOnly;
   }
 
+  /** Why a task's work merges without the check, if it does. */
+  private exemption(task: Task, check: string): Verdict | undefined {
+    if (task.isAccepted) return ACCEPTED;
+    return task.check === false ? unchecked('the task is exempt from the check.') : this.reasonToSkip(check);
+  }
+
+  /** Every run of a command that times out would take the whole timeout to say nothing. */
+  private reasonToSkip(command: string): Verdict | undefined {
+    if (!command) return NO_CHECK;
+    const problem = waivedProblem(this.context.state);
+    const timesOut = problem?.cause === 'timeout' && (problem.step === 'setup' || problem.command === command);
+    return timesOut ? uncheckedDespite(problem) : undefined;
+  }
+
   /** From the front of the queue, since a member's later work may build on its earlier. */
-  private batch(fits: (task: Task) => boolean): Task[] {
-    const waiting = [...this.context.state.verifying].slice(0, this.batchSize);
+  private batch(queue: Task[], fits: (task: Task) => boolean): Task[] {
+    const waiting = queue.slice(0, this.batchSize);
     const end = waiting.findIndex((task) => !fits(task));
     return end < 0 ? waiting : waiting.slice(0, end);
   }
 
-  /** Only the first is sent back for a conflict. Another may conflict with work that then fails, so it waits. */
-  private async stack(batch: Task[]): Promise<Stack> {
-    const tip = this.context.state.result?.tip;
-    if (tip === undefined) return { tasks: batch, merges: [] };
-    const { git } = await this.context.repository();
-    const stack = { tasks: new Array<Task>(), merges: new Array<Merge>(), onto: tip, top: tip };
-    for (const task of batch) {
-      const { merge, problem } = task.work ? await tryMerging(git, task, task.work, stack.top) : {};
-      if (problem && stack.tasks.length === 0) await this.sendBack(task, problem);
-      if (problem) break;
-      stack.tasks.push(task);
-      if (merge) stack.merges.push(merge);
-      stack.top = merge?.to ?? stack.top;
-    }
-    return stack;
+  private async stack(tasks: Task[]): ReturnType<typeof stackTasks> {
+    const { context } = this;
+    const tip = context.state.result?.tip;
+    if (tip === undefined) return { layers: tasks.map((task) => ({ task })) };
+    return stackTasks((await context.repository()).git, tasks, tip);
   }
 
-  private async judge(check: string, { tasks, onto, top }: Stack): Promise<Verdict> {
-    const verdict = await this.checker.judge(check, top, { again: tasks.some(({ returns }) => returns > 0) });
-    if (!isFailure(verdict) || onto === undefined) return verdict;
-    const before = await this.checker.judge(check, onto);
-    return isFailure(before) ? unchecked(`the check fails without this change too: ${check}`, verdict.output) : verdict;
-  }
-
-  private sendBack(task: Task, verdict: Verdict): Promise<void> {
-    return this.context.commit((change) => returnTask(change, task, verdict));
+  private async sendBack(task: Task, verdict: Verdict): Promise<undefined> {
+    await this.context.commit((change) => returnTask(change, task, verdict));
+    return undefined;
   }
 
   /** If the result has moved during the check, the tasks stay in the queue. */
-  private pass({ tasks, merges, onto, top }: Stack, verdict: Verdict | undefined): Promise<void> {
+  private async pass({ layers, patch }: Stack, verdict: Verdict | undefined, check: string): Promise<void> {
     const { context } = this;
-    return this.result.exclusively(async () => {
+    const verdicts = new Map<Task, Verdict | undefined>();
+    for (const { task, merge, joined = [] } of layers) {
+      verdicts.set(task, verdict && withFlags(withJoined(verdict, joined), await this.checker.flagsOn(check, merge)));
+    }
+    await this.result.exclusively(async () => {
       const { result, id } = context.state;
-      if (result?.tip !== onto) return;
+      if (result?.tip !== patch?.from) return;
       let files = 0;
-      if (result && top !== undefined) {
+      if (result && patch) {
         const { git } = await context.repository();
-        [files] = await Promise.all([countFiles(git, { from: result.base, to: top }), keep(git, id, top)]);
+        [files] = await Promise.all([countFiles(git, { from: result.base, to: patch.to }), keep(git, id, patch.to)]);
       }
       await context.commit((change) => {
-        noteMerges(change, merges, files);
-        passTasks(change, tasks, verdict);
+        noteMerges(
+          change,
+          layers.flatMap(({ merge }) => merge ?? []),
+          files,
+        );
+        for (const [task, its] of verdicts) passTask(change, task, its);
       });
     });
   }
 
   private async checkTheWhole(): Promise<void> {
-    const { context } = this;
+    const { context, checker } = this;
     const { state } = context;
     const command = context.settings.finalCheck || (await this.commands.decide()).check;
-    const tip = state.result?.tip;
-    const verdict = command ? await this.checker.judge(command, tip, { again: true }) : NO_CHECK;
+    const patch = state.result && { from: state.result.base, to: state.result.tip };
+    const verdict = this.reasonToSkip(command) ?? (await checker.judge(command, patch)).verdict;
+    const flags = [...(verdict.flags ?? []), ...(await checker.flagsOn(command, patch))];
     await context.commit((change) => {
-      if (state.finalCheck.isDue && state.result?.tip === tip) endFinalCheck(change, verdict);
+      if (state.finalCheck.isDue && state.result?.tip === patch?.to)
+        endFinalCheck(change, withFlags({ ...verdict, flags: undefined }, flagsOnTheWhole(state, flags)));
     });
   }
-}
-
-/** Why a task's work merges without the check, if it does. */
-function exemption(task: Task, check: string): Verdict | undefined {
-  if (task.isAccepted) return ACCEPTED;
-  if (task.check === false) return unchecked('the task is exempt from the check.');
-  return check ? undefined : NO_CHECK;
 }

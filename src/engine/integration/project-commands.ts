@@ -14,14 +14,16 @@ type Clue = [file: string, command: string, says?: RegExp];
 
 const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test)/;
 
+/** Each refuses a lockfile that is out of date, where the tool can. */
 const SETUPS: Clue[] = [
   ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
-  ['yarn.lock', 'yarn install'],
-  ['bun.lock', 'bun install'],
-  ['bun.lockb', 'bun install'],
+  ['yarn.lock', 'yarn install --immutable', /^__metadata:/m],
+  ['yarn.lock', 'yarn install --frozen-lockfile'],
+  ['bun.lock', 'bun install --frozen-lockfile'],
+  ['bun.lockb', 'bun install --frozen-lockfile'],
   ['package-lock.json', 'npm ci'],
   ['package.json', 'npm install', /"(devD|d)ependencies"/],
-  ['uv.lock', 'uv sync'],
+  ['uv.lock', 'uv sync --locked'],
   ['poetry.lock', 'poetry install'],
   ['Gemfile.lock', 'bundle install'],
   ['composer.lock', 'composer install'],
@@ -41,9 +43,11 @@ const CHECKS: Clue[] = [
   ['Makefile', 'make test', /^test\s*:/m],
 ];
 
-async function firstFitting(root: string, clues: Clue[]): Promise<string> {
+/** A file that git ignores is in no worktree, so it is no clue. */
+async function firstFitting(root: string, clues: Clue[], ignored: string[]): Promise<string> {
   for (const [file, command, says] of clues) {
     const path = join(root, file);
+    if (ignored.includes(file)) continue;
     if (existsSync(path) && (says?.test(await readFile(path, 'utf8')) ?? true)) return command;
   }
   return '';
@@ -51,40 +55,45 @@ async function firstFitting(root: string, clues: Clue[]): Promise<string> {
 
 export async function suggestCommands({ git, prefix }: Repository): Promise<ProjectCommands> {
   const root = join(git.folder, prefix);
-  const [install, check] = await Promise.all([firstFitting(root, SETUPS), firstFitting(root, CHECKS)]);
+  const ignored = (await ignoredIn(git))
+    .filter((path) => path.startsWith(prefix))
+    .map((path) => path.slice(prefix.length));
+  const [install, check] = await Promise.all([
+    firstFitting(root, SETUPS, ignored),
+    firstFitting(root, CHECKS, ignored),
+  ]);
   const submodules = existsSync(join(git.folder, '.gitmodules')) && 'git submodule update --init --recursive';
   const manager = /^(pnpm|yarn|bun) /.exec(install)?.[1];
   return {
     setup: [submodules, install].filter(Boolean).join(' && '),
     check: manager && check === 'npm test' ? `${manager} run test` : check,
-    copyFiles: (await ignoredIn(git))
-      .filter((path) => path.startsWith(prefix) && /(^|\/)\.env(\.[^/]+)?$/.test(path))
-      .map((path) => path.slice(prefix.length)),
+    copyFiles: ignored.filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path)),
   };
 }
 
 export class CommandChoice {
-  private offering?: Promise<void>;
-
   constructor(private readonly context: RepositoryContext) {}
 
   /** Where nothing is set and the project suggests something, this waits for the user's answer. */
   async decide(onAsked?: () => void): Promise<ProjectCommands> {
     const { context } = this;
-    if (!context.settings.projectCommands && context.state.isolation === 'worktree') {
-      await (this.offering ??= this.offer().finally(() => (this.offering = undefined)));
-      if (context.state.offeredCommands) onAsked?.();
+    // An offer is withdrawn with its goal, and is then made again.
+    while (!context.settings.projectCommands && context.state.isolation === 'worktree') {
+      await this.offer();
+      if (!context.state.offeredCommands) break;
+      onAsked?.();
       await context.team.until(() => !context.state.offeredCommands, context.signal);
     }
     return context.settings.projectCommands ?? NO_COMMANDS;
   }
 
-  private async offer(): Promise<void> {
+  /** Asks the user, if the project's files suggest anything, and does not wait for the answer. */
+  async offer(isWanted = (): boolean => true): Promise<void> {
     const { context } = this;
     const recipe = await suggestCommands(await context.repository());
     if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
     await context.commit((change) => {
-      if (!change.state.offeredCommands && !context.settings.projectCommands)
+      if (!change.state.offeredCommands && !context.settings.projectCommands && isWanted())
         change.emit({ type: 'recipe-offered', recipe });
     });
   }

@@ -2,6 +2,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Team } from '../../engine/team';
+import { hasLeftUsersFolder } from '../../team/merging/state';
 import { isTeammate, type Member } from '../../team/state';
 
 /** The note that marks an agent which reads in the user's folder, because its team had nobody to write. */
@@ -9,7 +10,7 @@ const IN_USERS_FOLDER = 'muster.inUsersFolder';
 
 /** The team has come to have a result, which this agent cannot see from where it is. */
 export const isMisplaced = ({ state }: Team, { notes }: Member): boolean =>
-  state.result !== undefined && IN_USERS_FOLDER in notes;
+  hasLeftUsersFolder(state) && IN_USERS_FOLDER in notes;
 
 /** An agent keeps its sessions by folder, so one that moves to a worktree starts a new session there. */
 export async function takePlace(

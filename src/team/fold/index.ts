@@ -16,7 +16,7 @@ import {
   startTurn,
   stopMember,
 } from './members';
-import { applyMergingEvent } from './merging';
+import { applyMergingEvent, requestTrial } from './merging';
 import { noteProgress, releaseMember } from './progress';
 import { noteSpans } from './spans';
 import { endRequest, startRequest } from './spending';
@@ -50,6 +50,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'goal-started':
       state.goals.push({ text: event.text, attachments: [] });
+      requestTrial(state);
       state.edition++;
       break;
     case 'goal-attached':
@@ -58,6 +59,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'goal-finished':
       known(state.goals.at(-1), 'a goal').report = event.report;
+      state.unreported = { flags: [] };
       break;
     case 'budget-reset':
       state.budget = freshBudget();

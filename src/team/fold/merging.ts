@@ -1,4 +1,5 @@
 import type { Merge, MergingEvent } from '../merging/events';
+import { flagOnTask } from '../merging/remarks';
 import type { ResultEvent } from '../merging/result-events';
 import { holderOf, isFailure, type Worktree } from '../merging/state';
 import { known, taskOf, type TeamState } from '../state';
@@ -19,6 +20,16 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
       break;
     case 'recipe-answered':
       state.offeredCommands = undefined;
+      requestTrial(state);
+      break;
+    case 'trial-requested':
+      requestTrial(state);
+      break;
+    case 'trial-ended':
+      state.trial = { commands: event.commands, problem: event.problem };
+      break;
+    case 'check-problem-waived':
+      state.trial = { ...state.trial, isWaived: true };
       break;
 
     case 'worktree-added': {
@@ -61,7 +72,9 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
       task.verdict = event.verdict;
       task.isAccepted = false;
       task.returns = isFailure(event.verdict) ? task.returns + 1 : 0;
-      if (task.returns === 0) task.work = undefined;
+      if (task.returns > 0) break;
+      task.work = undefined;
+      state.unreported.flags.push(...(event.verdict?.flags ?? []).map((flag) => flagOnTask(task.id, flag)));
       break;
     }
     case 'work-merged':
@@ -73,12 +86,20 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
     case 'final-check-ended': {
       const failures = isFailure(event.verdict) ? state.finalCheck.failures + 1 : 0;
       state.finalCheck = { isDue: false, failures, verdict: event.verdict };
+      state.unreported.verdict = event.verdict;
       break;
     }
 
     default:
       applyResultEvent(state, event);
   }
+}
+
+export function requestTrial(state: TeamState): void {
+  // Its cause may have been mended, so the setup gets another run in every worktree.
+  if (state.trial.problem?.step === 'setup')
+    for (const worktree of state.worktrees.values()) worktree.prepared = undefined;
+  state.trial = { isDue: true };
 }
 
 function addMerges(state: TeamState, merges: Merge[], files: number): void {

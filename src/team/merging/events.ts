@@ -18,6 +18,20 @@ const verdict = z.object({
   summary: text,
   /** What a failing command printed. */
   output: text.optional(),
+  /** Sentences on changes that may weaken the check, such as a deleted test. */
+  flags: z.array(text).optional(),
+  /** The tests that fail without the work too, if no other does. */
+  oldFailures: z.array(text).optional(),
+});
+
+/** Why the setup or the check does not succeed on files that hold none of the work that is to be judged. */
+const checkProblem = z.object({
+  step: z.enum(['setup', 'check']),
+  cause: z.enum(['missing', 'timeout', 'failed']),
+  command: text,
+  output: text,
+  /** Present if every failure has a name, so that new ones can be told from these. */
+  failingTests: z.array(text).optional(),
 });
 
 /** How to prepare a worktree and check the work in it. An empty command stands for none. */
@@ -34,6 +48,10 @@ export const mergingEvents = [
   event('folder-shared', {}),
   event('recipe-offered', { recipe: projectCommands }),
   event('recipe-answered', {}),
+  event('trial-requested', {}),
+  /** Without commands, there was nothing to try. */
+  event('trial-ended', { commands: projectCommands.optional(), problem: checkProblem.optional() }),
+  event('check-problem-waived', {}),
 
   event('worktree-added', { holder: text, folder: text, port: z.int(), from: text }),
   /** The setup starts, on the files of this tree. */
@@ -54,6 +72,7 @@ export const mergingEvents = [
   event('final-check-ended', { verdict }),
 ] as const;
 
+export type CheckProblem = z.infer<typeof checkProblem>;
 export type Isolation = z.infer<typeof isolation>;
 export type Merge = z.infer<typeof merge>;
 export type MergingEvent = z.infer<(typeof mergingEvents)[number]>;

@@ -25,8 +25,8 @@ export const finalCheckFailed = ({ summary, output }: Verdict): string =>
     'Have it fixed. If the cause is not in the change of the team, say so in your report, and the user decides.',
   );
 
-export const setupFailed = (holder: string, command: string, report: string): string =>
-  paragraphs(`The setup of ${holder}'s worktree has failed, so commands there may fail too: ${command}`, report);
+export const setupFailed = (command: string, report: string): string =>
+  paragraphs(`The setup of your worktree has failed, so commands there may fail too: ${command}`, report);
 
 /** For a file that is binary, or that one side has deleted or moved. */
 export const unmarkedConflicts = (paths: string[], work: string): string =>

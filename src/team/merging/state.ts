@@ -1,5 +1,5 @@
 // Where a team's work is: in worktrees or in the queue.
-import { nameKey } from '../names';
+import { MUSTER, nameKey } from '../names';
 import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../state';
 import type { Move, Verdict } from './events';
 
@@ -35,6 +35,10 @@ export function holderOf(state: TeamState, name: string): string {
   const parent = state.members.get(nameKey(name))?.profile.parent;
   return parent === undefined ? name : holderOf(state, parent);
 }
+
+/** Until then, readers stay in the user's folder. The queue's own worktree, in which the trial runs, does not count. */
+export const hasLeftUsersFolder = ({ result, worktrees }: TeamState): boolean =>
+  result !== undefined && (result.merges.length > 0 || worktrees.size > (worktrees.has(MUSTER) ? 1 : 0));
 
 /** The task that a holder's changes belong to. */
 export function taskInHand(state: TeamState, holder: string): Task | undefined {

@@ -10,16 +10,17 @@ import { finalCheckFailed, keepsComingBack, workReturned } from './notices';
 import { isFailure, taskInHand } from './state';
 
 /** After this many failures of a task its lead is told, and after this many of the whole only the user. */
-const PATIENCE = 3;
+export const PATIENCE = 3;
 
 /** There is no verdict on a task that has changed no file. */
-export function passTasks(change: Change, tasks: Task[], verdict: Verdict | undefined): void {
-  for (const { id, owner, verdict: earlier } of tasks) {
-    change.emit({ type: 'work-judged', task: id, verdict: verdict ?? (isFailure(earlier) ? undefined : earlier) });
-    change.emit({ type: 'task-changed', id, fields: { status: 'completed' } });
-    // A lead that waits for its own task has said all that it had to say.
-    if (!hasAuthority(owner ?? '')) change.emit({ type: 'news-noted', task: id });
-  }
+export function passTask(change: Change, { id, owner, verdict: earlier }: Task, verdict: Verdict | undefined): void {
+  change.emit({ type: 'work-judged', task: id, verdict: verdict ?? (isFailure(earlier) ? undefined : earlier) });
+  change.emit({ type: 'task-changed', id, fields: { status: 'completed' } });
+  // A lead that waits for its own task has said all that it had to say, unless the work is flagged.
+  if (!hasAuthority(owner ?? '') || verdict?.flags) change.emit({ type: 'news-noted', task: id });
+  const { commands, problem } = change.state.trial;
+  const hasPassed = verdict?.outcome === 'passed' || verdict?.outcome === 'flaky';
+  if (problem && hasPassed) change.emit({ type: 'trial-ended', commands });
 }
 
 export function noteMerges(change: Change, merges: Merge[], files: number): void {
@@ -68,9 +69,10 @@ export const ACCEPTED: Verdict = { outcome: 'accepted', summary: 'The user accep
 
 /** No tool leads here: only the user's own action in the editor does. */
 export function overruleFinalCheck(change: Change, action: 'retry' | 'accept'): void {
-  if (!isFailure(change.state.finalCheck.verdict)) {
+  const { verdict } = change.state.finalCheck;
+  if (!isFailure(verdict)) {
     throw new Refusal('INVALID_TRANSITION', 'No check of the whole change has failed.');
   }
   if (action === 'retry') requestFinalCheck(change);
-  else endFinalCheck(change, ACCEPTED);
+  else endFinalCheck(change, { ...ACCEPTED, flags: verdict?.flags });
 }

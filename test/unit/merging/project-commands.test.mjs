@@ -19,11 +19,17 @@ test.for([
   [{ 'package.json': JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) }, {}],
   [
     { 'uv.lock': 'name = "pytest"', 'pyproject.toml': 'pytest' },
-    { setup: 'uv sync', check: 'uv run pytest' },
+    { setup: 'uv sync --locked', check: 'uv run pytest' },
   ],
   [
     { 'Cargo.toml': '', '.gitmodules': '' },
     { setup: 'git submodule update --init --recursive', check: 'cargo test' },
+  ],
+  [{ 'yarn.lock': '# yarn lockfile v1' }, { setup: 'yarn install --frozen-lockfile' }],
+  [{ 'yarn.lock': '\n__metadata:\n  version: 8' }, { setup: 'yarn install --immutable' }],
+  [
+    { '.gitignore': 'package-lock.json', 'package-lock.json': '', 'package.json': '{ "dependencies": {} }' },
+    { setup: 'npm install' },
   ],
   [{ Makefile: 'all:\n\ntest: all\n' }, { check: 'make test' }],
   [

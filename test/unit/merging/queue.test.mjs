@@ -116,7 +116,6 @@ test('a check that hangs is ended at the timeout, and what a check leaves is gon
 
 test.for([
   ['no check is set', '', {}, 'muster.check names no command'],
-  ['the base fails already', 'false', {}, 'the check fails without this change too'],
   ['the task is exempt', NO_BAD, { check: false }, 'the task is exempt'],
 ])('work merges as unchecked when %s', async ([, check, fields, why]) => {
   const shop = await checking(check);
@@ -256,7 +255,8 @@ test('Retry runs the final check again after the user has written, and Discard g
   await shop.team.commit('user', (change) => overruleFinalCheck(change, 'retry'));
   await shop.endTurn('lead');
   await shop.rest();
-  expect(runs.lines()).toHaveLength(4);
+  // Each time, it runs twice on the change and once on the base.
+  expect(runs.lines()).toHaveLength(6);
 
   await shop.review.discard();
   expect(shop.state.goals).toMatchObject([{ report: expect.stringContaining('The goal was not met') }]);

@@ -142,15 +142,15 @@ test('the setup runs before the first command, and again only when a lockfile ch
   expect(shop.inResult('deps.lock')).toBe('v2');
 });
 
-test('a setup that fails is reported to the member and the user, and the member goes on', async () => {
+test('a setup that fails is reported to the member, and is one entry for the user, and the member goes on', async () => {
   const shop = await openWorkshop({ settings: { projectCommands: commands({ setup: 'echo no network; exit 3' }) } });
   await shop.add({ owner: 'ann' });
 
   expect(await shop.act('ann', run('echo on'))).toEqual(['on\n[exit code 0]']);
   expect(await shop.mailTo('ann')).toContain('no network\n[exit code 3]');
-  expect(shop.inbox('user')).toMatchObject([
-    { content: expect.stringContaining("The setup of ann's worktree has failed") },
-  ]);
+  await shop.until(({ trial }) => trial.problem);
+  expect(shop.needs()).toMatchObject([{ kind: 'check-problem', problem: { step: 'setup' } }]);
+  expect(shop.inbox('user')).toEqual([]);
 });
 
 test('copied files reach commands and the check, and no commit, even once nothing ignores them', async () => {

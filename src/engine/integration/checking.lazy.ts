@@ -1,0 +1,5 @@
+// What is needed only once a check has run.
+export { weakenedTests } from '../../git/weakened-tests';
+export { readTestResults } from '../../test-results';
+export { compareRuns, couldNotStart } from './compare-runs';
+export { staleLockfiles } from './stale-lockfiles';

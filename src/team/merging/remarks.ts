@@ -1,0 +1,78 @@
+// What the queue has to say beside an outcome. The lead, the report and the editor all use these words.
+import { excerpt } from '../excerpt';
+import { paragraphs } from '../paragraphs';
+import { taskOf, type TeamState } from '../state';
+import type { CheckProblem, Verdict } from './events';
+import { unapplied } from './result';
+
+const MAX_LISTED = 30;
+const MAX_NAMED = 10;
+const LINE_LENGTH = 1500;
+
+export interface Remarks {
+  heading: string;
+  lines: string[];
+}
+
+function listed(heading: string, items: string[] = []): Remarks[] {
+  const lines = items.slice(0, MAX_LISTED).map((item) => excerpt(item, LINE_LENGTH));
+  if (items.length > MAX_LISTED) lines.push(`and ${items.length - MAX_LISTED} more`);
+  return lines.length > 0 ? [{ heading, lines }] : [];
+}
+
+export const remarksOn = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | undefined): Remarks[] => [
+  ...listed('Changes that may weaken the check:', verdict?.flags),
+  ...listed('Tests that fail without this change too:', verdict?.oldFailures),
+];
+
+/** Indented, so that Markdown too takes each line as it is. */
+export const remarksText = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | undefined): string =>
+  paragraphs(
+    ...remarksOn(verdict).flatMap(({ heading, lines }) => [heading, lines.map((line) => `    ${line}`).join('\n')]),
+  );
+
+/** For the middle of a sentence. */
+export const someOf = (names: string[]): string =>
+  [...names.slice(0, MAX_NAMED).map((name) => excerpt(name, 120)), ...(names.length > MAX_NAMED ? ['…'] : [])].join(
+    ', ',
+  );
+
+export function withFlags(verdict: Verdict, more: string[]): Verdict {
+  const flags = [...new Set([...(verdict.flags ?? []), ...more])];
+  return flags.length > 0 ? { ...verdict, flags } : verdict;
+}
+
+export const withJoined = (verdict: Verdict, files: string[]): Verdict =>
+  files.length > 0
+    ? { ...verdict, summary: `${verdict.summary} (the lines that both sides added are kept in ${someOf(files)})` }
+    : verdict;
+
+export const flagOnTask = (task: string, flag: string): string => `${task}: ${flag}`;
+
+/** The flags on the tasks that make up the change, and those of `found` that no task has. */
+export function flagsOnTheWhole(state: TeamState, found: string[]): string[] {
+  const tasks = (state.result ? unapplied(state.result) : []).map(({ task }) => taskOf(state, task));
+  const onTasks = tasks.flatMap(({ id, verdict }) => (verdict?.flags ?? []).map((flag) => ({ id, flag })));
+  return [
+    ...onTasks.map(({ id, flag }) => flagOnTask(id, flag)),
+    ...found.filter((one) => !onTasks.some(({ flag }) => flag === one)),
+  ];
+}
+
+/** Muster's part comes first, where nothing that the lead writes can hide it. */
+export function withRemarks({ unreported: { flags, verdict } }: TeamState, report: string): string {
+  const isKnownToFail = verdict?.outcome === 'unchecked' && verdict.output !== undefined;
+  const remarks = paragraphs(
+    isKnownToFail && 'The whole change does not pass its check, which was failing before.',
+    remarksText({ flags: [...new Set([...flags, ...(verdict?.flags ?? [])])], oldFailures: verdict?.oldFailures }),
+  );
+  return remarks ? paragraphs('**From Muster**', remarks, '---', report) : report;
+}
+
+/** As the start of a sentence. */
+export function problemText({ step, cause, failingTests }: Omit<CheckProblem, 'command' | 'output'>): string {
+  if (cause === 'missing') return `The ${step} needs a program that is missing`;
+  if (cause === 'timeout') return `The ${step} times out`;
+  if (!failingTests) return step === 'setup' ? 'The setup fails' : 'The check fails already';
+  return failingTests.length === 1 ? '1 test fails already' : `${failingTests.length} tests fail already`;
+}

@@ -1,0 +1,59 @@
+// The trial of the setup and the check on the team's base, and the one entry in the user's queue if that goes wrong.
+import type { Change } from '../change';
+import { Refusal } from '../refusal';
+import { openGoal, type TeamState } from '../state';
+import type { CheckProblem, ProjectCommands } from './events';
+import { isBusy } from './state';
+
+/** Each event replaces the whole object, so whoever holds one can tell that it is no longer the latest. */
+export interface Trial {
+  readonly isDue?: boolean;
+  /** Those that were tried. */
+  readonly commands?: ProjectCommands;
+  readonly problem?: CheckProblem;
+  /** The user has chosen to go on in spite of the problem. */
+  readonly isWaived?: boolean;
+}
+
+const hasWorkAhead = (state: TeamState): boolean =>
+  openGoal(state) !== undefined || state.openTasks.size > 0 || isBusy(state);
+
+export const isTrialDue = (state: TeamState): boolean =>
+  state.trial.isDue === true && state.isolation === 'worktree' && hasWorkAhead(state);
+
+/** What waits for the user. It stops mattering when the team has nothing left to merge. */
+export const openProblem = (state: TeamState): CheckProblem | undefined =>
+  state.trial.isWaived || !hasWorkAhead(state) ? undefined : state.trial.problem;
+
+/** The problem in spite of which the user lets failing work merge. Going on with tests that fail by name allows no more. */
+export const waivedProblem = ({ trial }: TeamState): CheckProblem | undefined =>
+  trial.isWaived && !trial.problem?.failingTests ? trial.problem : undefined;
+
+const keyOf = ({ setup, check, copyFiles }: ProjectCommands): string => JSON.stringify([setup, check, copyFiles]);
+
+/** What a trial has found, and what the user has said to that, holds only for the commands that were tried. */
+export function takeCommands(change: Change, commands: ProjectCommands): void {
+  const { offeredCommands, trial } = change.state;
+  const areNew = trial.commands
+    ? keyOf(trial.commands) !== keyOf(commands)
+    : !trial.isDue && hasWorkAhead(change.state);
+  if (offeredCommands) change.emit({ type: 'recipe-answered' });
+  else if (areNew) change.emit({ type: 'trial-requested' });
+}
+
+/** A member's own edits can make its setup fail, so the user hears only if the setup fails on the base too. */
+export function doubtSetup(change: Change): void {
+  const { isDue, problem } = change.state.trial;
+  if (!isDue && problem?.step !== 'setup') change.emit({ type: 'trial-requested' });
+}
+
+export function requireProblem({ trial }: TeamState): CheckProblem {
+  if (!trial.problem) throw new Refusal('NOT_FOUND', 'Nothing is known to be wrong with the setup or the check.');
+  return trial.problem;
+}
+
+/** No tool leads here: only the user's own action in the editor does. */
+export function answerProblem(change: Change, answer: 'retry' | 'go-on'): void {
+  requireProblem(change.state);
+  change.emit({ type: answer === 'retry' ? 'trial-requested' : 'check-problem-waived' });
+}

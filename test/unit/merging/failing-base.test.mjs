@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { answer, CHECK, openProject, problemOf, rewrite, suite } from './checked-project.mjs';
+import { notebook, run, write } from './workshop.mjs';
+
+const files = { 'suite.mjs': suite({ old: "there('mended')", sound: "!there('bad')" }) };
+
+test('with a test that fails already, work that breaks another goes back, and other work merges as unchecked', async () => {
+  const shop = await openProject({ check: CHECK }, { files, goal: 'the goal' });
+  expect(await problemOf(shop)).toMatchObject({ failingTests: ['old'] });
+  await shop.add({ owner: 'ann' });
+  await shop.endTurn('lead', 'Planned.');
+  await shop.handIn('ann', 'task-1', write('bad', '1'));
+  expect(await shop.mailTo('ann')).toContain(`The check failed: ${CHECK} (new failures: sound)`);
+  await shop.handIn('ann', 'task-1', run('mv bad good'));
+
+  const verdict = { outcome: 'unchecked', oldFailures: ['old'] };
+  expect(await shop.mailTo('lead')).toMatch(/Tests that fail without this change too:\s+old/);
+  expect([shop.task('task-1'), shop.state.finalCheck]).toMatchObject([{ verdict }, { verdict }]);
+  await shop.endTurn('lead', 'All tests pass.');
+  await shop.rest();
+  expect(shop.state.goals[0].report).toMatch(/does not pass its check[^]*\n {4}old\n[^]*All tests pass\.$/);
+  expect(shop.needs()).toEqual([]);
+});
+
+test('an outage that has passed excuses nothing', async () => {
+  const database = notebook();
+  const isUp = `there('${database.path}')`;
+  const project = { 'suite.mjs': suite({ reads: isUp, writes: `${isUp} && !there('bad')` }) };
+  const shop = await openProject({ check: CHECK }, { files: project, goal: 'the goal' });
+  expect(await problemOf(shop)).toMatchObject({ failingTests: ['reads', 'writes'] });
+  database.open();
+
+  expect((await shop.deliver('ann', write('bad', '1'))).verdict).toMatchObject({
+    outcome: 'failed',
+    summary: expect.stringContaining('new failures: writes'),
+  });
+});
+
+test('nor does going on during an outage, once it has passed', async () => {
+  const database = notebook();
+  const shop = await openProject({ check: `test -e ${database.path} -a ! -e bad` }, { goal: 'the goal' });
+  await problemOf(shop);
+  await answer(shop, 'go-on');
+  database.open();
+
+  expect((await shop.deliver('ann', write('bad', '1'))).verdict.outcome).toBe('failed');
+});
+
+test.for([
+  ['ends the run before any test', "throw new Error('at once');", 'The check failed'],
+  ['makes it hang', `${files['suite.mjs']}setInterval(() => {}, 1000);`, 'The check timed out'],
+])('an old failure is no excuse for work that %s', async ([, content, summary]) => {
+  const shop = await openProject({ check: CHECK }, { files, settings: { checkTimeoutMs: 3000 } });
+
+  expect((await shop.deliver('ann', ...rewrite('suite.mjs', content))).verdict).toMatchObject({
+    outcome: 'failed',
+    summary: `${summary}: ${CHECK}`,
+  });
+});
+
+test('the whole is compared with the base, so what an exempt task broke is no old failure', async () => {
+  const shop = await openProject({ check: CHECK }, { files });
+  await shop.add({ owner: 'ann', check: false });
+  await shop.handIn('ann', 'task-1', write('bad', '1'));
+  await shop.until(({ finalCheck }) => finalCheck.verdict);
+
+  expect(shop.state.finalCheck.verdict).toMatchObject({
+    outcome: 'failed',
+    summary: expect.stringContaining('new failures: sound'),
+  });
+});
+
+test('failures are read from a JUnit report that git ignores, and from the middle of a long output', async () => {
+  const junit = 'node --test-reporter=junit --test-reporter-destination=out/report.xml suite.mjs';
+  for (const check of [`mkdir out; ${junit}`, `seq 9000; ${CHECK}; code=$?; seq 9000; exit $code`]) {
+    const shop = await openProject({ check }, { files: { ...files, '.gitignore': 'out/' } });
+
+    expect((await shop.deliver('ann', write('good', '1'))).verdict).toMatchObject({
+      outcome: 'unchecked',
+      oldFailures: [expect.stringMatching(/old$/)],
+    });
+  }
+});
