@@ -1,16 +1,21 @@
 // What members do in their worktrees.
 import { EXECUTABLE, lineOf } from './lines.mjs';
-import { DOCUMENTS, LINK } from './project.mjs';
+import { DOCUMENTS, LARGE_DOCUMENT, LINK } from './project.mjs';
 
 const creating = (path, text) => ({
   command: `mkdir -p "$(dirname ${path})" && echo ${text} > ${path}`,
   added: [lineOf(path, text)],
 });
 
-const inserting = (paths, heading, text) => ({
-  command: `perl -pi -e 's/^# ${heading}\\n/$&${text}\\n/' ${paths.join(' ')}`,
-  added: paths.map((path) => lineOf(path, text)),
-});
+/** The large file gets a long line, so that its new content does not fit in the room of the old. */
+function inserting(paths, heading, text) {
+  const dotsIn = (path) => (path === LARGE_DOCUMENT ? 60_000 : 0);
+  const insert = (path) => `perl -pi -e '$_ .= "${text}" . "." x ${dotsIn(path)} . "\\n" if /^# ${heading}$/' ${path}`;
+  return {
+    command: paths.map(insert).join(' && '),
+    added: paths.map((path) => lineOf(path, text + '.'.repeat(dotsIn(path)))),
+  };
+}
 
 const deleting = (path, text) => ({ command: `rm ${path}`, removed: [lineOf(path, text)] });
 

@@ -6,8 +6,9 @@ import { writeFiles } from '../../support/repository.mjs';
 
 export const MEMBERS = ['ann', 'bob'];
 
+export const LARGE_DOCUMENT = 'large.txt';
 /** Each has a heading for every author, and one for all. Only lines under that last one can conflict. */
-export const DOCUMENTS = ['docs/a.txt', 'docs/b.txt', 'large.txt', 'private.txt'];
+export const DOCUMENTS = ['docs/a.txt', 'docs/b.txt', LARGE_DOCUMENT, 'private.txt'];
 export const LINK = 'vendor';
 
 /** The check builds `modules` into an ignored folder. Each file in `uses` names a file that must then be there. */
@@ -53,7 +54,7 @@ export function createProject(disk) {
   for (const folder of Object.values(folders)) mkdirSync(folder);
   writeFiles(folders.outside, { 'config.json': 'outside\n' });
   writeFiles(folders.root, {
-    ...Object.fromEntries(DOCUMENTS.map((path) => [path, documentOf(path === 'large.txt' ? 6000 : 10)])),
+    ...Object.fromEntries(DOCUMENTS.map((path) => [path, documentOf(path === LARGE_DOCUMENT ? 3000 : 10)])),
     '.gitignore': 'build/\ndeps/\n*.local\n',
     'check.sh': CHECK,
     'modules/kept': 'kept\n',
@@ -73,7 +74,7 @@ export function createProject(disk) {
     git branch other
     echo stashed >> tool.sh
     git stash -q
-    echo uncommitted >> large.txt
+    echo uncommitted >> ${LARGE_DOCUMENT}
     echo untracked > untracked.txt
     echo ignored > secret.local`,
   );
