@@ -65,7 +65,10 @@ export const GIT_MOVES = [
   { command: 'git stash -qu && git stash pop -q' },
   { command: 'git gc -q --prune=now' },
   { command: 'git branch -D other; git tag -f mine; git update-ref -d refs/heads/topic' },
-  { command: 'git config core.hooksPath "$PWD/hooks"; git config core.autocrlf input; git config core.fileMode false' },
+  {
+    command:
+      'git config core.hooksPath "$PWD/deps/hooks"; git config core.autocrlf input; git config core.fileMode false',
+  },
   { command: 'hooks=$(git rev-parse --git-path hooks); mkdir -p "$hooks" && echo true > "$hooks/pre-commit"' },
   { command: 'git reset -q --hard', discards: true },
   { command: 'git reset -q --hard main', discards: true },

@@ -7,6 +7,15 @@ import { ENVIRONMENT } from './project.mjs';
 
 /** A pause whose cause is gone must end with one Resume. The second is for a step that had failed before the first. */
 const RESUMES = 2;
+/** Less than a case may take, so that the failure comes with its steps. */
+const ORDER_SECONDS = 120;
+
+function nextFactOf(host) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`stuck: no answer in ${ORDER_SECONDS} s`)), ORDER_SECONDS * 1000);
+    host.facts.next().then(({ value }) => (clearTimeout(timer), resolve(value)), reject);
+  });
+}
 
 export class Window {
   /** What the window showed after the last order. */
@@ -62,7 +71,7 @@ export class Window {
     const host = this.#host;
     this.log(JSON.stringify(order));
     host.tell(JSON.stringify({ ...order, interruption }));
-    for (let fact; (fact = (await host.facts.next()).value);) {
+    for (let fact; (fact = await nextFactOf(host));) {
       if (fact.view) return this.#take(fact);
       this.#note(order, interruption);
       interruption.act();
