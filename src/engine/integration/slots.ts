@@ -40,8 +40,11 @@ async function claim(folder: string, owner: string): Promise<boolean> {
     await writeFile(file, owner, { flag: 'wx' });
     return true;
   } catch (error) {
-    if (!existsSync(file)) throw error;
-    return (await readFile(file, 'utf8')) === owner;
+    if (error instanceof Error && 'code' in error && error.code === 'EEXIST')
+      return (await readFile(file, 'utf8')) === owner;
+    // A full disk leaves the file empty, and that would keep the slot from everyone.
+    await rm(file, { force: true });
+    throw error;
   }
 }
 
