@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { resume } from '../../../src/team/budget';
 import { isReadyForFinalCheck, taskInHand, uncollected } from '../../../src/team/merging/state';
+import { answerProblem, isTrialDue, openProblem } from '../../../src/team/merging/trial';
 import { needsOf } from '../../../src/team/needs';
 import { openEngine } from '../../support/engine.mjs';
 import { givenOptions, say } from '../processes.mjs';
@@ -31,6 +32,8 @@ function isSettled() {
   const { state } = team;
   if (state.result?.applying) return false;
   if (state.pause || state.archived) return true;
+  if (isTrialDue(state)) return false;
+  if (openProblem(state)) return true;
   const isMerging = state.verifying.size > 0 || uncollected(state).length > 0 || isReadyForFinalCheck(state);
   return !isMerging && [...state.working].every(({ name }) => requests.has(name));
 }
@@ -75,6 +78,7 @@ const ORDERS = {
     requests.delete(member);
   },
   resume: () => team.commit('user', (change) => resume(change, engine.settings.budget)),
+  retry: () => team.commit('user', (change) => answerProblem(change, 'retry')),
   apply: () => refusalOf(team.integration.review.apply()),
   undo: () => refusalOf(team.integration.review.undoApply()),
   catchUp: () => refusalOf(team.integration.review.catchUp()),

@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { dropLeases, startProgram } from '../processes.mjs';
 import { ENVIRONMENT } from './project.mjs';
 
-/** A pause whose cause is gone must end with one Resume. The second is for a step that had failed before the first. */
-const RESUMES = 2;
+/** What the user presses for each entry in their queue that an interruption can cause. */
+const ANSWERS = { paused: 'resume', 'check-problem': 'retry' };
+/** Its cause is gone by then, so one answer should do. A step that had failed before it may need another. */
+const MAX_ANSWERS = 3;
 /** Less than a case may take, so that the failure comes with its steps. */
 const ORDER_SECONDS = 120;
 
@@ -45,10 +47,10 @@ export class Window {
       last = await this.open(next);
     }
     this.disk?.free();
-    for (let resumes = 0; this.#pause; resumes++) {
-      assert(resumes < RESUMES, `stuck: Resume does not end the pause: ${this.#pause.detail}`);
-      this.count({ pauses: 1 });
-      await this.#send({ name: 'resume' });
+    for (let answers = 0; this.#need; answers++) {
+      assert(answers < MAX_ANSWERS, `stuck: the user's answer does not help: ${JSON.stringify(this.#need)}`);
+      this.count({ 'pauses and check problems': 1 });
+      await this.#send({ name: ANSWERS[this.#need.kind] });
     }
     return { refusal: answer?.refusal, wasKilled: !answer };
   }
@@ -62,8 +64,8 @@ export class Window {
     return join(this.folders.storage, '..', 'waiting');
   }
 
-  get #pause() {
-    return this.view.needs.find(({ kind }) => kind === 'paused')?.pause;
+  get #need() {
+    return this.view.needs.find(({ kind }) => kind in ANSWERS);
   }
 
   /** Gives nothing if the host was killed. */
@@ -94,7 +96,7 @@ export class Window {
     for (const { to, content } of mail.slice(this.view?.mail.length)) this.log(`  mail to ${to}: ${content}`);
     if (answer.refusal) this.log(`  refused: ${answer.refusal}`);
     this.view = answer.view;
-    if (this.#pause) this.log(`  paused: ${this.#pause.detail}`);
+    if (this.#need) this.log(`  in the queue: ${JSON.stringify(this.#need)}`);
     assert.deepEqual(faults, [], `an error was logged: ${faults[0]}`);
     return answer;
   }
