@@ -20,8 +20,11 @@ export interface Host extends Pick<AgentDriver, 'title' | 'isInstalled' | 'check
 export interface Session {
   /** The member is in a turn and may have new mail. Called often, so it must be cheap when there is nothing to do. */
   deliver(): void;
-  /** Its turn was ended from outside, or the team has closed: drop the work at once. */
-  interrupt(): void;
+  /**
+   * Its turn was ended from outside, or the team has closed: drop the work at once.
+   * Resolves when the member writes no more files with tools of its own.
+   */
+  interrupt(): Promise<void>;
   /** Finishes what must not be cut short, starts nothing more, and resolves when the member has come to rest. */
   stop(): Promise<void>;
 }

@@ -54,10 +54,12 @@ export async function supervise(team: Team): Promise<void> {
   function react(event: TeamEvent): void {
     if (!('member' in event)) return;
     const member = memberOf(state, event.member);
-    if (event.type === 'turn-ended' && event.interrupted) sessions.get(member)?.interrupt();
+    const session = sessions.get(member);
+    if (event.type === 'turn-ended' && event.interrupted && session)
+      team.integration.noteStopping(member, session.interrupt());
     if (event.type === 'member-leaving') letGo(member).catch(team.logError);
     if (event.type === 'member-stopped') {
-      stop(sessions.get(member));
+      stop(session);
       sessions.delete(member);
     }
   }
@@ -71,7 +73,7 @@ export async function supervise(team: Team): Promise<void> {
   const hostAdded = env.hosts.onAdd(deliver);
   team.closed.addEventListener('abort', () => {
     hostAdded.dispose();
-    for (const session of sessions.values()) session.interrupt();
+    for (const session of sessions.values()) void session.interrupt();
   });
   await team.commit(MUSTER, (change) => recover(change, env.settings().resume));
   // The last owner may have gone between a member's stop and the end of its agent.

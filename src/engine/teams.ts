@@ -106,8 +106,11 @@ export class Teams extends TeamList {
       const { review } = team.integration;
       const warn = (error: unknown): void => this.env.log.warn(messageOf(error));
       if (team.state.result) await review.forgetOriginals().catch(warn);
-      // A repaired copy goes on from the same commits.
-      if (team.state.result && !isFault(team.restriction)) await review.forget().catch(warn);
+      // A repaired copy goes on from the same commits and worktrees.
+      if (team.state.result && !isFault(team.restriction)) {
+        await team.integration.eraseWorktrees().catch(warn);
+        await review.forget().catch(warn);
+      }
       await this.store.delete(id);
       await this.drop(id);
     });

@@ -14,6 +14,7 @@ const CONFIG = [
   'core.fsmonitor=false',
   'core.safecrlf=false',
   'core.splitIndex=false',
+  'index.sparse=false',
   'core.ignoreStat=false',
   'core.longpaths=true',
   'commit.gpgsign=false',
@@ -44,6 +45,11 @@ export class Git {
 
   withEnv(env: Record<string, string>): Git {
     return new Git(this.folder, { ...this.env, ...env });
+  }
+
+  /** On the files of `folder`, whatever its `.git` says. The repository must have been named by `GIT_DIR`. */
+  at(folder: string): Git {
+    return new Git(folder, { ...this.env, GIT_WORK_TREE: folder });
   }
 
   /** `file` stands in for the folder's own index. */

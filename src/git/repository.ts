@@ -10,6 +10,9 @@ export interface Repository {
   git: Git;
   /** The workspace folder from there: empty, or ending in `/`. */
   prefix: string;
+  gitFolder: string;
+  /** Has the objects and refs. It differs from `gitFolder` if the workspace is a linked worktree. */
+  commonFolder: string;
 }
 
 /** `merge-tree --write-tree` came with this release. */
@@ -41,7 +44,9 @@ export async function openRepository(folder: string): Promise<Repository> {
     throw new GitError(`The repository around ${folder} is your whole home folder. Run "git init" in the project.`);
   if (prefix && (await ignoredIn(git)).some((ignored) => prefix.startsWith(`${ignored}/`)))
     throw new GitError(`The repository at ${git.folder} ignores ${prefix}. Run "git init" in that folder.`);
-  return { git, prefix };
+  const folders = await git.line(['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir']);
+  const [gitFolder = '', commonFolder = ''] = folders.split('\n');
+  return { git, prefix, gitFolder, commonFolder };
 }
 
 /** In the middle of these, the files are nobody's finished work. */

@@ -15,7 +15,7 @@ export interface EntryChange {
   after?: TreeEntry;
 }
 
-export const isSubmodule = ({ mode }: TreeEntry): boolean => mode === '160000';
+export const isSubmodule = ({ mode }: Pick<TreeEntry, 'mode'>): boolean => mode === '160000';
 export const isExecutable = ({ mode }: TreeEntry): boolean => mode === '100755';
 export const isRegular = ({ mode }: TreeEntry): boolean => mode.startsWith('100');
 export const isAttributesFile = ({ path }: TreeEntry): boolean => /(^|\/)\.gitattributes$/.test(path);
@@ -25,7 +25,11 @@ export const sidesOf = (changes: EntryChange[], side: keyof EntryChange): TreeEn
 
 export async function changedEntries(git: Git, { from, to }: Patch, { renames = false } = {}): Promise<EntryChange[]> {
   const options = ['-r', '-z', '--raw', '--ignore-submodules=none', ...(renames ? ['-M'] : [])];
-  const fields = rawPathsOf((await git.run(['diff-tree', ...options, from, to])).output);
+  return parseChanges(rawPathsOf((await git.run(['diff-tree', ...options, from, to])).output));
+}
+
+/** Takes the fields that git's diff commands print with `-z --raw`. */
+export function parseChanges(fields: string[]): EntryChange[] {
   const changes: EntryChange[] = [];
   for (let at = 0; at < fields.length;) {
     // `:<old mode> <new mode> <old id> <new id> <status>`, then one path, or two for a rename.
@@ -38,6 +42,10 @@ export async function changedEntries(git: Git, { from, to }: Patch, { renames = 
     });
   }
   return changes;
+}
+
+export async function updateIndex(git: Git, options: string[], lines: string[]): Promise<void> {
+  if (lines.length > 0) await git.run(['update-index', '-z', ...options], { input: asInput(lines) });
 }
 
 /** Gives git on the index `file`, to which `entries` have been added. */

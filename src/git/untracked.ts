@@ -1,6 +1,19 @@
 // The files of a folder that git does not track.
 import type { Git } from './git';
-import { excluding } from './snapshot';
+
+/** A link by one of these names escapes the usual rule, which ends in a slash. */
+const NEVER_ADDED = ['node_modules', '.venv'];
+
+export const isNeverAdded = (path: string): boolean => path.split('/').some((name) => NEVER_ADDED.includes(name));
+
+/** Rules that make git pass over dependencies, and over `paths` taken literally. */
+export const rulesExcluding = (paths: string[]): string[] => [
+  ...NEVER_ADDED,
+  ...paths.map((path) => `/${path.replace(/[^\w/]/gu, '\\$&')}`),
+];
+
+/** Those rules as options. */
+export const excluding = (paths: string[]): string[] => rulesExcluding(paths).map((rule) => `--exclude=${rule}`);
 
 const othersIn = async (git: Git, ...options: string[]): Promise<string[]> =>
   (await git.list(['ls-files', '-z', '-o', '--exclude-standard', ...options])).map((path) => path.replace(/\/$/, ''));
@@ -23,5 +36,5 @@ export async function addedSince(git: Git, tree: string, excluded: string[]): Pr
 export const ignoredIn = (git: Git): Promise<string[]> => othersIn(git, '--directory', '--ignored');
 
 /** Whether a file would be left out of a snapshot for that reason. */
-export const isIgnored = async (git: Git, path: string): Promise<boolean> =>
-  (await othersIn(git, '--ignored', '--', path)).length > 0;
+export const isIgnored = async (git: Git, path: string, excluded: string[]): Promise<boolean> =>
+  (await othersIn(git, '--ignored', ...excluding(excluded), '--', path)).length > 0;

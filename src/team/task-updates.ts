@@ -5,10 +5,12 @@ import { noteInstruction, noteReport } from './duty';
 import type { TaskFields, TaskStatus } from './events';
 import { checkTextSizes } from './limits';
 import { notify } from './mailbox';
+import { taskInHand } from './merging/state';
 import { ANYONE, hasAuthority, nameKey } from './names';
 import { taskTakenAway } from './notices';
 import { Refusal } from './refusal';
 import { openBlockers, type Task, type TeamState } from './state';
+import { stopWork } from './turn-endings';
 
 export const TASK_ACTIONS = [
   'claim',
@@ -160,12 +162,16 @@ export function updateTask(change: Change, id: string, expectedRevision: number,
 
   const owner = state.members.get(nameKey(task.owner ?? ''));
   const holder = task.status === 'in_progress' ? owner : undefined;
+  const wasInHand = holder !== undefined && taskInHand(state, holder.name) === task;
   change.emit({ type: 'task-changed', id: task.id, fields });
   const isTakenAway = holder
     ? task.status !== 'in_progress'
     : update.action === 'reassign' && task.owner !== owner?.name;
   if (owner && owner.name !== actor && isTakenAway) {
-    notify(change, owner.name, 'quiet', taskTakenAway(task, actor, update.action));
+    // What it has under way is for this task. If that cuts its turn, it is woken for whatever else it has to do.
+    const isCut = wasInHand && state.working.has(owner);
+    if (wasInHand) stopWork(change, owner);
+    notify(change, owner.name, isCut ? 'wakeup' : 'quiet', taskTakenAway(task, actor, update.action));
   }
   if (holder && task.status !== 'in_progress' && (holder.name !== actor || update.action === 'complete')) {
     noteReport(change, holder.name);

@@ -6,7 +6,7 @@ import { LEAD, USER } from './names';
 import { memberFailed } from './notices';
 import { collectReport } from './reports';
 import { stopMember } from './roster';
-import { isTurnUntouched, memberOf, type Member } from './state';
+import { isTurnUntouched, jobsOf, memberOf, type Member } from './state';
 import { cutTurn } from './turns';
 
 /** The member has finished by itself, with `closingText` as its last words. */
@@ -23,6 +23,14 @@ export function interrupt(change: Change, member: Member): void {
   if (member.name === LEAD && change.state.working.has(member)) change.emit({ type: 'news-heard' });
   abandonTurn(change, member);
   endSubagentJob(change, member, 'killed', `Interrupted by ${change.by}.`);
+}
+
+/** Ends all that the member has under way: its turn, its subagents and its background commands. */
+export function stopWork(change: Change, member: Member): void {
+  const { state } = change;
+  interrupt(change, member);
+  for (const subagent of member.subagents) stopWork(change, subagent);
+  for (const job of jobsOf(state, member.name)) finishJob(change, job, 'killed', `Stopped by ${change.by}.`);
 }
 
 /** Cuts the turn, and the subagents that it waits for, so that it does not start over by itself. */

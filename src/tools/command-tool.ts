@@ -8,7 +8,7 @@ import { finishJob, startJob } from '../team/jobs';
 import { MUSTER } from '../team/names';
 import { writingBan } from '../team/plans';
 import { messageOf, Refusal } from '../team/refusal';
-import type { Job } from '../team/state';
+import { memberOf, type Job } from '../team/state';
 import { words } from '../team/words';
 import { checkCommand, startCommand, type RunningCommand } from '../workspace/command';
 import { locateFolder } from '../workspace/paths';
@@ -68,11 +68,15 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const { cwd, env, reach } = await placeCommand(call, command, shell);
       const reason = judgeCommand(team.env.settings().permissions, shell.name);
       await clearToStart(call, { kind: 'command', subject: command, reason, reach });
+      const act = <T>(effect: () => Promise<T>): Promise<T> =>
+        team.integration.act(actingMember(call), call.signal, effect);
       if (!inBackground) {
         const options = { cwd, env, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
-        const { succeeded, report } = await startCommand(shell, command, options).done;
+        const { succeeded, report } = await act(() => startCommand(shell, command, options).done);
         return () => (succeeded ? report : new FailedOutput(report));
       }
+      // It is not waited for, but it does not start under a setup either.
+      await act(() => Promise.resolve());
       return (change) => {
         const job = startJob(change, { owner: caller, description: command });
         runAsJob(team, job, (signal) => startCommand(shell, command, { cwd, env, timeoutMs, signal })).catch(
@@ -86,14 +90,18 @@ export const commandTool = ({ shell }: Workspace): Tool =>
 /** The job's end stops the command, and the command's end finishes the job. */
 async function runAsJob(team: Team, job: Job, start: (signal: AbortSignal) => RunningCommand): Promise<void> {
   const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  team.until(() => job.status !== 'running').then(abort, abort);
   const run = async (): RunningCommand['done'] => {
     const running = start(stop.signal);
     backgroundCommands.set(job, running);
     return running.done;
   };
-  const { succeeded, report } = await run().catch((error: unknown) => ({ succeeded: false, report: messageOf(error) }));
+  const ended = run().catch((error: unknown) => ({ succeeded: false, report: messageOf(error) }));
+  const abort = (): void => {
+    stop.abort();
+    team.integration.noteStopping(memberOf(team.state, job.owner), ended);
+  };
+  team.until(() => job.status !== 'running').then(abort, abort);
+  const { succeeded, report } = await ended;
   await team.commit(MUSTER, (change) => finishJob(change, job, succeeded ? 'completed' : 'failed', report));
   backgroundCommands.delete(job);
 }

@@ -9,7 +9,7 @@ import { explainFailure } from '../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { clearToStart, sightOf, targetChanged, workplaceOf } from './gate';
-import { defineTool, type Call, type Tool } from './tool';
+import { actingMember, defineTool, type Call, type Tool } from './tool';
 
 /** Finds a path as the model gave it. */
 type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;
@@ -25,6 +25,8 @@ export function editingTools({ editor }: Workspace): Tool[] {
     planWith: (find: Find) => Promise<Edit>,
   ): Promise<Decision<string>> {
     const explain = explainFailure(`change ${written.join(' or ')}`);
+    const { integration } = call.team;
+    const member = actingMember(call);
     const { root, cwd } = await workplaceOf(call, 'edit');
     const plan = (): Promise<Edit> => planWith((path, options) => locate(root, cwd, path, options));
     const proposed = await plan().catch(explain);
@@ -46,10 +48,10 @@ export function editingTools({ editor }: Workspace): Tool[] {
       await edit.apply();
       return edit;
     };
-    const { summary, paths, sight } = await edits.add(apply).catch(explain);
+    const { summary, paths, sight } = await integration.act(member, call.signal, () => edits.add(apply)).catch(explain);
     const [path] = paths;
     // The file is written, whatever becomes of this.
-    const isIgnored = await call.team.integration.ignores(root, paths.at(-1) ?? '.').catch(() => false);
+    const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
     return (change) => {
       if (sight && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...sight });
       return `Done: ${summary}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;

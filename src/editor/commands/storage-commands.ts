@@ -79,7 +79,7 @@ export function storageCommands(desk: Desk): Commands {
     },
     async 'muster.deleteTeam'(target) {
       const team = await askTeam(target, 'Delete Team');
-      const detail = 'Its members stop, and its mail, tasks, transcripts and reports are erased for good.';
+      const detail = 'Its members stop, and its mail, tasks, transcripts, reports and worktrees are erased for good.';
       const unapplied = team.state.result?.files
         ? ' So is its change, unless you have applied it or created a branch.'
         : '';

@@ -1,6 +1,5 @@
 // Running the setup and the check on a commit, as in a fresh clone, and remembering what came of it.
 import { treeOf } from '../../git/commits';
-import { resetTo } from '../../git/worktree';
 import type { CheckProblem } from '../../team/merging/events';
 import { MUSTER } from '../../team/names';
 import type { TestResults } from '../../test-results';
@@ -104,9 +103,7 @@ export class CheckRuns {
     const { context } = this;
     const { setup, ...commands } = await this.commands.decide();
     return this.worktrees.use(MUSTER, async (sync) => {
-      await resetTo(sync.git, commit, sync.worktree.excluded);
-      const copies = sync.worktree.excluded.map((path) => `--exclude=/${path}`);
-      await sync.git.run(['clean', '--quiet', '--force', '--force', '-d', '-x', ...copies]);
+      await sync.resetTo(commit);
       await sync.preparer.prepare({ ...commands, setup: '' });
       if (!setup) return step(sync);
       const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs);

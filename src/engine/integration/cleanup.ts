@@ -7,7 +7,7 @@ import type { Worktree } from '../../team/merging/state';
 import { MUSTER, USER } from '../../team/names';
 import { messageOf } from '../../team/refusal';
 import type { RepositoryContext } from './repository-context';
-import { releaseSlot } from './slots';
+import { releaseSlot, slotsOf } from './slots';
 import type { Worktrees } from './worktrees';
 
 /** A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record. */
@@ -24,16 +24,26 @@ export async function clearWorktrees(context: RepositoryContext, worktrees: Work
   }
 }
 
+/** For a team that is deleted: removes what is left of its worktrees, whatever they hold. */
+export async function eraseWorktrees(context: RepositoryContext): Promise<void> {
+  const { settings, state } = context;
+  const repository = await context.repository();
+  const claimed = await slotsOf(settings.worktreeFolder, repository.git.folder, state.id);
+  for (const folder of new Set([...claimed, ...[...state.worktrees.values()].map((worktree) => worktree.folder)])) {
+    await removeWorktree(repository, folder);
+    await releaseSlot(folder);
+  }
+}
+
 async function clear(context: RepositoryContext, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
-  const { git } = await context.repository();
   await saveTasks(context);
   await worktrees.useIfThere(holder, async (sync) => {
     if (holder === MUSTER) return;
-    const { work, leftOut } = await sync.inspect();
+    const { work, leftOut } = await sync.collector.takeAll();
     if (work) await save(context, sync.worktree.task ?? holder, work.to);
     if (leftOut.length > 0) throw new Error(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
   });
-  await removeWorktree(git, folder);
+  await removeWorktree(await context.repository(), folder);
   await releaseSlot(folder);
 }
 

@@ -1,10 +1,7 @@
 // Where a team's work happens: it gives each member a place, takes finished work in, and keeps the queue going.
-import { Git } from '../../git/git';
-import { isIgnored } from '../../git/untracked';
 import { notify } from '../../team/mailbox';
 import type { Findings } from '../../team/merging/hand-in';
 import { setupFailed } from '../../team/merging/notices';
-import { cannotBeMerged } from '../../team/merging/worktree-notices';
 import { hasLeftUsersFolder, holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
 import { doubtSetup } from '../../team/merging/trial';
 import { requestFinalCheck } from '../../team/merging/verdicts';
@@ -15,7 +12,7 @@ import type { Team } from '../team';
 import { unlessAborted } from '../unless-aborted';
 import type { WorktreeSync } from './worktree-sync';
 import { CheckRuns } from './check-runs';
-import { clearWorktrees } from './cleanup';
+import { clearWorktrees, eraseWorktrees } from './cleanup';
 import { Hooks } from './hooks';
 import { MergeQueue } from './merge-queue';
 import { CommandChoice } from './project-commands';
@@ -57,7 +54,9 @@ export class Integration {
     const trial = new TrialRunner(context, result, commands, runs);
     const queue = new MergeQueue(context, result, commands, runs, hooks);
     const collect = (): Promise<unknown> =>
-      Promise.all(uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collect())));
+      Promise.all(
+        uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collector.collect())),
+      );
     this.chores = [
       context.chore(() => uncollected(team.state).length > 0, collect),
       context.chore(
@@ -111,8 +110,18 @@ export class Integration {
   }
 
   /** Whether a file that a member has written will stay out of its work. */
-  async ignores(root: string, path: string): Promise<boolean> {
-    return root !== this.context.usersFolder.root && isIgnored(new Git(root), path);
+  ignores(member: Member, path: string): Promise<boolean> {
+    return this.worktrees.ignores(holderOf(this.team.state, member.name), path);
+  }
+
+  /** Makes an edit or runs a command of the member's, at a time when it cannot be taken for Muster's or a setup's doing. */
+  act<T>(member: Member, signal: AbortSignal, effect: () => Promise<T>): Promise<T> {
+    return this.worktrees.act(holderOf(this.team.state, member.name), signal, effect);
+  }
+
+  /** Something of the member's is being stopped, and may write until then. Its work is not collected before. */
+  noteStopping(member: Member, stopped: Promise<unknown>): void {
+    this.worktrees.activitiesOf(holderOf(this.team.state, member.name)).add(stopped);
   }
 
   /** A prepared worktree of the user's own, with the team's latest result. */
@@ -134,7 +143,7 @@ export class Integration {
     }
     const findings =
       owner && (state.worktrees.has(owner.name) || (task.work && isHosted(owner)))
-        ? await this.findingsOf(owner)
+        ? await this.findingsOf(owner, task)
         : undefined;
     const hasWork = (findings ?? task).work !== undefined;
     const isChecked =
@@ -150,18 +159,22 @@ export class Integration {
     void clearing.catch(team.logError).then(this.onCleared);
   }
 
-  private async findingsOf({ name }: Member): Promise<Findings> {
-    const inspect = async (sync: WorktreeSync): ReturnType<WorktreeSync['inspect']> => {
-      await sync.update();
-      return sync.inspect();
+  /** For a team that has been closed in order to delete it. */
+  async eraseWorktrees(): Promise<void> {
+    await this.worktrees.onIdle();
+    await eraseWorktrees(this.context);
+  }
+
+  private findingsOf({ name }: Member, task: Task): Promise<Findings | undefined> {
+    const handIn = async (sync: WorktreeSync): Promise<Findings | undefined> => {
+      if (sync.worktree.task !== task.id) await sync.update();
+      return sync.collector.handIn(task);
     };
-    const findings = await this.worktrees.use(name, inspect).catch((error: unknown) => {
+    return this.worktrees.use(name, handIn).catch((error: unknown) => {
       throw error instanceof Refusal
         ? error
         : new Refusal('BLOCKED', `The work could not be committed: ${messageOf(error)}`);
     });
-    if (findings.leftOut.length === 0) return findings;
-    throw new Refusal('NOT_ALLOWED', cannotBeMerged(findings.leftOut));
   }
 
   /** Nothing tells what has changed there, so whatever may have calls for the final check. */

@@ -70,8 +70,6 @@ export class ResultKeeper {
     const { git } = await context.repository();
     await checkAtRest(git);
     const [head, branch, { tree, leftOut }] = await Promise.all([headOf(git), currentBranch(git), snapshot(git)]);
-    // Worktrees share the stash, so a member could drop an entry.
-    await keep(git, state.id, ...(await git.list(['stash', 'list', '-z', '--format=%H'])));
     const old = state.result;
     if (old && old.head === head && tree === (await treeOf(git, old.base))) {
       return context.commit((change) => change.emit({ type: 'base-confirmed', branch }));

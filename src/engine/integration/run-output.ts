@@ -2,7 +2,7 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../../git/git';
-import { excluding } from '../../git/snapshot';
+import { excluding } from '../../git/untracked';
 import type { TestResults } from '../../test-results';
 import { ignoreMissing } from '../../workspace/workspace';
 

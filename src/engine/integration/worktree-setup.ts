@@ -1,12 +1,15 @@
 // Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
 import { createHash } from 'node:crypto';
-import { snapshot } from '../../git/snapshot';
 import { addedSince } from '../../git/untracked';
-import { withPlan } from '../../git/writing';
 import type { ProjectCommands } from '../../team/merging/events';
-import type { WorktreeSync } from './worktree-sync';
 import { dependenciesOf } from './dependencies';
 import type { RepositoryContext } from './repository-context';
+import type { WorktreeSync } from './worktree-sync';
+
+type Sync = Pick<
+  WorktreeSync,
+  'worktree' | 'files' | 'git' | 'workplace' | 'activities' | 'scan' | 'write' | 'keepTree'
+>;
 
 export class WorktreeSetup {
   /** What files were last copied for. */
@@ -14,29 +17,33 @@ export class WorktreeSetup {
 
   constructor(
     private readonly context: RepositoryContext,
-    private readonly sync: Pick<WorktreeSync, 'worktree' | 'git' | 'workplace' | 'scope'>,
+    private readonly sync: Sync,
   ) {}
 
-  /** Gives the output of a setup that has just failed. With `insist`, that one runs again the next time. */
+  /** Gives the output of a setup that has just failed. */
   async prepare(
     { setup, copyFiles: patterns }: ProjectCommands,
-    { insist = false, onSetup = (): void => undefined } = {},
+    { onSetup = (): void => undefined } = {},
   ): Promise<string | undefined> {
     const { context, sync } = this;
     const { worktree, git, workplace } = sync;
     const copied = (await this.copy(patterns)).filter((path) => !worktree.excluded.includes(path));
     if (copied.length > 0) await this.record(worktree.prepared, copied);
     if (!setup) return undefined;
+    await sync.files.hold(worktree.from);
     const digest = (await dependenciesOf(git))
       .reduce((hash, part) => hash.update(part), createHash('sha256').update(setup))
       .digest('hex');
     if (digest === worktree.prepared) return undefined;
 
     onSetup();
-    const { tree } = await snapshot(git, sync.scope);
+    // Whatever changes from here on is taken for the setup's doing.
+    await sync.activities.ended();
+    const { tree } = await sync.scan();
+    await sync.keepTree(tree);
     await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
     const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs);
-    await this.endSetup(succeeded || !insist ? digest : undefined);
+    await this.endSetup(digest);
     return succeeded ? undefined : report;
   }
 
@@ -45,21 +52,27 @@ export class WorktreeSetup {
    * that it has changed, such as a lockfile in its own style, are put back.
    */
   async endSetup(digest?: string): Promise<void> {
-    const { worktree, git, scope } = this.sync;
-    const { beforeSetup: before, excluded } = worktree;
+    const { sync } = this;
+    const { beforeSetup: before, excluded } = sync.worktree;
     if (before === undefined) return;
-    const made = await addedSince(git, before, excluded);
-    const withoutMade = { ...scope, excluded: [...excluded, ...made] };
-    const { tree: after } = await snapshot(git, withoutMade);
-    if (after !== before) await withPlan(git, withoutMade, { from: after, to: before }, (plan) => plan.write());
+    await sync.files.hold(before);
+    const made = await addedSince(sync.git, before, excluded);
+    const { tree: after } = await sync.scan({ tracked: before, excluded: [...excluded, ...made] });
+    if (after !== before) await sync.write({ from: after, to: before });
+    await sync.files.mark();
     await this.record(digest, made);
   }
 
-  private record(digest: string | undefined, added: string[]): Promise<void> {
-    const { holder, excluded } = this.sync.worktree;
-    return this.context.commit((change) =>
-      change.emit({ type: 'worktree-prepared', holder, digest, excluded: [...excluded, ...added] }),
-    );
+  /** For a worktree that has lost them. */
+  forgetCopies(): void {
+    this.copiedFor = undefined;
+  }
+
+  private async record(digest: string | undefined, added: string[]): Promise<void> {
+    const { holder } = this.sync.worktree;
+    const excluded = [...this.sync.worktree.excluded, ...added];
+    await this.sync.files.exclude(excluded);
+    await this.context.commit((change) => change.emit({ type: 'worktree-prepared', holder, digest, excluded }));
   }
 
   /** Copies again whenever the worktree has moved on, and gives the paths. Only what git ignores needs copying. */

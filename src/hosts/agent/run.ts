@@ -108,10 +108,10 @@ export class AgentRun {
   }
 
   /** For a turn that has ended in the journal. One that the agent ended itself needs no more. */
-  interrupt(): void {
+  async interrupt(): Promise<void> {
     this.guest.cancelCalls();
     this.pump();
-    if (this.status.isCut && this.post.member.life === 'live') this.endTurn().catch(this.fail);
+    if (this.status.isCut && this.post.member.life === 'live') await this.endTurn().catch(this.fail);
   }
 
   async finishTurn(): Promise<void> {

@@ -31,9 +31,9 @@ export class AgentMemberSession implements Session {
     else if (this.run.isOutdated) void this.step(() => this.replace());
   }
 
-  interrupt(): void {
+  async interrupt(): Promise<void> {
     if (this.post.team.closed.aborted) this.run?.detach();
-    else this.run?.interrupt();
+    else await this.run?.interrupt();
   }
 
   async stop(): Promise<void> {

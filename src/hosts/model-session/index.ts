@@ -55,6 +55,7 @@ function modelSession(seat: Seat): Session {
     deliver,
     interrupt() {
       if (running && !running.turn.isOpen) running.turn.abort();
+      return Promise.resolve();
     },
     async stop() {
       isStopped = true;

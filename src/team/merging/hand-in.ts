@@ -2,10 +2,12 @@
 import { appendTask } from '../board';
 import type { Change } from '../change';
 import { excerpt } from '../excerpt';
-import { LEAD, MUSTER } from '../names';
+import { notify } from '../mailbox';
+import { LEAD, MUSTER, nameKey, USER } from '../names';
 import { memberOf, openGoal, taskOf, type Task } from '../state';
 import type { Patch } from './events';
-import type { Worktree } from './state';
+import { taskInHand, type Worktree } from './state';
+import { workLost, worktreeRemade } from './worktree-notices';
 
 const SUBJECT_LENGTH = 80;
 
@@ -41,4 +43,15 @@ export function collectWork(change: Change, findings: Findings): void {
   } else {
     change.emit({ type: 'worktree-collected', holder, from: worktree.from });
   }
+}
+
+/** For a worktree that was deleted or emptied. Nothing is said if it can have held no work. */
+export function reportLoss(change: Change, { holder, folder, task, isTouched }: Worktree): void {
+  const { state } = change;
+  const inHand = taskInHand(state, holder);
+  if (!state.members.has(nameKey(holder)) || (task === undefined && (!isTouched || inHand))) return;
+  notify(change, holder, 'wakeup', worktreeRemade);
+  notify(change, USER, 'quiet', workLost(holder, folder, task));
+  // A new revision, so that a completion that is already on its way is refused.
+  if (inHand) change.emit({ type: 'task-changed', id: inHand.id, fields: {} });
 }

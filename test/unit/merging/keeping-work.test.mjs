@@ -144,17 +144,6 @@ test("the user's newer commit of a submodule is not taken back by a worktree tha
   expect([await shop.changed(), shop.inResult('seen')]).toEqual([['one', 'seen', 'two'], '2']);
 });
 
-test("an entry of the user's stash that a member drops is still held by a ref", async () => {
-  const root = initRepository(scratchFolder({ 'a.txt': 'a' }));
-  writeFiles(root, { 'a.txt': 'stashed' });
-  git(root, 'stash');
-  const shop = await openWorkshop({ root });
-  await shop.deliver('ann', run('git stash drop'));
-
-  const [entry] = git(root, 'for-each-ref', '--format=%(objectname) %(subject)', 'refs/muster').match(/\w+(?= WIP on)/);
-  expect(git(root, 'show', `${entry}:a.txt`)).toBe('stashed');
-});
-
 test('Apply writes outside a sparse checkout, and into a skip-worktree file that the user has edited', async () => {
   const root = initRepository(scratchFolder({ 'app/a': 'a', 'other/b': 'b', 'other/c': 'c' }));
   git(root, 'sparse-checkout', 'set', 'app');

@@ -36,7 +36,7 @@ test('of two tasks that pass alone and fail together, the second goes back with 
   );
   expect(await shop.changed()).toEqual(['one']);
   expect(await shop.act('bob', run('cat one two; git status --short; mv two three'))).toEqual([
-    '12?? two\n[exit code 0]',
+    '12A  two\n[exit code 0]',
   ]);
   await shop.handIn('bob', 'task-2');
   expect(await shop.judged('task-2')).toMatchObject({ status: 'completed', verdict: { outcome: 'passed' } });

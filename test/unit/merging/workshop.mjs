@@ -78,6 +78,11 @@ function extend(stage) {
       // Mail that came meanwhile is in this request, and the test will want it.
       if ((await shop.request(name)).mail.length === 0) await shop.endTurn(name);
     },
+    /** As the lead. The member's request in flight is cancelled. */
+    takeAway(name, ...what) {
+      inFlight.delete(name);
+      return stage.update('lead', ...what);
+    },
     /** Gives a member a task, has it done, and waits for the queue. */
     async deliver(name, ...calls) {
       const { id } = await stage.add({ owner: name });

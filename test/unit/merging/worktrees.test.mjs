@@ -79,11 +79,10 @@ test('what a member commits, or does on a branch of its own, is its work all the
       'git checkout -qb mine && echo 1 > one && git add one && git -c user.name=a -c user.email=a@b commit -qm one && echo 2 > two',
     ),
   );
-  const branch = git(shop.root, 'rev-parse', 'mine');
   await shop.deliver('ann', write('three', '3'));
 
   expect([await shop.changed('task-1'), await shop.changed('task-2')]).toEqual([['one', 'two'], ['three']]);
-  expect(git(shop.root, 'rev-parse', 'mine')).toBe(branch);
+  expect(git(shop.root, 'branch', '--list', 'mine')).toBe('');
 });
 
 test.for([
@@ -119,7 +118,7 @@ test('the work of a deleted task is not merged with the next', async () => {
   const shop = await openWorkshop();
   await shop.add({ owner: 'ann' });
   await shop.act('ann', write('unwanted', '1'));
-  await shop.update('lead', 'task-1', 'delete');
+  await shop.takeAway('ann', 'task-1', 'delete');
   await shop.endTurn('ann');
   await shop.deliver('ann', write('wanted', '2'));
 

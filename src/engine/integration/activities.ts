@@ -1,0 +1,14 @@
+/** What is writing in one worktree right now: edits, commands, and members that have yet to come to a stop. */
+export class Activities {
+  private readonly running = new Set<Promise<unknown>>();
+
+  add(activity: Promise<unknown>): void {
+    const remove = (): boolean => this.running.delete(activity);
+    this.running.add(activity);
+    activity.then(remove, remove);
+  }
+
+  async ended(): Promise<void> {
+    while (this.running.size > 0) await Promise.allSettled(this.running);
+  }
+}
