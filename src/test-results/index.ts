@@ -6,7 +6,7 @@ import { readGo } from './go';
 import { readJest } from './jest';
 import { readJunitReport, readPrintedJunit } from './junit';
 import { readNodeSpec } from './node-spec';
-import { readEachScript } from './npm-scripts';
+import { readEachScript } from './package-scripts';
 import { readPytest } from './pytest';
 import { resultsOf, type TestResults } from './results';
 import { readTap } from './tap';

@@ -59,6 +59,7 @@ const COMPLETE = [
   ['go-broken', [...GO, 'example.com/m/other'], undefined, 0],
   ['cargo-all', ['sums > src/lib.rs > tests::subtracts'], 4, 4],
   ['cargo-quiet', ['tests::subtracts'], 4, 0],
+  ['pnpm', ['a > works'], 1, 1],
   ['npm-workspaces', ['@shop/a > works'], 1, 1],
 ];
 
@@ -82,6 +83,7 @@ describe('reading', () => {
     ['go-panic', 'panics'],
     ['cargo', 'stops at the first failing target'],
     ['cargo-crash', 'aborts'],
+    ['pnpm-bail', 'stops at the first failing package'],
     ['npm-workspaces-broken', 'has a script that fails without a test'],
   ])('%s is incomplete, since it %s', ([name]) => {
     expect(read(outputOf(name)).isComplete).toBe(false);
