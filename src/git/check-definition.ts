@@ -1,6 +1,6 @@
 // The parts of a project's files that decide what its check runs.
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const RUNNER_SETTINGS =
   /^((jest|vitest|playwright|cypress|karma|ava)\.(config|conf|workspace)\..+|\.mocharc\..+|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|nextest\.toml|\.rspec|phpunit\.xml(\.dist)?)$/;

@@ -1,6 +1,5 @@
 // Making, comparing and combining commits. Nothing here touches a file or an index.
 import type { Patch } from '../team/merging/events';
-import { joinAddedLines } from './added-lines';
 import { fieldsOf, type Git } from './git';
 
 export interface FileChange {
@@ -47,7 +46,9 @@ export async function carry(
   );
   const [tree = '', ...conflicts] = fieldsOf(output);
   if (code === 1 && conflicts.length === 0) conflicts.push('a folder that was renamed');
-  return keepBothAdditions ? joinAddedLines(git, sides, { tree, conflicts }) : { tree, conflicts, joined: [] };
+  if (!keepBothAdditions || conflicts.length === 0) return { tree, conflicts, joined: [] };
+  const { joinAddedLines } = await import('./added-lines.lazy');
+  return joinAddedLines(git, sides, { tree, conflicts });
 }
 
 export async function changesIn(git: Git, { from, to }: Patch, { renames = false } = {}): Promise<FileChange[]> {
