@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Patch } from '../team/merging/events';
 import { carry } from './commits';
+import { cutFiles } from './cut-files';
 import { FilesEdited, FilesInTheWay, stageWrite, type Staged, type Write } from './file-writes';
 import type { Git } from './git';
 import { snapshot } from './snapshot';
@@ -30,6 +31,7 @@ export async function stagePatch(git: Git, write: Write): Promise<StagedPatch> {
 /**
  * For a patch of which an unknown part has been written by git itself. What is there already agrees with the patch.
  * A file that is missing counts as not yet written, because git removes each before it writes it.
+ * One that holds only the start of its new content is written again.
  */
 export async function stageRest(git: Git, write: Write): Promise<StagedPatch> {
   const edits = (await changedEntries(git, write)).filter(({ after }) => after);
@@ -38,14 +40,17 @@ export async function stageRest(git: Git, write: Write): Promise<StagedPatch> {
   try {
     const index = join(scratch, 'index');
     await git.withIndex(index).run(['read-tree', (await snapshot(git)).tree]);
-    return await stageMerged(git, write, await (await indexOf(git, index, missing)).line(['write-tree']));
+    const from = await (await indexOf(git, index, missing)).line(['write-tree']);
+    const mended = await indexOf(git, index, await cutFiles(git, write, from, scratch));
+    return await stageMerged(git, write, from, await mended.line(['write-tree']));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-async function stageMerged(git: Git, write: Write, from: string): Promise<StagedPatch> {
-  const { tree: to, conflicts } = await carry(git, write, from, { directoryRenames: false });
+/** The files hold `from`, and the patch is merged into `onto`. */
+async function stageMerged(git: Git, write: Write, from: string, onto = from): Promise<StagedPatch> {
+  const { tree: to, conflicts } = await carry(git, write, onto, { directoryRenames: false });
   if (conflicts.length > 0) return { kind: 'conflict', conflicts };
   return { kind: 'merged', staged: await stageWrite(git, { ...write, from, to }), files: { from, to } };
 }

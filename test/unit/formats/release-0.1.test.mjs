@@ -146,6 +146,8 @@ const KILLS = [
   ['before a file', { 'b.txt': 'old b\n' }],
   ['after a file', { 'b.txt': 'new b\n' }],
   ['with a file missing', {}],
+  ['with a file empty', { 'b.txt': '' }],
+  ['in the middle of a file', { 'b.txt': 'ne' }],
 ];
 
 test.for(KILLS)('an Apply that was killed %s is finished or rolled back, and can be undone', async ([, files]) => {
@@ -160,6 +162,17 @@ test.for(KILLS)('an Apply that was killed %s is finished or rolled back, and can
   await undo(rig);
   expect(textsIn(rig.root)).toEqual(BEFORE);
   expect(gitStateOf(rig.root)).toEqual(gitState);
+});
+
+test('a file that the user has edited since an Apply was killed is not overwritten, and is named', async () => {
+  const { rig, found } = await openStored('cut-apply', (root) => writeFiles(root, { 'b.txt': 'my b\n' }));
+
+  await rig.until(({ result }) => !result.applying);
+  expect(textsIn(rig.root)).toEqual(found);
+  expect(publicStateOf(rig.team).messages.at(-1)).toMatchObject({
+    to: 'user',
+    content: expect.stringContaining('b.txt'),
+  });
 });
 
 test.for(KILLS)("a worktree's update that was killed %s is not taken for the member's work", async ([, files]) => {
