@@ -101,10 +101,12 @@ export class Teams extends TeamList {
   delete({ id }: Team): Promise<void> {
     return this.inTurn(id, async () => {
       const team = this.listed(id);
-      await this.checkUnowned(team);
-      await team.close();
       const { review } = team.integration;
       const warn = (error: unknown): void => this.env.log.warn(messageOf(error));
+      await this.checkUnowned(team);
+      // A write that is under way still needs its staged files.
+      if (team.state.result?.applying) await review.recover().catch(warn);
+      await team.close();
       if (team.state.result) await review.forgetOriginals().catch(warn);
       // A repaired copy goes on from the same commits and worktrees.
       if (team.state.result && !isFault(team.restriction)) {
