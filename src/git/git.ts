@@ -17,6 +17,8 @@ const CONFIG = [
   'index.sparse=false',
   'core.ignoreStat=false',
   'core.longpaths=true',
+  // Git streams a larger file, and otherwise holds all of it in memory.
+  'core.bigFileThreshold=32m',
   'commit.gpgsign=false',
   'submodule.recurse=false',
   'merge.directoryRenames=true',
