@@ -30,12 +30,7 @@ export type WriteResult =
       cause?: unknown;
     };
 
-/**
- * Puts every staged file in place. If one that is still to be written has been edited, or cannot be written, it takes
- * back those that were. Calling it again, as after a kill, goes on from where it was and gives the same outcome.
- * Gives nothing if `folder` holds no staged write. It rejects only if it can go neither forward nor back.
- */
-export async function finishWrite(root: string, folder: string): Promise<WriteResult | undefined> {
+export async function finish(root: string, folder: string): Promise<WriteResult | undefined> {
   const manifest = await readManifest(folder);
   if (!manifest) return undefined;
   const { phase, entries } = manifest;

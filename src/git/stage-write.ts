@@ -1,8 +1,8 @@
 // Preparing a write beside a work tree. All that needs space or git happens here, and changes none of its files.
-import type { BigIntStats } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Patch } from '../team/merging/events';
+import { filesAt, filesInTheWay, type Files } from './displaced-files';
+import type { Staged, Write } from './file-writes';
 import type { Git } from './git';
 import { convertLineEnds, lineEndOf, type LineEnd } from './line-ends';
 import { accessOf, copy, haveSameBytes, keepOriginal, seal, syncFolderAt, type Access } from './staged-files';
@@ -19,9 +19,6 @@ import {
   type TreeEntry,
 } from './tree-entries';
 import {
-  fileAt,
-  filesUnder,
-  find,
   forEachConcurrently,
   forEachYielding,
   locate,
@@ -34,52 +31,22 @@ import {
 } from './work-tree';
 import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry } from './write-manifest';
 
-/** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
-export interface Write extends Patch {
-  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
-  folder: string;
-  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
-  displace?: boolean;
-  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
-  undoes?: string;
-}
+type Outcome = Staged | { inTheWay: string[] } | { edited: string[] };
 
-export interface Staged {
-  /** Every file that will be written or removed. */
-  paths: string[];
-  /** How many files change. One that is renamed counts once. */
-  count: number;
-  /** Some files of `from` are not there, as in a sparse checkout. That is no obstacle. */
-  hasMissing: boolean;
-}
-
-/** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
-export class FilesInTheWay extends Error {
-  constructor(readonly paths: string[]) {
-    super(`These files would be overwritten: ${paths.join(', ')}.`);
-  }
-}
-
-/** Files no longer hold what `from` says. */
-export class FilesEdited extends Error {
-  constructor(readonly paths: string[]) {
-    super(`These files were edited just now: ${paths.join(', ')}.`);
-  }
-}
-
-/** If it rejects, the folder is gone. */
-export async function stageWrite(git: Git, write: Write): Promise<Staged> {
+/** Leaves the folder only if the write is staged. */
+export async function stage(git: Git, write: Write): Promise<Outcome> {
   const { folder } = write;
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
   await remove();
+  let outcome: Outcome | undefined;
   try {
     await mkdir(dirname(folder), { recursive: true });
     await mkdir(folder, { mode: 0o700 });
-    await Promise.all([newFiles(folder), oldFiles(folder), join(folder, SCRATCH)].map((one) => mkdir(one)));
-    return await new Staging(git, write, await changedEntries(git, write, { renames: true })).run();
-  } catch (error) {
-    await remove();
-    throw error;
+    for (const inner of [newFiles(folder), oldFiles(folder), join(folder, SCRATCH)]) await mkdir(inner);
+    outcome = await new Staging(git, write, await changedEntries(git, write, { renames: true })).run();
+    return outcome;
+  } finally {
+    if (!outcome || !('paths' in outcome)) await remove();
   }
 }
 
@@ -95,7 +62,7 @@ class Staging {
   private readonly outgoing: TreeEntry[];
   private readonly incoming: TreeEntry[];
   /** The files that the write removes or replaces, as they were when it first looked. */
-  private readonly displaced = new Map<RawPath, BigIntStats>();
+  private displaced: Files = new Map();
   /** The incoming files that are copies of originals. */
   private readonly restored = new Map<RawPath, Access>();
 
@@ -110,12 +77,17 @@ class Staging {
     this.incoming = filesOf(sidesOf(changes, 'after'));
   }
 
-  async run(): Promise<Staged> {
-    const { folder, undoes } = this.write;
-    await this.findDisplaced();
+  async run(): Promise<Outcome> {
+    const { folder, displace, undoes } = this.write;
+    const outgoing = await filesAt(this.root, pathsOf(this.outgoing));
+    const inTheWay = await filesInTheWay(this.root, pathsOf(this.incoming), outgoing);
+    if (inTheWay.size > 0 && !displace) return { inTheWay: [...inTheWay.keys()].map(readable) };
+    this.displaced = new Map([...outgoing, ...inTheWay]);
+
     if (undoes !== undefined) await this.restoreOriginals(undoes);
     await this.checkOutIncoming();
-    await this.compareWithOutgoing();
+    const edited = await this.compareWithOutgoing();
+    if (edited.length > 0) return { edited };
     await this.sealIncoming();
     const entries = await this.keepOriginals();
     await rm(this.scratch, { recursive: true });
@@ -132,29 +104,6 @@ class Staging {
       count: this.changes.length,
       hasMissing: this.outgoing.some(({ path }) => !this.displaced.has(path)),
     };
-  }
-
-  private async findDisplaced(): Promise<void> {
-    const { root, displaced } = this;
-    const note = (path: RawPath): void => {
-      const stats = fileAt(root, path);
-      if (stats) displaced.set(path, stats);
-    };
-    await forEachYielding(pathsOf(this.outgoing), note);
-
-    // Where case does not count, a file that is renamed to another case is found under both names.
-    const identityOf = (path: RawPath): string =>
-      `${readable(path).toLowerCase()} ${stampOf(fileAt(root, path)) ?? ''}`;
-    const obstacles = new Set<RawPath>();
-    await forEachYielding(pathsOf(this.incoming), (path) => {
-      if (displaced.has(path)) return;
-      for (const other of obstaclesTo(root, path)) if (!displaced.has(other)) obstacles.add(other);
-    });
-    if (obstacles.size === 0) return;
-    const known = new Set([...displaced.keys()].map(identityOf));
-    const inTheWay = [...obstacles].filter((path) => !known.has(identityOf(path)));
-    if (inTheWay.length > 0 && !this.write.displace) throw new FilesInTheWay(inTheWay.map(readable));
-    await forEachYielding(inTheWay, note);
   }
 
   /** They are copied, so that each has a new time, by which build tools see that it has changed. */
@@ -184,13 +133,13 @@ class Staging {
   }
 
   /**
-   * Makes sure that the files hold `from`, and gives each staged file the line ends of the one that it replaces, unless
+   * Finds the files that do not hold `from`, and gives each staged file the line ends of the one that it replaces, unless
    * the change itself converts them. Where either is in doubt, what git would write for the old file decides.
    */
-  private async compareWithOutgoing(): Promise<void> {
+  private async compareWithOutgoing(): Promise<string[]> {
     const { root, scratch } = this;
     const present = this.outgoing.filter(({ path }) => this.displaced.has(path));
-    if (present.length === 0) return;
+    if (present.length === 0) return [];
     const git = await indexOf(this.git, join(scratch, 'old-index'), present);
     const [{ output }, converted] = await Promise.all([git.run(['ls-files', '-z', '-m']), this.findConverted()]);
     const differing = rawPathsOf(output);
@@ -200,10 +149,10 @@ class Staging {
     const edited: string[] = [];
     for (const path of differing)
       if (!(await haveSameBytes(locate(root, path), locate(written, path)))) edited.push(readable(path));
-    if (edited.length > 0) throw new FilesEdited(edited);
     await forEachYielding(converted, ({ oldPath, path, end }) => {
       if ((lineEndOf(locate(written, oldPath)) ?? end) !== end) convertLineEnds(this.staged(path), end);
     });
+    return edited;
   }
 
   private async findConverted(): Promise<{ oldPath: RawPath; path: RawPath; end: LineEnd }[]> {
@@ -245,20 +194,6 @@ class Staging {
 
   private staged(path: RawPath): Buffer {
     return locate(newFiles(this.write.folder), path);
-  }
-}
-
-function obstaclesTo(root: string, path: RawPath): RawPath[] {
-  const found = find(root, path);
-  switch (found.kind) {
-    case 'nothing':
-      return [];
-    case 'file':
-      return [path];
-    case 'folder':
-      return filesUnder(root, path);
-    case 'blocked':
-      return [found.parent];
   }
 }
 

@@ -1,0 +1,2 @@
+export { finish } from './finish-write';
+export { stage } from './stage-write';
