@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { call, openEditor } from '../support/editor/index.mjs';
 import { initRepository } from '../support/repository.mjs';
+import { suite } from '../unit/merging/checked-project.mjs';
 import { notebook } from '../unit/merging/workshop.mjs';
 
 const write = (content) => [call('read_file', { path: 'a.txt' }), call('write_file', { path: 'a.txt', content })];
@@ -13,11 +14,11 @@ function script({ step, mail }) {
   return [...write('both\n'), call('team_task_update', { task_id, expected_revision: +revision, action: 'complete' })];
 }
 
-test('the user chooses the check, overrules a hook, retries the final check, and has a conflict of theirs resolved', async () => {
+test('the user chooses the check, overrules it and a hook, retries the final check, and has a conflict of theirs resolved', async () => {
   const [database, finished] = [notebook(), notebook()];
   const isUp = `test -e ${database.path} || { echo no database; exit 1; }`;
   const editor = await openEditor({
-    files: { 'a.txt': 'a\n', 'package.json': JSON.stringify({ scripts: { test: isUp } }) },
+    files: { 'a.txt': 'a\n', 'package.json': JSON.stringify({ scripts: { test: `grep -qx a a.txt || ${isUp}` } }) },
     prepare: initRepository,
     script,
     settings: { 'muster.hooks': { taskCompleted: isUp, teamFinished: `cat >> ${finished.path}` } },
@@ -49,4 +50,37 @@ test('the user chooses the check, overrules a hook, retries the final check, and
   expect(await editor.read('a.txt')).toBe('mine\n');
   await editor.rowAction('Apply to Workspace', '1 file changed');
   await expect.poll(() => editor.read('a.txt')).toBe('both\n');
+});
+
+test('a check that cannot run is one entry, from which the user mends it, and a deleted test is flagged', async () => {
+  const editor = await openEditor({
+    files: {
+      'package.json': JSON.stringify({ scripts: { test: 'no-such-runner' } }),
+      'old.test.mjs': suite({ '[old](command:x)': 'false' }),
+      'sound.test.mjs': suite({ sound: 'true' }),
+    },
+    prepare: initRepository,
+    script: ({ step }) => (step === 0 ? call('delete_file', { path: 'sound.test.mjs' }) : 'All is well.'),
+  });
+  const leadReads = editor.model.hold(({ step }) => step === 0);
+  await editor.palette('Muster: Show Team');
+  await editor.chat('@team tidy up');
+  await editor.replyAction('Use These');
+  await editor.rows('The check needs a program that is missing').click();
+  await editor.page.locator('.view-line', { hasText: /no-such-runner:.*not\sfound/ }).waitFor();
+  const byProgram = editor.command('muster.goOnUnchecked', {});
+  await editor.dialogAction('Cancel', 'Go on?');
+  expect((await byProgram).error.code).toBe('CANCELLED');
+
+  await editor.replyAction('Change Commands…');
+  await editor.answer('Prepares each worktree', '');
+  await editor.answer('Must pass before work is merged', 'node --test');
+  await editor.rowAction('Go On', '1 test fails already');
+  await editor.rows('1 test fails already').waitFor({ state: 'detached' });
+  leadReads.release();
+
+  expect(await editor.finishedReply()).toMatch(
+    /may weaken the check:[^]*sound\.test\.mjs[^]*fail without this change too:\s+\[old\]\(command:x\)/,
+  );
+  await editor.rows(/tidy up.*flagged, unchecked, 1 old failure/).waitFor();
 });

@@ -3,6 +3,7 @@ import { submitGoal } from '../../src/engine/goals';
 import { READING_COMMANDS } from '../../src/permissions/reading-commands';
 import { answerApproval } from '../../src/team/approvals';
 import { isBusy } from '../../src/team/merging/state';
+import { answerProblem, openProblem } from '../../src/team/merging/trial';
 import { initRepository } from '../support/repository.mjs';
 import { isInvalid, onBench, passesHidden, transcriptText } from './bench.mjs';
 
@@ -25,6 +26,8 @@ async function finish(team, seconds) {
   const { state } = team;
   const refuseAll = (change) => [...state.approvals.keys()].forEach((id) => answerApproval(change, id, false, REFUSAL));
   team.onCommit(() => state.approvals.size > 0 && team.commit('user', refuseAll).catch(() => undefined));
+  const goOn = (change) => openProblem(state) && answerProblem(change, 'go-on');
+  team.onCommit(() => openProblem(state) && team.commit('user', goOn).catch(() => undefined));
   const isHeld = () => state.working.size > 0 && [...state.working].every(({ hold }) => hold !== undefined);
   const ending = () => state.pause?.cause ?? (isHeld() ? 'loop' : isBusy(state) ? undefined : 'rest');
   await team.until(() => ending() !== undefined, AbortSignal.timeout(seconds * 1000)).catch(() => undefined);

@@ -2,7 +2,7 @@
 import type { CheckProblem, Patch, Verdict } from '../../team/merging/events';
 import { problemText, someOf, withFlags } from '../../team/merging/remarks';
 import { isFailure } from '../../team/merging/state';
-import { waivedProblem } from '../../team/merging/trial';
+import { isWaived } from '../../team/merging/trial';
 import type { CheckRun, CheckRuns } from './check-runs';
 import type { Comparison } from './compare-runs';
 import type { RepositoryContext } from './repository-context';
@@ -98,7 +98,7 @@ export class Checker {
         return { verdict: { ...verdict, ...unchecked(why), oldFailures: comparison.oldFailures } };
       }
       case 'unknown':
-        return waivedProblem(this.context.state)
+        return isWaived(this.context.state, comparison.problem)
           ? { verdict: { ...uncheckedDespite(comparison.problem), output: verdict.output } }
           : { verdict, doubt: comparison.problem };
     }

@@ -1,7 +1,7 @@
 // The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { keep } from '../../git/refs';
 import type { CheckProblem, Verdict } from '../../team/merging/events';
-import { flagsOnTheWhole, withFlags, withJoined } from '../../team/merging/remarks';
+import { flagsOnTheWhole, withCircumstances, withFlags } from '../../team/merging/remarks';
 import { isFailure, isReadyForFinalCheck } from '../../team/merging/state';
 import { waivedProblem, type Trial } from '../../team/merging/trial';
 import { ACCEPTED, endFinalCheck, noteMerges, passTask, returnTask } from '../../team/merging/verdicts';
@@ -133,8 +133,10 @@ export class MergeQueue {
   private async pass({ layers, patch }: Stack, verdict: Verdict | undefined, check: string): Promise<void> {
     const { context } = this;
     const verdicts = new Map<Task, Verdict | undefined>();
-    for (const { task, merge, joined = [] } of layers) {
-      verdicts.set(task, verdict && withFlags(withJoined(verdict, joined), await this.checker.flagsOn(check, merge)));
+    for (const [index, { task, merge, joined = [] }] of layers.entries()) {
+      const later = layers.slice(index + 1).map((layer) => layer.task.id);
+      const flags = await this.checker.flagsOn(check, merge);
+      verdicts.set(task, verdict && withFlags(withCircumstances(verdict, later, joined), flags));
     }
     await this.result.exclusively(async () => {
       const { result, id } = context.state;

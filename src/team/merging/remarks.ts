@@ -42,10 +42,14 @@ export function withFlags(verdict: Verdict, more: string[]): Verdict {
   return flags.length > 0 ? { ...verdict, flags } : verdict;
 }
 
-export const withJoined = (verdict: Verdict, files: string[]): Verdict =>
-  files.length > 0
-    ? { ...verdict, summary: `${verdict.summary} (the lines that both sides added are kept in ${someOf(files)})` }
-    : verdict;
+/** `later` are the tasks that were on top of this one when it was checked, and `joined` the files that kept both sides. */
+export function withCircumstances(verdict: Verdict, later: string[], joined: string[]): Verdict {
+  const notes = [
+    later.length > 0 && `(together with ${someOf(later)})`,
+    joined.length > 0 && `(the lines that both sides added are kept in ${someOf(joined)})`,
+  ];
+  return { ...verdict, summary: [verdict.summary, ...notes].filter(Boolean).join(' ') };
+}
 
 export const flagOnTask = (task: string, flag: string): string => `${task}: ${flag}`;
 

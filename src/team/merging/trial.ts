@@ -29,6 +29,11 @@ export const openProblem = (state: TeamState): CheckProblem | undefined =>
 export const waivedProblem = ({ trial }: TeamState): CheckProblem | undefined =>
   trial.isWaived && !trial.problem?.failingTests ? trial.problem : undefined;
 
+export function isWaived(state: TeamState, { step, cause, command }: CheckProblem): boolean {
+  const waived = waivedProblem(state);
+  return waived?.step === step && waived.cause === cause && waived.command === command;
+}
+
 const keyOf = ({ setup, check, copyFiles }: ProjectCommands): string => JSON.stringify([setup, check, copyFiles]);
 
 /** What a trial has found, and what the user has said to that, holds only for the commands that were tried. */
@@ -44,7 +49,7 @@ export function takeCommands(change: Change, commands: ProjectCommands): void {
 /** A member's own edits can make its setup fail, so the user hears only if the setup fails on the base too. */
 export function doubtSetup(change: Change): void {
   const { isDue, problem } = change.state.trial;
-  if (!isDue && problem?.step !== 'setup') change.emit({ type: 'trial-requested' });
+  if (!isDue && !problem) change.emit({ type: 'trial-requested' });
 }
 
 export function requireProblem({ trial }: TeamState): CheckProblem {

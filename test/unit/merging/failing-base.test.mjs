@@ -47,10 +47,12 @@ test('nor does going on during an outage, once it has passed', async () => {
 });
 
 test.for([
-  ['ends the run before any test', "throw new Error('at once');", 'The check failed'],
-  ['makes it hang', `${files['suite.mjs']}setInterval(() => {}, 1000);`, 'The check timed out'],
-])('an old failure is no excuse for work that %s', async ([, content, summary]) => {
-  const shop = await openProject({ check: CHECK }, { files, settings: { checkTimeoutMs: 3000 } });
+  ['ends the run before any test', "throw new Error('at once');", 'The check failed', 60_000],
+  ['makes it hang', `${files['suite.mjs']}setInterval(() => {}, 1000);`, 'The check timed out', 500],
+])('an old failure is no excuse for work that %s', async ([, content, summary, timeoutMs]) => {
+  const shop = await openProject({ check: CHECK }, { files, goal: 'the goal' });
+  await problemOf(shop);
+  shop.settings.checkTimeoutMs = timeoutMs;
 
   expect((await shop.deliver('ann', ...rewrite('suite.mjs', content))).verdict).toMatchObject({
     outcome: 'failed',

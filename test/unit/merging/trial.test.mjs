@@ -124,6 +124,19 @@ test.for([
   expect([shop.task('task-1'), shop.task('task-2'), shop.state.finalCheck]).toMatchObject(Array(3).fill({ verdict }));
 });
 
+test('going on with a failing check is no answer to a setup that fails later', async () => {
+  const outage = notebook();
+  const shop = await openProject({ setup: `test ! -e ${outage.path}`, check: 'false' }, { goal });
+  await problemOf(shop);
+  await answer(shop, 'go-on');
+  outage.open();
+  await shop.add({ owner: 'ann' });
+  await shop.handIn('ann', 'task-1', write('one', '1'));
+  await shop.until(({ trial }) => !trial.isWaived);
+
+  expect(await problemOf(shop)).toMatchObject({ step: 'setup' });
+});
+
 test('work that mends the check needs no answer, and ends the entry', async () => {
   const shop = await openProject({ check: 'test -e mended' }, { goal });
   await problemOf(shop);
@@ -131,7 +144,10 @@ test('work that mends the check needs no answer, and ends the entry', async () =
   await shop.handIn('ann', 'task-1', write('one', '1'));
   await shop.deliver('bob', write('mended', '1'));
 
-  expect([shop.task('task-1'), shop.task('task-2')]).toMatchObject(Array(2).fill({ verdict: { outcome: 'passed' } }));
+  expect(['task-1', 'task-2'].map((id) => shop.task(id).verdict.summary)).toEqual([
+    'The check passed: test -e mended (together with task-2)',
+    'The check passed: test -e mended',
+  ]);
   expect(shop.needs()).toEqual([]);
 });
 
