@@ -7,7 +7,7 @@ import { ignoreMissing } from '../workspace/workspace';
 import { Git } from './git';
 import { updateIndex } from './tree-entries';
 import { excluding } from './untracked';
-import { rawPathsOf, readable } from './work-tree';
+import { fileAt, rawPathsOf, readable, type RawPath } from './work-tree';
 
 export interface Snapshot {
   tree: string;
@@ -29,7 +29,8 @@ async function distrustFlags(git: Git, entries: string[]): Promise<void> {
   await updateIndex(git, ['--no-skip-worktree', '--stdin'], present);
 }
 
-export async function snapshot(own: Git): Promise<Snapshot> {
+/** The files at `forced` count even if git ignores them. */
+export async function snapshot(own: Git, forced: RawPath[] = []): Promise<Snapshot> {
   const scratch = await mkdtemp(join(tmpdir(), 'muster-index-'));
   try {
     const index = join(scratch, 'index');
@@ -46,7 +47,8 @@ export async function snapshot(own: Git): Promise<Snapshot> {
       (await git.run(['ls-files', '-z', '-o', '--exclude-standard', ...excluding([])])).output,
     );
     const files = untracked.filter((path) => !path.endsWith('/'));
-    await updateIndex(git, ['--add', '--remove', '--replace', '--stdin'], files);
+    const present = forced.filter((path) => fileAt(own.folder, path));
+    await updateIndex(git, ['--add', '--remove', '--replace', '--stdin'], [...files, ...present]);
 
     const leftOut = [
       ...untracked.filter((path) => path.endsWith('/')).map((path) => readable(path.slice(0, -1))),

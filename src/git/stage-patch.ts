@@ -25,7 +25,9 @@ export async function stagePatch(git: Git, write: Write): Promise<StagedPatch> {
   });
   if (staged && !staged.hasMissing) return { kind: 'exact', staged };
   await rm(write.folder, { recursive: true, force: true });
-  return stageMerged(git, write, (await snapshot(git)).tree);
+  // An earlier Apply may have brought a file that git ignores. Left out, it would look as if the user had deleted it.
+  const outgoing = sidesOf(await changedEntries(git, write), 'before').map(({ path }) => path);
+  return stageMerged(git, write, (await snapshot(git, outgoing)).tree);
 }
 
 /**

@@ -43,6 +43,16 @@ test("a folder that the team renames leaves the user's new file where it is, and
   expect(pathsIn(shop)).toEqual(['list', 'new/later', 'old/a', 'old/b', 'old/mine']);
 });
 
+test('Undo takes back an ignored file that was added by force, also where the user has edited another', async () => {
+  const calls = [edit('list', '1', 'one'), run('echo x > forced && git add -f forced')];
+  const shop = await withChange(calls, { files: { list: LIST, '.gitignore': 'forced\n' } });
+  await shop.review.apply();
+  writeFiles(shop.root, { list: `${shop.read('list')}mine\n` });
+  await shop.review.undoApply();
+
+  expect([pathsIn(shop), shop.read('list')]).toEqual([['.gitignore', 'list'], `${LIST}mine\n`]);
+});
+
 test('a file that is saved while Apply is under way stays, and Apply says so', async () => {
   let save = () => {};
   const editor = { hasUnsavedChanges: async () => (save(), false) };
