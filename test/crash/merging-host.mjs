@@ -11,7 +11,7 @@ const { root, storage, worktreeFolder, cuts } = givenOptions();
 let team;
 
 /** The other commands only read, or add objects that nothing refers to. */
-const CHANGES_SOMETHING = /^(worktree (add|remove)|update-ref|read-tree -m|reset|checkout|clean)/;
+const CHANGES_SOMETHING = /^(worktree remove|update-ref|read-tree --reset -u|checkout-index|clean)/;
 
 function stage() {
   if (!team) return 'the team still opening';
@@ -89,10 +89,15 @@ cutAround(Git, ({ folder }, args) => {
 });
 cutAround(RepositoryContext, (_, command) => (command === recipe.setup ? 'the setup' : 'the check'));
 
+function nameOfWrite(file) {
+  if (file.startsWith(root)) return team?.state.result?.applying && `writing ${basename(file)} in the workspace`;
+  const isMoving = [...(team?.state.worktrees.values() ?? [])].some(({ moving }) => moving);
+  return isMoving && file.startsWith(worktreeFolder) && `writing ${basename(file)} in a worktree`;
+}
+
 const { renameSync } = fs;
 fs.renameSync = (from, to) => {
-  const name =
-    String(to).startsWith(root) && team?.state.result?.applying && `writing ${basename(String(to))} in the workspace`;
+  const name = nameOfWrite(String(to));
   if (name) dieOnce(`before ${name}`);
   renameSync(from, to);
   if (name) dieOnce(`after ${name}`);

@@ -35,8 +35,8 @@ test('a kill before or after any git step, setup or check loses no work and leav
   expect(git(root, 'worktree', 'list').split('\n')).toHaveLength(1);
   expect(readdirSync(folders.worktreeFolder, { recursive: true })).toHaveLength(1);
   for (const step of [
-    'worktree add',
-    'checkout',
+    'read-tree --reset -u',
+    'writing both in a worktree',
     'the setup',
     'the check',
     'writing both in the workspace',
