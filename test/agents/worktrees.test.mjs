@@ -42,7 +42,15 @@ test('each works in a prepared worktree with its own port, and repairs the task 
   await rig.ok('team_create', { team_name: 'crew', members: hosts.map((host) => ({ name: host, host })) });
   for (const owner of hosts) await rig.ok('team_task_create', { subject: 'work', owner });
   const { state } = rig.team;
-  // The others go by the user's trust in the repository, or ask nothing of a folder without settings.
+  // The others ask nothing of a folder without settings.
+  await expect.poll(() => rig.view('claude-code').activity).toContain('trust');
+  const chooseYes = async () => {
+    const screen = await rig.tmux.screen('crew: claude-code');
+    if (screen.includes('❯ No')) await rig.tmux.type('crew: claude-code', ['Down']);
+    return screen;
+  };
+  await expect.poll(chooseYes, { interval: 1000 }).toContain('❯ Yes, I trust this folder');
+  await rig.tmux.type('crew: claude-code', ['Enter']);
   await expect.poll(() => rig.view('codex').activity).toContain('trust the folder');
   await expect.poll(() => rig.tmux.screen('crew: codex')).toContain('Trust and continue');
   await rig.tmux.type('crew: codex', ['Enter']);
@@ -68,7 +76,7 @@ test("a reviewer that began in the user's folder moves on to the team's result",
   await rig.ok('team_create', { team_name: 'crew' });
   await rig.ok('spawn_teammate', { name: 'reviewer', host: 'pi', read_only: true, prompt: 'Look.' });
   await sees('a\n');
-  expect(git(rig.root, 'worktree', 'list').split('\n')).toHaveLength(1);
+  expect(rig.team.state.worktrees.size).toBe(0);
 
   await rig.ok('spawn_teammate', { name: 'writer', host: 'pi', prompt: 'Write.' });
   await expect.poll(() => rig.team.state.result?.files).toBe(1);
