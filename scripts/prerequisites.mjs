@@ -90,15 +90,25 @@ const findChromium = () =>
     ],
   );
 
+/** Does nothing unless this is root on a system with apt. */
+function installDebianPackages(names) {
+  const apt = process.getuid?.() === 0 && findProgram(['apt-get']);
+  if (!apt) return;
+  console.log(`Installing ${names.join(', ')}...`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const install = ['install', '-y', '-qq', '--no-install-recommends', ...names];
+  if (succeeds(apt, ['update', '-qq'])) runProgram(apt, install, { env });
+}
+
+/** For a program whose Debian package has the same name. */
+export function ensureProgram(name) {
+  if (!findProgram([name])) installDebianPackages([name]);
+  if (!findProgram([name])) throw new Missing(`This test needs ${name} on PATH: \`sudo apt-get install ${name}\`.`);
+}
+
 /** Gives the path of Chromium or Chrome. The headless shell is preferred: it loads an editor sooner. */
 export function ensureChromium() {
-  const apt = process.getuid?.() === 0 && findProgram(['apt-get']);
-  if (!findChromium() && apt) {
-    console.log('Installing Chromium...');
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    const install = ['install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'];
-    if (succeeds(apt, ['update', '-qq'])) runProgram(apt, install, { env });
-  }
+  if (!findChromium()) installDebianPackages(['chromium-headless-shell', 'fonts-liberation']);
   const chromium = findChromium();
   if (chromium) return chromium;
   throw new Missing(

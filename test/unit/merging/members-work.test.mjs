@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { answerApproval } from '../../../src/team/approvals';
-import { commitAll, git, initRepository, writeFiles } from '../../support/repository.mjs';
+import { commitAll, filesOf, git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
 import { commands, edit, notebook, openWorkshop, run, write } from './workshop.mjs';
@@ -179,6 +179,29 @@ test("a link that a task replaces by a folder is not followed when another membe
     'inside\noutside',
     'outside',
   ]);
+});
+
+test("an update that cannot be written changes no file, and is never taken for the member's work", async () => {
+  const broken = notebook();
+  const root = initRepository(scratchFolder({ ...files, '.gitattributes': 'b.txt filter=fragile' }));
+  git(root, 'config', 'filter.fragile.smudge', `test ! -e ${broken.path} && cat`);
+  git(root, 'config', 'filter.fragile.clean', 'cat');
+  git(root, 'config', 'filter.fragile.required', 'true');
+  const shop = await openWorkshop({ root });
+  await shop.deliver('bob', write('one', '1'));
+  await shop.deliver('ann', run('echo ann | tee a.txt > b.txt'));
+  const before = filesOf(shop.folderOf('bob'));
+  broken.open();
+  await shop.add({ owner: 'bob' });
+  await shop.begin('bob', write('two', '2'));
+
+  expect(await shop.paused()).toMatchObject({ cause: 'git' });
+  expect(filesOf(shop.folderOf('bob'))).toEqual(before);
+  rmSync(broken.path);
+  await shop.resume();
+  await shop.handIn('bob', 'task-3');
+  await shop.judged('task-3');
+  expect([await shop.changed('task-3'), shop.inResult('b.txt')]).toEqual([['two'], 'ann']);
 });
 
 test('a file that becomes a folder, and a folder that becomes a file, are merged as that', async () => {
