@@ -14,7 +14,7 @@ import { rulesExcluding } from './untracked';
 import { locate, rawPathsOf, readable, statOf, type RawPath } from './work-tree';
 import { scanFiles, stagedSince, type Scan, type Scope } from './worktree-scan';
 
-const stateFolderOf = (folder: string): string => `${folder}.state`;
+export const stateFolderOf = (folder: string): string => `${folder}.state`;
 
 /** What is needed again and again of the commit that a worktree stands on. */
 interface Outline {

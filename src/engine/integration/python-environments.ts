@@ -2,12 +2,13 @@
 // it is kept naming the user's, and sitecustomize.py turns that into the worktree's for each command that runs there.
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { stateFolderOf } from '../../git/worktree';
 import { isInside } from '../../workspace/paths';
 import { replaceFile } from '../../workspace/replace-file';
 import { EDITABLE_INSTALL, movePaths } from './installed-paths';
 import sitecustomize from './sitecustomize.py?raw';
 
-const hookFolderOf = (worktree: string): string => join(`${worktree}.state`, 'python');
+const hookFolderOf = (worktree: string): string => join(stateFolderOf(worktree), 'python');
 const textOf = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 

@@ -4,6 +4,7 @@ import { readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Repository } from '../../git/repository';
+import { stateFolderOf } from '../../git/worktree';
 import type { Worktree } from '../../team/merging/state';
 import { commandEnvironment } from '../../workspace/command';
 import { isInside } from '../../workspace/paths';
@@ -84,7 +85,8 @@ async function ownBuildFolders(
       inherited[alias] ??
       (cargoKey && (await cargoFolder(cargoKey, root, inherited.CARGO_HOME)));
     if (!given || isInside(worktree, resolve(root, given))) continue;
-    own[variable] = (await twinOf(given, repository, worktree)) ?? join(`${worktree}.state`, variable.toLowerCase());
+    own[variable] =
+      (await twinOf(given, repository, worktree)) ?? join(stateFolderOf(worktree), variable.toLowerCase());
   }
   return own;
 }
