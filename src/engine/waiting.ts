@@ -1,6 +1,7 @@
 // `wait_agent`: waiting until someone else changes the team, or until nobody can.
 import type { Change } from '../team/change';
 import { isReadyForFinalCheck, uncollected } from '../team/merging/state';
+import { holdsUpQueue } from '../team/merging/trial';
 import { nameKey } from '../team/names';
 import { inboxOf, isHosted, memberOf, type Member, type OpenCall, type TeamState } from '../team/state';
 import type { Team } from './team';
@@ -99,12 +100,13 @@ export async function waitForNews(
   }
 }
 
-/** Whoever is in a turn waits for an approval, or for the team. */
-function waitsOnlyForUser({ working, verifying }: TeamState): boolean {
-  const calls = [...working].map(({ openCalls: [call] }) => call);
+/** Whoever is in a turn waits for an approval or for the team, and so does the queue if it holds anything. */
+function waitsOnlyForUser(state: TeamState): boolean {
+  const calls = [...state.working].map(({ openCalls: [call] }) => call);
   const isAsking = (call: OpenCall | undefined): boolean => call?.approval !== undefined && !call.approval.answer;
   const isWaiting = (call: OpenCall | undefined): boolean => call?.name === 'wait_agent' || call?.job !== undefined;
-  return verifying.size === 0 && calls.some(isAsking) && calls.every((call) => isAsking(call) || isWaiting(call));
+  const isUserAsked = state.verifying.size > 0 ? holdsUpQueue(state) : calls.some(isAsking);
+  return isUserAsked && calls.every((call) => isAsking(call) || isWaiting(call));
 }
 
 function canProgress(state: TeamState, blocked: Watcher[]): boolean {

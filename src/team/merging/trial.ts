@@ -25,6 +25,12 @@ export const isTrialDue = (state: TeamState): boolean =>
 export const openProblem = (state: TeamState): CheckProblem | undefined =>
   state.trial.isWaived || !hasWorkAhead(state) ? undefined : state.trial.problem;
 
+/** Whether the user has a question to answer before work that does not pass can be judged. */
+export function holdsUpQueue(state: TeamState): boolean {
+  const problem = openProblem(state);
+  return state.offeredCommands !== undefined || (problem !== undefined && !problem.failingTests);
+}
+
 /** The problem in spite of which the user lets failing work merge. Going on with tests that fail by name allows no more. */
 export const waivedProblem = ({ trial }: TeamState): CheckProblem | undefined =>
   trial.isWaived && !trial.problem?.failingTests ? trial.problem : undefined;

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { takeCommands } from '../../../src/team/merging/trial';
+import { call } from '../../support/script.mjs';
 import { answer, openProject, problemOf, tried } from './checked-project.mjs';
 import { commands, notebook, openWorkshop, read, run, write } from './workshop.mjs';
 
@@ -135,6 +136,23 @@ test('going on with a failing check is no answer to a setup that fails later', a
   await shop.until(({ trial }) => !trial.isWaived);
 
   expect(await problemOf(shop)).toMatchObject({ step: 'setup' });
+});
+
+test("a lead's wait does not time out, at the cost of a request, while the queue waits for the user", async () => {
+  const shop = await openProject({ check: 'false' }, { goal });
+  await problemOf(shop);
+  await shop.add({ owner: 'ann' });
+  await shop.handIn('ann', 'task-1', write('one', '1'));
+  await shop.until(({ working }) => working.size === 1);
+  await shop.act('lead', call('wait_agent'));
+  await shop.begin('lead', call('wait_agent', { timeout_ms: 10_000 }));
+  await shop.elapse(10_000);
+  await shop.ok('team_task_list');
+  await shop.ok('list_teammates');
+  expect(shop.state.members.get('lead').openCalls).toHaveLength(1);
+
+  await answer(shop, 'go-on');
+  expect((await shop.request('lead')).results).toMatchObject([{ name: 'wait_agent' }]);
 });
 
 test('work that mends the check needs no answer, and ends the entry', async () => {
