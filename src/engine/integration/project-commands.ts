@@ -35,7 +35,7 @@ const CHECKS: Clue[] = [
   ['poetry.lock', 'poetry run pytest', /"pytest"/],
   ['pyproject.toml', 'python3 -m pytest', /pytest/],
   ['pytest.ini', 'python3 -m pytest'],
-  ['Cargo.toml', 'cargo test'],
+  ['Cargo.toml', 'cargo test --no-fail-fast'],
   ['go.mod', 'go test ./...'],
   ['gradlew', './gradlew test'],
   ['pom.xml', 'mvn test'],

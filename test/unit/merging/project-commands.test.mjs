@@ -23,7 +23,7 @@ test.for([
   ],
   [
     { 'Cargo.toml': '', '.gitmodules': '' },
-    { setup: 'git submodule update --init --recursive', check: 'cargo test' },
+    { setup: 'git submodule update --init --recursive', check: 'cargo test --no-fail-fast' },
   ],
   [{ 'yarn.lock': '# yarn lockfile v1' }, { setup: 'yarn install --frozen-lockfile' }],
   [{ 'yarn.lock': '\n__metadata:\n  version: 8' }, { setup: 'yarn install --immutable' }],
