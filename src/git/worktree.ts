@@ -92,16 +92,15 @@ export class WorktreeFiles {
 
   /**
    * Makes `git status` and `git diff` there show what differs from `commit`. It changes no file. The new files and moved
-   * submodules of `content`, the tree that the files hold, are staged, since git may ignore them.
+   * submodules of `content`, which the files hold, are staged, since git may ignore them.
    */
-  async pointAt(commit: string, content?: string): Promise<void> {
+  async pointAt(commit: string, content = commit): Promise<void> {
     const { tree } = await this.hold(commit);
     if (!(await this.own.exists())) {
       await this.own.create(commit);
       await this.exclude(this.excluded);
     }
-    const changes =
-      content === undefined || content === tree ? [] : await changedEntries(this.git, { from: tree, to: content });
+    const changes = content === commit ? [] : await changedEntries(this.git, { from: tree, to: content });
     const staged = changes.flatMap(({ before, after }) => (after && (!before || isSubmodule(after)) ? after : []));
     await this.own.pointAt(commit, this.index, async (copy) => staged.length > 0 && indexOf(this.git, copy, staged));
   }
@@ -112,9 +111,14 @@ export class WorktreeFiles {
     await this.own.forgetHistory(commit);
   }
 
-  /** Whether the member has committed, stashed or checked out anything since it was pointed at `commit`. */
-  async hasOwnHistory(commit: string): Promise<boolean> {
-    return (await readHead(this.own.folder)) !== commit || (await this.setAside()).length > 0;
+  /** Whether the member has staged, committed, stashed or checked out anything since it was pointed at `commit`. */
+  async hasUsedGit(commit: string): Promise<boolean> {
+    const [head, setAside, staged] = await Promise.all([
+      readHead(this.own.folder),
+      this.setAside(),
+      stagedSince(this.git, commit),
+    ]);
+    return head !== commit || setAside.length + staged.length > 0;
   }
 
   async setAside(): Promise<SetAside[]> {

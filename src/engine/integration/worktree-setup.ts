@@ -6,10 +6,7 @@ import { dependenciesOf } from './dependencies';
 import type { RepositoryContext } from './repository-context';
 import type { WorktreeSync } from './worktree-sync';
 
-type Sync = Pick<
-  WorktreeSync,
-  'worktree' | 'files' | 'git' | 'workplace' | 'activities' | 'scan' | 'write' | 'keepTree'
->;
+type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'workplace' | 'activities' | 'mover'>;
 
 export class WorktreeSetup {
   /** What files were last copied for. */
@@ -39,8 +36,8 @@ export class WorktreeSetup {
     onSetup();
     // Whatever changes from here on is taken for the setup's doing.
     await sync.activities.ended();
-    const { tree } = await sync.scan();
-    await sync.keepTree(tree);
+    const { tree } = await sync.mover.scan();
+    await sync.mover.keepTree(tree);
     await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
     const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs);
     await this.endSetup(digest);
@@ -57,8 +54,8 @@ export class WorktreeSetup {
     if (before === undefined) return;
     await sync.files.hold(before);
     const made = await addedSince(sync.git, before, excluded);
-    const { tree: after } = await sync.scan({ tracked: before, excluded: [...excluded, ...made] });
-    if (after !== before) await sync.write({ from: after, to: before });
+    const { tree: after } = await sync.mover.scan({ tracked: before, excluded: [...excluded, ...made] });
+    if (after !== before) await sync.mover.write({ from: after, to: before });
     await sync.files.mark();
     await this.record(digest, made);
   }

@@ -1,32 +1,23 @@
 // Bringing one worktree's files to where they should be: at the team's result, with the work of the task in hand.
 import { carry, commit } from '../../git/commits';
-import { finishWrite, stageWrite, type WriteResult } from '../../git/file-writes';
 import type { Git } from '../../git/git';
-import { keep } from '../../git/refs';
 import type { WorktreeFiles } from '../../git/worktree';
 import type { Scan } from '../../git/worktree-scan';
-import type { Change } from '../../team/change';
 import { notify } from '../../team/mailbox';
-import type { Move, Patch } from '../../team/merging/events';
 import { reportLoss } from '../../team/merging/hand-in';
 import { taskInHand, type Worktree } from '../../team/merging/state';
 import { backOnResult } from '../../team/merging/worktree-notices';
 import { USER } from '../../team/names';
-import { messageOf } from '../../team/refusal';
-import { known, tasksHeldBy, type Task } from '../../team/state';
+import { known, tasksHeldBy } from '../../team/state';
 import type { Activities } from './activities';
 import type { RepositoryContext, Workplace } from './repository-context';
 import { WorkCollector } from './work-collector';
+import { WorktreeMover, type Target } from './worktree-mover';
 import { WorktreeSetup } from './worktree-setup';
-
-interface PlannedMove extends Move {
-  hasConflicts: boolean;
-  /** The holder has changes of its own there. */
-  hasChanges: boolean;
-}
 
 export class WorktreeSync {
   readonly git: Git;
+  readonly mover: WorktreeMover;
   readonly preparer: WorktreeSetup;
   readonly collector: WorkCollector;
   /** The latest tip that it has taken in, or has stayed behind for a reason. */
@@ -40,6 +31,7 @@ export class WorktreeSync {
     readonly activities: Activities,
   ) {
     this.git = files.git;
+    this.mover = new WorktreeMover(context, worktree, files);
     this.preparer = new WorktreeSetup(context, this);
     this.collector = new WorkCollector(context, this);
   }
@@ -53,7 +45,7 @@ export class WorktreeSync {
   /** Finishes what was cut short, and puts back the files of a worktree that has been emptied. */
   async repair(): Promise<void> {
     const { worktree } = this;
-    await this.finishMoving();
+    await this.mover.finish();
     if (await this.files.isLost(worktree.from)) await this.restore();
     await this.preparer.endSetup();
   }
@@ -73,13 +65,14 @@ export class WorktreeSync {
       );
 
     const { tip } = known(state.result, 'a base');
-    const work = isNew ? task.work : undefined;
-    const move = work
-      ? await this.planMove((await carry(this.git, work, tip, { keepBothAdditions: true })).tree, tip)
-      : worktree.from !== tip && (isNew || this.seenTip !== tip) && (await this.planCatchingUp(tip, task, isNew));
-    if (move) {
-      await this.move({ files: move.files, onto: move.onto, task: task?.id });
-    } else if (isNew) {
+    if (isNew && task.work) {
+      const { tree: content } = await carry(this.git, task.work, tip, { keepBothAdditions: true });
+      await this.mover.move((await this.mover.plan({ onto: tip, content, task: task.id })).move);
+    } else if (worktree.from !== tip && (isNew || this.seenTip !== tip)) {
+      const onto = await this.withQueuedWork(tip, isNew);
+      if (onto !== undefined) await this.catchUp({ onto, content: onto, task: task?.id });
+    }
+    if (isNew && worktree.task !== task.id) {
       await context.commit((change) =>
         change.emit({ type: 'worktree-moved', holder, from: worktree.from, task: task.id }),
       );
@@ -89,111 +82,50 @@ export class WorktreeSync {
 
   /** The files as they differ from the worktree's commit by the holder's own changes alone. */
   async scanWork(): Promise<Scan> {
+    const { mover } = this;
     const { from, task, holder } = this.worktree;
     if ((await this.files.history.footing(from)) !== from) {
-      const { files } = await this.planMove(from, from);
-      await this.move({ files, onto: from, task }, (change) => notify(change, holder, 'quiet', backOnResult));
+      const { move } = await mover.plan({ onto: from, content: from, task });
+      await mover.move(move, (change) => notify(change, holder, 'quiet', backOnResult));
     }
-    return this.scan();
-  }
-
-  scan({ tracked = this.worktree.from, excluded = this.worktree.excluded, keepMissing = false } = {}): Promise<Scan> {
-    return this.files.scan({ tracked, excluded, keepMissing });
-  }
-
-  /** For a write that is simply made again if it is cut short, and so needs no record. */
-  async write(patch: Patch): Promise<void> {
-    await this.stage(patch);
-    checkFinished(this.worktree, await finishWrite(this.files.folder, this.files.writeFolder));
-  }
-
-  /** Saves a tree that the journal is about to name from garbage collection. */
-  async keepTree(tree: string): Promise<void> {
-    const { context, git, worktree } = this;
-    await keep(git, context.state.id, await commit(git, tree, worktree.from, `Files of ${worktree.holder}`));
-  }
-
-  /** The move is stored once its files are staged and before any is replaced, so half a move never passes for work. */
-  private async move(move: Move, announce?: (change: Change) => void): Promise<void> {
-    const { context, git, worktree } = this;
-    const { files, onto } = move;
-    await Promise.all([keep(git, context.state.id, onto), this.stage(files)]);
-    if (files.to !== (await this.files.treeOf(onto))) await this.keepTree(files.to);
-    await context.commit((change) => {
-      announce?.(change);
-      change.emit({ type: 'worktree-moving', holder: worktree.holder, move });
-    });
-    await this.finishMoving();
-  }
-
-  private async finishMoving(): Promise<void> {
-    const { context, worktree, files } = this;
-    if (!worktree.moving) return;
-    const { holder, from, task, moving } = worktree;
-    let result = await finishWrite(files.folder, files.writeFolder);
-    if (!result) {
-      // Format 1 staged nothing, and may have left any file cut.
-      await this.stage({ from: (await this.scan()).tree, to: moving.files.to });
-      result = await finishWrite(files.folder, files.writeFolder);
-    }
-    const isMoved = result?.outcome === 'finished';
-    if (isMoved) await files.pointAt(moving.onto, moving.files.to);
-    const place = isMoved ? { from: moving.onto, task: moving.task } : { from, task };
-    await context.commit((change) => change.emit({ type: 'worktree-moved', holder, ...place }));
-    checkFinished(worktree, result);
-  }
-
-  private async stage(patch: Patch): Promise<void> {
-    await stageWrite(this.git, { ...patch, folder: this.files.writeFolder, displace: true });
+    return mover.scan();
   }
 
   /** What is left stays. The move names no task, so that the next update brings in the task's earlier work again. */
   private async restore(): Promise<void> {
-    const { worktree } = this;
+    const { mover, worktree } = this;
     const { holder, from, excluded } = worktree;
-    const [left, whole] = [await this.scan(), await this.scan({ keepMissing: true })];
+    const [left, whole] = [await mover.scan(), await mover.scan({ keepMissing: true })];
     this.preparer.forgetCopies();
-    await this.move({ files: { from: left.tree, to: whole.tree }, onto: from }, (change) => {
+    await mover.move({ files: { from: left.tree, to: whole.tree }, onto: from }, (change) => {
       reportLoss(change, worktree);
       change.emit({ type: 'worktree-prepared', holder, excluded });
     });
   }
 
-  /**
-   * A task that is half done keeps its footing. So do changes that conflict with the result, which the queue will send
-   * back. The holder's work that is still in the queue stays in its files, since it may be building on that.
-   */
-  private async planCatchingUp(tip: string, task: Task | undefined, isNew: boolean): Promise<PlannedMove | false> {
+  /** The holder's work that is still in the queue stays in its files, since it may be building on that. */
+  private async withQueuedWork(tip: string, isTaskNew: boolean): Promise<string | undefined> {
     const { git, context, worktree } = this;
     const queued = tasksHeldBy(context.state, worktree.holder).flatMap(
       ({ status, work }) => (status === 'verifying' && work) || [],
     );
-    if (queued.length > 0 && !isNew) return false;
+    if (queued.length > 0 && !isTaskNew) return undefined;
     let onto = tip;
     for (const work of queued) {
       const { tree, conflicts } = await carry(git, work, onto);
-      if (conflicts.length > 0) return false;
+      if (conflicts.length > 0) return undefined;
       onto = await commit(git, tree, onto, `Work of ${worktree.holder} that is in the queue`);
     }
-    const move = await this.planMove(onto, onto);
-    const isHalfDone =
-      task !== undefined && !isNew && (move.hasChanges || (await this.files.hasOwnHistory(worktree.from)));
-    return !isHalfDone && (!move.hasConflicts || worktree.holder === USER) && move;
+    return onto;
   }
 
-  /** `content` takes the place of the worktree's footing, under whatever has been changed there. */
-  private async planMove(content: string, onto: string): Promise<PlannedMove> {
-    const { git, worktree } = this;
-    const footing = await this.files.history.footing(worktree.from);
-    const { tree: from } = await this.scan({ tracked: footing });
-    const { tree: to, conflicts } = await carry(git, { from: footing, to: content }, from);
-    const hasChanges = from !== (await this.files.treeOf(footing));
-    return { files: { from, to }, onto, hasConflicts: conflicts.length > 0, hasChanges };
+  /** A task that is half done keeps its footing. So do changes that conflict with the result, which the queue will send back. */
+  private async catchUp(target: Target): Promise<void> {
+    const { mover, worktree, files } = this;
+    const isUnderWay = target.task !== undefined && target.task === worktree.task;
+    if (!isUnderWay && (await mover.moveIfUntouched(target))) return;
+    const { move, hasChanges, hasConflicts } = await mover.plan(target);
+    if (isUnderWay && (hasChanges || (await files.hasUsedGit(worktree.from)))) return;
+    if (!hasConflicts || worktree.holder === USER) await mover.move(move);
   }
-}
-
-function checkFinished({ folder }: Worktree, result: WriteResult | undefined): void {
-  if (result?.outcome !== 'rolled-back') return;
-  const cause = result.edited.length > 0 ? `${result.edited.join(', ')} changed meanwhile` : messageOf(result.cause);
-  throw new Error(`The worktree ${folder} could not be brought up to date, and is as it was: ${cause}.`);
 }
