@@ -61,6 +61,43 @@ export const REMOVALS = {
     caughtBy: 'simulations',
     as: /^stuck/,
   },
+  rename: {
+    file: 'src/git/finish-write.ts',
+    code: 'renameSync(source, locate(root, path));',
+    // Apply writes each file in its place first, as git does.
+    instead: `if (String(source).startsWith(root) && statOf(source).isFile()) {
+        const args = ['-c', 'rm -f "$1" && cat "$0" > "$1"', String(source), String(locate(root, path))];
+        require('node:child_process').execFileSync('sh', args, { stdio: 'pipe' });
+      }
+      renameSync(source, locate(root, path));`,
+    caughtBy: 'repositories',
+    as: /^user's file: .* is neither wholly old nor wholly new/,
+    needsFullDisk: true,
+  },
+  'apply-recovery': {
+    file: 'src/engine/integration/apply.ts',
+    code: 'let written = await applier.write(application);',
+    instead: `let written = { outcome: 'rolled-back', edited: [] };`,
+    caughtBy: 'repositories',
+    as: /^half written/,
+  },
+  'parent-check': {
+    file: 'src/git/work-tree.ts',
+    code: "if (!stats.isDirectory()) return { kind: 'blocked', parent };",
+    instead: '',
+    caughtBy: 'repositories',
+    as: /^outside: changed in the folder/,
+  },
+  'update-recovery': {
+    file: 'src/engine/integration/worktree-sync.ts',
+    code: 'const { worktree } = this;\n    await this.finishMoving();',
+    instead: `const { worktree } = this;
+      const { holder, moving } = worktree;
+      if (moving)
+        await this.context.commit(({ emit }) => emit({ type: 'worktree-moved', holder, from: moving.onto, task: moving.task }));`,
+    caughtBy: 'repositories',
+    as: /^not its work/,
+  },
 };
 
 /** The file's text without the safeguard. Throws unless the code stands there exactly once. */

@@ -4,6 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { filesOf } from '../../support/repository.mjs';
 import { changeBetween, difference, EXECUTABLE, lineOf, linesOfFile, linesOfFiles, pathOf } from './lines.mjs';
 
+const CONFLICT = /Your own edits conflict with the change/;
+
 /** What a write may leave in each file: its lines as they were, or those with the whole of `change`. */
 class ExpectedFiles {
   /** The lines that the user has written since the write began. */
@@ -53,7 +55,7 @@ export class Applying {
     const { change, refusal } = await this.#write('apply', reviewed);
     if (change) this.#applied = change;
     if (change) record.noteApplied(linesOfFiles(user.files));
-    if (/conflict with the change/.test(refusal)) await window.order({ name: 'catchUp' });
+    if (CONFLICT.test(refusal)) await window.order({ name: 'catchUp' });
   }
 
   async undo() {
@@ -75,11 +77,15 @@ export class Applying {
 
     let wasHalfWritten = false;
     const meanwhile = random.pick([edit, edit, () => user.collectGarbage()]);
-    const { refusal, wasKilled } = await window.order({ name }, this.drawInterruption(name, meanwhile), () => {
-      const sorted = expected.sort(filesOf(root));
-      wasHalfWritten ||= sorted.old.length > 0 && sorted.new.length > 0;
-      if (random.oneIn(3)) edit();
-    });
+    const { refusal, wasKilled, wasInterrupted } = await window.order(
+      { name },
+      this.drawInterruption(name, meanwhile),
+      () => {
+        const sorted = expected.sort(filesOf(root));
+        wasHalfWritten ||= sorted.old.length > 0 && sorted.new.length > 0;
+        if (random.oneIn(3)) edit();
+      },
+    );
 
     const files = filesOf(root);
     const sorted = expected.sort(files);
@@ -88,6 +94,7 @@ export class Applying {
     const astray = sorted[isDone ? 'old' : 'new'].filter((path) => !expected.edits.map(pathOf).includes(path));
     assert(astray.length === 0, `half written: ${name} shows as ${isDone ? 'done' : 'not done'}, but not ${astray}`);
     assert(wasKilled || isDone === !refusal, `half written: ${name} answered ${refusal}, and shows the opposite`);
+    assert(isDone || wasInterrupted || CONFLICT.test(refusal), `stuck: ${name} was refused: ${refusal}`);
     const strays = Object.keys(files).filter((path) => !expected.paths.includes(path));
     assert(strays.length === 0, `user's file: ${name} left ${strays}`);
     const isTold = window.view.mail.slice(mail.length).some(({ to }) => to === 'user');

@@ -77,6 +77,13 @@ const ORDERS = {
     requests.get(member).reply(call);
     requests.delete(member);
   },
+  /** The model of the task's old owner answers too late. */
+  async takeAway({ member, update, lateCall }) {
+    const request = requests.get(member);
+    requests.delete(member);
+    await use('team_task_update', update);
+    request?.reply(lateCall);
+  },
   resume: () => team.commit('user', (change) => resume(change, engine.settings.budget)),
   retry: () => team.commit('user', (change) => answerProblem(change, 'retry')),
   apply: () => refusalOf(team.integration.review.apply()),

@@ -43,6 +43,7 @@ async function work(world) {
 
   function choices() {
     const { tasks, result } = window.view;
+    const busy = members.find(({ task }) => task);
     const ofMember = (member) =>
       member.task
         ? [
@@ -53,6 +54,7 @@ async function work(world) {
         : [[tasks.length < TASKS ? 6 : 0, () => member.startTask()]];
     return [
       ...members.flatMap(ofMember),
+      [busy ? 1 : 0, () => busy.loseTask(members.find(({ task }) => !task))],
       [2, () => user.work()],
       [result?.files > 0 ? 6 : 0, () => applying.apply()],
       [result?.canUndo ? 4 : 0, () => applying.undo()],

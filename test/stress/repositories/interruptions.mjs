@@ -33,6 +33,7 @@ export function interrupter({ random, disk }) {
       [4, { ...killAt(when), again: killAt(drawMoment('open')) }],
       [1, fill],
       [1, fill && { ...fill, moment: 'git', after: 0 }],
+      [1, fill && { ...fill, moment: 'placing', after: 0 }],
       [2, { ...when, what: "user's moves inside a step", act }],
     ]);
   };

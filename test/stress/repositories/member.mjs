@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { filesOf } from '../../support/repository.mjs';
 import { call } from '../../support/script.mjs';
 import { lineOf, linesOfFiles } from './lines.mjs';
-import { drawEdit, GIT_MOVES, MEND_CHECK, POP_STASH, RESOLVE_CONFLICTS } from './moves.mjs';
+import { drawEdit, END_SET_ASIDE, GIT_MOVES, MEND_CHECK, RESOLVE_CONFLICTS } from './moves.mjs';
 
-const LOSS_REPORT = /(worktree|folder)[^]*(deleted|emptied|removed|lost)/i;
+const LOSS_REPORT = /was deleted or emptied/;
 
 export class Member {
   #commands = 0;
@@ -60,10 +60,22 @@ export class Member {
     } else if (task.returns > returns && this.task) {
       this.count({ 'tasks sent back': 1 });
       await (task.verdict.outcome === 'conflict' ? this.#resolveConflicts() : this.#mendCheck());
-    } else if (/stash/.test(output)) {
-      await this.#run(POP_STASH);
+    } else if (/the (stash|branch)/.test(output)) {
+      await this.#run(END_SET_ASIDE);
       this.record.noteThrownAway(this.name, undefined, this.#lines());
     }
+  }
+
+  /** The lead gives its task to `heir`, or else deletes it. */
+  async loseTask(heir) {
+    const { id, revision } = this.task;
+    const action = heir ? { action: 'reassign', owner: heir.name } : { action: 'delete' };
+    const update = { task_id: id, expected_revision: revision, ...action };
+    const lateCall = call('run_command', { command: `echo late > late-${this.name}` });
+    this.record.noteTakenAway(this.name, heir?.name, this.#lines());
+    await this.window.order({ name: 'takeAway', member: this.name, update, lateCall });
+    this.count({ 'tasks reassigned or deleted': 1 });
+    if (heir) await heir.#enterWorktree();
   }
 
   /** Its first command is what makes the worktree, or brings it up to date. */

@@ -5,6 +5,8 @@ import fs from 'node:fs';
 const WITH_SOURCE = ['copyFile', 'link', 'rename', 'symlink'];
 const WRITING = [...WITH_SOURCE, 'chmod', 'mkdir', 'open', 'rm', 'rmdir', 'unlink', 'writeFile'];
 
+const NOT_IN_PROJECT = /\.(git|state)\//;
+
 function wrap(module, name, around) {
   const real = module[name];
   module[name] = (...args) => around(() => real(...args), args);
@@ -26,7 +28,7 @@ export function watchMoments(folders, onMoment) {
       const isReading = name === 'open' && (args[1] ?? 'r') === 'r';
       if (isReading || !folders.some((folder) => target.startsWith(`${folder}/`))) return value;
       onMoment('write');
-      if (['rename', 'unlink'].includes(name) && !target.includes('/.git/')) onMoment('placing');
+      if (['rename', 'unlink'].includes(name) && !NOT_IN_PROJECT.test(target)) onMoment('placing');
       return value;
     };
     wrap(fs.promises, name, (write, args) => write().then(passing(args)));

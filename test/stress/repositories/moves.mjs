@@ -75,13 +75,15 @@ export const GIT_MOVES = [
   { command: `${COMMIT} && git reset -q --hard HEAD~`, discards: true },
   { command: 'git checkout -q main', discards: true },
   { command: 'git checkout -qf other', discards: true },
-  { command: 'git checkout -q main -- .', discards: true },
+  { command: 'git restore .', discards: true },
   { command: 'git clean -qfdx', discards: true },
   { command: 'rm -rf "$PWD"', destroys: true },
   { command: 'find . -mindepth 1 -delete', destroys: true },
 ];
 
-export const POP_STASH = 'while git stash pop -q; do :; done; git stash clear';
+/** It brings back the stash, and drops whatever is left there and on branches. */
+export const END_SET_ASIDE = `while git stash pop -q; do :; done; git stash clear
+git checkout -q --detach; git for-each-ref --format='delete %(refname)' refs/heads | git update-ref --stdin`;
 
 /** It keeps both sides. */
 export const RESOLVE_CONFLICTS = `grep -rlE '^<{7} ' --exclude-dir=.git . | xargs perl -ni -e 'print unless /^[<=>]{7}/'`;

@@ -23,6 +23,7 @@ export class Window {
   /** What the window showed after the last order. */
   view;
   #host;
+  #wasInterrupted = false;
 
   constructor({ program, folders, disk, count, log }) {
     Object.assign(this, { program, folders, disk, count, log });
@@ -36,10 +37,11 @@ export class Window {
   }
 
   /**
-   * Gives `{ refusal, wasKilled }`, once the team is open and going again. An interruption comes `after` that many
+   * Gives `{ refusal, wasKilled, wasInterrupted }`, once the team is open and going again. An interruption comes `after` that many
    * moments of one kind. It is a kill, or else it has an `act`. `onKill` runs before each reopening.
    */
   async order(order, interruption, onKill = () => {}) {
+    this.#wasInterrupted = false;
     const answer = await this.#send(order, interruption);
     for (let last = answer, next = interruption?.again; !last; next = undefined) {
       onKill();
@@ -52,7 +54,7 @@ export class Window {
       this.count({ 'pauses and check problems': 1 });
       await this.#send({ name: ANSWERS[this.#need.kind] });
     }
-    return { refusal: answer?.refusal, wasKilled: !answer };
+    return { refusal: answer?.refusal, wasKilled: !answer, wasInterrupted: this.#wasInterrupted };
   }
 
   async close() {
@@ -85,6 +87,7 @@ export class Window {
   }
 
   #note({ name }, { what, moment, after }) {
+    this.#wasInterrupted = true;
     this.log(`  interrupted at ${moment} ${after}: ${what}`);
     const isWriting = moment !== 'git';
     const place = { apply: 'Apply', undo: 'Undo' }[name] ?? 'worktrees';

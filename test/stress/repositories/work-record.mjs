@@ -14,7 +14,10 @@ const isSame = (one, other) => one.line === other.line && one.isAdded === other.
 const shown = (edits) => listed(edits.map(({ line, isAdded }) => `${isAdded ? '+' : '-'}${line}`));
 
 export class WorkRecord {
-  /** Each is one line that a `member` has added or removed. Its `stage` is `tried`, `acknowledged`, `merged` or `applied`. */
+  /**
+   * Each is one line that a `member` has added or removed. Its `stage` is `tried`, `acknowledged`, `merged`, `applied`,
+   * or `left` when its task was taken away.
+   */
   #edits = [];
   #judged = new Set();
 
@@ -32,6 +35,15 @@ export class WorkRecord {
   noteThrownAway(member, before, after) {
     for (const edit of this.#at('acknowledged', member))
       if ((!before || holds(before, edit)) && !(after && holds(after, edit))) edit.stage = 'tried';
+  }
+
+  /** The edits that its files hold go along with the task. All others must be saved. */
+  noteTakenAway(member, heir, lines) {
+    if (heir) this.#edits.push(...this.#at('tried', member).map((edit) => ({ ...edit, member: heir })));
+    for (const edit of this.#at('acknowledged', member)) {
+      if (heir) this.#edits.push({ ...edit, member: heir, stage: holds(lines, edit) ? 'acknowledged' : 'tried' });
+      edit.stage = heir && holds(lines, edit) ? 'tried' : 'left';
+    }
   }
 
   noteApplied(lines) {
@@ -76,8 +88,13 @@ export class WorkRecord {
   checkKept({ result }, reportedFolders) {
     const { root } = this.folders;
     const branches = git(root, 'for-each-ref', '--format=%(refname)', 'refs/heads/muster').split('\n').filter(Boolean);
-    const places = [...[result.to, ...branches].map((commit) => linesOfCommit(root, commit)), ...reportedFolders];
-    const owed = [...this.#at('acknowledged'), ...this.#at('merged')];
+    // A saved entry of the stash has its untracked files in a third parent.
+    const saved = branches.flatMap((branch) => {
+      const [commit, , , untracked] = git(root, 'rev-list', '--parents', '-1', branch).split(' ');
+      return untracked ? [commit, untracked] : [commit];
+    });
+    const places = [...[result.to, ...saved].map((commit) => linesOfCommit(root, commit)), ...reportedFolders];
+    const owed = ['acknowledged', 'left', 'merged'].flatMap((stage) => this.#at(stage));
     const missing = owed.filter((edit) => !places.some((lines) => holds(lines, edit)));
     assert(missing.length === 0, `lost: neither merged, saved nor reported: ${shown(missing)}`);
     this.count({ 'saved branches': branches.length });
