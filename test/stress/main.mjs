@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { REMOVALS } from './removals.mjs';
+import { findMountingCommand } from './repositories/disk.mjs';
 import { bundlePrograms, CaseFailure, PARTS, runPart } from './runner.mjs';
 
 const NAMES = [...Object.keys(PARTS), 'removals'];
@@ -53,7 +54,9 @@ async function summaryOf(part, options) {
 }
 
 async function catchRemoval(name, folder) {
-  const { caughtBy, as } = REMOVALS[name];
+  const { caughtBy, as, needsFullDisk } = REMOVALS[name];
+  if (needsFullDisk && !findMountingCommand())
+    throw new Error('Only a full disk shows it, and this system lets none be mounted.');
   const programs = await bundlePrograms(join(folder, name), REMOVALS[name]);
   try {
     await runPart(caughtBy, { programs, folder });

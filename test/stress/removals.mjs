@@ -65,11 +65,12 @@ export const REMOVALS = {
     file: 'src/git/finish-write.ts',
     code: 'renameSync(source, locate(root, path));',
     // Apply writes each file in its place first, as git does.
-    instead: `if (String(source).startsWith(root) && statOf(source).isFile()) {
-        const args = ['-c', 'rm -f "$1" && cat "$0" > "$1"', String(source), String(locate(root, path))];
+    instead: `const target = locate(root, path);
+      if (String(source).startsWith(root) && statOf(source).isFile()) {
+        const args = ['-c', 'rm -f "$1" && cat "$0" > "$1"', String(source), String(target)];
         require('node:child_process').execFileSync('sh', args, { stdio: 'pipe' });
       }
-      renameSync(source, locate(root, path));`,
+      renameSync(source, target);`,
     caughtBy: 'repositories',
     as: /^user's file: .* is neither wholly old nor wholly new/,
     needsFullDisk: true,
@@ -82,15 +83,21 @@ export const REMOVALS = {
     as: /^half written/,
   },
   'parent-check': {
-    file: 'src/git/work-tree.ts',
-    code: "if (!stats.isDirectory()) return { kind: 'blocked', parent };",
-    instead: '',
+    file: 'src/git/stage-write.ts',
+    code: 'await filesInTheWay(this.root, pathsOf(this.incoming), outgoing);',
+    // A worktree's update removes what is in the way by its path alone.
+    instead: `await (async (paths) => {
+        for (const path of displace ? paths : [])
+          if (!outgoing.has(path)) await rm(locate(this.root, path)).catch(() => {});
+        return filesInTheWay(this.root, paths, outgoing);
+      })(pathsOf(this.incoming));`,
     caughtBy: 'repositories',
     as: /^outside: changed in the folder/,
   },
   'update-recovery': {
     file: 'src/engine/integration/worktree-sync.ts',
     code: 'const { worktree } = this;\n    await this.finishMoving();',
+    // An update that was cut short counts as made.
     instead: `const { worktree } = this;
       const { holder, moving } = worktree;
       if (moving)

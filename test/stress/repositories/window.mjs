@@ -12,6 +12,9 @@ const MAX_ANSWERS = 3;
 /** Less than a case may take, so that the failure comes with its steps. */
 const ORDER_SECONDS = 120;
 
+/** A host lives for a second or two and mostly starts git, which costs less from a small process. */
+const HOST_FLAGS = ['--no-opt', '--single-threaded', '--max-semi-space-size=2'];
+
 function nextFactOf(host) {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`stuck: no answer in ${ORDER_SECONDS} s`)), ORDER_SECONDS * 1000);
@@ -32,7 +35,11 @@ export class Window {
   async open(interruption) {
     const { folders } = this;
     const env = { ...ENVIRONMENT, TMPDIR: folders.temporary, GIT_CEILING_DIRECTORIES: folders.worktreeFolder };
-    this.#host = startProgram(this.program, { ...folders, waitFile: this.#waitFile }, { env, detached: true });
+    this.#host = startProgram(
+      this.program,
+      { ...folders, waitFile: this.#waitFile },
+      { env, flags: HOST_FLAGS, detached: true },
+    );
     return this.#send({ name: 'open' }, interruption);
   }
 
