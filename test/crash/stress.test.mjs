@@ -11,6 +11,7 @@ const SLICES = [
   { part: 'contention', last: 1, meets: ['owners paused past the lease', 'notes acknowledged'] },
   { part: 'kills', last: 1, meets: ['kills', 'notes acknowledged'] },
   { part: 'simulations', last: 20, meets: ['finished', 'waiting for the user', 'power cuts', 'takeovers'] },
+  { part: 'repositories', first: 17, last: 20, meets: ['Applies', 'passed tasks checked in a clone'] },
   { part: 'cuts', step: 100, meets: ['clean', 'torn'] },
   { part: 'corruption', step: 100, meets: ['torn', 'repaired'] },
   { part: 'disk-faults', step: 60, meets: ['power cuts', 'failed steps', 'full disks'] },

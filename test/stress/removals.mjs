@@ -66,7 +66,7 @@ export const REMOVALS = {
     code: 'renameSync(source, locate(root, path));',
     // Apply writes each file in its place first, as git does.
     instead: `const target = locate(root, path);
-      if (String(source).startsWith(root) && statOf(source).isFile()) {
+      if (String(source).startsWith(root + '/') && statOf(source).isFile()) {
         const args = ['-c', 'rm -f "$1" && cat "$0" > "$1"', String(source), String(target)];
         require('node:child_process').execFileSync('sh', args, { stdio: 'pipe' });
       }
@@ -87,7 +87,7 @@ export const REMOVALS = {
     code: 'await filesInTheWay(this.root, pathsOf(this.incoming), outgoing);',
     // A worktree's update removes what is in the way by its path alone.
     instead: `await (async (paths) => {
-        for (const path of displace ? paths : [])
+        for (const path of folder.startsWith(this.root + '/') ? [] : paths)
           if (!outgoing.has(path)) await rm(locate(this.root, path)).catch(() => {});
         return filesInTheWay(this.root, paths, outgoing);
       })(pathsOf(this.incoming));`,
@@ -96,14 +96,13 @@ export const REMOVALS = {
   },
   'update-recovery': {
     file: 'src/engine/integration/worktree-sync.ts',
-    code: 'const { worktree } = this;\n    await this.finishMoving();',
+    code: 'await this.mover.finish();',
     // An update that was cut short counts as made.
-    instead: `const { worktree } = this;
-      const { holder, moving } = worktree;
+    instead: `const { holder, moving } = worktree;
       if (moving)
         await this.context.commit(({ emit }) => emit({ type: 'worktree-moved', holder, from: moving.onto, task: moving.task }));`,
     caughtBy: 'repositories',
-    as: /^not its work/,
+    as: /^(not its work|lost)/,
   },
 };
 
