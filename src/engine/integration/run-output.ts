@@ -33,15 +33,17 @@ export async function leftByRun(
   copied: string[],
   startedAt: number,
 ): Promise<{ reports: string[]; rewritten: string[] }> {
-  // Each entry is a tag, a space and a path. The tag of an untracked file is a question mark.
-  const entries = await git.list(['ls-files', '-z', '-t', '--others', '--modified', ...excluding(copied)]);
+  const [untracked, rewritten] = await Promise.all([
+    git.list(['ls-files', '-z', '--others', ...excluding(copied)]),
+    git.list(['ls-files', '-z', '--modified']),
+  ]);
   const reports: string[] = [];
-  for (const entry of entries.filter((name) => name.endsWith('.xml'))) {
-    const path = join(git.folder, entry.slice(2));
+  for (const name of [...untracked, ...rewritten].filter((one) => one.endsWith('.xml'))) {
+    const path = join(git.folder, name);
     const file = await lstat(path).catch(ignoreMissing);
     if (!file?.isFile() || file.size > MAX_SIZE || file.mtimeMs < startedAt - CLOCK_TICK_MS) continue;
     const text = await readFile(path, 'utf8');
     if (text.includes('<testsuite')) reports.push(text);
   }
-  return { reports, rewritten: entries.filter((entry) => !entry.startsWith('?')).map((entry) => entry.slice(2)) };
+  return { reports, rewritten };
 }

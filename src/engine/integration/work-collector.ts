@@ -8,7 +8,7 @@ import { awaitsCollection } from '../../team/merging/state';
 import * as notices from '../../team/merging/worktree-notices';
 import { USER } from '../../team/names';
 import { Refusal } from '../../team/refusal';
-import type { Task } from '../../team/state';
+import type { Member, Task } from '../../team/state';
 import type { RepositoryContext } from './repository-context';
 import type { WorktreeSync } from './worktree-sync';
 
@@ -19,6 +19,8 @@ export class WorkCollector {
   private reportedNested = '';
   /** The files that its holder has been told would stay out of its work. */
   private readonly reportedUnmerged = new Set<string>();
+  /** What the files held when they were last handed in, and how many activities had ended by then. */
+  private taken?: { commit: string; activities: number };
 
   constructor(
     private readonly context: RepositoryContext,
@@ -27,7 +29,8 @@ export class WorkCollector {
 
   /** For a task that is being completed. It is refused while its holder can still keep something from being lost. */
   async handIn(task: Task): Promise<Findings | undefined> {
-    const { worktree, files } = this.sync;
+    const { worktree, files, activities } = this.sync;
+    const before = activities.endedCount;
     const setAside = await files.setAside();
     if (setAside.length > 0) throw new Refusal('BLOCKED', notices.workIsSetAside(setAside));
     const scan = await this.sync.scanWork();
@@ -41,7 +44,9 @@ export class WorkCollector {
       for (const path of changed) this.reportedUnmerged.add(path);
       throw new Refusal('BLOCKED', notices.madeBySetup(changed));
     }
-    return this.take(scan, changed);
+    const findings = await this.take(scan, changed);
+    this.taken = { commit: findings.work?.to ?? worktree.from, activities: before };
+    return findings;
   }
 
   /** For work that its holder will not hand in. */
@@ -52,7 +57,7 @@ export class WorkCollector {
     if (!awaitsCollection(context.state, worktree)) return;
     const turn = member?.turn;
     await activities.ended();
-    const findings = await this.takeAll();
+    const findings = this.isUnchanged(member) ? { worktree, leftOut: [] } : await this.takeAll();
     await context.commit((change) => {
       if (member?.turn !== turn || !awaitsCollection(change.state, worktree)) return;
       collectWork(change, findings);
@@ -72,6 +77,18 @@ export class WorkCollector {
     const scan = await this.sync.scanWork();
     const findings = await this.take(scan, await files.changedSinceMark(worktree.excluded));
     return { ...findings, leftOut: scan.leftOut };
+  }
+
+  /** Whether the work that was last taken is all there can be. An agent has tools of its own, of which nothing is known. */
+  private isUnchanged(member: Member | undefined): boolean {
+    const { team } = this.context;
+    const { worktree, activities } = this.sync;
+    if (!member || worktree.task !== undefined || team.env.hosts.get(member.profile.host)?.isResident) return false;
+    return (
+      this.taken?.commit === worktree.from &&
+      this.taken.activities === activities.endedCount &&
+      team.state.runningJobs.size === 0
+    );
   }
 
   private async isWork({ tree }: Scan): Promise<boolean> {
