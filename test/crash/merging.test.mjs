@@ -32,7 +32,6 @@ test('a kill before or after any git step, setup or check loses no work and leav
   expect(gitStateOf(root)).toMatchObject({ ...gitState, refs: expect.stringContaining(refs) });
   expect(git(root, 'branch', '--list', 'muster/*').trim()).toBe('muster/crew-task-4');
   expect(git(root, 'show', 'muster/crew-task-4:dee')).toBe('dee');
-  expect(git(root, 'worktree', 'list').split('\n')).toHaveLength(1);
   expect(readdirSync(folders.worktreeFolder, { recursive: true })).toHaveLength(1);
   for (const step of [
     'read-tree --reset -u',

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { call, openEditor } from '../support/editor/index.mjs';
+import { call, openEditor, worktreeFolders } from '../support/editor/index.mjs';
 import { filesOf, fingerprint, git, gitStateOf, initRepository, writeFiles } from '../support/repository.mjs';
 
 const importing = (name) => `import { ${name} } from './greet.js';\n`;
@@ -170,7 +170,7 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   await editor.rowMenu('Discard Changes', '4 files changed');
   await editor.dialogAction('Discard', 'Your own files stay as they are');
   await editor.rows('4 files changed').waitFor({ state: 'detached' });
-  const worktrees = [...git(folder, 'worktree', 'list').matchAll(/^(\S+).*detached/gm)].map(([, path]) => path);
+  const worktrees = worktreeFolders();
   expect(worktrees.length).toBeGreaterThanOrEqual(5);
   await editor.palette('Muster: Shut Down Team');
   await expect.poll(() => worktrees.filter(existsSync)).toEqual([]);

@@ -5,7 +5,7 @@
 //   await editor.reply('Hello.').waitFor();
 //
 // launch.mjs has the options, workbench.mjs and editor-window.mjs what a window can do, scripted-model.mjs the model.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, inject, onTestFinished } from 'vitest';
@@ -58,9 +58,22 @@ function afterTest(editor, finish) {
   });
 }
 
+const globalStorage = () => join(inject('editorServer').folder, 'data/User/globalStorage/muster.muster');
+
+/** The worktrees that are on disk, where `muster.worktreeFolder` is not set. */
+export function worktreeFolders() {
+  const foldersIn = (parent) =>
+    readdirSync(parent, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => join(parent, name));
+  return foldersIn(join(globalStorage(), 'worktrees'))
+    .flatMap(foldersIn)
+    .filter((folder) => existsSync(join(folder, '.git')));
+}
+
 /** Where Muster keeps the teams of the editor's project, by its own index. */
 export function teamsFolder(editor) {
-  const index = join(inject('editorServer').folder, 'data/User/globalStorage/muster.muster/workspaces');
+  const index = join(globalStorage(), 'workspaces');
   const locations = readdirSync(index).map((name) => JSON.parse(readFileSync(join(index, name), 'utf8')));
   return locations.find(({ folder }) => folder === editor.folder).teams;
 }

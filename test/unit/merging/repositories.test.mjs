@@ -190,7 +190,8 @@ test('submodules and nested repositories are left as they are, and work inside o
   expect(['copy', 'sub/lib', 'nested/file'].map(shop.read)).toEqual(['1', 'mine', 'mine']);
 
   const { team } = shop;
+  const worktree = shop.folderOf('ann');
   await shop.ok('team_shutdown');
   await team.integration.cleared;
-  expect(git(root, 'worktree', 'list').split('\n')).toHaveLength(1);
+  expect(existsSync(worktree)).toBe(false);
 });

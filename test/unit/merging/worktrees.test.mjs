@@ -187,7 +187,6 @@ test('shutdown saves unmerged work as branches, removes the worktrees, and the n
   await team.integration.cleared;
 
   expect(folders.filter(existsSync)).toEqual([]);
-  expect(git(shop.root, 'worktree', 'list').split('\n')).toHaveLength(1);
   expect(git(shop.root, 'show', 'muster/crew-task-2:unmerged')).toBe('2');
   expect(shop.inbox('user')).toMatchObject([{ content: expect.stringContaining('branch muster/crew-task-2') }]);
   await team.integration.review.apply();
