@@ -7,6 +7,8 @@ const BANNER = /^> (?:(\S+)@\S+ [\w:.-]+(?: .+)?|[\w:.-]+)$/;
 const PARALLEL_START = /^((\S+) [\w:.-]+)\$ /;
 const SCRIPT_FAILED = /^npm (error|ERR!) Lifecycle script |^Failed$/;
 const STOPPED = /^\W*ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL\b/;
+/** The command of a script such as "jest && eslint .", whose failing tests keep the rest of it from running. */
+const GOES_ON_AFTER_TESTS = /^(>|\S+ \S+\$) .*\b(tests?|jest|vitest|pytest|tape?)\b.*&&/;
 
 interface Script {
   /** Its package. */
@@ -43,7 +45,7 @@ export function readEachScript(lines: string[], read: (lines: string[]) => TestR
   const scripts = scriptsIn(lines).map((script) => ({ ...script, runs: read(script.output) }));
   const owners = new Set(scripts.filter(({ runs }) => runs.length > 0).map(({ owner }) => owner));
   const isAllTold =
-    !lines.some((line) => STOPPED.test(line)) &&
+    !lines.some((line) => STOPPED.test(line) || GOES_ON_AFTER_TESTS.test(line)) &&
     scripts.every(
       ({ output, runs }) =>
         runs.some(({ tests }) => countOf(tests, 'failed') > 0) || !output.some((line) => SCRIPT_FAILED.test(line)),

@@ -2,6 +2,7 @@
 import { treeOf } from '../../git/commits';
 import type { CheckProblem } from '../../team/merging/events';
 import { MUSTER } from '../../team/names';
+import { paragraphs } from '../../team/paragraphs';
 import type { TestResults } from '../../test-results';
 import type { Outcome } from '../../workspace/command';
 import type { CommandChoice } from './project-commands';
@@ -76,15 +77,9 @@ export class CheckRuns {
     if (commit === undefined) {
       return { failure: failureOf('check', command, await this.start(command, context.usersFolder)), rewritten: [] };
     }
-    const run = await this.inFreshWorktree(commit, async (sync, setupFailure): Promise<CheckRun> => {
-      if (setupFailure || !command) return { failure: setupFailure, rewritten: [] };
-      const output = new RunOutput();
-      const failure = failureOf('check', command, await this.start(command, sync.workplace, output));
-      const { reports, rewritten } = await leftByRun(sync.git, sync.worktree.excluded, output.startedAt);
-      const results = await output.results(reports);
-      const isNamed = failure?.cause === 'failed' && results?.isComplete && results.failed.size > 0;
-      return { failure: isNamed ? { ...failure, failingTests: [...results.failed] } : failure, results, rewritten };
-    });
+    const run = await this.inFreshWorktree(commit, async (sync, setupFailure) =>
+      setupFailure || !command ? { failure: setupFailure, rewritten: [] } : this.check(command, sync),
+    );
     (await this.on(command, commit)).push(run);
     return run;
   }
@@ -109,6 +104,23 @@ export class CheckRuns {
       const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs);
       return step(sync, failureOf('setup', setup, outcome));
     });
+  }
+
+  /** Goes on past each command of a chain that fails only in tests with names, since those may be excused. */
+  private async check(command: string, { git, worktree, workplace }: WorktreeSync): Promise<CheckRun> {
+    const { CommandChain } = await import('./checking.lazy');
+    const [chain, output] = [new CommandChain(command), new RunOutput()];
+    let named: CheckProblem | undefined;
+    for (;;) {
+      const failure = failureOf('check', command, await this.start(chain.line, workplace, output));
+      const { reports, rewritten } = await leftByRun(git, worktree.excluded, output.startedAt);
+      const results = await output.results(reports);
+      if (!failure) return { failure: named, results, rewritten };
+      const failingTests = failure.cause === 'failed' && results?.isComplete ? [...results.failed] : [];
+      if (failingTests.length <= (named?.failingTests?.length ?? 0)) return { failure, results, rewritten };
+      named = { ...failure, output: paragraphs(named?.output, failure.output), failingTests };
+      if (!chain.skipFailed(failure.output)) return { failure: named, results, rewritten };
+    }
   }
 
   private start(command: string, { root, env }: Workplace, output?: RunOutput): Promise<Outcome> {

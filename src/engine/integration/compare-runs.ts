@@ -74,6 +74,8 @@ export function compareRuns(before: CheckRun[], now: CheckRun): Comparison {
       ? { kind: 'broken', newFailures }
       : { kind: 'old-failures', oldFailures: tests.oldFailures, removed };
   }
-  const broken = newFailures.filter((name) => base.results?.passed.has(name));
+  // A run that stops at its first failures reaches other tests only once those are mended.
+  const hasMendedNone = !!base.results?.failed.size && tests?.oldFailures.length === base.results.failed.size;
+  const broken = newFailures.filter((name) => hasMendedNone || base.results?.passed.has(name));
   return broken.length > 0 ? { kind: 'broken', newFailures: broken } : { kind: 'unknown', problem: base.failure };
 }

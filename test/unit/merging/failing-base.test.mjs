@@ -83,3 +83,26 @@ test('failures are read from a JUnit report that git ignores, and from the middl
     });
   }
 });
+
+test('an old failure in one command of the check does not keep the later ones from running', async () => {
+  const check = `cd app && ${CHECK} && test ! -e 'not && linted'`;
+  const shop = await openProject({ check }, { files: { 'app/suite.mjs': files['suite.mjs'] } });
+
+  expect((await shop.deliver('ann', write('app/good', '1'))).verdict).toMatchObject({
+    outcome: 'unchecked',
+    oldFailures: ['old'],
+  });
+  expect((await shop.deliver('bob', write('app/not && linted', '1'))).verdict.outcome).toBe('failed');
+});
+
+test("the user is asked if an old failure cuts a package's script short, and a new failure still goes back", async () => {
+  const manifest = JSON.stringify({ scripts: { test: 'node --test suite.mjs && node lint.mjs' } });
+  const project = { ...files, 'package.json': manifest };
+  const shop = await openProject({ check: 'npm test' }, { files: project, goal: 'the goal' });
+  expect((await problemOf(shop)).failingTests).toBeUndefined();
+  await answer(shop, 'go-on');
+
+  const more = `${files['suite.mjs']}test('added', () => assert(false));`;
+  const { verdict } = await shop.deliver('ann', ...rewrite('suite.mjs', more));
+  expect(verdict.summary).toContain('new failures: added');
+});
