@@ -32,8 +32,8 @@ export async function addedSince(git: Git, tree: string, excluded: string[]): Pr
   return [...entries, ...files.filter((file) => !entries.some((entry) => `${file}/`.startsWith(`${entry}/`)))];
 }
 
-/** What git ignores, with whole folders as one entry. */
-export const ignoredIn = (git: Git): Promise<string[]> => othersIn(git, '--directory', '--ignored');
+/** What no snapshot holds: dependencies, and what git ignores. Whole folders are one entry. */
+export const ignoredIn = (git: Git): Promise<string[]> => othersIn(git, '--directory', '--ignored', ...excluding([]));
 
 /** Whether a file would be left out of a snapshot for that reason. */
 export const isIgnored = async (git: Git, path: string, excluded: string[]): Promise<boolean> =>

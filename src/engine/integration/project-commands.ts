@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { ignoredIn } from '../../git/untracked';
 import type { ProjectCommands } from '../../team/merging/events';
+import { ignoreMissing } from '../../workspace/workspace';
 import type { RepositoryContext } from './repository-context';
 
 export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
@@ -43,6 +44,8 @@ const CHECKS: Clue[] = [
   ['Makefile', 'make test', /^test\s*:/m],
 ];
 
+const programOf = (command: string): string => command.split(' ')[0] ?? '';
+
 /** A file that git ignores is in no worktree, so it is no clue. */
 async function firstFitting(root: string, clues: Clue[], ignored: string[]): Promise<string> {
   for (const [file, command, says] of clues) {
@@ -53,21 +56,53 @@ async function firstFitting(root: string, clues: Clue[], ignored: string[]): Pro
   return '';
 }
 
+/** What each of these tools writes into the `pyvenv.cfg` of an environment that it has made. */
+const ENVIRONMENT_MARKS: Record<string, RegExp> = { uv: /^uv =/m, poetry: /^virtualenv =/m };
+/** The folder of an environment's programs, and the ending of their names. */
+const PROGRAMS = process.platform === 'win32' ? { folder: 'Scripts', ending: '.exe' } : { folder: 'bin', ending: '' };
+
+/**
+ * The user's Python environment with pytest in it, unless the tool of the `install` has made it and so can make another.
+ * A project's lockfile does not show that this user has its tool.
+ */
+async function environmentToCopy(root: string, ignored: string[], install: string): Promise<string | undefined> {
+  const mark = ENVIRONMENT_MARKS[programOf(install)];
+  for (const folder of ignored.filter((path) => /^[\w.-]+$/.test(path))) {
+    if (!existsSync(join(root, folder, PROGRAMS.folder, `pytest${PROGRAMS.ending}`))) continue;
+    const settings = await readFile(join(root, folder, 'pyvenv.cfg'), 'utf8').catch(ignoreMissing);
+    if (settings !== undefined) return mark?.test(settings) ? undefined : folder;
+  }
+  return undefined;
+}
+
+async function commandsFor(root: string, ignored: string[]): Promise<ProjectCommands> {
+  const [setup, check] = await Promise.all([firstFitting(root, SETUPS, ignored), firstFitting(root, CHECKS, ignored)]);
+  const environment = (!check || check.endsWith(' pytest')) && (await environmentToCopy(root, ignored, setup));
+  if (environment) {
+    return {
+      setup: programOf(setup) in ENVIRONMENT_MARKS ? '' : setup,
+      check: `${environment}/${PROGRAMS.folder}/python -m pytest`,
+      copyFiles: [environment],
+    };
+  }
+  const manager = /^(pnpm|yarn|bun) /.exec(setup)?.[1];
+  return { setup, check: manager && check === 'npm test' ? `${manager} run test` : check, copyFiles: [] };
+}
+
 export async function suggestCommands({ git, prefix }: Repository): Promise<ProjectCommands> {
   const root = join(git.folder, prefix);
   const ignored = (await ignoredIn(git))
     .filter((path) => path.startsWith(prefix))
     .map((path) => path.slice(prefix.length));
-  const [install, check] = await Promise.all([
-    firstFitting(root, SETUPS, ignored),
-    firstFitting(root, CHECKS, ignored),
-  ]);
+  const { setup, check, copyFiles } = await commandsFor(root, ignored);
   const submodules = existsSync(join(git.folder, '.gitmodules')) && 'git submodule update --init --recursive';
-  const manager = /^(pnpm|yarn|bun) /.exec(install)?.[1];
   return {
-    setup: [submodules, install].filter(Boolean).join(' && '),
-    check: manager && check === 'npm test' ? `${manager} run test` : check,
-    copyFiles: ignored.filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path)),
+    setup: [submodules, setup].filter(Boolean).join(' && '),
+    check,
+    copyFiles: [
+      ...copyFiles,
+      ...ignored.filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path) && !copyFiles.includes(path)),
+    ],
   };
 }
 

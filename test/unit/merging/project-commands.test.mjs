@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { suggestCommands } from '../../../src/engine/integration/project-commands';
 import { openRepository } from '../../../src/git/repository';
-import { initRepository } from '../../support/repository.mjs';
+import { initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { openWorkshop, commands, run, write } from './workshop.mjs';
 
@@ -40,6 +40,42 @@ test.for([
   expect(await suggestCommands(await openRepository(initRepository(scratchFolder(files))))).toEqual(
     commands(suggested),
   );
+});
+
+const environment = (folder, settings = 'home = /usr/bin') => ({
+  [`${folder}/pyvenv.cfg`]: settings,
+  [`${folder}/bin/pytest`]: '',
+});
+const copying = (folder) => ({ check: `${folder}/bin/python -m pytest`, copyFiles: [folder] });
+const lockedByUv = { 'uv.lock': 'name = "pytest"', 'pyproject.toml': 'pytest' };
+
+test.for([
+  ['that git does not ignore', { 'pytest.ini': '' }, environment('.venv'), copying('.venv')],
+  ['that ignores itself', { 'setup.py': '' }, { ...environment('venv'), 'venv/.gitignore': '*' }, copying('venv')],
+  ['named .env', { '.gitignore': '.env' }, environment('.env'), copying('.env')],
+  ['that pip made in a project of uv', lockedByUv, environment('.venv'), copying('.venv')],
+  [
+    'that uv made',
+    lockedByUv,
+    environment('.venv', 'uv = 0.9.0'),
+    { setup: 'uv sync --locked', check: 'uv run pytest' },
+  ],
+  ['without pytest', { 'pytest.ini': '' }, { '.venv/pyvenv.cfg': '' }, { check: 'python3 -m pytest' }],
+  ['beside another check', { 'package.json': tested }, environment('.venv'), { check: 'npm test' }],
+])('the suggestion for a Python environment %s', async ([, tracked, untracked, suggested]) => {
+  const root = initRepository(scratchFolder(tracked));
+  writeFiles(root, untracked);
+  expect(await suggestCommands(await openRepository(root))).toEqual(commands(suggested));
+});
+
+test('dependencies are copied even where git does not ignore them', async () => {
+  const projectCommands = commands({ copyFiles: ['.venv'], check: 'test -e .venv/pyvenv.cfg' });
+  const shop = await openWorkshop({ settings: { projectCommands } });
+  writeFiles(shop.root, environment('.venv'));
+  await shop.deliver('ann', write('one', '1'));
+
+  expect((await shop.judged('task-1')).verdict.outcome).toBe('passed');
+  expect(await shop.changed()).toEqual(['one']);
 });
 
 test('where nothing is set, commands and the queue wait for one question, and edits do not', async () => {
