@@ -48,7 +48,7 @@ export async function finish(root: string, folder: string): Promise<WriteResult 
     }
   }
   if (phase !== 'rolled-back') {
-    await goBack(root, folder, entries);
+    await goBack(root, folder, manifest);
     await enterPhase(folder, 'rolling-back', 'rolled-back');
   }
   const edited = entries.filter((entry) => !isAsBefore(root, entry)).map(({ path }) => readable(path));
@@ -64,11 +64,11 @@ interface Step {
   source?: Buffer;
 }
 
-async function goForward(root: string, folder: string, { entries, submodules }: Manifest): Promise<void> {
+async function goForward(root: string, folder: string, { entries, submodules, folderModes }: Manifest): Promise<void> {
   const steps = entries.map(({ path, before, after }): Step => {
     return { path, expected: before, source: after === undefined ? undefined : locate(newFiles(folder), path) };
   });
-  await takeSteps(root, steps, () => {
+  await takeSteps(root, steps, new Map(folderModes), () => {
     throw new Edited();
   });
   for (const path of submodules.removed) pruneFolders(root, path);
@@ -76,20 +76,25 @@ async function goForward(root: string, folder: string, { entries, submodules }: 
     if (find(root, path).kind === 'nothing') mkdirSync(locate(root, path), { recursive: true });
 }
 
-function goBack(root: string, folder: string, entries: Entry[]): Promise<void> {
+function goBack(root: string, folder: string, { entries, folderModes }: Manifest): Promise<void> {
   const steps = entries.map(({ path, kept, after }) => ({
     path,
     expected: after,
     source: kept && keptFile(folder, kept.name),
   }));
-  return takeSteps(root, steps, () => undefined);
+  return takeSteps(root, steps, new Map(folderModes), () => undefined);
 }
 
 /** Removals go first, since a file may take the place of a folder, or a folder that of a file or a link. */
-async function takeSteps(root: string, steps: Step[], onUnexpected: () => void): Promise<void> {
+async function takeSteps(
+  root: string,
+  steps: Step[],
+  modes: Map<RawPath, number>,
+  onUnexpected: () => void,
+): Promise<void> {
   const removals = steps.filter(({ source }) => !source);
   await forEachYielding([...removals, ...steps.filter(({ source }) => source)], async (step) => {
-    if (!(await retryWhileHeld(() => take(root, step)))) onUnexpected();
+    if (!(await retryWhileHeld(() => take(root, step, modes)))) onUnexpected();
   });
   await forEachYielding(removals, ({ path }) => pruneFolders(root, path));
   const folders = new Set(['.', ...steps.flatMap(({ path }) => parentsOf(path))]);
@@ -97,7 +102,7 @@ async function takeSteps(root: string, steps: Step[], onUnexpected: () => void):
 }
 
 /** Gives whether the step is made, now or earlier. It blocks, to leave no time between the look and the rename. */
-function take(root: string, { path, expected, source }: Step): boolean {
+function take(root: string, { path, expected, source }: Step, modes: Map<RawPath, number>): boolean {
   const found = find(root, path);
   const stamp = found.kind === 'file' ? stampOf(found.stats) : undefined;
   if (!source) {
@@ -108,7 +113,7 @@ function take(root: string, { path, expected, source }: Step): boolean {
   // With the source gone and the old file still there, a power cut has lost the source.
   if (!statOf(source)) return expected === undefined || stamp !== expected;
   if (found.kind === 'blocked' || stamp !== expected) return false;
-  if (found.kind === 'nothing') makeParents(root, path);
+  if (found.kind === 'nothing') makeParents(root, path, modes);
   if (found.kind === 'folder') {
     if (filesUnder(root, path).length > 0) return false;
     removeEmptyTree(root, path);

@@ -23,13 +23,14 @@ import {
   forEachYielding,
   locate,
   makeParents,
+  parentsOf,
   rawPathsOf,
   readable,
   stampOf,
   statOf,
   type RawPath,
 } from './work-tree';
-import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry } from './write-manifest';
+import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry, type Manifest } from './write-manifest';
 
 type Outcome = Staged | { inTheWay: string[] } | { edited: string[] };
 
@@ -84,7 +85,8 @@ class Staging {
     if (inTheWay.size > 0 && !displace) return { inTheWay: [...inTheWay.keys()].map(readable) };
     this.displaced = new Map([...outgoing, ...inTheWay]);
 
-    if (undoes !== undefined) await this.restoreOriginals(undoes);
+    const undone = undoes === undefined ? undefined : await readManifest(undoes);
+    if (undoes !== undefined && undone) await this.restoreOriginals(undoes, undone);
     await this.checkOutIncoming();
     const edited = await this.compareWithOutgoing();
     if (edited.length > 0) return { edited };
@@ -97,6 +99,7 @@ class Staging {
     await saveManifest(folder, {
       entries,
       submodules: { added: after, removed: before.filter((path) => !after.includes(path)) },
+      folderModes: [...(undone?.folderModes ?? []), ...this.folderModes()],
     });
     await syncFolderAt(dirname(folder), '.');
     return {
@@ -107,8 +110,8 @@ class Staging {
   }
 
   /** They are copied, so that each has a new time, by which build tools see that it has changed. */
-  private async restoreOriginals(earlier: string): Promise<void> {
-    const entries = new Map((await readManifest(earlier))?.entries.map((entry) => [entry.path, entry]));
+  private async restoreOriginals(earlier: string, undone: Manifest): Promise<void> {
+    const entries = new Map(undone.entries.map((entry) => [entry.path, entry]));
     await forEachConcurrently(this.incoming, async (wanted) => {
       const { path } = wanted;
       const { kept, after } = entries.get(path) ?? {};
@@ -190,6 +193,13 @@ class Staging {
       entries.set(path, { path, ...entries.get(path), after: requireStamp(this.staged(path), path) }),
     );
     return [...entries.values()];
+  }
+
+  private folderModes(): Manifest['folderModes'] {
+    return [...new Set([...this.displaced.keys()].flatMap(parentsOf))].flatMap((path): Manifest['folderModes'] => {
+      const stats = statOf(locate(this.root, path));
+      return stats ? [[path, accessOf(stats).mode]] : [];
+    });
   }
 
   private staged(path: RawPath): Buffer {

@@ -1,5 +1,5 @@
 // The files under a folder, by the names that git gives them. Nothing here goes through a symbolic link.
-import { lstatSync, mkdirSync, readdirSync, rmdirSync, type BigIntStats } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, type BigIntStats } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 
 /** A path from the top of a work tree, with one character for each byte, because it need not be UTF-8. */
@@ -61,9 +61,14 @@ export function removeEmptyTree(root: string, folder: RawPath): void {
 }
 
 /** For a path at which `find` has found nothing. */
-export function makeParents(root: string, path: RawPath): void {
-  const parent = parentsOf(path).at(-1);
-  if (parent !== undefined) mkdirSync(locate(root, parent), { recursive: true });
+export function makeParents(root: string, path: RawPath, modes?: ReadonlyMap<RawPath, number>): void {
+  for (const parent of parentsOf(path)) {
+    const [folder, mode] = [locate(root, parent), modes?.get(parent)];
+    if (statOf(folder)) continue;
+    mkdirSync(folder, { mode });
+    // The umask may have taken some of it away.
+    if (mode !== undefined) chmodSync(folder, mode);
+  }
 }
 
 /** Removes the folder at `path` and then its parents, as far as they are empty. */

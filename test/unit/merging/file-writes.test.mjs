@@ -42,6 +42,17 @@ function swapKinds(copy) {
 }
 const KINDS = { file: 'file', 'folder/a/b': 'b', 'gone/a/b': 'gone', edited: 'old', last: 'last' };
 
+test('folders that a write has removed come back with their modes', async () => {
+  const root = repository(KINDS);
+  chmodSync(join(root, 'gone'), 0o700);
+  chmodSync(join(root, 'folder/a'), 0o775);
+  const plan = planWrite(root, swapKinds);
+  await complete(plan);
+  await undo(plan);
+
+  expect([modeOf(root, 'gone'), modeOf(root, 'folder/a')]).toEqual([0o700, 0o775]);
+});
+
 test('staging changes no file, and finishing turns files into folders and folders into files', async () => {
   const root = repository(KINDS);
   const before = filesOf(root);
