@@ -3,17 +3,7 @@ import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commitAll, filesOf, git, writeFiles } from '../../support/repository.mjs';
-import { edit, openWorkshop, read, run, write } from './workshop.mjs';
-
-const LIST = '1\n2\n3\n4\n5\n';
-
-/** A team at rest, whose change is `calls`. */
-async function withChange(calls, options) {
-  const shop = await openWorkshop({ files: { list: LIST }, ...options });
-  await shop.deliver('ann', ...calls);
-  await shop.rest();
-  return shop;
-}
+import { edit, LIST, read, run, withChange, write } from './workshop.mjs';
 
 const pathsIn = (shop) => Object.keys(filesOf(shop.root));
 

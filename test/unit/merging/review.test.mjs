@@ -3,17 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commentOnTask } from '../../../src/team/merging/rework';
 import { commitAll, filesOf, fingerprint, git, gitStateOf, writeFiles } from '../../support/repository.mjs';
-import { edit, openWorkshop, read, run, write } from './workshop.mjs';
-
-const LIST = '1\n2\n3\n4\n5\n';
-
-/** A team at rest, whose change is `calls`. */
-async function withChange(calls, options) {
-  const shop = await openWorkshop({ files: { list: LIST }, ...options });
-  await shop.deliver('ann', ...calls);
-  await shop.rest();
-  return shop;
-}
+import { edit, LIST, openWorkshop, read, run, withChange, write } from './workshop.mjs';
 
 test('Apply keeps the edits that the user made meanwhile, and their index, and Undo takes back only the change', async () => {
   const command =

@@ -41,6 +41,16 @@ export async function openWorkshop({ files = { 'a.txt': 'a\n' }, members = ['ann
   return shop;
 }
 
+export const LIST = '1\n2\n3\n4\n5\n';
+
+/** A team at rest, whose change is `calls`. */
+export async function withChange(calls, options) {
+  const shop = await openWorkshop({ files: { list: LIST }, ...options });
+  await shop.deliver('ann', ...calls);
+  await shop.rest();
+  return shop;
+}
+
 function extend(stage) {
   const inFlight = new Map();
   const shop = {
