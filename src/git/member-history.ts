@@ -54,8 +54,10 @@ export class MemberHistory {
   async footing(given: string): Promise<string> {
     const head = await readHead(this.gitFolder);
     if (head === undefined || head === given) return given;
-    const { code } = await this.git.run(['merge-base', '--is-ancestor', given, head], { expect: [1, 128] });
-    if (code !== 1) return given;
+    for (const commit of await this.withAmendments(given)) {
+      const { code } = await this.git.run(['merge-base', '--is-ancestor', commit, head], { expect: [1, 128] });
+      if (code !== 1) return given;
+    }
     const own = await this.git.line(['rev-list', '--first-parent', '--parents', head, '--not', '--all']);
     return own ? (own.split('\n').at(-1)?.split(' ')[1] ?? given) : head;
   }
@@ -81,6 +83,15 @@ export class MemberHistory {
   async fetch(commit: string, footing: string): Promise<void> {
     const target = join(this.origin.commonFolder, 'objects/pack/pack');
     await this.git.run(['pack-objects', '--revs', '--quiet', target], { input: `${commit}\n^${footing}\n` });
+  }
+
+  /** `git commit --amend` replaces a commit by one that still holds its changes. */
+  private async withAmendments(commit: string): Promise<string[]> {
+    const log = await textOf(join(this.gitFolder, 'logs/HEAD'));
+    const commits = [commit];
+    for (const [, old = '', amended = ''] of log.matchAll(/^([0-9a-f]+) ([0-9a-f]+) [^\t\n]*\tcommit \(amend\)/gm))
+      if (commits.includes(old)) commits.push(amended);
+    return commits;
   }
 
   private async branches(): Promise<SetAside[]> {

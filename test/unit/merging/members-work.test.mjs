@@ -35,6 +35,14 @@ test.for([
   expect([await shop.changed(), shop.inResult('new')]).toEqual([['new'], 'a\nc']);
 });
 
+test("a member that amends another's commit has its own changes merged, also those to the same lines", async () => {
+  const shop = await openWorkshop({ files });
+  await shop.deliver('bob', run('echo bob > a.txt; echo bob > draft'));
+  await shop.deliver('ann', run(`echo ann > a.txt; ${COMMIT}a --amend -m one; rm draft; ${COMMIT}a --amend -m two`));
+
+  expect([await shop.changed('task-2'), shop.inResult('a.txt')]).toEqual([['a.txt', 'draft'], 'ann']);
+});
+
 test('a member can still delete every file on purpose', async () => {
   const shop = await openWorkshop({ files });
   await shop.deliver('ann', run('git rm -qr a.txt b.txt src'));
