@@ -145,13 +145,13 @@ export class WorktreeFiles {
     return writeFile(join(this.stateFolder, 'mark'), `${new Date().toISOString()}\n`);
   }
 
-  /** The files under `paths` that are newer than the mark, and that the latest scan has left out though no rule ignores them. */
+  /** The files under `paths` that have changed since the mark, and that the latest scan has left out though no rule ignores them. */
   async changedSinceMark(paths: string[]): Promise<string[]> {
     const since = statOf(join(this.stateFolder, 'mark'))?.mtimeNs;
     if (since === undefined || paths.length === 0) return [];
     const { output } = await this.git.run(['ls-files', '-z', '-o', '--exclude-standard', '--', ...paths]);
     return rawPathsOf(output)
-      .filter((path) => (statOf(locate(this.folder, path))?.mtimeNs ?? since) > since)
+      .filter((path) => (statOf(locate(this.folder, path))?.ctimeNs ?? since) > since)
       .map(readable);
   }
 

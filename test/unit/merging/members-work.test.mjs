@@ -43,6 +43,14 @@ test("a member that amends another's commit has its own changes merged, also tho
   expect([await shop.changed('task-2'), shop.inResult('a.txt')]).toEqual([['a.txt', 'draft'], 'ann']);
 });
 
+test('a member that moves an older file over one that the setup made is asked to add it', async () => {
+  const shop = await openWorkshop({ files, settings: { projectCommands: commands({ setup: 'echo 1 > made' }) } });
+  await shop.add({ owner: 'ann' });
+  await shop.act('ann', run('mv a.txt made'));
+
+  expect(await shop.act('ann', complete(shop, 'task-1'))).toEqual([expect.stringMatching(/^BLOCKED[^]*made/)]);
+});
+
 test('a member can still delete every file on purpose', async () => {
   const shop = await openWorkshop({ files });
   await shop.deliver('ann', run('git rm -qr a.txt b.txt src'));
