@@ -30,6 +30,9 @@ const SETUPS: Clue[] = [
   ['composer.lock', 'composer install'],
 ];
 
+/** Removing the last submodule leaves this file empty. */
+const SUBMODULES: Clue = ['.gitmodules', 'git submodule update --init --recursive', /^\s*\[submodule /m];
+
 const CHECKS: Clue[] = [
   ['package.json', 'npm test', TEST_SCRIPT],
   ['uv.lock', 'uv run pytest', /"pytest"/],
@@ -95,7 +98,7 @@ export async function suggestCommands({ git, prefix }: Repository): Promise<Proj
     .filter((path) => path.startsWith(prefix))
     .map((path) => path.slice(prefix.length));
   const { setup, check, copyFiles } = await commandsFor(root, ignored);
-  const submodules = existsSync(join(git.folder, '.gitmodules')) && 'git submodule update --init --recursive';
+  const submodules = await firstFitting(git.folder, [SUBMODULES], []);
   return {
     setup: [submodules, setup].filter(Boolean).join(' && '),
     check,

@@ -22,9 +22,10 @@ test.for([
     { setup: 'uv sync --locked', check: 'uv run pytest' },
   ],
   [
-    { 'Cargo.toml': '', '.gitmodules': '' },
+    { 'Cargo.toml': '', '.gitmodules': '[submodule "lib"]' },
     { setup: 'git submodule update --init --recursive', check: 'cargo test --no-fail-fast' },
   ],
+  [{ '.gitmodules': '' }, {}],
   [{ 'yarn.lock': '# yarn lockfile v1' }, { setup: 'yarn install --frozen-lockfile' }],
   [{ 'yarn.lock': '\n__metadata:\n  version: 8' }, { setup: 'yarn install --immutable' }],
   [
