@@ -21,6 +21,8 @@ export interface Comparison {
   missing: string[];
   /** At least so many are missing, with those that a runner only counts. */
   missingCount: number;
+  /** Failed on the base, and no longer fail, though nothing shows that they pass. */
+  missingFailures: string[];
 }
 
 /** The second test of one name is "name (no. 2)". */
@@ -84,7 +86,13 @@ export function compareTestResults(base: TestResults, now: TestResults): Compari
     return was.passed.slice(is.passed.length + is.failed.filter((name) => isNew.has(name)).length);
   });
   const fewerPassed = (base.passedCount ?? 0) - (now.passedCount ?? 0);
+  // A mended test may go by another name or by none, as does a file that could not be loaded. But then more tests pass.
+  const mayBeMended = now.passedCount === undefined || fewerPassed < isNew.size;
+  const missingFailures = [...base.failed].filter(
+    (name) => now.skipped.has(name) || !(mayBeMended || after.has(titleOf(name))),
+  );
   return {
+    missingFailures,
     newFailures: [...isNew],
     oldFailures: [...now.failed].filter((name) => !isNew.has(name)),
     missing,

@@ -55,7 +55,7 @@ export class Checker {
     const { staleLockfiles } = await import('./checking.lazy');
     const stale = await staleLockfiles(git, work, run.rewritten);
     if (stale.length > 0) return { verdict: staleLockfile(stale) };
-    return { verdict: withFlags(judgement.verdict, comparison.removed === undefined ? [] : [comparison.removed]) };
+    return { verdict: withFlags(judgement.verdict, comparison.flags ?? []) };
   }
 
   /** What the changes themselves show, whether or not the check runs. */

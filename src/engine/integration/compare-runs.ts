@@ -5,8 +5,8 @@ import { compareTestResults, type TestResults } from '../../test-results';
 import type { CheckRun } from './check-runs';
 
 export type Comparison = {
-  /** A sentence on tests that passed without the work, and were not seen to pass with it. */
-  removed?: string;
+  /** Sentences on tests that ran without the work, and were not seen to run with it. */
+  flags?: string[];
 } & (
   | { kind: 'passed' }
   | { kind: 'broken'; newFailures: string[] }
@@ -39,10 +39,10 @@ function bestOf(runs: CheckRun[]): CheckRun | undefined {
   return { ...latest, results };
 }
 
-function removedText(names: string[], count: number): string | undefined {
-  if (count === 0) return undefined;
-  const tests = count === 1 ? '1 test that passed before is' : `${count} tests that passed before are`;
-  return `${tests} removed or no longer run${names.length > 0 ? `: ${someOf(names)}` : '.'}`;
+function removedText(did: 'passed' | 'failed', names: string[], count = names.length): string[] {
+  if (count === 0) return [];
+  const tests = count === 1 ? `1 test that ${did} before is` : `${count} tests that ${did} before are`;
+  return [`${tests} removed or no longer run${names.length > 0 ? `: ${someOf(names)}` : '.'}`];
 }
 
 const NO_RESULTS: TestResults = {
@@ -61,8 +61,11 @@ export const couldNotStart = ({ failure }: CheckRun): boolean =>
 export function compareRuns(before: CheckRun[], now: CheckRun): Comparison {
   const [base, latest] = [bestOf(before), before.at(-1)];
   const tests = base?.results && compareTestResults(base.results, now.results ?? NO_RESULTS);
-  const removed = tests && removedText(tests.missing, Math.max(tests.missing.length, tests.missingCount));
-  if (!now.failure) return { kind: 'passed', removed };
+  const flags = tests && [
+    ...removedText('passed', tests.missing, tests.missingCount),
+    ...removedText('failed', tests.missingFailures),
+  ];
+  if (!now.failure) return { kind: 'passed', flags };
   if (couldNotStart(now) && latest?.failure && progressOf(latest) === progressOf(now)) {
     return { kind: 'unknown', problem: latest.failure };
   }
@@ -72,7 +75,7 @@ export function compareRuns(before: CheckRun[], now: CheckRun): Comparison {
   if (base.failure.failingTests && tests) {
     return newFailures.length > 0
       ? { kind: 'broken', newFailures }
-      : { kind: 'old-failures', oldFailures: tests.oldFailures, removed };
+      : { kind: 'old-failures', oldFailures: tests.oldFailures, flags };
   }
   // A run that stops at its first failures reaches other tests only once those are mended.
   const hasMendedNone = !!base.results?.failed.size && tests?.oldFailures.length === base.results.failed.size;

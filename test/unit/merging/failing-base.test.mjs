@@ -106,3 +106,15 @@ test("the user is asked if an old failure cuts a package's script short, and a n
   const { verdict } = await shop.deliver('ann', ...rewrite('suite.mjs', more));
   expect(verdict.summary).toContain('new failures: added');
 });
+
+test('a failing test that stops running is flagged, also where no test file has changed', async () => {
+  const cases = `import { readdirSync } from 'node:fs';
+for (const name of readdirSync('cases')) test(name, () => assert(name === 'easy'));`;
+  const project = { 'suite.mjs': suite({}) + cases, 'cases/easy': '', 'cases/hard': '' };
+  const shop = await openProject({ check: CHECK }, { files: project });
+
+  expect((await shop.deliver('ann', run('rm cases/hard'))).verdict).toMatchObject({
+    outcome: 'passed',
+    flags: ['1 test that failed before is removed or no longer run: hard'],
+  });
+});

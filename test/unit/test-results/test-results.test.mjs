@@ -147,7 +147,7 @@ describe('comparing', () => {
       .replaceAll('(line 1)', '(line 9)');
     const { oldFailures, ...rest } = compare(outputOf(name), again);
     expect(sorted(oldFailures)).toEqual(sorted(failed));
-    expect(rest).toEqual({ newFailures: [], missing: [], missingCount: 0 });
+    expect(rest).toEqual({ newFailures: [], missing: [], missingCount: 0, missingFailures: [] });
   });
 
   test('failures are new or old, and a test that is gone or skipped is missing', () => {
@@ -156,6 +156,7 @@ describe('comparing', () => {
     expect(compare(base, now)).toEqual({
       newFailures: ['breaks'],
       oldFailures: ['old'],
+      missingFailures: [],
       missing: ['gone', 'skipped'],
       missingCount: 2,
     });
