@@ -9,8 +9,10 @@ const layers = [
   ['git', 'permissions', 'roles'],
   ['engine'],
   ['tools'],
-  ['gateway', 'hosts', 'api'],
-  ['editor'],
+  ['gateway', 'hosts'],
+  ['presentation'],
+  ['app'],
+  ['api', 'cli', 'editor'],
 ];
 
 const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });

@@ -1,8 +1,8 @@
-import type { AgentDriver } from '../engine/agent-port';
+import type { AgentDriver } from '../engine/ports/agent';
 import type { Disposable } from '../engine/emitter';
 import type { TeamChange, Teams } from '../engine/teams';
-import { LEAD, OUTSIDE } from '../team/names';
-import { Refusal, valueOf } from '../team/refusal';
+import { LEAD, OUTSIDE } from '../team/model/names';
+import { Refusal, valueOf } from '../team/model/refusal';
 import { outsideCaller } from '../tools/outside-caller';
 import type { Toolbox } from '../tools/toolbox';
 import { registerMemberTools } from './member-tools';

@@ -1,6 +1,6 @@
 // Tools that other extensions give to model sessions.
 import { cancelled } from '../engine/team';
-import { messageOf, Refusal } from '../team/refusal';
+import { messageOf, Refusal } from '../team/model/refusal';
 import { clearToStart } from '../tools/gate';
 import type { Tool } from '../tools/tool';
 import type { Toolbox } from '../tools/toolbox';

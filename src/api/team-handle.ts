@@ -1,16 +1,16 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
-import { checkWritable } from '../engine/access';
+import { checkWritable } from '../engine/storage/access';
 import type { Teams } from '../engine/teams';
 import { within } from '../engine/within';
-import { findAddress } from '../team/addresses';
-import { findTask, inBoardOrder } from '../team/board';
+import { findAddress } from '../team/members/addresses';
+import { findTask, inBoardOrder } from '../team/tasks/board';
 import { pause, resume } from '../team/budget';
-import type { Decision } from '../team/change';
+import type { Decision } from '../team/model/change';
 import { isBusy } from '../team/merging/state';
-import { ANYONE, LEAD, USER } from '../team/names';
-import { Refusal, valueOf } from '../team/refusal';
-import { inboxOf, isReady } from '../team/state';
-import { taskView, teamView } from '../team/views';
+import { ANYONE, LEAD, USER } from '../team/model/names';
+import { Refusal, valueOf } from '../team/model/refusal';
+import { inboxOf, isReady } from '../team/model/state';
+import { taskView, teamView } from '../team/model/views';
 import type { CallTool, MemberOptions, Result, Task, TeamHandle, ToolValues } from './muster';
 
 export const memberInput = ({ readOnly, planModeRequired, ...rest }: MemberOptions): object => ({

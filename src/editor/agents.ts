@@ -1,7 +1,7 @@
 // The hosts of agents outside Muster, as this window's settings and terminals make them.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { AgentDriver } from '../engine/agent-port';
+import type { AgentDriver } from '../engine/ports/agent';
 import type { Disposable } from '../engine/emitter';
 import { createGateway } from '../gateway';
 import { agentHost, type Surroundings } from '../hosts/agent';
@@ -9,8 +9,8 @@ import { builtInAgents } from '../hosts/built-in-agents';
 import { createPanes } from '../hosts/panes';
 import type { Desk } from './desk';
 import type { EditorSettings } from './settings';
-import { editorPlacement } from './terminal/editor-placement';
-import type { MemberTerminals } from './terminal/member-terminals';
+import { editorPlacement } from './adapters/editor-placement';
+import type { MemberTerminals } from './views/terminal/member-terminals';
 
 export type AddAgent = (name: string, driver: AgentDriver) => Disposable;
 

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { checkWritable } from '../engine/access';
-import type { Environment } from '../engine/environment';
-import { locateTeams } from '../engine/locations';
-import { TeamStore } from '../engine/store';
+import { checkWritable } from '../engine/storage/access';
+import type { Environment } from '../engine/ports/environment';
+import { locateTeams } from '../engine/storage/locations';
+import { TeamStore } from '../engine/storage/store';
 import type { Progress, Team } from '../engine/team';
 import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
-import { USER } from '../team/names';
-import { messageOf, Refusal, valueOf } from '../team/refusal';
+import { USER } from '../team/model/names';
+import { messageOf, Refusal, valueOf } from '../team/model/refusal';
 import type { Toolbox } from '../tools/toolbox';
 
 const SELECTED = 'muster.selectedTeam';

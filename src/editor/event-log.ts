@@ -1,8 +1,8 @@
 // The story of each team in the log output channel. It names what happened, and leaves the contents to the journal.
 import type * as vscode from 'vscode';
-import type { TeamEvent } from '../team/events';
+import type { TeamEvent } from '../team/model/events';
 import type { Desk } from './desk';
-import { oneLine } from './texts/plain';
+import { oneLine } from '../presentation/plain';
 
 function headline(event: TeamEvent): string | undefined {
   switch (event.type) {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Tool } from '../tools/tool';
-import { registerAgentModeTools } from './agent-mode';
+import { registerAgentModeTools } from './chat/agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
 import { checkCommands, withdrawOffers } from './commands/check-commands';
@@ -16,18 +16,18 @@ import { teamCommands } from './commands/team-commands';
 import { templateCommands } from './commands/template-commands';
 import { viewCommands } from './commands/view-commands';
 import type { Desk } from './desk';
-import { Documents } from './documents';
+import { Documents } from './views/documents';
 import { logEvents } from './event-log';
-import { registerNotifications } from './notifications';
-import { registerInbox } from './pages/inbox-view';
-import { watchReadiness } from './readiness';
-import { registerChangeFiles } from './review/change-files';
-import { registerComments } from './review/comments';
-import { registerRoleProblems } from './role-problems';
-import { registerStatusBar } from './status-bar';
+import { registerNotifications } from './views/notifications';
+import { registerInbox } from './views/pages/inbox-view';
+import { watchReadiness } from './views/readiness';
+import { registerChangeFiles } from './views/review/change-files';
+import { registerComments } from './views/review/comments';
+import { registerRoleProblems } from './views/role-problems';
+import { registerStatusBar } from './views/status-bar';
 import { resumeClearedTeams } from './steering';
-import type { MemberTerminals } from './terminal/member-terminals';
-import { registerTeamTree } from './tree/view';
+import type { MemberTerminals } from './views/terminal/member-terminals';
+import { registerTeamTree } from './views/tree/view';
 
 /** Registers every way in which the user meets Muster, and opens the stored teams. */
 export function registerEditor(

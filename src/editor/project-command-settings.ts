@@ -1,7 +1,7 @@
 // `muster.setup`, `muster.check` and `muster.copyFiles`. The user's answer to Muster's offer stands in for those that are
 // not set. It is kept in the editor's storage, because writing `.vscode/settings.json` would change their files.
 import type * as vscode from 'vscode';
-import { NO_COMMANDS } from '../engine/integration/project-commands';
+import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
 import { projectCommands, type ProjectCommands } from '../team/merging/events';
 
 const ANSWER = 'muster.recipe';

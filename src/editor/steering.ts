@@ -1,19 +1,19 @@
 // What the user can do to a team, from a slash command or its twin in the palette. Each gives a sentence on what happened.
 import * as vscode from 'vscode';
-import { checkWritable } from '../engine/access';
+import { checkWritable } from '../engine/storage/access';
 import type { Team } from '../engine/team';
-import { findMember } from '../team/addresses';
+import { findMember } from '../team/members/addresses';
 import { pause, resume } from '../team/budget';
-import type { Delivery } from '../team/events';
+import type { Delivery } from '../team/model/events';
 import { isBusy } from '../team/merging/state';
-import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/names';
+import { LEAD, MODEL_HOST, MUSTER, USER } from '../team/model/names';
 import { reconsiderPause } from '../team/requests';
 import { amountText, MEASURES } from '../team/spend';
-import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/state';
+import { inboxOf, isGone, isHosted, leadOf, type TeamState } from '../team/model/state';
 import { confirm } from './commands/asking';
 import type { Desk } from './desk';
-import { placeText } from './texts/results';
-import { modelText, notAppliedText } from './texts/summaries';
+import { placeText } from '../presentation/results';
+import { modelText, notAppliedText } from '../presentation/summaries';
 
 function placeNotice(state: TeamState): string {
   const [first, ...others] = vscode.workspace.workspaceFolders ?? [];

@@ -1,12 +1,12 @@
 // Completing a task takes two steps, because its work must be committed in git before the journal says so.
-import { findTask } from '../team/board';
-import type { Decision } from '../team/change';
+import { findTask } from '../team/tasks/board';
+import type { Decision } from '../team/model/change';
 import { keepWork } from '../team/merging/hand-in';
 import { isBack } from '../team/merging/state';
-import { USER } from '../team/names';
-import { Refusal } from '../team/refusal';
-import type { Task } from '../team/state';
-import { planUpdate, updateTask } from '../team/task-updates';
+import { USER } from '../team/model/names';
+import { Refusal } from '../team/model/refusal';
+import type { Task } from '../team/model/state';
+import { planUpdate, updateTask } from '../team/tasks/task-updates';
 import type { Team } from './team';
 
 /** Gives the decision that completes the task, or queues it. */

@@ -1,11 +1,11 @@
-import type { Attachment, Profile } from '../team/events';
-import { excerpt } from '../team/excerpt';
+import type { Attachment, Profile } from '../team/model/events';
+import { excerpt } from '../team/model/excerpt';
 import { checkGoal, writeToLead } from '../team/goals';
-import { LEAD, MODEL_HOST, USER } from '../team/names';
-import { Refusal } from '../team/refusal';
-import { isGone, isHosted, leadOf } from '../team/state';
-import { checkWritable } from './access';
-import { admit } from './admission';
+import { LEAD, MODEL_HOST, USER } from '../team/model/names';
+import { Refusal } from '../team/model/refusal';
+import { isGone, isHosted, leadOf } from '../team/model/state';
+import { checkWritable } from './storage/access';
+import { admit } from './profiles/resolve-profile';
 import type { Team } from './team';
 import type { Teams } from './teams';
 

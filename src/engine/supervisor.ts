@@ -1,13 +1,13 @@
 // Keeps the members' sessions in step with the team's state.
 import { pause } from '../team/budget';
-import type { Change } from '../team/change';
-import type { TeamEvent } from '../team/events';
-import { finishJob } from '../team/jobs';
+import type { Change } from '../team/model/change';
+import type { TeamEvent } from '../team/model/events';
+import { finishJob } from '../team/members/jobs';
 import { isBusy } from '../team/merging/state';
-import { MUSTER } from '../team/names';
-import { stopMember } from '../team/roster';
-import { isActive, isGone, memberOf, type Member } from '../team/state';
-import type { Session } from './host';
+import { MUSTER } from '../team/model/names';
+import { stopMember } from '../team/members/roster';
+import { isActive, isGone, memberOf, type Member } from '../team/model/state';
+import type { Session } from './ports/host';
 import type { Team } from './team';
 
 const STOP_GRACE_MS = 10_000;

@@ -2,16 +2,16 @@ import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
 import type { Journal } from '../journal/claim';
 import { Fenced } from '../journal/writer';
-import type { Change, Decision } from '../team/change';
-import type { Commit, TeamEvent } from '../team/events';
+import type { Change, Decision } from '../team/model/change';
+import type { Commit, TeamEvent } from '../team/model/events';
 import { applyEvent } from '../team/fold';
-import { messageOf, Refusal } from '../team/refusal';
+import { messageOf, Refusal } from '../team/model/refusal';
 import { settle } from '../team/settle';
-import type { Member, TeamState } from '../team/state';
-import { memberView, type Activity, type MemberView } from '../team/views';
-import { refusalFor, type Restriction } from './access';
+import type { Member, TeamState } from '../team/model/state';
+import { memberView, type Activity, type MemberView } from '../team/model/views';
+import { refusalFor, type Restriction } from './storage/access';
 import { Emitter, type Disposable } from './emitter';
-import type { Environment } from './environment';
+import type { Environment } from './ports/environment';
 import { Integration } from './integration';
 
 /** What a member is doing that is not an event: its activity, and text as it streams in. */

@@ -1,17 +1,17 @@
 import PQueue from 'p-queue';
 import { isInRepository } from '../git/repository';
 import type { TornTail } from '../journal/endings';
-import type { Origin } from '../team/events';
-import { messageOf } from '../team/refusal';
-import { checkRepairable, explain, isFault, refusalFor } from './access';
+import type { Origin } from '../team/model/events';
+import { messageOf } from '../team/model/refusal';
+import { checkRepairable, explain, isFault, refusalFor } from './storage/access';
 import { Emitter } from './emitter';
-import type { Environment } from './environment';
-import type { Opened, TeamStore } from './store';
+import type { Environment } from './ports/environment';
+import type { Opened, TeamStore } from './storage/store';
 import { supervise } from './supervisor';
 import { Team } from './team';
-import { TeamList, type Selection } from './team-list';
+import { TeamList, type Selection } from './storage/team-list';
 
-export type { TeamChange } from './team-list';
+export type { TeamChange } from './storage/team-list';
 
 const LEASE_WATCH_MS = 1000;
 

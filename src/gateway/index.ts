@@ -1,4 +1,4 @@
-import type { Gateway } from '../engine/gateway-port';
+import type { Gateway } from '../engine/ports/gateway';
 
 /** The server and the MCP libraries load with the first agent. */
 export function createGateway(onError: (error: Error) => void): Gateway {

@@ -1,7 +1,7 @@
 // One member's tools over MCP. The server keeps no session, so an agent can go on with a new one after a reload.
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import type { Guest } from '../engine/gateway-port';
+import type { Guest } from '../engine/ports/gateway';
 
 export function mcpHandler(guest: Guest, maxRequestBodySize: number): NodeMcpRequestHandler {
   function createServer(): McpServer {

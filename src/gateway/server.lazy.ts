@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
-import type { Gateway, Guest } from '../engine/gateway-port';
+import type { Gateway, Guest } from '../engine/ports/gateway';
 import { mcpHandler } from './mcp';
 
 /** Room for a message of 256 KiB however it is escaped, and for a hook that quotes a tool's output. */

@@ -7,7 +7,7 @@ import { ignoreMissing } from '../workspace/workspace';
 import { Git } from './git';
 import { updateIndex } from './tree-entries';
 import { excluding } from './untracked';
-import { fileAt, rawPathsOf, readable, type RawPath } from './work-tree';
+import { fileAt, rawPathsOf, readable, type RawPath } from './raw-paths';
 
 export interface Snapshot {
   tree: string;

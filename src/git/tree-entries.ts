@@ -1,7 +1,7 @@
 // The entries in which two trees differ, and scratch indexes that hold only some entries of a tree.
 import type { Patch } from '../team/merging/events';
 import type { Git } from './git';
-import { asInput, rawPathsOf, type RawPath } from './work-tree';
+import { asInput, rawPathsOf, type RawPath } from './raw-paths';
 
 export interface TreeEntry {
   path: RawPath;

@@ -1,5 +1,5 @@
 // The agents that Muster knows by name, and those that the user adds in `muster.agents`.
-import type { AgentDriver, Program } from '../engine/agent-port';
+import type { AgentDriver, Program } from '../engine/ports/agent';
 import { acpDriver, KNOWN_ACP_AGENTS } from './acp';
 import type { Runtime } from './agent/cli';
 import { claudeCodeDriver } from './claude-code';

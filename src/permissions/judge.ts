@@ -1,5 +1,5 @@
 // Whether the user must be asked. Each function gives the reason to show them, or `undefined` if not.
-import type { ApprovalRequest } from '../team/events';
+import type { ApprovalRequest } from '../team/model/events';
 import type { Shell } from '../workspace/shell';
 import { isAllowed } from './allow-list';
 

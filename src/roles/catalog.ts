@@ -1,6 +1,6 @@
 // The roles and templates that a workspace can use. They are read anew each time, so a change counts at once.
 import { readFile, stat } from 'node:fs/promises';
-import { messageOf, Refusal } from '../team/refusal';
+import { messageOf, Refusal } from '../team/model/refusal';
 import type { Workspace } from '../workspace/workspace';
 import { filesAt, kindOf, placesOf, stemOf, type Place } from './places';
 import { readRoleFile, type RoleFile } from './role-file';

@@ -1,5 +1,5 @@
 // A role file of Copilot's, Claude Code's or pi's.
-import { thinking as levels, type Thinking } from '../team/events';
+import { thinking as levels, type Thinking } from '../team/model/events';
 import { splitRoleFile, type Field } from './header';
 import { listOf, proseOf, textOf, type Yaml } from './values';
 

@@ -1,10 +1,10 @@
 // Team templates: Muster's own format, and pi's `teams.yaml`.
 import * as z from 'zod';
-import { thinking } from '../team/events';
-import { MAX_TEAMMATES } from '../team/limits';
-import { checkTeammateName, nameKey, RESERVED } from '../team/names';
-import { messageOf } from '../team/refusal';
-import { words } from '../team/words';
+import { thinking } from '../team/model/events';
+import { MAX_TEAMMATES } from '../team/model/limits';
+import { checkTeammateName, nameKey, RESERVED } from '../team/model/names';
+import { messageOf } from '../team/model/refusal';
+import { words } from '../team/model/words';
 import { Unreadable } from './unreadable';
 import type { Yaml } from './values';
 

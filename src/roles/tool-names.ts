@@ -1,6 +1,6 @@
 // From the tool names of Copilot, Claude Code and pi to Muster's own. The three share no name with different meanings,
 // and people mix them, so one table serves all.
-import { COMMAND, EDITING, HELPING, READING } from '../team/tool-limits';
+import { COMMAND, EDITING, HELPING, READING } from '../team/members/tool-limits';
 import type { RoleFile } from './role-file';
 
 const SEARCHING = ['list_files', 'search_files'];

@@ -1,11 +1,11 @@
 // Pausing and resuming, and the budgets that pause a team by themselves.
-import type { Change } from './change';
-import type { Pause } from './events';
-import { notify } from './mailbox';
-import { USER } from './names';
-import { Refusal } from './refusal';
+import type { Change } from './model/change';
+import type { Pause } from './model/events';
+import { notify } from './mail/mailbox';
+import { USER } from './model/names';
+import { Refusal } from './model/refusal';
 import { MEASURES, shareText, type Measure } from './spend';
-import { isActive, type TeamState } from './state';
+import { isActive, type TeamState } from './model/state';
 
 /** The settings `muster.budget.*`. A measure that is absent has no limit. */
 export type Allowance = Partial<Record<Measure, number>>;

@@ -1,12 +1,12 @@
 // A goal runs from the user's request to the lead's report.
-import type { Change } from './change';
-import type { Attachment } from './events';
-import { checkTextSizes } from './limits';
-import { post, sendMessage, type Letter } from './mailbox';
+import type { Change } from './model/change';
+import type { Attachment } from './model/events';
+import { checkTextSizes } from './model/limits';
+import { post, sendMessage, type Letter } from './mail/mailbox';
 import { withRemarks } from './merging/remarks';
 import { isBusy, isFailure } from './merging/state';
-import { LEAD, MUSTER, USER } from './names';
-import { isHosted, leadOf, openGoal, type Message, type TeamState } from './state';
+import { LEAD, MUSTER, USER } from './model/names';
+import { isHosted, leadOf, openGoal, type Message, type TeamState } from './model/state';
 
 export function checkGoal(text: string, attachments: Attachment[]): void {
   checkTextSizes({ goal: text });

@@ -1,10 +1,10 @@
 // Whether a member may make a model request, and the count of those that it makes.
 import { pause, resume, spentMeasures, warnIfLow, type Allowance } from './budget';
-import type { Change } from './change';
-import type { Charge } from './events';
-import { holdIfLooping } from './loops';
+import type { Change } from './model/change';
+import type { Charge } from './model/events';
+import { holdIfLooping } from './members/loops';
 import { holderOf, taskInHand } from './merging/state';
-import { mayWork, type Member } from './state';
+import { mayWork, type Member } from './model/state';
 
 export interface Bounds {
   budget: Allowance;

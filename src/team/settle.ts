@@ -1,14 +1,14 @@
 // What follows by itself from any change. It runs at the end of every commit, so a crash can never fall in between.
-import type { Change } from './change';
-import { startReadyTasks } from './dispatch';
+import type { Change } from './model/change';
+import { startReadyTasks } from './tasks/dispatch';
 import { finishGoal, interventions, isGoalMet } from './goals';
-import { notify } from './mailbox';
+import { notify } from './mail/mailbox';
 import { isBusy } from './merging/state';
-import { LEAD } from './names';
-import { boardDigest, userIntervened } from './notices';
-import { stopMember } from './roster';
-import { inboxOf, isIdle, leadOf } from './state';
-import { wakeSummoned } from './turns';
+import { LEAD } from './model/names';
+import { boardDigest, userIntervened } from './mail/notices';
+import { stopMember } from './members/roster';
+import { inboxOf, isIdle, leadOf } from './model/state';
+import { wakeSummoned } from './members/turns';
 
 export function settle(change: Change): void {
   const { state } = change;

@@ -2,11 +2,11 @@
 import { cancelled } from '../engine/team';
 import type { Purpose, Workplace } from '../engine/integration';
 import { isAlwaysAllowed } from '../permissions/judge';
-import { requestApproval } from '../team/approvals';
-import type { Decision } from '../team/change';
-import type { ApprovalRequest } from '../team/events';
-import { Refusal } from '../team/refusal';
-import { isActive, known, memberOf, type Member, type OpenCall } from '../team/state';
+import { requestApproval } from '../team/members/approvals';
+import type { Decision } from '../team/model/change';
+import type { ApprovalRequest } from '../team/model/events';
+import { Refusal } from '../team/model/refusal';
+import { isActive, known, memberOf, type Member, type OpenCall } from '../team/model/state';
 import type { Sight } from '../workspace/edits';
 import type { Place } from '../workspace/paths';
 import type { Call } from './tool';

@@ -1,16 +1,16 @@
 import type { Workspace } from '../workspace/workspace';
-import { boardTools } from './board-tools';
-import { commandTool } from './command-tool';
-import { controlTools } from './control-tools';
-import { editingTools } from './editing-tools';
-import { jobTools } from './job-tools';
-import { mailTools } from './mail-tools';
-import { planTools } from './plan-tools';
-import { readingTools } from './reading-tools';
-import { listRoles } from './role-tools';
-import { rosterTools } from './roster-tools';
-import { staffingTools } from './staffing-tools';
-import { subagentTools } from './subagent-tools';
+import { boardTools } from './definitions/board-tools';
+import { commandTool } from './definitions/command-tool';
+import { controlTools } from './definitions/control-tools';
+import { editingTools } from './definitions/editing-tools';
+import { jobTools } from './definitions/job-tools';
+import { mailTools } from './definitions/mail-tools';
+import { planTools } from './definitions/plan-tools';
+import { readingTools } from './definitions/reading-tools';
+import { listRoles } from './definitions/role-tools';
+import { rosterTools } from './definitions/roster-tools';
+import { staffingTools } from './definitions/staffing-tools';
+import { subagentTools } from './definitions/subagent-tools';
 import type { Tool } from './tool';
 
 /** Every built-in tool, in the order that models are offered them. */

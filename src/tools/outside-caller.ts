@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { refusalFor } from '../engine/access';
+import { refusalFor } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import type { Teams } from '../engine/teams';
-import { findAddress } from '../team/addresses';
-import type { Origin } from '../team/events';
-import { hasAuthority, LEAD, nameKey } from '../team/names';
-import { failure, messageOf, Refusal, type Result } from '../team/refusal';
-import { isHosted } from '../team/state';
+import { findAddress } from '../team/members/addresses';
+import type { Origin } from '../team/model/events';
+import { hasAuthority, LEAD, nameKey } from '../team/model/names';
+import { failure, messageOf, Refusal, type Result } from '../team/model/refusal';
+import { isHosted } from '../team/model/state';
 import { canonicalName } from './synonyms';
 import type { Toolbox } from './toolbox';
 

@@ -1,7 +1,7 @@
 // What a call that only reads may change: the record of what its caller knows.
-import type { Change } from '../team/change';
-import { LEAD, USER } from '../team/names';
-import { isHosted, memberOf } from '../team/state';
+import type { Change } from '../team/model/change';
+import { LEAD, USER } from '../team/model/names';
+import { isHosted, memberOf } from '../team/model/state';
 import type { Call } from './tool';
 
 /**

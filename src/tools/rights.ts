@@ -1,10 +1,10 @@
 // Who may call which tool.
 import type { Team } from '../engine/team';
 import { twinsOf } from '../roles/tool-names';
-import { hasAuthority, nameKey, USER } from '../team/names';
-import { isPlanning, writingBan } from '../team/plans';
-import { memberOf, type Member, type TeamState } from '../team/state';
-import { LISTABLE, matchesTool, roleAllows } from '../team/tool-limits';
+import { hasAuthority, nameKey, USER } from '../team/model/names';
+import { isPlanning, writingBan } from '../team/members/plans';
+import { memberOf, type Member, type TeamState } from '../team/model/state';
+import { LISTABLE, matchesTool, roleAllows } from '../team/members/tool-limits';
 import { canonicalName } from './synonyms';
 import type { Audience, Tool } from './tool';
 

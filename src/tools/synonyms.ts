@@ -2,7 +2,7 @@
 // They are always accepted, and listed only on request.
 import * as z from 'zod';
 import type { ToolSpec } from '../models/port';
-import { Refusal } from '../team/refusal';
+import { Refusal } from '../team/model/refusal';
 
 interface Synonym {
   /** The tool's name as written. */

@@ -1,11 +1,11 @@
 // A tool is defined once. Model sessions, commands, chat and the exported API all reach it through the toolbox.
 import * as z from 'zod';
 import type { Team } from '../engine/team';
-import type { Decision } from '../team/change';
-import type { Profile } from '../team/events';
-import { USER } from '../team/names';
-import { Refusal } from '../team/refusal';
-import { leadOf, memberOf, type Member, type OpenCall } from '../team/state';
+import type { Decision } from '../team/model/change';
+import type { Profile } from '../team/model/events';
+import { USER } from '../team/model/names';
+import { Refusal } from '../team/model/refusal';
+import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
 
 export interface Call {
   team: Team;

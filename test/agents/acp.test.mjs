@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bundleForHost } from '../../scripts/build.mjs';
 import { mayRun } from '../../src/hosts/acp/permissions';
-import { answerApproval } from '../../src/team/approvals';
+import { answerApproval } from '../../src/team/members/approvals';
 import { copilot, gemini, opencode } from '../support/agents/acp.mjs';
 import { httpError } from '../support/agents/model-server.mjs';
 import { answering, ownServer } from '../support/agents/own-server.mjs';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { dropLeases } from '../stress/processes.mjs';
 import { filesOf, writeFiles } from '../support/repository.mjs';
 import { startRig } from '../support/rig.mjs';
-import { inboxOf } from '../../src/team/state';
+import { inboxOf } from '../../src/team/model/state';
 import { openWorkshop, run } from '../unit/merging/workshop.mjs';
 import { bundleHost, startHost } from './hosts.mjs';
 

@@ -26,7 +26,7 @@ function loadPanes({ vscode, require, memory }, dist) {
 test('panes open in the panel, side by side and in the editor area, and are the same after a reload', async () => {
   const { scratch, member } = await paneScratch();
   await bundleForHost(join(root, 'src/hosts/panes/index.ts'), join(scratch, 'panes.js'));
-  await bundleForHost(join(root, 'src/editor/terminal/editor-placement.ts'), join(scratch, 'placement.js'));
+  await bundleForHost(join(root, 'src/editor/adapters/editor-placement.ts'), join(scratch, 'placement.js'));
   const editor = await openEditor({ files: { 'a.txt': '' } });
   await editor.evaluate(loadPanes, scratch);
 

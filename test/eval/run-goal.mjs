@@ -1,7 +1,7 @@
 // One goal, by one agent alone or by a team.
 import { submitGoal } from '../../src/engine/goals';
 import { READING_COMMANDS } from '../../src/permissions/reading-commands';
-import { answerApproval } from '../../src/team/approvals';
+import { answerApproval } from '../../src/team/members/approvals';
 import { isBusy } from '../../src/team/merging/state';
 import { answerProblem, openProblem } from '../../src/team/merging/trial';
 import { initRepository } from '../support/repository.mjs';

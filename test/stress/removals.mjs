@@ -62,7 +62,7 @@ export const REMOVALS = {
     as: /^stuck/,
   },
   rename: {
-    file: 'src/git/finish-write.ts',
+    file: 'src/git/writing/finish-write.ts',
     code: 'renameSync(source, locate(root, path));',
     // Apply writes each file in its place first, as git does.
     instead: `const target = locate(root, path);
@@ -76,14 +76,14 @@ export const REMOVALS = {
     needsFullDisk: true,
   },
   'apply-recovery': {
-    file: 'src/engine/integration/apply.ts',
+    file: 'src/engine/integration/result/apply.ts',
     code: 'let written = await applier.write(application);',
     instead: `let written = { outcome: 'rolled-back', edited: [] };`,
     caughtBy: 'repositories',
     as: /^half written/,
   },
   'parent-check': {
-    file: 'src/git/stage-write.ts',
+    file: 'src/git/writing/stage-write.ts',
     code: 'await filesInTheWay(this.root, pathsOf(this.incoming), outgoing);',
     // A worktree's update removes what is in the way by its path alone.
     instead: `await (async (paths) => {
@@ -95,7 +95,7 @@ export const REMOVALS = {
     as: /^outside: changed in the folder/,
   },
   'update-recovery': {
-    file: 'src/engine/integration/worktree-sync.ts',
+    file: 'src/engine/integration/worktrees/worktree-sync.ts',
     code: 'await this.mover.finish();',
     // An update that was cut short counts as made.
     instead: `const { holder, moving } = worktree;

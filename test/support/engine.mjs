@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { submitGoal } from '../../src/engine/goals';
-import { Hosts } from '../../src/engine/host';
-import { TeamStore } from '../../src/engine/store';
+import { Hosts } from '../../src/engine/ports/host';
+import { TeamStore } from '../../src/engine/storage/store';
 import { Teams } from '../../src/engine/teams';
 import { modelSessionHost } from '../../src/hosts/model-session';
 import { realDisk } from '../../src/journal/disk';

@@ -1,9 +1,9 @@
 // A rig whose model and clock are puppets, with short words for what the tests of the rules do most.
 import { expect } from 'vitest';
 import { resume } from '../../src/team/budget';
-import { needsOf } from '../../src/team/needs';
-import { inboxOf, memberOf, taskOf } from '../../src/team/state';
-import { messageView, taskView } from '../../src/team/views';
+import { needsOf } from '../../src/team/pending-user-actions';
+import { inboxOf, memberOf, taskOf } from '../../src/team/model/state';
+import { messageView, taskView } from '../../src/team/model/views';
 import { puppetClock, puppetModel } from './puppet.mjs';
 import { startRig } from './rig.mjs';
 

@@ -3,11 +3,11 @@ import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeLine, encodeLine, record } from '../../src/journal/lines';
-import { commit, teamEvent } from '../../src/team/events';
+import { commit, teamEvent } from '../../src/team/model/events';
 import { applyEvent } from '../../src/team/fold';
-import { isoTime } from '../../src/team/iso-time';
-import { readCommit } from '../../src/team/read-commit';
-import { emptyTeam } from '../../src/team/state';
+import { isoTime } from '../../src/team/model/iso-time';
+import { readCommit } from '../../src/team/model/read-commit';
+import { emptyTeam } from '../../src/team/model/state';
 import { canonicalInput } from '../../src/tools/synonyms';
 
 const message = {

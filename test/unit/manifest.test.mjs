@@ -13,7 +13,7 @@ test('the tool reference, the manifest and the schema of templates are as `npm r
 test('the manifest declares the commands that the source names, and its menus use no other', () => {
   const { commands, menus } = JSON.parse(read('package.json')).contributes;
   const declared = commands.map(({ command }) => command);
-  const named = [...read('src/editor/commands/ids.ts').matchAll(/\| '(\w+)'/g)].map(([, id]) => `muster.${id}`);
+  const named = [...read('src/presentation/command-ids.ts').matchAll(/\| '(\w+)'/g)].map(([, id]) => `muster.${id}`);
   expect(declared.toSorted()).toEqual(named.toSorted());
   for (const { command } of Object.values(menus).flat()) expect(declared).toContain(command);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { codeBlock, inMarkdown, inWidget, oneLine, visible } from '../../src/editor/texts/plain';
+import { codeBlock, inMarkdown, inWidget, oneLine, visible } from '../../src/presentation/plain';
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 const pieces = [

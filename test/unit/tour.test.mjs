@@ -1,8 +1,8 @@
 // The tour's script off its happy path. test/editor/whole-goal.test.mjs has the path itself.
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { answerApproval } from '../../src/team/approvals';
-import { OUTCOME_UNKNOWN } from '../../src/team/turns';
+import { answerApproval } from '../../src/team/members/approvals';
+import { OUTCOME_UNKNOWN } from '../../src/team/members/turns';
 import { GOAL } from '../../tour/plan.mjs';
 import { tourScript } from '../../tour/script.mjs';
 import { scratchFolder, startRig } from '../support/rig.mjs';

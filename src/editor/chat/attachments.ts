@@ -1,9 +1,9 @@
 // The files, selections and problems of a chat request, as text that is stored with the goal.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Attachment } from '../../team/events';
-import { MAX_TEXT_BYTES } from '../../team/limits';
-import { messageOf } from '../../team/refusal';
+import type { Attachment } from '../../team/model/events';
+import { MAX_TEXT_BYTES } from '../../team/model/limits';
+import { messageOf } from '../../team/model/refusal';
 
 /** Problems come as pairs of a file and its diagnostics, in an object whose class is not in the stable typings. */
 const problems = z.object({

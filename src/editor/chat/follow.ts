@@ -1,18 +1,18 @@
 // A chat reply is a window onto the team. The team goes on when the reply has ended.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import type { TeamEvent } from '../../team/events';
+import type { TeamEvent } from '../../team/model/events';
 import { isBusy, isFailure } from '../../team/merging/state';
-import { LEAD, MUSTER, USER } from '../../team/names';
-import { markRead } from '../../team/receipts';
-import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/state';
-import { interrupt } from '../../team/turn-endings';
+import { LEAD, MUSTER, USER } from '../../team/model/names';
+import { markRead } from '../../team/mail/receipts';
+import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/model/state';
+import { interrupt } from '../../team/members/turn-endings';
 import { describeCall } from '../../tools/describe-call';
 import type { Desk } from '../desk';
-import { offer } from '../notifications';
-import { codeBlock, inMarkdown, sentenceInMarkdown } from '../texts/plain';
-import { isPassing, promptsOf, type Prompt } from '../texts/prompts';
-import { verdictText } from '../texts/results';
+import { offer } from '../views/notifications';
+import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
+import { isPassing, promptsOf, type Prompt } from '../../presentation/questions';
+import { verdictText } from '../../presentation/results';
 import { showOutcome } from './outcome';
 
 export function showPrompt(

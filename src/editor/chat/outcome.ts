@@ -2,10 +2,10 @@
 import type * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import { isFailure } from '../../team/merging/state';
-import type { CommandId } from '../commands/ids';
-import { sentenceInMarkdown } from '../texts/plain';
-import { filesMarkdown, remarksMarkdown } from '../texts/results';
-import { budgetParts } from '../texts/spending';
+import type { CommandId } from '../../presentation/command-ids';
+import { sentenceInMarkdown } from '../../presentation/plain';
+import { filesMarkdown, remarksMarkdown } from '../../presentation/results';
+import { budgetParts } from '../../presentation/spending';
 
 const CHANGE_BUTTONS: [title: string, command: CommandId][] = [
   ['Review Changes', 'muster.reviewChanges'],

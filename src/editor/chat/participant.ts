@@ -1,13 +1,13 @@
 // `@team`. Whatever is not a slash command goes to the lead as it was typed, and its model does the understanding.
 import * as vscode from 'vscode';
 import { submitGoal } from '../../engine/goals';
-import { Refusal } from '../../team/refusal';
+import { Refusal } from '../../team/model/refusal';
 import type { Desk } from '../desk';
-import { rememberModel } from '../fallback-model';
-import { refOf } from '../language-models';
+import { rememberModel } from '../adapters/fallback-model';
+import { refOf } from '../adapters/language-models';
 import { costNotice } from '../steering';
-import { sentenceInMarkdown } from '../texts/plain';
-import { promptsOf, remedyFor } from '../texts/prompts';
+import { sentenceInMarkdown } from '../../presentation/plain';
+import { promptsOf, remedyFor } from '../../presentation/questions';
 import { readAttachments } from './attachments';
 import { follow, showPrompt } from './follow';
 import { slashCommands } from './slash-commands';

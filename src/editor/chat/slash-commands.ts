@@ -1,14 +1,14 @@
 // The slash commands that act by themselves, with no model request. Each gives its reply as Markdown.
-import { findAddress } from '../../team/addresses';
-import { USER } from '../../team/names';
-import { paragraphs } from '../../team/paragraphs';
-import { markRead } from '../../team/receipts';
-import { Refusal } from '../../team/refusal';
-import { inboxOf } from '../../team/state';
+import { findAddress } from '../../team/members/addresses';
+import { USER } from '../../team/model/names';
+import { paragraphs } from '../../team/model/paragraphs';
+import { markRead } from '../../team/mail/receipts';
+import { Refusal } from '../../team/model/refusal';
+import { inboxOf } from '../../team/model/state';
 import type { Desk } from '../desk';
 import * as steering from '../steering';
-import { sentenceInMarkdown } from '../texts/plain';
-import { messageMarkdown, statusMarkdown, tasksMarkdown } from '../texts/summaries';
+import { sentenceInMarkdown } from '../../presentation/plain';
+import { messageMarkdown, statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
 
 const INBOX_MESSAGES = 20;
 

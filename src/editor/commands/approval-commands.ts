@@ -1,18 +1,18 @@
 // Answering what waits for the user.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import { answerApproval, findApproval } from '../../team/approvals';
-import { release } from '../../team/loops';
-import { USER } from '../../team/names';
-import type { Approval } from '../../team/state';
+import { answerApproval, findApproval } from '../../team/members/approvals';
+import { release } from '../../team/members/loops';
+import { USER } from '../../team/model/names';
+import type { Approval } from '../../team/model/state';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
-import { canAlwaysAllow, DEEDS } from '../texts/approval-prompts';
-import { inWidget, oneLine, visible } from '../texts/plain';
+import type { Documents } from '../views/documents';
+import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
+import { inWidget, oneLine, visible } from '../../presentation/plain';
 import { askAbout, askMember, askText, choose } from './asking';
 import { alwaysAllow } from './consent-commands';
-import type { Commands, Target } from './ids';
-import { confirmUnlessPressed, isPressed } from './proof';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { confirmUnlessPressed, isPressed } from '../../presentation/click-token';
 
 interface Request {
   team: Team;

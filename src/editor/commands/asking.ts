@@ -1,14 +1,14 @@
 // Asking the user for what a command lacks.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import { findMember } from '../../team/addresses';
-import { findTask } from '../../team/board';
-import { Refusal } from '../../team/refusal';
-import type { Member, Task } from '../../team/state';
-import type { Documents } from '../documents';
-import { inWidget, visible } from '../texts/plain';
-import { boardOf, statusText, taskStanding } from '../texts/summaries';
-import type { Target } from './ids';
+import { findMember } from '../../team/members/addresses';
+import { findTask } from '../../team/tasks/board';
+import { Refusal } from '../../team/model/refusal';
+import type { Member, Task } from '../../team/model/state';
+import type { Documents } from '../views/documents';
+import { inWidget, visible } from '../../presentation/plain';
+import { boardOf, statusText, taskStanding } from '../../presentation/summaries';
+import type { Target } from '../../presentation/command-ids';
 
 /** The user closed a question. A command then ends, and shows nothing. */
 export class Dismissed extends Refusal {

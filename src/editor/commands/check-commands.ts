@@ -1,26 +1,26 @@
 // Deciding how work is checked, and overruling a check.
 import * as vscode from 'vscode';
 import { resubmit } from '../../engine/completing';
-import { NO_COMMANDS, suggestCommands } from '../../engine/integration/project-commands';
+import { NO_COMMANDS, suggestCommands } from '../../engine/integration/checks/project-commands';
 import { openRepository } from '../../git/repository';
-import { findTask } from '../../team/board';
+import { findTask } from '../../team/tasks/board';
 import { resume } from '../../team/budget';
 import type { ProjectCommands } from '../../team/merging/events';
 import { problemText, remarksText } from '../../team/merging/remarks';
 import { answerProblem, requireProblem, takeCommands } from '../../team/merging/trial';
 import { overruleFinalCheck } from '../../team/merging/verdicts';
-import { USER } from '../../team/names';
-import { paragraphs } from '../../team/paragraphs';
-import { Refusal } from '../../team/refusal';
+import { USER } from '../../team/model/names';
+import { paragraphs } from '../../team/model/paragraphs';
+import { Refusal } from '../../team/model/refusal';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
+import type { Documents } from '../views/documents';
 import { rememberCommands } from '../project-command-settings';
-import { inWidget, visible } from '../texts/plain';
-import { goingOnText } from '../texts/problem-prompts';
-import { commandsText } from '../texts/results';
+import { inWidget, visible } from '../../presentation/plain';
+import { goingOnText } from '../../presentation/questions/check-problems';
+import { commandsText } from '../../presentation/results';
 import { answered, askText } from './asking';
-import type { Commands, Target } from './ids';
-import { confirmUnlessPressed } from './proof';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { confirmUnlessPressed } from '../../presentation/click-token';
 
 /** For every team that has asked for the commands or has tried others, since they are the workspace's. */
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {

@@ -3,19 +3,19 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { isAllowed, isPrefix, suggestPrefixes } from '../../permissions/allow-list';
 import { isAlwaysAllowed } from '../../permissions/judge';
-import { answerApproval } from '../../team/approvals';
-import { USER } from '../../team/names';
-import { Refusal } from '../../team/refusal';
-import type { Approval } from '../../team/state';
+import { answerApproval } from '../../team/members/approvals';
+import { USER } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import type { Approval } from '../../team/model/state';
 import { changeConsents, consentsIn, type Consents } from '../consents';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
+import type { Documents } from '../views/documents';
 import { resumeClearedTeams } from '../steering';
-import { settingsText } from '../texts/pause-prompts';
-import { inWidget } from '../texts/plain';
+import { settingsText } from '../../presentation/questions/pauses';
+import { inWidget } from '../../presentation/plain';
 import { answered, askAbout, askText, confirm } from './asking';
 import { withdrawOffers } from './check-commands';
-import type { Commands } from './ids';
+import type { Commands } from '../../presentation/command-ids';
 
 const title = 'Always Allow in This Workspace';
 

@@ -5,16 +5,16 @@ import type { Connection, Endpoint } from '../../models/endpoints/endpoint';
 import { listModels, type ListedModel } from '../../models/endpoints/listing';
 import { callsTools } from '../../models/endpoints/trial';
 import { ModelError } from '../../models/port';
-import { messageOf, Refusal } from '../../team/refusal';
-import { signalOf } from '../cancellation';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import { signalOf } from '../adapters/cancellation';
 import type { Desk } from '../desk';
-import { secretName } from '../endpoint-keys';
-import { offer } from '../notifications';
+import { secretName } from '../adapters/endpoint-keys';
+import { offer } from '../views/notifications';
 import { readEndpoints } from '../settings';
-import { inWidget, visible } from '../texts/plain';
+import { inWidget, visible } from '../../presentation/plain';
 import { choose, confirm, Dismissed } from './asking';
 import { askContext, askKey, askModels, askServer, title } from './endpoint-questions';
-import type { Commands } from './ids';
+import type { Commands } from '../../presentation/command-ids';
 
 const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('muster');
 

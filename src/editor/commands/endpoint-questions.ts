@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { baseUrlOf, endpointName, type Endpoint } from '../../models/endpoints/endpoint';
 import type { ListedModel } from '../../models/endpoints/listing';
-import { inWidget } from '../texts/plain';
+import { inWidget } from '../../presentation/plain';
 import { answered, askText, choose } from './asking';
 
 export const title = 'Add Model Endpoint';

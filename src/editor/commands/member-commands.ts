@@ -1,10 +1,10 @@
-import { membersOn, moveMembers } from '../../engine/moving';
-import { MODEL_HOST } from '../../team/names';
-import { isGone, isHosted, isTeammate, type Member } from '../../team/state';
+import { membersOn, moveMembers } from '../../engine/profiles/change-model';
+import { MODEL_HOST } from '../../team/model/names';
+import { isGone, isHosted, isTeammate, type Member } from '../../team/model/state';
 import type { Desk } from '../desk';
-import type { MemberTerminals } from '../terminal/member-terminals';
+import type { MemberTerminals } from '../views/terminal/member-terminals';
 import { askMember, choose } from './asking';
-import type { Commands, Target } from './ids';
+import type { Commands, Target } from '../../presentation/command-ids';
 
 export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands {
   const callOnMember =

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { GitError } from '../../git/git';
-import { failure, messageOf, Refusal, type Result } from '../../team/refusal';
+import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
 import type { Desk } from '../desk';
-import { offer } from '../notifications';
-import { remedyFor, type Prompt } from '../texts/prompts';
+import { offer } from '../views/notifications';
+import { remedyFor, type Prompt } from '../../presentation/questions';
 import { Dismissed } from './asking';
-import { target, TAKES_TEXT, type Commands, type Target } from './ids';
+import { target, TAKES_TEXT, type Commands, type Target } from '../../presentation/command-ids';
 
 export class RefusalWithRemedy extends Refusal {
   constructor(

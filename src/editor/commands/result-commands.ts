@@ -1,20 +1,20 @@
 // Reviewing a team's change, and deciding what becomes of it.
 import * as vscode from 'vscode';
-import { refusalFor } from '../../engine/access';
+import { refusalFor } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
-import { ConflictingEdits } from '../../engine/integration/apply';
-import { LaterChange } from '../../engine/integration/review';
-import { findTask } from '../../team/board';
+import { ConflictingEdits } from '../../engine/integration/result/apply';
+import { LaterChange } from '../../engine/integration/result/review';
+import { findTask } from '../../team/tasks/board';
 import { isSameChange } from '../../team/merging/result';
 import { isBusy, isFailure } from '../../team/merging/state';
-import { terminalTitle } from '../../team/views';
+import { terminalTitle } from '../../team/model/views';
 import type { Desk } from '../desk';
-import { offer } from '../notifications';
-import { openChange } from '../review/change-files';
-import { lastReviewed, noteReviewed } from '../review/last-reviewed';
-import { count, inWidget, visible } from '../texts/plain';
+import { offer } from '../views/notifications';
+import { openChange } from '../views/review/change-files';
+import { lastReviewed, noteReviewed } from '../views/review/last-reviewed';
+import { count, inWidget, visible } from '../../presentation/plain';
 import { answered, askText, confirm, Dismissed } from './asking';
-import type { Commands, Target } from './ids';
+import type { Commands, Target } from '../../presentation/command-ids';
 import { RefusalWithRemedy } from './register';
 import { say } from './showing';
 

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import { usableHosts } from '../../engine/admission';
-import { castRole } from '../../engine/casting';
-import type { Environment } from '../../engine/environment';
+import { usableHosts } from '../../engine/profiles/resolve-profile';
+import { castRole } from '../../engine/profiles/apply-role';
+import type { Environment } from '../../engine/ports/environment';
 import { loadCatalog } from '../../roles/catalog';
-import { excerpt } from '../../team/excerpt';
-import { MODEL_HOST } from '../../team/names';
-import { paragraphs } from '../../team/paragraphs';
-import { messageOf } from '../../team/refusal';
+import { excerpt } from '../../team/model/excerpt';
+import { MODEL_HOST } from '../../team/model/names';
+import { paragraphs } from '../../team/model/paragraphs';
+import { messageOf } from '../../team/model/refusal';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
-import { modelsInQuestion, rememberModel } from '../fallback-model';
-import { table } from '../texts/summaries';
+import type { Documents } from '../views/documents';
+import { modelsInQuestion, rememberModel } from '../adapters/fallback-model';
+import { table } from '../../presentation/summaries';
 import { choose, type Choice } from './asking';
-import type { Commands } from './ids';
+import type { Commands } from '../../presentation/command-ids';
 
 /**
  * Asks only where there is a choice, and then also for the model if that would be the next question. With no model and

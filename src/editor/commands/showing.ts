@@ -1,6 +1,6 @@
 // Giving the user what a command has made.
 import * as vscode from 'vscode';
-import { inWidget } from '../texts/plain';
+import { inWidget } from '../../presentation/plain';
 import { answered } from './asking';
 
 export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));

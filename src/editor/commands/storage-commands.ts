@@ -1,16 +1,16 @@
 // The workspace's stored teams: choosing among them, exporting, deleting, recovering, and getting one writable again.
 import * as vscode from 'vscode';
-import { refusalFor, type Restriction } from '../../engine/access';
-import { adoptStrays, findStrays, type Strays } from '../../engine/locations';
+import { refusalFor, type Restriction } from '../../engine/storage/access';
+import { adoptStrays, findStrays, type Strays } from '../../engine/storage/locations';
 import type { Team } from '../../engine/team';
-import { Refusal } from '../../team/refusal';
-import { teamView } from '../../team/views';
+import { Refusal } from '../../team/model/refusal';
+import { teamView } from '../../team/model/views';
 import type { Desk } from '../desk';
-import { noteReviewed } from '../review/last-reviewed';
-import { exportJson, exportMarkdown } from '../texts/export';
-import { count, visible } from '../texts/plain';
+import { noteReviewed } from '../views/review/last-reviewed';
+import { exportJson, exportMarkdown } from '../../presentation/export';
+import { count, visible } from '../../presentation/plain';
 import { choose, confirm } from './asking';
-import type { Commands, Target } from './ids';
+import type { Commands, Target } from '../../presentation/command-ids';
 import { saveAs, say } from './showing';
 
 /** Also tells the welcome view, which offers to recover them. */

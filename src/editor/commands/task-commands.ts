@@ -1,10 +1,10 @@
 import type { Team } from '../../engine/team';
-import { ANYONE } from '../../team/names';
-import { isGone, isHosted } from '../../team/state';
+import { ANYONE } from '../../team/model/names';
+import { isGone, isHosted } from '../../team/model/state';
 import type { Desk } from '../desk';
-import { statusText } from '../texts/summaries';
+import { statusText } from '../../presentation/summaries';
 import { askTask, askText, choose, type Choice } from './asking';
-import type { Commands, Target } from './ids';
+import type { Commands, Target } from '../../presentation/command-ids';
 
 async function askOwner(team: Team, target: Target): Promise<{ owner?: string }> {
   const members = team.state.roster.filter((member) => isHosted(member) && !isGone(member));

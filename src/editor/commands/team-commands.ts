@@ -1,20 +1,20 @@
 // The palette twins of the slash commands, and what else acts on a whole team.
 import * as vscode from 'vscode';
-import { checkWritable } from '../../engine/access';
+import { checkWritable } from '../../engine/storage/access';
 import { submitGoal } from '../../engine/goals';
 import { nameForRole } from '../../roles/template';
 import { raiseBudget } from '../../team/budget';
-import { USER } from '../../team/names';
-import { Refusal } from '../../team/refusal';
-import { isGone, isHosted, leadOf } from '../../team/state';
+import { USER } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { isGone, isHosted, leadOf } from '../../team/model/state';
 import type { Desk } from '../desk';
-import type { Documents } from '../documents';
+import type { Documents } from '../views/documents';
 import * as steering from '../steering';
-import { inWidget } from '../texts/plain';
-import { statusMarkdown, tasksMarkdown } from '../texts/summaries';
+import { inWidget } from '../../presentation/plain';
+import { statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
 import { askMember, askText } from './asking';
-import type { Commands, Target } from './ids';
-import { confirmUnlessPressed } from './proof';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { confirmUnlessPressed } from '../../presentation/click-token';
 import { askHost, askRole } from './setup-commands';
 import { saveAs, say } from './showing';
 

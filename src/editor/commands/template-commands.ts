@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { submitGoal } from '../../engine/goals';
-import { templateText } from '../../engine/saved-template';
+import { templateText } from '../../engine/profiles/saved-template';
 import { checkGoal } from '../../team/goals';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
@@ -12,7 +12,7 @@ import { replaceFile } from '../../workspace/replace-file';
 import type { Desk } from '../desk';
 import { costNotice } from '../steering';
 import { askText, choose, confirm } from './asking';
-import type { Commands } from './ids';
+import type { Commands } from '../../presentation/command-ids';
 import { say } from './showing';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');

@@ -1,11 +1,11 @@
 // Bringing a view forward.
 import * as vscode from 'vscode';
-import { isHosted } from '../../team/state';
+import { isHosted } from '../../team/model/state';
 import type { Desk } from '../desk';
-import { BoardPanel } from '../pages/board-panel';
-import { TranscriptPanels } from '../pages/transcript-panels';
+import { BoardPanel } from '../views/pages/board-panel';
+import { TranscriptPanels } from '../views/pages/transcript-panels';
 import { askMember, askTask } from './asking';
-import type { Commands, Target } from './ids';
+import type { Commands, Target } from '../../presentation/command-ids';
 
 export function viewCommands(desk: Desk): Commands {
   const board = new BoardPanel(desk);

@@ -1,25 +1,25 @@
 // Where a team's work happens: it gives each member a place, takes finished work in, and keeps the queue going.
-import { notify } from '../../team/mailbox';
+import { notify } from '../../team/mail/mailbox';
 import type { Findings } from '../../team/merging/hand-in';
 import { setupFailed } from '../../team/merging/notices';
 import { hasLeftUsersFolder, holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
 import { doubtSetup } from '../../team/merging/trial';
 import { requestFinalCheck } from '../../team/merging/verdicts';
-import { nameKey, USER } from '../../team/names';
-import { messageOf, Refusal } from '../../team/refusal';
-import { isHosted, memberOf, type Member, type Task } from '../../team/state';
+import { nameKey, USER } from '../../team/model/names';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import { isHosted, memberOf, type Member, type Task } from '../../team/model/state';
 import type { Team } from '../team';
 import { unlessAborted } from '../unless-aborted';
-import type { WorktreeSync } from './worktree-sync';
-import { CheckRuns } from './check-runs';
-import { clearWorktrees, eraseWorktrees } from './cleanup';
-import { Hooks } from './hooks';
-import { MergeQueue } from './merge-queue';
-import { CommandChoice } from './project-commands';
-import { ResultKeeper } from './result';
-import { Review } from './review';
+import type { WorktreeSync } from './worktrees/worktree-sync';
+import { CheckRuns } from './checks/check-runs';
+import { clearWorktrees, eraseWorktrees } from './worktrees/cleanup';
+import { Hooks } from './checks/hooks';
+import { MergeQueue } from './queue/merge-queue';
+import { CommandChoice } from './checks/project-commands';
+import { ResultKeeper } from './result/result-keeper';
+import { Review } from './result/review';
 import { RepositoryContext, type Workplace } from './repository-context';
-import { TrialRunner } from './trial';
+import { TrialRunner } from './checks/trial';
 import { Worktrees } from './worktrees';
 
 export type { Workplace };

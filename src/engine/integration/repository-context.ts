@@ -1,12 +1,12 @@
 // What all parts of a team's integration share: the repository, and how to wait for it to be put right.
 import { openRepository, type Repository } from '../../git/repository';
 import { pause } from '../../team/budget';
-import type { Decision } from '../../team/change';
-import { MUSTER } from '../../team/names';
-import { messageOf, Refusal } from '../../team/refusal';
-import { isActive, type TeamState } from '../../team/state';
+import type { Decision } from '../../team/model/change';
+import { MUSTER } from '../../team/model/names';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import { isActive, type TeamState } from '../../team/model/state';
 import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
-import type { Settings } from '../environment';
+import type { Settings } from '../ports/environment';
 import type { Team } from '../team';
 
 /** Where files are read and commands run. */

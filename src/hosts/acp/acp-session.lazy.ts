@@ -2,7 +2,7 @@
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { client, ndJsonStream, type ClientConnection, type StopReason } from '@agentclientprotocol/sdk';
-import type { AgentSeat, AgentSession, Program } from '../../engine/agent-port';
+import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
 import { startProcess, type AgentProcess } from './agent-process';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLimit, isLoggedOut } from './errors';

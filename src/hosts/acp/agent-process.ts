@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
-import type { Program } from '../../engine/agent-port';
+import type { Program } from '../../engine/ports/agent';
 import { commandEnvironment } from '../../workspace/command';
 import { locateProgram } from '../agent/cli';
 

@@ -1,5 +1,5 @@
 // What the protocol leaves to each agent: how it is started, restricted and told its role.
-import type { AgentMember, AgentSeat, Program } from '../../engine/agent-port';
+import type { AgentMember, AgentSeat, Program } from '../../engine/ports/agent';
 import type { Requirement } from '../agent/cli';
 
 export interface Launch {

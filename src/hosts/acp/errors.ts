@@ -1,6 +1,6 @@
 // The errors that agents answer with.
 import * as z from 'zod';
-import { messageOf } from '../../team/refusal';
+import { messageOf } from '../../team/model/refusal';
 import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/limits';
 
 /** The protocol's own code, and the HTTP status that Gemini passes on. */

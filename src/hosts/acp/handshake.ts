@@ -5,7 +5,7 @@ import type {
   NewSessionResponse,
   SessionConfigOption,
 } from '@agentclientprotocol/sdk';
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLoggedOut } from './errors';

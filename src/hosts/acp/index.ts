@@ -1,5 +1,5 @@
 // The driver of agents that speak the Agent Client Protocol. They run as children of the extension host, with no pane.
-import type { AgentDriver, Program } from '../../engine/agent-port';
+import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, notInstalled } from '../agent/cli';
 import { copilot } from './copilot';
 import { gemini } from './gemini';

@@ -2,9 +2,9 @@
 import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { judgeCommand } from '../../permissions/judge';
-import { reachOfLine } from '../../permissions/reach';
+import { reachOfLine } from '../../permissions/approval-scope';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
 import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';

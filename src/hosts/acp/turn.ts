@@ -5,7 +5,7 @@ import type {
   SessionUpdate,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk';
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { mayRun } from './permissions';
 import { outputOf, titleOf, updated } from './tool-call';
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Gateway, Guest } from '../../engine/gateway-port';
+import type { Gateway, Guest } from '../../engine/ports/gateway';
 
 const stored = z.object({ port: z.int(), token: z.string() });
 

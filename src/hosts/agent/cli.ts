@@ -1,7 +1,7 @@
 // What the drivers of agent CLIs share: finding the program, checking its version, and running Muster's own programs.
 import { join } from 'node:path';
 import which from 'which';
-import type { Program, Readiness } from '../../engine/agent-port';
+import type { Program, Readiness } from '../../engine/ports/agent';
 
 const VERSION_TIMEOUT_MS = 30_000;
 

@@ -1,8 +1,8 @@
 // The host of members that are agents outside Muster. Each kind of agent plugs a driver into it.
-import type { AgentDriver } from '../../engine/agent-port';
-import type { Host } from '../../engine/host';
-import { messageOf, Refusal } from '../../team/refusal';
-import type { Member } from '../../team/state';
+import type { AgentDriver } from '../../engine/ports/agent';
+import type { Host } from '../../engine/ports/host';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import type { Member } from '../../team/model/state';
 import type { Surroundings } from './run';
 import { AgentMemberSession } from './session';
 

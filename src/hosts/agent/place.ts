@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Team } from '../../engine/team';
 import { hasLeftUsersFolder } from '../../team/merging/state';
-import { isTeammate, type Member } from '../../team/state';
+import { isTeammate, type Member } from '../../team/model/state';
 
 /** The note that marks an agent which reads in the user's folder, because its team had nobody to write. */
 const IN_USERS_FOLDER = 'muster.inUsersFolder';

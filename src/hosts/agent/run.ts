@@ -1,24 +1,24 @@
 // The life of one agent process, as this window sees it: its seat, its pane, and what its end means for the member.
 import { join } from 'node:path';
-import type { AgentDriver, AgentSession } from '../../engine/agent-port';
-import { usableHosts } from '../../engine/admission';
+import type { AgentDriver, AgentSession } from '../../engine/ports/agent';
+import { usableHosts } from '../../engine/profiles/resolve-profile';
 import type { Disposable } from '../../engine/emitter';
-import type { Gateway } from '../../engine/gateway-port';
+import type { Gateway } from '../../engine/ports/gateway';
 import type { Team } from '../../engine/team';
 import { isStricter } from '../../permissions/judge';
-import { loseAgent, noteRelaunch } from '../../team/agent-turns';
-import { MUSTER } from '../../team/names';
-import { messageOf } from '../../team/refusal';
-import { isTurnUntouched, type Member } from '../../team/state';
-import { colorIdOf } from '../../team/colors';
-import { terminalTitle } from '../../team/views';
+import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
+import { MUSTER } from '../../team/model/names';
+import { messageOf } from '../../team/model/refusal';
+import { isTurnUntouched, type Member } from '../../team/model/state';
+import { colorIdOf } from '../../team/members/colors';
+import { terminalTitle } from '../../team/model/views';
 import type { Toolbox } from '../../tools/toolbox';
 import { agentPrompt } from '../briefing';
 import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
-import { Courier } from './courier';
-import { MemberGuest } from './guest';
+import { Courier } from './mail-delivery';
+import { MemberGuest } from './gateway-caller';
 import { isMisplaced, takePlace } from './place';
 import { AgentStatus } from './status';
 

@@ -1,9 +1,9 @@
 // When a member's agent runs: joined again after a reload, started when it is needed, and replaced when it must be.
 import { mkdir } from 'node:fs/promises';
 import PQueue from 'p-queue';
-import type { Session } from '../../engine/host';
-import { MUSTER } from '../../team/names';
-import { isGone } from '../../team/state';
+import type { Session } from '../../engine/ports/host';
+import { MUSTER } from '../../team/model/names';
+import { isGone } from '../../team/model/state';
 import { AgentRun, folderOf, type Post } from './run';
 
 export class AgentMemberSession implements Session {

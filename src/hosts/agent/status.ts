@@ -1,14 +1,14 @@
 // What an agent reports about itself, turned into its member's turns, transcript and status.
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import type { Team } from '../../engine/team';
 import { isAlwaysAllowed } from '../../permissions/judge';
-import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/agent-turns';
-import { requestApproval } from '../../team/approvals';
-import type { Change, Decision } from '../../team/change';
+import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
+import { requestApproval } from '../../team/members/approvals';
+import type { Change, Decision } from '../../team/model/change';
 import { countRequest } from '../../team/requests';
-import { isActive, isTurnUntouched, type Member } from '../../team/state';
-import { interrupt } from '../../team/turn-endings';
-import type { Activity } from '../../team/views';
+import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
+import { interrupt } from '../../team/members/turn-endings';
+import type { Activity } from '../../team/model/views';
 
 export type Reports = Pick<
   AgentSeat,

@@ -1,11 +1,11 @@
 // What a briefing takes from outside the team's state.
-import type { Environment } from '../../engine/environment';
-import type { Host } from '../../engine/host';
+import type { Environment } from '../../engine/ports/environment';
+import type { Host } from '../../engine/ports/host';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { projectInstructions, type ProjectInstructions } from '../../roles/project-instructions';
-import { excerpt } from '../../team/excerpt';
-import { LEAD } from '../../team/names';
-import type { Member } from '../../team/state';
+import { excerpt } from '../../team/model/excerpt';
+import { LEAD } from '../../team/model/names';
+import type { Member } from '../../team/model/state';
 
 const NAMES_SHOWN = 30;
 const MAX_INSTRUCTION_BYTES = 32 * 1024;

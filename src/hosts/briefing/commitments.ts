@@ -1,5 +1,5 @@
 // What a member has in hand. After a compaction it is told this from the team's state, and not from its own notes.
-import { LEAD, USER } from '../../team/names';
+import { LEAD, USER } from '../../team/model/names';
 import {
   inboxOf,
   jobsOf,
@@ -9,7 +9,7 @@ import {
   type Member,
   type Message,
   type TeamState,
-} from '../../team/state';
+} from '../../team/model/state';
 
 /** Of the member's context: for any one text, and for all of its work or all that it has open. */
 const TEXT_SHARE = 0.03;

@@ -1,11 +1,11 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
-import type { Change } from '../../team/change';
-import { excerpt } from '../../team/excerpt';
-import { LEAD, MODEL_HOST } from '../../team/names';
-import { paragraphs } from '../../team/paragraphs';
-import { isPlanning } from '../../team/plans';
-import type { Member, TeamState } from '../../team/state';
-import { canEdit } from '../../team/tool-limits';
+import type { Change } from '../../team/model/change';
+import { excerpt } from '../../team/model/excerpt';
+import { LEAD, MODEL_HOST } from '../../team/model/names';
+import { paragraphs } from '../../team/model/paragraphs';
+import { isPlanning } from '../../team/members/plans';
+import type { Member, TeamState } from '../../team/model/state';
+import { canEdit } from '../../team/members/tool-limits';
 import { projectText, type Background } from './background';
 import { commitmentsOf } from './commitments';
 import { defuse } from './mail-text';

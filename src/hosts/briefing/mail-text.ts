@@ -1,6 +1,6 @@
 // Mail as a model reads it.
-import { bodyOf } from '../../team/receipts';
-import type { Message } from '../../team/state';
+import { bodyOf } from '../../team/mail/receipts';
+import type { Message } from '../../team/model/state';
 
 /** Text cannot close its own message or open another, so the header always names the true sender. */
 export const defuse = (text: string): string => text.replace(/<(?=\s*(?:\/\s*)?message\b)/gi, '&lt;');

@@ -1,5 +1,5 @@
 // Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
-import type { AgentDriver, Program } from '../../engine/agent-port';
+import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Runtime } from '../agent/cli';
 import { clashingOption, isEffort, prepareLaunch } from './launch';
 import { ClaudeCodeSession } from './session';

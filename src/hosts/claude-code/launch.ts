@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentSeat, Program } from '../../engine/agent-port';
-import type { Thinking } from '../../team/events';
+import type { AgentSeat, Program } from '../../engine/ports/agent';
+import type { Thinking } from '../../team/model/events';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { clearLog } from './hook-log';

@@ -1,7 +1,7 @@
 // One running Claude Code: follows its hook log and its presence, reports to the seat, and hands over mail.
 import { watch, type FSWatcher } from 'node:fs';
-import type { AgentSeat, AgentSession } from '../../engine/agent-port';
-import { messageOf } from '../../team/refusal';
+import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
+import { messageOf } from '../../team/model/refusal';
 import { Changes } from '../agent/changes';
 import { Countdown } from './countdown';
 import { appendEvent, followLog, type HookEvent } from './hook-log';

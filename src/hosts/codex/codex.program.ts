@@ -5,9 +5,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
-import { messageOf } from '../../team/refusal';
+import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
-import { offspring, signalAll } from '../panes/offspring';
+import { offspring, signalAll } from '../panes/process-tree';
 import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN } from './launch';
 
 const KEPT_OUTPUT = 2000;

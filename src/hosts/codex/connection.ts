@@ -1,7 +1,7 @@
 // JSON-RPC with the app-server, over a WebSocket.
 import type WebSocket from 'ws';
 import * as z from 'zod';
-import { messageOf } from '../../team/refusal';
+import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
 import { Notice, Results } from './protocol';
 

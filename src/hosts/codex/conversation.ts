@@ -1,6 +1,6 @@
 // One thread, on one connection: its turns become reports, and mail becomes its input.
 import { randomUUID } from 'node:crypto';
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { Changes } from '../agent/changes';
 import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';

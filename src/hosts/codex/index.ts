@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentDriver, AgentSeat, Program } from '../../engine/agent-port';
+import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, ownProgram, type Requirement, type Runtime } from '../agent/cli';
 import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN } from './launch';
 import longRole from './long-role.md?raw';

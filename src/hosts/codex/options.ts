@@ -1,5 +1,5 @@
 // A member, in the terms of Codex's settings and command line.
-import type { AgentMember, AgentSeat } from '../../engine/agent-port';
+import type { AgentMember, AgentSeat } from '../../engine/ports/agent';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
 import { rightsOf, SEALED_PROFILE } from './rights';

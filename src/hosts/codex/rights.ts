@@ -1,5 +1,5 @@
 // What a member may do, as Codex's sandbox and approval policy.
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import type { Permissions } from '../../permissions/judge';
 
 /**

@@ -1,6 +1,6 @@
 // Muster's side of a Codex pane: it stays connected to the app-server, and follows the thread that the interface shows.
-import type { AgentSeat, AgentSession } from '../../engine/agent-port';
-import { messageOf } from '../../team/refusal';
+import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
+import { messageOf } from '../../team/model/refusal';
 import { Changes } from '../agent/changes';
 import { Connection, Disconnected } from './connection';
 import { Conversation } from './conversation';

@@ -1,5 +1,5 @@
 // Finding the thread that the terminal interface shows, and making it the member's.
-import type { AgentSeat } from '../../engine/agent-port';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { type Connection, Disconnected } from './connection';
 import { effortOf, modelOf } from './options';
 import { Results, type Thread } from './protocol';

@@ -2,7 +2,7 @@
 // Every share here is of `room`, the bytes that a request may hold.
 import type { ModelRequest, PromptMessage } from '../../models/port';
 import { bytesIn } from '../../models/usage';
-import type { ContextEntry, Member } from '../../team/state';
+import type { ContextEntry, Member } from '../../team/model/state';
 import instructions from '../briefing/prompts/compaction.md?raw';
 import { cutTo, messagesOf } from './conversation';
 

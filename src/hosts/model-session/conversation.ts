@@ -1,6 +1,6 @@
 // From a member's context to the messages of a model request. `room` is what a request may hold, in bytes.
 import type { PromptMessage } from '../../models/port';
-import type { ContextEntry, Member } from '../../team/state';
+import type { ContextEntry, Member } from '../../team/model/state';
 import { defuse, mailText } from '../briefing/mail-text';
 
 /** Of the room, for the results of one reply's calls. */

@@ -2,18 +2,18 @@
 import type { Team } from '../../engine/team';
 import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
 import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
-import type { Change } from '../../team/change';
-import type { Charge } from '../../team/events';
-import { dueMail, hasMailDue, markDelivered } from '../../team/receipts';
+import type { Change } from '../../team/model/change';
+import type { Charge } from '../../team/model/events';
+import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
 import { closeTab, countRequest, mayRequest, type Tab } from '../../team/requests';
-import { isTurnUntouched, nextCallId, type Member } from '../../team/state';
-import { endTurn, failMember } from '../../team/turn-endings';
+import { isTurnUntouched, nextCallId, type Member } from '../../team/model/state';
+import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Toolbox } from '../../tools/toolbox';
 import { briefingAfterCompaction, briefingUpdate, firstBriefing, type Setting } from '../briefing';
 import type { Background } from '../briefing/background';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
-import type { Lanes } from './lanes';
+import type { Lanes } from './request-limiter';
 import type { Reply } from './reply';
 
 const MAX_TOOLS = 128;

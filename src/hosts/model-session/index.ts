@@ -1,13 +1,13 @@
 // The host of members that are language-model sessions inside the extension host.
 import { type } from 'node:os';
-import type { Environment } from '../../engine/environment';
-import type { Host, Session } from '../../engine/host';
-import { NO_MODEL, resolveModel } from '../../engine/model-choice';
+import type { Environment } from '../../engine/ports/environment';
+import type { Host, Session } from '../../engine/ports/host';
+import { NO_MODEL, resolveModel } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
-import { Refusal } from '../../team/refusal';
+import { Refusal } from '../../team/model/refusal';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Seat } from './exchange';
-import { Lanes } from './lanes';
+import { Lanes } from './request-limiter';
 import { Turn } from './turn';
 
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {

@@ -1,4 +1,4 @@
-import type { Environment } from '../../engine/environment';
+import type { Environment } from '../../engine/ports/environment';
 import { unlessAborted } from '../../engine/unless-aborted';
 import { ModelError, type Model, type ModelRequest, type ReplyPart, type Thoughts } from '../../models/port';
 import type { Usage } from '../../models/usage';

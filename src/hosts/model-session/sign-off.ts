@@ -1,6 +1,6 @@
 // A teammate can end its turn with the call that completes its task, and so needs no request only to say that it is done.
 import * as z from 'zod';
-import { isTeammate, isTurnUntouched, type Member } from '../../team/state';
+import { isTeammate, isTurnUntouched, type Member } from '../../team/model/state';
 
 const signOff = z.object({
   name: z.literal('team_task_update'),

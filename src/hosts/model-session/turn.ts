@@ -4,15 +4,15 @@ import type { Wait } from '../../models/back-off';
 import { ModelError, type Model } from '../../models/port';
 import { bytesIn } from '../../models/usage';
 import { pause } from '../../team/budget';
-import type { Decision } from '../../team/change';
-import { mayWork, type OpenCall } from '../../team/state';
-import { endTurn, failMember } from '../../team/turn-endings';
-import { OUTCOME_UNKNOWN } from '../../team/turns';
+import type { Decision } from '../../team/model/change';
+import { mayWork, type OpenCall } from '../../team/model/state';
+import { endTurn, failMember } from '../../team/members/turn-endings';
+import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
 import { backgroundOf, type Background } from '../briefing/background';
 import { meter, openExchange, storeNotes, storeReply, type Exchange, type Seat } from './exchange';
 import { ReplyStream, type Reply } from './reply';
-import { respondTo } from './setbacks';
+import { respondTo } from './retry-policy';
 import { partingWords } from './sign-off';
 
 export class Turn {

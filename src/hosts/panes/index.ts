@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Program } from '../../engine/agent-port';
+import type { Program } from '../../engine/ports/agent';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { parseJson } from '../agent/parse-json';
 import { newAddress, releaseAddress } from './addresses';

@@ -6,10 +6,10 @@ import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
-import { messageOf } from '../../team/refusal';
+import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
 import { releaseAddress } from './addresses';
-import { offspring, signalAll } from './offspring';
+import { offspring, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { Launch, launchFile, Order, PANE_VARIABLES, receive, type Report, send } from './protocol';
 

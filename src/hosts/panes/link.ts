@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { isOwnAddress, releaseAddress } from './addresses';
-import { offspring, signalAll } from './offspring';
+import { offspring, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { receive, Report, send, type Whereabouts } from './protocol';
 

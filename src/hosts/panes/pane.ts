@@ -1,5 +1,5 @@
 // A pane is a terminal, in the editor or outside it, in which one agent runs under the launcher.
-import type { Program } from '../../engine/agent-port';
+import type { Program } from '../../engine/ports/agent';
 
 export type PaneEnding =
   /** The user closed the pane. */

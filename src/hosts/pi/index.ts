@@ -1,7 +1,7 @@
 // pi in its own terminal interface, with Muster's extension (pi.program.ts) loaded into it.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentDriver, AgentSeat, Program } from '../../engine/agent-port';
+import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { BRIEFING_VARIABLE, type Briefing } from './messages';
 import { PiSession } from './session';

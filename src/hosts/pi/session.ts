@@ -1,6 +1,6 @@
 // The driver's end of the link: tells the seat what pi reports, and answers with orders.
 import { randomUUID } from 'node:crypto';
-import type { AgentSeat, AgentSession } from '../../engine/agent-port';
+import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
 import { Changes } from '../agent/changes';
 import { Report, type Ending, type Order } from './messages';
 

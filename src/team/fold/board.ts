@@ -1,6 +1,6 @@
-import type { EventOf } from '../events';
+import type { EventOf } from '../model/events';
 import { noSpend } from '../spend';
-import { isReady, taskOf, type Task, type TeamState } from '../state';
+import { isReady, taskOf, type Task, type TeamState } from '../model/state';
 
 export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<'task-created'>, by: string): void {
   const task: Task = {

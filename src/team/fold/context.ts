@@ -1,6 +1,6 @@
 // A transcript holds all that a member has seen and done. Its context is the part that its model is still shown.
-import type { EventOf } from '../events';
-import { isTurnUntouched, memberOf, type ContextEntry, type Entry, type Member, type TeamState } from '../state';
+import type { EventOf } from '../model/events';
+import { isTurnUntouched, memberOf, type ContextEntry, type Entry, type Member, type TeamState } from '../model/state';
 
 export function record(member: Member, entry: Entry): void {
   member.transcript.push(entry);

@@ -1,6 +1,6 @@
-import type { Envelope, EventOf } from '../events';
-import { LEAD, nameKey, USER } from '../names';
-import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../state';
+import type { Envelope, EventOf } from '../model/events';
+import { LEAD, nameKey, USER } from '../model/names';
+import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../model/state';
 import { record } from './context';
 import { noteMail } from './progress';
 

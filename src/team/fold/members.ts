@@ -1,8 +1,8 @@
-import type { EventOf } from '../events';
+import type { EventOf } from '../model/events';
 import { holderOf } from '../merging/state';
-import { nameKey } from '../names';
+import { nameKey } from '../model/names';
 import { noSpend } from '../spend';
-import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../state';
+import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../model/state';
 import { inheritance } from './context';
 import { replacePlan } from './work';
 

@@ -2,7 +2,7 @@ import type { Merge, MergingEvent } from '../merging/events';
 import { flagOnTask } from '../merging/remarks';
 import type { ResultEvent } from '../merging/result-events';
 import { holderOf, isFailure, type Worktree } from '../merging/state';
-import { known, taskOf, type TeamState } from '../state';
+import { known, taskOf, type TeamState } from '../model/state';
 import { applyResultEvent, resultOf } from './result';
 
 const worktreeOf = (state: TeamState, holder: string): Worktree => known(state.worktrees.get(holder), 'a worktree');

@@ -1,9 +1,9 @@
 // The counts by which a loop is known: what a member has done since it last got anywhere.
-import type { Envelope, ToolCall } from '../events';
-import { signatureOf } from '../loops';
-import { MODEL_HOST, MUSTER, nameKey, USER } from '../names';
-import { isHosted, type Member, type OpenCall, type TeamState } from '../state';
-import { EDITING, READING } from '../tool-limits';
+import type { Envelope, ToolCall } from '../model/events';
+import { signatureOf } from '../members/loops';
+import { MODEL_HOST, MUSTER, nameKey, USER } from '../model/names';
+import { isHosted, type Member, type OpenCall, type TeamState } from '../model/state';
+import { EDITING, READING } from '../members/tool-limits';
 
 /** Other calls, such as commands and waits, can bring something new each time. */
 const SAME_EACH_TIME = [...READING, ...EDITING];

@@ -2,7 +2,7 @@ import type { Patch } from '../merging/events';
 import { unapplied, type FormerMerge, type TeamResult } from '../merging/result';
 import type { ResultEvent } from '../merging/result-events';
 import { isFailure } from '../merging/state';
-import { known, type TeamState } from '../state';
+import { known, type TeamState } from '../model/state';
 
 export const resultOf = (state: TeamState): TeamResult => known(state.result, 'a base');
 

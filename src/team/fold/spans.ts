@@ -1,8 +1,8 @@
 // Each member's time, as far as events tell it. A wait for a rate limit or a free slot is no event, and counts as work.
-import type { TeamEvent } from '../events';
-import { USER } from '../names';
-import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../state';
-import type { Member, OpenCall, Span, TeamState } from '../state';
+import type { TeamEvent } from '../model/events';
+import { USER } from '../model/names';
+import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../model/state';
+import type { Member, OpenCall, Span, TeamState } from '../model/state';
 
 const isWait = ({ name, approval, job }: OpenCall): boolean =>
   name === 'wait_agent' || (approval !== undefined && !approval.answer) || job?.foreground === true;

@@ -1,6 +1,6 @@
-import type { EventOf } from '../events';
+import type { EventOf } from '../model/events';
 import { addSpend, type Spend } from '../spend';
-import { memberOf, taskOf, type TeamState } from '../state';
+import { memberOf, taskOf, type TeamState } from '../model/state';
 
 /** A member's spend includes its subagents'. */
 function charge(state: TeamState, { member, task }: { member: string; task?: string }, more: Partial<Spend>): void {

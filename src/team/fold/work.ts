@@ -1,6 +1,6 @@
 // What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
-import type { EventOf, ToolCall } from '../events';
-import { LEAD } from '../names';
+import type { EventOf, ToolCall } from '../model/events';
+import { LEAD } from '../model/names';
 import {
   inboxOf,
   known,
@@ -10,7 +10,7 @@ import {
   type Member,
   type OpenCall,
   type TeamState,
-} from '../state';
+} from '../model/state';
 import { record } from './context';
 import { readMessages } from './mail';
 import { noteMail, noteProgress, noteReply, noteResult } from './progress';

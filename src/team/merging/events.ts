@@ -1,6 +1,6 @@
 // What a journal stores of worktrees and the merge queue. Commits and trees are given by their git ids.
 import * as z from 'zod';
-import { event } from '../event';
+import { event } from '../model/event';
 
 const text = z.string();
 

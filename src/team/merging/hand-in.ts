@@ -1,10 +1,10 @@
 // How work leaves a worktree: with a task that is completed or taken away, or as a task of its own.
-import { appendTask } from '../board';
-import type { Change } from '../change';
-import { excerpt } from '../excerpt';
-import { notify } from '../mailbox';
-import { LEAD, MUSTER, nameKey, USER } from '../names';
-import { memberOf, openGoal, taskOf, type Task } from '../state';
+import { appendTask } from '../tasks/board';
+import type { Change } from '../model/change';
+import { excerpt } from '../model/excerpt';
+import { notify } from '../mail/mailbox';
+import { LEAD, MUSTER, nameKey, USER } from '../model/names';
+import { memberOf, openGoal, taskOf, type Task } from '../model/state';
 import type { Patch } from './events';
 import { taskInHand, type Worktree } from './state';
 import { workLost, worktreeRemade } from './worktree-notices';

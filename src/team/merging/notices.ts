@@ -1,7 +1,7 @@
 // The words of Muster's mail about merging and checking.
-import { titled } from '../notices';
-import { paragraphs } from '../paragraphs';
-import type { Task } from '../state';
+import { titled } from '../mail/notices';
+import { paragraphs } from '../model/paragraphs';
+import type { Task } from '../model/state';
 import type { Verdict } from './events';
 
 export const workReturned = (task: Task, { outcome, summary, output }: Verdict): string =>

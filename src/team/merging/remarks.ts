@@ -1,7 +1,7 @@
 // What the queue has to say beside an outcome. The lead, the report and the editor all use these words.
-import { excerpt } from '../excerpt';
-import { paragraphs } from '../paragraphs';
-import { taskOf, type TeamState } from '../state';
+import { excerpt } from '../model/excerpt';
+import { paragraphs } from '../model/paragraphs';
+import { taskOf, type TeamState } from '../model/state';
 import type { CheckProblem, Verdict } from './events';
 import { unapplied } from './result';
 

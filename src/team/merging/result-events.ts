@@ -1,6 +1,6 @@
 // What a journal stores of the team's result: the base that it builds on, and what the user has done with it.
 import * as z from 'zod';
-import { event } from '../event';
+import { event } from '../model/event';
 import { merge, patch } from './events';
 
 const text = z.string();

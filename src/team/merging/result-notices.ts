@@ -1,8 +1,8 @@
 // The words of Muster's mail about the team's result, and about its review.
-import { titled } from '../notices';
-import { paragraphs } from '../paragraphs';
-import { messageOf } from '../refusal';
-import type { Task } from '../state';
+import { titled } from '../mail/notices';
+import { paragraphs } from '../model/paragraphs';
+import { messageOf } from '../model/refusal';
+import type { Task } from '../model/state';
 
 export const leftOutOfBase = (paths: string[]): string =>
   `The team does not see what is uncommitted in these submodules or nested repositories: ${paths.join(', ')}.`;

@@ -1,11 +1,11 @@
 // Merged work that needs more: the user has commented on it, or has changed the same lines.
-import { appendTask, liveOwner } from '../board';
-import type { Change } from '../change';
+import { appendTask, liveOwner } from '../tasks/board';
+import type { Change } from '../model/change';
 import { ensureGoal } from '../goals';
-import { checkTextSizes } from '../limits';
-import { post } from '../mailbox';
-import { ANYONE, LEAD, MUSTER, USER } from '../names';
-import { isHosted, leadOf, type Message, type Task, type TeamState } from '../state';
+import { checkTextSizes } from '../model/limits';
+import { post } from '../mail/mailbox';
+import { ANYONE, LEAD, MUSTER, USER } from '../model/names';
+import { isHosted, leadOf, type Message, type Task, type TeamState } from '../model/state';
 import type { Patch } from './events';
 import { reviewComment, type LineComment } from './result-notices';
 

@@ -1,6 +1,6 @@
 // Where a team's work is: in worktrees or in the queue.
-import { MUSTER, nameKey } from '../names';
-import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../state';
+import { MUSTER, nameKey } from '../model/names';
+import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../model/state';
 import type { Move, Verdict } from './events';
 
 export interface Worktree {

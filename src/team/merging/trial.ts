@@ -1,7 +1,7 @@
 // The trial of the setup and the check on the team's base, and the one entry in the user's queue if that goes wrong.
-import type { Change } from '../change';
-import { Refusal } from '../refusal';
-import { openGoal, type TeamState } from '../state';
+import type { Change } from '../model/change';
+import { Refusal } from '../model/refusal';
+import { openGoal, type TeamState } from '../model/state';
 import type { CheckProblem, ProjectCommands } from './events';
 import { isBusy } from './state';
 

@@ -1,10 +1,10 @@
 // What follows from the merge queue's verdicts, and from the final check's.
-import { liveOwner } from '../board';
-import type { Change } from '../change';
-import { notify, post } from '../mailbox';
-import { ANYONE, hasAuthority, LEAD, MUSTER, USER } from '../names';
-import { Refusal } from '../refusal';
-import { isHosted, leadOf, type Task } from '../state';
+import { liveOwner } from '../tasks/board';
+import type { Change } from '../model/change';
+import { notify, post } from '../mail/mailbox';
+import { ANYONE, hasAuthority, LEAD, MUSTER, USER } from '../model/names';
+import { Refusal } from '../model/refusal';
+import { isHosted, leadOf, type Task } from '../model/state';
 import type { Merge, Verdict } from './events';
 import { finalCheckFailed, keepsComingBack, workReturned } from './notices';
 import { isFailure, taskInHand } from './state';

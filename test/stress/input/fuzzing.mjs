@@ -1,6 +1,6 @@
 // A case is a run of random inputs to one parser, or one flood: a piece of syntax repeated up to the longest input.
 import fc from 'fast-check';
-import { Refusal } from '../../../src/team/refusal';
+import { Refusal } from '../../../src/team/model/refusal';
 import { WorkspaceError } from '../../../src/workspace/workspace';
 import { modelInfo, openEngine } from '../../support/engine.mjs';
 import { capped } from './caps.mjs';

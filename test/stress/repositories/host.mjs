@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { resume } from '../../../src/team/budget';
 import { isReadyForFinalCheck, taskInHand, uncollected } from '../../../src/team/merging/state';
 import { answerProblem, isTrialDue, openProblem } from '../../../src/team/merging/trial';
-import { needsOf } from '../../../src/team/needs';
+import { needsOf } from '../../../src/team/pending-user-actions';
 import { openEngine } from '../../support/engine.mjs';
 import { givenOptions, say } from '../processes.mjs';
 import { watchMoments } from './moments.mjs';

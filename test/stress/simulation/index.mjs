@@ -1,7 +1,7 @@
 // A case is one whole team on the real engine and real files. Its seed chooses the order of all that happens, and the faults.
 import assert from 'node:assert/strict';
-import { TeamStore } from '../../../src/engine/store';
-import { needsOf } from '../../../src/team/needs';
+import { TeamStore } from '../../../src/engine/storage/store';
+import { needsOf } from '../../../src/team/pending-user-actions';
 import { checkRest, checkState, plainly } from './invariants.mjs';
 import { User } from './user.mjs';
 import { World } from './world.mjs';

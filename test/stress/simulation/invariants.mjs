@@ -1,6 +1,6 @@
 // What must hold of a team's state. It is worked out from the plain lists, and not from the indexes that the rules use.
 import assert from 'node:assert/strict';
-import { needsOf } from '../../../src/team/needs';
+import { needsOf } from '../../../src/team/pending-user-actions';
 import { callsOf, mailOf } from '../transcripts.mjs';
 
 const isGone = ({ life }) => life === 'stopped' || life === 'failed';

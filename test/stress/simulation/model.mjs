@@ -1,7 +1,7 @@
 // The models of one window. They check each request, and answer when the agenda says so.
 import assert from 'node:assert/strict';
 import { ModelError } from '../../../src/models/port';
-import { findMessage } from '../../../src/team/state';
+import { findMessage } from '../../../src/team/model/state';
 import { modelInfo } from '../../support/engine.mjs';
 import { partsOf, readRequest } from '../../support/script.mjs';
 import { randomMove, sensibleMove } from './moves.mjs';

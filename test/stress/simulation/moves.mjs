@@ -1,5 +1,5 @@
 // What a simulated member does next. It sees the team's state, so most of its calls are accepted, and some are not.
-import { isReady } from '../../../src/team/state';
+import { isReady } from '../../../src/team/model/state';
 import { call } from '../../support/script.mjs';
 
 export const NAMES = ['ann', 'bob', 'cy', 'di'];

@@ -1,11 +1,11 @@
 // The user of a simulated team, through the same rules as the editor's commands.
-import { membersOn, moveMembers } from '../../../src/engine/moving';
-import { answerApproval } from '../../../src/team/approvals';
+import { membersOn, moveMembers } from '../../../src/engine/profiles/change-model';
+import { answerApproval } from '../../../src/team/members/approvals';
 import { pause, raiseBudget } from '../../../src/team/budget';
-import { release } from '../../../src/team/loops';
-import { needsOf } from '../../../src/team/needs';
-import { Refusal } from '../../../src/team/refusal';
-import { isHosted, leadOf } from '../../../src/team/state';
+import { release } from '../../../src/team/members/loops';
+import { needsOf } from '../../../src/team/pending-user-actions';
+import { Refusal } from '../../../src/team/model/refusal';
+import { isHosted, leadOf } from '../../../src/team/model/state';
 import { sendNote } from '../ledger.mjs';
 import { NAMES, newTask, randomMove, recruit, sensibleMove } from './moves.mjs';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createGateway } from '../../../src/gateway';
-import { release } from '../../../src/team/loops';
+import { release } from '../../../src/team/members/loops';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
 
 async function post({ url, token }, path, body, headers = {}) {

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { budgetParts } from '../../../src/editor/texts/spending';
-import { moveMembers } from '../../../src/engine/moving';
-import { answerApproval } from '../../../src/team/approvals';
-import { release } from '../../../src/team/loops';
-import { leadOf } from '../../../src/team/state';
-import { interrupt } from '../../../src/team/turn-endings';
+import { budgetParts } from '../../../src/presentation/spending';
+import { moveMembers } from '../../../src/engine/profiles/change-model';
+import { answerApproval } from '../../../src/team/members/approvals';
+import { release } from '../../../src/team/members/loops';
+import { leadOf } from '../../../src/team/model/state';
+import { interrupt } from '../../../src/team/members/turn-endings';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
 import { modelInfo } from '../../support/engine.mjs';
 import { call } from '../../support/script.mjs';

@@ -1,5 +1,5 @@
-import { needsOf } from '../../../src/team/needs';
-import { messageView, taskView, teamView } from '../../../src/team/views';
+import { needsOf } from '../../../src/team/pending-user-actions';
+import { messageView, taskView, teamView } from '../../../src/team/model/views';
 
 /** What a user or a model can learn of a team, as JSON. */
 export function publicStateOf(team) {

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { finishWrite, stageWrite } from '../../../src/git/file-writes';
+import { finishWrite, stageWrite } from '../../../src/git/writing/file-writes';
 import { Git } from '../../../src/git/git';
 import { retryWhileHeld, retryWhileHeldSync } from '../../../src/workspace/held-files';
 import { commitAll, filesOf, git, initRepository, writeFiles } from '../../support/repository.mjs';

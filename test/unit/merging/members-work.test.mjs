@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answerApproval } from '../../../src/team/approvals';
+import { answerApproval } from '../../../src/team/members/approvals';
 import { commitAll, filesOf, git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';

@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { delimiter, dirname, join, relative } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { copyFiles } from '../../../src/engine/integration/copied-files';
-import { worktreeEnvironment } from '../../../src/engine/integration/worktree-environment';
+import { copyFiles } from '../../../src/engine/integration/worktrees/copied-files';
+import { worktreeEnvironment } from '../../../src/engine/integration/worktrees/worktree-environment';
 import { openRepository } from '../../../src/git/repository';
 import { initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';

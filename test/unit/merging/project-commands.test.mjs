@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { suggestCommands } from '../../../src/engine/integration/project-commands';
+import { suggestCommands } from '../../../src/engine/integration/checks/project-commands';
 import { openRepository } from '../../../src/git/repository';
 import { initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';

@@ -8,7 +8,7 @@ import { scratchFolder } from '../../support/rig.mjs';
 test('claiming a path for a worktree fails at once when no file can be written, and leaves no claim', () => {
   const [home, repository] = [scratchFolder(), scratchFolder()];
   const outfile = join(scratchFolder(), 'slots.cjs');
-  buildSync({ entryPoints: ['src/engine/integration/slots.ts'], bundle: true, platform: 'node', outfile });
+  buildSync({ entryPoints: ['src/engine/integration/worktrees/slots.ts'], bundle: true, platform: 'node', outfile });
   const program = `const [, slots, ...folders] = process.argv;
     require(slots).claimSlot(...folders, 'team', 'ann').catch(({ code }) => console.log(code))`;
   // At this limit, as on a full disk, a file can be made but takes no bytes.

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Git } from '../../../src/git/git';
-import { isTestFile, weakenedTests } from '../../../src/git/weakened-tests';
+import { isTestFile, weakenedTests } from '../../../src/git/weakening';
 import { commitAll, initRepository, writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createTask } from '../../../src/team/board';
-import { sendMessage } from '../../../src/team/mailbox';
+import { createTask } from '../../../src/team/tasks/board';
+import { sendMessage } from '../../../src/team/mail/mailbox';
 import { modelInfo } from '../../support/engine.mjs';
 import { openTeam } from '../../support/stage.mjs';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TeamStore } from '../../../src/engine/store';
+import { TeamStore } from '../../../src/engine/storage/store';
 import { openTeam } from '../../support/stage.mjs';
 import { ReferenceTeam, TEAMMATES } from './reference-team.mjs';
 

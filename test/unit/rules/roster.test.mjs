@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { enlist, stopMember } from '../../../src/team/roster';
+import { enlist, stopMember } from '../../../src/team/members/roster';
 import { call } from '../../support/script.mjs';
 import { contents, openGoal, openTeam } from '../../support/stage.mjs';
 

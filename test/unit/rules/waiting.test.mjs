@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answerApproval } from '../../../src/team/approvals';
+import { answerApproval } from '../../../src/team/members/approvals';
 import { call } from '../../support/script.mjs';
 import { annCalls, openGoal, openTeam } from '../../support/stage.mjs';
 

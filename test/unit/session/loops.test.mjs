@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { release } from '../../../src/team/loops';
+import { release } from '../../../src/team/members/loops';
 import { call } from '../../support/script.mjs';
 import { openStage, openTeam } from '../../support/stage.mjs';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { budgetParts, spendText } from '../../../src/editor/texts/spending';
+import { budgetParts, spendText } from '../../../src/presentation/spending';
 import { ModelError } from '../../../src/models/port';
 import { raiseBudget } from '../../../src/team/budget';
 import { reconsiderPause } from '../../../src/team/requests';

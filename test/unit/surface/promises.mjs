@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../../scripts/project.mjs';
-import { TAKES_TEXT, target } from '../../../src/editor/commands/ids';
+import { TAKES_TEXT, target } from '../../../src/presentation/command-ids';
 import { builtInTools } from '../../../src/tools';
 import { SYNONYMS } from '../../../src/tools/synonyms';
 import { jsonSchemaOf } from '../../../src/tools/tool';

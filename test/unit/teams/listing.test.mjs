@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { TeamStore } from '../../../src/engine/store';
+import { TeamStore } from '../../../src/engine/storage/store';
 import { startRig } from '../../support/rig.mjs';
 import { leasesIn, segmentsIn } from '../journal/journals.mjs';
 import { note, notesIn, windowWith } from './windows.mjs';

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { locateTeams } from '../../../src/engine/locations';
+import { locateTeams } from '../../../src/engine/storage/locations';
 import { scratchFolder } from '../../support/rig.mjs';
 
 test.for([

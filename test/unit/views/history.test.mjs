@@ -1,10 +1,10 @@
 // The lists and the timeline, from events alone.
 import { expect, test } from 'vitest';
-import { MailList, Threads } from '../../../src/editor/pages/mail-list';
-import { timelineOf } from '../../../src/editor/pages/timeline';
-import { elapsedText } from '../../../src/editor/texts/members';
+import { MailList, Threads } from '../../../src/presentation/view-models/mail-list';
+import { timelineOf } from '../../../src/presentation/view-models/timeline';
+import { elapsedText } from '../../../src/presentation/members';
 import { applyEvent } from '../../../src/team/fold';
-import { emptyTeam } from '../../../src/team/state';
+import { emptyTeam } from '../../../src/team/model/state';
 
 function teamOfAnn() {
   const state = emptyTeam('t');

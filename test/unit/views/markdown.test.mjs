@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { previewOf } from '../../../src/editor/pages/preview';
+import { previewOf } from '../../../src/presentation/view-models/preview';
 import { renderMarkdown } from '../../../webview/render-markdown';
 
 const valuesOf = (attribute, text) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Mirror, rowsOf } from '../../../src/editor/pages/mirror';
+import { Mirror, rowsOf } from '../../../src/presentation/view-models/mirror';
 import { fromBoard } from '../../../src/view-messages/board';
 import { fromInbox } from '../../../src/view-messages/inbox';
 

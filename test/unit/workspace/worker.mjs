@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { answerApproval } from '../../../src/team/approvals';
+import { answerApproval } from '../../../src/team/members/approvals';
 import { startRig } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
 

@@ -1,0 +1,33 @@
+// The model for a member when no call, team or setting names one: the chat's, or else the user's answer, asked once.
+import * as vscode from 'vscode';
+import type { ModelInfo, Models } from '../../models/port';
+import { Refusal } from '../../team/model/refusal';
+
+const KEY = 'muster.model';
+
+export const rememberModel = (memento: vscode.Memento, ref: string): Thenable<void> => memento.update(KEY, ref);
+
+/** The remembered model while it is there, or else all. */
+export async function modelsInQuestion(memento: vscode.Memento, models: Models): Promise<ModelInfo[]> {
+  const available = await models.list();
+  const remembered = available.find(({ ref }) => ref === memento.get(KEY));
+  return remembered ? [remembered] : available;
+}
+
+export async function fallbackModel(memento: vscode.Memento, models: Models): Promise<string | undefined> {
+  const available = await modelsInQuestion(memento, models);
+  if (available.length <= 1) return available[0]?.ref;
+
+  const picked = await vscode.window.showQuickPick(
+    available.map(({ name, ref }) => ({ label: name, description: ref, ref })),
+    {
+      title: 'Muster: Choose a Model',
+      placeHolder: 'Each request may be billed by its provider',
+      matchOnDescription: true,
+      ignoreFocusOut: true,
+    },
+  );
+  if (!picked) throw new Refusal('MODEL_UNAVAILABLE', 'No model was chosen. Choose one, or set muster.defaultModel.');
+  await rememberModel(memento, picked.ref);
+  return picked.ref;
+}

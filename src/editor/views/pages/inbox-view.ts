@@ -1,0 +1,97 @@
+// The host's side of the inbox.
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Team } from '../../../engine/team';
+import { USER } from '../../../team/model/names';
+import { markRead } from '../../../team/mail/receipts';
+import { messageOf } from '../../../team/model/refusal';
+import { findMessage } from '../../../team/model/state';
+import { fromInbox, type FromInbox, type Outcome } from '../../../view-messages/inbox';
+import type { Desk } from '../../desk';
+import { broadcast, sendMessage } from '../../steering';
+import { oneLine, visible } from '../../../presentation/plain';
+import { promptsOf } from '../../../presentation/questions';
+import { openLinkedFile } from './file-links';
+import { inboxPicture, unreadMail } from '../../../presentation/view-models/inbox';
+import { MailList, Threads } from '../../../presentation/view-models/mail-list';
+import { serve } from './serve';
+
+type Request<Type> = Extract<FromInbox, { type: Type }>;
+
+/** The page names a button. What that does is looked up here, and only while its prompt still waits. */
+async function press(team: Team, { prompt: key, button: title }: Request<'press'>): Promise<void> {
+  const prompt = promptsOf(team).find((one) => one.key === key);
+  const button = prompt?.buttons.find((one) => one.title === title);
+  if (button) await vscode.commands.executeCommand(button.command, prompt?.target);
+}
+
+/** Only mail to the user is marked by being in view. Any other would be taken from its recipient. */
+async function read(team: Team, { ids }: Request<'read'>): Promise<void> {
+  const messages =
+    ids?.flatMap((id) => findMessage(team.state, id) ?? []).filter(({ to }) => to === USER) ?? unreadMail(team);
+  await team.commit(USER, (change) => markRead(change, messages)).catch(team.logError);
+}
+
+async function send(
+  desk: Desk,
+  { id, team: teamId, to, content, delivery, replyTo }: Request<'send'>,
+): Promise<Outcome> {
+  try {
+    const team = await desk.team(teamId);
+    const text = await (to === undefined
+      ? broadcast(desk, team, content, delivery)
+      : sendMessage(desk, team, to, content, { delivery, replyTo }));
+    return { type: 'outcome', id, isSent: true, text };
+  } catch (error) {
+    return { type: 'outcome', id, isSent: false, text: visible(messageOf(error)) };
+  }
+}
+
+function serveInbox(desk: Desk, view: vscode.WebviewView): void {
+  let want: Request<'want'> | undefined;
+  let mail: MailList | undefined;
+  /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
+  const outcomes = new Map<string, Outcome>();
+  const tell = (team: string): unknown => outcomes.has(team) && view.webview.postMessage(outcomes.get(team));
+
+  function listFor({ id, state }: Team): MailList | undefined {
+    if (want?.team !== id) return undefined;
+    const threads = mail?.threads.state === state ? mail.threads : new Threads(state);
+    return mail?.threads === threads && isDeepStrictEqual(mail.filter, want.filter)
+      ? mail
+      : new MailList(threads, want.filter);
+  }
+
+  serve(desk, view, {
+    name: 'inbox',
+    title: 'Inbox',
+    requests: fromInbox,
+    picture() {
+      const team = desk.teams?.selected;
+      view.description = team && oneLine(team.state.name, 60);
+      mail = team && listFor(team);
+      return inboxPicture(team, mail, want?.stretch);
+    },
+    async receive(request) {
+      switch (request.type) {
+        case 'ready':
+          return (want = undefined);
+        case 'want':
+          if (want?.team !== request.team) tell(request.team);
+          return (want = request);
+        case 'open-file':
+          return openLinkedFile(await desk.team(request.team), request);
+        case 'read':
+          return read(await desk.team(request.team), request);
+        case 'press':
+          return press(await desk.team(request.team), request);
+        case 'send':
+          outcomes.set(request.team, await send(desk, request));
+          return tell(request.team);
+      }
+    },
+  });
+}
+
+export const registerInbox = (desk: Desk): vscode.Disposable =>
+  vscode.window.registerWebviewViewProvider('muster.inbox', { resolveWebviewView: (view) => serveInbox(desk, view) });

@@ -1,0 +1,104 @@
+// The host's side of any page: it loads the page, checks what it says, and keeps it up to date while it is in view.
+import * as vscode from 'vscode';
+import type * as z from 'zod';
+import { messageOf } from '../../../team/model/refusal';
+import type { Desk } from '../../desk';
+import { offer } from '../notifications';
+import { throttle } from '../throttle';
+import { Mirror, type Picture } from '../../../presentation/view-models/mirror';
+
+const REFRESH_MS = 100;
+const SLOWEST_MS = 2000;
+const TICK_MS = 900;
+/** A page that is costly to work out, such as a board of 10,000 tasks, is refreshed less often: it gets this share of the time. */
+const SHARE_OF_TIME = 0.05;
+
+export interface Page<Parts, Row, Request> {
+  /** Its folder in `webview`. */
+  name: string;
+  title: string;
+  requests: z.ZodType<Request>;
+  /** With `isRunning`, it shows a time that passes. */
+  picture(): Picture<Parts, Row> & { isRunning?: boolean };
+  /** A refusal is shown to the user. */
+  receive(request: Request): unknown;
+}
+
+export interface Served {
+  refresh: () => void;
+  /** Disposed of with the page. */
+  subscriptions: vscode.Disposable[];
+}
+
+function html(webview: vscode.Webview, assets: vscode.Uri, name: string, title: string): string {
+  const address = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
+  const own = webview.cspSource;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8" />
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${own}; style-src ${own}; font-src ${own}" />
+    <title>${title}</title>
+    <link rel="stylesheet" href="${address(`${name}.css`)}" />
+  </head>
+  <body><script src="${address(`${name}.js`)}"></script></body>
+</html>`;
+}
+
+export function serve<Parts extends object, Row, Request extends { type: string }>(
+  desk: Desk,
+  frame: vscode.WebviewView | vscode.WebviewPanel,
+  page: Page<Parts, Row, Request>,
+): Served {
+  const { webview } = frame;
+  /** Absent until the page is ready. A hidden page is unloaded, and says so again when it is back. */
+  let mirror: Mirror<Parts, Row> | undefined;
+  let isDisposed = false;
+  let costMs = 0;
+
+  function refreshNow(): void {
+    if (isDisposed || !mirror || !frame.visible) return;
+    const began = performance.now();
+    const picture = page.picture();
+    const update = mirror.update(picture);
+    costMs = performance.now() - began;
+    if (update) void webview.postMessage(update);
+    if (picture.isRunning) tick();
+  }
+  const refresh = throttle(() => Math.min(SLOWEST_MS, Math.max(REFRESH_MS, costMs / SHARE_OF_TIME)), refreshNow);
+  const tick = throttle(TICK_MS, refresh);
+
+  async function receive(data: unknown): Promise<void> {
+    const request = page.requests.safeParse(data);
+    if (!request.success) {
+      desk.env.log.warn(`The ${page.name} sent a message that is not valid: ${request.error.message}`);
+      return;
+    }
+    const isReady = request.data.type === 'ready';
+    if (isReady) mirror = undefined;
+    // Before any wait, so that the page's requests take effect in its own order.
+    await page.receive(request.data);
+    if (isReady) {
+      // With no folder or no storage there is no team, and the tree says why.
+      await desk.open().catch(() => undefined);
+      mirror = new Mirror();
+    }
+    refreshNow();
+  }
+
+  const subscriptions = [
+    desk.onDisplayChange(refresh),
+    'onDidChangeVisibility' in frame ? frame.onDidChangeVisibility(refresh) : frame.onDidChangeViewState(refresh),
+    webview.onDidReceiveMessage((data: unknown) =>
+      receive(data).catch((error: unknown) => offer('warning', messageOf(error), { buttons: [], target: {} })),
+    ),
+  ];
+  frame.onDidDispose(() => {
+    isDisposed = true;
+    vscode.Disposable.from(...subscriptions).dispose();
+  });
+  const assets = vscode.Uri.joinPath(desk.context.extensionUri, 'dist', 'webview');
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+  webview.html = html(webview, assets, page.name, page.title);
+  return { refresh, subscriptions };
+}

@@ -1,0 +1,123 @@
+// The host's side of transcripts: an editor tab for each member, at most.
+import * as vscode from 'vscode';
+import type { Team } from '../../../engine/team';
+import { nameKey } from '../../../team/model/names';
+import { known, type Member } from '../../../team/model/state';
+import type { Stretch } from '../../../view-messages/page';
+import { fromTranscript, owner } from '../../../view-messages/transcript';
+import type { FromTranscript, Owner, Step, TranscriptParts } from '../../../view-messages/transcript';
+import type { Desk } from '../../desk';
+import { doingText, iconOf, isAnyoneBusy, personOf } from '../../../presentation/members';
+import { oneLine } from '../../../presentation/plain';
+import { spendText } from '../../../presentation/spending';
+import { modelText } from '../../../presentation/summaries';
+import { openLinkedFile } from './file-links';
+import { rowsOf } from '../../../presentation/view-models/mirror';
+import { serve } from './serve';
+import { stepOf, Steps, type Item } from '../../../presentation/view-models/steps';
+
+const VIEW_TYPE = 'muster.transcript';
+
+function subjectOf(team: Team, member: Member): TranscriptParts['subject'] {
+  const { id, state } = team;
+  const view = team.viewOf(member);
+  const about = [
+    oneLine(state.name, 40),
+    state.archived && 'archived',
+    view.role,
+    modelText(view),
+    spendText(member.spend),
+  ];
+  return {
+    ...personOf(state, member.name),
+    team: id,
+    icon: iconOf(team, member),
+    doing: oneLine(doingText(team, member), 200),
+    about: oneLine(about.filter(Boolean).join(' · '), 300),
+  };
+}
+
+function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, member: name }: Owner): void {
+  let stretch: Stretch | undefined;
+  let steps: Steps | undefined;
+  /** The reply that is streaming in, and how long the transcript was when it began. */
+  let streamed = { after: -1, text: '' };
+
+  const { refresh, subscriptions } = serve<TranscriptParts, Step, FromTranscript>(desk, panel, {
+    name: 'transcript',
+    title: 'Transcript',
+    requests: fromTranscript,
+    picture() {
+      const team = desk.teams?.get(id);
+      const member = team?.state.members.get(nameKey(name));
+      if (!team || !member) return { parts: { subject: null, list: null }, rows: [] };
+      if (steps?.member !== member) steps = new Steps(member);
+      const items = steps.latest();
+      const isStreaming = streamed.after === member.transcript.length && streamed.text.trim() !== '';
+      const tail: Item | undefined = isStreaming ? { kind: 'reply', from: name, text: streamed.text } : undefined;
+      const list = { id: `${id}/${name}`, count: items.length + Number(isStreaming) };
+      return {
+        parts: { subject: subjectOf(team, member), list },
+        rows: rowsOf(list, stretch, (index, isUnfolded) =>
+          stepOf(team.state, known(items[index] ?? tail, 'a step'), isUnfolded || index === items.length),
+        ),
+        isRunning: isAnyoneBusy(team) && team.state.working.has(member),
+      };
+    },
+    async receive(request) {
+      // An archived team is read only when it is asked for. A deleted one shows as gone.
+      if (request.type === 'ready') await desk.team(id).catch(() => undefined);
+      else if (request.type === 'want') stretch = request.stretch;
+      else await openLinkedFile(await desk.team(id), request);
+    },
+  });
+  subscriptions.push(
+    desk.onProgress(({ member, text }) => {
+      if (member !== steps?.member) return;
+      const after = member.transcript.length;
+      // A new activity ends a stream, also one that failed and left no entry.
+      streamed = { after, text: text === undefined ? '' : (streamed.after === after ? streamed.text : '') + text };
+      refresh();
+    }),
+  );
+}
+
+export class TranscriptPanels {
+  private readonly panels = new Map<string, vscode.WebviewPanel>();
+
+  constructor(private readonly desk: Desk) {
+    desk.context.subscriptions.push(
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: (panel, state) => {
+          const whose = owner.safeParse(state).data;
+          if (whose) this.adopt(panel, whose);
+          else panel.dispose();
+          return Promise.resolve();
+        },
+      }),
+    );
+  }
+
+  show(whose: Owner): void {
+    const open = this.panels.get(`${whose.team}/${whose.member}`);
+    if (open) open.reveal();
+    else
+      this.adopt(
+        vscode.window.createWebviewPanel(
+          VIEW_TYPE,
+          `Transcript: ${oneLine(whose.member, 32)}`,
+          vscode.ViewColumn.Active,
+        ),
+        whose,
+      );
+  }
+
+  private adopt(panel: vscode.WebviewPanel, whose: Owner): void {
+    const key = `${whose.team}/${whose.member}`;
+    this.panels.get(key)?.dispose();
+    this.panels.set(key, panel);
+    panel.onDidDispose(() => this.panels.delete(key));
+    panel.iconPath = vscode.Uri.joinPath(this.desk.context.extensionUri, 'media', 'icon.png');
+    serveTranscript(this.desk, panel, whose);
+  }
+}

@@ -1,0 +1,93 @@
+import type { Team } from '../../../engine/team';
+import { isRunningLow } from '../../../team/budget';
+import type { Goal } from '../../../team/model/state';
+import { teamView } from '../../../team/model/views';
+import type { CommandId } from '../../../presentation/command-ids';
+import { promptsOf, type Prompt } from '../../../presentation/questions';
+import { budgetParts } from '../../../presentation/spending';
+import { changeRows } from './change-row';
+import { membersRow } from './member-rows';
+import { row, type Row } from './row';
+import { tasksRow } from './task-rows';
+
+export function teamRow(team: Team, isSelected: boolean): Row {
+  const { state } = team;
+  const { status } = teamView(state);
+  const children = [
+    ...promptsOf(team).map((prompt) => promptRow(team, prompt)),
+    ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
+    ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
+  ];
+  return row(
+    team,
+    {},
+    {
+      // The editor remembers by id whether a row is open, and selecting a team should open it.
+      id: isSelected ? 'selected' : 'team',
+      label: state.name,
+      description: status === 'active' ? undefined : status,
+      tooltip: [state.name, state.description],
+      icon: status === 'archived' ? ['archive'] : ['organization', isSelected ? 'focusBorder' : undefined],
+      context: `team ${status}${isSelected ? ' selected' : ''}`,
+      children,
+      collapsed: !isSelected && promptsOf(team).length === 0,
+    },
+  );
+}
+
+function spendRow(team: Team): Row {
+  const [label = '', ...more] = budgetParts(team);
+  const isLow = isRunningLow(team.state, team.env.settings().budget);
+  return row(
+    team,
+    {},
+    {
+      id: 'spend',
+      label,
+      description: more.join(' · '),
+      tooltip: [
+        'Used for this goal. Each request may be billed.',
+        ...more,
+        'A turn of an agent CLI counts as one request, however many it makes.',
+      ],
+      icon: ['dashboard', isLow ? 'list.warningForeground' : undefined],
+      onClick: 'muster.showStatus',
+    },
+  );
+}
+
+const PROMPT_CLICKS: Partial<Record<string, CommandId>> = {
+  approval: 'muster.reviewRequest',
+  dialog: 'muster.openTerminal',
+  held: 'muster.openTerminal',
+  settings: 'muster.reviewSettings',
+  recipe: 'muster.chooseRecipe',
+  'check-problem': 'muster.showCheckProblem',
+  'check-failed': 'muster.showCheckOutput',
+};
+
+const promptRow = (team: Team, prompt: Prompt): Row =>
+  row(team, prompt.target, {
+    id: `prompt/${prompt.key}`,
+    label: prompt.from ? `${prompt.from} asks` : prompt.title,
+    description: prompt.from && prompt.title,
+    tooltip: [prompt.sentence, prompt.quote],
+    icon: [prompt.icon, 'list.warningForeground'],
+    context: `need ${prompt.kind}`,
+    onClick: PROMPT_CLICKS[prompt.kind.replace(/ .*/, '')],
+  });
+
+const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>
+  row(
+    team,
+    { goal },
+    {
+      id: `goal/${goal}`,
+      label: text,
+      description: report === undefined ? 'goal' : 'report',
+      tooltip: [text],
+      ...(report === undefined
+        ? { icon: ['target'] }
+        : { icon: ['book'], context: 'report', onClick: 'muster.openReport' }),
+    },
+  );

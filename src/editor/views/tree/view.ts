@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import type { Team } from '../../../engine/team';
+import type { Desk } from '../../desk';
+import { isAnyoneBusy } from '../../../presentation/members';
+import { count } from '../../../presentation/plain';
+import { waitingFor } from '../../../presentation/questions';
+import { throttle } from '../throttle';
+import type { Row } from './row';
+import { teamRow } from './team-row';
+
+/** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
+const REFRESH_MS = 250;
+/** For the times that members have been busy. */
+const TICK_MS = 2000;
+
+const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
+
+/**
+ * Brings the rows in `shown` up to date in place, and adds those that differ to `changed`. While the editor reloads a
+ * row it cannot tell which row a click was on, so a live tree must reload as few as it can.
+ */
+function reconcile(shown: Row[], latest: Row[], changed: Row[]): Row[] {
+  const byId = new Map(shown.map((row) => [row.item.id, row]));
+  return latest.map((next) => {
+    const row = byId.get(next.item.id);
+    if (!row) return next;
+    const differs =
+      JSON.stringify(row.item) !== JSON.stringify(next.item) || idsOf(row.children) !== idsOf(next.children);
+    if (differs) changed.push(row);
+    return Object.assign(row, next, { children: reconcile(row.children, next.children, differs ? [] : changed) });
+  });
+}
+
+export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
+  const changes = new vscode.EventEmitter<Row[] | undefined>();
+  let roots: Row[] = [];
+
+  /** The selected team and every other that is not archived. Those that need the user come first. */
+  function listed(): Team[] {
+    const selected = desk.teams?.selected;
+    const others = desk.teams?.all().filter((team) => team !== selected && !team.state.archived) ?? [];
+    const isCalm = (team: Team): number => Number(waitingFor(team).length === 0);
+    return (selected ? [selected, ...others] : others).sort((a, b) => isCalm(a) - isCalm(b));
+  }
+  const latestRows = (): Row[] => listed().map((team) => teamRow(team, team === desk.teams?.selected));
+
+  const view = vscode.window.createTreeView<Row>('muster.team', {
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getTreeItem: ({ item }) => item,
+      async getChildren(parent) {
+        if (parent) return parent.children;
+        // With no folder or no storage there are no rows. The welcome view and the commands say why.
+        await desk.open().catch(() => undefined);
+        return (roots = latestRows());
+      },
+    },
+  });
+
+  const refresh: () => void = throttle(REFRESH_MS, () => {
+    const waiting = listed().flatMap(waitingFor).length;
+    view.badge = { value: waiting, tooltip: `${count(waiting, 'thing')} waiting for you` };
+    if (!view.visible) return;
+    const latest = latestRows();
+    const changed: Row[] = [];
+    if (idsOf(latest) !== idsOf(roots)) changes.fire(undefined);
+    else roots = reconcile(roots, latest, changed);
+    if (changed.length > 0) changes.fire(changed);
+    if (listed().some(isAnyoneBusy)) tick();
+  });
+  const tick = throttle(TICK_MS, refresh);
+  desk.context.subscriptions.push(
+    view,
+    view.onDidChangeVisibility(refresh),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire(undefined)),
+    desk.onDisplayChange(refresh),
+  );
+  return view;
+}

@@ -1,6 +1,0 @@
-// What is needed only once a check has run.
-export { weakenedTests } from '../../git/weakened-tests';
-export { readTestResults } from '../../test-results';
-export { CommandChain } from './command-chain';
-export { compareRuns, couldNotStart } from './compare-runs';
-export { staleLockfiles } from './stale-lockfiles';

@@ -1,0 +1,132 @@
+// Running the setup and the check on a commit, as in a fresh clone, and remembering what came of it.
+import { treeOf } from '../../../git/commits';
+import type { CheckProblem } from '../../../team/merging/events';
+import { MUSTER } from '../../../team/model/names';
+import { paragraphs } from '../../../team/model/paragraphs';
+import type { TestResults } from '../../../test-results';
+import type { Outcome } from '../../../workspace/command';
+import type { CommandChoice } from './project-commands';
+import type { RepositoryContext, Workplace } from '../repository-context';
+import { leftByRun, RunOutput } from './run-output';
+import type { WorktreeSync } from '../worktrees/worktree-sync';
+import type { Worktrees } from '../worktrees';
+
+/** Test runners then run once, and wait for no key. */
+const UNATTENDED = { CI: 'true' };
+/** What a POSIX shell exits with when it cannot find a program. */
+const NOT_FOUND = 127;
+/** A run holds the name of every test, so only those of this many trees are kept. */
+const REMEMBERED_TREES = 32;
+
+export interface CheckRun {
+  /** Absent if the check exited with 0. */
+  failure?: CheckProblem;
+  /** Absent if the output is in no known format. */
+  results?: TestResults;
+  /** The tracked files that the setup or the check has changed. */
+  rewritten: string[];
+  /** The failure that this run was made to confirm. */
+  firstFailure?: CheckProblem;
+}
+
+function failureOf(step: CheckProblem['step'], command: string, outcome: Outcome): CheckProblem | undefined {
+  if (outcome.succeeded) return undefined;
+  const cause = outcome.timedOut ? 'timeout' : outcome.exitCode === NOT_FOUND ? 'missing' : 'failed';
+  return { step, cause, command, output: outcome.report };
+}
+
+export class CheckRuns {
+  /** By files and commands, with those that were used last at the end. */
+  private readonly history = new Map<string, CheckRun[]>();
+
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly worktrees: Worktrees,
+    private readonly commands: CommandChoice,
+  ) {}
+
+  /** The runs so far on the files of this commit, oldest first. Later runs are added to the same list. */
+  async on(command: string, commit: string): Promise<CheckRun[]> {
+    const { git } = await this.context.repository();
+    const key = JSON.stringify([await treeOf(git, commit), command, await this.commands.decide()]);
+    const runs = this.history.get(key) ?? [];
+    this.history.delete(key);
+    this.history.set(key, runs);
+    for (const old of [...this.history.keys()].slice(0, -REMEMBERED_TREES)) this.history.delete(old);
+    return runs;
+  }
+
+  forget(): void {
+    this.history.clear();
+  }
+
+  /** Runs once more if the first run fails, unless that is as expected. */
+  async runTwice(
+    command: string,
+    commit: string | undefined,
+    isExpected?: (run: CheckRun) => boolean,
+  ): Promise<CheckRun> {
+    const first = await this.run(command, commit);
+    if (!first.failure || isExpected?.(first)) return first;
+    return Object.assign(await this.run(command, commit), { firstFailure: first.failure });
+  }
+
+  /** Without a commit, in the user's folder. Without a command, only the setup runs. */
+  async run(command: string, commit: string | undefined): Promise<CheckRun> {
+    const { context } = this;
+    if (commit === undefined) {
+      return { failure: failureOf('check', command, await this.start(command, context.usersFolder)), rewritten: [] };
+    }
+    const run = await this.inFreshWorktree(commit, async (sync, setupFailure) =>
+      setupFailure || !command ? { failure: setupFailure, rewritten: [] } : this.check(command, sync),
+    );
+    (await this.on(command, commit)).push(run);
+    return run;
+  }
+
+  /** For a hook. It runs even if the setup has failed, since it may need none. */
+  within<T>(commit: string | undefined, step: (place: Workplace) => Promise<T>): Promise<T> {
+    if (commit === undefined) return step(this.context.usersFolder);
+    return this.inFreshWorktree(commit, ({ workplace }) => step(workplace));
+  }
+
+  /** The setup runs every time, and what it changes stays for the check to see: nobody's work is in these files. */
+  private async inFreshWorktree<T>(
+    commit: string,
+    step: (sync: WorktreeSync, setupFailure?: CheckProblem) => Promise<T>,
+  ): Promise<T> {
+    const { context } = this;
+    const { setup, ...commands } = await this.commands.decide();
+    return this.worktrees.use(MUSTER, async (sync) => {
+      await sync.resetTo(commit);
+      await sync.preparer.prepare({ ...commands, setup: '' });
+      if (!setup) return step(sync);
+      const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs);
+      return step(sync, failureOf('setup', setup, outcome));
+    });
+  }
+
+  /** Goes on past each command of a chain that fails only in tests with names, since those may be excused. */
+  private async check(command: string, { git, worktree, workplace }: WorktreeSync): Promise<CheckRun> {
+    const { CommandChain } = await import('./checking.lazy');
+    const [chain, output] = [new CommandChain(command), new RunOutput()];
+    let named: CheckProblem | undefined;
+    for (;;) {
+      const failure = failureOf('check', command, await this.start(chain.line, workplace, output));
+      const { reports, rewritten } = await leftByRun(git, worktree.excluded, output.startedAt);
+      const results = await output.results(reports);
+      if (!failure) return { failure: named, results, rewritten };
+      const failingTests = failure.cause === 'failed' && results?.isComplete ? [...results.failed] : [];
+      if (failingTests.length <= (named?.failingTests?.length ?? 0)) return { failure, results, rewritten };
+      named = { ...failure, output: paragraphs(named?.output, failure.output), failingTests };
+      if (!chain.skipFailed(failure.output)) return { failure: named, results, rewritten };
+    }
+  }
+
+  private start(command: string, { root, env }: Workplace, output?: RunOutput): Promise<Outcome> {
+    const { context } = this;
+    return context.run(command, { root, env: { ...UNATTENDED, ...env } }, context.settings.checkTimeoutMs, {
+      onOutput: (text) => output?.add(text),
+    });
+  }
+}

@@ -1,0 +1,106 @@
+// The verdict on some work: how the check does with it, compared with how the check does without it.
+import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
+import { problemText, someOf, withFlags } from '../../../team/merging/remarks';
+import { isFailure } from '../../../team/merging/state';
+import { isWaived } from '../../../team/merging/trial';
+import type { CheckRun, CheckRuns } from './check-runs';
+import type { Comparison } from './compare-runs';
+import type { RepositoryContext } from '../repository-context';
+
+export interface Judgement {
+  verdict: Verdict;
+  /** With a failure that may not be the fault of the work: what is wrong without it. Only the user can settle that. */
+  doubt?: CheckProblem;
+}
+
+export const unchecked = (why: string): Verdict => ({ outcome: 'unchecked', summary: `Unchecked: ${why}` });
+
+export const uncheckedDespite = (problem: CheckProblem): Verdict => ({
+  ...unchecked(`the user chose to go on. ${problemText(problem)}: ${problem.command}`),
+  output: problem.output,
+});
+
+function plainVerdict(command: string, { failure, firstFailure }: CheckRun): Verdict {
+  if (failure) {
+    const what = `The ${failure.step} ${failure.cause === 'timeout' ? 'timed out' : 'failed'}`;
+    const summary = `${what}${failure.step === 'setup' ? ', so the check could not run' : ''}: ${failure.command}`;
+    return { outcome: 'failed', summary, output: failure.output };
+  }
+  return firstFailure
+    ? { outcome: 'flaky', summary: `The check failed once, then passed: ${command}`, output: firstFailure.output }
+    : { outcome: 'passed', summary: `The check passed: ${command}` };
+}
+
+const staleLockfile = (paths: string[]): Verdict => ({
+  outcome: 'failed',
+  summary:
+    `A manifest has changed, and its lockfile is out of date: ${paths.join(', ')}. ` +
+    "Run the package manager's install, and keep the lockfile that it writes.",
+});
+
+export class Checker {
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly runs: CheckRuns,
+  ) {}
+
+  /** Without `work`, the check runs in the user's folder, where there is nothing to compare with. */
+  async judge(command: string, work: Patch | undefined): Promise<Judgement> {
+    if (!work) return { verdict: plainVerdict(command, await this.runs.runTwice(command, undefined)) };
+    const { run, comparison } = await this.compare(command, work);
+    const judgement = this.weigh(command, run, comparison);
+    if (isFailure(judgement.verdict)) return judgement;
+
+    const { git } = await this.context.repository();
+    const { staleLockfiles } = await import('./checking.lazy');
+    const stale = await staleLockfiles(git, work, run.rewritten);
+    if (stale.length > 0) return { verdict: staleLockfile(stale) };
+    return { verdict: withFlags(judgement.verdict, comparison.flags ?? []) };
+  }
+
+  /** What the changes themselves show, whether or not the check runs. */
+  async flagsOn(command: string, work: Patch | undefined): Promise<string[]> {
+    if (!work) return [];
+    const { weakenedTests } = await import('./checking.lazy');
+    return weakenedTests((await this.context.repository()).git, work.from, work.to, command);
+  }
+
+  /** Files that have passed are not checked again. */
+  private async compare(command: string, { from, to }: Patch): Promise<{ run: CheckRun; comparison: Comparison }> {
+    const { runs } = this;
+    const { compareRuns, couldNotStart } = await import('./checking.lazy');
+    const [before, earlier] = [await runs.on(command, from), await runs.on(command, to)];
+    const isExcused = (run: CheckRun): boolean =>
+      !isFailure(this.weigh(command, run, compareRuns(before, run)).verdict);
+    const known = earlier.at(-1);
+    const run = known && !known.failure ? known : await runs.runTwice(command, to, isExcused);
+
+    // An earlier run without the work may be from an outage, so only a fresh one excuses a failure.
+    const needsBaseline = run.failure
+      ? before.length === 0 || couldNotStart(run) || compareRuns(before, run).kind !== 'broken'
+      : before.length === 0 && run.results !== undefined;
+    if (needsBaseline && before !== earlier) await runs.run(command, from);
+    return { run, comparison: compareRuns(before, run) };
+  }
+
+  private weigh(command: string, run: CheckRun, comparison: Comparison): Judgement {
+    const verdict = plainVerdict(command, run);
+    switch (comparison.kind) {
+      case 'passed':
+        return { verdict };
+      case 'broken': {
+        const { newFailures } = comparison;
+        const named = newFailures.length > 0 ? ` (new failures: ${someOf(newFailures)})` : '';
+        return { verdict: { ...verdict, summary: verdict.summary + named } };
+      }
+      case 'old-failures': {
+        const why = `the check fails, but only in tests that fail without this change too: ${command}`;
+        return { verdict: { ...verdict, ...unchecked(why), oldFailures: comparison.oldFailures } };
+      }
+      case 'unknown':
+        return isWaived(this.context.state, comparison.problem)
+          ? { verdict: { ...uncheckedDespite(comparison.problem), output: verdict.output } }
+          : { verdict, doubt: comparison.problem };
+    }
+  }
+}

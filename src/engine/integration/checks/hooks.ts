@@ -1,0 +1,81 @@
+// `muster.hooks`: the user's own commands, which get each event as JSON on standard input.
+import PQueue from 'p-queue';
+import type { TeamEvent } from '../../../team/model/events';
+import { notify } from '../../../team/mail/mailbox';
+import type { Verdict } from '../../../team/merging/events';
+import { hookFailed } from '../../../team/merging/notices';
+import { USER } from '../../../team/model/names';
+import { isHosted, leadOf, memberOf, taskOf, type Task } from '../../../team/model/state';
+import { taskView, teamView } from '../../../team/model/views';
+import type { HookName } from '../../ports/environment';
+import type { RepositoryContext, Workplace } from '../repository-context';
+
+export class Hooks {
+  /** Those that only listen run in the order of their events. */
+  private readonly listeners = new PQueue({ concurrency: 1 });
+  /** The revision at which each task passed. A round of the queue may be made again, but its hook need not be. */
+  private readonly passed = new WeakMap<Task, number>();
+
+  constructor(private readonly context: RepositoryContext) {}
+
+  get guardsCompletion(): boolean {
+    return Boolean(this.context.settings.hooks.taskCompleted);
+  }
+
+  /** Gives the verdict if the hook fails. */
+  async taskCompleted(task: Task, place: Workplace): Promise<Verdict | undefined> {
+    const { context } = this;
+    const { hooks, hookTimeoutMs } = context.settings;
+    if (!hooks.taskCompleted || this.passed.get(task) === task.revision) return undefined;
+    const input = this.inputFor('taskCompleted', { task: taskView(context.state, task) });
+    const { succeeded, report } = await context.run(hooks.taskCompleted, place, hookTimeoutMs, { input });
+    if (!succeeded)
+      return { outcome: 'failed', summary: `The taskCompleted hook failed: ${hooks.taskCompleted}`, output: report };
+    this.passed.set(task, task.revision);
+    return undefined;
+  }
+
+  hear(event: TeamEvent): void {
+    const { team, state } = this.context;
+    if (event.type === 'task-created') {
+      this.tell('taskCreated', () => ({ task: taskView(state, taskOf(state, event.id)) }));
+    } else if (event.type === 'turn-ended') {
+      const member = memberOf(state, event.member);
+      const isIdle = member.life === 'live' && member.profile.parent === undefined && !state.working.has(member);
+      if (isIdle) this.tell('memberIdle', () => ({ member: team.viewOf(member) }));
+    } else if (event.type === 'goal-finished' && !event.isGivenUp) {
+      this.tell('teamFinished', () => ({
+        goal: state.goals.at(-1)?.text,
+        report: event.report,
+        verdict: state.finalCheck.verdict,
+      }));
+    } else if (event.type === 'team-archived' && !isHosted(leadOf(state))) {
+      // An outside lead has no goals. It says that it has finished by shutting the team down.
+      this.tell('teamFinished', () => ({ verdict: state.finalCheck.verdict }));
+    }
+  }
+
+  private inputFor(event: HookName, details: object): string {
+    return `${JSON.stringify({ event, team: teamView(this.context.state), ...details })}\n`;
+  }
+
+  private tell(event: HookName, details: () => object): void {
+    const { context } = this;
+    const { team } = context;
+    const { hooks, hookTimeoutMs } = context.settings;
+    const command = hooks[event];
+    if (!command) return;
+    const input = this.inputFor(event, details());
+    const run = async (): Promise<void> => {
+      const { succeeded, report } = await context.run(command, context.usersFolder, hookTimeoutMs, {
+        input,
+        signal: team.closed,
+      });
+      if (succeeded) return;
+      team.env.log.warn(hookFailed(event, command, report));
+      if (!team.barrier)
+        await context.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
+    };
+    this.listeners.add(run).catch(team.logError);
+  }
+}

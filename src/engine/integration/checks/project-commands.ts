@@ -1,0 +1,138 @@
+// How this project is set up and checked: as the user has said, or as its files suggest and the user confirms.
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Repository } from '../../../git/repository';
+import { ignoredIn } from '../../../git/untracked';
+import type { ProjectCommands } from '../../../team/merging/events';
+import { ignoreMissing } from '../../../workspace/workspace';
+import type { RepositoryContext } from '../repository-context';
+
+export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
+
+/** Each command goes with a file, and with what that file must say. The first that fits is offered. */
+type Clue = [file: string, command: string, says?: RegExp];
+
+const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test)/;
+
+/** Each refuses a lockfile that is out of date, where the tool can. */
+const SETUPS: Clue[] = [
+  ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
+  ['yarn.lock', 'yarn install --immutable', /^__metadata:/m],
+  ['yarn.lock', 'yarn install --frozen-lockfile'],
+  ['bun.lock', 'bun install --frozen-lockfile'],
+  ['bun.lockb', 'bun install --frozen-lockfile'],
+  ['package-lock.json', 'npm ci'],
+  ['package.json', 'npm install', /"(devD|d)ependencies"/],
+  ['uv.lock', 'uv sync --locked'],
+  ['poetry.lock', 'poetry install'],
+  ['Gemfile.lock', 'bundle install'],
+  ['composer.lock', 'composer install'],
+];
+
+/** Removing the last submodule leaves this file empty. */
+const SUBMODULES: Clue = ['.gitmodules', 'git submodule update --init --recursive', /^\s*\[submodule /m];
+
+const CHECKS: Clue[] = [
+  ['package.json', 'npm test', TEST_SCRIPT],
+  ['uv.lock', 'uv run pytest', /"pytest"/],
+  ['poetry.lock', 'poetry run pytest', /"pytest"/],
+  ['pyproject.toml', 'python3 -m pytest', /pytest/],
+  ['pytest.ini', 'python3 -m pytest'],
+  ['Cargo.toml', 'cargo test --no-fail-fast'],
+  ['go.mod', 'go test ./...'],
+  ['gradlew', './gradlew test'],
+  ['pom.xml', 'mvn test'],
+  ['.rspec', 'bundle exec rspec'],
+  ['Makefile', 'make test', /^test\s*:/m],
+];
+
+const programOf = (command: string): string => command.split(' ')[0] ?? '';
+
+/** A file that git ignores is in no worktree, so it is no clue. */
+async function firstFitting(root: string, clues: Clue[], ignored: string[]): Promise<string> {
+  for (const [file, command, says] of clues) {
+    const path = join(root, file);
+    if (ignored.includes(file)) continue;
+    if (existsSync(path) && (says?.test(await readFile(path, 'utf8')) ?? true)) return command;
+  }
+  return '';
+}
+
+/** What each of these tools writes into the `pyvenv.cfg` of an environment that it has made. */
+const ENVIRONMENT_MARKS: Record<string, RegExp> = { uv: /^uv =/m, poetry: /^virtualenv =/m };
+/** The folder of an environment's programs, and the ending of their names. */
+const PROGRAMS = process.platform === 'win32' ? { folder: 'Scripts', ending: '.exe' } : { folder: 'bin', ending: '' };
+
+/**
+ * The user's Python environment with pytest in it, unless the tool of the `install` has made it and so can make another.
+ * A project's lockfile does not show that this user has its tool.
+ */
+async function environmentToCopy(root: string, ignored: string[], install: string): Promise<string | undefined> {
+  const mark = ENVIRONMENT_MARKS[programOf(install)];
+  for (const folder of ignored.filter((path) => /^[\w.-]+$/.test(path))) {
+    if (!existsSync(join(root, folder, PROGRAMS.folder, `pytest${PROGRAMS.ending}`))) continue;
+    const settings = await readFile(join(root, folder, 'pyvenv.cfg'), 'utf8').catch(ignoreMissing);
+    if (settings !== undefined) return mark?.test(settings) ? undefined : folder;
+  }
+  return undefined;
+}
+
+async function commandsFor(root: string, ignored: string[]): Promise<ProjectCommands> {
+  const [setup, check] = await Promise.all([firstFitting(root, SETUPS, ignored), firstFitting(root, CHECKS, ignored)]);
+  const environment = (!check || check.endsWith(' pytest')) && (await environmentToCopy(root, ignored, setup));
+  if (environment) {
+    return {
+      setup: programOf(setup) in ENVIRONMENT_MARKS ? '' : setup,
+      check: `${environment}/${PROGRAMS.folder}/python -m pytest`,
+      copyFiles: [environment],
+    };
+  }
+  const manager = /^(pnpm|yarn|bun) /.exec(setup)?.[1];
+  return { setup, check: manager && check === 'npm test' ? `${manager} run test` : check, copyFiles: [] };
+}
+
+export async function suggestCommands({ git, prefix }: Repository): Promise<ProjectCommands> {
+  const root = join(git.folder, prefix);
+  const ignored = (await ignoredIn(git))
+    .filter((path) => path.startsWith(prefix))
+    .map((path) => path.slice(prefix.length));
+  const { setup, check, copyFiles } = await commandsFor(root, ignored);
+  const submodules = await firstFitting(git.folder, [SUBMODULES], []);
+  return {
+    setup: [submodules, setup].filter(Boolean).join(' && '),
+    check,
+    copyFiles: [
+      ...copyFiles,
+      ...ignored.filter((path) => /(^|\/)\.env(\.[^/]+)?$/.test(path) && !copyFiles.includes(path)),
+    ],
+  };
+}
+
+export class CommandChoice {
+  constructor(private readonly context: RepositoryContext) {}
+
+  /** Where nothing is set and the project suggests something, this waits for the user's answer. */
+  async decide(onAsked?: () => void): Promise<ProjectCommands> {
+    const { context } = this;
+    // An offer is withdrawn with its goal, and is then made again.
+    while (!context.settings.projectCommands && context.state.isolation === 'worktree') {
+      await this.offer();
+      if (!context.state.offeredCommands) break;
+      onAsked?.();
+      await context.team.until(() => !context.state.offeredCommands, context.signal);
+    }
+    return context.settings.projectCommands ?? NO_COMMANDS;
+  }
+
+  /** Asks the user, if the project's files suggest anything, and does not wait for the answer. */
+  async offer(isWanted = (): boolean => true): Promise<void> {
+    const { context } = this;
+    const recipe = await suggestCommands(await context.repository());
+    if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
+    await context.commit((change) => {
+      if (!change.state.offeredCommands && !context.settings.projectCommands && isWanted())
+        change.emit({ type: 'recipe-offered', recipe });
+    });
+  }
+}

@@ -1,0 +1,53 @@
+// Trying the setup and the check on the base as a goal starts, so that the user hears of a problem before any task does.
+import type { CheckProblem, ProjectCommands } from '../../../team/merging/events';
+import { isTrialDue, takeCommands } from '../../../team/merging/trial';
+import { messageOf } from '../../../team/model/refusal';
+import { isActive, known } from '../../../team/model/state';
+import type { CheckRuns } from './check-runs';
+import type { CommandChoice } from './project-commands';
+import type { RepositoryContext } from '../repository-context';
+import type { ResultKeeper } from '../result/result-keeper';
+
+export class TrialRunner {
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly result: ResultKeeper,
+    private readonly commands: CommandChoice,
+    private readonly runs: CheckRuns,
+  ) {}
+
+  get isDue(): boolean {
+    const { state, settings } = this.context;
+    return isActive(state) && isTrialDue(state) && settings.isolation !== 'shared';
+  }
+
+  /** What git refuses here pauses nothing, since the goal may be only a question. The first writer meets it again. */
+  async run(): Promise<void> {
+    const { context } = this;
+    const { trial } = context.state;
+    const commands = context.settings.projectCommands;
+    let problem: CheckProblem | undefined;
+    this.runs.forget();
+    try {
+      if (commands) problem = await this.findProblem(commands);
+      else await this.commands.offer(() => isTrialDue(context.state));
+    } catch (error) {
+      context.signal.throwIfAborted();
+      context.team.env.log.warn(`The setup and the check could not be tried: ${messageOf(error)}`);
+    }
+    await context.commit((change) => {
+      if (change.state.trial !== trial) return;
+      change.emit({ type: 'trial-ended', commands, problem });
+      // The user may have changed them meanwhile.
+      if (context.settings.projectCommands) takeCommands(change, context.settings.projectCommands);
+    });
+  }
+
+  private async findProblem({ setup, check }: ProjectCommands): Promise<CheckProblem | undefined> {
+    if (!setup && !check) return undefined;
+    await this.result.refresh();
+    const { tip } = known(this.context.state.result, 'a base');
+    // A second timeout would only keep the user waiting as long again.
+    return (await this.runs.runTwice(check, tip, ({ failure }) => failure?.cause === 'timeout')).failure;
+  }
+}

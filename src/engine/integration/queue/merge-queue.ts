@@ -1,0 +1,172 @@
+// The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
+import { keep } from '../../../git/refs';
+import type { CheckProblem, Verdict } from '../../../team/merging/events';
+import { flagsOnTheWhole, withCircumstances, withFlags } from '../../../team/merging/remarks';
+import { isFailure, isReadyForFinalCheck } from '../../../team/merging/state';
+import { waivedProblem, type Trial } from '../../../team/merging/trial';
+import { ACCEPTED, endFinalCheck, noteMerges, passTask, returnTask } from '../../../team/merging/verdicts';
+import { nameKey } from '../../../team/model/names';
+import { isActive, type Task } from '../../../team/model/state';
+import type { CheckRuns } from '../checks/check-runs';
+import { Checker, unchecked, uncheckedDespite, type Judgement } from '../checks/checker';
+import type { Hooks } from '../checks/hooks';
+import { NO_COMMANDS, type CommandChoice } from '../checks/project-commands';
+import { nextTasks, queueSignature } from './queue-order';
+import type { RepositoryContext } from '../repository-context';
+import { countFiles, type ResultKeeper } from '../result/result-keeper';
+import { stackTasks, type Stack } from './task-stack';
+
+const NO_CHECK = unchecked('muster.check names no command.');
+
+export class MergeQueue {
+  private readonly checker: Checker;
+  /** How many tasks to check together. It is halved until a failure or a flag is pinned on one. */
+  private batchSize = Infinity;
+  /** How things stood when no task could go on, for reserved files or for want of the user's answer. */
+  private stuckAt?: { signature: string; trial: Trial };
+
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly result: ResultKeeper,
+    private readonly commands: CommandChoice,
+    private readonly runs: CheckRuns,
+    private readonly hooks: Hooks,
+  ) {
+    this.checker = new Checker(context, runs);
+  }
+
+  get hasWork(): boolean {
+    const { state } = this.context;
+    if (!isActive(state)) return false;
+    if (state.verifying.size === 0) return isReadyForFinalCheck(state);
+    return this.stuckAt?.trial !== state.trial || this.stuckAt.signature !== queueSignature(state);
+  }
+
+  async takeRound(): Promise<void> {
+    const { context } = this;
+    const { state } = context;
+    const standing = { signature: queueSignature(state), trial: state.trial };
+    this.stuckAt = undefined;
+    if (state.verifying.size === 0) return this.checkTheWhole();
+    const [first, ...rest] = await nextTasks(state, () => context.repository());
+    if (!first) {
+      this.stuckAt = standing;
+      return;
+    }
+    const commands = first.work ? await this.commands.decide() : (context.settings.projectCommands ?? NO_COMMANDS);
+    // Commands that the user has only now agreed to are tried first.
+    if (state.trial !== standing.trial) return;
+    const problem = await this.verify(first, rest, commands.check);
+    if (!problem) return;
+    await context.commit((change) => {
+      if (state.trial !== standing.trial) return;
+      change.emit({ type: 'trial-ended', commands, problem });
+      this.stuckAt = { ...standing, trial: state.trial };
+    });
+  }
+
+  /** Gives the problem that keeps it from a verdict, if one does. */
+  private async verify(first: Task, rest: Task[], check: string): Promise<CheckProblem | undefined> {
+    const isToCheck = (task: Task): boolean => this.changesFiles(task) && !this.exemption(task, check);
+    const stack = await this.stack(isToCheck(first) && first.work ? this.batch([first, ...rest], isToCheck) : [first]);
+    if ('conflict' in stack) return this.sendBack(first, stack.conflict);
+
+    const { verdict, doubt }: Partial<Judgement> = isToCheck(first)
+      ? await this.checker.judge(check, stack.patch)
+      : { verdict: this.changesFiles(first) ? this.exemption(first, check) : undefined };
+    const { length } = stack.layers;
+    const isToSplit = length > 1 && !doubt && (isFailure(verdict) || verdict?.flags !== undefined);
+    this.batchSize = isToSplit ? Math.ceil(length / 2) : Infinity;
+    if (doubt || isToSplit) return doubt;
+    if (verdict && isFailure(verdict)) return this.sendBack(first, verdict);
+
+    let merged = stack.patch?.from;
+    for (const { task, merge } of stack.layers) {
+      merged = merge?.to ?? merged;
+      if (task.isAccepted || !this.hooks.guardsCompletion) continue;
+      const objection = await this.runs.within(merged, (place) => this.hooks.taskCompleted(task, place));
+      if (objection) return this.sendBack(task, objection);
+    }
+    await this.pass(stack, verdict, check);
+    return undefined;
+  }
+
+  private changesFiles({ work, owner }: Task): boolean {
+    const { isolation, members } = this.context.state;
+    return isolation === 'worktree' ? work !== undefined : !members.get(nameKey(owner ?? ''))?.profile.readOnly;
+  }
+
+  /** Why a task's work merges without the check, if it does. */
+  private exemption(task: Task, check: string): Verdict | undefined {
+    if (task.isAccepted) return ACCEPTED;
+    return task.check === false ? unchecked('the task is exempt from the check.') : this.reasonToSkip(check);
+  }
+
+  /** Every run of a command that times out would take the whole timeout to say nothing. */
+  private reasonToSkip(command: string): Verdict | undefined {
+    if (!command) return NO_CHECK;
+    const problem = waivedProblem(this.context.state);
+    const timesOut = problem?.cause === 'timeout' && (problem.step === 'setup' || problem.command === command);
+    return timesOut ? uncheckedDespite(problem) : undefined;
+  }
+
+  /** From the front of the queue, since a member's later work may build on its earlier. */
+  private batch(queue: Task[], fits: (task: Task) => boolean): Task[] {
+    const waiting = queue.slice(0, this.batchSize);
+    const end = waiting.findIndex((task) => !fits(task));
+    return end < 0 ? waiting : waiting.slice(0, end);
+  }
+
+  private async stack(tasks: Task[]): ReturnType<typeof stackTasks> {
+    const { context } = this;
+    const tip = context.state.result?.tip;
+    if (tip === undefined) return { layers: tasks.map((task) => ({ task })) };
+    return stackTasks((await context.repository()).git, tasks, tip);
+  }
+
+  private async sendBack(task: Task, verdict: Verdict): Promise<undefined> {
+    await this.context.commit((change) => returnTask(change, task, verdict));
+    return undefined;
+  }
+
+  /** If the result has moved during the check, the tasks stay in the queue. */
+  private async pass({ layers, patch }: Stack, verdict: Verdict | undefined, check: string): Promise<void> {
+    const { context } = this;
+    const verdicts = new Map<Task, Verdict | undefined>();
+    for (const [index, { task, merge, joined = [] }] of layers.entries()) {
+      const later = layers.slice(index + 1).map((layer) => layer.task.id);
+      const flags = await this.checker.flagsOn(check, merge);
+      verdicts.set(task, verdict && withFlags(withCircumstances(verdict, later, joined), flags));
+    }
+    await this.result.exclusively(async () => {
+      const { result, id } = context.state;
+      if (result?.tip !== patch?.from) return;
+      let files = 0;
+      if (result && patch) {
+        const { git } = await context.repository();
+        [files] = await Promise.all([countFiles(git, { from: result.base, to: patch.to }), keep(git, id, patch.to)]);
+      }
+      await context.commit((change) => {
+        noteMerges(
+          change,
+          layers.flatMap(({ merge }) => merge ?? []),
+          files,
+        );
+        for (const [task, its] of verdicts) passTask(change, task, its);
+      });
+    });
+  }
+
+  private async checkTheWhole(): Promise<void> {
+    const { context, checker } = this;
+    const { state } = context;
+    const command = context.settings.finalCheck || (await this.commands.decide()).check;
+    const patch = state.result && { from: state.result.base, to: state.result.tip };
+    const verdict = this.reasonToSkip(command) ?? (await checker.judge(command, patch)).verdict;
+    const flags = [...(verdict.flags ?? []), ...(await checker.flagsOn(command, patch))];
+    await context.commit((change) => {
+      if (state.finalCheck.isDue && state.result?.tip === patch?.to)
+        endFinalCheck(change, withFlags({ ...verdict, flags: undefined }, flagsOnTheWhole(state, flags)));
+    });
+  }
+}

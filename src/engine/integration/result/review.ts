@@ -1,0 +1,211 @@
+// What the user can do with a team's result.
+import {
+  authorOfLine,
+  carry,
+  changesIn,
+  contentOf,
+  lastAuthorOf,
+  unifiedDiff,
+  type FileChange,
+} from '../../../git/commits';
+import { branchesOf, branchNameFor, createBranch, currentBranch, forget, slug } from '../../../git/refs';
+import { headOf } from '../../../git/repository';
+import { shownContentOf } from '../../../git/shown-content';
+import type { Patch } from '../../../team/merging/events';
+import { isSameChange, type TeamResult } from '../../../team/merging/result';
+import { isBusy, isFailure } from '../../../team/merging/state';
+import { USER } from '../../../team/model/names';
+import { Refusal } from '../../../team/model/refusal';
+import { openGoal, taskOf, type Task } from '../../../team/model/state';
+import { apply } from './apply';
+import { ApplyFolders } from './apply-folders';
+import { takenUpTo, type ResultKeeper } from './result-keeper';
+import type { RepositoryContext } from '../repository-context';
+
+const GIVEN_UP = 'The goal was not met. Its change failed the check, and the user discarded it.';
+
+export interface Diff extends Patch {
+  /** The top of the repository. */
+  folder: string;
+  changes: FileChange[];
+}
+
+/** More work has been merged since the user saw the change. */
+export class LaterChange extends Refusal {
+  constructor(team: string) {
+    super('BLOCKED', `Nothing was changed. The change of ${team} is no longer the one that you saw.`);
+  }
+}
+
+export class Review {
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly keeper: ResultKeeper,
+  ) {}
+
+  requireResult(): TeamResult {
+    const { name, isolation, result } = this.context.state;
+    if (result) return result;
+    const why =
+      isolation === 'shared' ? 'works in your own folder. Source Control shows its changes' : 'has changed no file';
+    throw new Refusal('NOT_FOUND', `${name} ${why}.`);
+  }
+
+  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
+  async diff(task?: Task): Promise<Diff> {
+    const { base, tip, files, undo } = this.requireResult();
+    const { git } = await this.context.repository();
+    const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
+    return { from, to, folder: git.folder, changes: await changesIn(git, { from, to }, { renames: true }) };
+  }
+
+  async diffText(task: Task): Promise<string> {
+    return unifiedDiff((await this.context.repository()).git, await this.patchOf(task));
+  }
+
+  async contentOf(revision: string, path: string): Promise<Buffer> {
+    return contentOf((await this.context.repository()).git, revision, path);
+  }
+
+  /** As `contentOf`, but a file that is binary, large or a submodule is described in one line. */
+  async shownContentOf(revision: string, path: string): Promise<Buffer> {
+    return shownContentOf((await this.context.repository()).git, revision, path);
+  }
+
+  /** The task that wrote a line of the result, or else the last that changed its file. */
+  async taskAt(revision: string, path: string, line: number | undefined): Promise<Task> {
+    const { state } = this.context;
+    const { git } = await this.context.repository();
+    const { merges, former } = this.requireResult();
+    // What the user sees may have lines that git does not, as with a submodule or a filter.
+    const author = line && (await authorOfLine(git, revision, path, line).catch(() => undefined));
+    const known = [...merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
+    for (const commit of [author, await lastAuthorOf(git, revision, path)]) {
+      const merge = commit && (known.find(({ to }) => to === commit) ?? former.get(commit));
+      if (merge) return taskOf(state, merge.task);
+    }
+    throw new Refusal('NOT_FOUND', `No task of ${state.name} has changed ${path}. Open the change again.`);
+  }
+
+  /** The branch that the team started from and the one that the user is on, if those differ. */
+  async branchSwitch(): Promise<{ from: string; to: string } | undefined> {
+    const from = this.requireResult().branch;
+    const to = await currentBranch((await this.context.repository()).git);
+    return from === undefined || from === to ? undefined : { from, to };
+  }
+
+  /** With `seen`, a tip that the result has had, it refuses any later change. Gives the number of files written. */
+  apply(seen?: string): Promise<number> {
+    return this.recording(async () => {
+      const result = this.unapplied();
+      if (seen !== undefined && !isSameChange(result, seen)) throw new LaterChange(this.context.state.name);
+      const { git } = await this.context.repository();
+      const files = { from: await takenUpTo(git, result, await headOf(git)), to: result.tip };
+      return apply(this.context, { files, base: result.tip, isUndo: false });
+    });
+  }
+
+  /** Finishes or rolls back an Apply or Undo that the last window was cut off in. */
+  recover(): Promise<void> {
+    return this.recording(() => Promise.resolve());
+  }
+
+  undoApply(): Promise<number> {
+    return this.recording(() => {
+      const { undo } = this.requireResult();
+      if (undo) return apply(this.context, undo);
+      throw new Refusal(
+        'NOT_FOUND',
+        'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
+      );
+    });
+  }
+
+  /** Takes the user's newer edits in now. What conflicts with them becomes a task. */
+  catchUp(): Promise<void> {
+    this.unapplied();
+    return this.keeper.refresh({ force: true });
+  }
+
+  discard(): Promise<void> {
+    const { team } = this.context;
+    return this.keeper.exclusively(() =>
+      team.commit(USER, (change) => {
+        this.unapplied();
+        if (isBusy(change.state)) {
+          throw new Refusal('BLOCKED', 'The team is still working on this change. Let it finish, or shut it down.');
+        }
+        const givesUp = openGoal(change.state) && isFailure(change.state.finalCheck.verdict);
+        change.emit({ type: 'result-discarded' });
+        if (givesUp) change.emit({ type: 'goal-finished', report: GIVEN_UP, isGivenUp: true });
+      }),
+    );
+  }
+
+  async suggestBranch(): Promise<string> {
+    this.tipToBranch();
+    return branchNameFor((await this.context.repository()).git, `muster/${slug(this.context.state.name)}`);
+  }
+
+  async createBranch(name: string): Promise<void> {
+    const { team } = this.context;
+    const tip = this.tipToBranch();
+    await createBranch((await this.context.repository()).git, name, tip);
+    const record = (): Promise<void> =>
+      team.commit(USER, (change) => change.emit({ type: 'result-branched', name, tip }));
+    if (!team.restriction || team.restriction.kind === 'archived') await team.withJournal(record);
+  }
+
+  /** Those that Create Branch made, and those that are named after the team, as its saved work is. */
+  async branches(): Promise<string[]> {
+    const { name, result } = this.context.state;
+    if (!result) return [];
+    const named = new RegExp(`^muster[/-]${slug(name)}(-|$)`);
+    const branches = await branchesOf((await this.context.repository()).git);
+    return branches.filter((branch) => named.test(branch) || result.branches.some((made) => made.name === branch));
+  }
+
+  /** Removes the files that the last Apply displaced. */
+  async forgetOriginals(): Promise<void> {
+    await (await ApplyFolders.of((await this.context.repository()).git, this.context.state.id)).removeAll();
+  }
+
+  /** Lets git collect the team's commits, except for those on a branch. */
+  async forget(): Promise<void> {
+    await forget((await this.context.repository()).git, this.context.state.id);
+  }
+
+  /** Refuses if there is nothing to apply. */
+  unapplied(): TeamResult {
+    const result = this.requireResult();
+    if (result.files > 0) return result;
+    throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change that is not in your workspace already.`);
+  }
+
+  /** For a step that changes the result, which an archived team allows too. */
+  private recording<T>(step: () => Promise<T>): Promise<T> {
+    return this.context.team.withJournal(() => this.keeper.exclusively(step));
+  }
+
+  private tipToBranch(): string {
+    const { tip, merges, wasDiscarded } = this.requireResult();
+    if (merges.length > 0 && !wasDiscarded) return tip;
+    const why = wasDiscarded
+      ? 'You have discarded its change'
+      : 'It has no change since it last started from your files';
+    throw new Refusal('NOT_FOUND', `${this.context.state.name} has nothing to put on a branch. ${why}.`);
+  }
+
+  /** A task that was reopened shows all its rounds as one, where they fit together without the work between them. */
+  private async patchOf({ id, merges, work }: Task): Promise<Patch> {
+    const { git } = await this.context.repository();
+    const [first, ...later] = work ? [...merges, work] : merges;
+    if (!first) throw new Refusal('NOT_FOUND', `${id} has handed in no change.`);
+    let whole: Patch = first;
+    for (const round of later) {
+      const { tree, conflicts } = await carry(git, round, whole.to);
+      whole = conflicts.length > 0 ? round : { from: whole.from, to: tree };
+    }
+    return whole;
+  }
+}

@@ -1,0 +1,65 @@
+// What becomes of a team's worktrees when it is shut down. Work that was not merged is first saved as branches.
+import { saveAsBranch, slug } from '../../../git/refs';
+import { removeWorktree } from '../../../git/worktrees/worktree-files';
+import { notify } from '../../../team/mail/mailbox';
+import { workSaved, worktreeLeft } from '../../../team/merging/worktree-notices';
+import type { Worktree } from '../../../team/merging/state';
+import { MUSTER, USER } from '../../../team/model/names';
+import { messageOf } from '../../../team/model/refusal';
+import type { RepositoryContext } from '../repository-context';
+import { releaseSlot, slotsOf } from './slots';
+import type { Worktrees } from '.';
+
+/** A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record. */
+export async function clearWorktrees(context: RepositoryContext, worktrees: Worktrees): Promise<void> {
+  const { state } = context;
+  await worktrees.onIdle();
+  for (const worktree of [...state.worktrees.values()]) {
+    const { holder, folder } = worktree;
+    const problem = await clear(context, worktrees, worktree).then(() => undefined, messageOf);
+    await context.commit((change) => {
+      if (problem !== undefined) notify(change, USER, 'quiet', worktreeLeft(folder, problem));
+      change.emit({ type: 'worktree-removed', holder });
+    });
+  }
+}
+
+/** For a team that is deleted: removes what is left of its worktrees, whatever they hold. */
+export async function eraseWorktrees(context: RepositoryContext): Promise<void> {
+  const { settings, state } = context;
+  const repository = await context.repository();
+  const claimed = await slotsOf(settings.worktreeFolder, repository.git.folder, state.id);
+  for (const folder of new Set([...claimed, ...[...state.worktrees.values()].map((worktree) => worktree.folder)])) {
+    await removeWorktree(repository, folder);
+    await releaseSlot(folder);
+  }
+}
+
+async function clear(context: RepositoryContext, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
+  await saveTasks(context);
+  await worktrees.useIfThere(holder, async (sync) => {
+    if (holder === MUSTER) return;
+    const { work, leftOut } = await sync.collector.takeAll();
+    if (work) await save(context, sync.worktree.task ?? holder, work.to);
+    if (leftOut.length > 0) throw new Error(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
+  });
+  await removeWorktree(await context.repository(), folder);
+  await releaseSlot(folder);
+}
+
+/** The work of a task that is in a worktree is newer there. */
+async function saveTasks(context: RepositoryContext): Promise<void> {
+  const { tasks, worktrees } = context.state;
+  const inWorktrees = [...worktrees.values()].map(({ task }) => task);
+  for (const { id, work } of tasks.values()) if (work && !inWorktrees.includes(id)) await save(context, id, work.to);
+}
+
+async function save(context: RepositoryContext, name: string, commit: string): Promise<void> {
+  const { state } = context;
+  const { git } = await context.repository();
+  const branch = await saveAsBranch(git, `muster/${slug(state.name)}-${slug(name)}`, commit);
+  await context.commit((change) => {
+    if (state.tasks.has(name)) change.emit({ type: 'work-kept', task: name, work: null });
+    notify(change, USER, 'quiet', workSaved(name, branch));
+  });
+}

@@ -1,0 +1,132 @@
+// Having a team's worktrees, one step at a time in each, and in a known state whatever was cut short.
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import PQueue from 'p-queue';
+import { isIgnored } from '../../../git/untracked';
+import { WorktreeFiles } from '../../../git/worktrees/worktree-files';
+import { reportLoss } from '../../../team/merging/hand-in';
+import type { Worktree } from '../../../team/merging/state';
+import { MUSTER } from '../../../team/model/names';
+import { known } from '../../../team/model/state';
+import { unlessAborted } from '../../unless-aborted';
+import { Activities } from './activities';
+import { WorktreeSync } from './worktree-sync';
+import type { RepositoryContext, Workplace } from '../repository-context';
+import { claimSlot } from './slots';
+
+export class Worktrees {
+  private readonly queues = new Map<string, PQueue>();
+  /** Those that this window has made or repaired. */
+  private readonly syncs = new Map<string, WorktreeSync>();
+  private readonly activities = new Map<string, Activities>();
+
+  constructor(private readonly context: RepositoryContext) {}
+
+  /** The worktree is made if it is not there. That takes a base. */
+  use<T>(holder: string, step: (sync: WorktreeSync) => Promise<T>): Promise<T> {
+    return this.queueOf(holder).add(async () => {
+      const sync = await this.open(holder);
+      // The queue's worktree is made afresh for each use.
+      if (holder !== MUSTER) await sync.repair();
+      await mkdir(sync.workplace.root, { recursive: true });
+      return step(sync).finally(() => this.restoreInstalls(sync.worktree));
+    });
+  }
+
+  /** Starts an edit or a command there once no step of Muster's is under way. A later setup or collection waits for it. */
+  async act<T>(holder: string, signal: AbortSignal, effect: () => Promise<T>): Promise<T> {
+    const start = (): { running: Promise<T> } => {
+      signal.throwIfAborted();
+      const running = effect();
+      this.activitiesOf(holder).add(running);
+      return { running };
+    };
+    return (await unlessAborted(this.queueOf(holder).add(start), signal)).running;
+  }
+
+  activitiesOf(holder: string): Activities {
+    const activities = this.activities.get(holder) ?? new Activities();
+    this.activities.set(holder, activities);
+    return activities;
+  }
+
+  /** Whether a file would stay out of the holder's work. Its path is from the workspace folder. */
+  async ignores(holder: string, path: string): Promise<boolean> {
+    const sync = this.syncs.get(holder);
+    const { prefix } = await this.context.repository();
+    return sync !== undefined && isIgnored(sync.git, prefix + path, sync.worktree.excluded);
+  }
+
+  async useIfThere(holder: string, step: (sync: WorktreeSync) => Promise<void>): Promise<void> {
+    if (existsSync(this.context.state.worktrees.get(holder)?.folder ?? '')) await this.use(holder, step);
+  }
+
+  async workplaceOf(worktree: Worktree): Promise<Workplace> {
+    const { worktreeEnvironment } = await import('./worktree-environment.lazy');
+    const repository = await this.context.repository();
+    return { root: resolve(worktree.folder, repository.prefix), env: await worktreeEnvironment(repository, worktree) };
+  }
+
+  /** Resolves when no step is under way. */
+  async onIdle(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.onIdle()));
+  }
+
+  private async restoreInstalls({ folder }: Worktree): Promise<void> {
+    const { restoreEditableInstalls } = await import('./worktree-environment.lazy');
+    await restoreEditableInstalls((await this.context.repository()).git.folder, folder);
+  }
+
+  private queueOf(holder: string): PQueue {
+    const queue = this.queues.get(holder) ?? new PQueue({ concurrency: 1 });
+    this.queues.set(holder, queue);
+    return queue;
+  }
+
+  private async open(holder: string): Promise<WorktreeSync> {
+    const { context } = this;
+    const stored = context.state.worktrees.get(holder);
+    const isThere = stored !== undefined && existsSync(stored.folder);
+    const ready = this.syncs.get(holder);
+    if (isThere && ready?.worktree === stored) return ready;
+
+    const files = isThere ? await this.reopen(stored) : await this.add(holder, stored);
+    const worktree = known(context.state.worktrees.get(holder), 'a worktree');
+    const sync = new WorktreeSync(
+      context,
+      worktree,
+      files,
+      await this.workplaceOf(worktree),
+      this.activitiesOf(holder),
+    );
+    this.syncs.set(holder, sync);
+    return sync;
+  }
+
+  private async reopen({ folder, from, excluded }: Worktree): Promise<WorktreeFiles> {
+    const files = new WorktreeFiles(await this.context.repository(), folder);
+    await files.reopen(from, excluded);
+    return files;
+  }
+
+  private async add(holder: string, deleted: Worktree | undefined): Promise<WorktreeFiles> {
+    const { context } = this;
+    const { state } = context;
+    // Half a checkout must never pass for the worktree that is on record.
+    if (deleted) {
+      await context.commit((change) => {
+        reportLoss(change, deleted);
+        change.emit({ type: 'worktree-removed', holder });
+      });
+    }
+    context.signal.throwIfAborted();
+    const repository = await context.repository();
+    const slot = await claimSlot(context.settings.worktreeFolder, repository.git.folder, state.id, holder);
+    const from = known(state.result, 'a base').tip;
+    const files = new WorktreeFiles(repository, slot.folder);
+    await files.checkOut(from);
+    await context.commit((change) => change.emit({ type: 'worktree-added', holder, ...slot, from }));
+    return files;
+  }
+}

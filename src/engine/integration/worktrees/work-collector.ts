@@ -1,0 +1,135 @@
+// Taking work out of a worktree. All that its holder did is then a commit, or is saved as a branch, or is pointed out.
+import { commit } from '../../../git/commits';
+import { keep, saveAsBranch, slug } from '../../../git/refs';
+import type { Scan } from '../../../git/worktrees/worktree-scan';
+import { notify } from '../../../team/mail/mailbox';
+import { collectWork, type Findings } from '../../../team/merging/hand-in';
+import { awaitsCollection } from '../../../team/merging/state';
+import * as notices from '../../../team/merging/worktree-notices';
+import { USER } from '../../../team/model/names';
+import { Refusal } from '../../../team/model/refusal';
+import type { Member, Task } from '../../../team/model/state';
+import type { RepositoryContext } from '../repository-context';
+import type { WorktreeSync } from './worktree-sync';
+
+type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'activities' | 'scanWork'>;
+
+export class WorkCollector {
+  /** What its holder has last been told cannot be merged. */
+  private reportedNested = '';
+  /** The files that its holder has been told would stay out of its work. */
+  private readonly reportedUnmerged = new Set<string>();
+  /** What the files held when they were last handed in, and how many activities had ended by then. */
+  private taken?: { commit: string; activities: number };
+
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly sync: Sync,
+  ) {}
+
+  /** For a task that is being completed. It is refused while its holder can still keep something from being lost. */
+  async handIn(task: Task): Promise<Findings | undefined> {
+    const { worktree, files, activities } = this.sync;
+    const before = activities.endedCount;
+    const setAside = await files.setAside();
+    if (setAside.length > 0) throw new Refusal('BLOCKED', notices.workIsSetAside(setAside));
+    const scan = await this.sync.scanWork();
+    if (worktree.task !== undefined && worktree.task !== task.id) {
+      if (!(await this.isWork(scan))) return undefined;
+      throw new Refusal('BLOCKED', notices.changesBelongTo(worktree.task, task.id));
+    }
+    if (scan.leftOut.length > 0) throw new Refusal('NOT_ALLOWED', notices.cannotBeMerged(scan.leftOut));
+    const changed = await files.changedSinceMark(worktree.excluded);
+    if (changed.some((path) => !this.reportedUnmerged.has(path))) {
+      for (const path of changed) this.reportedUnmerged.add(path);
+      throw new Refusal('BLOCKED', notices.madeBySetup(changed));
+    }
+    const findings = await this.take(scan, changed);
+    this.taken = { commit: findings.work?.to ?? worktree.from, activities: before };
+    return findings;
+  }
+
+  /** For work that its holder will not hand in. */
+  async collect(): Promise<void> {
+    const { context } = this;
+    const { worktree, activities } = this.sync;
+    const member = context.state.roster.find(({ name }) => name === worktree.holder);
+    if (!awaitsCollection(context.state, worktree)) return;
+    const turn = member?.turn;
+    await activities.ended();
+    const findings = this.isUnchanged(member) ? { worktree, leftOut: [] } : await this.takeAll();
+    await context.commit((change) => {
+      if (member?.turn !== turn || !awaitsCollection(change.state, worktree)) return;
+      collectWork(change, findings);
+      const complaint = findings.leftOut.length > 0 ? notices.cannotBeMerged(findings.leftOut) : '';
+      if (complaint && complaint !== this.reportedNested) {
+        notify(change, worktree.holder, 'wakeup', complaint);
+        notify(change, USER, 'quiet', notices.leftBehind(worktree.folder, findings.leftOut));
+      }
+      this.reportedNested = complaint;
+    });
+  }
+
+  /** Asks nothing of the holder: what it has set aside is saved as branches. */
+  async takeAll(): Promise<Findings & { leftOut: string[] }> {
+    const { worktree, files } = this.sync;
+    await this.saveSetAside();
+    const scan = await this.sync.scanWork();
+    const findings = await this.take(scan, await files.changedSinceMark(worktree.excluded));
+    return { ...findings, leftOut: scan.leftOut };
+  }
+
+  /** Whether the work that was last taken is all there can be. An agent has tools of its own, of which nothing is known. */
+  private isUnchanged(member: Member | undefined): boolean {
+    const { team } = this.context;
+    const { worktree, activities } = this.sync;
+    if (!member || worktree.task !== undefined || team.env.hosts.get(member.profile.host)?.isResident) return false;
+    return (
+      this.taken?.commit === worktree.from &&
+      this.taken.activities === activities.endedCount &&
+      team.state.runningJobs.size === 0
+    );
+  }
+
+  private async isWork({ tree }: Scan): Promise<boolean> {
+    const { files, worktree } = this.sync;
+    return tree !== (await files.treeOf(worktree.from));
+  }
+
+  /** `changed` are files of the setup's that have changed since, and stay out. */
+  private async take(scan: Scan, changed: string[]): Promise<Findings> {
+    const { context } = this;
+    const { git, files, worktree } = this.sync;
+    const { from, holder, folder } = worktree;
+    const unmerged = [...new Set([...changed, ...scan.withheld])];
+    if (unmerged.length > 0) {
+      await context.commit((change) => {
+        for (const to of new Set([holder, USER])) notify(change, to, 'quiet', notices.notMerged(folder, unmerged));
+      });
+      await files.mark();
+    }
+    if (!(await this.isWork(scan))) {
+      await files.startFrom(from);
+      return { worktree };
+    }
+    const to = await commit(git, scan.tree, from, `Unmerged work of ${holder}`);
+    await keep(git, context.state.id, to);
+    await files.startFrom(to);
+    return { worktree, work: { from, to } };
+  }
+
+  private async saveSetAside(): Promise<void> {
+    const { context } = this;
+    const { git, files, worktree } = this.sync;
+    const { holder, from } = worktree;
+    for (const work of await files.setAside()) {
+      await files.history.fetch(work.commit, from);
+      const name = [context.state.name, holder, work.branch ?? `stash ${work.commit.slice(0, 7)}`].map(slug).join('-');
+      const branch = await saveAsBranch(git, `muster/${name}`, work.commit);
+      await context.commit((change) => {
+        for (const to of new Set([holder, USER]))
+          notify(change, to, 'quiet', notices.setAsideSaved(holder, work, branch));
+      });
+    }
+  }
+}

@@ -1,0 +1,86 @@
+// Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
+import { createHash } from 'node:crypto';
+import { addedSince } from '../../../git/untracked';
+import type { ProjectCommands } from '../../../team/merging/events';
+import { dependenciesOf } from './dependencies';
+import type { RepositoryContext } from '../repository-context';
+import type { WorktreeSync } from './worktree-sync';
+
+type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'workplace' | 'activities' | 'mover'>;
+
+export class WorktreeSetup {
+  /** What files were last copied for. */
+  private copiedFor?: string;
+
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly sync: Sync,
+  ) {}
+
+  /** Gives the output of a setup that has just failed. */
+  async prepare(
+    { setup, copyFiles: patterns }: ProjectCommands,
+    { onSetup = (): void => undefined } = {},
+  ): Promise<string | undefined> {
+    const { context, sync } = this;
+    const { worktree, git, workplace } = sync;
+    const copied = (await this.copy(patterns)).filter((path) => !worktree.excluded.includes(path));
+    if (copied.length > 0) await this.record(worktree.prepared, copied);
+    if (!setup) return undefined;
+    await sync.files.hold(worktree.from);
+    const digest = (await dependenciesOf(git))
+      .reduce((hash, part) => hash.update(part), createHash('sha256').update(setup))
+      .digest('hex');
+    if (digest === worktree.prepared) return undefined;
+
+    onSetup();
+    // Whatever changes from here on is taken for the setup's doing.
+    await sync.activities.ended();
+    const { tree } = await sync.mover.scan();
+    await sync.mover.keepTree(tree);
+    await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
+    const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs);
+    await this.endSetup(digest);
+    return succeeded ? undefined : report;
+  }
+
+  /**
+   * What a setup does is nobody's work, also if it was cut short. So its new files are left out from now on, and those
+   * that it has changed, such as a lockfile in its own style, are put back.
+   */
+  async endSetup(digest?: string): Promise<void> {
+    const { sync } = this;
+    const { beforeSetup: before, excluded } = sync.worktree;
+    if (before === undefined) return;
+    await sync.files.hold(before);
+    const made = await addedSince(sync.git, before, excluded);
+    const { tree: after } = await sync.mover.scan({ tracked: before, excluded: [...excluded, ...made] });
+    if (after !== before) await sync.mover.write({ from: after, to: before });
+    await sync.files.mark();
+    await this.record(digest, made);
+  }
+
+  /** For a worktree that has lost them. */
+  forgetCopies(): void {
+    this.copiedFor = undefined;
+  }
+
+  private async record(digest: string | undefined, added: string[]): Promise<void> {
+    const { holder } = this.sync.worktree;
+    const excluded = [...this.sync.worktree.excluded, ...added];
+    await this.sync.files.exclude(excluded);
+    await this.context.commit((change) => change.emit({ type: 'worktree-prepared', holder, digest, excluded }));
+  }
+
+  /** Copies again whenever the worktree has moved on, and gives the paths. Only what git ignores needs copying. */
+  private async copy(patterns: string[]): Promise<string[]> {
+    const { context } = this;
+    const { worktree } = this.sync;
+    const purpose = JSON.stringify([worktree.from, context.state.result?.tip, patterns]);
+    if (patterns.length === 0 || purpose === this.copiedFor) return [];
+    const { copyFiles } = await import('./worktree-environment.lazy');
+    const paths = await copyFiles(await context.repository(), worktree.folder, patterns);
+    this.copiedFor = purpose;
+    return paths;
+  }
+}

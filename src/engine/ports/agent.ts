@@ -1,0 +1,107 @@
+// The port for agents that run outside Muster: the CLIs, and hosts that other extensions add.
+// A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
+import type { Permissions } from '../../permissions/judge';
+import type { ApprovalRequest, Thinking } from '../../team/model/events';
+
+/** `problem` names the cause and what to do about it. */
+export type Readiness = { ready: true; version?: string } | { ready: false; problem: string };
+
+export interface AgentMember {
+  name: string;
+  /** As it was written. Without one, the agent's own default applies. */
+  model?: string;
+  thinking?: Thinking;
+  readOnly?: boolean;
+}
+
+export interface AgentDriver {
+  /** For people, such as "Claude Code". */
+  title: string;
+  /** A quick look that runs nothing. */
+  isInstalled(): boolean;
+  /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */
+  check(): Promise<Readiness>;
+  /** Throws, with the reason, for a member that it cannot run as asked, such as a read-only one that it cannot restrict. */
+  admit(member: AgentMember): { thinkingApplied: boolean };
+  /** Starts the agent, resumes its session, or joins it again after a reload. A rejection fails the member. */
+  start(seat: AgentSeat): Promise<AgentSession>;
+}
+
+export interface AgentSession {
+  /** Whether it takes mail in the middle of a turn. If not, mail waits for the turn's end. */
+  steers: boolean;
+  /**
+   * Hands over text for the model, and resolves once the agent has it, which may be long after, as behind a dialog.
+   * `idle` or `interrupted` must follow when the agent has dealt with it. There is one delivery at a time.
+   * When `signal` aborts, the text must be withdrawn if it can be. A rejection otherwise fails the member.
+   */
+  deliver(text: string, signal: AbortSignal): Promise<void>;
+  /** Ends the agent's turn, and resolves when it has ended. Reports in the meantime are ignored. After 30 s the member fails. */
+  interrupt(): Promise<void>;
+  /** Lets go of connections, timers and child processes. An agent's pane is Muster's to close or to leave running. */
+  dispose(): void;
+}
+
+export interface Program {
+  command: string;
+  args: string[];
+  /** Added to the terminal's own variables. Unlike `args`, these may hold secrets. */
+  env: Record<string, string>;
+}
+
+export interface AgentSeat {
+  member: AgentMember;
+  cwd: string;
+  /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
+  env: Record<string, string>;
+  permissions: Permissions;
+  /** The member's role and how to work in the team. It is the same at every start. */
+  prompt: string;
+  /** The member's own folder, readable only by the user and kept across restarts. */
+  folder: string;
+  /** The team's tools, as an MCP server at `${url}/mcp`. Every request needs `Authorization: Bearer ${token}`. */
+  gateway: { url: string; token: string };
+  /** Resolves when the agent has first been given the list of the team's tools. */
+  toolsListed: Promise<void>;
+  /**
+   * Answers `POST ${url}/hooks/${name}` with JSON. `signal` aborts when the caller hangs up. While the window reloads,
+   * callers find the port closed, and a request that arrives before this is called waits for it.
+   */
+  onHook(answer: (name: string, body: unknown, signal: AbortSignal) => unknown): void;
+
+  /** What `remember` stored at earlier starts, such as the agent's session id. It is in the journal, so no secrets. */
+  notes: Readonly<Record<string, string>>;
+  remember(notes: Record<string, string>): Promise<void>;
+
+  /** True if its pane has lived through a reload. The driver then opens none, and reports what it missed. */
+  isRunning: boolean;
+  /** Runs the agent in a pane. When the pane ends, the member has stopped or failed. */
+  openPane(program: Program): Promise<void>;
+  pressEscape(): Promise<void>;
+  /** For an agent with no interface of its own: opens a terminal that shows `said` and `did`. */
+  showTranscript(): void;
+
+  /** The agent can take mail, and is not in a turn. Until this or `working`, the member is starting. */
+  ready(): void;
+  /** It is in a turn, whether mail or the user started it. */
+  working(activity?: string): void;
+  /** It needs the user, as in "the trust dialog in its terminal". The next report ends that. */
+  waiting(what: string): void;
+  /** Its turn has ended, with these last words. */
+  idle(closingText: string): void;
+  /** Its turn was ended by the user, in its own interface. */
+  interrupted(): void;
+  /** Its provider ended the turn for a rate limit or a spent quota. The team pauses, and the member keeps its task. */
+  limited(reason: string): void;
+  /** It cannot go on, as when it is not logged in. `error` names the cause and the next step. */
+  failed(error: string): void;
+
+  /** Text as it streams in. */
+  said(text: string): void;
+  /** A step that the agent has finished. */
+  did(title: string, output: string, failed: boolean): void;
+  /** Asks the user, in the team's queue of approvals. Gives false if they refuse or the turn ends first. */
+  ask(
+    request: { kind: 'command' | 'edit' } & Pick<ApprovalRequest, 'subject' | 'reason' | 'detail' | 'diff' | 'reach'>,
+  ): Promise<boolean>;
+}

@@ -1,0 +1,102 @@
+// What a role file makes of a member: its instructions, its limits, its model, and a list of what cannot be applied.
+import { matchModels } from '../../models/resolve';
+import { findRole, type Catalog, type Role } from '../../roles/catalog';
+import { toolLimitsOf } from '../../roles/tool-names';
+import type { Profile } from '../../team/model/events';
+import { excerpt } from '../../team/model/excerpt';
+import { MODEL_HOST } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { canEdit, COMMAND, LISTABLE, matchesTool, roleAllows } from '../../team/members/tool-limits';
+import type { Environment } from '../ports/environment';
+
+const DESCRIPTION_LENGTH = 200;
+
+export type Casting = Pick<Profile, 'role' | 'roleFile' | 'description' | 'model' | 'thinking' | 'readOnly'>;
+
+/** Copilot writes `Name (vendor)`, and Claude Code may add `[1m]`. */
+function spellingsOf(written: string): string[] {
+  const [, name, vendor] = /^(.*\S)\s*\(([^()]+)\)$/.exec(written) ?? [];
+  return name && vendor ? [`${vendor}/${name}`, written] : [written.replace(/\[[^[\]]*\]$/, '')];
+}
+
+async function modelOf(env: Environment, { models, format }: Role, host: string): Promise<string | undefined> {
+  // An agent's command line takes an id, and no title from the editor's list of models.
+  if (host !== MODEL_HOST) return format === host ? models?.find((name) => !/\s/.test(name)) : undefined;
+  const available = models ? await env.models.list() : [];
+  const { providerPriority } = env.settings();
+  return models?.flatMap(spellingsOf).flatMap((name) => matchModels(name, available, providerPriority))[0]?.ref;
+}
+
+/** An agent keeps its own tools, and the one limit that Muster can put on those is to make it read-only. */
+function limitsOnAgent(
+  limits: Pick<Profile, 'roleFile'>,
+  role: string,
+  host: string,
+): { readOnly: boolean; notes: string[] } {
+  const readOnly = !canEdit(limits);
+  const mayRun = roleAllows(limits, COMMAND);
+  if (!readOnly && !mayRun) {
+    throw new Refusal(
+      'HOST_UNAVAILABLE',
+      `The role ${role} may edit but not run commands, which Muster cannot enforce on ${host}. Use the host "model".`,
+    );
+  }
+  const isLimited = limits.roleFile?.allowed !== undefined || limits.roleFile?.denied !== undefined;
+  const instead = readOnly ? 'is read-only instead' : 'keeps its own';
+  return { readOnly, notes: isLimited ? [`its list of tools: on ${host} it ${instead}`] : [] };
+}
+
+/** A member that could change nothing with its tools is read-only, so that it needs no worktree and no check. */
+function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: Environment): { readOnly: boolean; notes: string[] } {
+  const borrowed = limits.roleFile?.allowed?.filter((name) => !LISTABLE.includes(name));
+  const offered = env.editorTools.list();
+  const missing = borrowed?.filter((pattern) => !offered.some(({ name }) => matchesTool([pattern], name))) ?? [];
+  return {
+    readOnly: borrowed?.length === 0 && !canEdit(limits) && !roleAllows(limits, COMMAND),
+    notes: missing.length > 0 ? [`tools that the editor does not offer now: ${missing.join(', ')}`] : [],
+  };
+}
+
+/** With no file of that name, the role is a plain label. */
+export async function cast(env: Environment, catalog: Catalog, written: string, host: string): Promise<Casting> {
+  const role = findRole(catalog, written);
+  return role ? castRole(env, role, host) : { role: written };
+}
+
+export async function castRole(env: Environment, role: Role, host: string): Promise<Casting> {
+  const { name, file, instructions, models, thinking } = role;
+  const { scoped, ...tools } = toolLimitsOf(role, role.format === 'copilot');
+  const limits = { roleFile: { file, instructions, ...tools, notApplied: [] } };
+  const { readOnly, notes } = host === MODEL_HOST ? limitsOnSession(limits, env) : limitsOnAgent(limits, name, host);
+  const model = await modelOf(env, role, host);
+  const notApplied = [
+    ...(models && !model ? [`the model ${models.join(' or ')}, which is not available here`] : []),
+    ...scoped.map((entry) => `${entry}: a tool cannot be limited by its arguments, so that tool is withheld`),
+    ...notes,
+    ...role.ignored,
+  ];
+  return {
+    role: name,
+    roleFile: { ...limits.roleFile, notApplied },
+    description: role.description && excerpt(role.description, DESCRIPTION_LENGTH),
+    ...(model && { model }),
+    ...(thinking && { thinking }),
+    ...((readOnly || role.readOnly) && { readOnly: true }),
+  };
+}
+
+/** A member's profile without what its role file gives it. */
+export async function withoutRole(env: Environment, { roles }: Catalog, profile: Profile): Promise<Profile> {
+  const { roleFile, ...rest } = profile;
+  const role = roleFile && roles.find(({ file }) => file === roleFile.file);
+  const casting: Casting = role ? await castRole(env, role, profile.host) : {};
+  const own = <K extends keyof Casting>(key: K): Profile[K] | undefined =>
+    profile[key] === casting[key] ? undefined : profile[key];
+  return {
+    ...rest,
+    description: own('description'),
+    model: own('model'),
+    thinking: own('thinking'),
+    readOnly: own('readOnly'),
+  };
+}

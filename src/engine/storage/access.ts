@@ -1,0 +1,56 @@
+// What this window may do with a team, and what to say when that is not enough.
+import type { Damage, Newer } from '../../journal/endings';
+import { Refusal } from '../../team/model/refusal';
+import type { TeamState } from '../../team/model/state';
+
+export type Restriction =
+  | { kind: 'archived' }
+  | { kind: 'elsewhere' }
+  /** A write or a sync failed, or the journal could not be opened. */
+  | { kind: 'failed'; cause: string }
+  | Damage
+  | Newer;
+
+export function explain(restriction: Restriction): string {
+  switch (restriction.kind) {
+    case 'archived':
+      return 'This team is archived and can only be read. Start a new team for more work.';
+    case 'elsewhere':
+      return 'Another window is running this team. Use that window, or run "Muster: Take Over" here.';
+    case 'failed':
+      return (
+        `The team's journal could not be written or opened (${restriction.cause}), so the team has stopped. ` +
+        'All that was confirmed is safe. Free disk space or fix the cause, then run "Muster: Reopen Team".'
+      );
+    case 'damaged':
+      return (
+        `The team's journal is damaged at line ${restriction.line} of ${restriction.file}: ${restriction.cause}. ` +
+        'It is open read-only. "Muster: Repair Team" continues on a copy of all that comes before that line.'
+      );
+    case 'newer':
+      return `A newer Muster stored this team (format ${restriction.format} in ${restriction.file}). Update Muster to open it.`;
+  }
+}
+
+export const refusalFor = (restriction: Restriction): Refusal =>
+  new Refusal(restriction.kind === 'failed' ? 'STORAGE' : 'READ_ONLY', explain(restriction));
+
+export function checkWritable({ barrier }: { barrier: Restriction | undefined }): void {
+  if (barrier) throw refusalFor(barrier);
+}
+
+/** Whether something is wrong with the journal, which the user must hear of even if none of it could be read. */
+export const isFault = (restriction: Restriction | undefined): boolean =>
+  restriction !== undefined && restriction.kind !== 'archived' && restriction.kind !== 'elsewhere';
+
+export function checkRepairable(restriction: Restriction | undefined, { name, roster }: TeamState): void {
+  if (restriction?.kind !== 'damaged') {
+    throw new Refusal('NOT_ALLOWED', `The journal of "${name}" is not damaged, so there is nothing to repair.`);
+  }
+  if (roster.length === 0) {
+    throw new Refusal(
+      'NOT_ALLOWED',
+      `Nothing comes before the damage in ${restriction.file}. Restore that file from a backup, or delete the team.`,
+    );
+  }
+}

@@ -1,0 +1,157 @@
+// The teams of one workspace on disk: a folder each, holding its journal.
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { claimJournal, type Journal } from '../../journal/claim';
+import { draftJournal } from '../../journal/draft';
+import type { TornTail } from '../../journal/endings';
+import { isLeased } from '../../journal/lease';
+import { isBlank, readJournal, type Accept } from '../../journal/reader';
+import { copyIntactRecords } from '../../journal/repair';
+import type { Commit, Origin, TeamEvent } from '../../team/model/events';
+import { applyEvent } from '../../team/fold';
+import type { Isolation } from '../../team/merging/events';
+import { isBusy } from '../../team/merging/state';
+import { LEAD, MUSTER, OUTSIDE } from '../../team/model/names';
+import { readCommit } from '../../team/model/read-commit';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import { emptyTeam, type TeamState } from '../../team/model/state';
+import type { Restriction } from './access';
+import type { Environment } from '../ports/environment';
+import type { Archive } from '../team';
+
+/** An empty file that saves reading an archived team at every start. The journal is the truth. */
+const ARCHIVED = 'archived';
+
+/** The records after the damage may have told of commands that ran, so a repaired team never goes on unasked. */
+const PAUSED_BY_REPAIR: TeamEvent = {
+  type: 'team-paused',
+  pause: { cause: 'restart', detail: 'It was repaired, and may repeat work that came after the damage.' },
+};
+
+export interface Opened {
+  state: TeamState;
+  access: Journal | Restriction;
+  torn?: TornTail;
+}
+
+function applyCommit(state: TeamState, stamped: Commit): void {
+  for (const event of stamped.events) applyEvent(state, event, stamped);
+}
+
+const foldInto =
+  (state: TeamState): Accept =>
+  (stored) =>
+    applyCommit(state, readCommit(stored));
+
+export class TeamStore {
+  private newestAt = 0;
+
+  constructor(
+    readonly root: string,
+    private readonly env: Pick<Environment, 'disk' | 'now'>,
+  ) {}
+
+  /** Ids sort by age. */
+  private newId(): string {
+    this.newestAt = Math.max(this.env.now(), this.newestAt + 1);
+    const time = new Date(this.newestAt).toISOString().replace(/[-:.Z]/g, '');
+    return `${time}-${randomBytes(2).toString('hex')}`;
+  }
+
+  async list(): Promise<{ id: string; archived: boolean }[]> {
+    await mkdir(this.root, { recursive: true, mode: 0o700 });
+    const entries = await readdir(this.root, { withFileTypes: true });
+    return entries
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => ({ id: name, archived: this.isArchived(name) }));
+  }
+
+  /** Opens a team as its owner where that is possible, and otherwise for reading. Never throws. */
+  async claim(id: string, force: boolean): Promise<Opened> {
+    if (this.isArchived(id)) return this.read(id, { kind: 'archived' });
+    const state = emptyTeam(id);
+    try {
+      // Another window may be creating it.
+      if (await isBlank(this.folderOf(id))) return await this.read(id, { kind: 'elsewhere' });
+      const claim = await claimJournal(this.folderOf(id), { disk: this.env.disk, accept: foldInto(state), force });
+      if (claim.kind === 'held') return await this.read(id, { kind: 'elsewhere' });
+      if (claim.kind !== 'owned') return { state, access: claim };
+      return { state, access: claim.journal, torn: claim.ending.kind === 'torn' ? claim.ending : undefined };
+    } catch (error) {
+      return this.read(id, { kind: 'failed', cause: messageOf(error) });
+    }
+  }
+
+  /** Never throws. Damage or a newer format takes the place of `restriction`. */
+  async read(id: string, restriction: Restriction): Promise<Opened> {
+    const state = emptyTeam(id);
+    try {
+      const ending = await readJournal(this.folderOf(id), foldInto(state));
+      return { state, access: ending.kind === 'damaged' || ending.kind === 'newer' ? ending : restriction };
+    } catch (error) {
+      return { state, access: { kind: 'failed', cause: messageOf(error) } };
+    }
+  }
+
+  /** A new team with an outside lead. It reaches the disk only with its first commit, so a refused call leaves none. */
+  draft(name: string, origin: Origin, isolation: Isolation): Opened {
+    const state = emptyTeam(this.newId());
+    const events: TeamEvent[] = [
+      { type: 'team-created', name, origin, isolation },
+      { type: 'member-added', profile: { name: LEAD, host: OUTSIDE } },
+    ];
+    const founding: Commit = { at: this.env.now(), by: MUSTER, events };
+    applyCommit(state, founding);
+    return { state, access: draftJournal(this.folderOf(state.id), this.env.disk, founding) };
+  }
+
+  isLeased(id: string): Promise<boolean> {
+    return isLeased(this.folderOf(id));
+  }
+
+  markArchived(id: string): Promise<void> {
+    return writeFile(join(this.folderOf(id), ARCHIVED), '', { mode: 0o600 });
+  }
+
+  archiveOf(id: string): Archive {
+    return {
+      takeOut: () => rm(join(this.folderOf(id), ARCHIVED), { force: true }).then(() => this.claim(id, false)),
+      putBack: () => this.markArchived(id),
+    };
+  }
+
+  /** Gives the id of a new team that holds all that comes before the damage. */
+  async repair(id: string): Promise<string> {
+    const { env } = this;
+    const copy = emptyTeam(this.newId());
+    const closing = (): Commit[] =>
+      isBusy(copy) && !copy.pause ? [{ at: env.now(), by: MUSTER, events: [PAUSED_BY_REPAIR] }] : [];
+    try {
+      await copyIntactRecords(this.folderOf(id), this.folderOf(copy.id), {
+        disk: env.disk,
+        accept: foldInto(copy),
+        closing,
+      });
+    } catch (error) {
+      throw new Refusal(
+        'STORAGE',
+        `The copy could not be made (${messageOf(error)}). Free disk space or fix the cause, then repair again.`,
+      );
+    }
+    return copy.id;
+  }
+
+  delete(id: string): Promise<void> {
+    return rm(this.folderOf(id), { recursive: true, force: true });
+  }
+
+  private isArchived(id: string): boolean {
+    return existsSync(join(this.folderOf(id), ARCHIVED));
+  }
+
+  private folderOf(id: string): string {
+    return join(this.root, id);
+  }
+}

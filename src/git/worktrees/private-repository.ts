@@ -1,0 +1,138 @@
+// The `.git` of a worktree: a repository of its own, which borrows the user's objects. Its branches, stash, settings and
+// hooks are shared with nobody. A member can write anything there, so Muster runs no git on it and follows no link in it.
+import { cp, lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { retryWhileHeld } from '../../workspace/held-files';
+import { ignoreMissing } from '../../workspace/workspace';
+import { borrowedSettings } from './borrowed-settings';
+import type { Repository } from '../repository';
+
+export const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 });
+
+const SETTINGS_FILE = 'muster.config';
+const BORROWED_FILES = ['shallow', 'info/attributes', 'info/sparse-checkout'];
+/** What a member's own commits and unfinished git commands leave. */
+const HISTORY = [
+  ...['refs/heads', 'refs/stash', 'logs', 'rebase-merge', 'rebase-apply', 'sequencer'],
+  ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'ORIG_HEAD'],
+];
+
+export class PrivateRepository {
+  readonly folder: string;
+  /** Named like the user's, so that `git diff main` shows a member its own work. */
+  private branch = 'refs/heads/main';
+
+  /** `stateFolder` is Muster's own, on the worktree's device. */
+  constructor(
+    private readonly origin: Repository,
+    worktree: string,
+    private readonly stateFolder: string,
+  ) {
+    this.folder = join(worktree, '.git');
+  }
+
+  async exists(): Promise<boolean> {
+    const [folder, head] = await Promise.all(
+      [this.folder, join(this.folder, 'HEAD')].map((path) => lstat(path).catch(ignoreMissing)),
+    );
+    return folder?.isDirectory() === true && head !== undefined;
+  }
+
+  /** Replaces whatever is there. It `exists` once it has been pointed at the commit. */
+  async create(commit: string): Promise<void> {
+    const format = await this.origin.git.line(['rev-parse', '--show-object-format']);
+    const extensions = format === 'sha1' ? '' : `[extensions]\nobjectFormat = ${format}\n`;
+    await erase(this.folder);
+    for (const folder of ['hooks', 'refs/heads']) await mkdir(join(this.folder, folder), { recursive: true });
+    // The borrowed settings come first, so that those of a member or a setup win.
+    await this.write(
+      'config',
+      `[include]\npath = ${SETTINGS_FILE}\n[core]\nrepositoryFormatVersion = ${extensions ? 1 : 0}\n${extensions}`,
+    );
+    await this.connect();
+    await this.forgetHistory(commit);
+  }
+
+  /** Also after a restart: the user's repository may have moved or changed, and a killed git leaves its locks. */
+  async connect(): Promise<void> {
+    const { git } = this.origin;
+    const [settings, branch, [objects, ...files]] = await Promise.all([
+      borrowedSettings(this.origin),
+      git.line(['symbolic-ref', '-q', 'HEAD'], { expect: [1] }),
+      this.originPaths(['objects', ...BORROWED_FILES]),
+    ]);
+    this.branch = branch || this.branch;
+    await this.write('objects/info/alternates', `${objects ?? ''}\n`);
+    await this.write(SETTINGS_FILE, settings);
+    for (const [at, name] of BORROWED_FILES.entries()) {
+      const content = await readFile(files[at] ?? '').catch(ignoreMissing);
+      await (content ? this.write(name, content) : this.remove(name));
+    }
+    for (const lock of ['index.lock', 'HEAD.lock']) await this.remove(lock);
+  }
+
+  /** Leaves it its own branch, at `commit`, and the user's other branches and tags as they are now. */
+  async forgetHistory(commit: string): Promise<void> {
+    const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
+    const refs = await this.origin.git.line(['for-each-ref', '--format=%(objectname) %(refname)', ...kinds]);
+    const others = refs.split('\n').filter((ref) => ref && !ref.endsWith(` ${this.branch}`));
+    await writeFile(join(this.stateFolder, 'borrowed-refs'), refs);
+    await this.write('packed-refs', `${[`${commit} ${this.branch}`, ...others].join('\n')}\n`);
+    for (const path of HISTORY) await this.remove(path);
+  }
+
+  /** The refs that `forgetHistory` last gave it, in the format of `packed-refs`. */
+  async borrowedRefs(): Promise<string> {
+    return (await readFile(join(this.stateFolder, 'borrowed-refs'), 'utf8').catch(ignoreMissing)) ?? '';
+  }
+
+  /** Changes no file of the worktree. `amend` can change the copy of `index` before it is put in place. */
+  async pointAt(commit: string, index: string, amend?: (copy: string) => Promise<unknown>): Promise<void> {
+    await this.replace('index', async (copy) => {
+      // The index's own time tells git which of its entries are too recent to trust.
+      await cp(index, copy, { preserveTimestamps: true });
+      await amend?.(copy);
+    });
+    await this.write(this.branch, `${commit}\n`);
+    await this.write('HEAD', `ref: ${this.branch}\n`);
+  }
+
+  /** Has the member's git ignore what the user's does, and what fits these rules. */
+  async ignore(rules: string[]): Promise<void> {
+    const usersRules = await readFile(join(this.origin.commonFolder, 'info/exclude'), 'utf8').catch(ignoreMissing);
+    await this.write('info/exclude', `${[usersRules ?? '', ...rules].join('\n')}\n`);
+  }
+
+  private async originPaths(names: string[]): Promise<string[]> {
+    const options = names.flatMap((name) => ['--git-path', name]);
+    return (await this.origin.git.line(['rev-parse', '--path-format=absolute', ...options])).split('\n');
+  }
+
+  private write(path: string, content: string | Buffer): Promise<void> {
+    return this.replace(path, (draft) => writeFile(draft, content));
+  }
+
+  private async replace(path: string, make: (draft: string) => Promise<void>): Promise<void> {
+    const draft = join(this.stateFolder, `draft-${path.replaceAll('/', '-')}`);
+    await erase(`${draft}.lock`);
+    await make(draft);
+    const target = await this.reach(path);
+    await retryWhileHeld(() => rename(draft, target));
+  }
+
+  private async remove(path: string): Promise<void> {
+    await erase(await this.reach(path));
+  }
+
+  /** Gives the full path, once each of its parents is a real folder. */
+  private async reach(path: string): Promise<string> {
+    let place = this.folder;
+    for (const name of path.split('/')) {
+      const there = await lstat(place).catch(ignoreMissing);
+      if (there && !there.isDirectory()) await erase(place);
+      await mkdir(place, { recursive: true });
+      place = join(place, name);
+    }
+    return place;
+  }
+}

@@ -1,0 +1,56 @@
+// Changing a work tree's files from one tree to another, so that each is wholly old or wholly new at every moment.
+// Call `stageWrite`, record the intent in the journal, then call `finishWrite`. After a restart, call `finishWrite` again.
+import type { Patch } from '../../team/merging/events';
+import type { WriteResult } from './finish-write';
+import type { Git } from '../git';
+
+export type { WriteResult };
+
+/** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
+export interface Write extends Patch {
+  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
+  folder: string;
+  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
+  displace?: boolean;
+  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
+  undoes?: string;
+}
+
+export interface Staged {
+  /** Every file that will be written or removed. */
+  paths: string[];
+  /** How many files change. One that is renamed counts once. */
+  count: number;
+  /** Some files of `from` are not there, as in a sparse checkout. That is no obstacle. */
+  hasMissing: boolean;
+}
+
+/** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
+export class FilesInTheWay extends Error {
+  constructor(readonly paths: string[]) {
+    super(`These files would be overwritten: ${paths.join(', ')}.`);
+  }
+}
+
+/** Files no longer hold what `from` says. */
+export class FilesEdited extends Error {
+  constructor(readonly paths: string[]) {
+    super(`These files were edited just now: ${paths.join(', ')}.`);
+  }
+}
+
+/** Changes nothing in the work tree. If it rejects, the folder is gone. */
+export async function stageWrite(git: Git, write: Write): Promise<Staged> {
+  const outcome = await (await import('./file-writes.lazy')).stage(git, write);
+  if ('inTheWay' in outcome) throw new FilesInTheWay(outcome.inTheWay);
+  if ('edited' in outcome) throw new FilesEdited(outcome.edited);
+  return outcome;
+}
+
+/**
+ * Puts every staged file in place. If one that is still to be written has been edited, or cannot be written, it takes
+ * back those that were. Calling it again, as after a kill, goes on from where it was and gives the same outcome.
+ * Gives nothing if `folder` holds no staged write. It rejects only if it can go neither forward nor back.
+ */
+export const finishWrite = async (root: string, folder: string): Promise<WriteResult | undefined> =>
+  (await import('./file-writes.lazy')).finish(root, folder);

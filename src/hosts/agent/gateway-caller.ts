@@ -1,0 +1,71 @@
+import type { AgentSeat } from '../../engine/ports/agent';
+import type { Guest } from '../../engine/ports/gateway';
+import type { Team } from '../../engine/team';
+import type { ToolSpec } from '../../models/port';
+import { holdIfLooping } from '../../team/members/loops';
+import type { Result } from '../../team/model/refusal';
+import { isActive, mayWork, type Member } from '../../team/model/state';
+import { canonicalName } from '../../tools/synonyms';
+import type { Toolbox } from '../../tools/toolbox';
+import { updatePlace } from './place';
+
+type HookAnswer = Parameters<AgentSeat['onHook']>[0];
+
+/** These work only with a model of the editor's. */
+const NEEDS_MODEL = ['subagent', 'subagent_fork', 'resolve_model'];
+const SENDS_MAIL = ['send_message', 'broadcast_message'];
+
+/** What a member's agent can do through the gateway. */
+export class MemberGuest implements Guest {
+  onHook: (answer: HookAnswer) => void = () => undefined;
+  private readonly hooks = new Promise<HookAnswer>((resolve) => (this.onHook = resolve));
+  private onListed: () => void = () => undefined;
+  readonly toolsListed = new Promise<void>((resolve) => (this.onListed = resolve));
+  private calls = new AbortController();
+
+  constructor(
+    private readonly team: Team,
+    private readonly member: Member,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  async tools(): Promise<ToolSpec[]> {
+    const { team, member, toolbox } = this;
+    const hasModel = (await team.env.models.list()).length > 0;
+    this.onListed();
+    return toolbox
+      .offeredTo(team, member.name, { inSession: false })
+      .filter(({ name }) => hasModel || !NEEDS_MODEL.includes(name));
+  }
+
+  async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
+    const { team, member } = this;
+    const signal = AbortSignal.any([hungUp, this.calls.signal]);
+    // Whatever ends this wait early, the toolbox refuses the call for the same cause.
+    if (SENDS_MAIL.includes(canonicalName(name))) await this.whileHeld(signal).catch(() => undefined);
+    const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
+    // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
+    if (isActive(team.state)) await updatePlace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
+    return result;
+  }
+
+  async hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown> {
+    return (await this.hooks)(name, body, signal);
+  }
+
+  /** Ends the calls that are under way, such as a `wait_agent`. */
+  cancelCalls(): void {
+    this.calls.abort();
+    this.calls = new AbortController();
+  }
+
+  /** An agent can read and answer mail for ever within one turn, so its loop is met where it writes. */
+  private async whileHeld(signal: AbortSignal): Promise<void> {
+    const { team, member } = this;
+    await team.commit(member.name, (change) => {
+      const isAtWork = mayWork(change.state, member) && change.state.working.has(member);
+      if (isAtWork) holdIfLooping(change, member, team.env.settings().maxExchanges);
+    });
+    await team.until(() => member.hold === undefined, signal);
+  }
+}

@@ -1,0 +1,118 @@
+// Takes a member's mail to its agent. Mail counts as delivered only when the agent has it, so it arrives at least once.
+import type { AgentSession } from '../../engine/ports/agent';
+import type { Team } from '../../engine/team';
+import { reportUndelivered } from '../../team/members/agent-turns';
+import type { Change } from '../../team/model/change';
+import { MUSTER } from '../../team/model/names';
+import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
+import { mayRequest } from '../../team/requests';
+import { inboxOf, mayWork, type Member, type Message } from '../../team/model/state';
+import { endTurn } from '../../team/members/turn-endings';
+import { briefingUpdate } from '../briefing';
+import { mailText } from '../briefing/mail-text';
+import { updatePlace } from './place';
+import type { AgentStatus } from './status';
+
+/** An agent's context is not known, so this stands in for a quarter of it. */
+const ROOM_CHARS = 64_000;
+const PICKUP_MS = 60_000;
+
+export class Courier {
+  /** Mail that an earlier process took and may not have kept. It goes out again. */
+  repeat: Message[] = [];
+  private delivery?: AbortController;
+  private pickup?: AbortController;
+
+  constructor(
+    private readonly team: Team,
+    private readonly member: Member,
+    private readonly status: AgentStatus,
+    private readonly listeners: { onFailure(error: unknown): void; onDone(): void },
+  ) {}
+
+  /** Does what is due, if anything. Called after every commit and every report. */
+  pump(agent: AgentSession | undefined): void {
+    const { team, member, status, listeners } = this;
+    const { state } = team;
+    const isOpen = !team.closed.aborted && mayWork(state, member) && state.working.has(member);
+    const hasMail = isOpen && hasMailDue(state, member);
+    this.watchPickup(hasMail && !status.isBusy);
+    // Mail that the agent took now would start a turn that nothing calls for, or be its second copy.
+    if (!hasMail || status.isCut) this.withdraw();
+    if (!isOpen || !agent || !status.isListening) return;
+
+    if (this.delivery) {
+      // It has outlasted the turn that it was counted in.
+      if (!status.isCounted) team.commit(member.name, (change) => this.pay(change)).catch(team.logError);
+    } else if (hasMail && (agent.steers || !status.isBusy)) {
+      const delivery = (this.delivery = new AbortController());
+      void this.deliver(agent, delivery.signal)
+        .catch((error: unknown) => delivery.signal.aborted || listeners.onFailure(error))
+        .then(() => {
+          if (this.delivery === delivery) this.delivery = undefined;
+          listeners.onDone();
+        });
+    } else if (!status.isBusy) {
+      // The agent is at rest with nothing to do: its mail was read meanwhile, or its turn's end was missed.
+      team.commit(member.name, (change) => endTurn(change, member, '')).catch(team.logError);
+    }
+  }
+
+  stop(): void {
+    this.withdraw();
+    this.watchPickup(false);
+  }
+
+  private withdraw(): void {
+    this.delivery?.abort();
+    this.delivery = undefined;
+  }
+
+  /** Gives false if the budget has no room for this turn, or the member is held. */
+  private pay(change: Change): boolean {
+    if (!this.status.isCounted && !mayRequest(change, this.member, this.team.env.settings())) return false;
+    this.status.count(change);
+    return true;
+  }
+
+  private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
+    const { team, member, status } = this;
+    const { state } = team;
+    await updatePlace(team, member, { isMidTurn: status.isBusy, signal });
+    const mail = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
+    if (!mail || signal.aborted) return;
+
+    const { edition } = state;
+    const briefing = briefingUpdate(state, member);
+    const text = mailText({ messages: [...this.repeat, ...mail.messages], cutAt: ROOM_CHARS });
+    await agent.deliver(briefing ? `${briefing}\n\n${text}` : text, signal);
+    // It is past withdrawing now.
+    if (this.delivery?.signal === signal) this.delivery = undefined;
+    this.repeat = [];
+    await team.commit(member.name, (change) => {
+      if (member.life !== 'live') return;
+      status.tookMail(change);
+      if (briefing) change.emit({ type: 'briefed', member: member.name, text: briefing, edition });
+      markDelivered(change, member, mail);
+    });
+  }
+
+  /** Senders hear once that an agent which is not working has left their mail lying. */
+  private watchPickup(isWaiting: boolean): void {
+    if (!isWaiting) {
+      this.pickup?.abort();
+      this.pickup = undefined;
+    }
+    if (!isWaiting || this.pickup) return;
+    const { team, member, status } = this;
+    const { signal } = (this.pickup = new AbortController());
+    const report = async (): Promise<void> => {
+      await team.env.sleep(PICKUP_MS, signal);
+      const why = status.showUndelivered();
+      await team.commit(MUSTER, (change) =>
+        reportUndelivered(change, member, [...inboxOf(team.state, member.name).queued], why),
+      );
+    };
+    report().catch((error: unknown) => signal.aborted || team.logError(error));
+  }
+}

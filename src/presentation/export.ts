@@ -1,0 +1,43 @@
+import type { Team } from '../engine/team';
+import { paragraphs } from '../team/model/paragraphs';
+import type { Entry } from '../team/model/state';
+import { messageView, taskView, teamView } from '../team/model/views';
+import { codeBlock, inMarkdown } from './plain';
+import { boardOf, messageMarkdown, statusMarkdown, taskMarkdown } from './summaries';
+
+/** For people: goals and reports, roster, board and mail. */
+export function exportMarkdown(team: Team): string {
+  const { state } = team;
+  const sections = [
+    `# ${inMarkdown(state.name)}`,
+    state.description && codeBlock(state.description),
+    statusMarkdown(team),
+    ...state.goals.map(({ text, report }, index) =>
+      paragraphs(`## Goal ${index + 1}`, codeBlock(text), report && `Report:\n\n${codeBlock(report)}`),
+    ),
+    '## Tasks',
+    ...boardOf(state).map((task) => taskMarkdown(state, task)),
+    '## Messages',
+    ...state.messages.map(messageMarkdown),
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+const exportEntry = (entry: Entry): object =>
+  entry.kind === 'mail' ? { kind: 'mail', messages: entry.messages.map(({ id }) => id) } : entry;
+
+/** For programs: the same in the shapes that the tools give, with attachments, subagents and transcripts. */
+export function exportJson(team: Team): string {
+  const { state } = team;
+  const whole = {
+    team: teamView(state),
+    goals: state.goals,
+    members: [...state.members.values()].map((member) => ({
+      ...team.viewOf(member),
+      transcript: member.transcript.map(exportEntry),
+    })),
+    tasks: [...state.tasks.values()].map((task) => taskView(state, task)),
+    messages: state.messages.map(messageView),
+  };
+  return `${JSON.stringify(whole, undefined, 2)}\n`;
+}

@@ -1,0 +1,31 @@
+// Text from users and models stays text. Each place that interprets its input has its escape here.
+import { excerpt } from '../team/model/excerpt';
+
+/** Shows control characters and direction overrides, which could hide or reorder what the user reads. */
+export const visible = (text: string): string =>
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
+
+export const oneLine = (text: string, length = 100): string => visible(excerpt(text, length));
+
+/** Inline markup, what starts a list, and what turns a bare address into a link. */
+const MARKUP = /[\\`*_[\]<>|~&#$@]|^[-+]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi;
+
+/** One line of Markdown that reads as the text itself. */
+export const inMarkdown = (text: string, length = 200): string => oneLine(text, length).replace(MARKUP, '\\$&');
+
+export const sentenceInMarkdown = (text: string): string => `\n\n${inMarkdown(text, 2000)}\n\n`;
+
+/** A Markdown code block that the text cannot close. */
+export function codeBlock(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}text\n${visible(text)}\n${fence}`;
+}
+
+/** Notifications and input boxes turn `[text](command:…)` into a link, and quick picks `$(name)` into an icon. */
+export const inWidget = (text: string, length = 600): string =>
+  oneLine(text, length).replace(/([\]$])\(/g, '$1\u200b(');
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;

@@ -1,0 +1,186 @@
+// How each thing that waits for the user is put to them. The tree, chat and notifications all show these.
+import { explain, type Restriction } from '../../engine/storage/access';
+import type { Team } from '../../engine/team';
+import { LEAD } from '../../team/model/names';
+import { needsOf, type Need } from '../../team/pending-user-actions';
+import type { CommandId, Target } from '../command-ids';
+import { withProof } from '../click-token';
+import { approvalWording } from './approvals';
+import { pauseWording } from './pauses';
+import { count } from '../plain';
+import { problemWording } from './check-problems';
+import { commandsText } from '../results';
+
+export interface Prompt {
+  /** The same for as long as the same thing waits. */
+  key: string;
+  /** Names the row's inline actions in the manifest. */
+  kind: string;
+  icon: string;
+  /** The member who asks. */
+  from?: string;
+  title: string;
+  /** A full sentence with the cause and the next step. */
+  sentence: string;
+  /** What is asked for, in full. */
+  quote?: string;
+  /** The first is the usual answer. */
+  buttons: { title: string; command: CommandId }[];
+  target: Target;
+}
+
+export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
+
+function needed(team: Team, need: Need): Wording {
+  switch (need.kind) {
+    case 'paused':
+      return pauseWording(team, need.pause);
+    case 'approval':
+      return approvalWording(team.state, need.approval);
+    case 'held':
+      return {
+        key: `held-${need.member}`,
+        kind: 'held',
+        icon: 'sync-ignored',
+        title: `${need.member} is held in a loop`,
+        sentence: `${need.reason}. It is held until you write to it, or let it go on.`,
+        buttons: [
+          { title: 'Write to It', command: 'muster.sendMessage' },
+          { title: 'Let It Go On', command: 'muster.releaseMember' },
+        ],
+        target: { member: need.member },
+      };
+    case 'question': {
+      const { id, from, content } = need.message;
+      return {
+        key: id,
+        kind: 'question',
+        icon: 'question',
+        from,
+        title: content,
+        sentence: `${from} is waiting for your answer.`,
+        quote: content,
+        buttons: [
+          { title: 'Reply', command: 'muster.sendMessage' },
+          { title: 'Dismiss', command: 'muster.dismissQuestion' },
+        ],
+        target: { member: from },
+      };
+    }
+    case 'recipe':
+      return {
+        kind: 'recipe',
+        icon: 'beaker',
+        title: `Use these? ${commandsText(need.recipe).replaceAll('\n', ' · ')}`,
+        sentence:
+          "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
+        quote: commandsText(need.recipe),
+        buttons: [
+          { title: 'Use These', command: 'muster.acceptRecipe' },
+          { title: 'Choose…', command: 'muster.chooseRecipe' },
+        ],
+      };
+    case 'check-problem':
+      return problemWording(need.problem);
+    case 'check-failed':
+      return {
+        kind: 'check-failed',
+        icon: 'error',
+        title: 'The whole change fails its check',
+        sentence: `The goal is not done. ${need.verdict.summary}`,
+        buttons: [
+          { title: 'Show Output', command: 'muster.showCheckOutput' },
+          { title: 'Retry', command: 'muster.retryCheck' },
+          { title: 'Accept Anyway', command: 'muster.acceptAnyway' },
+        ],
+      };
+    case 'lead-failed':
+      return {
+        kind: 'stalled',
+        icon: 'error',
+        title: 'The lead has failed',
+        sentence: `The lead has failed: ${need.error} Write to it to bring it back with its history.`,
+        buttons: [{ title: 'Write to the Lead', command: 'muster.continueTeam' }],
+      };
+    case 'lead-mail':
+      return {
+        kind: 'lead-mail',
+        icon: 'mail',
+        title: `${count(need.count, 'message')} for the lead`,
+        sentence: `The team has come to rest, with ${count(need.count, 'unread message')} for its lead.`,
+        buttons: [{ title: 'Show Inbox', command: 'muster.showInbox' }],
+        target: { member: LEAD },
+      };
+    case 'stalled':
+      return {
+        kind: 'stalled',
+        icon: 'warning',
+        title: 'Nobody is working',
+        sentence: `The team has stopped before finishing${need.openTasks > 0 ? `, with ${count(need.openTasks, 'open task')}` : ''}. Tell the lead how to go on.`,
+        buttons: [{ title: 'Write to the Lead', command: 'muster.continueTeam' }],
+      };
+  }
+}
+
+const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number]): Wording => ({
+  key: `dialog-${name}`,
+  kind: 'dialog',
+  icon: 'terminal',
+  from: name,
+  title: text,
+  sentence: `${name} is waiting for you at ${text}.`,
+  buttons: [{ title: 'Open Terminal', command: 'muster.openTerminal' }],
+  target: { member: name },
+});
+
+/** It takes only a click or a key, and the rest of the team goes on meanwhile. */
+export const isPassing = ({ kind }: Prompt): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
+
+function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
+  const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
+  switch (restriction.kind) {
+    case 'elsewhere':
+      return {
+        ...common,
+        icon: 'multiple-windows',
+        title: 'Running in another window',
+        buttons: [{ title: 'Take Over', command: 'muster.takeOver' }],
+      };
+    case 'failed':
+      return {
+        ...common,
+        title: 'Cannot write the journal',
+        buttons: [{ title: 'Reopen', command: 'muster.reopenTeam' }],
+      };
+    case 'damaged':
+      return {
+        ...common,
+        title: 'The journal is damaged',
+        buttons: [{ title: 'Repair on a Copy', command: 'muster.repairTeam' }],
+      };
+    case 'newer':
+      return { ...common, title: 'Stored by a newer Muster', buttons: [] };
+  }
+}
+
+export function promptsOf(team: Team): Prompt[] {
+  const { barrier } = team;
+  if (barrier?.kind === 'archived') return [];
+  const wordings = barrier
+    ? [restricted(barrier)]
+    : [...needsOf(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
+  return wordings.map((wording) => ({
+    ...wording,
+    key: wording.key ?? wording.kind,
+    target: withProof({ ...wording.target, team: team.id }),
+  }));
+}
+
+/** A team that the user has paused is not waiting for them. */
+export const waitingFor = (team: Team): Prompt[] => promptsOf(team).filter(({ key }) => key !== 'paused-user');
+
+/** The buttons to show with a refusal, where the team's restriction may be its cause. */
+export function remedyFor(team: Team | undefined): Pick<Prompt, 'buttons' | 'target'> {
+  const [prompt] = team?.restriction ? promptsOf(team) : [];
+  return { buttons: prompt?.buttons ?? [], target: prompt?.target ?? {} };
+}

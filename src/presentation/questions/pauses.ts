@@ -1,0 +1,77 @@
+// How a paused team is put to the user: the cause, and the button that ends it.
+import type { Settings } from '../../engine/ports/environment';
+import type { Team } from '../../engine/team';
+import { spentMeasures, standingText } from '../../team/budget';
+import type { Pause } from '../../team/model/events';
+import { amountText } from '../../team/spend';
+import type { Wording } from '.';
+
+const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
+
+export const settingsText = (settings: Settings['unanswered']): string =>
+  settings.map(({ key, value }) => `muster.${key}: ${JSON.stringify(value)}`).join('\n');
+
+export function pauseWording({ state, env }: Team, { cause, detail = '', model }: Pause): Wording {
+  const common = { key: `paused-${cause}`, kind: 'paused', icon: 'debug-pause', buttons: [RESUME] };
+  switch (cause) {
+    case 'user':
+      return {
+        ...common,
+        title: 'Paused',
+        sentence: 'The team is paused. It takes mail and tasks, and starts no turn.',
+      };
+    case 'restart':
+      return {
+        ...common,
+        title: 'Paused after a restart',
+        sentence: detail || 'The team has unfinished work from before the restart, and is paused until you resume it.',
+      };
+    case 'model':
+      return {
+        ...common,
+        kind: model === undefined ? 'paused' : 'paused model',
+        icon: 'warning',
+        title: 'Paused: a model cannot be used',
+        sentence: detail,
+        buttons: model === undefined ? [RESUME] : [RESUME, { title: 'Change Model…', command: 'muster.changeModel' }],
+        target: { model },
+      };
+    case 'settings':
+      if (env.settings().unanswered.length === 0) return { ...common, title: 'Paused', sentence: 'It can go on now.' };
+      return {
+        ...common,
+        kind: 'settings',
+        icon: 'shield',
+        title: "Use the repository's settings?",
+        sentence:
+          "This repository's settings would widen what the team may do, or name commands to run. The team waits for your answer.",
+        quote: settingsText(env.settings().unanswered),
+        buttons: [{ title: 'Review Settings…', command: 'muster.reviewSettings' }],
+      };
+    case 'git':
+      return {
+        ...common,
+        kind: state.result ? 'paused' : 'paused git',
+        icon: 'warning',
+        title: `Paused: ${detail}`,
+        sentence: `The team cannot use its worktrees, and is paused until you resume it. ${detail}`,
+        buttons: state.result
+          ? [RESUME]
+          : [RESUME, { title: 'Work in My Folder Instead', command: 'muster.useSharedFolder' }],
+      };
+    case 'budget': {
+      const { budget } = env.settings();
+      const spent = spentMeasures(state, budget);
+      if (spent.length === 0) return { ...common, title: 'Paused', sentence: 'The budget has room again.' };
+      const more = spent.map((measure) => amountText(measure, budget[measure] ?? 0)).join(' and ');
+      return {
+        ...common,
+        kind: 'budget',
+        icon: 'dashboard',
+        title: 'Budget spent',
+        sentence: `The team is paused after ${standingText(state, budget, spent)}. Nothing is lost.`,
+        buttons: [{ title: `Allow Another ${more}`, command: 'muster.raiseBudget' }],
+      };
+    }
+  }
+}

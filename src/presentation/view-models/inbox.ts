@@ -1,0 +1,95 @@
+// The selected team as the inbox shows it.
+import { explain } from '../../engine/storage/access';
+import type { Team } from '../../engine/team';
+import { LEAD, MUSTER, USER } from '../../team/model/names';
+import { findMessage, inboxOf, isHosted, known, type Message, type TeamState } from '../../team/model/state';
+import type { InboxMessage, InboxParts, InboxPrompt, InboxTeam } from '../../view-messages/inbox';
+import type { Stretch } from '../../view-messages/page';
+import { personOf } from '../members';
+import { oneLine, visible } from '../plain';
+import { promptsOf } from '../questions';
+import type { MailList } from './mail-list';
+import { rowsOf, type Picture } from './mirror';
+import { previewOf } from './preview';
+
+/** Whose mail is the user's to mark as read: their own, and the lead's if they are the lead. */
+function readersOf({ state, barrier }: Team): string[] {
+  const lead = state.members.get(LEAD);
+  if (barrier || !lead) return [];
+  return state.origin === 'user' && !isHosted(lead) ? [USER, LEAD] : [USER];
+}
+
+/** What the user has written to the lead is left for the lead that a goal will bring. */
+function unreadBy(state: TeamState, reader: string): Message[] {
+  const { delivered, queued } = inboxOf(state, reader);
+  return [...delivered, ...queued].filter(({ from }) => from !== USER);
+}
+
+export const unreadMail = (team: Team): Message[] => readersOf(team).flatMap((name) => unreadBy(team.state, name));
+
+function queueOf(team: Team): InboxPrompt[] {
+  return promptsOf(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
+    key,
+    icon,
+    sentence: visible(sentence),
+    // A question is also in the list, where it can be read whole.
+    quote: quote && visible(kind === 'question' ? previewOf(quote) : quote),
+    isDiff: kind.startsWith('approval edit'),
+    asker: kind === 'question' ? from : undefined,
+    buttons: buttons.map(({ title }) => title),
+  }));
+}
+
+function rowOf(team: Team, mail: MailList, message: Message, isUnfolded: boolean): InboxMessage {
+  const { state } = team;
+  const { id, from, to, subject, content, delivery, sentAt, replyTo } = message;
+  const preview = previewOf(content, mail.patterns[0], from === MUSTER && to !== USER ? 1 : undefined);
+  const parent = replyTo === undefined ? undefined : findMessage(state, replyTo);
+  return {
+    id,
+    from: personOf(state, from),
+    to: personOf(state, to),
+    subject: subject && oneLine(subject, 200),
+    content: visible(isUnfolded ? content : preview),
+    isLong: preview !== content,
+    delivery,
+    state: message.state,
+    sentAt,
+    isNew: message.state !== 'seen' && to === USER && !team.barrier,
+    repliesTo: parent && oneLine(parent.subject ?? parent.content, 80),
+    replies: parent ? 0 : mail.threads.of(message).length - 1,
+  };
+}
+
+function unreadOf(team: Team): InboxTeam['unread'] {
+  const { state } = team;
+  // The user's own inbox has no limit, so it is not walked.
+  const countOf = (reader: string): number =>
+    reader === USER ? inboxOf(state, USER).queued.size : unreadBy(state, reader).length;
+  return readersOf(team)
+    .map((reader) => ({ reader, count: countOf(reader) }))
+    .find(({ count }) => count > 0);
+}
+
+/** There is no `mail` until the page has said how it filters this team's. */
+export function inboxPicture(
+  team: Team | undefined,
+  mail: MailList | undefined,
+  stretch: Stretch | undefined,
+): Picture<InboxParts, InboxMessage> {
+  if (!team) return { parts: { team: null, prompts: [], list: null }, rows: [] };
+  const { id, state, barrier } = team;
+  const about = {
+    id,
+    members: state.roster.map(({ name }) => personOf(state, name)),
+    readOnly: barrier && visible(explain(barrier)),
+    unread: unreadOf(team),
+  };
+  const parts = { team: about, prompts: queueOf(team), list: null };
+  if (!mail) return { parts, rows: [] };
+  const { list, messages } = mail.latest();
+  return {
+    parts: { ...parts, list },
+    rows: rowsOf(list, stretch, (index, isUnfolded) => rowOf(team, mail, known(messages[index], 'mail'), isUnfolded)),
+  };
+}

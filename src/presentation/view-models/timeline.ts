@@ -1,0 +1,54 @@
+// A team's time and spend, at no finer a grain than a screen can show.
+import { amountText, type Measure } from '../../team/spend';
+import { isHosted, type Member, type TeamState } from '../../team/model/state';
+import type { Lane, Timeline } from '../../view-messages/board';
+import { personOf } from '../members';
+
+/** Into how many steps the period is cut. */
+const GRAIN = 400;
+
+function laneOf({ spans }: Member, from: number, to: number): Pick<Lane, 'bars' | 'totals'> {
+  const bars: Lane['bars'] = [];
+  const totals = { working: 0, waiting: 0, idle: 0 };
+  const step = (to - from) / GRAIN;
+  for (const [index, { phase, since, task }] of spans.entries()) {
+    const [start, end] = [Math.max(from, since), Math.min(to, spans[index + 1]?.since ?? to)];
+    if (phase === 'gone' || end <= start) continue;
+    totals[phase] += end - start;
+    const last = bars.at(-1);
+    if (!last || start - last.to >= step) bars.push({ phase, from: start, to: end, task });
+    // The closing words of a turn still belong to the task that it has completed.
+    else if (last.phase === phase && last.task === (task ?? last.task)) last.to = end;
+    // Two that are both too short to see become one, which shows work if either was work.
+    else if (end - last.from < step) Object.assign(last, { to: end }, phase === 'working' && { phase, task });
+    else bars.push({ phase, from: start, to: end, task });
+  }
+  return { bars, totals };
+}
+
+function spendOf({ spending }: TeamState, from: number, to: number): Timeline['spend'] {
+  const total = spending.at(-1);
+  const measure: Measure = total?.cost ? 'cost' : total?.tokens ? 'tokens' : 'requests';
+  const before = spending.findLast(({ at }) => at < from)?.[measure] ?? 0;
+  const stepOf = (at: number): number => Math.floor(((at - from) / (to - from)) * GRAIN);
+  const steps = new Map<number, [number, number]>();
+  for (const point of spending) if (point.at >= from) steps.set(stepOf(point.at), [point.at, point[measure]]);
+  const text = (amount: number): string => `${measure === 'requests' ? '' : 'about '}${amountText(measure, amount)}`;
+  return { first: text(before), last: text(total?.[measure] ?? 0), points: [[from, before], ...steps.values()] };
+}
+
+/** It ends now while anyone is in a turn, and else when the last one ended. Without a `period` it shows all. */
+export function timelineOf(state: TeamState, now: number, period = Infinity): Timeline {
+  const members = state.roster.filter(isHosted);
+  const rests = members.map(({ spans }) => spans[spans.findLastIndex(isInTurn) + 1]?.since ?? now);
+  const to = Math.max(state.createdAt + 1000, ...rests);
+  const from = Math.max(state.createdAt, to - period);
+  return {
+    from,
+    to,
+    lanes: members.map((member) => ({ ...personOf(state, member.name), ...laneOf(member, from, to) })),
+    spend: spendOf(state, from, to),
+  };
+}
+
+const isInTurn = ({ phase }: Member['spans'][number]): boolean => phase === 'working' || phase === 'waiting';

@@ -1,0 +1,118 @@
+// The words of the mail that Muster itself sends to members.
+import { excerpt } from '../model/excerpt';
+import { remarksText } from '../merging/remarks';
+import { nameKey } from '../model/names';
+import { paragraphs } from '../model/paragraphs';
+import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from '../model/state';
+
+export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
+const section = (heading: string, lines: string[]): string | false =>
+  lines.length > 0 && [heading, ...lines].join('\n');
+const outcome = (task: Task): string =>
+  paragraphs(
+    `- ${titled(task)}${task.verdict ? ` (${task.verdict.outcome})` : ''}, by ${task.owner ?? 'nobody'}: ${task.result ?? '(no result)'}`,
+    remarksText({ flags: task.verdict?.flags }),
+  );
+
+function standing(state: TeamState, task: Task): string {
+  const blockers = openBlockers(state, task).map(({ id }) => id);
+  const blocked = blockers.length > 0 ? `, blocked by ${blockers.join(', ')}` : '';
+  const owner = state.members.get(nameKey(task.owner ?? ''));
+  const plan = owner && waitingPlan(owner) ? ', whose plan waits for approval' : '';
+  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}, revision ${task.revision}${blocked}`;
+}
+
+/** Small models make a call that is spelt out far more surely than one that is described. */
+const completingCall = ({ id, revision }: Task): string =>
+  `team_task_update with task_id "${id}", expected_revision ${revision}, action "complete" and a result`;
+
+export const taskStarted = (state: TeamState, task: Task): string =>
+  paragraphs(
+    `${task.id} is yours and has started (revision ${task.revision}): ${task.subject}`,
+    task.description !== task.subject && task.description,
+    task.writeScopes.length > 0 && `Change files only in: ${task.writeScopes.join(', ')}`,
+    task.work !== undefined && 'The work that was done on it so far is in your folder. Look at it first.',
+    task.returns > 0 && paragraphs(`It has come back. ${task.verdict?.summary ?? ''}`, task.verdict?.output),
+    section(
+      'Results of the tasks it waited for:',
+      task.blockedBy.map((id) => outcome(taskOf(state, id))),
+    ),
+    `Do this work now, with your tools for files. When it is done, call ${completingCall(task)}.`,
+  );
+
+export const taskTakenAway = (task: Task, by: string, action: string): string =>
+  `${titled(task)} is no longer yours (${action}, by ${by}). Stop working on it.`;
+
+export const reminder = (held: Task[]): string =>
+  paragraphs(
+    'Report to the lead now. No human is reading your replies.',
+    ...held.map(
+      (task) =>
+        `${titled(task)} is still in progress. With team_task_update at revision ${task.revision}, ` +
+        'complete it with a result, or release it if you cannot finish it.',
+    ),
+  );
+
+export const silentAfterReminder = (name: string, held: Task[]): string =>
+  held.length > 0
+    ? `${name} is idle but still holds ${held.map(titled).join(', ')}, even after a reminder. Write to it, or reassign the work.`
+    : `${name} is idle and has not reported, even after a reminder. Write to it, or give the work to someone else.`;
+
+const givenBack = (freed: Task[]): string | false =>
+  freed.length > 0 && `Given back to the board: ${freed.map(titled).join(', ')}.`;
+
+export const memberFailed = (name: string, error: string, freed: Task[]): string =>
+  paragraphs(
+    `${name} has failed: ${error}`,
+    givenBack(freed),
+    'Spawning the same name brings it back with its history.',
+  );
+
+/** How many tasks of each kind a digest lists. */
+const DIGEST_TASKS = 50;
+
+export function boardDigest(state: TeamState): string {
+  const completed = [...state.news.tasks].filter((task) => task.status === 'completed');
+  const open = [...state.openTasks];
+  return paragraphs(
+    'Everyone else has come to rest.',
+    section('Completed:', completed.slice(-DIGEST_TASKS).map(outcome)),
+    section(
+      'Still open, and nobody is working on these:',
+      open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
+    ) || 'No task is open.',
+    state.finalCheck.verdict?.outcome !== 'failed' && state.finalCheck.verdict?.summary,
+    remarksText(state.finalCheck.verdict),
+    Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
+  );
+}
+
+export const userIntervened = (ids: string[]): string =>
+  `Since your last turn the user has stopped or changed: ${ids.slice(0, DIGEST_TASKS).join(', ')}. ` +
+  'Nobody is working and no task is open. Do not restart what the user ended: report where the goal stands.';
+
+export const jobEnded = (job: Job, status: string, output: string): string =>
+  paragraphs(`${job.id} (${excerpt(job.description, 120)}): ${status}.`, output);
+
+export const agentClosed = (name: string, freed: Task[]): string =>
+  paragraphs(`${name} has stopped: the user closed its terminal, or quit its agent.`, givenBack(freed));
+
+export const planSubmitted = (name: string, plan: string): string =>
+  paragraphs(`${name} changes nothing until you answer its plan with evaluate_plan. It wrote:`, plan);
+
+export const planEvaluated = (by: string, isApproved: boolean, feedback: string | undefined): string =>
+  paragraphs(
+    isApproved
+      ? `The ${by} has approved your plan. You have the tools to change files now. Carry it out.`
+      : `The ${by} has rejected your plan. Revise it, and call submit_plan again.`,
+    feedback && `Feedback: ${feedback}`,
+  );
+
+export const relaunched =
+  'Your process was restarted in the middle of a turn. The outcome of your last step is unknown: check it, then go on.';
+
+export const wasLimited = 'A limit of your provider cut your turn short, and the user has resumed the team. Go on.';
+
+export const undelivered = (name: string, waitingFor: string): string =>
+  `Mail to ${name} is still undelivered after a minute: it is waiting for ${waitingFor}. ` +
+  'The mail is kept, so do not send it again.';

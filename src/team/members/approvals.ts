@@ -1,0 +1,28 @@
+// Requests that wait for a yes or a no: commands, edits and plans.
+import type { Change } from '../model/change';
+import type { ApprovalRequest } from '../model/events';
+import { post } from '../mail/mailbox';
+import { MUSTER } from '../model/names';
+import { planEvaluated } from '../mail/notices';
+import { Refusal } from '../model/refusal';
+import type { Approval, TeamState } from '../model/state';
+
+export function requestApproval(change: Change, request: Omit<ApprovalRequest, 'id'>): void {
+  const id = `approval-${change.state.approvalCount + 1}`;
+  change.emit({ type: 'approval-requested', approval: { id, ...request } });
+}
+
+export function findApproval(state: TeamState, id: string): Approval {
+  const approval = state.approvals.get(id);
+  if (approval) return approval;
+  throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member has moved on.');
+}
+
+/** Only the user's own action in the editor leads here, and the lead's word on a plan that is the lead's to approve. */
+export function answerApproval(change: Change, id: string, allowed: boolean, reason?: string): void {
+  const { kind, member } = findApproval(change.state, id);
+  change.emit({ type: 'approval-answered', id, allowed, reason });
+  if (kind !== 'plan') return;
+  const content = planEvaluated(change.by, allowed, reason);
+  post(change, { from: MUSTER, to: member, delivery: 'wakeup', content, instruction: true });
+}

@@ -1,0 +1,43 @@
+import type { Change } from '../model/change';
+import { clearDuty, noteReport } from './report-owed';
+import { notify, post } from '../mail/mailbox';
+import { LEAD } from '../model/names';
+import { reminder, silentAfterReminder } from '../mail/notices';
+import { isGone, jobsOf, memberOf, tasksHeldBy, waitingPlan, type Member, type TeamState } from '../model/state';
+
+/** At the end of a teammate's turn: forwards unreported closing text; failing that, reminds once; then tells the lead. */
+export function collectReport(change: Change, member: Member, closingText: string): void {
+  const { state } = change;
+  const { name } = member;
+  // The answer wakes it, and until then there is nothing to report.
+  if (waitingPlan(member)) return;
+  const hasJob = jobsOf(state, name).length > 0;
+  if (member.duty?.reported === false && closingText) {
+    post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });
+    // What it says while a job runs is not yet the report: its words after the job's result are forwarded too.
+    if (!hasJob) noteReport(change, name);
+  }
+
+  const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
+  const { duty } = member;
+  if (!duty) return;
+  if (duty.reported && held.length === 0) {
+    clearDuty(change, member);
+  } else if (hasJob || isExpectingMail(state, member)) {
+    for (const task of held) change.emit({ type: 'news-noted', task: task.id });
+  } else if (!duty.reminded) {
+    change.emit({ type: 'duty-changed', member: name, duty: { ...duty, reminded: true } });
+    notify(change, name, 'wakeup', reminder(held));
+  } else {
+    clearDuty(change, member);
+    notify(change, LEAD, 'wakeup', silentAfterReminder(name, held));
+  }
+}
+
+/** A subagent answers through its job, so one that has none is not expected to write. */
+const mayAnswer = (other: Member): boolean => !isGone(other) && other.profile.parent === undefined;
+
+const isExpectingMail = (state: TeamState, { name, awaiting }: Member): boolean =>
+  state.summoned.has(name) ||
+  state.questions.has(name) ||
+  [...awaiting].some((other) => mayAnswer(memberOf(state, other)));

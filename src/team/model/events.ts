@@ -1,0 +1,208 @@
+// What a journal stores. Released shapes never change: add optional fields or new events, and see docs/storage.md.
+import * as z from 'zod';
+import { event } from './event';
+import { isolation, mergingEvents } from '../merging/events';
+import { resultEvents } from '../merging/result-events';
+import { MEASURES } from '../spend';
+
+const text = z.string();
+const ids = z.array(text);
+
+export const delivery = z.enum(['wakeup', 'quiet']);
+export const thinking = z.enum(['off', 'minimal', 'low', 'medium', 'high']);
+export const taskStatus = z.enum(['pending', 'in_progress', 'verifying', 'completed', 'deleted']);
+export const todo = z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) });
+
+/** Who made the team, and so who leads it when Muster does not. */
+const origin = z.enum(['user', 'call-tool', 'agent-mode', 'extension']);
+const pause = z.object({
+  cause: z.enum(['user', 'restart', 'budget', 'model', 'git', 'settings']),
+  detail: text.optional(),
+  /** The model that cannot be used, where another could take its place. */
+  model: text.optional(),
+});
+const measure = z.enum(MEASURES);
+/** With no cost, the model has no price. */
+const charge = z.object({ tokens: z.number(), cost: z.number().optional() });
+const attachment = z.object({ name: text, content: text });
+const toolCall = z.object({ id: text, name: text, input: z.unknown() });
+const thoughts = z.object({
+  after: text,
+  field: text.optional(),
+  parts: z.array(z.object({ text, signature: text.optional(), redactedData: text.optional() })),
+});
+const jobOutcome = z.enum(['completed', 'failed', 'killed']);
+
+/** Where a member stands with its latest instruction. */
+const duty = z.object({ reported: z.boolean(), reminded: z.boolean() });
+
+/** A role file as it was at the spawn. Tools are Muster's names, or patterns for the editor's. */
+const roleFile = z.object({
+  file: text,
+  instructions: text,
+  allowed: ids.optional(),
+  denied: ids.optional(),
+  notApplied: ids,
+});
+
+const profile = z.object({
+  name: text,
+  host: text,
+  model: text.optional(),
+  thinking: thinking.optional(),
+  thinkingApplied: z.boolean().optional(),
+  role: text.optional(),
+  roleFile: roleFile.optional(),
+  description: text.optional(),
+  instructions: text.optional(),
+  /** Relative to the workspace folder. */
+  cwd: text.optional(),
+  readOnly: z.boolean().optional(),
+  /** It only reads until a plan of its own is approved. */
+  mustPlan: z.boolean().optional(),
+  /** Set for a subagent, which is not on the roster. */
+  parent: text.optional(),
+  oneShot: z.boolean().optional(),
+  sharesBoard: z.boolean().optional(),
+});
+
+const envelope = z.object({
+  id: text,
+  from: text,
+  to: text,
+  subject: text.optional(),
+  content: text,
+  delivery,
+  replyTo: text.optional(),
+  /** The recipient owes a report on it. */
+  instruction: z.boolean().optional(),
+  /** A follow-up waits until the recipient's turn with this number is over. */
+  afterTurn: z.int().optional(),
+});
+
+const taskFields = z.object({
+  subject: text,
+  description: text,
+  status: taskStatus,
+  owner: text.nullable(),
+  blockedBy: ids,
+  writeScopes: ids,
+  result: text.nullable(),
+  /** Members who gave the task back, and are not offered it again. */
+  declinedBy: ids,
+  /** False if its work merges without the check, as tests do that come before their code. */
+  check: z.boolean().optional(),
+});
+
+const approvalRequest = z.object({
+  id: text,
+  member: text,
+  /** The call that waits for the answer. A plan has none. */
+  call: text.optional(),
+  kind: z.enum(['command', 'edit', 'plan', 'tool']),
+  /** The command line or the call, or the edit or the plan in a few words. */
+  subject: text,
+  /** Why this needs the user. */
+  reason: text,
+  /** The lines that the edit changes, or the whole plan. */
+  detail: text.optional(),
+  /** The file before and after the edit. */
+  diff: z.object({ path: text, before: text, after: text }).optional(),
+  /** What "always allow" can match: a bash command line, an edit's paths or a tool. Absent where only the user's word will do. */
+  reach: z.union([z.object({ line: text }), z.object({ paths: ids }), z.object({ tool: text })]).optional(),
+  isForLead: z.boolean().optional(),
+});
+
+export const teamEvent = z.discriminatedUnion('type', [
+  event('team-created', { name: text, origin, isolation: isolation.optional() }),
+  event('team-named', {
+    name: text,
+    description: text.optional(),
+    defaultModel: text.optional(),
+    playbook: text.optional(),
+  }),
+  event('team-paused', { pause }),
+  event('team-resumed', {}),
+  event('team-archived', {}),
+  event('goal-started', { text }),
+  event('goal-attached', { attachments: z.array(attachment) }),
+  event('goal-finished', { report: text, isGivenUp: z.literal(true).optional() }),
+  event('budget-reset', {}),
+  /** The limit is now `to` more than the setting. */
+  event('budget-raised', { measure, to: z.number() }),
+  event('budget-warned', { measure, limit: z.number(), message: text }),
+  event('news-noted', { task: text }),
+  event('news-heard', {}),
+
+  event('member-added', { profile, forkOf: text.optional() }),
+  event('member-reseated', { profile }),
+  event('member-moved', { member: text, model: text, thinkingApplied: z.boolean().optional() }),
+  event('member-held', { member: text, reason: text }),
+  event('member-released', { member: text }),
+  event('member-leaving', { member: text }),
+  event('member-stopped', { member: text, error: text.optional() }),
+  event('turn-started', { member: text }),
+  event('turn-ended', { member: text, interrupted: z.boolean(), result: text.optional() }),
+  event('duty-changed', { member: text, duty: duty.nullable(), fresh: z.boolean().optional() }),
+  event('wait-ended', { member: text }),
+
+  event('message-sent', { message: envelope }),
+  event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
+  event('messages-read', { ids }),
+  event('host-noted', { member: text, notes: z.record(text, text), afresh: z.boolean().optional() }),
+  /** Its queued mail wakes it no more, until new wakeup mail comes. */
+  event('mail-parked', { member: text }),
+  event('question-dismissed', { member: text }),
+
+  event('task-created', { id: text, createdBy: text, fields: taskFields }),
+  event('task-changed', { id: text, fields: taskFields.partial() }),
+
+  event('briefed', { member: text, text, edition: z.int() }),
+  /** The first `dropped` entries of its context give way to the summary, and its briefings to the prompt. */
+  event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
+  event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
+  event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
+  event('replied', { member: text, text, calls: z.array(toolCall), thoughts: thoughts.optional() }),
+  event('call-started', { member: text, call: text }),
+  event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
+  event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),
+  event('todos-written', { member: text, todos: z.array(todo) }),
+  event('approval-requested', { approval: approvalRequest }),
+  event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),
+
+  event('job-started', {
+    id: text,
+    owner: text,
+    description: text,
+    subagent: text.optional(),
+    foreground: z.boolean().optional(),
+    call: text.optional(),
+  }),
+  event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
+
+  ...mergingEvents,
+  ...resultEvents,
+]);
+
+/** One record of a journal: events that hold together or not at all. `at` is in ms since 1970; `by` made the call. */
+export const commit = z.object({ at: z.number(), by: text, events: z.array(teamEvent) });
+
+export type Commit = z.infer<typeof commit>;
+export type TeamEvent = z.infer<typeof teamEvent>;
+export type EventOf<Type extends TeamEvent['type']> = Extract<TeamEvent, { type: Type }>;
+export type ApprovalRequest = z.infer<typeof approvalRequest>;
+export type Attachment = z.infer<typeof attachment>;
+export type Charge = z.infer<typeof charge>;
+export type Delivery = z.infer<typeof delivery>;
+export type Duty = z.infer<typeof duty>;
+export type Envelope = z.infer<typeof envelope>;
+export type JobOutcome = z.infer<typeof jobOutcome>;
+export type Origin = z.infer<typeof origin>;
+export type Pause = z.infer<typeof pause>;
+export type Profile = z.infer<typeof profile>;
+export type TaskFields = z.infer<typeof taskFields>;
+export type TaskStatus = z.infer<typeof taskStatus>;
+export type Thinking = z.infer<typeof thinking>;
+export type Thoughts = z.infer<typeof thoughts>;
+export type Todo = z.infer<typeof todo>;
+export type ToolCall = z.infer<typeof toolCall>;

@@ -1,0 +1,311 @@
+// A team in memory. Only the fold changes it. The sets and maps are indexes, so that no call's cost grows with history.
+import type {
+  ApprovalRequest,
+  Attachment,
+  Duty,
+  Envelope,
+  JobOutcome,
+  Origin,
+  Pause,
+  Profile,
+  TaskFields,
+  Thoughts,
+  Todo,
+  ToolCall,
+} from './events';
+import type { Isolation, Merge, Patch, ProjectCommands, Verdict } from '../merging/events';
+import type { TeamResult } from '../merging/result';
+import type { Worktree } from '../merging/state';
+import { LEAD, nameKey, OUTSIDE, USER } from './names';
+import type { Trial } from '../merging/trial';
+import { freshBudget, type Budget, type Measure, type Spend } from '../spend';
+
+export interface Message extends Envelope {
+  state: 'queued' | 'delivered' | 'seen';
+  sentAt: number;
+  /** Its index in the recipient's inbox. */
+  position: number;
+}
+
+export interface Inbox {
+  all: Message[];
+  queued: Set<Message>;
+  delivered: Set<Message>;
+  /** How many of the queued messages are wakeups. */
+  wakeups: number;
+}
+
+export interface Task extends TaskFields {
+  id: string;
+  revision: number;
+  createdBy: string;
+  dependents: Set<Task>;
+  /** What has been done for it, and is not merged. */
+  work?: Patch;
+  /** One for each time that it was completed with changes. */
+  merges: Merge[];
+  verdict?: Verdict;
+  /** How often in a row it has come back from the queue. */
+  returns: number;
+  isAccepted?: boolean;
+  spend: Spend;
+}
+
+export type Entry =
+  | { kind: 'briefing'; text: string }
+  | { kind: 'mail'; messages: Message[]; cutAt?: number }
+  | { kind: 'reply'; text: string; calls: ToolCall[]; thoughts?: Thoughts }
+  | { kind: 'result'; call: string; output: string; failed: boolean }
+  | { kind: 'summary'; text: string };
+
+/** A forked member's context begins with another's work, between two marks. */
+export type ContextEntry = Entry | { kind: 'fork'; edge: 'start' | 'end' };
+
+/** A tool call that has no result yet. */
+export interface OpenCall extends ToolCall {
+  /** Its effect outside the journal may have begun. */
+  started: boolean;
+  approval?: Approval;
+  job?: Job;
+}
+
+export interface Approval extends ApprovalRequest {
+  answer?: { allowed: boolean; reason?: string };
+}
+
+export interface Job {
+  id: string;
+  owner: string;
+  description: string;
+  /** Whose turn this is. Without one, the job is a background command. */
+  subagent?: string;
+  /** The call that started it waits for the result. */
+  foreground?: boolean;
+  status: 'running' | JobOutcome;
+  output?: string;
+  /** The message that brings the result to the owner. */
+  notice?: string;
+}
+
+/** How a member spends its time, from `since` until its next span begins. */
+export interface Span {
+  phase: 'working' | 'waiting' | 'idle' | 'gone';
+  since: number;
+  task?: string;
+}
+
+export interface Member {
+  readonly name: string;
+  profile: Profile;
+  life: 'live' | 'leaving' | 'stopped' | 'failed';
+  error?: string;
+  /** The number of its latest turn. */
+  turn: number;
+  lastTurn?: { interrupted: boolean; result?: string };
+  duty: Duty | null;
+  /** Those who have not answered its wakeup mail. */
+  awaiting: Set<string>;
+  /** How much of its inbox and of the team's changes `wait_agent` has reported. */
+  waited: { mail: number; changes: number };
+  subagents: Member[];
+  transcript: Entry[];
+  /** What its model is shown after the prompt. */
+  context: ContextEntry[];
+  /** The transcript's length when its last turn ended. */
+  finishedEntries: number;
+  /** Its first briefing on its present host, or the one that its last compaction wrote. */
+  prompt?: string;
+  /** The team's `edition` when it was last briefed. */
+  briefedOn?: number;
+  /** Its profile has changed since it was last briefed. */
+  reseated?: boolean;
+  openCalls: OpenCall[];
+  /** Each file as it last read or wrote it, and whether it saw all of it. */
+  seenFiles: Map<string, { digest: string; whole: boolean }>;
+  todos: Todo[];
+  /** Its latest, since it last joined the team. */
+  plan?: Approval;
+  spend: Spend;
+  spans: Span[];
+  /** How many messages in a row have led up to its latest with no work in between, and who sent that. */
+  chatter: { length: number; with: string };
+  /** How often each call has failed since it last got anywhere. */
+  failures: Map<string, number>;
+  /** How many replies in a row have made just these calls. */
+  echo: { calls: string; times: number };
+  /** Why its turn stands still until the user lets it go on. */
+  hold?: string;
+  /** What its host needs to resume it. */
+  notes: Record<string, string>;
+}
+
+export interface Goal {
+  text: string;
+  attachments: Attachment[];
+  /** The lead's report, once the goal is finished. */
+  report?: string;
+}
+
+export interface TeamState {
+  readonly id: string;
+  name: string;
+  /** False while the name is provisional. */
+  named: boolean;
+  origin: Origin;
+  description?: string;
+  defaultModel?: string;
+  /** From its template: how the lead should run it. */
+  playbook?: string;
+  createdAt: number;
+  pause?: Pause;
+  archived: boolean;
+  goals: Goal[];
+  /** Goes up with every change that members are briefed on: name, goal, roster. */
+  edition: number;
+  budget: Budget;
+  /** What all its goals together had used, at each second in which that changed. */
+  spending: (Record<Measure, number> & { at: number })[];
+  /** When its latest event was. */
+  changedAt: number;
+  /** What has happened that the lead has not been woken for. */
+  news: { tasks: Set<Task>; mail: boolean };
+  /** What `wait_agent` reports, mail aside. */
+  changes: { kind: 'task' | 'member'; id: string; by: string }[];
+
+  /** The roster and the subagents, by `nameKey`. */
+  members: Map<string, Member>;
+  roster: Member[];
+  /** Members in a turn. */
+  working: Set<Member>;
+
+  messages: Message[];
+  inboxes: Map<string, Inbox>;
+  /** The names that have wakeup mail queued, and not parked. */
+  summoned: Set<string>;
+  /** Wakeup mail that the user has not answered, by sender. */
+  questions: Map<string, Message>;
+
+  tasks: Map<string, Task>;
+  openTasks: Set<Task>;
+  deletedTasks: number;
+  /** Ready tasks, by owner. */
+  readyTasks: Map<string, Set<Task>>;
+  startedTasks: Set<Task>;
+  /** The merge queue, oldest first. */
+  verifying: Set<Task>;
+
+  isolation: Isolation;
+  /** Absent until a member first writes in a worktree. */
+  result?: TeamResult;
+  /** By holder. */
+  worktrees: Map<string, Worktree>;
+  /** Of the whole change. `failures` are those in a row. */
+  finalCheck: { isDue: boolean; failures: number; verdict?: Verdict };
+  /** It waits for the user's answer. */
+  offeredCommands?: ProjectCommands;
+  trial: Trial;
+  /** For the next report: the flags on merged tasks, and the latest verdict on the whole. */
+  unreported: { flags: string[]; verdict?: Verdict };
+
+  callCount: number;
+  approvalCount: number;
+  /** Approvals that wait for an answer. */
+  approvals: Map<string, Approval>;
+  jobs: Map<string, Job>;
+  runningJobs: Set<Job>;
+}
+
+export const emptyInbox = (): Inbox => ({ all: [], queued: new Set(), delivered: new Set(), wakeups: 0 });
+
+export const emptyTeam = (id: string): TeamState => ({
+  id,
+  name: id,
+  named: false,
+  origin: 'user',
+  createdAt: 0,
+  archived: false,
+  goals: [],
+  edition: 0,
+  budget: freshBudget(),
+  spending: [],
+  changedAt: 0,
+  news: { tasks: new Set(), mail: false },
+  changes: [],
+  members: new Map(),
+  roster: [],
+  working: new Set(),
+  messages: [],
+  inboxes: new Map([[USER, emptyInbox()]]),
+  summoned: new Set(),
+  questions: new Map(),
+  tasks: new Map(),
+  openTasks: new Set(),
+  deletedTasks: 0,
+  readyTasks: new Map(),
+  startedTasks: new Set(),
+  verifying: new Set(),
+  isolation: 'shared',
+  worktrees: new Map(),
+  finalCheck: { isDue: false, failures: 0 },
+  trial: {},
+  unreported: { flags: [] },
+  callCount: 0,
+  approvalCount: 0,
+  approvals: new Map(),
+  jobs: new Map(),
+  runningJobs: new Set(),
+});
+
+/** For what an event or an index refers to. Its absence is a bug or a damaged journal, never a caller's mistake. */
+export function known<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw new Error(`${name} is not part of the team`);
+  return value;
+}
+
+export const memberOf = (state: TeamState, name: string): Member => known(state.members.get(nameKey(name)), name);
+export const inboxOf = (state: TeamState, name: string): Inbox => known(state.inboxes.get(name), name);
+export const taskOf = (state: TeamState, id: string): Task => known(state.tasks.get(id), id);
+export const leadOf = (state: TeamState): Member => memberOf(state, LEAD);
+
+export const findMessage = (state: TeamState, id: string): Message | undefined =>
+  state.messages[Number(/^msg-(\d+)$/.exec(id)?.[1]) - 1];
+
+export const isGone = ({ life }: Member): boolean => life === 'stopped' || life === 'failed';
+export const isTeammate = ({ name, profile }: Member): boolean => name !== LEAD && profile.parent === undefined;
+export const isHosted = ({ profile }: Member): boolean => profile.host !== OUTSIDE;
+export const isActive = (state: TeamState): boolean => !state.archived && !state.pause;
+
+/** Whether its turn may take a step. */
+export const mayWork = (state: TeamState, member: Member): boolean =>
+  isActive(state) && member.life === 'live' && member.hold === undefined;
+
+export const waitingPlan = ({ plan }: Member): Approval | undefined => (plan?.answer ? undefined : plan);
+
+/** Whether a turn could start for it. */
+export const isIdle = (state: TeamState, member: Member): boolean =>
+  member.life === 'live' && isHosted(member) && !state.working.has(member);
+
+/** Whether nothing has entered its transcript since its last turn ended. */
+export const isTurnUntouched = ({ transcript, finishedEntries }: Member): boolean =>
+  transcript.length === finishedEntries;
+
+/** Providers repeat call ids, so Muster numbers calls itself. Some accept only nine letters and digits. */
+export const nextCallId = (state: TeamState, ahead = 0): string =>
+  `call${(state.callCount + ahead + 1).toString(36).padStart(5, '0')}`;
+
+export const openBlockers = (state: TeamState, task: Task): Task[] =>
+  task.blockedBy.map((id) => taskOf(state, id)).filter((blocker) => blocker.status !== 'completed');
+
+export const isReady = (state: TeamState, task: Task): boolean =>
+  task.status === 'pending' && openBlockers(state, task).length === 0;
+
+export const tasksHeldBy = (state: TeamState, name: string): Task[] =>
+  [...state.startedTasks].filter((task) => task.owner === name);
+
+export const jobsOf = (state: TeamState, name: string): Job[] =>
+  [...state.runningJobs].filter((job) => job.owner === name);
+
+export function openGoal(state: TeamState): Goal | undefined {
+  const goal = state.goals.at(-1);
+  return goal?.report === undefined ? goal : undefined;
+}

@@ -1,0 +1,54 @@
+// All that waits for the user, derived from the state so that it can never be out of date.
+import type { Pause } from './model/events';
+import type { CheckProblem, ProjectCommands, Verdict } from './merging/events';
+import { isBusy } from './merging/state';
+import { openProblem } from './merging/trial';
+import { LEAD } from './model/names';
+import { inboxOf, isHosted, openGoal, type Approval, type Member, type Message, type TeamState } from './model/state';
+
+export type Need =
+  | { kind: 'paused'; pause: Pause }
+  | { kind: 'approval'; approval: Approval }
+  | { kind: 'question'; message: Message }
+  | { kind: 'held'; member: string; reason: string }
+  | { kind: 'recipe'; recipe: ProjectCommands }
+  | { kind: 'check-problem'; problem: CheckProblem }
+  | { kind: 'check-failed'; verdict: Verdict }
+  | { kind: 'lead-failed'; error: string }
+  | { kind: 'lead-mail'; count: number }
+  | { kind: 'stalled'; openTasks: number };
+
+export function needsOf(state: TeamState): Need[] {
+  const lead = state.members.get(LEAD);
+  if (!lead || state.archived) return [];
+  return [...needsOfWork(state, lead), ...needsOfCheck(state)];
+}
+
+/** These come up before anyone waits for them, so they are never the reason why a team is at rest. */
+function needsOfCheck(state: TeamState): Need[] {
+  if (state.offeredCommands) return [{ kind: 'recipe', recipe: state.offeredCommands }];
+  const problem = openProblem(state);
+  return problem ? [{ kind: 'check-problem', problem }] : [];
+}
+
+function needsOfWork(state: TeamState, lead: Member): Need[] {
+  const needs: Need[] = [];
+  if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
+  for (const approval of state.approvals.values()) {
+    // A plan that the lead has left lying falls to the user.
+    if (!approval.isForLead || !state.working.has(lead)) needs.push({ kind: 'approval', approval });
+  }
+  for (const { name, hold } of state.working) {
+    if (hold !== undefined) needs.push({ kind: 'held', member: name, reason: hold });
+  }
+  for (const message of state.questions.values()) needs.push({ kind: 'question', message });
+  if (lead.error !== undefined) needs.push({ kind: 'lead-failed', error: lead.error });
+  if (needs.length > 0 || isBusy(state)) return needs;
+
+  const { verdict } = state.finalCheck;
+  if (verdict?.outcome === 'failed' && state.openTasks.size === 0) return [{ kind: 'check-failed', verdict }];
+  const count = inboxOf(state, LEAD).queued.size;
+  if (!isHosted(lead) && count > 0) return [{ kind: 'lead-mail', count }];
+  if (openGoal(state) || state.openTasks.size > 0) return [{ kind: 'stalled', openTasks: state.openTasks.size }];
+  return [];
+}

@@ -1,0 +1,53 @@
+// The editor's own tools, such as those of MCP servers, as tools of a model session.
+import { cancelled } from '../../engine/team';
+import type { EditorTools } from '../../engine/ports/environment';
+import type { ToolSpec } from '../../models/port';
+import { messageOf, Refusal } from '../../team/model/refusal';
+import { clearToStart } from '../gate';
+import { actingMember, FailedOutput, type Tool } from '../tool';
+
+const MAX_OUTPUT_CHARS = 50_000;
+
+/** The editor checks no input. A schema that zod cannot read is left to the tool itself. */
+async function checkInput({ name, inputSchema }: ToolSpec, input: unknown): Promise<void> {
+  const { checkAgainst } = await import('../json-schema.lazy');
+  let problem: string | undefined;
+  try {
+    ({ problem } = checkAgainst(inputSchema, input));
+  } catch {
+    return;
+  }
+  if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${problem}`);
+}
+
+const cut = (output: string): string =>
+  output.length > MAX_OUTPUT_CHARS
+    ? `${output.slice(0, MAX_OUTPUT_CHARS).toWellFormed()}\n[Cut here. Ask for less at a time.]`
+    : output;
+
+/** The editor does not say which of its tools only read, so each counts as one that writes. */
+export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
+  ...spec,
+  audience: 'session',
+  writesFiles: true,
+  origin: 'editor',
+  async prepare(input, call) {
+    const { name } = spec;
+    const { team, signal } = call;
+    await checkInput(spec, input);
+    await clearToStart(call, {
+      kind: 'tool',
+      subject: `${name} ${JSON.stringify(input)}`,
+      reason: team.env.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
+      reach: { tool: name },
+    });
+    team.showActivity(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
+    try {
+      const output = await editor.invoke(name, input, signal);
+      return () => cut(output) || 'Done.';
+    } catch (error) {
+      if (signal.aborted) throw cancelled();
+      return () => new FailedOutput(cut(`${name} failed, or the user declined it: ${messageOf(error)}`));
+    }
+  },
+});

@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { takeNews, waitForNews } from '../../engine/waiting';
+import { findMember } from '../../team/members/addresses';
+import { todo } from '../../team/model/events';
+import { checkTextSizes } from '../../team/model/limits';
+import { hasAuthority, USER } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { interrupt } from '../../team/members/turn-endings';
+import { words } from '../../team/model/words';
+import { givesReceipts, hearNews } from '../receipts';
+import { actingMember, defineTool, type Tool } from '../tool';
+
+const interruptAgent = defineTool({
+  name: 'interrupt_agent',
+  description: 'Ends the turn of your subagent or, for the lead, of a teammate. Its mail and its task stay.',
+  audience: 'everyone',
+  input: { target: words },
+  run:
+    ({ target }, { team, caller }) =>
+    (change) => {
+      const member = findMember(change.state, target);
+      if (member.name === caller)
+        throw new Refusal('INVALID_ARGUMENT', 'To end your own turn, reply without a tool call.');
+      if (!hasAuthority(caller) && member.profile.parent !== caller) {
+        throw new Refusal('NOT_ALLOWED', `Only the lead may interrupt ${member.name}. Send it a message instead.`);
+      }
+      const previousStatus = team.viewOf(member).status;
+      interrupt(change, member);
+      return { previousStatus };
+    },
+});
+
+const waitAgent = defineTool({
+  name: 'wait_agent',
+  description:
+    'Waits until you have mail, a task changes or a member comes to rest. noProgress means that nobody is working. ' +
+    'Ending your turn is cheaper: mail wakes you.',
+  audience: 'roster',
+  input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional() },
+  async run({ timeout_ms: timeoutMs = 30_000 }, call) {
+    const { team, caller, open, signal } = call;
+    const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call), isSession: open !== undefined };
+    if (open) team.showActivity(actingMember(call), { status: 'waiting', text: 'the team' });
+    const outcome = await waitForNews(team, watcher, timeoutMs, signal);
+    return (change) => {
+      const changes = takeNews(change, team, watcher);
+      hearNews(change, call);
+      const isQuiet = changes.length === 0;
+      return { timedOut: isQuiet && outcome === 'timeout', noProgress: isQuiet && outcome === 'no-progress', changes };
+    };
+  },
+});
+
+const writeTodos = defineTool({
+  name: 'write_todos',
+  description: 'Replaces your own checklist, which the user sees. For work of many steps.',
+  audience: 'session',
+  input: { todos: z.array(todo).max(100) },
+  run:
+    ({ todos }, { caller }) =>
+    (change) => {
+      checkTextSizes({ checklist: JSON.stringify(todos) });
+      change.emit({ type: 'todos-written', member: caller, todos });
+      return `${todos.filter(({ status }) => status === 'completed').length} of ${todos.length} done.`;
+    },
+});
+
+export const controlTools: Tool[] = [interruptAgent, waitAgent, writeTodos];

@@ -1,0 +1,108 @@
+import PQueue from 'p-queue';
+import * as z from 'zod';
+import { grantsPower, judgeEdit } from '../../permissions/judge';
+import type { Decision } from '../../team/model/change';
+import { words } from '../../team/model/words';
+import { aliasesOf } from '../../workspace/aliases';
+import { planDelete, planMove, planReplace, planWrite, type Edit } from '../../workspace/edits';
+import { explainFailure } from '../../workspace/failures';
+import { asWritten, locate, relativePath, type Place } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+import { clearToStart, sightOf, targetChanged, workplaceOf } from '../gate';
+import { actingMember, defineTool, type Call, type Tool } from '../tool';
+
+/** Finds a path as the model gave it. */
+type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;
+
+export function editingTools({ editor }: Workspace): Tool[] {
+  /** One edit at a time, so that no other member's can fall between a check and its write. */
+  const edits = new PQueue({ concurrency: 1 });
+
+  /** `written` are the paths as the model gave them. */
+  async function make(
+    call: Call,
+    written: string[],
+    planWith: (find: Find) => Promise<Edit>,
+  ): Promise<Decision<string>> {
+    const explain = explainFailure(`change ${written.join(' or ')}`);
+    const { integration } = call.team;
+    const member = actingMember(call);
+    const { root, cwd } = await workplaceOf(call, 'edit');
+    const plan = (): Promise<Edit> => planWith((path, options) => locate(root, cwd, path, options));
+    const proposed = await plan().catch(explain);
+    // A link can lead into a file that grants power, or out of one, so every name of a file counts.
+    const names = [
+      ...proposed.paths,
+      ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
+      ...(await aliasesOf(root, proposed.paths, grantsPower)),
+    ];
+    const reason = judgeEdit(call.team.env.settings().permissions, names);
+    const reach = names.some(grantsPower) ? undefined : { paths: proposed.paths };
+    const { showable } = await import('../../workspace/libraries.lazy');
+    const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;
+    await clearToStart(call, { kind: 'edit', subject: proposed.summary, reason, reach, ...shown });
+    const apply = async (): Promise<Edit> => {
+      const edit = await plan();
+      if (edit.summary !== proposed.summary) throw targetChanged();
+      call.signal.throwIfAborted();
+      await edit.apply();
+      return edit;
+    };
+    const { summary, paths, sight } = await integration.act(member, call.signal, () => edits.add(apply)).catch(explain);
+    const [path] = paths;
+    // The file is written, whatever becomes of this.
+    const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
+    return (change) => {
+      if (sight && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...sight });
+      return `Done: ${summary}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;
+    };
+  }
+
+  const traits = { audience: 'session', writesFiles: true } as const;
+  return [
+    defineTool({
+      ...traits,
+      name: 'write_file',
+      description: 'Creates a file, or replaces one that you have read in full.',
+      input: { path: words, content: z.string() },
+      run({ path, content }, call) {
+        const plan = async (find: Find): Promise<Edit> => {
+          const place = await find(path);
+          return planWrite(editor, place, content, sightOf(call, place));
+        };
+        return make(call, [path], plan);
+      },
+    }),
+    defineTool({
+      ...traits,
+      name: 'edit_file',
+      description: 'Replaces old_text, which must stand in the file exactly once, with new_text.',
+      input: { path: words, old_text: z.string().min(1), new_text: z.string() },
+      run({ path, old_text: oldText, new_text: newText }, call) {
+        const plan = async (find: Find): Promise<Edit> => {
+          const place = await find(path);
+          return planReplace(editor, place, { oldText, newText }, sightOf(call, place));
+        };
+        return make(call, [path], plan);
+      },
+    }),
+    defineTool({
+      ...traits,
+      name: 'move_file',
+      description: 'Moves or renames a file.',
+      input: { path: words, to: words },
+      run({ path, to }, call) {
+        const link = { linkItself: true } as const;
+        return make(call, [path, to], async (find) => planMove(editor, await find(path, link), await find(to, link)));
+      },
+    }),
+    defineTool({
+      ...traits,
+      name: 'delete_file',
+      description: 'Deletes a file.',
+      input: { path: words },
+      run: ({ path }, call) =>
+        make(call, [path], async (find) => planDelete(editor, await find(path, { linkItself: true }))),
+    }),
+  ];
+}

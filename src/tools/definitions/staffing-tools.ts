@@ -1,0 +1,150 @@
+// Naming a team, and choosing who joins it and on which model.
+import * as z from 'zod';
+import { admit, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
+import { cast, withoutRole } from '../../engine/profiles/apply-role';
+import { resolveModel } from '../../engine/profiles/model-choice';
+import type { Team } from '../../engine/team';
+import { findTemplate, loadCatalog, type Catalog } from '../../roles/catalog';
+import { memberFields } from '../../roles/template';
+import { checkTextSizes, MAX_TEAMMATES } from '../../team/model/limits';
+import { MODEL_HOST, nameKey } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
+import { leadOf } from '../../team/model/state';
+import { teamView } from '../../team/model/views';
+import { words } from '../../team/model/words';
+import { locateFolder } from '../../workspace/paths';
+import { defineTool, type Tool } from '../tool';
+
+const recruit = memberFields.extend({
+  prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
+  context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
+});
+
+const resolveModelTool = defineTool({
+  name: 'resolve_model',
+  description: 'Says which model a loose name means, and what else it could. Agent CLIs have their own names.',
+  audience: 'lead',
+  reads: true,
+  input: { model_name: words },
+  async run({ model_name }, { team }) {
+    const [best, ...others] = await resolveModel(team.env, model_name);
+    return () => ({ model: best.ref, alternatives: others.map(({ ref }) => ref) });
+  },
+});
+
+/** One call reads the role files at most once, and only if it names a role or a template. */
+function catalogOnDemand({ env }: Team): () => Promise<Catalog> {
+  let loading: Promise<Catalog> | undefined;
+  return () => (loading ??= loadCatalog(env.workspace));
+}
+
+async function prepareRecruit(
+  team: Team,
+  input: z.infer<typeof recruit>,
+  catalog: () => Promise<Catalog>,
+  teamModel?: string,
+): Promise<Recruit> {
+  const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, role, ...named } = input;
+  const former = team.state.members.get(nameKey(input.name))?.profile;
+  const host = hostFor(team.state, input.host ?? former?.host);
+  const casting = role === undefined ? {} : await cast(team.env, await catalog(), role, host);
+  const kept = former && role !== undefined ? await withoutRole(team.env, await catalog(), former) : former;
+  const isReadOnlyByRole = casting.readOnly ?? (kept?.roleFile && kept.readOnly);
+  const wish = {
+    ...kept,
+    ...casting,
+    ...named,
+    readOnly: isReadOnlyByRole ? true : (readOnly ?? kept?.readOnly),
+    mustPlan: mustPlan ?? former?.mustPlan,
+  };
+  checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
+  if (cwd !== undefined) {
+    const { root } = await team.integration.enter(leadOf(team.state), 'read');
+    wish.cwd = (await locateFolder(root, cwd)).path;
+  }
+  const profile = await admit(team, wish, teamModel);
+  if (former && former.host !== profile.host) {
+    throw new Refusal(
+      'NAME_TAKEN',
+      `The history of ${former.name} is on ${former.host}. Bring it back there, or choose a new name.`,
+    );
+  }
+  if (context === 'fork' && (profile.host !== MODEL_HOST || usualHost(team.state) !== MODEL_HOST)) {
+    throw new Refusal(
+      'HOST_UNAVAILABLE',
+      'Only model sessions can share a history. Put what it must know in its prompt.',
+    );
+  }
+  return { profile, prompt, fork: context === 'fork' };
+}
+
+function checkUnnamed({ state }: Team): void {
+  if (!state.named) return;
+  throw new Refusal(
+    'TEAM_ACTIVE',
+    `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
+  );
+}
+
+/** A member that has the name of one of the template's changes that one. */
+function withTemplate(
+  named: z.infer<typeof recruit>[],
+  preset: z.infer<typeof memberFields>[],
+): z.infer<typeof recruit>[] {
+  const isNamed = (name: string) => (member: { name: string }) => nameKey(member.name) === nameKey(name);
+  return [
+    ...preset.map((member) => ({ ...member, ...named.find(isNamed(member.name)) })),
+    ...named.filter(({ name }) => !preset.some(isNamed(name))),
+  ];
+}
+
+const teamCreate = defineTool({
+  name: 'team_create',
+  description: 'Gives a new team its team_name and its members. Only once: spawn_teammate adds to a team.',
+  audience: 'lead',
+  input: {
+    team_name: words.describe('A short name.'),
+    description: z.string().optional(),
+    default_model: words.optional().describe('Leave out unless the user named a model for the team.'),
+    template: words.optional().describe('Leave out, unless one of the listed team templates is to give the members.'),
+    members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
+  },
+  async run({ team_name, template: written, members: named = [], ...given }, { team }) {
+    checkUnnamed(team);
+    const catalog = catalogOnDemand(team);
+    const template = written ? await findTemplate(await catalog(), written) : undefined;
+    const { description, default_model, playbook } = { ...template, ...given };
+    const members = withTemplate(named, template?.members ?? []);
+    checkTextSizes({ 'team name': team_name, description, playbook });
+    const defaultModel =
+      default_model && usualHost(team.state) === MODEL_HOST
+        ? (await resolveModel(team.env, default_model))[0].ref
+        : default_model;
+    const recruits: Recruit[] = [];
+    for (const member of members) recruits.push(await prepareRecruit(team, member, catalog, defaultModel));
+    return (change) => {
+      checkUnnamed(team);
+      enlist(change, recruits, team.env.settings().maxTeammates);
+      change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel, playbook });
+      return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
+    };
+  },
+});
+
+const spawnTeammate = defineTool({
+  name: 'spawn_teammate',
+  description:
+    "Adds a teammate with the given name. A stopped or failed member's name brings it back with its history.",
+  audience: 'lead',
+  input: recruit.shape,
+  async run(input, { team }) {
+    const prepared = await prepareRecruit(team, input, catalogOnDemand(team));
+    return (change) => {
+      const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
+      return { member: member && team.viewOf(member) };
+    };
+  },
+});
+
+export const staffingTools: Tool[] = [teamCreate, spawnTeammate, resolveModelTool];
