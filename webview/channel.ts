@@ -23,16 +23,16 @@ export function useMessages<Message>(schema: z.ZodType<Message>, hear: (message:
   }, [schema, hear]);
 }
 
-export interface Picture<Parts, Row> {
+export interface ViewModel<Parts, Row> {
   parts: Partial<Parts>;
   rows: ReadonlyMap<string, Row>;
 }
 
 /** What the host's updates add up to. It has no parts until the first. */
-export function usePicture<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>): Picture<Parts, Row> {
-  const [picture, setPicture] = useState<Picture<Parts, Row>>({ parts: {}, rows: new Map() });
+export function useViewModel<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>): ViewModel<Parts, Row> {
+  const [viewModel, setViewModel] = useState<ViewModel<Parts, Row>>({ parts: {}, rows: new Map() });
   useMessages(schema, (update) =>
-    setPicture((before) => {
+    setViewModel((before) => {
       const parts = { ...before.parts, ...update.parts };
       if (update.rows.length === 0 && !update.isWhole) return { parts, rows: before.rows };
       const rows = new Map(update.isWhole ? [] : before.rows);
@@ -45,7 +45,7 @@ export function usePicture<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>): P
   );
   // At once: an update that was meant for the page before this one may be waiting, and nothing may be said before this.
   useLayoutEffect(() => editor.postMessage({ type: 'ready' }), []);
-  return picture;
+  return viewModel;
 }
 
 const allSaved = (): Record<string, unknown> =>

@@ -10,7 +10,7 @@ import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
 import { resultCommands } from './commands/result-commands';
 import { setupCommands } from './commands/setup-commands';
-import { lookForStrays, storageCommands } from './commands/storage-commands';
+import { lookForOrphanedTeams, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
 import { templateCommands } from './commands/template-commands';
@@ -67,5 +67,5 @@ export function registerEditor(
       'muster.showLog': () => log.show(),
     }),
   );
-  lookForStrays(desk).catch((error: unknown) => log.warn(String(error)));
+  lookForOrphanedTeams(desk).catch((error: unknown) => log.warn(String(error)));
 }

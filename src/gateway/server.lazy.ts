@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
-import type { Gateway, Guest } from '../engine/ports/gateway';
+import type { Gateway, GatewayCaller } from '../engine/ports/gateway';
 import { mcpHandler } from './mcp';
 
 /** Room for a message of 256 KiB however it is escaped, and for a hook that quotes a tool's output. */
@@ -22,7 +22,7 @@ function reply(response: ServerResponse, status: number, body: unknown): void {
 }
 
 async function answerHook(
-  guest: Guest,
+  gatewayCaller: GatewayCaller,
   name: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -36,11 +36,11 @@ async function answerHook(
   const body = await json(bounded(request)).catch(() => undefined);
   if (size > MAX_BODY_BYTES) reply(response, 413, { error: 'The body is over 4 MiB.' });
   else if (body === undefined) reply(response, 400, { error: 'The body is not JSON.' });
-  else reply(response, 200, await guest.hook(name, body, hungUp.signal));
+  else reply(response, 200, await gatewayCaller.hook(name, body, hungUp.signal));
 }
 
 export function serveGateway(onError: (error: Error) => void): Gateway {
-  const guests = new Map<string, { guest: Guest; mcp: ReturnType<typeof mcpHandler> }>();
+  const gatewayCallers = new Map<string, { gatewayCaller: GatewayCaller; mcp: ReturnType<typeof mcpHandler> }>();
   /** By team and by port. A member from before a reload keeps the port that it had, whichever that was. */
   const listeners = new Map<number | string, { server: Promise<Server>; users: number }>();
   const guards = [localhostHostValidation(), localhostOriginValidation()];
@@ -48,12 +48,13 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!guards.every((passes) => passes(request, response))) return;
     const [, token = ''] = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '') ?? [];
-    const known = guests.get(keyOf(token));
+    const known = gatewayCallers.get(keyOf(token));
     const [, hook] = /^\/hooks\/([\w-]+)$/.exec(request.url ?? '') ?? [];
     if (!known)
       reply(response, 401, { error: "This is no running member's token. Bring the member back from the Muster view." });
     else if (request.url === '/mcp') await known.mcp(request, response);
-    else if (hook !== undefined && request.method === 'POST') await answerHook(known.guest, hook, request, response);
+    else if (hook !== undefined && request.method === 'POST')
+      await answerHook(known.gatewayCaller, hook, request, response);
     else reply(response, 404, { error: 'The routes are /mcp and POST /hooks/<name>.' });
   }
 
@@ -81,10 +82,10 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
   };
 
   return {
-    async admit({ team, token, guest, port }) {
+    async admit({ team, token, gatewayCaller, port }) {
       const key = keyOf(token);
-      const entry = { guest, mcp: mcpHandler(guest, MAX_BODY_BYTES) };
-      guests.set(key, entry);
+      const entry = { gatewayCaller, mcp: mcpHandler(gatewayCaller, MAX_BODY_BYTES) };
+      gatewayCallers.set(key, entry);
       const slot = port ?? team;
       const listener = listeners.get(slot) ?? { server: listen(port ?? 0, PORT_ATTEMPTS), users: 0 };
       listeners.set(slot, listener);
@@ -94,7 +95,7 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
       function revoke(): void {
         if (isRevoked) return;
         isRevoked = true;
-        if (guests.get(key) === entry) guests.delete(key);
+        if (gatewayCallers.get(key) === entry) gatewayCallers.delete(key);
         if (--listener.users > 0) return;
         for (const [name, other] of listeners) if (other === listener) listeners.delete(name);
         void listener.server.then(

@@ -4,11 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { confirm } from '../editor/commands/asking';
 import type { Target } from './command-ids';
 
-const PROOF = randomUUID();
+const CLICK_TOKEN = randomUUID();
 
-export const withProof = (target: Target): Target => ({ ...target, proof: PROOF });
+export const withClickToken = (target: Target): Target => ({ ...target, proof: CLICK_TOKEN });
 
-export const isPressed = ({ proof }: Target): boolean => proof === PROOF;
+export const isPressed = ({ proof }: Target): boolean => proof === CLICK_TOKEN;
 
 export async function confirmUnlessPressed(target: Target, ...dialog: Parameters<typeof confirm>): Promise<void> {
   if (!isPressed(target)) await confirm(...dialog);

@@ -6,7 +6,7 @@ import { openProblem } from './merging/trial';
 import { LEAD } from './model/names';
 import { inboxOf, isHosted, openGoal, type Approval, type Member, type Message, type TeamState } from './model/state';
 
-export type Need =
+export type PendingUserAction =
   | { kind: 'paused'; pause: Pause }
   | { kind: 'approval'; approval: Approval }
   | { kind: 'question'; message: Message }
@@ -18,21 +18,21 @@ export type Need =
   | { kind: 'lead-mail'; count: number }
   | { kind: 'stalled'; openTasks: number };
 
-export function needsOf(state: TeamState): Need[] {
+export function pendingUserActions(state: TeamState): PendingUserAction[] {
   const lead = state.members.get(LEAD);
   if (!lead || state.archived) return [];
-  return [...needsOfWork(state, lead), ...needsOfCheck(state)];
+  return [...pendingOnWork(state, lead), ...pendingOnCheck(state)];
 }
 
 /** These come up before anyone waits for them, so they are never the reason why a team is at rest. */
-function needsOfCheck(state: TeamState): Need[] {
+function pendingOnCheck(state: TeamState): PendingUserAction[] {
   if (state.offeredCommands) return [{ kind: 'recipe', recipe: state.offeredCommands }];
   const problem = openProblem(state);
   return problem ? [{ kind: 'check-problem', problem }] : [];
 }
 
-function needsOfWork(state: TeamState, lead: Member): Need[] {
-  const needs: Need[] = [];
+function pendingOnWork(state: TeamState, lead: Member): PendingUserAction[] {
+  const needs: PendingUserAction[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
   for (const approval of state.approvals.values()) {
     // A plan that the lead has left lying falls to the user.

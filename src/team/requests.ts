@@ -14,7 +14,7 @@ export interface Bounds {
 }
 
 /** A request that has been counted, with an estimate of its input. */
-export interface Tab {
+export interface PendingCharge {
   member: string;
   task?: string;
   estimate?: Charge;
@@ -40,16 +40,22 @@ export function reconsiderPause(change: Change, { budget, unanswered }: Bounds):
 }
 
 /** The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered. */
-export function countRequest(change: Change, { name }: Member, { budget }: Bounds, estimate?: Charge): Tab {
-  const tab = { member: name, task: taskInHand(change.state, holderOf(change.state, name))?.id, estimate };
-  change.emit({ type: 'request-started', ...tab });
+export function countRequest(change: Change, { name }: Member, { budget }: Bounds, estimate?: Charge): PendingCharge {
+  const pendingCharge = { member: name, task: taskInHand(change.state, holderOf(change.state, name))?.id, estimate };
+  change.emit({ type: 'request-started', ...pendingCharge });
   warnIfLow(change, budget);
-  return tab;
+  return pendingCharge;
 }
 
 /** Replaces the estimate with what the whole request came to. */
-export function closeTab(change: Change, tab: Tab, { budget }: Bounds, total: Charge, isExact: boolean): void {
-  const { member, task, estimate } = tab;
+export function settleCharge(
+  change: Change,
+  pendingCharge: PendingCharge,
+  { budget }: Bounds,
+  total: Charge,
+  isExact: boolean,
+): void {
+  const { member, task, estimate } = pendingCharge;
   const correction = {
     tokens: total.tokens - (estimate?.tokens ?? 0),
     cost: (total.cost ?? 0) - (estimate?.cost ?? 0),

@@ -7,7 +7,7 @@ import type { Decision } from '../team/model/change';
 import type { ApprovalRequest } from '../team/model/events';
 import { Refusal } from '../team/model/refusal';
 import { isActive, known, memberOf, type Member, type OpenCall } from '../team/model/state';
-import type { Sight } from '../workspace/edits';
+import type { LastRead } from '../workspace/edits';
 import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
 
@@ -25,7 +25,8 @@ export async function workplaceOf(call: Call, purpose: Purpose): Promise<Workpla
   return { ...(await call.team.integration.enter(member, purpose, call.signal)), cwd: member.profile.cwd ?? '' };
 }
 
-export const sightOf = (call: Call, { path }: Place): Sight | undefined => sessionOf(call).member.seenFiles.get(path);
+export const lastReadOf = (call: Call, { path }: Place): LastRead | undefined =>
+  sessionOf(call).member.seenFiles.get(path);
 
 /**
  * Resolves when the call may take effect: the user has agreed if there is a `reason` to ask, the team is not paused,

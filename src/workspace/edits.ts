@@ -9,7 +9,7 @@ import { digestOf, loadText, noSuchFile, type TextFile } from './text-file';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
 /** A file as a member last saw it: all of it, or a part. */
-export interface Sight {
+export interface LastRead {
   digest: string;
   whole: boolean;
 }
@@ -20,7 +20,7 @@ export interface Edit {
   /** The workspace paths that it touches. */
   paths: string[];
   /** What the member knows of the first path afterwards. */
-  sight?: Sight;
+  lastRead?: LastRead;
   /** For an edit of a file's text. */
   diff?: Diff;
   apply(): Promise<void>;
@@ -30,7 +30,7 @@ export async function planWrite(
   editor: EditorFiles,
   place: Place,
   content: string,
-  seen: Sight | undefined,
+  seen: LastRead | undefined,
 ): Promise<Edit> {
   const before = await loadText(editor, place);
   if (before?.text) {
@@ -50,7 +50,7 @@ export async function planReplace(
   editor: EditorFiles,
   place: Place,
   { oldText, newText }: { oldText: string; newText: string },
-  seen: Sight | undefined,
+  seen: LastRead | undefined,
 ): Promise<Edit> {
   const before = await loadText(editor, place);
   if (!before) throw noSuchFile(place.path);
@@ -103,13 +103,13 @@ async function planSave(
   return {
     summary: `${verb} ${path}`,
     paths: [path],
-    sight: { digest: digestOf(bytes), whole },
+    lastRead: { digest: digestOf(bytes), whole },
     diff: { path, before: before?.text ?? '', after: text },
     apply: () => replaceFile(file, bytes),
   };
 }
 
-function checkUnchanged({ path }: Place, now: TextFile, seen: Sight | undefined): void {
+function checkUnchanged({ path }: Place, now: TextFile, seen: LastRead | undefined): void {
   if (seen && seen.digest !== now.digest) {
     throw new WorkspaceError(
       'STALE_REVISION',

@@ -1,7 +1,7 @@
 // A rig whose model and clock are puppets, with short words for what the tests of the rules do most.
 import { expect } from 'vitest';
 import { resume } from '../../src/team/budget';
-import { needsOf } from '../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../src/team/pending-user-actions';
 import { inboxOf, memberOf, taskOf } from '../../src/team/model/state';
 import { messageView, taskView } from '../../src/team/model/views';
 import { puppetClock, puppetModel } from './puppet.mjs';
@@ -21,7 +21,7 @@ export async function openStage(options = {}) {
     member: (name) => rig.team.viewOf(memberNamed(name)),
     task: (id) => taskView(rig.team.state, taskOf(rig.team.state, id)),
     inbox: (name) => inboxOf(rig.team.state, name).all.map(messageView),
-    needs: () => needsOf(rig.team.state),
+    needs: () => pendingUserActions(rig.team.state),
     send: (as, recipient, content, more) => rig.ok('send_message', { recipient, content, ...more }, { as }),
     add: async (fields, as) => (await rig.ok('team_task_create', { subject: 'work', ...fields }, { as })).task,
     /** The input of `team_task_update`, at the task's current revision. */

@@ -30,7 +30,8 @@ test('every npm script works in a fresh clone: it imports no package, or one bef
       from.startsWith('.') ? packagesOf(join(dirname(path), from)) : from,
     );
   const { scripts } = JSON.parse(read('package.json'));
-  const needsOf = (line) => (line.startsWith('node ') ? packagesOf(line.split(' ')[1]) : [line]);
-  expect(needsOf(scripts.package)).toContain('esbuild');
-  for (const [name, line] of Object.entries(scripts)) expect(needsOf(scripts[`pre${name}`] ?? line), name).toEqual([]);
+  const pendingUserActions = (line) => (line.startsWith('node ') ? packagesOf(line.split(' ')[1]) : [line]);
+  expect(pendingUserActions(scripts.package)).toContain('esbuild');
+  for (const [name, line] of Object.entries(scripts))
+    expect(pendingUserActions(scripts[`pre${name}`] ?? line), name).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { boardUpdate, reveal, type BoardParts, type BoardTeam, type Card } from '../../src/view-messages/board';
-import { useMessages, usePicture, useSaved, type Change, type Picture } from '../channel';
+import { useMessages, useViewModel, useSaved, type Change, type ViewModel } from '../channel';
 import { Announcement, Empty } from '../controls';
 import { mount } from '../mount';
 import { Button } from '../toolkit';
@@ -19,12 +19,12 @@ const numberOf = ({ id }: Card): number => Number(id.slice('task-'.length));
 
 interface Props {
   team: BoardTeam;
-  picture: Picture<BoardParts, Card>;
+  viewModel: ViewModel<BoardParts, Card>;
   setup: Setup;
   onSetup: Change<Setup>;
 }
 
-function TeamBoard({ team, picture: { parts, rows }, setup, onSetup }: Props): VNode {
+function TeamBoard({ team, viewModel: { parts, rows }, setup, onSetup }: Props): VNode {
   const { members = [], timeline, detail } = parts;
   const { view, period, byMember } = setup;
   const task = setup.open?.team === team.id ? setup.open.task : undefined;
@@ -79,9 +79,9 @@ function TeamBoard({ team, picture: { parts, rows }, setup, onSetup }: Props): V
 function Board(): VNode | null {
   const [setup, onSetup] = useSaved<Setup>('setup', setupSchema, { view: 'columns', byMember: false });
   useMessages(reveal, ({ team, task }) => onSetup({ open: { team, task } }));
-  const picture = usePicture(boardUpdate);
-  const { team } = picture.parts;
-  if (team) return <TeamBoard key={team.id} team={team} picture={picture} setup={setup} onSetup={onSetup} />;
+  const viewModel = useViewModel(boardUpdate);
+  const { team } = viewModel.parts;
+  if (team) return <TeamBoard key={team.id} team={team} viewModel={viewModel} setup={setup} onSetup={onSetup} />;
   return team === null ? (
     <main>
       <Empty icon="organization">

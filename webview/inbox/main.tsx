@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { filter as filterSchema, inboxUpdate } from '../../src/view-messages/inbox';
 import type { InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
-import { usePicture, useSaved, type Picture } from '../channel';
+import { useViewModel, useSaved, type ViewModel } from '../channel';
 import { Announcement, Empty, Verbatim } from '../controls';
 import { mount } from '../mount';
 import { Composer } from './composer';
@@ -12,8 +12,8 @@ import './inbox.css';
 import { Mail } from './mail';
 import { Queue, useNewest } from './queue';
 
-function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxParts, InboxMessage> }): VNode {
-  const { prompts = [], list } = picture.parts;
+function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<InboxParts, InboxMessage> }): VNode {
+  const { prompts = [], list } = viewModel.parts;
   const [filter, changeFilter] = useSaved(`${team.id}/filter`, filterSchema, NO_FILTER);
   const [draft, changeDraft] = useSaved(`${team.id}/draft`, draftSchema, EMPTY_DRAFT);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -28,7 +28,7 @@ function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxP
       <Queue team={team.id} prompts={prompts} onReply={reply} />
       <main aria-label="Mail" tabIndex={-1}>
         <Filters team={team} filter={filter} count={list?.count} onChange={changeFilter} />
-        <Mail team={team} filter={filter} list={list} rows={picture.rows} onFilter={changeFilter} onReply={reply} />
+        <Mail team={team} filter={filter} list={list} rows={viewModel.rows} onFilter={changeFilter} onReply={reply} />
       </main>
       {team.readOnly ? (
         (prompts.length === 0 || draft.content) && (
@@ -46,9 +46,9 @@ function TeamInbox({ team, picture }: { team: InboxTeam; picture: Picture<InboxP
 }
 
 function Inbox(): VNode | null {
-  const picture = usePicture(inboxUpdate);
-  const { team } = picture.parts;
-  if (team) return <TeamInbox key={team.id} team={team} picture={picture} />;
+  const viewModel = useViewModel(inboxUpdate);
+  const { team } = viewModel.parts;
+  if (team) return <TeamInbox key={team.id} team={team} viewModel={viewModel} />;
   return team === null ? (
     <main>
       <Empty icon="inbox">A team's mail shows here, with all that waits for you.</Empty>

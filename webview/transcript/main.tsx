@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { transcriptUpdate, type FromTranscript, type Step } from '../../src/view-messages/transcript';
-import { save, postToHost, usePicture } from '../channel';
+import { save, postToHost, useViewModel } from '../channel';
 import { Empty, Icon, Name, ShowAll, tint, Verbatim } from '../controls';
 import { mount } from '../mount';
 import { LongList, type Folding } from '../long-list';
@@ -59,7 +59,7 @@ function Speech({
 }
 
 function Transcript(): VNode | null {
-  const { parts, rows } = usePicture(transcriptUpdate);
+  const { parts, rows } = useViewModel(transcriptUpdate);
   const { subject, list } = parts;
   useEffect(() => {
     if (!subject) return;

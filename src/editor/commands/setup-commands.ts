@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
-import { castRole } from '../../engine/profiles/apply-role';
+import { applyRole } from '../../engine/profiles/apply-role';
 import type { Environment } from '../../engine/ports/environment';
 import { loadCatalog } from '../../roles/catalog';
 import { excerpt } from '../../team/model/excerpt';
@@ -44,7 +44,7 @@ async function rolesMarkdown(env: Environment): Promise<string> {
   const { roles, problems } = await loadCatalog(env.workspace);
   const rows = await Promise.all(
     roles.map(async (role) => {
-      const { model = '', roleFile } = await castRole(env, role, MODEL_HOST);
+      const { model = '', roleFile } = await applyRole(env, role, MODEL_HOST);
       return [role.name, role.file, model, roleFile?.notApplied.join('; ') ?? ''];
     }),
   );

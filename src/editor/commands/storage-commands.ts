@@ -1,7 +1,7 @@
 // The workspace's stored teams: choosing among them, exporting, deleting, recovering, and getting one writable again.
 import * as vscode from 'vscode';
 import { refusalFor, type Restriction } from '../../engine/storage/access';
-import { adoptStrays, findStrays, type Strays } from '../../engine/storage/locations';
+import { adoptOrphanedTeams, findOrphanedTeams, type OrphanedTeams } from '../../engine/storage/locations';
 import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/model/refusal';
 import { teamView } from '../../team/model/views';
@@ -14,11 +14,11 @@ import type { Commands, Target } from '../../presentation/command-ids';
 import { saveAs, say } from './showing';
 
 /** Also tells the welcome view, which offers to recover them. */
-export async function lookForStrays(desk: Desk): Promise<Strays[]> {
+export async function lookForOrphanedTeams(desk: Desk): Promise<OrphanedTeams[]> {
   await desk.open();
-  const strays = await findStrays(desk.context.globalStorageUri.fsPath, desk.storage ?? '');
-  await vscode.commands.executeCommand('setContext', 'muster.hasStrays', strays.length > 0);
-  return strays;
+  const orphaned = await findOrphanedTeams(desk.context.globalStorageUri.fsPath, desk.storage ?? '');
+  await vscode.commands.executeCommand('setContext', 'muster.hasOrphanedTeams', orphaned.length > 0);
+  return orphaned;
 }
 
 export function storageCommands(desk: Desk): Commands {
@@ -100,20 +100,20 @@ export function storageCommands(desk: Desk): Commands {
       if (saved.length > 0) say(`Work of ${team.state.name} that was not merged is saved as ${saved.join(', ')}.`);
     },
     async 'muster.recoverTeams'() {
-      const choices = (await lookForStrays(desk)).map((value) => ({
+      const choices = (await lookForOrphanedTeams(desk)).map((value) => ({
         label: value.folder,
         description: count(value.ids.length, 'team'),
         value,
       }));
-      const strays = await choose(
+      const orphaned = await choose(
         'Which folder was this before?',
         choices,
         'No moved or renamed folder has left teams behind.',
       );
-      await adoptStrays(strays, desk.storage ?? '');
+      await adoptOrphanedTeams(orphaned, desk.storage ?? '');
       await (await desk.open()).load();
-      await lookForStrays(desk);
-      say(`Recovered ${count(strays.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
+      await lookForOrphanedTeams(desk);
+      say(`Recovered ${count(orphaned.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
     },
     'muster.takeOver': async (target) =>
       reopen(await restricted(target, 'elsewhere', 'No team is running in another window.'), true),

@@ -195,7 +195,7 @@ export class Integration {
     return this.worktrees.use(holder, async (sync) => {
       await sync.update();
       const report =
-        recipe && (await waitFor('the setup of its worktree', (onSetup) => sync.preparer.prepare(recipe, { onSetup })));
+        recipe && (await waitFor('the setup of its worktree', (onSetup) => sync.setup.prepare(recipe, { onSetup })));
       if (recipe && report !== undefined) {
         await context.commit((change) => {
           notify(change, holder, 'quiet', setupFailed(recipe.setup, report));

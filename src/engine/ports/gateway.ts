@@ -3,7 +3,7 @@ import type { ToolSpec } from '../../models/port';
 import type { Result } from '../../team/model/refusal';
 
 /** What the holder of one token may do. Each `signal` aborts when the caller hangs up. */
-export interface Guest {
+export interface GatewayCaller {
   tools(): Promise<ToolSpec[]>;
   call(name: string, input: unknown, signal: AbortSignal): Promise<Result>;
   hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown>;
@@ -16,8 +16,8 @@ export interface Pass {
 
 export interface Gateway {
   /**
-   * Serves `guest` to the holder of `token`, on `port` if that is given and can be had. Teams do not share a port,
+   * Serves `gatewayCaller` to the holder of `token`, on `port` if that is given and can be had. Teams do not share a port,
    * so that it is free for a window that takes one of them over.
    */
-  admit(request: { team: string; token: string; guest: Guest; port?: number }): Promise<Pass>;
+  admit(request: { team: string; token: string; gatewayCaller: GatewayCaller; port?: number }): Promise<Pass>;
 }

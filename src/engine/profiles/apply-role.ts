@@ -11,7 +11,7 @@ import type { Environment } from '../ports/environment';
 
 const DESCRIPTION_LENGTH = 200;
 
-export type Casting = Pick<Profile, 'role' | 'roleFile' | 'description' | 'model' | 'thinking' | 'readOnly'>;
+export type AppliedRole = Pick<Profile, 'role' | 'roleFile' | 'description' | 'model' | 'thinking' | 'readOnly'>;
 
 /** Copilot writes `Name (vendor)`, and Claude Code may add `[1m]`. */
 function spellingsOf(written: string): string[] {
@@ -58,12 +58,17 @@ function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: Environment): {
 }
 
 /** With no file of that name, the role is a plain label. */
-export async function cast(env: Environment, catalog: Catalog, written: string, host: string): Promise<Casting> {
+export async function applyNamedRole(
+  env: Environment,
+  catalog: Catalog,
+  written: string,
+  host: string,
+): Promise<AppliedRole> {
   const role = findRole(catalog, written);
-  return role ? castRole(env, role, host) : { role: written };
+  return role ? applyRole(env, role, host) : { role: written };
 }
 
-export async function castRole(env: Environment, role: Role, host: string): Promise<Casting> {
+export async function applyRole(env: Environment, role: Role, host: string): Promise<AppliedRole> {
   const { name, file, instructions, models, thinking } = role;
   const { scoped, ...tools } = toolLimitsOf(role, role.format === 'copilot');
   const limits = { roleFile: { file, instructions, ...tools, notApplied: [] } };
@@ -89,9 +94,9 @@ export async function castRole(env: Environment, role: Role, host: string): Prom
 export async function withoutRole(env: Environment, { roles }: Catalog, profile: Profile): Promise<Profile> {
   const { roleFile, ...rest } = profile;
   const role = roleFile && roles.find(({ file }) => file === roleFile.file);
-  const casting: Casting = role ? await castRole(env, role, profile.host) : {};
-  const own = <K extends keyof Casting>(key: K): Profile[K] | undefined =>
-    profile[key] === casting[key] ? undefined : profile[key];
+  const applied: AppliedRole = role ? await applyRole(env, role, profile.host) : {};
+  const own = <K extends keyof AppliedRole>(key: K): Profile[K] | undefined =>
+    profile[key] === applied[key] ? undefined : profile[key];
   return {
     ...rest,
     description: own('description'),

@@ -13,7 +13,7 @@ const location = z.object({ folder: z.string(), teams: z.string() });
 type Location = z.infer<typeof location>;
 
 /** Teams whose workspace folder is no longer where it was. */
-export interface Strays extends Location {
+export interface OrphanedTeams extends Location {
   ids: string[];
 }
 
@@ -44,20 +44,20 @@ export async function locateTeams(globalStorage: string, folder: string, storage
 }
 
 /** `own` is this workspace's folder of teams. */
-export async function findStrays(globalStorage: string, own: string): Promise<Strays[]> {
+export async function findOrphanedTeams(globalStorage: string, own: string): Promise<OrphanedTeams[]> {
   const index = join(globalStorage, 'workspaces');
-  const strays: Strays[] = [];
+  const orphaned: OrphanedTeams[] = [];
   for (const name of (await readdir(index).catch(ignoreMissing)) ?? []) {
     const found = await readLocation(join(index, name)).catch(() => undefined);
     if (!found || found.teams === own || existsSync(found.folder)) continue;
     const entries = (await readdir(found.teams, { withFileTypes: true }).catch(ignoreMissing)) ?? [];
     const ids = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
-    if (ids.length > 0) strays.push({ ...found, ids });
+    if (ids.length > 0) orphaned.push({ ...found, ids });
   }
-  return strays;
+  return orphaned;
 }
 
-export async function adoptStrays({ folder, teams, ids }: Strays, own: string): Promise<void> {
+export async function adoptOrphanedTeams({ folder, teams, ids }: OrphanedTeams, own: string): Promise<void> {
   for (const id of ids) {
     if (await isLeased(join(teams, id)))
       throw new Error(`A window on ${folder} is still running a team. Close it first.`);

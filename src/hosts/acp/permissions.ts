@@ -4,7 +4,7 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { judgeCommand } from '../../permissions/judge';
-import { reachOfLine } from '../../permissions/approval-scope';
+import { approvalScopeOf } from '../../permissions/approval-scope';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
 import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';
@@ -41,7 +41,7 @@ export async function mayRun(
   const subject = isEdit && names.length > 0 ? names.join(', ') : titleOf(call);
   const line = process.platform === 'win32' ? undefined : lineOf(call);
   const folder = await realTarget(seat.cwd);
-  const reach = line === undefined ? undefined : await reachOfLine(folder, folder, line);
+  const reach = line === undefined ? undefined : await approvalScopeOf(folder, folder, line);
   return seat.ask({
     kind: isEdit ? 'edit' : 'command',
     subject,

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Gateway, Guest } from '../../engine/ports/gateway';
+import type { Gateway, GatewayCaller } from '../../engine/ports/gateway';
 
 const stored = z.object({ port: z.int(), token: z.string() });
 
@@ -18,16 +18,21 @@ const fileIn = (folder: string): string => join(folder, 'channel.json');
 async function admit(
   gateway: Gateway,
   team: string,
-  guest: Guest,
+  gatewayCaller: GatewayCaller,
   token: string,
   wanted?: number,
 ): Promise<Channel & { port: number }> {
-  const pass = await gateway.admit({ team, token, guest, port: wanted });
+  const pass = await gateway.admit({ team, token, gatewayCaller, port: wanted });
   return { port: pass.port, url: `http://127.0.0.1:${pass.port}`, token, revoke: () => pass.revoke() };
 }
 
-export async function openChannel(gateway: Gateway, team: string, guest: Guest, folder: string): Promise<Channel> {
-  const channel = await admit(gateway, team, guest, randomBytes(32).toString('base64url'));
+export async function openChannel(
+  gateway: Gateway,
+  team: string,
+  gatewayCaller: GatewayCaller,
+  folder: string,
+): Promise<Channel> {
+  const channel = await admit(gateway, team, gatewayCaller, randomBytes(32).toString('base64url'));
   await writeFile(fileIn(folder), JSON.stringify(stored.parse(channel)), { mode: 0o600 }).catch((error: unknown) => {
     channel.revoke();
     throw error;
@@ -39,14 +44,14 @@ export async function openChannel(gateway: Gateway, team: string, guest: Guest, 
 export async function reopenChannel(
   gateway: Gateway,
   team: string,
-  guest: Guest,
+  gatewayCaller: GatewayCaller,
   folder: string,
 ): Promise<Channel | undefined> {
   const before = await readFile(fileIn(folder), 'utf8')
     .then((text) => stored.parse(JSON.parse(text)))
     .catch(() => undefined);
   if (!before) return undefined;
-  const channel = await admit(gateway, team, guest, before.token, before.port);
+  const channel = await admit(gateway, team, gatewayCaller, before.token, before.port);
   if (channel.port === before.port) return channel;
   channel.revoke();
   return undefined;

@@ -1,5 +1,5 @@
 import type { AgentSeat } from '../../engine/ports/agent';
-import type { Guest } from '../../engine/ports/gateway';
+import type { GatewayCaller } from '../../engine/ports/gateway';
 import type { Team } from '../../engine/team';
 import type { ToolSpec } from '../../models/port';
 import { holdIfLooping } from '../../team/members/loops';
@@ -16,7 +16,7 @@ const NEEDS_MODEL = ['subagent', 'subagent_fork', 'resolve_model'];
 const SENDS_MAIL = ['send_message', 'broadcast_message'];
 
 /** What a member's agent can do through the gateway. */
-export class MemberGuest implements Guest {
+export class MemberCaller implements GatewayCaller {
   onHook: (answer: HookAnswer) => void = () => undefined;
   private readonly hooks = new Promise<HookAnswer>((resolve) => (this.onHook = resolve));
   private onListed: () => void = () => undefined;

@@ -17,7 +17,7 @@ import type { AgentStatus } from './status';
 const ROOM_CHARS = 64_000;
 const PICKUP_MS = 60_000;
 
-export class Courier {
+export class MailDelivery {
   /** Mail that an earlier process took and may not have kept. It goes out again. */
   repeat: Message[] = [];
   private delivery?: AbortController;

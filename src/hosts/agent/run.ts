@@ -17,8 +17,8 @@ import { agentPrompt } from '../briefing';
 import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
-import { Courier } from './mail-delivery';
-import { MemberGuest } from './gateway-caller';
+import { MailDelivery } from './mail-delivery';
+import { MemberCaller } from './gateway-caller';
 import { isMisplaced, takePlace } from './place';
 import { AgentStatus } from './status';
 
@@ -32,7 +32,7 @@ export interface Surroundings {
 }
 
 /** A member, and all that it takes to run its agent. */
-export interface Post {
+export interface MemberContext {
   team: Team;
   member: Member;
   driver: AgentDriver;
@@ -40,7 +40,7 @@ export interface Post {
 }
 
 /** Numbered, because a member's name need not be a valid file name: `con`. */
-export const folderOf = ({ team, member, around }: Post): string =>
+export const folderOf = ({ team, member, around }: MemberContext): string =>
   join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));
 
 /** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
@@ -50,19 +50,22 @@ const LAUNCHED_WITH = 'muster.permissions';
 
 export class AgentRun {
   private readonly status: AgentStatus;
-  private readonly courier: Courier;
-  private readonly guest: MemberGuest;
+  private readonly mailDelivery: MailDelivery;
+  private readonly gatewayCaller: MemberCaller;
   private readonly commits: Disposable;
   private readonly leaving = new AbortController();
   private pane?: Pane;
   private channel?: Channel;
   private agent?: AgentSession;
 
-  constructor(private readonly post: Post) {
-    const { team, member, around } = post;
+  constructor(private readonly context: MemberContext) {
+    const { team, member, around } = context;
     this.status = new AgentStatus(team, member, () => this.pump());
-    this.courier = new Courier(team, member, this.status, { onFailure: this.fail, onDone: () => this.pump() });
-    this.guest = new MemberGuest(team, member, around.toolbox);
+    this.mailDelivery = new MailDelivery(team, member, this.status, {
+      onFailure: this.fail,
+      onDone: () => this.pump(),
+    });
+    this.gatewayCaller = new MemberCaller(team, member, around.toolbox);
     this.commits = team.onCommit((events) => {
       if (events.some(({ type }) => type === 'team-named')) this.pane?.retitle(this.title).catch(team.logError);
       this.pump();
@@ -71,7 +74,7 @@ export class AgentRun {
 
   /** It is about to take a turn with more rights than the user now allows, or in the wrong folder. Both are fixed at launch. */
   get isOutdated(): boolean {
-    const { team, member } = this.post;
+    const { team, member } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
     return (
       isAtRest &&
@@ -81,11 +84,13 @@ export class AgentRun {
 
   /** Never rejects: what goes wrong fails the member. */
   async launch(): Promise<void> {
-    const { team, member, driver, around } = this.post;
+    const { team, member, driver, around } = this.context;
     this.status.show({ status: 'starting', text: `starting ${driver.title}` });
     try {
-      this.channel = await openChannel(around.gateway, team.id, this.guest, folderOf(this.post));
-      this.courier.repeat = await team.commit(MUSTER, (change) => (this.isOver ? [] : noteRelaunch(change, member)));
+      this.channel = await openChannel(around.gateway, team.id, this.gatewayCaller, folderOf(this.context));
+      this.mailDelivery.repeat = await team.commit(MUSTER, (change) =>
+        this.isOver ? [] : noteRelaunch(change, member),
+      );
       await this.seat(this.channel, false);
     } catch (error) {
       this.fail(error);
@@ -95,8 +100,8 @@ export class AgentRun {
 
   /** Gives false if the agent's address cannot be had again. The pane is then the caller's to close. */
   async rejoin(pane: Pane): Promise<boolean> {
-    const { team, around } = this.post;
-    this.channel = await reopenChannel(around.gateway, team.id, this.guest, folderOf(this.post));
+    const { team, around } = this.context;
+    this.channel = await reopenChannel(around.gateway, team.id, this.gatewayCaller, folderOf(this.context));
     if (!this.channel && !this.isOver) {
       this.leave();
       return false;
@@ -109,9 +114,9 @@ export class AgentRun {
 
   /** For a turn that has ended in the journal. One that the agent ended itself needs no more. */
   async interrupt(): Promise<void> {
-    this.guest.cancelCalls();
+    this.gatewayCaller.cancelCalls();
     this.pump();
-    if (this.status.isCut && this.post.member.life === 'live') await this.endTurn().catch(this.fail);
+    if (this.status.isCut && this.context.member.life === 'live') await this.endTurn().catch(this.fail);
   }
 
   async finishTurn(): Promise<void> {
@@ -124,7 +129,7 @@ export class AgentRun {
   }
 
   async close(): Promise<void> {
-    await this.leave()?.close().catch(this.post.team.logError);
+    await this.leave()?.close().catch(this.context.team.logError);
   }
 
   detach(): void {
@@ -136,11 +141,11 @@ export class AgentRun {
   }
 
   private get title(): string {
-    return terminalTitle(this.post.team.state, this.post.member.name);
+    return terminalTitle(this.context.team.state, this.context.member.name);
   }
 
   private pump(): void {
-    if (!this.isOver) this.courier.pump(this.isOutdated ? undefined : this.agent);
+    if (!this.isOver) this.mailDelivery.pump(this.isOutdated ? undefined : this.agent);
   }
 
   private async endTurn(): Promise<void> {
@@ -149,9 +154,9 @@ export class AgentRun {
   }
 
   private async seat({ url, token }: Channel, isRunning: boolean): Promise<void> {
-    const { team, member, driver, around } = this.post;
+    const { team, member, driver, around } = this.context;
     const { permissions } = team.env.settings();
-    const folder = folderOf(this.post);
+    const folder = folderOf(this.context);
     const { cwd, env } = await takePlace(team, member, isRunning, this.leaving.signal);
     const background = await backgroundOf(team.env, member, await usableHosts(team.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
@@ -170,8 +175,8 @@ export class AgentRun {
       prompt,
       folder,
       gateway: { url, token },
-      toolsListed: this.guest.toolsListed,
-      onHook: this.guest.onHook,
+      toolsListed: this.gatewayCaller.toolsListed,
+      onHook: this.gatewayCaller.onHook,
       notes: { ...member.notes },
       remember,
       isRunning,
@@ -196,7 +201,7 @@ export class AgentRun {
   }
 
   private watch(pane: Pane): void {
-    const { team, member, driver } = this.post;
+    const { team, member, driver } = this.context;
     const onEnded = async (ending: PaneEnding): Promise<void> => {
       if (this.isOver) return;
       this.leave();
@@ -214,8 +219,8 @@ export class AgentRun {
     if (!this.isOver) this.status.end();
     this.leaving.abort();
     this.commits.dispose();
-    this.guest.cancelCalls();
-    this.courier.stop();
+    this.gatewayCaller.cancelCalls();
+    this.mailDelivery.stop();
     this.agent?.dispose();
     this.channel?.revoke();
     this.pane = this.channel = this.agent = undefined;
@@ -224,7 +229,7 @@ export class AgentRun {
 
   /** For what was still on its way when the run ended. */
   private async leaveIfOver(): Promise<void> {
-    if (this.post.team.closed.aborted) this.detach();
+    if (this.context.team.closed.aborted) this.detach();
     else if (this.isOver) await this.close();
   }
 
@@ -234,7 +239,7 @@ export class AgentRun {
   }
 
   private readonly fail = (error: unknown): void => {
-    const { team, member } = this.post;
+    const { team, member } = this.context;
     const text = this.withoutToken(messageOf(error));
     if (!this.isOver) team.commit(MUSTER, (change) => loseAgent(change, member, text)).catch(team.logError);
   };

@@ -4,7 +4,7 @@ import PQueue from 'p-queue';
 import type { Session } from '../../engine/ports/host';
 import { MUSTER } from '../../team/model/names';
 import { isGone } from '../../team/model/state';
-import { AgentRun, folderOf, type Post } from './run';
+import { AgentRun, folderOf, type MemberContext } from './run';
 
 export class AgentMemberSession implements Session {
   private run?: AgentRun;
@@ -14,11 +14,11 @@ export class AgentMemberSession implements Session {
 
   /** `predecessor` is the session that the member had before it was stopped and brought back. */
   constructor(
-    private readonly post: Post,
+    private readonly context: MemberContext,
     predecessor: AgentMemberSession | undefined,
   ) {
-    if (!isGone(post.member))
-      post.team.showActivity(post.member, { status: 'starting', text: `starting ${post.driver.title}` });
+    if (!isGone(context.member))
+      context.team.showActivity(context.member, { status: 'starting', text: `starting ${context.driver.title}` });
     void this.step(async () => {
       await predecessor?.steps.onIdle();
       await this.join();
@@ -32,13 +32,13 @@ export class AgentMemberSession implements Session {
   }
 
   async interrupt(): Promise<void> {
-    if (this.post.team.closed.aborted) this.run?.detach();
+    if (this.context.team.closed.aborted) this.run?.detach();
     else await this.run?.interrupt();
   }
 
   async stop(): Promise<void> {
     this.isStopped = true;
-    if (!isGone(this.post.member)) await this.run?.finishTurn();
+    if (!isGone(this.context.member)) await this.run?.finishTurn();
     const closed = this.run?.close();
     await this.step(async () => closed);
   }
@@ -49,27 +49,27 @@ export class AgentMemberSession implements Session {
   }
 
   private get isOver(): boolean {
-    return this.isStopped || this.post.team.closed.aborted;
+    return this.isStopped || this.context.team.closed.aborted;
   }
 
   private step(action: () => Promise<void>): Promise<void> {
-    return this.steps.add(action).catch(this.post.team.logError);
+    return this.steps.add(action).catch(this.context.team.logError);
   }
 
   /** A new member starts at once. One whose agent did not live through a restart starts when it is needed. */
   private async join(): Promise<void> {
-    const { team, member, around } = this.post;
+    const { team, member, around } = this.context;
     // The member may not be durable yet, and a new team has no folder until it is.
     await team.commit(MUSTER, () => undefined);
-    await mkdir(folderOf(this.post), { recursive: true, mode: 0o700 });
-    const pane = await around.panes.attach(folderOf(this.post));
+    await mkdir(folderOf(this.context), { recursive: true, mode: 0o700 });
+    const pane = await around.panes.attach(folderOf(this.context));
     if (team.closed.aborted) {
       pane?.detach();
       return;
     }
     // The terminals of another window can be neither shown nor typed into from this one.
     if (pane && !this.isStopped && !(pane.isInEditor && team.isFromElsewhere)) {
-      this.run = new AgentRun(this.post);
+      this.run = new AgentRun(this.context);
       if (await this.run.rejoin(pane)) return;
       this.run = undefined;
     }
@@ -80,7 +80,7 @@ export class AgentMemberSession implements Session {
 
   private async start(): Promise<void> {
     if (this.run || this.isOver) return;
-    this.run = new AgentRun(this.post);
+    this.run = new AgentRun(this.context);
     await this.run.launch();
   }
 

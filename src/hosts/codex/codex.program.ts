@@ -7,7 +7,7 @@ import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
-import { offspring, signalAll } from '../panes/process-tree';
+import { processTree, signalAll } from '../panes/process-tree';
 import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN } from './launch';
 
 const KEPT_OUTPUT = 2000;
@@ -99,7 +99,7 @@ async function run({ command, serverArgs, hook }: Launch): Promise<Ending> {
 function finish(ending: Ending): void {
   const running = children.filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null);
   // On SIGTERM the app-server would finish its turn first.
-  for (const { pid } of running) signalAll(offspring(process.pid, pid), 'SIGKILL');
+  for (const { pid } of running) signalAll(processTree(process.pid, pid), 'SIGKILL');
   if (typeof ending === 'number') process.exit(ending);
   process.exitCode = 1;
   process.removeAllListeners(ending).kill(process.pid, ending);

@@ -5,7 +5,7 @@ import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type
 import type { Change } from '../../team/model/change';
 import type { Charge } from '../../team/model/events';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
-import { closeTab, countRequest, mayRequest, type Tab } from '../../team/requests';
+import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/requests';
 import { isTurnUntouched, nextCallId, type Member } from '../../team/model/state';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Toolbox } from '../../tools/toolbox';
@@ -13,7 +13,7 @@ import { briefingAfterCompaction, briefingUpdate, firstBriefing, type Setting } 
 import type { Background } from '../briefing/background';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
-import type { Lanes } from './request-limiter';
+import type { RequestLimiter } from './request-limiter';
 import type { Reply } from './reply';
 
 const MAX_TOOLS = 128;
@@ -22,7 +22,7 @@ export interface Seat {
   team: Team;
   member: Member;
   toolbox: Toolbox;
-  lanes: Lanes;
+  limiter: RequestLimiter;
   /** The machine and its shell, as the prompt describes them. */
   workplace: string;
 }
@@ -31,7 +31,7 @@ export interface Exchange {
   info: ModelInfo;
   request: ModelRequest;
   compaction?: Compaction;
-  tab: Tab;
+  pendingCharge: PendingCharge;
 }
 
 /** The reply to a compaction, and what the prompt that follows it is made of. */
@@ -49,7 +49,7 @@ function settingOf(seat: Seat, info: ModelInfo, background: Background): Setting
   return {
     ...background,
     workplace: `${seat.workplace}\nYour tools: ${tools.join(', ')}.`,
-    room: seat.lanes.roomOf(info),
+    room: seat.limiter.roomOf(info),
   };
 }
 
@@ -68,7 +68,7 @@ export function openExchange(
   info: ModelInfo,
   background: Background | undefined,
 ): Exchange | undefined {
-  const { team, member, lanes } = seat;
+  const { team, member, limiter } = seat;
   const { state } = change;
   const settings = team.env.settings();
   if (isTurnUntouched(member) && !hasMailDue(state, member)) {
@@ -82,7 +82,7 @@ export function openExchange(
     ? firstBriefing(state, member, settingOf(seat, info, background))
     : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
-  const room = lanes.roomOf(info);
+  const room = limiter.roomOf(info);
   const mail = dueMail(state, member, Math.floor(room / 4));
   if (mail) markDelivered(change, member, mail);
 
@@ -99,7 +99,7 @@ export function openExchange(
   const request = compaction?.request ?? step;
   const bytes = compaction ? bytesInRequest(request) : stepBytes;
   if (bytes > room) {
-    lanes.forgetRoom(info);
+    limiter.forgetRoom(info);
     const tokens = Math.floor(room / BYTES_PER_TOKEN);
     failMember(
       change,
@@ -109,15 +109,15 @@ export function openExchange(
     return undefined;
   }
   const estimate = chargeFor(seat, info, { input: tokensIn(bytes), output: 0 });
-  return { info, request, compaction, tab: countRequest(change, member, settings, estimate) };
+  return { info, request, compaction, pendingCharge: countRequest(change, member, settings, estimate) };
 }
 
 /** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
-export function meter(change: Change, seat: Seat, { info, tab }: Exchange, reply: Reply | undefined): void {
+export function meter(change: Change, seat: Seat, { info, pendingCharge }: Exchange, reply: Reply | undefined): void {
   const { text, calls, usage } = reply ?? {};
-  const used = usage ?? { input: tab.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
+  const used = usage ?? { input: pendingCharge.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
   const total = reply ? chargeFor(seat, info, used) : { tokens: 0 };
-  closeTab(change, tab, seat.team.env.settings(), total, !reply || usage !== undefined);
+  settleCharge(change, pendingCharge, seat.team.env.settings(), total, !reply || usage !== undefined);
 }
 
 export function storeReply(change: Change, { member }: Seat, { text, calls, thoughts }: Reply): void {

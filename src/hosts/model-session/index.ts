@@ -7,13 +7,13 @@ import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/model/refusal';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Seat } from './exchange';
-import { Lanes } from './request-limiter';
+import { RequestLimiter } from './request-limiter';
 import { Turn } from './turn';
 
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   const { shell } = env.workspace;
   const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
-  const lanesByTeam = new WeakMap<Team, Lanes>();
+  const limiters = new WeakMap<Team, RequestLimiter>();
   return {
     title: 'Model session',
     isResident: false,
@@ -26,9 +26,9 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
       return { ...profile, model: ref, thinkingApplied: profile.thinking && thinkingLevels.includes(profile.thinking) };
     },
     start(team, member) {
-      const lanes = lanesByTeam.get(team) ?? new Lanes(team);
-      lanesByTeam.set(team, lanes);
-      return modelSession({ team, member, toolbox, lanes, workplace });
+      const limiter = limiters.get(team) ?? new RequestLimiter(team);
+      limiters.set(team, limiter);
+      return modelSession({ team, member, toolbox, limiter, workplace });
     },
   };
 }

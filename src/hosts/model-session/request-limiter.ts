@@ -8,7 +8,7 @@ import { BYTES_PER_TOKEN } from '../../models/usage';
 /** Of the size of a request that a provider has refused as too long. */
 const SHRINK_TO = 0.8;
 
-export class Lanes {
+export class RequestLimiter {
   private readonly slots = new PQueue();
   private readonly backOffs = new Map<string, BackOff>();
   private readonly trueRooms = new Map<string, number>();

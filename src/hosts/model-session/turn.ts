@@ -91,27 +91,27 @@ export class Turn {
 
   /** One try at a request, or one wait for the chance. */
   private async askModel(): Promise<void> {
-    const { team, member, lanes } = this.seat;
+    const { team, member, limiter } = this.seat;
     const { signal } = this;
     const ref = member.profile.model ?? '';
-    const wait = this.beforeRetry ?? lanes.backOffFor(ref).wait;
+    const wait = this.beforeRetry ?? limiter.backOffFor(ref).wait;
     this.beforeRetry = undefined;
     if (wait) return this.sitOut(wait, ref);
 
     team.showActivity(member, { status: 'waiting', text: 'its model' });
     const model = await unlessAborted(team.env.models.open(ref, signal), signal).catch((error: unknown) =>
-      this.recover(error, ref, lanes.backOffFor(ref).ticket),
+      this.recover(error, ref, limiter.backOffFor(ref).ticket),
     );
     if (!model) return;
     team.showActivity(member, { status: 'waiting', text: 'a free slot' });
-    await lanes.inSlot(() => this.request(model), signal);
+    await limiter.inSlot(() => this.request(model), signal);
   }
 
   private async request(model: Model): Promise<void> {
-    const { team, member, lanes } = this.seat;
+    const { team, member, limiter } = this.seat;
     const background = member.briefedOn === undefined ? await this.readBackground() : undefined;
     const { info } = model;
-    const backOff = lanes.backOffFor(info.ref);
+    const backOff = limiter.backOffFor(info.ref);
     const { ticket } = backOff;
     // Much can change while a member waits for its slot.
     if (!this.canGoOn || backOff.wait || member.profile.model !== info.ref) return;
@@ -154,7 +154,7 @@ export class Turn {
   }
 
   private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
-    const { team, member, lanes } = this.seat;
+    const { team, member, limiter } = this.seat;
     if (this.signal.aborted || !this.isOpen || member.profile.model !== ref) return;
     team.env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
     const pauseTeam = (detail: string): Promise<void> =>
@@ -166,10 +166,10 @@ export class Turn {
       case 'fail':
         return this.commit((change) => failMember(change, member, response.error));
       case 'shrink':
-        if (exchange) lanes.shrink(exchange.info, bytesIn(exchange.request));
+        if (exchange) limiter.shrink(exchange.info, bytesIn(exchange.request));
         return;
       case 'back-off':
-        if (lanes.backOffFor(ref).failed(ticket, response.waitingFor, response.scheduleMs)) return;
+        if (limiter.backOffFor(ref).failed(ticket, response.waitingFor, response.scheduleMs)) return;
         return pauseTeam(response.detail);
       case 'retry':
         this.retries++;

@@ -9,7 +9,7 @@ import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
 import { releaseAddress } from './addresses';
-import { offspring, signalAll } from './process-tree';
+import { processTree, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { Launch, launchFile, Order, PANE_VARIABLES, receive, type Report, send } from './protocol';
 
@@ -90,10 +90,10 @@ async function main(launch: Launch): Promise<void> {
   report.ending = ending;
   for (const window of windows) send(window, report);
 
-  const running = offspring(process.pid, report.agentPid);
+  const running = processTree(process.pid, report.agentPid);
   signalAll(running, 'SIGTERM');
   await Promise.race([finished, delay(GRACE_MS)]);
-  signalAll([...running, ...offspring(process.pid, report.agentPid)], 'SIGKILL');
+  signalAll([...running, ...processTree(process.pid, report.agentPid)], 'SIGKILL');
   await Promise.race([finished, delay(GRACE_MS)]);
 
   const words = lastWords(ending);

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { isOwnAddress, releaseAddress } from './addresses';
-import { offspring, signalAll } from './process-tree';
+import { processTree, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { receive, Report, send, type Whereabouts } from './protocol';
 
@@ -31,7 +31,7 @@ async function link(socket: Socket, address: string): Promise<Link | undefined> 
       if (latest && !isDetached) {
         // A launcher that was killed could neither say so nor clear up.
         const { whereabouts, agentPid } = latest;
-        if (agentPid !== undefined) signalAll(offspring(whereabouts.launcherPid, agentPid), 'SIGKILL');
+        if (agentPid !== undefined) signalAll(processTree(whereabouts.launcherPid, agentPid), 'SIGKILL');
         releaseAddress(address);
         latest.ending ??= { kind: 'killed', signal: 'SIGKILL' };
         end(latest.ending);

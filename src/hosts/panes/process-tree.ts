@@ -7,7 +7,7 @@ const isWindows = process.platform === 'win32';
  * The launcher's process group and the agent, with their descendants, but not the launcher.
  * Ask before ending any: an orphan no longer shows where it came from.
  */
-export function offspring(launcherPid: number, agentPid: number | undefined): number[] {
+export function processTree(launcherPid: number, agentPid: number | undefined): number[] {
   const found = new Set(agentPid === undefined ? [] : [agentPid]);
   if (isWindows) return [...found];
   const env = { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}` };

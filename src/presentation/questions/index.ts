@@ -2,9 +2,9 @@
 import { explain, type Restriction } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { LEAD } from '../../team/model/names';
-import { needsOf, type Need } from '../../team/pending-user-actions';
+import { pendingUserActions, type PendingUserAction } from '../../team/pending-user-actions';
 import type { CommandId, Target } from '../command-ids';
-import { withProof } from '../click-token';
+import { withClickToken } from '../click-token';
 import { approvalWording } from './approvals';
 import { pauseWording } from './pauses';
 import { count } from '../plain';
@@ -31,7 +31,7 @@ export interface Prompt {
 
 export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
 
-function needed(team: Team, need: Need): Wording {
+function needed(team: Team, need: PendingUserAction): Wording {
   switch (need.kind) {
     case 'paused':
       return pauseWording(team, need.pause);
@@ -168,11 +168,11 @@ export function promptsOf(team: Team): Prompt[] {
   if (barrier?.kind === 'archived') return [];
   const wordings = barrier
     ? [restricted(barrier)]
-    : [...needsOf(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
+    : [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
   return wordings.map((wording) => ({
     ...wording,
     key: wording.key ?? wording.kind,
-    target: withProof({ ...wording.target, team: team.id }),
+    target: withClickToken({ ...wording.target, team: team.id }),
   }));
 }
 

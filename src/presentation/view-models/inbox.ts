@@ -9,7 +9,7 @@ import { personOf } from '../members';
 import { oneLine, visible } from '../plain';
 import { promptsOf } from '../questions';
 import type { MailList } from './mail-list';
-import { rowsOf, type Picture } from './mirror';
+import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
 
 /** Whose mail is the user's to mark as read: their own, and the lead's if they are the lead. */
@@ -72,11 +72,11 @@ function unreadOf(team: Team): InboxTeam['unread'] {
 }
 
 /** There is no `mail` until the page has said how it filters this team's. */
-export function inboxPicture(
+export function inboxViewModel(
   team: Team | undefined,
   mail: MailList | undefined,
   stretch: Stretch | undefined,
-): Picture<InboxParts, InboxMessage> {
+): ViewModel<InboxParts, InboxMessage> {
   if (!team) return { parts: { team: null, prompts: [], list: null }, rows: [] };
   const { id, state, barrier } = team;
   const about = {

@@ -1,7 +1,7 @@
 import type { List, Stretch, Update } from '../../view-messages/page';
 
 /** All that a page is to show. */
-export interface Picture<Parts, Row> {
+export interface ViewModel<Parts, Row> {
   parts: Parts;
   rows: Iterable<[key: string, row: Row]>;
 }
@@ -11,19 +11,19 @@ export class Mirror<Parts extends object, Row> {
   private readonly parts = new Map<string, string>();
   private rows = new Map<string, string>();
 
-  update(picture: Picture<Parts, Row>): Update<Parts, Row> | undefined {
+  update(viewModel: ViewModel<Parts, Row>): Update<Parts, Row> | undefined {
     const isWhole = this.parts.size === 0;
     const parts: Partial<Parts> = {};
-    for (const name in picture.parts) {
-      const json = JSON.stringify(picture.parts[name]);
-      if (json !== this.parts.get(name)) parts[name] = picture.parts[name];
+    for (const name in viewModel.parts) {
+      const json = JSON.stringify(viewModel.parts[name]);
+      if (json !== this.parts.get(name)) parts[name] = viewModel.parts[name];
       this.parts.set(name, json);
     }
 
     const held = this.rows;
     const rows: Update<Parts, Row>['rows'] = [];
     this.rows = new Map();
-    for (const [key, row] of picture.rows) {
+    for (const [key, row] of viewModel.rows) {
       const json = JSON.stringify(row);
       if (json !== held.get(key)) rows.push([key, row]);
       this.rows.set(key, json);

@@ -8,7 +8,7 @@ import { deliverMessages, readMessages, storeMessage } from './mail';
 import {
   addMember,
   addNotes,
-  changeDuty,
+  changeReportOwed,
   endTurn,
   endWait,
   moveMember,
@@ -107,7 +107,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       endTurn(state, event, by);
       break;
     case 'duty-changed':
-      changeDuty(state, event);
+      changeReportOwed(state, event);
       break;
     case 'wait-ended':
       endWait(state, event);

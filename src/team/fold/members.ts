@@ -12,7 +12,7 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
     profile,
     life: 'live',
     turn: 0,
-    duty: null,
+    reportOwed: null,
     awaiting: new Set(),
     waited: { mail: 0, changes: state.changes.length },
     subagents: [],
@@ -64,7 +64,7 @@ export function stopMember(state: TeamState, event: EventOf<'member-stopped'>, b
   const member = memberOf(state, event.member);
   member.life = event.error === undefined ? 'stopped' : 'failed';
   member.error = event.error;
-  member.duty = null;
+  member.reportOwed = null;
   state.questions.delete(member.name);
   replacePlan(state, member, undefined);
   if (member.profile.parent !== undefined) return;
@@ -91,9 +91,9 @@ export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: stri
   if (member.profile.parent === undefined) state.changes.push({ kind: 'member', id: member.name, by });
 }
 
-export function changeDuty(state: TeamState, event: EventOf<'duty-changed'>): void {
+export function changeReportOwed(state: TeamState, event: EventOf<'duty-changed'>): void {
   const member = memberOf(state, event.member);
-  member.duty = event.duty;
+  member.reportOwed = event.duty;
   if (event.fresh) member.awaiting.clear();
 }
 

@@ -9,10 +9,11 @@ export function noteInstruction(change: Change, member: Member): void {
 }
 
 export function noteReport(change: Change, name: string): void {
-  const duty = change.state.members.get(nameKey(name))?.duty;
-  if (duty && !duty.reported) change.emit({ type: 'duty-changed', member: name, duty: { ...duty, reported: true } });
+  const reportOwed = change.state.members.get(nameKey(name))?.reportOwed;
+  if (reportOwed && !reportOwed.reported)
+    change.emit({ type: 'duty-changed', member: name, duty: { ...reportOwed, reported: true } });
 }
 
-export function clearDuty(change: Change, member: Member): void {
-  if (member.duty) change.emit({ type: 'duty-changed', member: member.name, duty: null });
+export function clearReportOwed(change: Change, member: Member): void {
+  if (member.reportOwed) change.emit({ type: 'duty-changed', member: member.name, duty: null });
 }

@@ -1,5 +1,5 @@
 import type { Change } from '../model/change';
-import { clearDuty, noteReport } from './report-owed';
+import { clearReportOwed, noteReport } from './report-owed';
 import { notify, post } from '../mail/mailbox';
 import { LEAD } from '../model/names';
 import { reminder, silentAfterReminder } from '../mail/notices';
@@ -12,24 +12,24 @@ export function collectReport(change: Change, member: Member, closingText: strin
   // The answer wakes it, and until then there is nothing to report.
   if (waitingPlan(member)) return;
   const hasJob = jobsOf(state, name).length > 0;
-  if (member.duty?.reported === false && closingText) {
+  if (member.reportOwed?.reported === false && closingText) {
     post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });
     // What it says while a job runs is not yet the report: its words after the job's result are forwarded too.
     if (!hasJob) noteReport(change, name);
   }
 
   const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
-  const { duty } = member;
-  if (!duty) return;
-  if (duty.reported && held.length === 0) {
-    clearDuty(change, member);
+  const { reportOwed } = member;
+  if (!reportOwed) return;
+  if (reportOwed.reported && held.length === 0) {
+    clearReportOwed(change, member);
   } else if (hasJob || isExpectingMail(state, member)) {
     for (const task of held) change.emit({ type: 'news-noted', task: task.id });
-  } else if (!duty.reminded) {
-    change.emit({ type: 'duty-changed', member: name, duty: { ...duty, reminded: true } });
+  } else if (!reportOwed.reminded) {
+    change.emit({ type: 'duty-changed', member: name, duty: { ...reportOwed, reminded: true } });
     notify(change, name, 'wakeup', reminder(held));
   } else {
-    clearDuty(change, member);
+    clearReportOwed(change, member);
     notify(change, LEAD, 'wakeup', silentAfterReminder(name, held));
   }
 }

@@ -1,6 +1,6 @@
 // A turn runs from a member's waking until it has nothing more to do. turn-endings.ts has the ways that it can end.
 import type { Change } from '../model/change';
-import { clearDuty } from './report-owed';
+import { clearReportOwed } from './report-owed';
 import { currentJob, startJob } from './jobs';
 import { MAX_RUNNING_SUBAGENTS } from '../model/limits';
 import { awaitsCollection } from '../merging/state';
@@ -43,5 +43,5 @@ export function cutTurn(change: Change, member: Member): void {
   if (!change.state.working.has(member)) return;
   closeCalls(change, member);
   change.emit({ type: 'turn-ended', member: member.name, interrupted: true });
-  clearDuty(change, member);
+  clearReportOwed(change, member);
 }

@@ -34,7 +34,7 @@ const thoughts = z.object({
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);
 
 /** Where a member stands with its latest instruction. */
-const duty = z.object({ reported: z.boolean(), reminded: z.boolean() });
+const reportOwed = z.object({ reported: z.boolean(), reminded: z.boolean() });
 
 /** A role file as it was at the spawn. Tools are Muster's names, or patterns for the editor's. */
 const roleFile = z.object({
@@ -143,7 +143,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('member-stopped', { member: text, error: text.optional() }),
   event('turn-started', { member: text }),
   event('turn-ended', { member: text, interrupted: z.boolean(), result: text.optional() }),
-  event('duty-changed', { member: text, duty: duty.nullable(), fresh: z.boolean().optional() }),
+  event('duty-changed', { member: text, duty: reportOwed.nullable(), fresh: z.boolean().optional() }),
   event('wait-ended', { member: text }),
 
   event('message-sent', { message: envelope }),
@@ -194,7 +194,7 @@ export type ApprovalRequest = z.infer<typeof approvalRequest>;
 export type Attachment = z.infer<typeof attachment>;
 export type Charge = z.infer<typeof charge>;
 export type Delivery = z.infer<typeof delivery>;
-export type Duty = z.infer<typeof duty>;
+export type ReportOwed = z.infer<typeof reportOwed>;
 export type Envelope = z.infer<typeof envelope>;
 export type JobOutcome = z.infer<typeof jobOutcome>;
 export type Origin = z.infer<typeof origin>;

@@ -2,7 +2,7 @@
 import type {
   ApprovalRequest,
   Attachment,
-  Duty,
+  ReportOwed,
   Envelope,
   JobOutcome,
   Origin,
@@ -102,7 +102,7 @@ export interface Member {
   /** The number of its latest turn. */
   turn: number;
   lastTurn?: { interrupted: boolean; result?: string };
-  duty: Duty | null;
+  reportOwed: ReportOwed | null;
   /** Those who have not answered its wakeup mail. */
   awaiting: Set<string>;
   /** How much of its inbox and of the team's changes `wait_agent` has reported. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Team } from '../../engine/team';
 import { onlyReads } from '../../permissions/allow-list';
 import { judgeCommand } from '../../permissions/judge';
-import { reachOfLine } from '../../permissions/approval-scope';
+import { approvalScopeOf } from '../../permissions/approval-scope';
 import { READING_COMMANDS, READING_ENV } from '../../permissions/reading-commands';
 import { finishJob, startJob } from '../../team/members/jobs';
 import { MUSTER } from '../../team/model/names';
@@ -43,7 +43,7 @@ async function placeCommand(
   return {
     cwd,
     env: { ...env, ...(reads && READING_ENV) },
-    reach: isBash ? await reachOfLine(root, cwd, line) : undefined,
+    reach: isBash ? await approvalScopeOf(root, cwd, line) : undefined,
   };
 }
 

@@ -8,7 +8,7 @@ import { planDelete, planMove, planReplace, planWrite, type Edit } from '../../w
 import { explainFailure } from '../../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
-import { clearToStart, sightOf, targetChanged, workplaceOf } from '../gate';
+import { clearToStart, lastReadOf, targetChanged, workplaceOf } from '../gate';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 
 /** Finds a path as the model gave it. */
@@ -48,12 +48,14 @@ export function editingTools({ editor }: Workspace): Tool[] {
       await edit.apply();
       return edit;
     };
-    const { summary, paths, sight } = await integration.act(member, call.signal, () => edits.add(apply)).catch(explain);
+    const { summary, paths, lastRead } = await integration
+      .act(member, call.signal, () => edits.add(apply))
+      .catch(explain);
     const [path] = paths;
     // The file is written, whatever becomes of this.
     const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
     return (change) => {
-      if (sight && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...sight });
+      if (lastRead && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...lastRead });
       return `Done: ${summary}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;
     };
   }
@@ -68,7 +70,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       run({ path, content }, call) {
         const plan = async (find: Find): Promise<Edit> => {
           const place = await find(path);
-          return planWrite(editor, place, content, sightOf(call, place));
+          return planWrite(editor, place, content, lastReadOf(call, place));
         };
         return make(call, [path], plan);
       },
@@ -81,7 +83,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       run({ path, old_text: oldText, new_text: newText }, call) {
         const plan = async (find: Find): Promise<Edit> => {
           const place = await find(path);
-          return planReplace(editor, place, { oldText, newText }, sightOf(call, place));
+          return planReplace(editor, place, { oldText, newText }, lastReadOf(call, place));
         };
         return make(call, [path], plan);
       },

@@ -6,7 +6,7 @@ import { searchFiles } from '../../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../../workspace/text-file';
 import type { Workspace } from '../../workspace/workspace';
 import { words } from '../../team/model/words';
-import { sightOf, workplaceOf } from '../gate';
+import { lastReadOf, workplaceOf } from '../gate';
 import { defineTool, type Call, type Tool } from '../tool';
 
 const MAX_LISTED = 500;
@@ -47,10 +47,10 @@ export function readingTools({ editor }: Workspace): Tool[] {
         const file = await loadText(editor, place);
         if (!file) throw noSuchFile(path);
         const { page, whole } = pageOfText(file.text, Math.max(offset, 1), limit);
-        const before = sightOf(call, place);
-        const sight = { digest: file.digest, whole: whole || (before?.digest === file.digest && before.whole) };
+        const before = lastReadOf(call, place);
+        const lastRead = { digest: file.digest, whole: whole || (before?.digest === file.digest && before.whole) };
         return (change) => {
-          change.emit({ type: 'file-seen', member: call.caller, path: place.path, ...sight });
+          change.emit({ type: 'file-seen', member: call.caller, path: place.path, ...lastRead });
           return page;
         };
       },

@@ -1,7 +1,7 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
 import { admit, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
-import { cast, withoutRole } from '../../engine/profiles/apply-role';
+import { applyNamedRole, withoutRole } from '../../engine/profiles/apply-role';
 import { resolveModel } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
 import { findTemplate, loadCatalog, type Catalog } from '../../roles/catalog';
@@ -48,12 +48,12 @@ async function prepareRecruit(
   const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, role, ...named } = input;
   const former = team.state.members.get(nameKey(input.name))?.profile;
   const host = hostFor(team.state, input.host ?? former?.host);
-  const casting = role === undefined ? {} : await cast(team.env, await catalog(), role, host);
+  const applied = role === undefined ? {} : await applyNamedRole(team.env, await catalog(), role, host);
   const kept = former && role !== undefined ? await withoutRole(team.env, await catalog(), former) : former;
-  const isReadOnlyByRole = casting.readOnly ?? (kept?.roleFile && kept.readOnly);
+  const isReadOnlyByRole = applied.readOnly ?? (kept?.roleFile && kept.readOnly);
   const wish = {
     ...kept,
-    ...casting,
+    ...applied,
     ...named,
     readOnly: isReadOnlyByRole ? true : (readOnly ?? kept?.readOnly),
     mustPlan: mustPlan ?? former?.mustPlan,

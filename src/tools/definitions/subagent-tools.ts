@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { admit } from '../../engine/profiles/resolve-profile';
-import { cast } from '../../engine/profiles/apply-role';
+import { applyNamedRole } from '../../engine/profiles/apply-role';
 import { cancelled } from '../../engine/team';
 import { loadCatalog } from '../../roles/catalog';
 import { currentJob } from '../../team/members/jobs';
@@ -30,12 +30,13 @@ async function prepareDelegation(
 ): Promise<Delegation> {
   const parent = actingMember(call).profile;
   const { env } = call.team;
-  const casting = role === undefined ? {} : await cast(env, await loadCatalog(env.workspace), role, MODEL_HOST);
+  const applied =
+    role === undefined ? {} : await applyNamedRole(env, await loadCatalog(env.workspace), role, MODEL_HOST);
   const profile = await admit(call.team, {
-    ...casting,
+    ...applied,
     name: parent.name,
     host: MODEL_HOST,
-    model: model ?? casting.model ?? (parent.host === MODEL_HOST ? parent.model : undefined),
+    model: model ?? applied.model ?? (parent.host === MODEL_HOST ? parent.model : undefined),
   });
   return { profile: { ...profile, description, oneShot, sharesBoard }, prompt, fork };
 }

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { resume } from '../../../src/team/budget';
 import { isReadyForFinalCheck, taskInHand, uncollected } from '../../../src/team/merging/state';
 import { answerProblem, isTrialDue, openProblem } from '../../../src/team/merging/trial';
-import { needsOf } from '../../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { openEngine } from '../../support/engine.mjs';
 import { givenOptions, say } from '../processes.mjs';
 import { watchMoments } from './moments.mjs';
@@ -100,7 +100,7 @@ function view() {
   return {
     tasks: [...tasks.values()],
     result: result && { from: result.base, to: result.tip, files: result.files, canUndo: Boolean(result.undo) },
-    needs: needsOf(team.state),
+    needs: pendingUserActions(team.state),
     mail: messages.filter(({ from }) => from === 'muster').map(({ to, content }) => ({ to, content })),
     folders: Object.fromEntries([...worktrees.values()].map(({ holder, folder }) => [holder, folder])),
     outputs: Object.fromEntries([...requests].map(([member, { output }]) => [member, output])),

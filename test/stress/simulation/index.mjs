@@ -1,7 +1,7 @@
 // A case is one whole team on the real engine and real files. Its seed chooses the order of all that happens, and the faults.
 import assert from 'node:assert/strict';
 import { TeamStore } from '../../../src/engine/storage/store';
-import { needsOf } from '../../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { checkRest, checkState, plainly } from './invariants.mjs';
 import { User } from './user.mjs';
 import { World } from './world.mjs';
@@ -78,7 +78,7 @@ async function bringToRest(world, user) {
 async function answerUntilFinished(world, user) {
   const { state } = world.team;
   for (let answers = 0; !checkRest(state); answers++) {
-    const [need] = needsOf(state);
+    const [need] = pendingUserActions(state);
     assert(answers < MOST_ANSWERS, `stuck: the user is asked again and again (${need.kind})`);
     world.count({ 'needs answered': 1 });
     await world.agenda.finish(user.answer(need));

@@ -1,6 +1,6 @@
 // What must hold of a team's state. It is worked out from the plain lists, and not from the indexes that the rules use.
 import assert from 'node:assert/strict';
-import { needsOf } from '../../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { callsOf, mailOf } from '../transcripts.mjs';
 
 const isGone = ({ life }) => life === 'stopped' || life === 'failed';
@@ -40,13 +40,13 @@ export function checkState(state, { budget }) {
 /** Whether its turn stands still for the user's word, or for someone whose turn does. */
 function hasReasonToWait(state, { hold, openCalls: [call] }) {
   if (hold !== undefined || (call?.approval && !call.approval.answer)) return true;
-  return (call?.job?.status === 'running' || call?.name === 'wait_agent') && needsOf(state).length > 0;
+  return (call?.job?.status === 'running' || call?.name === 'wait_agent') && pendingUserActions(state).length > 0;
 }
 
 /** When nothing is left to happen. Gives whether the team has finished; if not, it waits for the user, and shows that. */
 export function checkRest(state) {
   const tasks = [...state.tasks.values()];
-  const needs = needsOf(state);
+  const needs = pendingUserActions(state);
   if (!state.pause && !state.archived) {
     for (const member of state.working)
       assert(hasReasonToWait(state, member), `stuck: ${member.name} works on nothing`);

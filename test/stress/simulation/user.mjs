@@ -3,7 +3,7 @@ import { membersOn, moveMembers } from '../../../src/engine/profiles/change-mode
 import { answerApproval } from '../../../src/team/members/approvals';
 import { pause, raiseBudget } from '../../../src/team/budget';
 import { release } from '../../../src/team/members/loops';
-import { needsOf } from '../../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { Refusal } from '../../../src/team/model/refusal';
 import { isHosted, leadOf } from '../../../src/team/model/state';
 import { sendNote } from '../ledger.mjs';
@@ -64,7 +64,7 @@ export class User {
       .weighted([
         [60, () => this.#note(random.pick([...state.members.keys()]), random.pick(['wakeup', 'quiet']))],
         [60, () => this.#call(randomMove(random, state, 'user'))],
-        [60, async () => needsOf(state).length > 0 && this.answer(random.pick(needsOf(state)))],
+        [60, async () => pendingUserActions(state).length > 0 && this.answer(random.pick(pendingUserActions(state)))],
         [5, () => team.commit('user', (change) => pause(change, { cause: 'user' }))],
         [5, () => moveMembers(team, membersOn(state, from), to)],
         [1, () => this.#call({ name: 'team_shutdown' })],

@@ -4,14 +4,14 @@ import { Workbench } from './workbench.mjs';
 /** A window together with its extension host. */
 export class EditorWindow extends Workbench {
   #link;
-  #strays;
+  #orphaned;
   #host;
 
-  /** Processes that may outlive their extension host are added to `strays`, for the owner to end. */
-  constructor(page, link, strays) {
+  /** Processes that may outlive their extension host are added to `orphaned`, for the owner to end. */
+  constructor(page, link, orphaned) {
     super(page);
     this.#link = link;
-    this.#strays = strays;
+    this.#orphaned = orphaned;
   }
 
   /** Resolves once Muster is active and the models are on offer. */
@@ -67,18 +67,18 @@ export class EditorWindow extends Workbench {
 
   /** Closes the window as a user would, and waits for its extension host to end. */
   async closeWindow() {
-    this.#noteStrays();
+    this.#noteOrphanedTeams();
     await this.page.goto('about:blank');
     await this.#host.peer.closed;
     await this.page.close();
   }
 
-  #noteStrays() {
-    if (this.#host) this.#strays.push(...processTree(this.#host.pid));
+  #noteOrphanedTeams() {
+    if (this.#host) this.#orphaned.push(...processTree(this.#host.pid));
   }
 
   async #changeHost(cause) {
-    this.#noteStrays();
+    this.#noteOrphanedTeams();
     this.#host = await this.#link.hostAfter(cause);
     await this.evaluate(() => {});
   }

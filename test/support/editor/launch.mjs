@@ -54,18 +54,18 @@ export async function launchEditor(server, options = {}) {
   const link = await openLink(server.link, model, models);
   const browser = await openBrowser(scratch, options.browser);
   const url = `${server.url}/?${project === null ? 'ew=true' : `folder=${encodeURIComponent(folder)}`}`;
-  const strays = [];
+  const orphaned = [];
 
   async function openWindow() {
-    const window = new EditorWindow(await browser.context.newPage(), link, strays);
+    const window = new EditorWindow(await browser.context.newPage(), link, orphaned);
     await window.load(url);
     return window;
   }
 
   async function close() {
-    strays.push(...sessionProcesses(server));
+    orphaned.push(...sessionProcesses(server));
     await browser.close();
-    killAll(strays);
+    killAll(orphaned);
     await link.close();
     for (const path of [scratch, join(server.folder, 'data/User/globalStorage/muster.muster')])
       await rm(path, { recursive: true, force: true, maxRetries: 5 });

@@ -91,10 +91,10 @@ test('a port that an earlier window is just letting go of is waited for, and one
   const [leaving, staying] = [await occupy(), await occupy()];
   const ports = [leaving, staying].map((server) => server.address().port);
   const gateway = createGateway(() => {});
-  const first = await gateway.admit({ team: 'a', token: 'first', guest: {} });
+  const first = await gateway.admit({ team: 'a', token: 'first', gatewayCaller: {} });
   first.revoke();
   const admitted = Promise.all(
-    ports.map((port) => gateway.admit({ team: 'a', token: `token ${port}`, guest: {}, port })),
+    ports.map((port) => gateway.admit({ team: 'a', token: `token ${port}`, gatewayCaller: {}, port })),
   );
   setImmediate(() => leaving.close());
 

@@ -1,4 +1,4 @@
-import { needsOf } from '../../../src/team/pending-user-actions';
+import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { messageView, taskView, teamView } from '../../../src/team/model/views';
 
 /** What a user or a model can learn of a team, as JSON. */
@@ -18,7 +18,7 @@ export function publicStateOf(team) {
       tasks: [...state.tasks.values()].map((task) => taskView(state, task)),
       messages: state.messages.map(messageView),
       jobs: [...state.jobs.values()].map(({ id, status, output }) => ({ id, status, output })),
-      needs: needsOf(state).map(({ kind }) => kind),
+      needs: pendingUserActions(state).map(({ kind }) => kind),
       used: state.budget.used,
       result: state.result && { base: state.result.base, tip: state.result.tip, files: state.result.files },
     }),

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { findTask } from '../../../team/tasks/board';
 import { fromBoard, type BoardParts, type Card, type FromBoard, type Reveal } from '../../../view-messages/board';
-import { withProof } from '../../../presentation/click-token';
+import { withClickToken } from '../../../presentation/click-token';
 import type { Desk } from '../../desk';
 import { isAnyoneBusy, nowFor } from '../../../presentation/members';
 import { inWidget } from '../../../presentation/plain';
@@ -31,7 +31,9 @@ async function act(desk: Desk, request: Exclude<FromBoard, { type: 'ready' | 'wa
     }
     case 'press': {
       const action = actionsFor(team, findTask(team.state, request.task)).find(({ title }) => title === request.action);
-      return action && vscode.commands.executeCommand(action.command, withProof({ team: team.id, task: request.task }));
+      return (
+        action && vscode.commands.executeCommand(action.command, withClickToken({ team: team.id, task: request.task }))
+      );
     }
   }
 }
@@ -71,7 +73,7 @@ export class BoardPanel {
       name: 'board',
       title: 'Board',
       requests: fromBoard,
-      picture() {
+      viewModel() {
         const team = desk.teams?.selected;
         panel.title = team ? `Board: ${inWidget(team.state.name, 32)}` : 'Board';
         if (!team) return { parts: { team: null, members: [], timeline: null, detail: null }, rows: [] };

@@ -12,7 +12,7 @@ import { broadcast, sendMessage } from '../../steering';
 import { oneLine, visible } from '../../../presentation/plain';
 import { promptsOf } from '../../../presentation/questions';
 import { openLinkedFile } from './file-links';
-import { inboxPicture, unreadMail } from '../../../presentation/view-models/inbox';
+import { inboxViewModel, unreadMail } from '../../../presentation/view-models/inbox';
 import { MailList, Threads } from '../../../presentation/view-models/mail-list';
 import { serve } from './serve';
 
@@ -66,11 +66,11 @@ function serveInbox(desk: Desk, view: vscode.WebviewView): void {
     name: 'inbox',
     title: 'Inbox',
     requests: fromInbox,
-    picture() {
+    viewModel() {
       const team = desk.teams?.selected;
       view.description = team && oneLine(team.state.name, 60);
       mail = team && listFor(team);
-      return inboxPicture(team, mail, want?.stretch);
+      return inboxViewModel(team, mail, want?.stretch);
     },
     async receive(request) {
       switch (request.type) {

@@ -5,7 +5,7 @@ import { messageOf } from '../../../team/model/refusal';
 import type { Desk } from '../../desk';
 import { offer } from '../notifications';
 import { throttle } from '../throttle';
-import { Mirror, type Picture } from '../../../presentation/view-models/mirror';
+import { Mirror, type ViewModel } from '../../../presentation/view-models/mirror';
 
 const REFRESH_MS = 100;
 const SLOWEST_MS = 2000;
@@ -19,7 +19,7 @@ export interface Page<Parts, Row, Request> {
   title: string;
   requests: z.ZodType<Request>;
   /** With `isRunning`, it shows a time that passes. */
-  picture(): Picture<Parts, Row> & { isRunning?: boolean };
+  viewModel(): ViewModel<Parts, Row> & { isRunning?: boolean };
   /** A refusal is shown to the user. */
   receive(request: Request): unknown;
 }
@@ -59,11 +59,11 @@ export function serve<Parts extends object, Row, Request extends { type: string 
   function refreshNow(): void {
     if (isDisposed || !mirror || !frame.visible) return;
     const began = performance.now();
-    const picture = page.picture();
-    const update = mirror.update(picture);
+    const viewModel = page.viewModel();
+    const update = mirror.update(viewModel);
     costMs = performance.now() - began;
     if (update) void webview.postMessage(update);
-    if (picture.isRunning) tick();
+    if (viewModel.isRunning) tick();
   }
   const refresh = throttle(() => Math.min(SLOWEST_MS, Math.max(REFRESH_MS, costMs / SHARE_OF_TIME)), refreshNow);
   const tick = throttle(TICK_MS, refresh);

@@ -47,7 +47,7 @@ function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, mem
     name: 'transcript',
     title: 'Transcript',
     requests: fromTranscript,
-    picture() {
+    viewModel() {
       const team = desk.teams?.get(id);
       const member = team?.state.members.get(nameKey(name));
       if (!team || !member) return { parts: { subject: null, list: null }, rows: [] };

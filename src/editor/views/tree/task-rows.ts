@@ -4,7 +4,7 @@ import { colorIdOf } from '../../../team/members/colors';
 import { isBack } from '../../../team/merging/state';
 import { isReady, type Task } from '../../../team/model/state';
 import { BY_URGENCY } from '../../../view-messages/board';
-import { withProof } from '../../../presentation/click-token';
+import { withClickToken } from '../../../presentation/click-token';
 import { isFlagged, remarkLines, verdictText } from '../../../presentation/results';
 import { spendText } from '../../../presentation/spending';
 import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../../../presentation/summaries';
@@ -42,7 +42,7 @@ function taskRow(team: Team, task: Task): Row {
     if (task.status !== 'pending') return ['play-circle', colorIdOf(state, task.owner ?? '')];
     return [isReady(state, task) ? 'circle-large-outline' : 'lock'];
   };
-  return row(team, withProof({ task: task.id }), {
+  return row(team, withClickToken({ task: task.id }), {
     id: task.id,
     label: task.subject,
     description: [

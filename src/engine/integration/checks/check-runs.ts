@@ -99,7 +99,7 @@ export class CheckRuns {
     const { setup, ...commands } = await this.commands.decide();
     return this.worktrees.use(MUSTER, async (sync) => {
       await sync.resetTo(commit);
-      await sync.preparer.prepare({ ...commands, setup: '' });
+      await sync.setup.prepare({ ...commands, setup: '' });
       if (!setup) return step(sync);
       const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs);
       return step(sync, failureOf('setup', setup, outcome));

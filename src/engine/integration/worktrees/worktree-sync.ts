@@ -18,7 +18,7 @@ import { WorktreeSetup } from './worktree-setup';
 export class WorktreeSync {
   readonly git: Git;
   readonly mover: WorktreeMover;
-  readonly preparer: WorktreeSetup;
+  readonly setup: WorktreeSetup;
   readonly collector: WorkCollector;
   /** The latest tip that it has taken in, or has stayed behind for a reason. */
   private seenTip?: string;
@@ -32,13 +32,13 @@ export class WorktreeSync {
   ) {
     this.git = files.git;
     this.mover = new WorktreeMover(context, worktree, files);
-    this.preparer = new WorktreeSetup(context, this);
+    this.setup = new WorktreeSetup(context, this);
     this.collector = new WorkCollector(context, this);
   }
 
   /** For the queue's worktree, in which nobody works: makes it what a fresh clone of `commit` would be. */
   async resetTo(commit: string): Promise<void> {
-    this.preparer.forgetCopies();
+    this.setup.forgetCopies();
     await this.files.checkOut(commit);
   }
 
@@ -47,7 +47,7 @@ export class WorktreeSync {
     const { worktree } = this;
     await this.mover.finish();
     if (await this.files.isLost(worktree.from)) await this.restore();
-    await this.preparer.endSetup();
+    await this.setup.endSetup();
   }
 
   /** Brings in the team's latest result, and the earlier work of the task in hand. */
@@ -96,7 +96,7 @@ export class WorktreeSync {
     const { mover, worktree } = this;
     const { holder, from, excluded } = worktree;
     const [left, whole] = [await mover.scan(), await mover.scan({ keepMissing: true })];
-    this.preparer.forgetCopies();
+    this.setup.forgetCopies();
     await mover.move({ files: { from: left.tree, to: whole.tree }, onto: from }, (change) => {
       reportLoss(change, worktree);
       change.emit({ type: 'worktree-prepared', holder, excluded });
