@@ -9,10 +9,10 @@ import type { Desk } from '../desk';
 import type { Documents } from '../views/documents';
 import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
 import { inWidget, oneLine, visible } from '../../presentation/plain';
-import { askAbout, askMember, askText, choose } from './asking';
+import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './asking';
 import { alwaysAllow } from './consent-commands';
 import type { Commands, Target } from '../../presentation/command-ids';
-import { confirmUnlessPressed, isPressed } from '../../presentation/click-token';
+import { isPressed } from '../../presentation/click-token';
 
 interface Request {
   team: Team;

@@ -8,6 +8,7 @@ import type { Member, Task } from '../../team/model/state';
 import type { Documents } from '../views/documents';
 import { inWidget, visible } from '../../presentation/plain';
 import { boardOf, statusText, taskStanding } from '../../presentation/summaries';
+import { isPressed } from '../../presentation/click-token';
 import type { Target } from '../../presentation/command-ids';
 
 /** The user closed a question. A command then ends, and shows nothing. */
@@ -83,4 +84,8 @@ export async function askTask({ state }: Team, target: Target, title: string): P
     value,
   }));
   return choose(title, choices, 'The board is empty.');
+}
+
+export async function confirmUnlessPressed(target: Target, ...dialog: Parameters<typeof confirm>): Promise<void> {
+  if (!isPressed(target)) await confirm(...dialog);
 }

@@ -18,9 +18,8 @@ import { rememberCommands } from '../project-command-settings';
 import { inWidget, visible } from '../../presentation/plain';
 import { goingOnText } from '../../presentation/questions/check-problems';
 import { commandsText } from '../../presentation/results';
-import { answered, askText } from './asking';
+import { answered, askText, confirmUnlessPressed } from './asking';
 import type { Commands, Target } from '../../presentation/command-ids';
-import { confirmUnlessPressed } from '../../presentation/click-token';
 
 /** For every team that has asked for the commands or has tried others, since they are the workspace's. */
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {

@@ -12,9 +12,8 @@ import type { Documents } from '../views/documents';
 import * as steering from '../steering';
 import { inWidget } from '../../presentation/plain';
 import { statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
-import { askMember, askText } from './asking';
+import { askMember, askText, confirmUnlessPressed } from './asking';
 import type { Commands, Target } from '../../presentation/command-ids';
-import { confirmUnlessPressed } from '../../presentation/click-token';
 import { askHost, askRole } from './setup-commands';
 import { saveAs, say } from './showing';
 

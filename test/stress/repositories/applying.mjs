@@ -95,8 +95,8 @@ export class Applying {
     assert(astray.length === 0, `half written: ${name} shows as ${isDone ? 'done' : 'not done'}, but not ${astray}`);
     assert(wasKilled || isDone === !refusal, `half written: ${name} answered ${refusal}, and shows the opposite`);
     assert(isDone || wasInterrupted || CONFLICT.test(refusal), `stuck: ${name} was refused: ${refusal}`);
-    const orphaned = Object.keys(files).filter((path) => !expected.paths.includes(path));
-    assert(orphaned.length === 0, `user's file: ${name} left ${orphaned}`);
+    const leftovers = Object.keys(files).filter((path) => !expected.paths.includes(path));
+    assert(leftovers.length === 0, `user's file: ${name} left ${leftovers}`);
     const isTold = window.view.mail.slice(mail.length).some(({ to }) => to === 'user');
     assert(isTold || !wasHalfWritten, `half written: the user was not told how the cut ${name} ended`);
 

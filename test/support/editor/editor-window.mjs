@@ -4,14 +4,14 @@ import { Workbench } from './workbench.mjs';
 /** A window together with its extension host. */
 export class EditorWindow extends Workbench {
   #link;
-  #orphaned;
+  #leftovers;
   #host;
 
-  /** Processes that may outlive their extension host are added to `orphaned`, for the owner to end. */
-  constructor(page, link, orphaned) {
+  /** Processes that may outlive their extension host are added to `leftovers`, for the owner to end. */
+  constructor(page, link, leftovers) {
     super(page);
     this.#link = link;
-    this.#orphaned = orphaned;
+    this.#leftovers = leftovers;
   }
 
   /** Resolves once Muster is active and the models are on offer. */
@@ -67,18 +67,18 @@ export class EditorWindow extends Workbench {
 
   /** Closes the window as a user would, and waits for its extension host to end. */
   async closeWindow() {
-    this.#noteOrphanedTeams();
+    this.#noteLeftovers();
     await this.page.goto('about:blank');
     await this.#host.peer.closed;
     await this.page.close();
   }
 
-  #noteOrphanedTeams() {
-    if (this.#host) this.#orphaned.push(...processTree(this.#host.pid));
+  #noteLeftovers() {
+    if (this.#host) this.#leftovers.push(...processTree(this.#host.pid));
   }
 
   async #changeHost(cause) {
-    this.#noteOrphanedTeams();
+    this.#noteLeftovers();
     this.#host = await this.#link.hostAfter(cause);
     await this.evaluate(() => {});
   }

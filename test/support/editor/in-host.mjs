@@ -54,8 +54,8 @@ async function runInCodeServer({ server, scratch, project, paths }) {
     const end = await page.waitForFunction('window.suiteEnd', undefined, { timeout: 120_000 });
     return { ...(await end.jsonValue()), log: log.join('\n') };
   } finally {
-    const orphaned = sessionProcesses(server);
+    const leftovers = sessionProcesses(server);
     await browser.close();
-    killAll(orphaned);
+    killAll(leftovers);
   }
 }

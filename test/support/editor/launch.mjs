@@ -54,18 +54,18 @@ export async function launchEditor(server, options = {}) {
   const link = await openLink(server.link, model, models);
   const browser = await openBrowser(scratch, options.browser);
   const url = `${server.url}/?${project === null ? 'ew=true' : `folder=${encodeURIComponent(folder)}`}`;
-  const orphaned = [];
+  const leftovers = [];
 
   async function openWindow() {
-    const window = new EditorWindow(await browser.context.newPage(), link, orphaned);
+    const window = new EditorWindow(await browser.context.newPage(), link, leftovers);
     await window.load(url);
     return window;
   }
 
   async function close() {
-    orphaned.push(...sessionProcesses(server));
+    leftovers.push(...sessionProcesses(server));
     await browser.close();
-    killAll(orphaned);
+    killAll(leftovers);
     await link.close();
     for (const path of [scratch, join(server.folder, 'data/User/globalStorage/muster.muster')])
       await rm(path, { recursive: true, force: true, maxRetries: 5 });

@@ -10,7 +10,10 @@ export class ReferenceTeam {
   tasks = [];
   mail = [];
   working = new Set();
+  /** Their turn was cut when they lost their task, and they start another to hear of that. */
+  interrupted = new Set();
   paused = false;
+  changes = 0;
 
   find = (id) => this.tasks.find((task) => task.id === id);
   isUsable = (id) => this.find(id) !== undefined && this.find(id).status !== 'deleted';
@@ -49,7 +52,19 @@ export class ReferenceTeam {
     }
     const outcome = this.outcomeOf(as, task, input);
     if (typeof outcome === 'string') return outcome;
-    Object.assign(task, outcome, { revision: task.revision + 1 });
+    const { owner } = task;
+    const isTakenAway = owner !== as && this.taskInHand(owner) === task && outcome.status !== undefined;
+    if (isTakenAway && this.working.delete(owner)) this.interrupted.add(owner);
+    this.change(task, outcome);
+  }
+
+  change(task, fields) {
+    Object.assign(task, fields, { revision: task.revision + 1, changedAt: ++this.changes });
+  }
+
+  taskInHand(name) {
+    const held = this.tasks.filter(({ owner, status }) => owner === name && status === 'in_progress');
+    return held.sort((a, b) => a.changedAt - b.changedAt)[0];
   }
 
   outcomeOf(as, task, { action, owner, blocked_by }) {
@@ -98,10 +113,10 @@ export class ReferenceTeam {
   settle() {
     if (this.paused) return;
     for (const name of TEAMMATES) {
-      const holdsTask = this.tasks.some(({ owner, status }) => owner === name && status === 'in_progress');
-      const task = !this.working.has(name) && !holdsTask && this.nextTaskFor(name);
-      if (task) Object.assign(task, { status: 'in_progress', owner: name, revision: task.revision + 1 });
-      if (task || this.mail.some(({ to, delivery }) => to === name && delivery === 'wakeup')) this.working.add(name);
+      const task = !this.working.has(name) && !this.taskInHand(name) && this.nextTaskFor(name);
+      if (task) this.change(task, { status: 'in_progress', owner: name });
+      const hasMail = this.mail.some(({ to, delivery }) => to === name && delivery === 'wakeup');
+      if (this.interrupted.delete(name) || task || hasMail) this.working.add(name);
     }
   }
 

@@ -114,17 +114,12 @@ test('a subagent whose job was killed is no pending question', async () => {
 
 test.for([
   ['an interrupt', (stage) => stage.ok('interrupt_agent', { target: 'ann' })],
-  [
-    'a reassignment',
-    async (stage, request) => {
-      await stage.update('lead', 'task-1', 'reassign');
-      await stage.answer(request, '');
-    },
-  ],
+  ['a reassignment', (stage) => stage.update('lead', 'task-1', 'reassign').then(() => turn(stage, []))],
 ])('%s ends the duty to report', async ([, end]) => {
   const stage = await openTeam();
   await stage.add({ owner: 'ann' });
-  await end(stage, await stage.asked('ann'));
+  await stage.asked('ann');
+  await end(stage);
   await stage.send('bob', 'ann', 'by the way');
   await turn(stage, []);
   expect([stage.inbox('lead'), reminders(stage)]).toEqual([[], []]);

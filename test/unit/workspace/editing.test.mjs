@@ -124,6 +124,6 @@ test("unsaved changes, and characters that the file's encoding lacks, stop an ed
   expect(readFileSync(place.file, 'latin1')).toBe('théé');
 
   const dirty = { ...editor, hasUnsavedChanges: async () => true };
-  await expect(planWrite(dirty, place, 'x', { ...made.sight, whole: true })).rejects.toThrow('unsaved changes');
+  await expect(planWrite(dirty, place, 'x', { ...made.lastRead, whole: true })).rejects.toThrow('unsaved changes');
   await expect(planDelete(dirty, place)).rejects.toThrow('unsaved changes');
 });
