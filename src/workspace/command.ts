@@ -58,12 +58,21 @@ class Excerpt {
   }
 }
 
+/** Set for all that runs on a team's behalf. There the `muster` command changes nothing, so no member acts as the user. */
+export const INSIDE_TEAM = 'MUSTER_INSIDE_TEAM';
+
 /** The editor's own variables would turn `code` and other Electron programs into plain Node. */
 export function commandEnvironment(withheld: string[] = []): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(VSCODE_|ELECTRON_)/.test(name) && !withheld.some((key) => key.toUpperCase() === name.toUpperCase()),
   );
-  return { ...Object.fromEntries(inherited), NO_COLOR: '1', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+  return {
+    ...Object.fromEntries(inherited),
+    NO_COLOR: '1',
+    GIT_PAGER: 'cat',
+    GIT_TERMINAL_PROMPT: '0',
+    [INSIDE_TEAM]: '1',
+  };
 }
 
 /** Refuses what no shell could be given. */

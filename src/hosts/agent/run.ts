@@ -13,6 +13,7 @@ import { isTurnUntouched, type Member } from '../../team/model/state';
 import { colorIdOf } from '../../team/members/colors';
 import { terminalTitle } from '../../team/model/views';
 import type { Toolbox } from '../../tools/toolbox';
+import { INSIDE_TEAM } from '../../workspace/command';
 import { agentPrompt } from '../briefing';
 import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding, Panes } from '../panes/pane';
@@ -181,7 +182,7 @@ export class AgentRun {
       remember,
       isRunning,
       openPane: async (given) => {
-        const program = { ...given, env: { ...given.env, ...env } };
+        const program = { ...given, env: { ...given.env, ...env, [INSIDE_TEAM]: '1' } };
         this.watch(
           await around.panes.open({
             folder,
