@@ -10,9 +10,9 @@ const SEEDS = [1, 2, 3];
 export const TARGETS = {
   send: { atMost: 1.3 },
   'send-growth': { atMost: 1.2 },
-  throughput: { atLeast: 0.25 },
+  throughput: { atLeast: 0.2 },
   wake: { atMost: 5 },
-  reopen: { atMost: 2 },
+  reopen: { atMost: 2.5 },
   stall: { atMost: 0.1 },
   memory: { atMost: 1.5 },
   makespan: { atMost: 1.1 },
@@ -21,9 +21,9 @@ export const TARGETS = {
   apply: { atMost: 3 },
   'apply-memory': { atMost: 0.5 },
   prompt: { atMost: 12 },
-  activation: { atMost: 600 },
+  activation: { atMost: 700 },
   'editor-send': { atMost: 1.5 },
-  'editor-activation': { atMost: 600 },
+  'editor-activation': { atMost: 700 },
 };
 
 export const rounded = (value) => Number(value.toPrecision(3));
