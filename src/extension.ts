@@ -21,7 +21,7 @@ import { withEndpoints } from './models/endpoints';
 import { MODEL_HOST } from './team/model/names';
 import { builtInTools } from './tools';
 import { Toolbox } from './tools/toolbox';
-import { sleepAwake } from './workspace/awake';
+import { sleepAwake } from './workspace/sleep-awake';
 import { findShell } from './workspace/shell';
 import type { Workspace } from './workspace/workspace';
 

@@ -1,7 +1,7 @@
 // The settings without those of the repository's that need the user's agreement and do not have it.
 import type * as vscode from 'vscode';
 import { GUARDED_SETTINGS, needsAgreement } from '../permissions/repository-settings';
-import type { Bounds } from '../team/requests';
+import type { Bounds } from '../team/budget';
 import type { Consents } from './consents';
 
 interface AgreedSettings extends Pick<Bounds, 'unanswered'> {

@@ -1,5 +1,5 @@
 import type { Attachment, Profile } from '../team/model/events';
-import { excerpt } from '../team/model/excerpt';
+import { excerpt } from '../team/model/text';
 import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';

@@ -1,5 +1,5 @@
 import type { Team } from '../engine/team';
-import { paragraphs } from '../team/model/paragraphs';
+import { paragraphs } from '../team/model/text';
 import type { Entry } from '../team/model/state';
 import { messageView, taskView, teamView } from '../team/model/views';
 import { codeBlock, inMarkdown } from './plain';

@@ -1,5 +1,5 @@
 // Text from users and models stays text. Each place that interprets its input has its escape here.
-import { excerpt } from '../team/model/excerpt';
+import { excerpt } from '../team/model/text';
 
 /** Shows control characters and direction overrides, which could hide or reorder what the user reads. */
 export const visible = (text: string): string =>

@@ -3,7 +3,7 @@ import type { FileChange } from '../git/commits';
 import type { ProjectCommands, Verdict } from '../team/merging/events';
 import { remarksOn } from '../team/merging/remarks';
 import { isBack, isReadyForFinalCheck } from '../team/merging/state';
-import { paragraphs } from '../team/model/paragraphs';
+import { paragraphs } from '../team/model/text';
 import type { Task, TeamState } from '../team/model/state';
 import { count, inMarkdown } from './plain';
 

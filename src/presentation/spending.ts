@@ -1,7 +1,7 @@
 // What has been spent, in words. A figure that is an estimate, or that leaves something out, says so.
 import type { Team } from '../engine/team';
 import { limitOf } from '../team/budget';
-import { MEASURES, shareText, type Measure, type Spend } from '../team/spend';
+import { MEASURES, shareText, type Measure, type Spend } from '../team/model/spend';
 import { count } from './plain';
 
 /** The requests come first. A measure of which nothing is known is left out, unless it has a limit. */

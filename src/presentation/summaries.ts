@@ -2,7 +2,7 @@
 import type { Team } from '../engine/team';
 import { scopeWarnings } from '../team/tasks/board';
 import { ANYONE, MODEL_HOST } from '../team/model/names';
-import { paragraphs } from '../team/model/paragraphs';
+import { paragraphs } from '../team/model/text';
 import { isReady, openBlockers, type Message, type Task, type TeamState } from '../team/model/state';
 import { teamView, type MemberView } from '../team/model/views';
 import type { Stage } from '../view-messages/board';

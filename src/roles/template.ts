@@ -4,7 +4,7 @@ import { thinking } from '../team/model/events';
 import { MAX_TEAMMATES } from '../team/model/limits';
 import { checkTeammateName, nameKey, RESERVED } from '../team/model/names';
 import { messageOf } from '../team/model/refusal';
-import { words } from '../team/model/words';
+import { words } from '../team/model/text';
 import { Unreadable } from './unreadable';
 import type { Yaml } from './values';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ToolCall } from '../team/model/events';
-import { excerpt } from '../team/model/excerpt';
+import { excerpt } from '../team/model/text';
 
 /** The fields that say what a call is about, most telling first. */
 const TELLING = [

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
-import { sleepAwake } from './awake';
+import { sleepAwake } from './sleep-awake';
 import type { Shell } from './shell';
 import { WorkspaceError } from './workspace';
 

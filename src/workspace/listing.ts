@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { IgnoreFile } from './ignore-files';
-import { endsInTime } from './in-time';
+import { endsInTime } from './pattern-timeout';
 import { isInside, relativePath, type Place } from './paths';
 import { WorkspaceError } from './workspace';
 

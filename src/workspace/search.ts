@@ -1,4 +1,4 @@
-import { endsInTime } from './in-time';
+import { endsInTime } from './pattern-timeout';
 import type { Found } from './listing';
 import { loadText } from './text-file';
 import { WorkspaceError, type EditorFiles } from './workspace';

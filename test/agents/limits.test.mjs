@@ -1,6 +1,6 @@
 // Which errors pause the team, beyond the plain 429 that each host's own test meets.
 import { expect, test } from 'vitest';
-import { tellsOfLimit } from '../../src/hosts/agent/limits';
+import { tellsOfLimit } from '../../src/hosts/agent/provider-limits';
 import { advance } from '../../src/hosts/claude-code/turn';
 import { limitOf } from '../../src/hosts/codex/steps';
 

@@ -1,7 +1,7 @@
 // The engine as the extension wires it, in a folder of its own.
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sleepAwake } from '../../src/workspace/awake';
+import { sleepAwake } from '../../src/workspace/sleep-awake';
 import { modelInfo, openEngine } from '../support/engine.mjs';
 import { partsOf } from '../support/script.mjs';
 import { TEAMMATES } from './crew.mjs';

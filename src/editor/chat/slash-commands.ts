@@ -1,7 +1,7 @@
 // The slash commands that act by themselves, with no model request. Each gives its reply as Markdown.
 import { findAddress } from '../../team/members/addresses';
 import { USER } from '../../team/model/names';
-import { paragraphs } from '../../team/model/paragraphs';
+import { paragraphs } from '../../team/model/text';
 import { markRead } from '../../team/mail/receipts';
 import { Refusal } from '../../team/model/refusal';
 import { inboxOf } from '../../team/model/state';

@@ -1,6 +1,6 @@
 // Deciding how work is checked, and overruling a check.
 import * as vscode from 'vscode';
-import { resubmit } from '../../engine/completing';
+import { resubmit } from '../../engine/task-completion';
 import { NO_COMMANDS, suggestCommands } from '../../engine/integration/checks/project-commands';
 import { openRepository } from '../../git/repository';
 import { findTask } from '../../team/tasks/board';
@@ -10,7 +10,7 @@ import { problemText, remarksText } from '../../team/merging/remarks';
 import { answerProblem, requireProblem, takeCommands } from '../../team/merging/trial';
 import { overruleFinalCheck } from '../../team/merging/verdicts';
 import { USER } from '../../team/model/names';
-import { paragraphs } from '../../team/model/paragraphs';
+import { paragraphs } from '../../team/model/text';
 import { Refusal } from '../../team/model/refusal';
 import type { Desk } from '../desk';
 import type { Documents } from '../views/documents';

@@ -1,4 +1,4 @@
-import { membersOn, moveMembers } from '../../engine/profiles/change-model';
+import { membersOn, moveMembers } from '../../engine/profiles/model-choice';
 import { MODEL_HOST } from '../../team/model/names';
 import { isGone, isHosted, isTeammate, type Member } from '../../team/model/state';
 import type { Desk } from '../desk';

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import { isRunningLow } from '../../team/budget';
 import { isBusy } from '../../team/merging/state';
-import { amountText } from '../../team/spend';
+import { amountText } from '../../team/model/spend';
 import type { CommandId, Target } from '../../presentation/command-ids';
 import type { Desk } from '../desk';
 import { pausable } from '../steering';

@@ -121,7 +121,7 @@ export class Integration {
 
   /** Something of the member's is being stopped, and may write until then. Its work is not collected before. */
   noteStopping(member: Member, stopped: Promise<unknown>): void {
-    this.worktrees.activitiesOf(holderOf(this.team.state, member.name)).add(stopped);
+    this.worktrees.writesOf(holderOf(this.team.state, member.name)).add(stopped);
   }
 
   /** A prepared worktree of the user's own, with the team's latest result. */

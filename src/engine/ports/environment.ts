@@ -5,7 +5,7 @@ import type { Price } from '../../models/usage';
 import type { Rules } from '../../permissions/judge';
 import type { Isolation, ProjectCommands } from '../../team/merging/events';
 import type { Approver } from '../../team/members/plans';
-import type { Bounds } from '../../team/requests';
+import type { Bounds } from '../../team/budget';
 import type { Workspace } from '../../workspace/workspace';
 import type { Hosts } from './host';
 

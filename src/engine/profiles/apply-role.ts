@@ -3,7 +3,7 @@ import { matchModels } from '../../models/resolve';
 import { findRole, type Catalog, type Role } from '../../roles/catalog';
 import { toolLimitsOf } from '../../roles/tool-names';
 import type { Profile } from '../../team/model/events';
-import { excerpt } from '../../team/model/excerpt';
+import { excerpt } from '../../team/model/text';
 import { MODEL_HOST } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { canEdit, COMMAND, LISTABLE, matchesTool, roleAllows } from '../../team/members/tool-limits';

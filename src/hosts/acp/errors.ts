@@ -1,7 +1,7 @@
 // The errors that agents answer with.
 import * as z from 'zod';
 import { messageOf } from '../../team/model/refusal';
-import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/limits';
+import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/provider-limits';
 
 /** The protocol's own code, and the HTTP status that Gemini passes on. */
 const unauthenticated = z.object({ code: z.literal([-32000, 401]) });

@@ -5,7 +5,7 @@ import { reportUndelivered } from '../../team/members/agent-turns';
 import type { Change } from '../../team/model/change';
 import { MUSTER } from '../../team/model/names';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
-import { mayRequest } from '../../team/requests';
+import { mayRequest } from '../../team/budget';
 import { inboxOf, mayWork, type Member, type Message } from '../../team/model/state';
 import { endTurn } from '../../team/members/turn-endings';
 import { briefingUpdate } from '../briefing';

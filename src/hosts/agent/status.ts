@@ -5,7 +5,7 @@ import { isAlwaysAllowed } from '../../permissions/judge';
 import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
 import { requestApproval } from '../../team/members/approvals';
 import type { Change, Decision } from '../../team/model/change';
-import { countRequest } from '../../team/requests';
+import { countRequest } from '../../team/budget';
 import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import { interrupt } from '../../team/members/turn-endings';
 import type { Activity } from '../../team/model/views';

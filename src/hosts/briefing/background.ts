@@ -3,7 +3,7 @@ import type { Environment } from '../../engine/ports/environment';
 import type { Host } from '../../engine/ports/host';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { projectInstructions, type ProjectInstructions } from '../../roles/project-instructions';
-import { excerpt } from '../../team/model/excerpt';
+import { excerpt } from '../../team/model/text';
 import { LEAD } from '../../team/model/names';
 import type { Member } from '../../team/model/state';
 

@@ -1,8 +1,7 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
 import type { Change } from '../../team/model/change';
-import { excerpt } from '../../team/model/excerpt';
+import { excerpt, paragraphs } from '../../team/model/text';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
-import { paragraphs } from '../../team/model/paragraphs';
 import { isPlanning } from '../../team/members/plans';
 import type { Member, TeamState } from '../../team/model/state';
 import { canEdit } from '../../team/members/tool-limits';

@@ -1,7 +1,7 @@
 // The program behind Claude Code's hooks: `FOLDER record` logs the event on its standard input, `FOLDER wait` waits for mail.
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { excerpt } from '../../team/model/excerpt';
+import { excerpt } from '../../team/model/text';
 import { parseJson } from '../agent/parse-json';
 import { plainToolName } from '../agent/team-server';
 import { appendEvent, type HookEvent } from './hook-log';

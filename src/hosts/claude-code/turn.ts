@@ -1,5 +1,5 @@
 // Claude Code's latest turn, as a fold of the hook log. Reading the log from its start after a reload gives the same.
-import { tellsOfLimit } from '../agent/limits';
+import { tellsOfLimit } from '../agent/provider-limits';
 import type { HookEvent } from './hook-log';
 
 /** These tools leave subagents running in the background, which the Esc key does not end. */

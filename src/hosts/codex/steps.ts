@@ -1,5 +1,5 @@
 // Codex's items and turns, in the words of the team's views.
-import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/limits';
+import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/provider-limits';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Item, Turn } from './protocol';
 

@@ -5,7 +5,7 @@ import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type
 import type { Change } from '../../team/model/change';
 import type { Charge } from '../../team/model/events';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
-import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/requests';
+import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
 import { isTurnUntouched, nextCallId, type Member } from '../../team/model/state';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Toolbox } from '../../tools/toolbox';

@@ -1,7 +1,7 @@
 // Inside pi: reports its turns, and carries out the driver's orders.
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { tellsOfLimit } from '../agent/limits';
+import { tellsOfLimit } from '../agent/provider-limits';
 import { plainToolName } from '../agent/team-server';
 import type { Context, Pi, Reply } from './extension-api';
 import type { Link } from './link';

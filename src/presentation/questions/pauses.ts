@@ -3,7 +3,7 @@ import type { Settings } from '../../engine/ports/environment';
 import type { Team } from '../../engine/team';
 import { spentMeasures, standingText } from '../../team/budget';
 import type { Pause } from '../../team/model/events';
-import { amountText } from '../../team/spend';
+import { amountText } from '../../team/model/spend';
 import type { Wording } from '.';
 
 const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;

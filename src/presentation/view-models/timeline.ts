@@ -1,5 +1,5 @@
 // A team's time and spend, at no finer a grain than a screen can show.
-import { amountText, type Measure } from '../../team/spend';
+import { amountText, type Measure } from '../../team/model/spend';
 import { isHosted, type Member, type TeamState } from '../../team/model/state';
 import type { Lane, Timeline } from '../../view-messages/board';
 import { personOf } from '../members';

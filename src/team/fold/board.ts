@@ -1,5 +1,5 @@
 import type { EventOf } from '../model/events';
-import { noSpend } from '../spend';
+import { noSpend } from '../model/spend';
 import { isReady, taskOf, type Task, type TeamState } from '../model/state';
 
 export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<'task-created'>, by: string): void {

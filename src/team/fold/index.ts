@@ -1,6 +1,6 @@
 // State is a fold of events. Events record outcomes, so nothing here reads a setting or reruns a rule.
 import type { Attachment, Commit, TeamEvent } from '../model/events';
-import { freshBudget } from '../spend';
+import { freshBudget } from '../model/spend';
 import { known, memberOf, taskOf, type Goal, type TeamState } from '../model/state';
 import { changeTask, createTask } from './board';
 import { addBriefing, compact } from './context';

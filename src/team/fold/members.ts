@@ -1,7 +1,7 @@
 import type { EventOf } from '../model/events';
 import { holderOf } from '../merging/state';
 import { nameKey } from '../model/names';
-import { noSpend } from '../spend';
+import { noSpend } from '../model/spend';
 import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../model/state';
 import { inheritance } from './context';
 import { replacePlan } from './work';

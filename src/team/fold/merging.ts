@@ -1,6 +1,5 @@
-import type { Merge, MergingEvent } from '../merging/events';
+import type { Merge, MergingEvent, ResultEvent } from '../merging/events';
 import { flagOnTask } from '../merging/remarks';
-import type { ResultEvent } from '../merging/result-events';
 import { holderOf, isFailure, type Worktree } from '../merging/state';
 import { known, taskOf, type TeamState } from '../model/state';
 import { applyResultEvent, resultOf } from './result';

@@ -1,6 +1,5 @@
-import type { Patch } from '../merging/events';
+import type { Patch, ResultEvent } from '../merging/events';
 import { unapplied, type FormerMerge, type TeamResult } from '../merging/result';
-import type { ResultEvent } from '../merging/result-events';
 import { isFailure } from '../merging/state';
 import { known, type TeamState } from '../model/state';
 

@@ -1,5 +1,5 @@
 import type { EventOf } from '../model/events';
-import { addSpend, type Spend } from '../spend';
+import { addSpend, type Spend } from '../model/spend';
 import { memberOf, taskOf, type TeamState } from '../model/state';
 
 /** A member's spend includes its subagents'. */

@@ -1,8 +1,7 @@
 // The words of the mail that Muster itself sends to members.
-import { excerpt } from '../model/excerpt';
+import { excerpt, paragraphs } from '../model/text';
 import { remarksText } from '../merging/remarks';
 import { nameKey } from '../model/names';
-import { paragraphs } from '../model/paragraphs';
 import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from '../model/state';
 
 export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;

@@ -1,7 +1,7 @@
 // A member that spends requests and gets nowhere is held for the user. The rest of the team goes on.
 import type { Change } from '../model/change';
 import type { ToolCall } from '../model/events';
-import { excerpt } from '../model/excerpt';
+import { excerpt } from '../model/text';
 import { Refusal } from '../model/refusal';
 import type { Member } from '../model/state';
 

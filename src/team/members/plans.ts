@@ -1,7 +1,7 @@
 // Plan mode: a member only reads until its plan is approved.
 import { answerApproval, requestApproval } from './approvals';
 import type { Change } from '../model/change';
-import { excerpt } from '../model/excerpt';
+import { excerpt } from '../model/text';
 import { checkTextSizes } from '../model/limits';
 import { notify } from '../mail/mailbox';
 import { LEAD } from '../model/names';

@@ -1,7 +1,7 @@
 // How work leaves a worktree: with a task that is completed or taken away, or as a task of its own.
 import { appendTask } from '../tasks/board';
 import type { Change } from '../model/change';
-import { excerpt } from '../model/excerpt';
+import { excerpt } from '../model/text';
 import { notify } from '../mail/mailbox';
 import { LEAD, MUSTER, nameKey, USER } from '../model/names';
 import { memberOf, openGoal, taskOf, type Task } from '../model/state';

@@ -1,6 +1,5 @@
 // What the queue has to say beside an outcome. The lead, the report and the editor all use these words.
-import { excerpt } from '../model/excerpt';
-import { paragraphs } from '../model/paragraphs';
+import { excerpt, paragraphs } from '../model/text';
 import { taskOf, type TeamState } from '../model/state';
 import type { CheckProblem, Verdict } from './events';
 import { unapplied } from './result';

@@ -1,5 +1,4 @@
-import type { Merge } from './events';
-import type { Application } from './result-events';
+import type { Application, Merge } from './events';
 
 /** The team's one change: all that has been merged, from `base` to `tip`. */
 export interface TeamResult {

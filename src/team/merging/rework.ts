@@ -7,7 +7,7 @@ import { post } from '../mail/mailbox';
 import { ANYONE, LEAD, MUSTER, USER } from '../model/names';
 import { isHosted, leadOf, type Message, type Task, type TeamState } from '../model/state';
 import type { Patch } from './events';
-import { reviewComment, type LineComment } from './result-notices';
+import { reviewComment, type LineComment } from './notices';
 
 /** Its owner, or else a lead that can take it on. */
 function ownerForRework(state: TeamState, task: Task): string {

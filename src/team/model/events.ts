@@ -1,9 +1,8 @@
 // What a journal stores. Released shapes never change: add optional fields or new events, and see docs/storage.md.
 import * as z from 'zod';
-import { event } from './event';
-import { isolation, mergingEvents } from '../merging/events';
-import { resultEvents } from '../merging/result-events';
-import { MEASURES } from '../spend';
+import { event } from './event-schema';
+import { isolation, mergingEvents, resultEvents } from '../merging/events';
+import { MEASURES } from './spend';
 
 const text = z.string();
 const ids = z.array(text);

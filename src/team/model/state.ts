@@ -18,7 +18,7 @@ import type { TeamResult } from '../merging/result';
 import type { Worktree } from '../merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
 import type { Trial } from '../merging/trial';
-import { freshBudget, type Budget, type Measure, type Spend } from '../spend';
+import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 
 export interface Message extends Envelope {
   state: 'queued' | 'delivered' | 'seen';

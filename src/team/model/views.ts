@@ -1,7 +1,7 @@
 // The public shapes: what tools and the exported API return. Each is a copy, and never changes afterwards.
 import { scopeWarnings } from '../tasks/board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
-import { excerpt } from './excerpt';
+import { excerpt } from './text';
 import { isoTime } from './iso-time';
 import type { Verdict } from '../merging/events';
 import { MODEL_HOST } from './names';

@@ -1,15 +1,14 @@
 import * as z from 'zod';
-import { prepareCompletion } from '../../engine/completing';
+import { prepareCompletion } from '../../engine/task-completion';
 import { findAddress } from '../../team/members/addresses';
 import { createTask, findTask } from '../../team/tasks/board';
 import type { Decision } from '../../team/model/change';
 import { taskStatus } from '../../team/model/events';
-import { excerpt } from '../../team/model/excerpt';
+import { excerpt, words } from '../../team/model/text';
 import { ANYONE, nameKey } from '../../team/model/names';
 import { isReady, taskOf, type Task } from '../../team/model/state';
 import { TASK_ACTIONS, updateTask } from '../../team/tasks/task-updates';
 import { taskView } from '../../team/model/views';
-import { words } from '../../team/model/words';
 import { hearNews } from '../receipts';
 import { cursor, defineTool, type Tool } from '../tool';
 

@@ -9,7 +9,7 @@ import { MUSTER } from '../../team/model/names';
 import { writingBan } from '../../team/members/plans';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { memberOf, type Job } from '../../team/model/state';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { checkCommand, startCommand, type RunningCommand } from '../../workspace/command';
 import { locateFolder } from '../../workspace/paths';
 import type { Shell } from '../../workspace/shell';

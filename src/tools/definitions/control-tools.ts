@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { takeNews, waitForNews } from '../../engine/waiting';
+import { takeNews, waitForNews } from '../../engine/wait-for-news';
 import { findMember } from '../../team/members/addresses';
 import { todo } from '../../team/model/events';
 import { checkTextSizes } from '../../team/model/limits';
 import { hasAuthority, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { interrupt } from '../../team/members/turn-endings';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { givesReceipts, hearNews } from '../receipts';
 import { actingMember, defineTool, type Tool } from '../tool';
 

@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import * as z from 'zod';
 import { grantsPower, judgeEdit } from '../../permissions/judge';
 import type { Decision } from '../../team/model/change';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { aliasesOf } from '../../workspace/aliases';
 import { planDelete, planMove, planReplace, planWrite, type Edit } from '../../workspace/edits';
 import { explainFailure } from '../../workspace/failures';

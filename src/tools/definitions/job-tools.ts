@@ -4,7 +4,7 @@ import type { Change } from '../../team/model/change';
 import { collectJob, findJob, finishJob } from '../../team/members/jobs';
 import { memberOf, type Job } from '../../team/model/state';
 import { interrupt } from '../../team/members/turn-endings';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { outputSoFar } from './command-tool';
 import { givesReceipts } from '../receipts';
 import { defineTool, type Tool } from '../tool';

@@ -9,7 +9,7 @@ import { markRead, pageOfInbox } from '../../team/mail/receipts';
 import { Refusal } from '../../team/model/refusal';
 import { isGone, type Message } from '../../team/model/state';
 import { messageView, type MessageView } from '../../team/model/views';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { givesReceipts } from '../receipts';
 import { cursor, defineTool, type Tool } from '../tool';
 

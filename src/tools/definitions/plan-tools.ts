@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { findMember } from '../../team/members/addresses';
 import { evaluatePlan, submitPlan } from '../../team/members/plans';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { actingMember, defineTool, type Tool } from '../tool';
 
 const submit = defineTool({

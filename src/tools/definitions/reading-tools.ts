@@ -5,7 +5,7 @@ import { isInside, locate, relativePath } from '../../workspace/paths';
 import { searchFiles } from '../../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../../workspace/text-file';
 import type { Workspace } from '../../workspace/workspace';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { lastReadOf, workplaceOf } from '../gate';
 import { defineTool, type Call, type Tool } from '../tool';
 

@@ -7,7 +7,7 @@ import { LEAD, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { isTeammate } from '../../team/model/state';
 import { taskView, teamView } from '../../team/model/views';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { hearNews } from '../receipts';
 import { defineTool, type Tool } from '../tool';
 

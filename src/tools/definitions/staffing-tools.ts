@@ -12,7 +12,7 @@ import { Refusal } from '../../team/model/refusal';
 import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
 import { leadOf } from '../../team/model/state';
 import { teamView } from '../../team/model/views';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { locateFolder } from '../../workspace/paths';
 import { defineTool, type Tool } from '../tool';
 

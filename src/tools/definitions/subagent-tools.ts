@@ -10,7 +10,7 @@ import { Refusal } from '../../team/model/refusal';
 import { known, type Job } from '../../team/model/state';
 import { startSubagent, type Delegation } from '../../team/members/subagents';
 import { messageView } from '../../team/model/views';
-import { words } from '../../team/model/words';
+import { words } from '../../team/model/text';
 import { killJob } from './job-tools';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 

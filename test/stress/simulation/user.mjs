@@ -1,5 +1,5 @@
 // The user of a simulated team, through the same rules as the editor's commands.
-import { membersOn, moveMembers } from '../../../src/engine/profiles/change-model';
+import { membersOn, moveMembers } from '../../../src/engine/profiles/model-choice';
 import { answerApproval } from '../../../src/team/members/approvals';
 import { pause, raiseBudget } from '../../../src/team/budget';
 import { release } from '../../../src/team/members/loops';

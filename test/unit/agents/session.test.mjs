@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { budgetParts } from '../../../src/presentation/spending';
-import { moveMembers } from '../../../src/engine/profiles/change-model';
+import { moveMembers } from '../../../src/engine/profiles/model-choice';
 import { answerApproval } from '../../../src/team/members/approvals';
 import { release } from '../../../src/team/members/loops';
 import { leadOf } from '../../../src/team/model/state';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resubmit } from '../../../src/engine/completing';
+import { resubmit } from '../../../src/engine/task-completion';
 import { overruleFinalCheck } from '../../../src/team/merging/verdicts';
 import { scratchFolder } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { moveMembers } from '../../../src/engine/profiles/change-model';
+import { moveMembers } from '../../../src/engine/profiles/model-choice';
 import { ModelError } from '../../../src/models/port';
 import { modelInfo } from '../../support/engine.mjs';
 import { call } from '../../support/script.mjs';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { membersOn, moveMembers } from '../../../src/engine/profiles/change-model';
+import { membersOn, moveMembers } from '../../../src/engine/profiles/model-choice';
 import { kindOfFailure } from '../../../src/models/failures';
 import { ModelError } from '../../../src/models/port';
 import { modelInfo } from '../../support/engine.mjs';

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { budgetParts, spendText } from '../../../src/presentation/spending';
 import { ModelError } from '../../../src/models/port';
-import { raiseBudget } from '../../../src/team/budget';
-import { reconsiderPause } from '../../../src/team/requests';
+import { raiseBudget, reconsiderPause } from '../../../src/team/budget';
 import { call, usage } from '../../support/script.mjs';
 import { openGoal, openStage, openTeam } from '../../support/stage.mjs';
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { sleepAwake } from '../../../src/workspace/awake';
+import { sleepAwake } from '../../../src/workspace/sleep-awake';
 
 test('time in which the machine sleeps does not use a timeout up', async () => {
   const ended = [];

@@ -2,7 +2,7 @@
 import { treeOf } from '../../../git/commits';
 import type { CheckProblem } from '../../../team/merging/events';
 import { MUSTER } from '../../../team/model/names';
-import { paragraphs } from '../../../team/model/paragraphs';
+import { paragraphs } from '../../../team/model/text';
 import type { TestResults } from '../../../test-results';
 import type { Outcome } from '../../../workspace/command';
 import type { CommandChoice } from './project-commands';

@@ -10,7 +10,7 @@ import type { Worktree } from '../../../team/merging/state';
 import { MUSTER } from '../../../team/model/names';
 import { known } from '../../../team/model/state';
 import { unlessAborted } from '../../unless-aborted';
-import { Activities } from './activities';
+import { RunningWrites } from './running-writes';
 import { WorktreeSync } from './worktree-sync';
 import type { RepositoryContext, Workplace } from '../repository-context';
 import { claimSlot } from './slots';
@@ -19,7 +19,7 @@ export class Worktrees {
   private readonly queues = new Map<string, PQueue>();
   /** Those that this window has made or repaired. */
   private readonly syncs = new Map<string, WorktreeSync>();
-  private readonly activities = new Map<string, Activities>();
+  private readonly writes = new Map<string, RunningWrites>();
 
   constructor(private readonly context: RepositoryContext) {}
 
@@ -39,16 +39,16 @@ export class Worktrees {
     const start = (): { running: Promise<T> } => {
       signal.throwIfAborted();
       const running = effect();
-      this.activitiesOf(holder).add(running);
+      this.writesOf(holder).add(running);
       return { running };
     };
     return (await unlessAborted(this.queueOf(holder).add(start), signal)).running;
   }
 
-  activitiesOf(holder: string): Activities {
-    const activities = this.activities.get(holder) ?? new Activities();
-    this.activities.set(holder, activities);
-    return activities;
+  writesOf(holder: string): RunningWrites {
+    const writes = this.writes.get(holder) ?? new RunningWrites();
+    this.writes.set(holder, writes);
+    return writes;
   }
 
   /** Whether a file would stay out of the holder's work. Its path is from the workspace folder. */
@@ -93,13 +93,7 @@ export class Worktrees {
 
     const files = isThere ? await this.reopen(stored) : await this.add(holder, stored);
     const worktree = known(context.state.worktrees.get(holder), 'a worktree');
-    const sync = new WorktreeSync(
-      context,
-      worktree,
-      files,
-      await this.workplaceOf(worktree),
-      this.activitiesOf(holder),
-    );
+    const sync = new WorktreeSync(context, worktree, files, await this.workplaceOf(worktree), this.writesOf(holder));
     this.syncs.set(holder, sync);
     return sync;
   }

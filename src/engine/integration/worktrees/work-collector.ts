@@ -12,15 +12,15 @@ import type { Member, Task } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
 import type { WorktreeSync } from './worktree-sync';
 
-type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'activities' | 'scanWork'>;
+type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'writes' | 'scanWork'>;
 
 export class WorkCollector {
   /** What its holder has last been told cannot be merged. */
   private reportedNested = '';
   /** The files that its holder has been told would stay out of its work. */
   private readonly reportedUnmerged = new Set<string>();
-  /** What the files held when they were last handed in, and how many activities had ended by then. */
-  private taken?: { commit: string; activities: number };
+  /** What the files held when they were last handed in, and how many writes had ended by then. */
+  private taken?: { commit: string; writes: number };
 
   constructor(
     private readonly context: RepositoryContext,
@@ -29,8 +29,8 @@ export class WorkCollector {
 
   /** For a task that is being completed. It is refused while its holder can still keep something from being lost. */
   async handIn(task: Task): Promise<Findings | undefined> {
-    const { worktree, files, activities } = this.sync;
-    const before = activities.endedCount;
+    const { worktree, files, writes } = this.sync;
+    const before = writes.endedCount;
     const setAside = await files.setAside();
     if (setAside.length > 0) throw new Refusal('BLOCKED', notices.workIsSetAside(setAside));
     const scan = await this.sync.scanWork();
@@ -45,18 +45,18 @@ export class WorkCollector {
       throw new Refusal('BLOCKED', notices.madeBySetup(changed));
     }
     const findings = await this.take(scan, changed);
-    this.taken = { commit: findings.work?.to ?? worktree.from, activities: before };
+    this.taken = { commit: findings.work?.to ?? worktree.from, writes: before };
     return findings;
   }
 
   /** For work that its holder will not hand in. */
   async collect(): Promise<void> {
     const { context } = this;
-    const { worktree, activities } = this.sync;
+    const { worktree, writes } = this.sync;
     const member = context.state.roster.find(({ name }) => name === worktree.holder);
     if (!awaitsCollection(context.state, worktree)) return;
     const turn = member?.turn;
-    await activities.ended();
+    await writes.ended();
     const findings = this.isUnchanged(member) ? { worktree, leftOut: [] } : await this.takeAll();
     await context.commit((change) => {
       if (member?.turn !== turn || !awaitsCollection(change.state, worktree)) return;
@@ -82,11 +82,11 @@ export class WorkCollector {
   /** Whether the work that was last taken is all there can be. An agent has tools of its own, of which nothing is known. */
   private isUnchanged(member: Member | undefined): boolean {
     const { team } = this.context;
-    const { worktree, activities } = this.sync;
+    const { worktree, writes } = this.sync;
     if (!member || worktree.task !== undefined || team.env.hosts.get(member.profile.host)?.isResident) return false;
     return (
       this.taken?.commit === worktree.from &&
-      this.taken.activities === activities.endedCount &&
+      this.taken.writes === writes.endedCount &&
       team.state.runningJobs.size === 0
     );
   }

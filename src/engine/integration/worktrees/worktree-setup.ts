@@ -1,12 +1,14 @@
 // Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
 import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Git } from '../../../git/git';
 import { addedSince } from '../../../git/untracked';
 import type { ProjectCommands } from '../../../team/merging/events';
-import { dependenciesOf } from './dependencies';
 import type { RepositoryContext } from '../repository-context';
 import type { WorktreeSync } from './worktree-sync';
 
-type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'workplace' | 'activities' | 'mover'>;
+type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'workplace' | 'writes' | 'mover'>;
 
 export class WorktreeSetup {
   /** What files were last copied for. */
@@ -35,7 +37,7 @@ export class WorktreeSetup {
 
     onSetup();
     // Whatever changes from here on is taken for the setup's doing.
-    await sync.activities.ended();
+    await sync.writes.ended();
     const { tree } = await sync.mover.scan();
     await sync.mover.keepTree(tree);
     await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
@@ -83,4 +85,22 @@ export class WorktreeSetup {
     this.copiedFor = purpose;
     return paths;
   }
+}
+
+const LOCKFILE =
+  /(\.lock(b|file)?|[.-]lock\.(json|ya?ml|toml|hcl)|(^|\/)(npm-shrinkwrap\.json|go\.sum|requirements[^/]*\.txt))$/;
+
+/** These count only where there is no lockfile. An installer refuses one that a member has edited ahead of its lockfile. */
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Gemfile|composer\.json)$/;
+
+/** The commits of the submodules, and the names and contents of the lockfiles. */
+export async function dependenciesOf(git: Git): Promise<(string | Buffer)[]> {
+  const entries = await git.list(['ls-files', '-z', '--stage']);
+  const paths = entries.map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  const lockfiles = paths.filter((path) => LOCKFILE.test(path));
+  const parts: (string | Buffer)[] = entries.filter((entry) => entry.startsWith('160000'));
+  for (const path of lockfiles.length > 0 ? lockfiles : paths.filter((name) => MANIFEST.test(name))) {
+    parts.push(path, await readFile(join(git.folder, path)).catch(() => ''));
+  }
+  return parts;
 }

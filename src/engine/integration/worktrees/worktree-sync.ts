@@ -9,7 +9,7 @@ import { taskInHand, type Worktree } from '../../../team/merging/state';
 import { backOnResult } from '../../../team/merging/worktree-notices';
 import { USER } from '../../../team/model/names';
 import { known, tasksHeldBy } from '../../../team/model/state';
-import type { Activities } from './activities';
+import type { RunningWrites } from './running-writes';
 import type { RepositoryContext, Workplace } from '../repository-context';
 import { WorkCollector } from './work-collector';
 import { WorktreeMover, type Target } from './worktree-mover';
@@ -28,7 +28,7 @@ export class WorktreeSync {
     readonly worktree: Worktree,
     readonly files: WorktreeFiles,
     readonly workplace: Workplace,
-    readonly activities: Activities,
+    readonly writes: RunningWrites,
   ) {
     this.git = files.git;
     this.mover = new WorktreeMover(context, worktree, files);

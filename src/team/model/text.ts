@@ -1,3 +1,5 @@
+import * as z from 'zod';
+
 /** The start of a text on one line, for lists and labels. */
 export function excerpt(text: string, length: number): string {
   const line = text
@@ -6,3 +8,9 @@ export function excerpt(text: string, length: number): string {
     .trim();
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
+
+/** Joins the parts that are there. */
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
+
+/** Text that must say something. */
+export const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');

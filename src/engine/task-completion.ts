@@ -1,11 +1,11 @@
 // Completing a task takes two steps, because its work must be committed in git before the journal says so.
-import { findTask } from '../team/tasks/board';
-import type { Decision } from '../team/model/change';
 import { keepWork } from '../team/merging/hand-in';
 import { isBack } from '../team/merging/state';
+import type { Decision } from '../team/model/change';
 import { USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import type { Task } from '../team/model/state';
+import { findTask } from '../team/tasks/board';
 import { planUpdate, updateTask } from '../team/tasks/task-updates';
 import type { Team } from './team';
 

@@ -1,5 +1,5 @@
 /** What is writing in one worktree right now: edits, commands, and members that have yet to come to a stop. */
-export class Activities {
+export class RunningWrites {
   private readonly running = new Set<Promise<unknown>>();
   private count = 0;
 

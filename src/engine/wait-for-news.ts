@@ -1,7 +1,7 @@
 // `wait_agent`: waiting until someone else changes the team, or until nobody can.
-import type { Change } from '../team/model/change';
 import { isReadyForFinalCheck, uncollected } from '../team/merging/state';
 import { holdsUpQueue } from '../team/merging/trial';
+import type { Change } from '../team/model/change';
 import { nameKey } from '../team/model/names';
 import { inboxOf, isHosted, memberOf, type Member, type OpenCall, type TeamState } from '../team/model/state';
 import type { Team } from './team';
