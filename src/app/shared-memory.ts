@@ -1,0 +1,86 @@
+// Values by key, in a JSON file that several processes read and write.
+import { readFileSync, statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import PQueue from 'p-queue';
+import * as z from 'zod';
+import type { Disposable } from '../engine/emitter';
+import { messageOf, Refusal } from '../team/model/refusal';
+import { exclusively } from '../workspace/exclusively';
+import { replaceFile } from '../workspace/replace-file';
+
+const WATCH_MS = 500;
+/** Long enough for the lock of a killed writer to go stale. */
+const LOCK_WAIT_MS = 10_000;
+
+const stored = z.record(z.string(), z.unknown());
+
+interface Contents {
+  /** Tells one write of the file from the next. */
+  version: string | undefined;
+  values: Record<string, unknown>;
+  problem?: string;
+}
+
+export class SharedMemory {
+  private contents: Contents = { version: undefined, values: {} };
+  private readonly writes = new PQueue({ concurrency: 1 });
+
+  constructor(readonly file: string) {}
+
+  /** The value on disk, which is the same object until the file changes. A file that cannot be read holds nothing. */
+  get(key: string): unknown {
+    return this.read().values[key];
+  }
+
+  /** `undefined` removes the key. */
+  update(key: string, value: unknown): Promise<void> {
+    return this.change(key, () => value);
+  }
+
+  /** No other process writes between the reading of the value and the storing of the next. */
+  change(key: string, next: (value: unknown) => unknown): Promise<void> {
+    return this.writes.add(async () => {
+      await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
+      await exclusively(this.file, LOCK_WAIT_MS, async () => {
+        this.check();
+        const { values } = this.contents;
+        const text = JSON.stringify({ ...values, [key]: next(values[key]) }, null, 2);
+        await replaceFile(this.file, Buffer.from(`${text}\n`));
+      });
+    });
+  }
+
+  /** Refuses if the file is there and cannot be read. Such a file is never overwritten. */
+  check(): void {
+    const { problem } = this.read();
+    if (problem !== undefined)
+      throw new Refusal('STORAGE', `${this.file} cannot be read (${problem}). Restore or delete it.`);
+  }
+
+  /** Fires soon after any process has written. It does not keep this one alive. */
+  onChange(listener: () => void): Disposable {
+    let { version: heard } = this.read();
+    const timer = setInterval(() => {
+      const { version } = this.read();
+      if (version === heard) return;
+      heard = version;
+      listener();
+    }, WATCH_MS).unref();
+    return { dispose: () => clearInterval(timer) };
+  }
+
+  private read(): Contents {
+    let version: string | undefined;
+    try {
+      const stats = statSync(this.file, { throwIfNoEntry: false });
+      version = stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+      if (version === this.contents.version && this.contents.problem === undefined) return this.contents;
+      this.contents = { version, values: stats ? stored.parse(JSON.parse(readFileSync(this.file, 'utf8'))) : {} };
+    } catch (error) {
+      const problem = error instanceof z.ZodError ? 'it holds no JSON object' : messageOf(error);
+      this.contents = { version, values: {}, problem };
+    }
+    return this.contents;
+  }
+}

@@ -1,0 +1,59 @@
+// One process at a time, for what the editor, the command and a background process all write.
+import { readFile, rm, unlink, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
+
+const RETRY_MS = 50;
+
+/** A holder renews its lock every second. The default for a lapsed one throws from a timer; here the work goes on. */
+const TERMS = { stale: 5000, update: 1000, realpath: false, onCompromised: () => undefined };
+
+/** Another process has held the lock for all of the wait. */
+export class StillLocked extends Error {}
+
+const hasCode = (error: unknown, code: string): boolean =>
+  error instanceof Error && 'code' in error && error.code === code;
+
+/** Runs `work` with the lock `<path>.lock`, whose folder must exist. */
+export async function exclusively<T>(path: string, waitMs: number, work: () => Promise<T>): Promise<T> {
+  const release = await acquire(path, waitMs);
+  try {
+    // Without this note, as on a full disk, the lock of a killed holder takes five seconds to go stale.
+    await writeFile(`${path}.holder`, `${process.pid} ${hostname()}`).catch(() => undefined);
+    return await work();
+  } finally {
+    await rm(`${path}.holder`, { force: true })
+      .then(() => release())
+      .catch(() => undefined);
+  }
+}
+
+async function acquire(path: string, waitMs: number): Promise<() => Promise<void>> {
+  for (let waited = 0; waited <= waitMs; waited += RETRY_MS) {
+    await breakIfHolderIsDead(path).catch(() => undefined);
+    try {
+      return await lock(path, TERMS);
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED')) throw error;
+    }
+    await sleep(RETRY_MS);
+  }
+  throw new StillLocked(`Another process holds ${path}.lock.`);
+}
+
+async function breakIfHolderIsDead(path: string): Promise<void> {
+  const [pid, host] = (await readFile(`${path}.holder`, 'utf8')).split(' ');
+  if (host !== hostname() || isAlive(Number(pid))) return;
+  // Of several that wait, only one succeeds in this.
+  await unlink(`${path}.holder`);
+  await rm(`${path}.lock`, { recursive: true, force: true });
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !hasCode(error, 'ESRCH');
+  }
+}
