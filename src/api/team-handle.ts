@@ -92,7 +92,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
         const team = await teams.find(id);
         const { queued } = inboxOf(team.state, findAddress(team.state, as));
         if (timeoutMs > 0)
-          await within(team, () => queued.size > 0 || team.barrier !== undefined, { timeoutMs, signal });
+          await within(team, () => queued.size > 0 || team.whyReadOnly !== undefined, { timeoutMs, signal });
         return (await call('read_inbox', { limit: Number.MAX_SAFE_INTEGER }, as)).messages;
       },
     },

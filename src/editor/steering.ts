@@ -81,7 +81,8 @@ export async function broadcast(desk: Desk, team: Team, content: string, deliver
   return `Sent to ${names.join(', ') || LEAD}.`;
 }
 
-export const pausable = (teams: Team[]): Team[] => teams.filter(({ barrier, state }) => !barrier && !state.pause);
+export const pausable = (teams: Team[]): Team[] =>
+  teams.filter(({ whyReadOnly, state }) => !whyReadOnly && !state.pause);
 
 export async function pauseTeam(team: Team): Promise<string> {
   checkWritable(team);
@@ -97,7 +98,7 @@ export async function resumeTeam(team: Team): Promise<string> {
 
 /** Resumes the teams that were paused for a budget which has been raised, or for settings which have been answered. */
 export async function resumeClearedTeams({ teams, env }: Desk): Promise<void> {
-  for (const team of teams?.all().filter(({ barrier, state }) => !barrier && state.pause) ?? []) {
+  for (const team of teams?.all().filter(({ whyReadOnly, state }) => !whyReadOnly && state.pause) ?? []) {
     await team.commit(USER, (change) => reconsiderPause(change, env.settings()));
   }
 }

@@ -5,7 +5,7 @@ import { LEAD, MODEL_HOST, USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../team/model/state';
 import { checkWritable } from './storage/access';
-import { admit } from './profiles/resolve-profile';
+import { resolveProfile } from './profiles/resolve-profile';
 import type { Team } from './team';
 import type { Teams } from './teams';
 
@@ -57,11 +57,11 @@ async function leadProfile(
   const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
   const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
-    return admit(team, {
+    return resolveProfile(team, {
       name: LEAD,
       host,
       model: team.env.settings().defaultModel ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
-  return isHosted(lead) && lead.life === 'live' ? lead.profile : admit(team, { name: LEAD, host });
+  return isHosted(lead) && lead.life === 'live' ? lead.profile : resolveProfile(team, { name: LEAD, host });
 }

@@ -68,7 +68,7 @@ export class Team {
   }
 
   /** Why nothing can be changed, if so. */
-  get barrier(): Restriction | undefined {
+  get whyReadOnly(): Restriction | undefined {
     return this.restriction ?? (this.state.archived ? { kind: 'archived' } : undefined);
   }
 

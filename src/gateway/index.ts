@@ -4,9 +4,9 @@ import type { Gateway } from '../engine/ports/gateway';
 export function createGateway(onError: (error: Error) => void): Gateway {
   let loading: Promise<Gateway> | undefined;
   return {
-    async admit(request) {
+    async register(request) {
       loading ??= import('./server.lazy').then(({ serveGateway }) => serveGateway(onError));
-      return (await loading).admit(request);
+      return (await loading).register(request);
     },
   };
 }

@@ -82,7 +82,7 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
   };
 
   return {
-    async admit({ team, token, gatewayCaller, port }) {
+    async register({ team, token, gatewayCaller, port }) {
       const key = keyOf(token);
       const entry = { gatewayCaller, mcp: mcpHandler(gatewayCaller, MAX_BODY_BYTES) };
       gatewayCallers.set(key, entry);

@@ -29,10 +29,11 @@ export const iconOf = (team: Team, member: Member): string =>
   isHosted(member) ? ICONS[shownView(team, member).status] : 'account';
 
 /** A team that this window only reads stands as it was at its last event. */
-export const nowFor = ({ barrier, state, env }: Team): number => (barrier ? state.changedAt : env.now());
+export const nowFor = ({ whyReadOnly, state, env }: Team): number => (whyReadOnly ? state.changedAt : env.now());
 
 /** Whether the views show a time that passes. */
-export const isAnyoneBusy = ({ barrier, state }: Team): boolean => !barrier && !state.pause && state.working.size > 0;
+export const isAnyoneBusy = ({ whyReadOnly, state }: Team): boolean =>
+  !whyReadOnly && !state.pause && state.working.size > 0;
 
 /** Coarse, so that a row is seldom redrawn: steps of five seconds, then minutes. */
 export function elapsedText(ms: number): string | undefined {

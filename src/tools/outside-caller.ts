@@ -60,7 +60,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
       }
       const teams = await openTeams();
       const team = id === undefined ? teamFor(teams, canonicalName(name), as) : await teams.find(id);
-      if (team.barrier && team.state.roster.length === 0) throw refusalFor(team.barrier);
+      if (team.whyReadOnly && team.state.roster.length === 0) throw refusalFor(team.whyReadOnly);
       return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), signal });
     } catch (error) {
       return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));

@@ -9,7 +9,7 @@ import type { Call } from './tool';
  * mail, results or news away from its session, and a team that can only be read keeps no receipts.
  */
 export const givesReceipts = ({ team, caller, open, byAgent }: Call): boolean =>
-  !team.barrier &&
+  !team.whyReadOnly &&
   (open !== undefined || byAgent === true || caller === USER || !isHosted(memberOf(team.state, caller)));
 
 /** The lead has seen the board for itself, and need not be woken to hear of it. */

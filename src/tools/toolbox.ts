@@ -110,8 +110,8 @@ function record(change: Change, call: Call, value: unknown): void {
 }
 
 function checkWritable(tool: Tool, { team, caller }: Call): void {
-  const { barrier, state } = team;
-  if (barrier && !tool.reads) throw refusalFor(barrier);
+  const { whyReadOnly, state } = team;
+  if (whyReadOnly && !tool.reads) throw refusalFor(whyReadOnly);
   if (!tool.reads && caller !== USER && isGone(memberOf(state, caller)) && !hasAuthority(caller)) {
     throw new Refusal('NOT_ALLOWED', `${caller} has stopped, and can only read. Spawning its name brings it back.`);
   }

@@ -14,13 +14,13 @@ test("a killed host's commands die with it, and a waiting window takes its team 
   await eventually(() => lists.every(existsSync)).toBe(true);
   const pids = lists.flatMap((file) => readFileSync(file, 'utf8').trim().split(' '));
   const rig = await startRig({ ...folders, settings: { resume: 'always' } });
-  expect(rig.team.barrier).toEqual({ kind: 'elsewhere' });
+  expect(rig.team.whyReadOnly).toEqual({ kind: 'elsewhere' });
   expect(survivors(pids)).toHaveLength(6);
 
   host.kill();
   const killedAt = performance.now();
   await eventually(() => survivors(pids)).toEqual([]);
-  await whenTeams(rig, (teams) => !teams.current.barrier);
+  await whenTeams(rig, (teams) => !teams.current.whyReadOnly);
   const tookMs = Math.round(performance.now() - killedAt);
   await rig.rest();
 

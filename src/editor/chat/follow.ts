@@ -92,7 +92,7 @@ export async function follow(
   try {
     update([]);
     await team.until(() => !isBusy(state) || !promptsOf(team).every(isPassing), cancelled.signal);
-    await team.commit(USER, (change) => team.barrier ?? markRead(change, shownMail));
+    await team.commit(USER, (change) => team.whyReadOnly ?? markRead(change, shownMail));
     const isFinished = state.goals[goalsBefore]?.report !== undefined;
     if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);
   } catch (error) {

@@ -32,7 +32,7 @@ async function inbox(desk: Desk, text: string): Promise<string> {
     all.length > latest.length && `The last ${latest.length} of ${all.length} messages. The Inbox view has them all.`,
     ...latest.map(messageMarkdown),
   );
-  if (owner === USER && !team.barrier) await team.commit(USER, (change) => markRead(change, latest));
+  if (owner === USER && !team.whyReadOnly) await team.commit(USER, (change) => markRead(change, latest));
   return markdown || sentenceInMarkdown(`There is no mail for ${owner}.`);
 }
 

@@ -25,7 +25,7 @@ import type { Commands, Target } from '../../presentation/command-ids';
 export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
   const commands = env.settings().projectCommands;
   if (!commands) return;
-  for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
+  for (const team of teams?.all().filter(({ whyReadOnly }) => !whyReadOnly) ?? []) {
     await team.commit(USER, (change) => takeCommands(change, commands));
   }
 }

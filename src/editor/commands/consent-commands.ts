@@ -72,7 +72,7 @@ export async function alwaysAllow({ context, env, teams }: Desk, { reach }: Appr
     paths: [...new Set([...now.paths, ...paths])],
     tools: [...new Set([...now.tools, ...tools])],
   }));
-  for (const team of teams?.all().filter(({ barrier }) => !barrier) ?? []) {
+  for (const team of teams?.all().filter(({ whyReadOnly }) => !whyReadOnly) ?? []) {
     await team.commit(USER, (change) => {
       const matching = [...change.state.approvals.values()].filter((one) => isAlwaysAllowed(env.settings(), one.reach));
       for (const { id } of matching) answerApproval(change, id, true);

@@ -35,11 +35,11 @@ async function doubtsAbout({ state, integration }: Team): Promise<string[]> {
   ];
 }
 
-function withRemedy(error: unknown, { id, barrier }: Team): unknown {
+function withRemedy(error: unknown, { id, whyReadOnly }: Team): unknown {
   const target = { team: id };
   if (error instanceof LaterChange) return new RefusalWithRemedy(error, { buttons: [REVIEW], target });
   if (!(error instanceof ConflictingEdits)) return error;
-  return new RefusalWithRemedy(error, { buttons: barrier ? [BRANCH] : [RESOLVE, BRANCH], target });
+  return new RefusalWithRemedy(error, { buttons: whyReadOnly ? [BRANCH] : [RESOLVE, BRANCH], target });
 }
 
 export function resultCommands(desk: Desk): Commands {
@@ -71,8 +71,8 @@ export function resultCommands(desk: Desk): Commands {
 
   async function apply(target: Target): Promise<{ files: number }> {
     const team = await desk.shown(target.team);
-    const { integration, state, barrier } = team;
-    if (barrier && barrier.kind !== 'archived') throw refusalFor(barrier);
+    const { integration, state, whyReadOnly } = team;
+    if (whyReadOnly && whyReadOnly.kind !== 'archived') throw refusalFor(whyReadOnly);
     const files = await integration.review.apply(await agree(team, target)).catch((error: unknown) => {
       throw withRemedy(error, team);
     });

@@ -29,7 +29,7 @@ export function storageCommands(desk: Desk): Commands {
     const choices = teams.all().map((value) => ({
       label: value.state.name,
       description: [
-        value.barrier?.kind ?? teamView(value.state).status,
+        value.whyReadOnly?.kind ?? teamView(value.state).status,
         new Date(value.state.createdAt).toLocaleString(),
         value === teams.selected && 'selected',
       ]
@@ -93,7 +93,7 @@ export function storageCommands(desk: Desk): Commands {
         `${detail}${unapplied}${undo} Files in the workspace stay as they are.${branches}`,
         'Delete',
       );
-      if (!team.barrier) await desk.call(team, 'team_shutdown');
+      if (!team.whyReadOnly) await desk.call(team, 'team_shutdown');
       await (await desk.open()).delete(team);
       await noteReviewed(desk.context.workspaceState, team.id, undefined);
       const saved = (await branchesLeft()).filter((branch) => !known.includes(branch));

@@ -58,7 +58,7 @@ function needs(teams: Team[]): Look | undefined {
 function control(teams: Team[], selected: Team | undefined): Look | undefined {
   if (pausable(teams).some(({ state }) => isBusy(state)))
     return { text: '$(debug-pause) Pause All', tooltip: 'Pause every team in this window', command: 'muster.pauseAll' };
-  if (selected?.barrier || selected?.state.pause?.cause !== 'user') return undefined;
+  if (selected?.whyReadOnly || selected?.state.pause?.cause !== 'user') return undefined;
   const tooltip = `Resume ${inWidget(selected.state.name, 60)}`;
   return { text: '$(debug-start) Resume', tooltip, command: 'muster.resumeTeam', target: { team: selected.id } };
 }

@@ -37,7 +37,7 @@ export class Integration {
   private readonly worktrees: Worktrees;
   private readonly commands: CommandChoice;
   private readonly hooks: Hooks;
-  private readonly chores: (() => void)[];
+  private readonly loops: (() => void)[];
 
   constructor(private readonly team: Team) {
     const context = (this.context = new RepositoryContext(team));
@@ -57,9 +57,9 @@ export class Integration {
       Promise.all(
         uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collector.collect())),
       );
-    this.chores = [
-      context.chore(() => uncollected(team.state).length > 0, collect),
-      context.chore(
+    this.loops = [
+      context.workLoop(() => uncollected(team.state).length > 0, collect),
+      context.workLoop(
         () => trial.isDue || queue.hasWork,
         () => (trial.isDue ? trial.run() : queue.takeRound()),
       ),
@@ -72,7 +72,7 @@ export class Integration {
     team.onCommit((events) => {
       for (const event of events) hooks.hear(event);
       if (team.state.archived) context.end();
-      for (const resume of this.chores) resume();
+      for (const resume of this.loops) resume();
     });
   }
 
@@ -82,7 +82,7 @@ export class Integration {
     if (team.state.result?.applying) review.recover().catch(team.logError);
     if (team.state.offeredCommands && context.settings.projectCommands)
       context.commit((change) => change.emit({ type: 'recipe-answered' })).catch(team.logError);
-    for (const resume of this.chores) resume();
+    for (const resume of this.loops) resume();
   }
 
   /** The member's folder, up to date and fit for the purpose. While git stands in the way, the team pauses and this waits. */
@@ -189,16 +189,17 @@ export class Integration {
     const { context, team } = this;
     const waitFor = <T>(text: string, work: (begin: () => void) => Promise<T>): Promise<T> =>
       member ? team.whileWaiting(member, text, work) : work(() => undefined);
-    const recipe = isToRun
+    const commands = isToRun
       ? await waitFor('your answer on setup and check', (onAsked) => this.commands.decide(onAsked))
       : undefined;
     return this.worktrees.use(holder, async (sync) => {
       await sync.update();
       const report =
-        recipe && (await waitFor('the setup of its worktree', (onSetup) => sync.setup.prepare(recipe, { onSetup })));
-      if (recipe && report !== undefined) {
+        commands &&
+        (await waitFor('the setup of its worktree', (onSetup) => sync.setup.prepare(commands, { onSetup })));
+      if (commands && report !== undefined) {
         await context.commit((change) => {
-          notify(change, holder, 'quiet', setupFailed(recipe.setup, report));
+          notify(change, holder, 'quiet', setupFailed(commands.setup, report));
           doubtSetup(change);
         });
       }

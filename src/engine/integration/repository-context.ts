@@ -61,7 +61,7 @@ export class RepositoryContext {
   }
 
   /** Gives a function that takes steps for as long as they are due, unless it is at that already. */
-  chore(isDue: () => boolean, step: () => Promise<unknown>): () => void {
+  workLoop(isDue: () => boolean, step: () => Promise<unknown>): () => void {
     let isRunning = false;
     const work = async (): Promise<void> => {
       isRunning = true;

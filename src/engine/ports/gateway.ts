@@ -19,5 +19,5 @@ export interface Gateway {
    * Serves `gatewayCaller` to the holder of `token`, on `port` if that is given and can be had. Teams do not share a port,
    * so that it is free for a window that takes one of them over.
    */
-  admit(request: { team: string; token: string; gatewayCaller: GatewayCaller; port?: number }): Promise<Pass>;
+  register(request: { team: string; token: string; gatewayCaller: GatewayCaller; port?: number }): Promise<Pass>;
 }

@@ -10,7 +10,7 @@ export interface Host extends Pick<AgentDriver, 'title' | 'isInstalled' | 'check
   /** Its members have a session from their spawn on, and not only from their first turn. */
   isResident: boolean;
   /** Settles the model and what can be applied, before the member is stored. Throws a `Refusal` if it cannot run here. */
-  admit(profile: Profile): Promise<Profile>;
+  completeProfile(profile: Profile): Promise<Profile>;
   /** Starts a member, or resumes it from the team's state. The session reports its status through `team.showActivity`. */
   start(team: Team, member: Member): Session;
   /** Brings up the member's own interface. Gives false if it has none. */

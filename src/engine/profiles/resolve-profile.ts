@@ -22,7 +22,7 @@ export async function usableHosts({ hosts, models }: Environment): Promise<[name
 }
 
 /** Completes a new member's profile with the team's defaults, and has its host check it. */
-export function admit(
+export function resolveProfile(
   { state, env }: Team,
   wish: Omit<Profile, 'host'> & { host?: string },
   teamModel = state.defaultModel,
@@ -40,5 +40,5 @@ export function admit(
   const ifUsual = (model: string | undefined): string | undefined => (name === usualHost(state) ? model : undefined);
   const setting = name === MODEL_HOST ? env.settings().defaultModel : undefined;
   const model = wish.model ?? ifUsual(teamModel) ?? setting ?? ifUsual(leadOf(state).profile.model);
-  return host.admit({ ...wish, host: name, model });
+  return host.completeProfile({ ...wish, host: name, model });
 }

@@ -35,8 +35,8 @@ export function explain(restriction: Restriction): string {
 export const refusalFor = (restriction: Restriction): Refusal =>
   new Refusal(restriction.kind === 'failed' ? 'STORAGE' : 'READ_ONLY', explain(restriction));
 
-export function checkWritable({ barrier }: { barrier: Restriction | undefined }): void {
-  if (barrier) throw refusalFor(barrier);
+export function checkWritable({ whyReadOnly }: { whyReadOnly: Restriction | undefined }): void {
+  if (whyReadOnly) throw refusalFor(whyReadOnly);
 }
 
 /** Whether something is wrong with the journal, which the user must hear of even if none of it could be read. */

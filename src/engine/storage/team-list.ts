@@ -42,7 +42,9 @@ export class TeamList {
 
   /** The teams that can still work, here or in another window. Newest first. */
   live(): Team[] {
-    return this.all().filter(({ barrier }) => !barrier || barrier.kind === 'elsewhere' || barrier.kind === 'failed');
+    return this.all().filter(
+      ({ whyReadOnly }) => !whyReadOnly || whyReadOnly.kind === 'elsewhere' || whyReadOnly.kind === 'failed',
+    );
   }
 
   /** The team on display: the user's pick, which may be archived, or else the newest live one. */

@@ -116,16 +116,16 @@ export class PrivateRepository {
     const draft = join(this.stateFolder, `draft-${path.replaceAll('/', '-')}`);
     await erase(`${draft}.lock`);
     await make(draft);
-    const target = await this.reach(path);
+    const target = await this.makeParents(path);
     await retryWhileHeld(() => rename(draft, target));
   }
 
   private async remove(path: string): Promise<void> {
-    await erase(await this.reach(path));
+    await erase(await this.makeParents(path));
   }
 
   /** Gives the full path, once each of its parents is a real folder. */
-  private async reach(path: string): Promise<string> {
+  private async makeParents(path: string): Promise<string> {
     let place = this.folder;
     for (const name of path.split('/')) {
       const there = await lstat(place).catch(ignoreMissing);

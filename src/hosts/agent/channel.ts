@@ -15,14 +15,14 @@ export interface Channel {
 
 const fileIn = (folder: string): string => join(folder, 'channel.json');
 
-async function admit(
+async function register(
   gateway: Gateway,
   team: string,
   gatewayCaller: GatewayCaller,
   token: string,
   wanted?: number,
 ): Promise<Channel & { port: number }> {
-  const pass = await gateway.admit({ team, token, gatewayCaller, port: wanted });
+  const pass = await gateway.register({ team, token, gatewayCaller, port: wanted });
   return { port: pass.port, url: `http://127.0.0.1:${pass.port}`, token, revoke: () => pass.revoke() };
 }
 
@@ -32,7 +32,7 @@ export async function openChannel(
   gatewayCaller: GatewayCaller,
   folder: string,
 ): Promise<Channel> {
-  const channel = await admit(gateway, team, gatewayCaller, randomBytes(32).toString('base64url'));
+  const channel = await register(gateway, team, gatewayCaller, randomBytes(32).toString('base64url'));
   await writeFile(fileIn(folder), JSON.stringify(stored.parse(channel)), { mode: 0o600 }).catch((error: unknown) => {
     channel.revoke();
     throw error;
@@ -51,7 +51,7 @@ export async function reopenChannel(
     .then((text) => stored.parse(JSON.parse(text)))
     .catch(() => undefined);
   if (!before) return undefined;
-  const channel = await admit(gateway, team, gatewayCaller, before.token, before.port);
+  const channel = await register(gateway, team, gatewayCaller, before.token, before.port);
   if (channel.port === before.port) return channel;
   channel.revoke();
   return undefined;

@@ -15,7 +15,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
     isResident: true,
     isInstalled: () => driver.isInstalled(),
     check: () => driver.check(),
-    async admit(profile) {
+    async completeProfile(profile) {
       try {
         if (profile.mustPlan) {
           throw new Error(`Muster cannot hold ${driver.title} to a plan. Use the host "model", or make it read-only.`);

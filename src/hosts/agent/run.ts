@@ -1,4 +1,4 @@
-// The life of one agent process, as this window sees it: its seat, its pane, and what its end means for the member.
+// The life of one agent process, as this window sees it: its start, its pane, and what its end means for the member.
 import { join } from 'node:path';
 import type { AgentDriver, AgentSession } from '../../engine/ports/agent';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
@@ -92,7 +92,7 @@ export class AgentRun {
       this.mailDelivery.repeat = await team.commit(MUSTER, (change) =>
         this.isOver ? [] : noteRelaunch(change, member),
       );
-      await this.seat(this.channel, false);
+      await this.startAgent(this.channel, false);
     } catch (error) {
       this.fail(error);
     }
@@ -108,7 +108,7 @@ export class AgentRun {
       return false;
     }
     this.watch(pane);
-    if (this.channel) await this.seat(this.channel, true).catch(this.fail);
+    if (this.channel) await this.startAgent(this.channel, true).catch(this.fail);
     await this.leaveIfOver();
     return true;
   }
@@ -154,7 +154,7 @@ export class AgentRun {
     if (agent) await this.status.whileEnding(() => agent.interrupt());
   }
 
-  private async seat({ url, token }: Channel, isRunning: boolean): Promise<void> {
+  private async startAgent({ url, token }: Channel, isRunning: boolean): Promise<void> {
     const { team, member, driver, around } = this.context;
     const { permissions } = team.env.settings();
     const folder = folderOf(this.context);

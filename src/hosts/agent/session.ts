@@ -74,7 +74,7 @@ export class AgentMemberSession implements Session {
       this.run = undefined;
     }
     await pane?.close();
-    if (pane || member.briefedOn === undefined || member.reseated) await this.start();
+    if (pane || member.briefedOn === undefined || member.rejoined) await this.start();
     if (!this.run && !isGone(member)) team.showActivity(member, undefined);
   }
 

@@ -71,8 +71,8 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
   if (member.profile.parent !== undefined || member.briefedOn === state.edition) return undefined;
   return paragraphs(
     'An update from Muster.',
-    member.reseated && member.name !== LEAD && REVIVED,
-    member.reseated && identity(member),
+    member.rejoined && member.name !== LEAD && REVIVED,
+    member.rejoined && identity(member),
     // The user can give up on worktrees after members were told of them.
     state.isolation === 'shared' && member.prompt?.includes(worktree.trim()) && sharedFolder.trim(),
     situation(state, member),

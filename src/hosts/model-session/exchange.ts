@@ -18,7 +18,7 @@ import type { Reply } from './reply';
 
 const MAX_TOOLS = 128;
 
-export interface Seat {
+export interface SessionContext {
   team: Team;
   member: Member;
   toolbox: Toolbox;
@@ -42,18 +42,18 @@ export interface Notes {
   background: Background;
 }
 
-const toolsOf = ({ team, member, toolbox }: Seat): ToolSpec[] => toolbox.offeredTo(team, member.name);
+const toolsOf = ({ team, member, toolbox }: SessionContext): ToolSpec[] => toolbox.offeredTo(team, member.name);
 
-function settingOf(seat: Seat, info: ModelInfo, background: Background): Setting & { room: number } {
-  const tools = toolsOf(seat).map(({ name }) => name);
+function settingOf(session: SessionContext, info: ModelInfo, background: Background): Setting & { room: number } {
+  const tools = toolsOf(session).map(({ name }) => name);
   return {
     ...background,
-    workplace: `${seat.workplace}\nYour tools: ${tools.join(', ')}.`,
-    room: seat.limiter.roomOf(info),
+    workplace: `${session.workplace}\nYour tools: ${tools.join(', ')}.`,
+    room: session.limiter.roomOf(info),
   };
 }
 
-const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => ({
+const chargeFor = ({ team }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
   tokens: usage.input + usage.output,
   cost: costOf(usage, team.env.settings().prices[ref]),
 });
@@ -64,11 +64,11 @@ const chargeFor = ({ team }: Seat, { ref }: ModelInfo, usage: Usage): Charge => 
  */
 export function openExchange(
   change: Change,
-  seat: Seat,
+  session: SessionContext,
   info: ModelInfo,
   background: Background | undefined,
 ): Exchange | undefined {
-  const { team, member, limiter } = seat;
+  const { team, member, limiter } = session;
   const { state } = change;
   const settings = team.env.settings();
   if (isTurnUntouched(member) && !hasMailDue(state, member)) {
@@ -79,7 +79,7 @@ export function openExchange(
   if (!mayRequest(change, member, settings)) return undefined;
 
   const text = background
-    ? firstBriefing(state, member, settingOf(seat, info, background))
+    ? firstBriefing(state, member, settingOf(session, info, background))
     : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   const room = limiter.roomOf(info);
@@ -88,7 +88,7 @@ export function openExchange(
 
   const { thinking, thinkingApplied } = member.profile;
   const messages = conversationOf(member, room);
-  const step = { messages, tools: toolsOf(seat), thinking: thinkingApplied ? thinking : undefined };
+  const step = { messages, tools: toolsOf(session), thinking: thinkingApplied ? thinking : undefined };
   if (step.tools.length > MAX_TOOLS) {
     const error = `It has ${step.tools.length} tools, and a request may hold ${MAX_TOOLS}. Narrow muster.memberTools or its role.`;
     failMember(change, member, error);
@@ -108,32 +108,41 @@ export function openExchange(
     );
     return undefined;
   }
-  const estimate = chargeFor(seat, info, { input: tokensIn(bytes), output: 0 });
+  const estimate = chargeFor(session, info, { input: tokensIn(bytes), output: 0 });
   return { info, request, compaction, pendingCharge: countRequest(change, member, settings, estimate) };
 }
 
 /** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
-export function meter(change: Change, seat: Seat, { info, pendingCharge }: Exchange, reply: Reply | undefined): void {
+export function meter(
+  change: Change,
+  session: SessionContext,
+  { info, pendingCharge }: Exchange,
+  reply: Reply | undefined,
+): void {
   const { text, calls, usage } = reply ?? {};
   const used = usage ?? { input: pendingCharge.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
-  const total = reply ? chargeFor(seat, info, used) : { tokens: 0 };
-  settleCharge(change, pendingCharge, seat.team.env.settings(), total, !reply || usage !== undefined);
+  const total = reply ? chargeFor(session, info, used) : { tokens: 0 };
+  settleCharge(change, pendingCharge, session.team.env.settings(), total, !reply || usage !== undefined);
 }
 
-export function storeReply(change: Change, { member }: Seat, { text, calls, thoughts }: Reply): void {
+export function storeReply(change: Change, { member }: SessionContext, { text, calls, thoughts }: Reply): void {
   const numbered = calls.map((call, index) => ({ id: nextCallId(change.state, index), ...call }));
   change.emit({ type: 'replied', member: member.name, text, calls: numbered, thoughts });
   if (calls.length === 0) endTurn(change, member, text);
 }
 
-export function storeNotes(change: Change, seat: Seat, { info, compaction, text, background }: Notes): void {
+export function storeNotes(
+  change: Change,
+  session: SessionContext,
+  { info, compaction, text, background }: Notes,
+): void {
   const { state } = change;
   change.emit({
     type: 'compacted',
-    member: seat.member.name,
+    member: session.member.name,
     dropped: compaction.dropped,
     summary: cutTo(text.trim(), compaction.maxBytes),
-    prompt: briefingAfterCompaction(state, seat.member, settingOf(seat, info, background)),
+    prompt: briefingAfterCompaction(state, session.member, settingOf(session, info, background)),
     edition: state.edition,
   });
 }

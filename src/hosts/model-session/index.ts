@@ -6,7 +6,7 @@ import { NO_MODEL, resolveModel } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/model/refusal';
 import type { Toolbox } from '../../tools/toolbox';
-import type { Seat } from './exchange';
+import type { SessionContext } from './exchange';
 import { RequestLimiter } from './request-limiter';
 import { Turn } from './turn';
 
@@ -19,7 +19,7 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
     isResident: false,
     isInstalled: () => true,
     check: async () => ((await env.models.list()).length > 0 ? { ready: true } : { ready: false, problem: NO_MODEL }),
-    async admit(profile) {
+    async completeProfile(profile) {
       const written = profile.model ?? (await env.fallbackModel());
       if (written === undefined) throw new Refusal('MODEL_UNAVAILABLE', NO_MODEL);
       const [{ ref, thinkingLevels }] = await resolveModel(env, written);
@@ -33,17 +33,17 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   };
 }
 
-function modelSession(seat: Seat): Session {
+function modelSession(session: SessionContext): Session {
   let running: { turn: Turn; done: Promise<void> } | undefined;
   let isStopped = false;
 
   function deliver(): void {
     if (running || isStopped) return;
-    const turn = new Turn(seat);
+    const turn = new Turn(session);
     if (!turn.canGoOn) return;
     const done = turn
       .run()
-      .catch(seat.team.logError)
+      .catch(session.team.logError)
       .then(() => {
         running = undefined;
         deliver();
@@ -60,7 +60,7 @@ function modelSession(seat: Seat): Session {
     async stop() {
       isStopped = true;
       // Only a command or an edit that has begun is worth waiting for.
-      if (!seat.member.openCalls[0]?.started) running?.turn.abort();
+      if (!session.member.openCalls[0]?.started) running?.turn.abort();
       await running?.done;
     },
   };

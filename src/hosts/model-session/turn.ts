@@ -10,7 +10,7 @@ import { endTurn, failMember } from '../../team/members/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
 import { backgroundOf, type Background } from '../briefing/background';
-import { meter, openExchange, storeNotes, storeReply, type Exchange, type Seat } from './exchange';
+import { meter, openExchange, storeNotes, storeReply, type Exchange, type SessionContext } from './exchange';
 import { ReplyStream, type Reply } from './reply';
 import { respondTo } from './retry-policy';
 import { partingWords } from './sign-off';
@@ -23,18 +23,18 @@ export class Turn {
   private retries = 0;
   private beforeRetry?: Wait;
 
-  constructor(private readonly seat: Seat) {
-    this.number = seat.member.turn;
+  constructor(private readonly session: SessionContext) {
+    this.number = session.member.turn;
   }
 
   /** False once the turn has ended, however that came about. */
   get isOpen(): boolean {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     return !team.closed.aborted && team.state.working.has(member) && member.turn === this.number;
   }
 
   get canGoOn(): boolean {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     return this.isOpen && !this.signal.aborted && mayWork(team.state, member);
   }
 
@@ -44,7 +44,7 @@ export class Turn {
 
   /** Runs until the turn ends, the team pauses or the member is held. */
   async run(): Promise<void> {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     try {
       while (this.canGoOn) await this.step();
     } catch (error) {
@@ -57,7 +57,7 @@ export class Turn {
   }
 
   private step(): Promise<void> {
-    const { member } = this.seat;
+    const { member } = this.session;
     const [call] = member.openCalls;
     if (call) return this.callTool(call);
     const closingText = partingWords(member);
@@ -66,12 +66,12 @@ export class Turn {
 
   /** A turn that has ended changes nothing, whatever it was in the middle of. */
   private commit<T>(decide: Decision<T>): Promise<T | undefined> {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     return team.commit(member.name, (change) => (this.isOpen ? decide(change) : undefined));
   }
 
   private async callTool(open: OpenCall): Promise<void> {
-    const { team, member, toolbox } = this.seat;
+    const { team, member, toolbox } = this.session;
     if (open.started) {
       await this.commit((change) =>
         change.emit({
@@ -91,7 +91,7 @@ export class Turn {
 
   /** One try at a request, or one wait for the chance. */
   private async askModel(): Promise<void> {
-    const { team, member, limiter } = this.seat;
+    const { team, member, limiter } = this.session;
     const { signal } = this;
     const ref = member.profile.model ?? '';
     const wait = this.beforeRetry ?? limiter.backOffFor(ref).wait;
@@ -108,7 +108,7 @@ export class Turn {
   }
 
   private async request(model: Model): Promise<void> {
-    const { team, member, limiter } = this.seat;
+    const { team, member, limiter } = this.session;
     const background = member.briefedOn === undefined ? await this.readBackground() : undefined;
     const { info } = model;
     const backOff = limiter.backOffFor(info.ref);
@@ -116,7 +116,7 @@ export class Turn {
     // Much can change while a member waits for its slot.
     if (!this.canGoOn || backOff.wait || member.profile.model !== info.ref) return;
     team.showActivity(member, { status: 'working', text: 'thinking' });
-    const exchange = await this.commit((change) => openExchange(change, this.seat, info, background));
+    const exchange = await this.commit((change) => openExchange(change, this.session, info, background));
     if (!exchange) return;
 
     if (exchange.compaction) team.showActivity(member, { status: 'working', text: 'compacting its context' });
@@ -127,7 +127,7 @@ export class Turn {
     } catch (error) {
       const wasTaken = reply.hasBegun || (error instanceof ModelError && error.kind === 'stalled');
       await Promise.all([
-        this.commit((change) => meter(change, this.seat, exchange, wasTaken ? reply : undefined)),
+        this.commit((change) => meter(change, this.session, exchange, wasTaken ? reply : undefined)),
         this.recover(error, info.ref, ticket, exchange),
       ]);
       return;
@@ -141,20 +141,20 @@ export class Turn {
     const { info, compaction } = exchange;
     const notes = compaction && { info, compaction, text: reply.text, background: await this.readBackground() };
     await this.commit((change) => {
-      meter(change, this.seat, exchange, reply);
-      if (notes) storeNotes(change, this.seat, notes);
-      else storeReply(change, this.seat, reply);
+      meter(change, this.session, exchange, reply);
+      if (notes) storeNotes(change, this.session, notes);
+      else storeReply(change, this.session, reply);
     });
   }
 
   /** It reads files, so it is only for the requests that write a prompt: the first, and those that compact. */
   private readBackground(): Promise<Background> {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     return backgroundOf(team.env, member, team.env.hosts.installed());
   }
 
   private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
-    const { team, member, limiter } = this.seat;
+    const { team, member, limiter } = this.session;
     if (this.signal.aborted || !this.isOpen || member.profile.model !== ref) return;
     team.env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
     const pauseTeam = (detail: string): Promise<void> =>
@@ -182,7 +182,7 @@ export class Turn {
 
   /** Moving the member to another model ends the wait. */
   private async sitOut({ reason, over }: Wait, ref: string): Promise<void> {
-    const { team, member } = this.seat;
+    const { team, member } = this.session;
     const done = new AbortController();
     team.showActivity(member, { status: 'waiting', text: reason });
     const moved = team.until(() => member.profile.model !== ref, AbortSignal.any([this.signal, done.signal]));

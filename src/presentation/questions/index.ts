@@ -164,10 +164,10 @@ function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wo
 }
 
 export function promptsOf(team: Team): Prompt[] {
-  const { barrier } = team;
-  if (barrier?.kind === 'archived') return [];
-  const wordings = barrier
-    ? [restricted(barrier)]
+  const { whyReadOnly } = team;
+  if (whyReadOnly?.kind === 'archived') return [];
+  const wordings = whyReadOnly
+    ? [restricted(whyReadOnly)]
     : [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
   return wordings.map((wording) => ({
     ...wording,

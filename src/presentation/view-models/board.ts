@@ -15,7 +15,7 @@ export const boardTeam = (team: Team): BoardTeam => ({
   id: team.id,
   name: oneLine(team.state.name),
   status: teamView(team.state).status,
-  isWritable: !team.barrier,
+  isWritable: !team.whyReadOnly,
   ...progressOf(team.state),
   spend: budgetParts(team).join(' · '),
   needs: waitingFor(team).map(({ from, title }) => oneLine(from ? `${from} asks: ${title}` : title)),

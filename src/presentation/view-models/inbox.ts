@@ -13,9 +13,9 @@ import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
 
 /** Whose mail is the user's to mark as read: their own, and the lead's if they are the lead. */
-function readersOf({ state, barrier }: Team): string[] {
+function readersOf({ state, whyReadOnly }: Team): string[] {
   const lead = state.members.get(LEAD);
-  if (barrier || !lead) return [];
+  if (whyReadOnly || !lead) return [];
   return state.origin === 'user' && !isHosted(lead) ? [USER, LEAD] : [USER];
 }
 
@@ -55,7 +55,7 @@ function rowOf(team: Team, mail: MailList, message: Message, isUnfolded: boolean
     delivery,
     state: message.state,
     sentAt,
-    isNew: message.state !== 'seen' && to === USER && !team.barrier,
+    isNew: message.state !== 'seen' && to === USER && !team.whyReadOnly,
     repliesTo: parent && oneLine(parent.subject ?? parent.content, 80),
     replies: parent ? 0 : mail.threads.of(message).length - 1,
   };
@@ -78,11 +78,11 @@ export function inboxViewModel(
   stretch: Stretch | undefined,
 ): ViewModel<InboxParts, InboxMessage> {
   if (!team) return { parts: { team: null, prompts: [], list: null }, rows: [] };
-  const { id, state, barrier } = team;
+  const { id, state, whyReadOnly } = team;
   const about = {
     id,
     members: state.roster.map(({ name }) => personOf(state, name)),
-    readOnly: barrier && visible(explain(barrier)),
+    readOnly: whyReadOnly && visible(explain(whyReadOnly)),
     unread: unreadOf(team),
   };
   const parts = { team: about, prompts: queueOf(team), list: null };

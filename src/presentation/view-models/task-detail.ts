@@ -13,7 +13,7 @@ import { taskFacts } from '../summaries';
 /** The diff editor has the rest. */
 const DIFF_CHARS = 60_000;
 
-export function actionsFor({ barrier }: Team, task: Task): Prompt['buttons'] {
+export function actionsFor({ whyReadOnly }: Team, task: Task): Prompt['buttons'] {
   const { status, work, merges, verdict } = task;
   const hasFailed = isBack(task) && verdict?.outcome === 'failed';
   const changing: (Prompt['buttons'][number] | false)[] = [
@@ -25,7 +25,7 @@ export function actionsFor({ barrier }: Team, task: Task): Prompt['buttons'] {
   ];
   return [
     ...((work ?? merges[0]) ? [{ title: 'Open Diff', command: 'muster.reviewChanges' } as const] : []),
-    ...(barrier ? [] : changing.filter((action) => action !== false)),
+    ...(whyReadOnly ? [] : changing.filter((action) => action !== false)),
   ];
 }
 

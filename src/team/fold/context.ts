@@ -15,7 +15,7 @@ export function addBriefing(state: TeamState, { member: name, text, edition }: E
   else record(member, { kind: 'briefing', text });
   member.prompt ??= text;
   member.briefedOn = edition;
-  member.reseated = false;
+  member.rejoined = false;
 }
 
 export function compact(state: TeamState, event: EventOf<'compacted'>): void {

@@ -12,7 +12,7 @@ import {
   endTurn,
   endWait,
   moveMember,
-  reseatMember,
+  rejoinMember,
   startTurn,
   stopMember,
 } from './members';
@@ -83,7 +83,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       noteProgress(state, by);
       break;
     case 'member-reseated':
-      reseatMember(state, event);
+      rejoinMember(state, event);
       break;
     case 'member-moved':
       moveMember(state, event);

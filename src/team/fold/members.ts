@@ -39,14 +39,14 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
   }
 }
 
-export function reseatMember(state: TeamState, { profile }: EventOf<'member-reseated'>): void {
+export function rejoinMember(state: TeamState, { profile }: EventOf<'member-reseated'>): void {
   const member = memberOf(state, profile.name);
   if (profile.host !== member.profile.host)
     Object.assign(member, { prompt: undefined, briefedOn: undefined, notes: {} });
   member.profile = profile;
   member.life = 'live';
   member.error = undefined;
-  member.reseated = true;
+  member.rejoined = true;
   state.edition++;
 }
 

@@ -118,7 +118,7 @@ export interface Member {
   /** The team's `edition` when it was last briefed. */
   briefedOn?: number;
   /** Its profile has changed since it was last briefed. */
-  reseated?: boolean;
+  rejoined?: boolean;
   openCalls: OpenCall[];
   /** Each file as it last read or wrote it, and whether it saw all of it. */
   seenFiles: Map<string, { digest: string; whole: boolean }>;

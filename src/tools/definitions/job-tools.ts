@@ -24,7 +24,7 @@ const jobOutput = defineTool({
   async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, signal } = call;
     const job = findJob(team.state, caller, job_id);
-    if (wait && !team.barrier) await within(team, () => job.status !== 'running', { timeoutMs, signal });
+    if (wait && !team.whyReadOnly) await within(team, () => job.status !== 'running', { timeoutMs, signal });
     return (change) => {
       if (givesReceipts(call)) collectJob(change, job);
       const output = job.output ?? outputSoFar(job);

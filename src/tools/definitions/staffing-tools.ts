@@ -1,6 +1,6 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
-import { admit, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
+import { resolveProfile, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
 import { applyNamedRole, withoutRole } from '../../engine/profiles/apply-role';
 import { resolveModel } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
@@ -63,7 +63,7 @@ async function prepareRecruit(
     const { root } = await team.integration.enter(leadOf(team.state), 'read');
     wish.cwd = (await locateFolder(root, cwd)).path;
   }
-  const profile = await admit(team, wish, teamModel);
+  const profile = await resolveProfile(team, wish, teamModel);
   if (former && former.host !== profile.host) {
     throw new Refusal(
       'NAME_TAKEN',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { admit } from '../../engine/profiles/resolve-profile';
+import { resolveProfile } from '../../engine/profiles/resolve-profile';
 import { applyNamedRole } from '../../engine/profiles/apply-role';
 import { cancelled } from '../../engine/team';
 import { loadCatalog } from '../../roles/catalog';
@@ -32,7 +32,7 @@ async function prepareDelegation(
   const { env } = call.team;
   const applied =
     role === undefined ? {} : await applyNamedRole(env, await loadCatalog(env.workspace), role, MODEL_HOST);
-  const profile = await admit(call.team, {
+  const profile = await resolveProfile(call.team, {
     ...applied,
     name: parent.name,
     host: MODEL_HOST,

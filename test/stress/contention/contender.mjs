@@ -16,7 +16,7 @@ async function main() {
 
   async function writeWhileOwner(team) {
     say({ kind: 'owns', digest: digestOf(team.state.messages) });
-    while (!isStopped && !team.barrier) {
+    while (!isStopped && !team.whyReadOnly) {
       const { receipt, error } = await sendNote(engine, `${name} ${sent++}`);
       say(error ? { kind: 'refused', code: error.code } : { kind: 'acknowledged', receipt });
       await sleep(5);
@@ -28,7 +28,7 @@ async function main() {
     const team = teams.get(id);
     if (isStopped || seen.has(team)) return;
     seen.add(team);
-    if (team.barrier) say({ kind: 'watches', barrier: team.barrier });
+    if (team.whyReadOnly) say({ kind: 'watches', whyReadOnly: team.whyReadOnly });
     else void writeWhileOwner(team);
   }
   teams.onChange(look);

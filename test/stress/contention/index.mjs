@@ -23,12 +23,12 @@ export async function run({ random, folders, programs, count }) {
     startProgram(programs.contender, { ...folders, name }),
   );
   async function listenTo(contender) {
-    for await (const { kind, receipt, digest, barrier, code } of contender.facts) {
+    for await (const { kind, receipt, digest, whyReadOnly, code } of contender.facts) {
       if (kind === 'acknowledged') ledger.acknowledge(receipt, contender);
       if (kind === 'owns') ledger.digests.push(digest);
       if (kind === 'owns') owners.add(contender);
       if (kind === 'watches') owners.delete(contender);
-      if (kind === 'watches') assert.equal(barrier.kind, 'elsewhere', `damaged: ${JSON.stringify(barrier)}`);
+      if (kind === 'watches') assert.equal(whyReadOnly.kind, 'elsewhere', `damaged: ${JSON.stringify(whyReadOnly)}`);
       if (kind === 'refused') assert.match(code, /^(STORAGE|READ_ONLY|CANCELLED)$/);
       count({ owners: kind === 'owns', 'writes stopped by the fence': code === 'STORAGE' });
       heard.emit('fact', contender, kind);

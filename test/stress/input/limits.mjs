@@ -101,9 +101,9 @@ const nestingCase =
     await team.until(() => team.state.working.size === 0);
     await engine.teams.close();
     const { teams, faults } = await openEngine(folders);
-    const [{ state, barrier }] = teams.all();
+    const [{ state, whyReadOnly }] = teams.all();
     await teams.close();
-    assert.deepEqual([engine.faults, faults, barrier, state.goals[0].report], [[], [], undefined, 'Done.']);
+    assert.deepEqual([engine.faults, faults, whyReadOnly, state.goals[0].report], [[], [], undefined, 'Done.']);
     count({ 'nested inputs': 1 });
   };
 

@@ -70,7 +70,10 @@ async function bringToRest(world, user) {
   await agenda.finish(user.reopen());
   await agenda.runUntil();
   world.check();
-  assert([undefined, 'archived'].includes(world.team.barrier?.kind), `damaged: ${JSON.stringify(world.team.barrier)}`);
+  assert(
+    [undefined, 'archived'].includes(world.team.whyReadOnly?.kind),
+    `damaged: ${JSON.stringify(world.team.whyReadOnly)}`,
+  );
   checkState(world.team.state, world.settings);
 }
 

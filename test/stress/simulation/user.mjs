@@ -54,8 +54,8 @@ export class User {
   /** Does anything at all. */
   async meddle() {
     const { random, team } = this.world;
-    const { state, barrier } = team;
-    if (barrier) return this.reopen().catch(ignoreRefusal);
+    const { state, whyReadOnly } = team;
+    if (whyReadOnly) return this.reopen().catch(ignoreRefusal);
     const [from, to] = random.pick([
       ['other/small', 'large'],
       ['test/large', 'small'],

@@ -73,11 +73,11 @@ export async function openSpoilt({ folders, count }, sample, spoilt, bytes) {
 
   const engine = await openEngine(folders);
   const team = engine.teams.get(sample.id);
-  assert.deepEqual(team.barrier, ending.kind === 'damaged' ? ending : undefined);
+  assert.deepEqual(team.whyReadOnly, ending.kind === 'damaged' ? ending : undefined);
   const task = () => engine.callTool('team_task_create', { subject: 'too soon' }, { team: sample.id });
-  if (team.barrier) assert.equal((await task()).error?.code, 'READ_ONLY');
+  if (team.whyReadOnly) assert.equal((await task()).error?.code, 'READ_ONLY');
   if (commits.length > 0) {
-    const { id } = team.barrier ? await engine.teams.repair(team) : team;
+    const { id } = team.whyReadOnly ? await engine.teams.repair(team) : team;
     count({ repaired: id !== sample.id });
     assert.equal((await sendNote(engine, 'afterwards')).error, undefined);
     const after = await read(join(folders.storage, id));

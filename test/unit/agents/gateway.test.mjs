@@ -91,14 +91,14 @@ test('a port that an earlier window is just letting go of is waited for, and one
   const [leaving, staying] = [await occupy(), await occupy()];
   const ports = [leaving, staying].map((server) => server.address().port);
   const gateway = createGateway(() => {});
-  const first = await gateway.admit({ team: 'a', token: 'first', gatewayCaller: {} });
+  const first = await gateway.register({ team: 'a', token: 'first', gatewayCaller: {} });
   first.revoke();
-  const admitted = Promise.all(
-    ports.map((port) => gateway.admit({ team: 'a', token: `token ${port}`, gatewayCaller: {}, port })),
+  const registered = Promise.all(
+    ports.map((port) => gateway.register({ team: 'a', token: `token ${port}`, gatewayCaller: {}, port })),
   );
   setImmediate(() => leaving.close());
 
-  const passes = await admitted;
+  const passes = await registered;
   onTestFinished(() => passes.forEach((pass) => pass.revoke()));
   expect(passes[0].port).toBe(ports[0]);
   expect(ports).not.toContain(passes[1].port);

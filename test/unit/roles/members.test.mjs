@@ -154,7 +154,7 @@ test("the model is the teammate's, else the first of its role's that is there, a
 });
 
 test('on an agent, a role that cannot edit is read-only, and one that cannot be enforced is refused', async () => {
-  const host = { title: 'Claude Code', isInstalled: () => true, admit: async (profile) => profile };
+  const host = { title: 'Claude Code', isInstalled: () => true, completeProfile: async (profile) => profile };
   const files = {
     ...role('disallowedTools: Write, Edit\nmodel: opus'),
     ...role('tools: Edit', '.pi/agents/editor.md'),
@@ -170,7 +170,7 @@ test('on an agent, a role that cannot edit is read-only, and one that cannot be 
 });
 
 test("an agent is given a model's id from its own role file, and never the editor's title for one", async () => {
-  const host = { title: 'Copilot', isInstalled: () => true, admit: async (profile) => profile };
+  const host = { title: 'Copilot', isInstalled: () => true, completeProfile: async (profile) => profile };
   const files = role("model: ['Model A (copilot)', 'model-b']", '.github/agents/it.agent.md');
   const stage = await openTeam([{ name: 'ann', role: 'it', host: 'copilot' }], {
     files,

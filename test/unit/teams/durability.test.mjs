@@ -46,9 +46,9 @@ test.each(['write', 'sync'])('a failed %s stops the team, and reopening has all 
 
   const error = await rig.refused('send_message', note('unknown'));
   expect(error).toEqual({ code: 'STORAGE', message: expect.stringMatching(/no space left.*Reopen Team/) });
-  expect(before.barrier.kind).toBe('failed');
+  expect(before.whyReadOnly.kind).toBe('failed');
   await whenTeams(rig, (teams) => teams.get(id) !== before);
-  expect((await rig.teams.reopen(id)).barrier.kind).toBe('failed');
+  expect((await rig.teams.reopen(id)).whyReadOnly.kind).toBe('failed');
   disk.before = {};
   expect((await rig.refused('send_message', note('refused'))).code).toBe('STORAGE');
   expect((await rig.refused('list_teammates')).code).toBe('STORAGE');

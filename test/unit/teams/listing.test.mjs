@@ -54,7 +54,7 @@ test('a team that a crash left archived but unmarked is shelved at the next star
 
   const again = await rig.restart();
 
-  expect(again.teams.get(id).barrier).toEqual({ kind: 'archived' });
+  expect(again.teams.get(id).whyReadOnly).toEqual({ kind: 'archived' });
   expect(existsSync(join(folder, 'archived'))).toBe(true);
   expect(leasesIn(folder)).toEqual([]);
 });

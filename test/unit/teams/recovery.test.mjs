@@ -44,7 +44,7 @@ test('a damaged team is read-only, names file and line, and is repaired on a cop
   expect(rig.teams.selected).toBe(repair.value);
   const again = await rig.restart();
   expect(again.teams.all().map(notesIn)).toEqual([['first', 'next']]);
-  expect((await again.teams.find(id)).barrier.kind).toBe('damaged');
+  expect((await again.teams.find(id)).whyReadOnly.kind).toBe('damaged');
   expect(contentOf(folder)).toEqual(before);
 });
 
@@ -103,7 +103,7 @@ test('bad teams are each shown with their fault, and hide no other', async () =>
 
   const again = await rig.restart();
 
-  expect(Object.fromEntries(again.teams.all().map((team) => [team.id, team.barrier?.kind ?? 'fine']))).toEqual({
+  expect(Object.fromEntries(again.teams.all().map((team) => [team.id, team.whyReadOnly?.kind ?? 'fine']))).toEqual({
     [id]: 'fine',
     garbage: 'damaged',
     newer: 'newer',

@@ -17,7 +17,7 @@ test('a second window can read, is offered Take Over, and then the idle first on
 
   await second.teams.reopen(id, { force: true });
   await second.ok('send_message', note('three'));
-  await whenTeams(first, (teams) => teams.get(id).barrier?.kind === 'elsewhere');
+  await whenTeams(first, (teams) => teams.get(id).whyReadOnly?.kind === 'elsewhere');
 
   expect(notesIn(second.team)).toEqual(['one', 'two', 'three']);
   expect((await first.refused('send_message', note('no'))).code).toBe('READ_ONLY');
@@ -46,7 +46,7 @@ test("a closed window's team is taken over by itself", async () => {
   await first.ok('send_message', note('two'));
   await first.teams.close();
 
-  await whenTeams(second, (teams) => !teams.get(id).barrier);
+  await whenTeams(second, (teams) => !teams.get(id).whyReadOnly);
   expect(notesIn(second.team)).toEqual(['one', 'two']);
 });
 
@@ -55,7 +55,7 @@ test('a team that its owner archives is archived in the other window, which clai
   const second = await first.secondWindow();
   await first.ok('team_shutdown');
 
-  await whenTeams(second, (teams) => teams.get(id).barrier?.kind === 'archived');
+  await whenTeams(second, (teams) => teams.get(id).whyReadOnly?.kind === 'archived');
   expect(segmentsIn(folder)).toEqual(['000001.jsonl']);
 });
 

@@ -74,7 +74,7 @@ function memberRow(team: Team, member: Member): Row {
       ],
       icon: [iconOf(team, member), status === 'failed' ? 'list.errorForeground' : colorIdOf(team.state, name)],
       context: `member ${kind} ${isGone(member) ? 'gone' : team.state.working.has(member) ? 'busy' : 'idle'}${view.host === MODEL_HOST ? ' session' : ''}${isHosted(member) ? ' hosted' : ''}`,
-      onClick: isHosted(member) ? (team.barrier ? 'muster.openTranscript' : 'muster.openTerminal') : undefined,
+      onClick: isHosted(member) ? (team.whyReadOnly ? 'muster.openTranscript' : 'muster.openTerminal') : undefined,
       children: hasChildren ? children : undefined,
     },
   );

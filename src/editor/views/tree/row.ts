@@ -37,7 +37,7 @@ export function row(
   item.tooltip = tooltip && visible(tooltip.filter(Boolean).join('\n').slice(0, TOOLTIP_CHARS));
   item.iconPath =
     icon && new vscode.ThemeIcon(icon[0], icon[1] === undefined ? undefined : new vscode.ThemeColor(icon[1]));
-  item.contextValue = context && `${context}${team.barrier ? '' : ' writable'}`;
+  item.contextValue = context && `${context}${team.whyReadOnly ? '' : ' writable'}`;
   item.command = onClick && { title: label, command: onClick, arguments: [target] };
   return { ...target, item, children: children ?? [] };
 }

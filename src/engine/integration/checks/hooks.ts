@@ -73,7 +73,7 @@ export class Hooks {
       });
       if (succeeded) return;
       team.env.log.warn(hookFailed(event, command, report));
-      if (!team.barrier)
+      if (!team.whyReadOnly)
         await context.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
     };
     this.listeners.add(run).catch(team.logError);

@@ -128,11 +128,11 @@ export class CommandChoice {
   /** Asks the user, if the project's files suggest anything, and does not wait for the answer. */
   async offer(isWanted = (): boolean => true): Promise<void> {
     const { context } = this;
-    const recipe = await suggestCommands(await context.repository());
-    if (!recipe.setup && !recipe.check && recipe.copyFiles.length === 0) return;
+    const suggested = await suggestCommands(await context.repository());
+    if (!suggested.setup && !suggested.check && suggested.copyFiles.length === 0) return;
     await context.commit((change) => {
       if (!change.state.offeredCommands && !context.settings.projectCommands && isWanted())
-        change.emit({ type: 'recipe-offered', recipe });
+        change.emit({ type: 'recipe-offered', recipe: suggested });
     });
   }
 }
