@@ -57,6 +57,8 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
     files: {
       'package.json': JSON.stringify({ scripts: { test: 'no-such-runner' } }),
       'old.test.mjs': suite({ '[old](command:x)': 'false' }),
+      '.gitignore': '.env\n',
+      '.env': '',
       'sound.test.mjs': suite({ sound: 'true' }),
     },
     prepare: initRepository,
@@ -74,7 +76,8 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
 
   await editor.replyAction('Change Commands…');
   await editor.answer('Prepares each worktree', '');
-  await editor.answer('Must pass before work is merged', 'node --test');
+  await editor.answer('Must pass before work is merged', 'test -e .env && node --test');
+  await editor.answer('Ignored files and folders', 'cache, .{env,local}');
   await editor.rowAction('Go On', '1 test fails already');
   await editor.rows('1 test fails already').waitFor({ state: 'detached' });
   leadReads.release();

@@ -41,7 +41,15 @@ async function askForCommands(current: ProjectCommands): Promise<ProjectCommands
   const ask = async (title: string, prompt: string, value: string): Promise<string> =>
     (await askText({ title, prompt: `${prompt} Leave it empty for none.`, value })).trim();
   const setup = await ask('Setup', 'Prepares each worktree.', current.setup);
-  return { ...current, setup, check: await ask('Check', 'Must pass before work is merged.', current.check) };
+  const check = await ask('Check', 'Must pass before work is merged.', current.check);
+  const copied = await ask(
+    'Files to Copy',
+    'Ignored files and folders that each worktree needs, such as .env or .venv, with commas between them.',
+    current.copyFiles.join(', '),
+  );
+  // A comma between braces belongs to a glob.
+  const copyFiles = copied.split(/,(?![^{]*\})/).map((path) => path.trim());
+  return { setup, check, copyFiles: copyFiles.filter(Boolean) };
 }
 
 async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<ProjectCommands> {
@@ -109,7 +117,7 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
     async 'muster.changeCommands'() {
       await desk.open();
       // A setting takes precedence over an answer, so commands that come from settings are changed there.
-      if (['muster.setup', 'muster.check'].some(isInSettings)) {
+      if (['muster.setup', 'muster.check', 'muster.copyFiles'].some(isInSettings)) {
         await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${SETTINGS.join(',')}`);
       } else {
         await answer(await askForCommands(desk.env.settings().projectCommands ?? NO_COMMANDS));

@@ -7,10 +7,10 @@ import type { Wording } from '.';
 const QUOTED = { lines: 8, chars: 800 };
 
 function advice({ step, cause, failingTests }: CheckProblem): string {
-  if (cause === 'missing') return 'Install it, or add it to the setup.';
+  const needs = 'The command runs in a fresh copy, with only those ignored files that you have chosen to copy.';
+  if (cause === 'missing') return `Install it, or change the commands. ${needs}`;
   if (cause === 'timeout') return 'Raise muster.checkTimeout, or use a command that ends sooner.';
   if (failingTests) return 'If that is not expected, mend the cause and retry.';
-  const needs = 'It runs in a fresh copy, which has ignored files only if muster.copyFiles names them.';
   return step === 'setup' ? needs : `Muster cannot tell these failures from new ones. ${needs}`;
 }
 
