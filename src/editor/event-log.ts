@@ -1,5 +1,6 @@
 // The story of each team in the log output channel. It names what happened, and leaves the contents to the journal.
 import type * as vscode from 'vscode';
+import { problemText } from '../team/merging/remarks';
 import type { TeamEvent } from '../team/model/events';
 import type { Desk } from './desk';
 import { oneLine } from '../presentation/plain';
@@ -35,6 +36,8 @@ function headline(event: TeamEvent): string | undefined {
       return `${event.type} ${event.base}`;
     case 'worktree-added':
       return `${event.type} ${event.holder} ${event.folder}`;
+    case 'trial-ended':
+      return event.commands && `${event.type} ${event.problem ? problemText(event.problem) : ''}`;
     case 'work-judged':
       return `${event.type} ${event.task} ${event.verdict?.summary ?? ''}`;
     case 'final-check-ended':

@@ -64,6 +64,7 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
     prepare: initRepository,
     script: ({ step }) => (step === 0 ? call('delete_file', { path: 'sound.test.mjs' }) : 'All is well.'),
   });
+  const download = notebook();
   const leadReads = editor.model.hold(({ step }) => step === 0);
   await editor.palette('Muster: Show Team');
   await editor.chat('@team tidy up');
@@ -75,11 +76,14 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
   expect((await byProgram).error.code).toBe('CANCELLED');
 
   await editor.replyAction('Change Commands…');
-  await editor.answer('Prepares each worktree', '');
+  await editor.answer('Prepares each worktree', `until test -e ${download.path}; do sleep 0.1; done`);
   await editor.answer('Must pass before work is merged', 'test -e .env && node --test');
   await editor.answer('Ignored files and folders', 'cache, .{env,local}');
+  await editor.rows('Trying the setup and the check').waitFor();
+  download.open();
   await editor.rowAction('Go On', '1 test fails already');
   await editor.rows('1 test fails already').waitFor({ state: 'detached' });
+  expect(await editor.rows('Trying the setup').count()).toBe(0);
   leadReads.release();
 
   expect(await editor.finishedReply()).toMatch(

@@ -1,9 +1,11 @@
 import type { Team } from '../../../engine/team';
 import { isRunningLow } from '../../../team/budget';
-import type { Goal } from '../../../team/model/state';
+import { isTrialDue } from '../../../team/merging/trial';
+import { isActive, type Goal } from '../../../team/model/state';
 import { teamView } from '../../../team/model/views';
 import type { CommandId } from '../../../presentation/command-ids';
 import { promptsOf, type Prompt } from '../../../presentation/questions';
+import { commandsText } from '../../../presentation/results';
 import { budgetParts } from '../../../presentation/spending';
 import { changeRows } from './change-row';
 import { membersRow } from './member-rows';
@@ -16,6 +18,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   const children = [
     ...promptsOf(team).map((prompt) => promptRow(team, prompt)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
+    ...trialRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
   ];
   return row(
@@ -33,6 +36,14 @@ export function teamRow(team: Team, isSelected: boolean): Row {
       collapsed: !isSelected && promptsOf(team).length === 0,
     },
   );
+}
+
+/** A trial can take minutes, in which finished tasks wait and every member may be idle. */
+function trialRows(team: Team): Row[] {
+  const commands = team.env.settings().projectCommands;
+  if (!isActive(team.state) || !isTrialDue(team.state) || !(commands?.setup || commands?.check)) return [];
+  const tooltip = ['On a copy of your files. Finished tasks are checked after this.', commandsText(commands)];
+  return [row(team, {}, { id: 'trial', label: 'Trying the setup and the check', tooltip, icon: ['beaker'] })];
 }
 
 function spendRow(team: Team): Row {
