@@ -59,7 +59,7 @@ export function activate(context: vscode.ExtensionContext): MusterApi {
     log,
   };
   const tools = builtInTools(workspace);
-  const toolbox = new Toolbox(tools);
+  const toolbox = new Toolbox(tools, env);
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 
   desk = new Desk(context, env, toolbox);

@@ -1,5 +1,5 @@
 // Tools that other extensions give to model sessions.
-import { cancelled } from '../engine/team';
+import { cancelled } from '../engine/live-state';
 import { messageOf, Refusal } from '../team/model/refusal';
 import { clearToStart } from '../tools/gate';
 import type { Tool } from '../tools/tool';

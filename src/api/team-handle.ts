@@ -1,7 +1,7 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
 import { checkWritable } from '../engine/storage/access';
 import type { Teams } from '../engine/teams';
-import { within } from '../engine/within';
+import { within } from '../engine/bounded-waits';
 import { findAddress } from '../team/members/addresses';
 import { findTask, inBoardOrder } from '../team/tasks/board';
 import { pause, resume } from '../team/budget';
@@ -56,7 +56,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       (await call('broadcast_message', { content, ...options }, as)).messages,
     async waitAll(options = {}) {
       const team = await teams.find(id);
-      const isAtRest = await within(team, () => !isBusy(team.state) && !team.state.pause, options);
+      const isAtRest = await within(team.env, team, () => !isBusy(team.state) && !team.state.pause, options);
       return { timedOut: !isAtRest, members: await members() };
     },
     pause: () => write((change) => pause(change, { cause: 'user' })),
@@ -92,7 +92,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
         const team = await teams.find(id);
         const { queued } = inboxOf(team.state, findAddress(team.state, as));
         if (timeoutMs > 0)
-          await within(team, () => queued.size > 0 || team.whyReadOnly !== undefined, { timeoutMs, signal });
+          await within(team.env, team, () => queued.size > 0 || team.whyReadOnly !== undefined, { timeoutMs, signal });
         return (await call('read_inbox', { limit: Number.MAX_SAFE_INTEGER }, as)).messages;
       },
     },

@@ -19,11 +19,15 @@ export function registerAgents(desk: Desk, settings: () => EditorSettings, termi
   const { context, env, toolbox } = desk;
   const runtime = { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath };
   const surroundings: Surroundings = {
+    env,
     toolbox,
     gateway: createGateway((error) => env.log.error(error)),
     panes: createPanes({ runtime, placement: () => settings().terminal, editor: editorPlacement(), env: process.env }),
     folderOf: ({ id }) => join(desk.storage ?? '', id),
-    showTranscript: (team, member) => terminals.showWhileLive(team, member),
+    showTranscript: ({ id }, member) => {
+      const team = desk.teams?.get(id);
+      if (team) terminals.showWhileLive(team, member);
+    },
   };
   const addAgent: AddAgent = (name, driver) => env.hosts.add(name, agentHost(driver, surroundings));
 

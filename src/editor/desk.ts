@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { checkWritable } from '../engine/storage/access';
+import type { Progress } from '../engine/activities';
 import type { Environment } from '../engine/ports/environment';
+import { checkWritable } from '../engine/storage/access';
 import { locateTeams } from '../engine/storage/locations';
 import { TeamStore } from '../engine/storage/store';
-import type { Progress, Team } from '../engine/team';
+import type { Team } from '../engine/team';
 import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
 import { USER } from '../team/model/names';

@@ -57,11 +57,13 @@ async function leadProfile(
   const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
   const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
-    return resolveProfile(team, {
+    return resolveProfile(team.env, team.state, {
       name: LEAD,
       host,
       model: team.env.settings().defaultModel ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
-  return isHosted(lead) && lead.life === 'live' ? lead.profile : resolveProfile(team, { name: LEAD, host });
+  return isHosted(lead) && lead.life === 'live'
+    ? lead.profile
+    : resolveProfile(team.env, team.state, { name: LEAD, host });
 }

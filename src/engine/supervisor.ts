@@ -1,20 +1,27 @@
 // Keeps the members' sessions in step with the team's state.
 import { pause } from '../team/budget';
+import { finishJob } from '../team/members/jobs';
+import { stopMember } from '../team/members/roster';
+import { isBusy } from '../team/merging/state';
 import type { Change } from '../team/model/change';
 import type { TeamEvent } from '../team/model/events';
-import { finishJob } from '../team/members/jobs';
-import { isBusy } from '../team/merging/state';
 import { MUSTER } from '../team/model/names';
-import { stopMember } from '../team/members/roster';
 import { isActive, isGone, memberOf, type Member } from '../team/model/state';
+import type { Integration } from './integration';
+import type { Environment } from './ports/environment';
 import type { Session } from './ports/host';
-import type { Team } from './team';
+import type { TeamForMembers } from './ports/team-for-members';
+
+type SupervisedTeam = TeamForMembers & { integration: Pick<Integration, 'start' | 'recover' | 'clear'> };
 
 const STOP_GRACE_MS = 10_000;
 
 /** Runs a live team until it closes. Resolves once what the last owner left unfinished is dealt with. */
-export async function supervise(team: Team): Promise<void> {
-  const { state, env } = team;
+export async function supervise(
+  team: SupervisedTeam,
+  env: Pick<Environment, 'hosts' | 'settings' | 'sleep'>,
+): Promise<void> {
+  const { state } = team;
   const sessions = new Map<Member, Session>();
   let stopped: Promise<unknown> = Promise.resolve();
 
@@ -28,7 +35,7 @@ export async function supervise(team: Team): Promise<void> {
     if (session) sessions.set(member, session);
     // The extension that adds the host may not have been activated yet.
     else
-      team.showActivity(member, {
+      team.activities.show(member, {
         status: 'waiting',
         text: `its host, ${host}, which no extension or setting provides`,
       });

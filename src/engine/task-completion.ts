@@ -7,11 +7,11 @@ import { Refusal } from '../team/model/refusal';
 import type { Task } from '../team/model/state';
 import { findTask } from '../team/tasks/board';
 import { planUpdate, updateTask } from '../team/tasks/task-updates';
-import type { Team } from './team';
+import type { TeamForMembers } from './ports/team-for-members';
 
 /** Gives the decision that completes the task, or queues it. */
 export async function prepareCompletion(
-  team: Team,
+  team: TeamForMembers,
   caller: string,
   { id, revision, result }: { id: string; revision: number; result?: string },
 ): Promise<Decision<Task>> {
@@ -27,7 +27,7 @@ export async function prepareCompletion(
 }
 
 /** The user's Retry and Accept Anyway, for a task that has come back. They take its work as it is now. */
-export async function resubmit(team: Team, task: Task, action: 'retry' | 'accept'): Promise<void> {
+export async function resubmit(team: TeamForMembers, task: Task, action: 'retry' | 'accept'): Promise<void> {
   const { id, revision } = task;
   if (!isBack(task))
     throw new Refusal('INVALID_TRANSITION', `${id} is ${task.status}, and has not come back from the queue.`);

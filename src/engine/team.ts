@@ -1,252 +1,36 @@
-import { setMaxListeners } from 'node:events';
-import PQueue from 'p-queue';
-import type { Journal } from '../journal/claim';
-import { Fenced } from '../journal/writer';
-import type { Change, Decision } from '../team/model/change';
-import type { Commit, TeamEvent } from '../team/model/events';
-import { applyEvent } from '../team/fold';
-import { messageOf, Refusal } from '../team/model/refusal';
-import { settle } from '../team/settle';
-import type { Member, TeamState } from '../team/model/state';
-import { memberView, type Activity, type MemberView } from '../team/model/views';
-import { refusalFor, type Restriction } from './storage/access';
-import { Emitter, type Disposable } from './emitter';
-import type { Environment } from './ports/environment';
+import { Activities } from './activities';
 import { Integration } from './integration';
+import { JournaledState, type Archive } from './journaled-state';
+import type { Environment } from './ports/environment';
+import type { Opened } from './storage/store';
 
-/** What a member is doing that is not an event: its activity, and text as it streams in. */
-export interface Progress {
-  member: Member;
-  text?: string;
-}
-
-/** Where an archived team lies while no window holds its journal. */
-export interface Archive {
-  /** Until `putBack`, the team is opened at every start like a live one, which finishes what a crash has cut short. */
-  takeOut(): Promise<{ state: TeamState; access: Journal | Restriction }>;
-  putBack(): Promise<void>;
-}
-
-/** A team in this window. With a journal it is live; with a restriction it can only be read. */
-export class Team {
+/**
+ * One opening of a team with all its parts, as `Teams` hands it to those who act for the user.
+ * The parts never see this type: each is given a `LiveState` or a `TeamForMembers`, and its own ports.
+ */
+export interface Team extends JournaledState, Pick<Activities, 'viewOf' | 'sinceOf' | 'dialogs' | 'onProgress'> {
+  readonly env: Environment;
+  readonly activities: Activities;
   readonly integration: Integration;
-  restriction?: Restriction;
-  /** This window has taken the team over from another that it saw running it. */
-  isFromElsewhere = false;
-  private journal?: Journal;
-  private readonly journalUses = new PQueue({ concurrency: 1 });
-  private released?: Promise<void>;
-  private readonly activities = new Map<Member, Activity>();
-  private readonly activityTimes = new WeakMap<Activity, number>();
-  private readonly closing = new AbortController();
-  private readonly commits: Emitter<TeamEvent[]>;
-  private readonly progress: Emitter<Progress>;
-  private readonly losses: Emitter<Restriction>;
-
-  constructor(
-    readonly state: TeamState,
-    readonly env: Environment,
-    access: Journal | Restriction,
-    private readonly archive: Archive,
-  ) {
-    setMaxListeners(0, this.closed);
-    this.commits = new Emitter(this.logError);
-    this.progress = new Emitter(this.logError);
-    this.losses = new Emitter(this.logError);
-    this.integration = new Integration(this);
-    if ('kind' in access) this.restriction = access;
-    else this.hold(access);
-  }
-
-  get id(): string {
-    return this.state.id;
-  }
-
-  /** Aborts when this window stops running the team. Its reason is the `Refusal` that later calls get. */
-  get closed(): AbortSignal {
-    return this.closing.signal;
-  }
-
-  /** Why nothing can be changed, if so. */
-  get whyReadOnly(): Restriction | undefined {
-    return this.restriction ?? (this.state.archived ? { kind: 'archived' } : undefined);
-  }
-
-  /**
-   * Decides at once, in call order, against state that includes unsynced events. The value or the refusal is given
-   * only when that state is durable, and then the listeners hear of it.
-   */
-  async commit<T>(by: string, decide: Decision<T>): Promise<T> {
-    const { state, journal, restriction } = this;
-    this.closed.throwIfAborted();
-    if (restriction?.kind === 'failed') throw refusalFor(restriction);
-    const events: TeamEvent[] = [];
-    const record: Commit = { at: this.env.now(), by, events };
-    const change: Change = {
-      state,
-      by,
-      emit(event) {
-        if (restriction) throw refusalFor(restriction);
-        applyEvent(state, event, record);
-        events.push(event);
-      },
-    };
-    try {
-      return decide(change);
-    } finally {
-      if (events.length > 0) {
-        try {
-          settle(change);
-        } finally {
-          journal?.append(record);
-        }
-      }
-      await journal?.synced().catch((error: unknown) => this.fail(error));
-      if (events.length > 0 && !this.closed.aborted) this.commits.fire(events);
-    }
-  }
-
-  /** Resolves once `condition` holds. Rejects if `signal` aborts or the team closes first. */
-  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
-    const signals = signal ? [this.closed, signal] : [this.closed];
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        const aborted = signals.find((one) => one.aborted);
-        if (!aborted && !condition()) return;
-        subscription.dispose();
-        for (const one of signals) one.removeEventListener('abort', check);
-        if (!aborted) resolve();
-        else reject(aborted.reason instanceof Refusal ? aborted.reason : cancelled());
-      };
-      const subscription = this.onCommit(check);
-      for (const one of signals) one.addEventListener('abort', check);
-      check();
-    });
-  }
-
-  /** Fires after each commit is durable. */
-  onCommit(listener: (events: TeamEvent[]) => void): Disposable {
-    return this.commits.on(listener);
-  }
-
-  onProgress(listener: (progress: Progress) => void): Disposable {
-    return this.progress.on(listener);
-  }
-
-  /** Fires once if the journal fails or another window takes over. The team has closed by then. */
-  onLoss(listener: (restriction: Restriction) => void): Disposable {
-    return this.losses.on(listener);
-  }
-
-  showActivity(member: Member, activity: Activity | undefined): void {
-    if (activity && !this.activityTimes.has(activity)) {
-      const isSame = activity.text === this.activities.get(member)?.text;
-      this.activityTimes.set(activity, isSame ? this.sinceOf(member) : this.env.now());
-    }
-    if (activity) this.activities.set(member, activity);
-    else this.activities.delete(member);
-    this.progress.fire({ member });
-  }
-
-  /** From the moment that `work` calls `begin` until it ends, the member shows as waiting for `text`. */
-  async whileWaiting<T>(member: Member, text: string, work: (begin: () => void) => Promise<T>): Promise<T> {
-    const waiting: Activity = { status: 'waiting', text };
-    const before = this.activities.get(member);
-    try {
-      return await work(() => this.showActivity(member, waiting));
-    } finally {
-      if (this.activities.get(member) === waiting) this.showActivity(member, before);
-    }
-  }
-
-  showText(member: Member, text: string): void {
-    this.progress.fire({ member, text });
-  }
-
-  /** The members that wait at a dialog of their agent's own, and what each asks. */
-  dialogs(): { member: Member; text: string }[] {
-    return [...this.activities].flatMap(([member, { text, atDialog }]) => (atDialog ? [{ member, text }] : []));
-  }
-
-  viewOf(member: Member): MemberView {
-    return memberView(this.state, member, this.activities.get(member));
-  }
-
-  /** When the member began what it is doing now. */
-  sinceOf(member: Member): number {
-    const activity = this.activities.get(member);
-    return Math.max((activity && this.activityTimes.get(activity)) ?? 0, member.spans.at(-1)?.since ?? 0);
-  }
-
-  /** For work that nobody awaits. What fails because the team has closed is no fault. */
-  readonly logError = (error: unknown): void => {
-    if (!this.closed.aborted) this.env.log.error(error instanceof Error ? error : String(error));
-  };
-
-  /** Runs `work`, which commits, with the journal held throughout. That of an archived team is claimed for so long. */
-  withJournal<T>(work: () => Promise<T>): Promise<T> {
-    return this.journalUses.add(async () => {
-      this.closed.throwIfAborted();
-      if (!this.restriction) return work();
-      if (this.restriction.kind !== 'archived') throw refusalFor(this.restriction);
-      const { state, access } = await this.archive.takeOut();
-      if ('kind' in access) throw refusalFor(access);
-      // Another window may have added to the journal since this one read it.
-      Object.assign(this.state, state);
-      this.hold(access);
-      try {
-        this.closed.throwIfAborted();
-        return await work();
-      } finally {
-        await this.putBack();
-      }
-    });
-  }
-
-  /** Gives up the journal of an archived team, which can still be read. */
-  retire(): Promise<void> {
-    return this.journalUses.add(() => this.putBack());
-  }
-
-  /** Resolves once the journal and its lease are given up, whoever began that. Never rejects. */
-  async close(reason = new Refusal('CANCELLED', 'The team has closed in this window.')): Promise<void> {
-    this.closing.abort(reason);
-    await this.release();
-  }
-
-  private hold(journal: Journal): void {
-    this.journal = journal;
-    this.restriction = this.released = undefined;
-    void journal.takenOver.then(() => this.lose({ kind: 'elsewhere' }));
-  }
-
-  /** The mark comes first, so that a window that waits for the lease claims nothing. */
-  private async putBack(): Promise<void> {
-    if (!this.closed.aborted) {
-      if (!this.state.result?.applying) await this.archive.putBack().catch(this.logError);
-      this.restriction ??= { kind: 'archived' };
-    }
-    await this.release();
-  }
-
-  /** All that was acknowledged is synced already, so a file that fails to close loses nothing. */
-  private async release(): Promise<void> {
-    await (this.released ??= this.journal?.close().catch((error: unknown) => this.env.log.warn(messageOf(error))));
-  }
-
-  private fail(error: unknown): never {
-    const cause = messageOf(error);
-    this.lose(error instanceof Fenced ? { kind: 'elsewhere' } : { kind: 'failed', cause });
-    throw error instanceof Fenced
-      ? new Refusal('STORAGE', 'Another window took the team over during this call. Look there whether it took effect.')
-      : refusalFor({ kind: 'failed', cause });
-  }
-
-  private lose(restriction: Restriction): void {
-    if (this.closed.aborted) return;
-    this.restriction = restriction;
-    void this.close(refusalFor(restriction)).then(() => this.losses.fire(restriction));
-  }
+  readonly isFromElsewhere: boolean;
 }
 
-export const cancelled = (): Refusal => new Refusal('CANCELLED', 'The call was cancelled.');
+export function assembleTeam(
+  { state, access }: Pick<Opened, 'state' | 'access'>,
+  archive: Archive,
+  env: Environment,
+  { isFromElsewhere = false } = {},
+): Team {
+  const journaled = new JournaledState(state, env, access, archive);
+  const activities = new Activities(journaled, () => env.now());
+  return Object.assign(journaled, {
+    env,
+    activities,
+    integration: new Integration(journaled, activities, env),
+    isFromElsewhere,
+    viewOf: activities.viewOf.bind(activities),
+    sinceOf: activities.sinceOf.bind(activities),
+    dialogs: activities.dialogs.bind(activities),
+    onProgress: activities.onProgress.bind(activities),
+  });
+}

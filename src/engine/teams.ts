@@ -8,7 +8,7 @@ import { Emitter } from './emitter';
 import type { Environment } from './ports/environment';
 import type { Opened, TeamStore } from './storage/store';
 import { supervise } from './supervisor';
-import { Team } from './team';
+import { assembleTeam, type Team } from './team';
 import { TeamList, type Selection } from './storage/team-list';
 
 export type { TeamChange } from './storage/team-list';
@@ -62,8 +62,8 @@ export class Teams extends TeamList {
   draft(name: string, origin: Origin): Team {
     const { isolation } = this.env.settings();
     const byFolder = isInRepository(this.env.workspace.root) ? 'worktree' : 'shared';
-    const { state, access } = this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation);
-    const team = new Team(state, this.env, access, this.store.archiveOf(state.id));
+    const drafted = this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation);
+    const team = assembleTeam(drafted, this.store.archiveOf(drafted.state.id), this.env);
     this.drafts.set(team.id, team);
     const first = team.onCommit(() => {
       first.dispose();
@@ -72,7 +72,7 @@ export class Teams extends TeamList {
       this.list(team);
     });
     this.watch(team);
-    supervise(team).catch(team.logError);
+    supervise(team, this.env).catch(team.logError);
     return team;
   }
 
@@ -144,9 +144,9 @@ export class Teams extends TeamList {
   }
 
   private async adopt({ state, access, torn }: Opened): Promise<void> {
-    const team = new Team(state, this.env, access, this.store.archiveOf(state.id));
+    const isFromElsewhere = this.get(state.id)?.restriction?.kind === 'elsewhere';
+    const team = assembleTeam({ state, access }, this.store.archiveOf(state.id), this.env, { isFromElsewhere });
     const { restriction } = team;
-    team.isFromElsewhere = this.get(team.id)?.restriction?.kind === 'elsewhere';
     await this.get(team.id)?.close();
     // A crash or a full disk can leave a journal with no record. Nothing in it was ever acknowledged.
     if (this.isClosed || (state.roster.length === 0 && !isFault(restriction))) {
@@ -154,7 +154,7 @@ export class Teams extends TeamList {
       return this.drop(team.id);
     }
     this.watch(team);
-    const recovered = restriction ? undefined : supervise(team).catch(team.logError);
+    const recovered = restriction ? undefined : supervise(team, this.env).catch(team.logError);
     this.list(team);
     await recovered;
     if (restriction && restriction.kind !== 'archived') this.env.log.warn(`${state.name}: ${explain(restriction)}`);

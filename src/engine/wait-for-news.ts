@@ -4,7 +4,8 @@ import { holdsUpQueue } from '../team/merging/trial';
 import type { Change } from '../team/model/change';
 import { nameKey } from '../team/model/names';
 import { inboxOf, isHosted, memberOf, type Member, type OpenCall, type TeamState } from '../team/model/state';
-import type { Team } from './team';
+import type { LiveState } from './live-state';
+import type { Environment } from './ports/environment';
 
 export interface TeamNews {
   kind: 'mail' | 'task' | 'member';
@@ -30,16 +31,16 @@ interface Watch {
   places: Map<string, Member['waited']>;
 }
 
-const watches = new WeakMap<Team, Watch>();
+const watches = new WeakMap<LiveState, Watch>();
 
-function watchOf(team: Team): Watch {
+function watchOf(team: LiveState): Watch {
   const watch = watches.get(team) ?? { waiters: new Set(), places: new Map() };
   watches.set(team, watch);
   return watch;
 }
 
 /** What others have changed since the last wait. Mail that has been received is no news. */
-function newsFor(team: Team, { name, isMember }: Watcher): TeamNews[] {
+function newsFor(team: LiveState, { name, isMember }: Watcher): TeamNews[] {
   const { state } = team;
   const member = state.members.get(nameKey(name));
   const place = (isMember ? undefined : watchOf(team).places.get(name)) ?? member?.waited ?? { mail: 0, changes: 0 };
@@ -54,7 +55,7 @@ function newsFor(team: Team, { name, isMember }: Watcher): TeamNews[] {
 }
 
 /** Gives the news, which the watcher's next wait then leaves out. */
-export function takeNews(change: Change, team: Team, watcher: Watcher): TeamNews[] {
+export function takeNews(change: Change, team: LiveState, watcher: Watcher): TeamNews[] {
   const { state } = change;
   const { name } = watcher;
   const news = newsFor(team, watcher);
@@ -67,7 +68,8 @@ export function takeNews(change: Change, team: Team, watcher: Watcher): TeamNews
 }
 
 export async function waitForNews(
-  team: Team,
+  env: Pick<Environment, 'sleep'>,
+  team: LiveState,
   watcher: Watcher,
   timeoutMs: number,
   signal: AbortSignal,
@@ -86,7 +88,7 @@ export async function waitForNews(
   }
 
   async function timeOut(): Promise<'timeout'> {
-    await team.env.sleep(timeoutMs, done.signal);
+    await env.sleep(timeoutMs, done.signal);
     if (watcher.isSession) await team.until(() => !waitsOnlyForUser(team.state), ended);
     return 'timeout';
   }

@@ -1,6 +1,6 @@
 // What stands between a model's call and its effect on the user's machine.
-import { cancelled } from '../engine/team';
-import type { Purpose, Workplace } from '../engine/integration';
+import { cancelled } from '../engine/live-state';
+import type { Purpose, Workplace } from '../engine/ports/team-for-members';
 import { isAlwaysAllowed } from '../permissions/judge';
 import { requestApproval } from '../team/members/approvals';
 import type { Decision } from '../team/model/change';
@@ -42,7 +42,7 @@ export async function clearToStart(call: Call, request: Request): Promise<void> 
     });
 
   const { reason } = request;
-  if (reason !== undefined && !open.approval && !isAlwaysAllowed(team.env.settings(), request.reach)) {
+  if (reason !== undefined && !open.approval && !isAlwaysAllowed(call.env.settings(), request.reach)) {
     await commit((change) => requestApproval(change, { ...request, reason, member: caller, call: open.id }));
   }
   // A request from before a restart is picked up again, and its answer holds even if the settings have changed.

@@ -1,10 +1,10 @@
 // Who may call which tool.
-import type { Team } from '../engine/team';
+import type { Settings } from '../engine/ports/environment';
 import { twinsOf } from '../roles/tool-names';
-import { hasAuthority, nameKey, USER } from '../team/model/names';
 import { isPlanning, writingBan } from '../team/members/plans';
-import { memberOf, type Member, type TeamState } from '../team/model/state';
 import { LISTABLE, matchesTool, roleAllows } from '../team/members/tool-limits';
+import { hasAuthority, nameKey, USER } from '../team/model/names';
+import { memberOf, type Member, type TeamState } from '../team/model/state';
 import { canonicalName } from './synonyms';
 import type { Audience, Tool } from './tool';
 
@@ -18,14 +18,20 @@ function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberToo
 }
 
 /** Why `caller` may not use the tool, if so. */
-export function objection(tool: Tool, { state, env }: Team, caller: string, inSession: boolean): string | undefined {
+export function objection(
+  tool: Tool,
+  state: TeamState,
+  settings: Settings,
+  caller: string,
+  inSession: boolean,
+): string | undefined {
   const member = state.members.get(nameKey(caller));
   const profile = member?.profile;
   const isSubagent = profile?.parent !== undefined;
   const objections: Record<Audience, string | false> = {
     lead: !hasAuthority(caller) && 'is for the lead. Ask the lead for what you need.',
     approver:
-      !(hasAuthority(caller) && env.settings().planApprover === 'lead') &&
+      !(hasAuthority(caller) && settings.planApprover === 'lead') &&
       'is for whoever muster.planApprover names. The user answers plans in the editor.',
     planner: !(member && isPlanning(member)) && 'is only for a member in plan mode, until its plan is approved.',
     roster: isSubagent && 'is not for subagents. Use report to reach your parent.',
@@ -34,12 +40,12 @@ export function objection(tool: Tool, { state, env }: Team, caller: string, inSe
     subagent: !isSubagent && 'is only for subagents. Use send_message.',
     session: !inSession && 'is only for model sessions.',
   };
-  if (caller !== USER && env.settings().disabledTools.some((name) => canonicalName(name) === tool.name)) {
+  if (caller !== USER && settings.disabledTools.some((name) => canonicalName(name) === tool.name)) {
     return 'is turned off by the setting muster.tools.disabled. Do without it.';
   }
   const ban = tool.writesFiles && member && writingBan(state, member);
   if (ban) return ban;
-  if (member && !rolesAllow(state, member, tool, env.settings().memberTools))
+  if (member && !rolesAllow(state, member, tool, settings.memberTools))
     return 'is not among the tools of your role. Do without it, or report what it is needed for.';
   if (profile && tool.offeredTo?.(state.id, profile) === false) return 'is not one of your tools. Do without it.';
   return objections[tool.audience] || undefined;

@@ -1,14 +1,18 @@
 // A tool is defined once. Model sessions, commands, chat and the exported API all reach it through the toolbox.
 import * as z from 'zod';
-import type { Team } from '../engine/team';
+import type { Environment } from '../engine/ports/environment';
+import type { TeamForMembers } from '../engine/ports/team-for-members';
 import type { Decision } from '../team/model/change';
 import type { Profile } from '../team/model/events';
 import { USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
 
-export interface Call {
-  team: Team;
+export type ToolPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'editorTools' | 'sleep'>;
+
+/** Who calls, and on which team. */
+export interface CallRequest {
+  team: TeamForMembers;
   /** A member's name or `user`. It comes from the channel. */
   caller: string;
   /** Present when a member's own session calls: the durable record of this call, which outlives a restart. */
@@ -16,6 +20,10 @@ export interface Call {
   /** The member's own agent calls, through the gateway. */
   byAgent?: true;
   signal: AbortSignal;
+}
+
+export interface Call extends CallRequest {
+  env: ToolPorts;
 }
 
 /** For what only a member can have, such as subagents: the user stands in the lead's place. */

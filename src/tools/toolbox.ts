@@ -1,9 +1,10 @@
-import { refusalFor } from '../engine/storage/access';
 import type { Disposable } from '../engine/emitter';
-import { cancelled, type Team } from '../engine/team';
+import { cancelled } from '../engine/live-state';
+import type { TeamForMembers } from '../engine/ports/team-for-members';
+import { refusalFor } from '../engine/storage/access';
 import type { ToolSpec } from '../models/port';
-import type { Change } from '../team/model/change';
 import { repeatWarning } from '../team/members/loops';
+import type { Change } from '../team/model/change';
 import { hasAuthority, nameKey, USER } from '../team/model/names';
 import { failure, messageOf, Refusal, type Result } from '../team/model/refusal';
 import { isGone, memberOf } from '../team/model/state';
@@ -11,13 +12,16 @@ import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './definitions/borrowed-tools';
 import { objection } from './rights';
 import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
-import { FailedOutput, type Call, type Tool } from './tool';
+import { FailedOutput, type Call, type CallRequest, type Tool, type ToolPorts } from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
 export class Toolbox {
   private readonly tools = new Map<string, Tool>();
 
-  constructor(tools: Tool[]) {
+  constructor(
+    tools: Tool[],
+    private readonly env: ToolPorts,
+  ) {
     for (const tool of tools) this.add(tool);
   }
 
@@ -29,17 +33,18 @@ export class Toolbox {
   }
 
   /** What a member's model is shown. An agent outside Muster brings its own workspace tools. */
-  offeredTo(team: Team, caller: string, { inSession = true } = {}): ToolSpec[] {
+  offeredTo(team: TeamForMembers, caller: string, { inSession = true } = {}): ToolSpec[] {
     const tools = this.callable(team, caller, inSession).map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema,
     }));
-    return team.env.settings().listSynonyms ? [...tools, ...tools.flatMap(synonymsOf)] : tools;
+    return this.env.settings().listSynonyms ? [...tools, ...tools.flatMap(synonymsOf)] : tools;
   }
 
   /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */
-  async call(name: string, input: unknown, call: Call): Promise<Result> {
+  async call(name: string, input: unknown, request: CallRequest): Promise<Result> {
+    const call = { ...request, env: this.env };
     const { team, caller, open } = call;
     try {
       const tool = this.find(name, call);
@@ -70,18 +75,19 @@ export class Toolbox {
     return this.tools.get(canonicalName(name));
   }
 
-  private callable(team: Team, caller: string, inSession: boolean): Tool[] {
-    const all = [...this.tools.values(), ...this.borrowed(team)];
-    return all.filter((tool) => !objection(tool, team, caller, inSession));
+  private callable(team: TeamForMembers, caller: string, inSession: boolean): Tool[] {
+    const all = [...this.tools.values(), ...this.borrowed()];
+    return all.filter((tool) => !objection(tool, team.state, this.env.settings(), caller, inSession));
   }
 
-  private borrowed({ env: { editorTools } }: Team): Tool[] {
+  private borrowed(): Tool[] {
+    const { editorTools } = this.env;
     return editorTools.list().flatMap((spec) => (this.get(spec.name) ? [] : [borrow(spec, editorTools)]));
   }
 
   private find(name: string, call: Call): Tool {
     const { team, caller, open } = call;
-    const tool = this.get(name) ?? this.borrowed(team).find((borrowed) => borrowed.name === name);
+    const tool = this.get(name) ?? this.borrowed().find((borrowed) => borrowed.name === name);
     if (!tool || (tool.audience === 'session' && !open)) {
       const names = this.callable(team, caller, open !== undefined).map((own) => own.name);
       throw new Refusal(
@@ -90,7 +96,7 @@ export class Toolbox {
       );
     }
     checkWritable(tool, call);
-    const why = objection(tool, team, caller, open !== undefined);
+    const why = objection(tool, team.state, this.env.settings(), caller, open !== undefined);
     if (why) throw new Refusal('NOT_ALLOWED', `${tool.name} ${why}`);
     return tool;
   }
@@ -118,7 +124,11 @@ function checkWritable(tool: Tool, { team, caller }: Call): void {
 }
 
 /** Any tool accepts a `team_name` that names the caller's team. */
-function withoutTeamName(tool: Tool, input: Record<string, unknown>, { state }: Team): Record<string, unknown> {
+function withoutTeamName(
+  tool: Tool,
+  input: Record<string, unknown>,
+  { state }: TeamForMembers,
+): Record<string, unknown> {
   if (tool.name === 'team_create' || input.team_name === undefined) return input;
   const { team_name: written, ...rest } = input;
   const isOwn = typeof written === 'string' && [state.id, state.name].some((own) => nameKey(own) === nameKey(written));

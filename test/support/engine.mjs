@@ -107,9 +107,9 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     sleep,
     log: { info() {}, warn() {}, error: (error) => faults.push(error) },
   };
-  const toolbox = new Toolbox(builtInTools(workspace));
+  const toolbox = new Toolbox(builtInTools(workspace), env);
   env.hosts.add('model', modelSessionHost(env, toolbox));
-  for (const [name, host] of options.hosts?.({ root, storage, toolbox, faults }) ?? []) env.hosts.add(name, host);
+  for (const [name, host] of options.hosts?.({ root, storage, env, toolbox, faults }) ?? []) env.hosts.add(name, host);
   let picked;
   const teams = new Teams(new TeamStore(storage, env), env, { get: () => picked, set: (id) => (picked = id) });
   options.listen?.(teams);

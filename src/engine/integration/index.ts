@@ -8,26 +8,23 @@ import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/model/names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { isHosted, memberOf, type Member, type Task } from '../../team/model/state';
-import type { Team } from '../team';
-import { unlessAborted } from '../unless-aborted';
-import type { WorktreeSync } from './worktrees/worktree-sync';
+import type { Activities } from '../activities';
+import type { JournaledState } from '../journaled-state';
+import type { Purpose, Workplace, Workplaces } from '../ports/team-for-members';
+import { unlessAborted } from '../bounded-waits';
 import { CheckRuns } from './checks/check-runs';
-import { clearWorktrees, eraseWorktrees } from './worktrees/cleanup';
 import { Hooks } from './checks/hooks';
-import { MergeQueue } from './queue/merge-queue';
 import { CommandChoice } from './checks/project-commands';
+import { TrialRunner } from './checks/trial';
+import { MergeQueue } from './queue/merge-queue';
+import { RepositoryContext, type IntegrationPorts } from './repository-context';
 import { ResultKeeper } from './result/result-keeper';
 import { Review } from './result/review';
-import { RepositoryContext, type Workplace } from './repository-context';
-import { TrialRunner } from './checks/trial';
 import { Worktrees } from './worktrees';
+import { clearWorktrees, eraseWorktrees } from './worktrees/cleanup';
+import type { WorktreeSync } from './worktrees/worktree-sync';
 
-export type { Workplace };
-
-/** Reading makes no base, and only running commands needs the setup. */
-export type Purpose = 'read' | 'edit' | 'run';
-
-export class Integration {
+export class Integration implements Workplaces {
   readonly review: Review;
   /** Resolves when `clear` is done, or the team has closed. */
   readonly cleared: Promise<void>;
@@ -39,14 +36,18 @@ export class Integration {
   private readonly hooks: Hooks;
   private readonly loops: (() => void)[];
 
-  constructor(private readonly team: Team) {
-    const context = (this.context = new RepositoryContext(team));
+  constructor(
+    private readonly team: JournaledState,
+    private readonly activities: Activities,
+    ports: IntegrationPorts,
+  ) {
+    const context = (this.context = new RepositoryContext(team, ports));
     this.cleared = new Promise((resolve) => (this.onCleared = resolve));
     team.closed.addEventListener('abort', this.onCleared);
     this.result = new ResultKeeper(context);
     this.worktrees = new Worktrees(context);
     this.commands = new CommandChoice(context);
-    this.hooks = new Hooks(context);
+    this.hooks = new Hooks(context, activities);
     this.review = new Review(context, this.result);
 
     const { result, worktrees, commands, hooks } = this;
@@ -85,7 +86,6 @@ export class Integration {
     for (const resume of this.loops) resume();
   }
 
-  /** The member's folder, up to date and fit for the purpose. While git stands in the way, the team pauses and this waits. */
   async enter(member: Member, purpose: Purpose, signal: AbortSignal = this.context.signal): Promise<Workplace> {
     const { context } = this;
     const { state } = context;
@@ -103,23 +103,19 @@ export class Integration {
     return unlessAborted(context.persist(step, AbortSignal.any([signal, context.signal])), signal);
   }
 
-  /** Where a member is at work already. It waits for nothing, and changes no file. */
   async placeOf(member: Member | undefined): Promise<Workplace> {
     const worktree = member && this.team.state.worktrees.get(member.name);
     return worktree ? this.worktrees.workplaceOf(worktree) : this.context.usersFolder;
   }
 
-  /** Whether a file that a member has written will stay out of its work. */
   ignores(member: Member, path: string): Promise<boolean> {
     return this.worktrees.ignores(holderOf(this.team.state, member.name), path);
   }
 
-  /** Makes an edit or runs a command of the member's, at a time when it cannot be taken for Muster's or a setup's doing. */
   act<T>(member: Member, signal: AbortSignal, effect: () => Promise<T>): Promise<T> {
     return this.worktrees.act(holderOf(this.team.state, member.name), signal, effect);
   }
 
-  /** Something of the member's is being stopped, and may write until then. Its work is not collected before. */
   noteStopping(member: Member, stopped: Promise<unknown>): void {
     this.worktrees.writesOf(holderOf(this.team.state, member.name)).add(stopped);
   }
@@ -130,7 +126,6 @@ export class Integration {
     return this.enterWorktree(USER, true);
   }
 
-  /** What a task's owner has changed, and whether completing the task must go through the queue. */
   async inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }> {
     const { state, settings } = this.context;
     const owner = state.members.get(nameKey(task.owner ?? ''));
@@ -186,9 +181,9 @@ export class Integration {
   }
 
   private async enterWorktree(holder: string, isToRun: boolean, member?: Member): Promise<Workplace> {
-    const { context, team } = this;
+    const { context, activities } = this;
     const waitFor = <T>(text: string, work: (begin: () => void) => Promise<T>): Promise<T> =>
-      member ? team.whileWaiting(member, text, work) : work(() => undefined);
+      member ? activities.whileWaiting(member, text, work) : work(() => undefined);
     const commands = isToRun
       ? await waitFor('your answer on setup and check', (onAsked) => this.commands.decide(onAsked))
       : undefined;

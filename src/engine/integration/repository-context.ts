@@ -6,16 +6,11 @@ import { MUSTER } from '../../team/model/names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { isActive, type TeamState } from '../../team/model/state';
 import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
-import type { Settings } from '../ports/environment';
-import type { Team } from '../team';
+import type { JournaledState } from '../journaled-state';
+import type { Environment, Settings } from '../ports/environment';
+import type { Workplace } from '../ports/team-for-members';
 
-/** Where files are read and commands run. */
-export interface Workplace {
-  /** The workspace folder, or its twin in a worktree. */
-  root: string;
-  /** Added to the variables of every command. */
-  env: Record<string, string>;
-}
+export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'log'>;
 
 export class RepositoryContext {
   /** Aborts when the team closes or is shut down. */
@@ -23,7 +18,10 @@ export class RepositoryContext {
   private readonly shutdown = new AbortController();
   private found?: Repository;
 
-  constructor(readonly team: Team) {
+  constructor(
+    readonly team: JournaledState,
+    readonly ports: IntegrationPorts,
+  ) {
     this.signal = AbortSignal.any([team.closed, this.shutdown.signal]);
   }
 
@@ -32,11 +30,11 @@ export class RepositoryContext {
   }
 
   get settings(): Settings {
-    return this.team.env.settings();
+    return this.ports.settings();
   }
 
   get usersFolder(): Workplace {
-    return { root: this.team.env.workspace.root, env: {} };
+    return { root: this.ports.workspace.root, env: {} };
   }
 
   async repository(): Promise<Repository> {
@@ -85,7 +83,7 @@ export class RepositoryContext {
   ): Promise<Outcome> {
     const { team } = this;
     await team.until(() => !team.state.pause, signal);
-    const outcome = await startCommand(team.env.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams })
+    const outcome = await startCommand(this.ports.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams })
       .done;
     signal.throwIfAborted();
     return outcome;

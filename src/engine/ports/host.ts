@@ -2,17 +2,17 @@
 import type { Profile } from '../../team/model/events';
 import { Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
-import type { AgentDriver } from './agent';
 import { Emitter, type Disposable } from '../emitter';
-import type { Team } from '../team';
+import type { AgentDriver } from './agent';
+import type { TeamForMembers } from './team-for-members';
 
 export interface Host extends Pick<AgentDriver, 'title' | 'isInstalled' | 'check'> {
   /** Its members have a session from their spawn on, and not only from their first turn. */
   isResident: boolean;
   /** Settles the model and what can be applied, before the member is stored. Throws a `Refusal` if it cannot run here. */
   completeProfile(profile: Profile): Promise<Profile>;
-  /** Starts a member, or resumes it from the team's state. The session reports its status through `team.showActivity`. */
-  start(team: Team, member: Member): Session;
+  /** Starts a member, or resumes it from the team's state. The session reports its status through `team.activities.show`. */
+  start(team: TeamForMembers, member: Member): Session;
   /** Brings up the member's own interface. Gives false if it has none. */
   reveal?(member: Member): Promise<boolean>;
 }

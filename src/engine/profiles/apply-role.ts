@@ -9,6 +9,8 @@ import { Refusal } from '../../team/model/refusal';
 import { canEdit, COMMAND, LISTABLE, matchesTool, roleAllows } from '../../team/members/tool-limits';
 import type { Environment } from '../ports/environment';
 
+type RolePorts = Pick<Environment, 'models' | 'settings' | 'editorTools'>;
+
 const DESCRIPTION_LENGTH = 200;
 
 export type AppliedRole = Pick<Profile, 'role' | 'roleFile' | 'description' | 'model' | 'thinking' | 'readOnly'>;
@@ -19,7 +21,7 @@ function spellingsOf(written: string): string[] {
   return name && vendor ? [`${vendor}/${name}`, written] : [written.replace(/\[[^[\]]*\]$/, '')];
 }
 
-async function modelOf(env: Environment, { models, format }: Role, host: string): Promise<string | undefined> {
+async function modelOf(env: RolePorts, { models, format }: Role, host: string): Promise<string | undefined> {
   // An agent's command line takes an id, and no title from the editor's list of models.
   if (host !== MODEL_HOST) return format === host ? models?.find((name) => !/\s/.test(name)) : undefined;
   const available = models ? await env.models.list() : [];
@@ -47,7 +49,7 @@ function limitsOnAgent(
 }
 
 /** A member that could change nothing with its tools is read-only, so that it needs no worktree and no check. */
-function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: Environment): { readOnly: boolean; notes: string[] } {
+function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: RolePorts): { readOnly: boolean; notes: string[] } {
   const borrowed = limits.roleFile?.allowed?.filter((name) => !LISTABLE.includes(name));
   const offered = env.editorTools.list();
   const missing = borrowed?.filter((pattern) => !offered.some(({ name }) => matchesTool([pattern], name))) ?? [];
@@ -59,7 +61,7 @@ function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: Environment): {
 
 /** With no file of that name, the role is a plain label. */
 export async function applyNamedRole(
-  env: Environment,
+  env: RolePorts,
   catalog: Catalog,
   written: string,
   host: string,
@@ -68,7 +70,7 @@ export async function applyNamedRole(
   return role ? applyRole(env, role, host) : { role: written };
 }
 
-export async function applyRole(env: Environment, role: Role, host: string): Promise<AppliedRole> {
+export async function applyRole(env: RolePorts, role: Role, host: string): Promise<AppliedRole> {
   const { name, file, instructions, models, thinking } = role;
   const { scoped, ...tools } = toolLimitsOf(role, role.format === 'copilot');
   const limits = { roleFile: { file, instructions, ...tools, notApplied: [] } };
@@ -91,7 +93,7 @@ export async function applyRole(env: Environment, role: Role, host: string): Pro
 }
 
 /** A member's profile without what its role file gives it. */
-export async function withoutRole(env: Environment, { roles }: Catalog, profile: Profile): Promise<Profile> {
+export async function withoutRole(env: RolePorts, { roles }: Catalog, profile: Profile): Promise<Profile> {
   const { roleFile, ...rest } = profile;
   const role = roleFile && roles.find(({ file }) => file === roleFile.file);
   const applied: AppliedRole = role ? await applyRole(env, role, profile.host) : {};

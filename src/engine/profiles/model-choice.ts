@@ -13,7 +13,10 @@ export const NO_MODEL =
 const CANDIDATES_SHOWN = 30;
 
 /** The models that a name can mean, best first. There is never a silent substitute. */
-export async function resolveModel(env: Environment, written: string): Promise<[ModelInfo, ...ModelInfo[]]> {
+export async function resolveModel(
+  env: Pick<Environment, 'models' | 'settings'>,
+  written: string,
+): Promise<[ModelInfo, ...ModelInfo[]]> {
   const models = await env.models.list();
   const [best, ...others] = matchModels(written, models, env.settings().providerPriority);
   if (best) return [best, ...others];

@@ -4,7 +4,6 @@ import { Refusal } from '../../team/model/refusal';
 import { leadOf, type TeamState } from '../../team/model/state';
 import type { Environment } from '../ports/environment';
 import type { Host } from '../ports/host';
-import type { Team } from '../team';
 
 /** The host of a teammate that names none. */
 export function usualHost(state: TeamState): string {
@@ -16,14 +15,18 @@ export const hostFor = (state: TeamState, written: string | undefined): string =
   written?.trim().toLowerCase() ?? usualHost(state);
 
 /** The installed hosts, without the model host while the editor has no model. */
-export async function usableHosts({ hosts, models }: Environment): Promise<[name: string, host: Host][]> {
+export async function usableHosts({
+  hosts,
+  models,
+}: Pick<Environment, 'hosts' | 'models'>): Promise<[name: string, host: Host][]> {
   const hasModel = (await models.list()).length > 0;
   return hosts.installed().filter(([name]) => hasModel || name !== MODEL_HOST);
 }
 
 /** Completes a new member's profile with the team's defaults, and has its host check it. */
 export function resolveProfile(
-  { state, env }: Team,
+  env: Pick<Environment, 'hosts' | 'settings'>,
+  state: TeamState,
   wish: Omit<Profile, 'host'> & { host?: string },
   teamModel = state.defaultModel,
 ): Promise<Profile> {

@@ -9,17 +9,17 @@ import type { TornTail } from '../../journal/endings';
 import { isLeased } from '../../journal/lease';
 import { isBlank, readJournal, type Accept } from '../../journal/reader';
 import { copyIntactRecords } from '../../journal/repair';
-import type { Commit, Origin, TeamEvent } from '../../team/model/events';
 import { applyEvent } from '../../team/fold';
 import type { Isolation } from '../../team/merging/events';
 import { isBusy } from '../../team/merging/state';
+import type { Commit, Origin, TeamEvent } from '../../team/model/events';
 import { LEAD, MUSTER, OUTSIDE } from '../../team/model/names';
 import { readCommit } from '../../team/model/read-commit';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { emptyTeam, type TeamState } from '../../team/model/state';
-import type { Restriction } from './access';
+import type { Archive } from '../journaled-state';
 import type { Environment } from '../ports/environment';
-import type { Archive } from '../team';
+import type { Restriction } from './access';
 
 /** An empty file that saves reading an archived team at every start. The journal is the truth. */
 const ARCHIVED = 'archived';

@@ -1,6 +1,7 @@
 import type { AgentSeat } from '../../engine/ports/agent';
+import type { Environment } from '../../engine/ports/environment';
 import type { GatewayCaller } from '../../engine/ports/gateway';
-import type { Team } from '../../engine/team';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import type { ToolSpec } from '../../models/port';
 import { holdIfLooping } from '../../team/members/loops';
 import type { Result } from '../../team/model/refusal';
@@ -24,14 +25,15 @@ export class MemberCaller implements GatewayCaller {
   private calls = new AbortController();
 
   constructor(
-    private readonly team: Team,
+    private readonly team: TeamForMembers,
     private readonly member: Member,
+    private readonly env: Pick<Environment, 'settings' | 'models'>,
     private readonly toolbox: Toolbox,
   ) {}
 
   async tools(): Promise<ToolSpec[]> {
     const { team, member, toolbox } = this;
-    const hasModel = (await team.env.models.list()).length > 0;
+    const hasModel = (await this.env.models.list()).length > 0;
     this.onListed();
     return toolbox
       .offeredTo(team, member.name, { inSession: false })
@@ -64,7 +66,7 @@ export class MemberCaller implements GatewayCaller {
     const { team, member } = this;
     await team.commit(member.name, (change) => {
       const isAtWork = mayWork(change.state, member) && change.state.working.has(member);
-      if (isAtWork) holdIfLooping(change, member, team.env.settings().maxExchanges);
+      if (isAtWork) holdIfLooping(change, member, this.env.settings().maxExchanges);
     });
     await team.until(() => member.hold === undefined, signal);
   }

@@ -1,13 +1,14 @@
 // Takes a member's mail to its agent. Mail counts as delivered only when the agent has it, so it arrives at least once.
 import type { AgentSession } from '../../engine/ports/agent';
-import type { Team } from '../../engine/team';
+import type { Environment } from '../../engine/ports/environment';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { mayRequest } from '../../team/budget';
+import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
 import { reportUndelivered } from '../../team/members/agent-turns';
+import { endTurn } from '../../team/members/turn-endings';
 import type { Change } from '../../team/model/change';
 import { MUSTER } from '../../team/model/names';
-import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
-import { mayRequest } from '../../team/budget';
 import { inboxOf, mayWork, type Member, type Message } from '../../team/model/state';
-import { endTurn } from '../../team/members/turn-endings';
 import { briefingUpdate } from '../briefing';
 import { mailText } from '../briefing/mail-text';
 import { updatePlace } from './place';
@@ -24,8 +25,9 @@ export class MailDelivery {
   private pickup?: AbortController;
 
   constructor(
-    private readonly team: Team,
+    private readonly team: TeamForMembers,
     private readonly member: Member,
+    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
     private readonly status: AgentStatus,
     private readonly listeners: { onFailure(error: unknown): void; onDone(): void },
   ) {}
@@ -70,7 +72,7 @@ export class MailDelivery {
 
   /** Gives false if the budget has no room for this turn, or the member is held. */
   private pay(change: Change): boolean {
-    if (!this.status.isCounted && !mayRequest(change, this.member, this.team.env.settings())) return false;
+    if (!this.status.isCounted && !mayRequest(change, this.member, this.env.settings())) return false;
     this.status.count(change);
     return true;
   }
@@ -107,7 +109,7 @@ export class MailDelivery {
     const { team, member, status } = this;
     const { signal } = (this.pickup = new AbortController());
     const report = async (): Promise<void> => {
-      await team.env.sleep(PICKUP_MS, signal);
+      await this.env.sleep(PICKUP_MS, signal);
       const why = status.showUndelivered();
       await team.commit(MUSTER, (change) =>
         reportUndelivered(change, member, [...inboxOf(team.state, member.name).queued], why),

@@ -1,7 +1,7 @@
 // The folder that an agent runs in. It is fixed when the process starts, and the agent's own tools bypass Muster.
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Team } from '../../engine/team';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { hasLeftUsersFolder } from '../../team/merging/state';
 import { isTeammate, type Member } from '../../team/model/state';
 
@@ -9,12 +9,12 @@ import { isTeammate, type Member } from '../../team/model/state';
 const IN_USERS_FOLDER = 'muster.inUsersFolder';
 
 /** The team has come to have a result, which this agent cannot see from where it is. */
-export const isMisplaced = ({ state }: Team, { notes }: Member): boolean =>
+export const isMisplaced = ({ state }: TeamForMembers, { notes }: Member): boolean =>
   hasLeftUsersFolder(state) && IN_USERS_FOLDER in notes;
 
 /** An agent keeps its sessions by folder, so one that moves to a worktree starts a new session there. */
 export async function takePlace(
-  team: Team,
+  team: TeamForMembers,
   member: Member,
   isRunning: boolean,
   signal: AbortSignal,
@@ -41,7 +41,7 @@ export async function takePlace(
 
 /** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */
 export async function updatePlace(
-  team: Team,
+  team: TeamForMembers,
   member: Member,
   { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
 ): Promise<void> {

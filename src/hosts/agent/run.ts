@@ -1,16 +1,18 @@
 // The life of one agent process, as this window sees it: its start, its pane, and what its end means for the member.
 import { join } from 'node:path';
-import type { AgentDriver, AgentSession } from '../../engine/ports/agent';
-import { usableHosts } from '../../engine/profiles/resolve-profile';
 import type { Disposable } from '../../engine/emitter';
+import type { LiveState } from '../../engine/live-state';
+import type { AgentDriver, AgentSession } from '../../engine/ports/agent';
+import type { Environment } from '../../engine/ports/environment';
 import type { Gateway } from '../../engine/ports/gateway';
-import type { Team } from '../../engine/team';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { usableHosts } from '../../engine/profiles/resolve-profile';
 import { isStricter } from '../../permissions/judge';
 import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
+import { colorIdOf } from '../../team/members/colors';
 import { MUSTER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import { isTurnUntouched, type Member } from '../../team/model/state';
-import { colorIdOf } from '../../team/members/colors';
 import { terminalTitle } from '../../team/model/views';
 import type { Toolbox } from '../../tools/toolbox';
 import { INSIDE_TEAM } from '../../workspace/command';
@@ -18,23 +20,24 @@ import { agentPrompt } from '../briefing';
 import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
-import { MailDelivery } from './mail-delivery';
 import { MemberCaller } from './gateway-caller';
+import { MailDelivery } from './mail-delivery';
 import { isMisplaced, takePlace } from './place';
 import { AgentStatus } from './status';
 
 export interface Surroundings {
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'sleep'>;
   toolbox: Toolbox;
   gateway: Gateway;
   panes: Panes;
   /** The team's own folder in storage. */
-  folderOf(team: Team): string;
-  showTranscript(team: Team, member: Member): void;
+  folderOf(team: LiveState): string;
+  showTranscript(team: LiveState, member: Member): void;
 }
 
 /** A member, and all that it takes to run its agent. */
 export interface MemberContext {
-  team: Team;
+  team: TeamForMembers;
   member: Member;
   driver: AgentDriver;
   around: Surroundings;
@@ -61,12 +64,12 @@ export class AgentRun {
 
   constructor(private readonly context: MemberContext) {
     const { team, member, around } = context;
-    this.status = new AgentStatus(team, member, () => this.pump());
-    this.mailDelivery = new MailDelivery(team, member, this.status, {
+    this.status = new AgentStatus(team, member, around.env, () => this.pump());
+    this.mailDelivery = new MailDelivery(team, member, around.env, this.status, {
       onFailure: this.fail,
       onDone: () => this.pump(),
     });
-    this.gatewayCaller = new MemberCaller(team, member, around.toolbox);
+    this.gatewayCaller = new MemberCaller(team, member, around.env, around.toolbox);
     this.commits = team.onCommit((events) => {
       if (events.some(({ type }) => type === 'team-named')) this.pane?.retitle(this.title).catch(team.logError);
       this.pump();
@@ -75,11 +78,11 @@ export class AgentRun {
 
   /** It is about to take a turn with more rights than the user now allows, or in the wrong folder. Both are fixed at launch. */
   get isOutdated(): boolean {
-    const { team, member } = this.context;
+    const { team, member, around } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
     return (
       isAtRest &&
-      (isStricter(team.env.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
+      (isStricter(around.env.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
     );
   }
 
@@ -156,10 +159,10 @@ export class AgentRun {
 
   private async startAgent({ url, token }: Channel, isRunning: boolean): Promise<void> {
     const { team, member, driver, around } = this.context;
-    const { permissions } = team.env.settings();
+    const { permissions } = around.env.settings();
     const folder = folderOf(this.context);
     const { cwd, env } = await takePlace(team, member, isRunning, this.leaving.signal);
-    const background = await backgroundOf(team.env, member, await usableHosts(team.env));
+    const background = await backgroundOf(around.env, member, await usableHosts(around.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
     const [prompt] = await Promise.all([
@@ -202,12 +205,12 @@ export class AgentRun {
   }
 
   private watch(pane: Pane): void {
-    const { team, member, driver } = this.context;
+    const { team, member, driver, around } = this.context;
     const onEnded = async (ending: PaneEnding): Promise<void> => {
       if (this.isOver) return;
       this.leave();
-      team.showActivity(member, { status: 'waiting', text: 'its terminal to close' });
-      await team.env.sleep(CLOSING_WINDOW_MS, team.closed).finally(() => team.showActivity(member, undefined));
+      team.activities.show(member, { status: 'waiting', text: 'its terminal to close' });
+      await around.env.sleep(CLOSING_WINDOW_MS, team.closed).finally(() => team.activities.show(member, undefined));
       await team.commit(MUSTER, (change) => loseAgent(change, member, errorOf(ending, driver.title)));
     };
     this.pane = pane;

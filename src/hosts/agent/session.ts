@@ -18,7 +18,7 @@ export class AgentMemberSession implements Session {
     predecessor: AgentMemberSession | undefined,
   ) {
     if (!isGone(context.member))
-      context.team.showActivity(context.member, { status: 'starting', text: `starting ${context.driver.title}` });
+      context.team.activities.show(context.member, { status: 'starting', text: `starting ${context.driver.title}` });
     void this.step(async () => {
       await predecessor?.steps.onIdle();
       await this.join();
@@ -75,7 +75,7 @@ export class AgentMemberSession implements Session {
     }
     await pane?.close();
     if (pane || member.briefedOn === undefined || member.rejoined) await this.start();
-    if (!this.run && !isGone(member)) team.showActivity(member, undefined);
+    if (!this.run && !isGone(member)) team.activities.show(member, undefined);
   }
 
   private async start(): Promise<void> {

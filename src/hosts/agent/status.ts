@@ -1,13 +1,14 @@
 // What an agent reports about itself, turned into its member's turns, transcript and status.
 import type { AgentSeat } from '../../engine/ports/agent';
-import type { Team } from '../../engine/team';
+import type { Environment } from '../../engine/ports/environment';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { isAlwaysAllowed } from '../../permissions/judge';
+import { countRequest } from '../../team/budget';
 import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
 import { requestApproval } from '../../team/members/approvals';
-import type { Change, Decision } from '../../team/model/change';
-import { countRequest } from '../../team/budget';
-import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import { interrupt } from '../../team/members/turn-endings';
+import type { Change, Decision } from '../../team/model/change';
+import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
 
 export type Reports = Pick<
@@ -31,8 +32,9 @@ export class AgentStatus {
   private text = '';
 
   constructor(
-    private readonly team: Team,
+    private readonly team: TeamForMembers,
     private readonly member: Member,
+    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
     private readonly onChange: () => void,
   ) {
     this.countedTurn = isTurnUntouched(member) ? 0 : member.turn;
@@ -74,7 +76,7 @@ export class AgentStatus {
     said: (text) =>
       this.later(() => {
         this.text += text;
-        this.team.showText(this.member, text);
+        this.team.activities.showText(this.member, text);
       }),
     did: (title, output, failed) =>
       this.later(() =>
@@ -90,7 +92,7 @@ export class AgentStatus {
   count(change: Change): void {
     if (this.isCounted) return;
     this.countedTurn = this.member.turn;
-    countRequest(change, this.member, this.team.env.settings());
+    countRequest(change, this.member, this.env.settings());
   }
 
   tookMail(change: Change): void {
@@ -101,7 +103,7 @@ export class AgentStatus {
 
   show(activity: Activity | undefined): void {
     this.activity = activity;
-    this.team.showActivity(this.member, activity);
+    this.team.activities.show(this.member, activity);
   }
 
   /** Gives what the member is waiting for. */
@@ -116,7 +118,7 @@ export class AgentStatus {
     this.isEnding = true;
     this.show({ status: 'waiting', text: 'its agent to stop' });
     const done = new AbortController();
-    const tooLate = this.team.env.sleep(INTERRUPT_MS, done.signal).then(() => {
+    const tooLate = this.env.sleep(INTERRUPT_MS, done.signal).then(() => {
       throw new Error('Its agent did not stop within 30 s of being interrupted.');
     });
     try {
@@ -175,7 +177,7 @@ export class AgentStatus {
   private async ask(request: Parameters<Reports['ask']>[0]): Promise<boolean> {
     const { team, member } = this;
     await new Promise(setImmediate);
-    if (isAlwaysAllowed(team.env.settings(), request.reach) && !this.isMuted && isActive(team.state)) return true;
+    if (isAlwaysAllowed(this.env.settings(), request.reach) && !this.isMuted && isActive(team.state)) return true;
     const step = await team.commit(member.name, (change) => {
       const opened = !this.isMuted ? openStep(change, member, this.takeText(), `asks: ${request.subject}`) : undefined;
       if (opened) requestApproval(change, { ...request, member: member.name, call: opened.id });

@@ -22,7 +22,7 @@ function listed(title: string, all: { name: string }[]): string[] {
   return all.length > 0 ? [`${title}: ${names.join(', ')}${all.length > NAMES_SHOWN ? ' and more' : ''}.`] : [];
 }
 
-async function staffingOf({ workspace }: Environment, hosts: [string, Host][]): Promise<string[]> {
+async function staffingOf({ workspace }: Pick<Environment, 'workspace'>, hosts: [string, Host][]): Promise<string[]> {
   const catalog = await loadCatalog(workspace);
   const names = hosts.map(([name, { title }]) => `${name} (${title})`);
   return [
@@ -32,7 +32,11 @@ async function staffingOf({ workspace }: Environment, hosts: [string, Host][]): 
   ];
 }
 
-export async function backgroundOf(env: Environment, { name }: Member, hosts: [string, Host][]): Promise<Background> {
+export async function backgroundOf(
+  env: Pick<Environment, 'workspace'>,
+  { name }: Member,
+  hosts: [string, Host][],
+): Promise<Background> {
   const [project, staffing] = await Promise.all([
     projectInstructions(env.workspace),
     name === LEAD ? staffingOf(env, hosts) : [],

@@ -1,26 +1,28 @@
 // One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
-import type { Team } from '../../engine/team';
+import type { Environment } from '../../engine/ports/environment';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
 import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
+import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
+import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
+import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Change } from '../../team/model/change';
 import type { Charge } from '../../team/model/events';
-import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
-import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
 import { isTurnUntouched, nextCallId, type Member } from '../../team/model/state';
-import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Toolbox } from '../../tools/toolbox';
 import { briefingAfterCompaction, briefingUpdate, firstBriefing, type Setting } from '../briefing';
 import type { Background } from '../briefing/background';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
-import type { RequestLimiter } from './request-limiter';
 import type { Reply } from './reply';
+import type { RequestLimiter } from './request-limiter';
 
 const MAX_TOOLS = 128;
 
 export interface SessionContext {
-  team: Team;
+  team: TeamForMembers;
   member: Member;
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'sleep' | 'log'>;
   toolbox: Toolbox;
   limiter: RequestLimiter;
   /** The machine and its shell, as the prompt describes them. */
@@ -53,9 +55,9 @@ function settingOf(session: SessionContext, info: ModelInfo, background: Backgro
   };
 }
 
-const chargeFor = ({ team }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
+const chargeFor = ({ env }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
   tokens: usage.input + usage.output,
-  cost: costOf(usage, team.env.settings().prices[ref]),
+  cost: costOf(usage, env.settings().prices[ref]),
 });
 
 /**
@@ -68,9 +70,9 @@ export function openExchange(
   info: ModelInfo,
   background: Background | undefined,
 ): Exchange | undefined {
-  const { team, member, limiter } = session;
+  const { env, member, limiter } = session;
   const { state } = change;
-  const settings = team.env.settings();
+  const settings = env.settings();
   if (isTurnUntouched(member) && !hasMailDue(state, member)) {
     // The mail that started this turn was read in the meantime.
     endTurn(change, member, '');
@@ -122,7 +124,7 @@ export function meter(
   const { text, calls, usage } = reply ?? {};
   const used = usage ?? { input: pendingCharge.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
   const total = reply ? chargeFor(session, info, used) : { tokens: 0 };
-  settleCharge(change, pendingCharge, session.team.env.settings(), total, !reply || usage !== undefined);
+  settleCharge(change, pendingCharge, session.env.settings(), total, !reply || usage !== undefined);
 }
 
 export function storeReply(change: Change, { member }: SessionContext, { text, calls, thoughts }: Reply): void {

@@ -2,8 +2,8 @@
 import { type } from 'node:os';
 import type { Environment } from '../../engine/ports/environment';
 import type { Host, Session } from '../../engine/ports/host';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { NO_MODEL, resolveModel } from '../../engine/profiles/model-choice';
-import type { Team } from '../../engine/team';
 import { Refusal } from '../../team/model/refusal';
 import type { Toolbox } from '../../tools/toolbox';
 import type { SessionContext } from './exchange';
@@ -13,7 +13,7 @@ import { Turn } from './turn';
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   const { shell } = env.workspace;
   const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
-  const limiters = new WeakMap<Team, RequestLimiter>();
+  const limiters = new WeakMap<TeamForMembers, RequestLimiter>();
   return {
     title: 'Model session',
     isResident: false,
@@ -26,9 +26,9 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
       return { ...profile, model: ref, thinkingApplied: profile.thinking && thinkingLevels.includes(profile.thinking) };
     },
     start(team, member) {
-      const limiter = limiters.get(team) ?? new RequestLimiter(team);
+      const limiter = limiters.get(team) ?? new RequestLimiter(env, team.closed);
       limiters.set(team, limiter);
-      return modelSession({ team, member, toolbox, limiter, workplace });
+      return modelSession({ team, member, env, toolbox, limiter, workplace });
     },
   };
 }

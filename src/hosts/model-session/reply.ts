@@ -1,5 +1,5 @@
 import type { Environment } from '../../engine/ports/environment';
-import { unlessAborted } from '../../engine/unless-aborted';
+import { unlessAborted } from '../../engine/bounded-waits';
 import { ModelError, type Model, type ModelRequest, type ReplyPart, type Thoughts } from '../../models/port';
 import type { Usage } from '../../models/usage';
 
@@ -37,7 +37,7 @@ export class ReplyStream implements Reply {
   private watch?: AbortController;
 
   constructor(
-    private readonly env: Environment,
+    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
     private readonly onText: (text: string) => void,
   ) {}
 

@@ -1,6 +1,6 @@
 // What the model sessions of one team share on their way to the providers.
 import PQueue from 'p-queue';
-import type { Team } from '../../engine/team';
+import type { Environment } from '../../engine/ports/environment';
 import { BackOff } from '../../models/back-off';
 import type { ModelInfo } from '../../models/port';
 import { BYTES_PER_TOKEN } from '../../models/usage';
@@ -13,17 +13,20 @@ export class RequestLimiter {
   private readonly backOffs = new Map<string, BackOff>();
   private readonly trueRooms = new Map<string, number>();
 
-  constructor(private readonly team: Team) {}
+  constructor(
+    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
+    private readonly closed: AbortSignal,
+  ) {}
 
   /** Waits until fewer than `muster.maxRunning` requests are in flight. */
   inSlot<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    this.slots.concurrency = this.team.env.settings().maxRunning;
+    this.slots.concurrency = this.env.settings().maxRunning;
     return this.slots.add(request, { signal });
   }
 
   /** `ref` is `provider/id`. */
   backOffFor(ref: string): BackOff {
-    const { env, closed } = this.team;
+    const { env, closed } = this;
     const provider = ref.slice(0, ref.indexOf('/'));
     const backOff = this.backOffs.get(provider) ?? new BackOff((ms) => env.sleep(ms, closed));
     this.backOffs.set(provider, backOff);

@@ -1,5 +1,5 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
-import { unlessAborted } from '../../engine/unless-aborted';
+import { unlessAborted } from '../../engine/bounded-waits';
 import type { Wait } from '../../models/back-off';
 import { ModelError, type Model } from '../../models/port';
 import { bytesIn } from '../../models/usage';
@@ -52,7 +52,7 @@ export class Turn {
       team.logError(error);
       await this.commit((change) => failMember(change, member, String(error)));
     } finally {
-      team.showActivity(member, undefined);
+      team.activities.show(member, undefined);
     }
   }
 
@@ -84,43 +84,43 @@ export class Turn {
       );
       return;
     }
-    team.showActivity(member, { status: 'working', text: describeCall(open) });
+    team.activities.show(member, { status: 'working', text: describeCall(open) });
     const { signal } = this;
     await unlessAborted(toolbox.call(open.name, open.input, { team, caller: member.name, open, signal }), signal);
   }
 
   /** One try at a request, or one wait for the chance. */
   private async askModel(): Promise<void> {
-    const { team, member, limiter } = this.session;
+    const { team, env, member, limiter } = this.session;
     const { signal } = this;
     const ref = member.profile.model ?? '';
     const wait = this.beforeRetry ?? limiter.backOffFor(ref).wait;
     this.beforeRetry = undefined;
     if (wait) return this.sitOut(wait, ref);
 
-    team.showActivity(member, { status: 'waiting', text: 'its model' });
-    const model = await unlessAborted(team.env.models.open(ref, signal), signal).catch((error: unknown) =>
+    team.activities.show(member, { status: 'waiting', text: 'its model' });
+    const model = await unlessAborted(env.models.open(ref, signal), signal).catch((error: unknown) =>
       this.recover(error, ref, limiter.backOffFor(ref).ticket),
     );
     if (!model) return;
-    team.showActivity(member, { status: 'waiting', text: 'a free slot' });
+    team.activities.show(member, { status: 'waiting', text: 'a free slot' });
     await limiter.inSlot(() => this.request(model), signal);
   }
 
   private async request(model: Model): Promise<void> {
-    const { team, member, limiter } = this.session;
+    const { team, env, member, limiter } = this.session;
     const background = member.briefedOn === undefined ? await this.readBackground() : undefined;
     const { info } = model;
     const backOff = limiter.backOffFor(info.ref);
     const { ticket } = backOff;
     // Much can change while a member waits for its slot.
     if (!this.canGoOn || backOff.wait || member.profile.model !== info.ref) return;
-    team.showActivity(member, { status: 'working', text: 'thinking' });
+    team.activities.show(member, { status: 'working', text: 'thinking' });
     const exchange = await this.commit((change) => openExchange(change, this.session, info, background));
     if (!exchange) return;
 
-    if (exchange.compaction) team.showActivity(member, { status: 'working', text: 'compacting its context' });
-    const reply = new ReplyStream(team.env, (text) => exchange.compaction ?? team.showText(member, text));
+    if (exchange.compaction) team.activities.show(member, { status: 'working', text: 'compacting its context' });
+    const reply = new ReplyStream(env, (text) => exchange.compaction ?? team.activities.showText(member, text));
     try {
       await reply.read(model, exchange.request, this.signal);
       if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
@@ -149,14 +149,14 @@ export class Turn {
 
   /** It reads files, so it is only for the requests that write a prompt: the first, and those that compact. */
   private readBackground(): Promise<Background> {
-    const { team, member } = this.session;
-    return backgroundOf(team.env, member, team.env.hosts.installed());
+    const { env, member } = this.session;
+    return backgroundOf(env, member, env.hosts.installed());
   }
 
   private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
-    const { team, member, limiter } = this.session;
+    const { team, env, member, limiter } = this.session;
     if (this.signal.aborted || !this.isOpen || member.profile.model !== ref) return;
-    team.env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
+    env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
     const pauseTeam = (detail: string): Promise<void> =>
       this.commit((change) => pause(change, { cause: 'model', detail, model: ref }));
     const response = respondTo(error, ref, this.retries);
@@ -175,7 +175,7 @@ export class Turn {
         this.retries++;
         this.beforeRetry = {
           reason: response.waitingFor,
-          over: team.env.sleep(response.afterMs, this.signal).catch(() => undefined),
+          over: env.sleep(response.afterMs, this.signal).catch(() => undefined),
         };
     }
   }
@@ -184,7 +184,7 @@ export class Turn {
   private async sitOut({ reason, over }: Wait, ref: string): Promise<void> {
     const { team, member } = this.session;
     const done = new AbortController();
-    team.showActivity(member, { status: 'waiting', text: reason });
+    team.activities.show(member, { status: 'waiting', text: reason });
     const moved = team.until(() => member.profile.model !== ref, AbortSignal.any([this.signal, done.signal]));
     await Promise.race([over, moved]).finally(() => done.abort());
   }

@@ -1,5 +1,5 @@
 // The editor's own tools, such as those of MCP servers, as tools of a model session.
-import { cancelled } from '../../engine/team';
+import { cancelled } from '../../engine/live-state';
 import type { EditorTools } from '../../engine/ports/environment';
 import type { ToolSpec } from '../../models/port';
 import { messageOf, Refusal } from '../../team/model/refusal';
@@ -38,10 +38,10 @@ export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
     await clearToStart(call, {
       kind: 'tool',
       subject: `${name} ${JSON.stringify(input)}`,
-      reason: team.env.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
+      reason: call.env.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
       reach: { tool: name },
     });
-    team.showActivity(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
+    team.activities.show(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
     try {
       const output = await editor.invoke(name, input, signal);
       return () => cut(output) || 'Done.';

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import type { Team } from '../../engine/team';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { onlyReads } from '../../permissions/allow-list';
-import { judgeCommand } from '../../permissions/judge';
 import { approvalScopeOf } from '../../permissions/approval-scope';
+import { judgeCommand } from '../../permissions/judge';
 import { READING_COMMANDS, READING_ENV } from '../../permissions/reading-commands';
 import { finishJob, startJob } from '../../team/members/jobs';
-import { MUSTER } from '../../team/model/names';
 import { writingBan } from '../../team/members/plans';
+import { MUSTER } from '../../team/model/names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { memberOf, type Job } from '../../team/model/state';
 import { words } from '../../team/model/text';
@@ -66,7 +66,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const { team, caller } = call;
       checkCommand(command);
       const { cwd, env, reach } = await placeCommand(call, command, shell);
-      const reason = judgeCommand(team.env.settings().permissions, shell.name);
+      const reason = judgeCommand(call.env.settings().permissions, shell.name);
       await clearToStart(call, { kind: 'command', subject: command, reason, reach });
       const act = <T>(effect: () => Promise<T>): Promise<T> =>
         team.integration.act(actingMember(call), call.signal, effect);
@@ -88,7 +88,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
   });
 
 /** The job's end stops the command, and the command's end finishes the job. */
-async function runAsJob(team: Team, job: Job, start: (signal: AbortSignal) => RunningCommand): Promise<void> {
+async function runAsJob(team: TeamForMembers, job: Job, start: (signal: AbortSignal) => RunningCommand): Promise<void> {
   const stop = new AbortController();
   const run = async (): RunningCommand['done'] => {
     const running = start(stop.signal);

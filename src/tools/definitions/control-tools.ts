@@ -24,7 +24,7 @@ const interruptAgent = defineTool({
       if (!hasAuthority(caller) && member.profile.parent !== caller) {
         throw new Refusal('NOT_ALLOWED', `Only the lead may interrupt ${member.name}. Send it a message instead.`);
       }
-      const previousStatus = team.viewOf(member).status;
+      const previousStatus = team.activities.viewOf(member).status;
       interrupt(change, member);
       return { previousStatus };
     },
@@ -40,8 +40,8 @@ const waitAgent = defineTool({
   async run({ timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, open, signal } = call;
     const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call), isSession: open !== undefined };
-    if (open) team.showActivity(actingMember(call), { status: 'waiting', text: 'the team' });
-    const outcome = await waitForNews(team, watcher, timeoutMs, signal);
+    if (open) team.activities.show(actingMember(call), { status: 'waiting', text: 'the team' });
+    const outcome = await waitForNews(call.env, team, watcher, timeoutMs, signal);
     return (change) => {
       const changes = takeNews(change, team, watcher);
       hearNews(change, call);

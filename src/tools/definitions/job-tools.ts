@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { within } from '../../engine/within';
+import { within } from '../../engine/bounded-waits';
 import type { Change } from '../../team/model/change';
 import { collectJob, findJob, finishJob } from '../../team/members/jobs';
 import { memberOf, type Job } from '../../team/model/state';
@@ -24,7 +24,7 @@ const jobOutput = defineTool({
   async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, signal } = call;
     const job = findJob(team.state, caller, job_id);
-    if (wait && !team.whyReadOnly) await within(team, () => job.status !== 'running', { timeoutMs, signal });
+    if (wait && !team.whyReadOnly) await within(call.env, team, () => job.status !== 'running', { timeoutMs, signal });
     return (change) => {
       if (givesReceipts(call)) collectJob(change, job);
       const output = job.output ?? outputSoFar(job);

@@ -14,8 +14,8 @@ const submit = defineTool({
     ({ plan }, call) =>
     (change) => {
       const member = actingMember(call);
-      submitPlan(change, member, plan, call.team.env.settings().planApprover);
-      return { member: call.team.viewOf(member) };
+      submitPlan(change, member, plan, call.env.settings().planApprover);
+      return { member: call.team.activities.viewOf(member) };
     },
 });
 
@@ -33,7 +33,7 @@ const evaluate = defineTool({
     (change) => {
       const member = findMember(change.state, agent_name);
       evaluatePlan(change, member, action === 'approve', feedback);
-      return { member: team.viewOf(member) };
+      return { member: team.activities.viewOf(member) };
     },
 });
 

@@ -91,7 +91,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
             `${relativePath(join(root, cwd), file)}:${line}: ${severity}: ${message}`,
           MAX_MATCHES,
         );
-        const unseen = root === call.team.env.workspace.root ? (path ?? 'files that are not open') : 'your worktree';
+        const unseen = root === call.env.workspace.root ? (path ?? 'files that are not open') : 'your worktree';
         const silence = (await editor.isOpen(scope))
           ? 'The editor reports no problems.'
           : `The editor has not analysed ${unseen}, and reports no problems. Run the project's own checks to be sure.`;

@@ -13,8 +13,8 @@ export const listRoles: Tool = defineTool({
   audience: 'lead',
   reads: true,
   input: {},
-  async run(_input, { team }) {
-    const catalog = await loadCatalog(team.env.workspace);
+  async run(_input, { env }) {
+    const catalog = await loadCatalog(env.workspace);
     const shipped = await shippedTemplates(catalog);
     return () => ({
       roles: catalog.roles.map(({ file, name, description, tools, disallowedTools, models, thinking }) =>

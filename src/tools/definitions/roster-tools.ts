@@ -1,13 +1,13 @@
 // Seeing who is on the team, and stopping one or all of them.
-import { cancelled } from '../../engine/team';
-import { findMember } from '../../team/members/addresses';
-import { inBoardOrder } from '../../team/tasks/board';
+import { cancelled } from '../../engine/live-state';
 import { notify } from '../../team/mail/mailbox';
+import { findMember } from '../../team/members/addresses';
 import { LEAD, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { isTeammate } from '../../team/model/state';
-import { taskView, teamView } from '../../team/model/views';
 import { words } from '../../team/model/text';
+import { taskView, teamView } from '../../team/model/views';
+import { inBoardOrder } from '../../team/tasks/board';
 import { hearNews } from '../receipts';
 import { defineTool, type Tool } from '../tool';
 
@@ -21,7 +21,7 @@ const listTeammates = defineTool({
     const { state } = change;
     hearNews(change, call);
     return {
-      members: state.roster.map((member) => call.team.viewOf(member)),
+      members: state.roster.map((member) => call.team.activities.viewOf(member)),
       tasks: inBoardOrder(state.openTasks).map((task) => taskView(state, task)),
     };
   },
@@ -50,7 +50,7 @@ const stopTeammate = defineTool({
     });
     // It may be brought back before this hears that it had gone.
     await team.until(() => member.life !== 'leaving', signal);
-    return () => ({ member: team.viewOf(member) });
+    return () => ({ member: team.activities.viewOf(member) });
   },
 });
 

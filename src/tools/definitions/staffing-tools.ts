@@ -1,20 +1,20 @@
 // Naming a team, and choosing who joins it and on which model.
 import * as z from 'zod';
-import { resolveProfile, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { applyNamedRole, withoutRole } from '../../engine/profiles/apply-role';
 import { resolveModel } from '../../engine/profiles/model-choice';
-import type { Team } from '../../engine/team';
+import { resolveProfile, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
 import { findTemplate, loadCatalog, type Catalog } from '../../roles/catalog';
 import { memberFields } from '../../roles/template';
+import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
 import { checkTextSizes, MAX_TEAMMATES } from '../../team/model/limits';
 import { MODEL_HOST, nameKey } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
-import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
 import { leadOf } from '../../team/model/state';
-import { teamView } from '../../team/model/views';
 import { words } from '../../team/model/text';
+import { teamView } from '../../team/model/views';
 import { locateFolder } from '../../workspace/paths';
-import { defineTool, type Tool } from '../tool';
+import { defineTool, type Call, type Tool } from '../tool';
 
 const recruit = memberFields.extend({
   prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
@@ -27,20 +27,20 @@ const resolveModelTool = defineTool({
   audience: 'lead',
   reads: true,
   input: { model_name: words },
-  async run({ model_name }, { team }) {
-    const [best, ...others] = await resolveModel(team.env, model_name);
+  async run({ model_name }, { env }) {
+    const [best, ...others] = await resolveModel(env, model_name);
     return () => ({ model: best.ref, alternatives: others.map(({ ref }) => ref) });
   },
 });
 
 /** One call reads the role files at most once, and only if it names a role or a template. */
-function catalogOnDemand({ env }: Team): () => Promise<Catalog> {
+function catalogOnDemand({ env }: Call): () => Promise<Catalog> {
   let loading: Promise<Catalog> | undefined;
   return () => (loading ??= loadCatalog(env.workspace));
 }
 
 async function prepareRecruit(
-  team: Team,
+  { team, env }: Call,
   input: z.infer<typeof recruit>,
   catalog: () => Promise<Catalog>,
   teamModel?: string,
@@ -48,8 +48,8 @@ async function prepareRecruit(
   const { prompt, context, read_only: readOnly, plan_mode_required: mustPlan, cwd, role, ...named } = input;
   const former = team.state.members.get(nameKey(input.name))?.profile;
   const host = hostFor(team.state, input.host ?? former?.host);
-  const applied = role === undefined ? {} : await applyNamedRole(team.env, await catalog(), role, host);
-  const kept = former && role !== undefined ? await withoutRole(team.env, await catalog(), former) : former;
+  const applied = role === undefined ? {} : await applyNamedRole(env, await catalog(), role, host);
+  const kept = former && role !== undefined ? await withoutRole(env, await catalog(), former) : former;
   const isReadOnlyByRole = applied.readOnly ?? (kept?.roleFile && kept.readOnly);
   const wish = {
     ...kept,
@@ -58,12 +58,12 @@ async function prepareRecruit(
     readOnly: isReadOnlyByRole ? true : (readOnly ?? kept?.readOnly),
     mustPlan: mustPlan ?? former?.mustPlan,
   };
-  checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], team.env.settings().maxTeammates);
+  checkRecruits(team.state, [{ profile: { ...wish, host: '' }, prompt }], env.settings().maxTeammates);
   if (cwd !== undefined) {
     const { root } = await team.integration.enter(leadOf(team.state), 'read');
     wish.cwd = (await locateFolder(root, cwd)).path;
   }
-  const profile = await resolveProfile(team, wish, teamModel);
+  const profile = await resolveProfile(env, team.state, wish, teamModel);
   if (former && former.host !== profile.host) {
     throw new Refusal(
       'NAME_TAKEN',
@@ -79,7 +79,7 @@ async function prepareRecruit(
   return { profile, prompt, fork: context === 'fork' };
 }
 
-function checkUnnamed({ state }: Team): void {
+function checkUnnamed({ state }: TeamForMembers): void {
   if (!state.named) return;
   throw new Refusal(
     'TEAM_ACTIVE',
@@ -110,24 +110,25 @@ const teamCreate = defineTool({
     template: words.optional().describe('Leave out, unless one of the listed team templates is to give the members.'),
     members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
   },
-  async run({ team_name, template: written, members: named = [], ...given }, { team }) {
+  async run({ team_name, template: written, members: named = [], ...given }, call) {
+    const { team, env } = call;
     checkUnnamed(team);
-    const catalog = catalogOnDemand(team);
+    const catalog = catalogOnDemand(call);
     const template = written ? await findTemplate(await catalog(), written) : undefined;
     const { description, default_model, playbook } = { ...template, ...given };
     const members = withTemplate(named, template?.members ?? []);
     checkTextSizes({ 'team name': team_name, description, playbook });
     const defaultModel =
       default_model && usualHost(team.state) === MODEL_HOST
-        ? (await resolveModel(team.env, default_model))[0].ref
+        ? (await resolveModel(env, default_model))[0].ref
         : default_model;
     const recruits: Recruit[] = [];
-    for (const member of members) recruits.push(await prepareRecruit(team, member, catalog, defaultModel));
+    for (const member of members) recruits.push(await prepareRecruit(call, member, catalog, defaultModel));
     return (change) => {
       checkUnnamed(team);
-      enlist(change, recruits, team.env.settings().maxTeammates);
+      enlist(change, recruits, env.settings().maxTeammates);
       change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel, playbook });
-      return { team: teamView(team.state), members: team.state.roster.map((member) => team.viewOf(member)) };
+      return { team: teamView(team.state), members: team.state.roster.map((member) => team.activities.viewOf(member)) };
     };
   },
 });
@@ -138,11 +139,12 @@ const spawnTeammate = defineTool({
     "Adds a teammate with the given name. A stopped or failed member's name brings it back with its history.",
   audience: 'lead',
   input: recruit.shape,
-  async run(input, { team }) {
-    const prepared = await prepareRecruit(team, input, catalogOnDemand(team));
+  async run(input, call) {
+    const { team, env } = call;
+    const prepared = await prepareRecruit(call, input, catalogOnDemand(call));
     return (change) => {
-      const [member] = enlist(change, [prepared], team.env.settings().maxTeammates);
-      return { member: member && team.viewOf(member) };
+      const [member] = enlist(change, [prepared], env.settings().maxTeammates);
+      return { member: member && team.activities.viewOf(member) };
     };
   },
 });

@@ -1,18 +1,18 @@
 import * as z from 'zod';
-import { resolveProfile } from '../../engine/profiles/resolve-profile';
+import { cancelled } from '../../engine/live-state';
 import { applyNamedRole } from '../../engine/profiles/apply-role';
-import { cancelled } from '../../engine/team';
+import { resolveProfile } from '../../engine/profiles/resolve-profile';
 import { loadCatalog } from '../../roles/catalog';
-import { currentJob } from '../../team/members/jobs';
 import { sendMessage } from '../../team/mail/mailbox';
+import { currentJob } from '../../team/members/jobs';
+import { startSubagent, type Delegation } from '../../team/members/subagents';
 import { MODEL_HOST } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { known, type Job } from '../../team/model/state';
-import { startSubagent, type Delegation } from '../../team/members/subagents';
-import { messageView } from '../../team/model/views';
 import { words } from '../../team/model/text';
-import { killJob } from './job-tools';
+import { messageView } from '../../team/model/views';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
+import { killJob } from './job-tools';
 
 const delegation = z.strictObject({
   description: words.describe('A label of a few words.'),
@@ -29,10 +29,10 @@ async function prepareDelegation(
   { oneShot, fork }: { oneShot: boolean; fork: boolean },
 ): Promise<Delegation> {
   const parent = actingMember(call).profile;
-  const { env } = call.team;
+  const { env, team } = call;
   const applied =
     role === undefined ? {} : await applyNamedRole(env, await loadCatalog(env.workspace), role, MODEL_HOST);
-  const profile = await resolveProfile(call.team, {
+  const profile = await resolveProfile(env, team.state, {
     ...applied,
     name: parent.name,
     host: MODEL_HOST,
@@ -51,7 +51,7 @@ async function inForeground(call: Call, prepare: () => Promise<Delegation>): Pro
       return startSubagent(change, parent, { ...prepared, foreground: true, call: open?.id });
     });
   const job = open?.job ?? (await start(await prepare()));
-  if (open) team.showActivity(parent, { status: 'waiting', text: `subagent ${job.subagent ?? ''}` });
+  if (open) team.activities.show(parent, { status: 'waiting', text: `subagent ${job.subagent ?? ''}` });
   await team
     .until(() => job.status !== 'running', signal)
     .catch(async (error: unknown) => {
@@ -121,7 +121,7 @@ const listAgents = defineTool({
     ({ state }) => ({
       agents: [...actingMember(call).subagents, ...state.roster].map((member) => {
         const job = currentJob(state, member);
-        return { ...call.team.viewOf(member), ...(job && { jobId: job.id }) };
+        return { ...call.team.activities.viewOf(member), ...(job && { jobId: job.id }) };
       }),
     }),
 });

@@ -39,9 +39,10 @@ function ownDriver({ steers = true } = {}) {
 /** A stage with the host `own`. Its `restart()` keeps that host. */
 export async function openOwnHost({ steers, ...options } = {}) {
   const { driver, happened, next } = ownDriver({ steers });
-  function hosts({ root, storage, toolbox, faults }) {
+  function hosts({ root, storage, env, toolbox, faults }) {
     const around = {
       root,
+      env,
       toolbox,
       gateway: createGateway((error) => faults.push(error)),
       panes: createPanes({ placement: () => 'panel', editor: {}, env: {} }),

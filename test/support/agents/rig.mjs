@@ -58,9 +58,9 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
   const runtime = { dist, node: join(path.at(-1), 'node') };
   const panes = createPanes({ runtime, placement: () => 'tmux', editor: {}, env: tmux.env });
 
-  function hosts({ toolbox, faults }) {
+  function hosts({ env, toolbox, faults }) {
     const gateway = createGateway((error) => faults.push(error));
-    const around = { toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
+    const around = { env, toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
     return [...builtInAgents(() => agents, runtime)].map(([name, driver]) => [name, agentHost(driver, around)]);
   }
   function extend(rig) {

@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import { expect, test } from 'vitest';
-import { unlessAborted } from '../../../src/engine/unless-aborted';
+import { unlessAborted } from '../../../src/engine/bounded-waits';
 
 test('work that never ends leaves no listener on its signal, whenever that aborts', async () => {
   const aborter = new AbortController();

@@ -5,11 +5,12 @@ import { MUSTER } from '../../../team/model/names';
 import { paragraphs } from '../../../team/model/text';
 import type { TestResults } from '../../../test-results';
 import type { Outcome } from '../../../workspace/command';
-import type { CommandChoice } from './project-commands';
-import type { RepositoryContext, Workplace } from '../repository-context';
-import { leftByRun, RunOutput } from './run-output';
-import type { WorktreeSync } from '../worktrees/worktree-sync';
+import type { Workplace } from '../../ports/team-for-members';
+import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '../worktrees';
+import type { WorktreeSync } from '../worktrees/worktree-sync';
+import type { CommandChoice } from './project-commands';
+import { leftByRun, RunOutput } from './run-output';
 
 /** Test runners then run once, and wait for no key. */
 const UNATTENDED = { CI: 'true' };

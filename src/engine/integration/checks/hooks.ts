@@ -1,14 +1,16 @@
 // `muster.hooks`: the user's own commands, which get each event as JSON on standard input.
 import PQueue from 'p-queue';
-import type { TeamEvent } from '../../../team/model/events';
 import { notify } from '../../../team/mail/mailbox';
 import type { Verdict } from '../../../team/merging/events';
 import { hookFailed } from '../../../team/merging/notices';
+import type { TeamEvent } from '../../../team/model/events';
 import { USER } from '../../../team/model/names';
 import { isHosted, leadOf, memberOf, taskOf, type Task } from '../../../team/model/state';
 import { taskView, teamView } from '../../../team/model/views';
+import type { Activities } from '../../activities';
 import type { HookName } from '../../ports/environment';
-import type { RepositoryContext, Workplace } from '../repository-context';
+import type { Workplace } from '../../ports/team-for-members';
+import type { RepositoryContext } from '../repository-context';
 
 export class Hooks {
   /** Those that only listen run in the order of their events. */
@@ -16,7 +18,10 @@ export class Hooks {
   /** The revision at which each task passed. A round of the queue may be made again, but its hook need not be. */
   private readonly passed = new WeakMap<Task, number>();
 
-  constructor(private readonly context: RepositoryContext) {}
+  constructor(
+    private readonly context: RepositoryContext,
+    private readonly activities: Pick<Activities, 'viewOf'>,
+  ) {}
 
   get guardsCompletion(): boolean {
     return Boolean(this.context.settings.hooks.taskCompleted);
@@ -36,13 +41,13 @@ export class Hooks {
   }
 
   hear(event: TeamEvent): void {
-    const { team, state } = this.context;
+    const { state } = this.context;
     if (event.type === 'task-created') {
       this.tell('taskCreated', () => ({ task: taskView(state, taskOf(state, event.id)) }));
     } else if (event.type === 'turn-ended') {
       const member = memberOf(state, event.member);
       const isIdle = member.life === 'live' && member.profile.parent === undefined && !state.working.has(member);
-      if (isIdle) this.tell('memberIdle', () => ({ member: team.viewOf(member) }));
+      if (isIdle) this.tell('memberIdle', () => ({ member: this.activities.viewOf(member) }));
     } else if (event.type === 'goal-finished' && !event.isGivenUp) {
       this.tell('teamFinished', () => ({
         goal: state.goals.at(-1)?.text,
@@ -72,7 +77,7 @@ export class Hooks {
         signal: team.closed,
       });
       if (succeeded) return;
-      team.env.log.warn(hookFailed(event, command, report));
+      context.ports.log.warn(hookFailed(event, command, report));
       if (!team.whyReadOnly)
         await context.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
     };

@@ -33,7 +33,7 @@ export class TrialRunner {
       else await this.commands.offer(() => isTrialDue(context.state));
     } catch (error) {
       context.signal.throwIfAborted();
-      context.team.env.log.warn(`The setup and the check could not be tried: ${messageOf(error)}`);
+      context.ports.log.warn(`The setup and the check could not be tried: ${messageOf(error)}`);
     }
     await context.commit((change) => {
       if (change.state.trial !== trial) return;

@@ -118,7 +118,7 @@ class Applier {
   }
 
   private async checkSaved(paths: string[]): Promise<void> {
-    const { editor } = this.context.team.env.workspace;
+    const { editor } = this.context.ports.workspace;
     const unsaved: string[] = [];
     for (const path of paths) if (await editor.hasUnsavedChanges(join(this.git.folder, path))) unsaved.push(path);
     if (unsaved.length > 0)

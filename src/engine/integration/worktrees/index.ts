@@ -9,11 +9,12 @@ import { reportLoss } from '../../../team/merging/hand-in';
 import type { Worktree } from '../../../team/merging/state';
 import { MUSTER } from '../../../team/model/names';
 import { known } from '../../../team/model/state';
-import { unlessAborted } from '../../unless-aborted';
+import type { Workplace } from '../../ports/team-for-members';
+import { unlessAborted } from '../../bounded-waits';
+import type { RepositoryContext } from '../repository-context';
 import { RunningWrites } from './running-writes';
-import { WorktreeSync } from './worktree-sync';
-import type { RepositoryContext, Workplace } from '../repository-context';
 import { claimSlot } from './slots';
+import { WorktreeSync } from './worktree-sync';
 
 export class Worktrees {
   private readonly queues = new Map<string, PQueue>();

@@ -81,9 +81,9 @@ export class WorkCollector {
 
   /** Whether the work that was last taken is all there can be. An agent has tools of its own, of which nothing is known. */
   private isUnchanged(member: Member | undefined): boolean {
-    const { team } = this.context;
+    const { team, ports } = this.context;
     const { worktree, writes } = this.sync;
-    if (!member || worktree.task !== undefined || team.env.hosts.get(member.profile.host)?.isResident) return false;
+    if (!member || worktree.task !== undefined || ports.hosts.get(member.profile.host)?.isResident) return false;
     return (
       this.taken?.commit === worktree.from &&
       this.taken.writes === writes.endedCount &&

@@ -1,0 +1,68 @@
+// What members are doing right now. None of it is stored.
+import type { Member } from '../team/model/state';
+import { memberView, type Activity, type MemberView } from '../team/model/views';
+import { Emitter, type Disposable } from './emitter';
+import type { LiveState } from './live-state';
+
+/** What a member is doing that is not an event: its activity, and text as it streams in. */
+export interface Progress {
+  member: Member;
+  text?: string;
+}
+
+export class Activities {
+  private readonly current = new Map<Member, Activity>();
+  private readonly startTimes = new WeakMap<Activity, number>();
+  private readonly progress: Emitter<Progress>;
+
+  constructor(
+    private readonly team: Pick<LiveState, 'state' | 'logError'>,
+    private readonly now: () => number,
+  ) {
+    this.progress = new Emitter(team.logError);
+  }
+
+  onProgress(listener: (progress: Progress) => void): Disposable {
+    return this.progress.on(listener);
+  }
+
+  show(member: Member, activity: Activity | undefined): void {
+    if (activity && !this.startTimes.has(activity)) {
+      const isSame = activity.text === this.current.get(member)?.text;
+      this.startTimes.set(activity, isSame ? this.sinceOf(member) : this.now());
+    }
+    if (activity) this.current.set(member, activity);
+    else this.current.delete(member);
+    this.progress.fire({ member });
+  }
+
+  /** From the moment that `work` calls `begin` until it ends, the member shows as waiting for `text`. */
+  async whileWaiting<T>(member: Member, text: string, work: (begin: () => void) => Promise<T>): Promise<T> {
+    const waiting: Activity = { status: 'waiting', text };
+    const before = this.current.get(member);
+    try {
+      return await work(() => this.show(member, waiting));
+    } finally {
+      if (this.current.get(member) === waiting) this.show(member, before);
+    }
+  }
+
+  showText(member: Member, text: string): void {
+    this.progress.fire({ member, text });
+  }
+
+  /** The members that wait at a dialog of their agent's own, and what each asks. */
+  dialogs(): { member: Member; text: string }[] {
+    return [...this.current].flatMap(([member, { text, atDialog }]) => (atDialog ? [{ member, text }] : []));
+  }
+
+  viewOf(member: Member): MemberView {
+    return memberView(this.team.state, member, this.current.get(member));
+  }
+
+  /** When the member began what it is doing now. */
+  sinceOf(member: Member): number {
+    const activity = this.current.get(member);
+    return Math.max((activity && this.startTimes.get(activity)) ?? 0, member.spans.at(-1)?.since ?? 0);
+  }
+}

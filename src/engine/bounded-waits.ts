@@ -1,0 +1,28 @@
+// Waits that end early: at a time limit, or when a signal aborts.
+import type { LiveState } from './live-state';
+import type { Environment } from './ports/environment';
+
+/** As `team.until`, but gives false if the time runs out first. */
+export async function within(
+  env: Pick<Environment, 'sleep'>,
+  team: LiveState,
+  condition: () => boolean,
+  { timeoutMs, signal }: { timeoutMs?: number; signal?: AbortSignal },
+): Promise<boolean> {
+  const done = new AbortController();
+  const held = team.until(condition, signal ? AbortSignal.any([signal, done.signal]) : done.signal).then(() => true);
+  const limit =
+    timeoutMs === undefined || timeoutMs === Infinity ? [] : [env.sleep(timeoutMs, done.signal).then(() => false)];
+  return Promise.race([held, ...limit]).finally(() => done.abort());
+}
+
+/** Settles as `work` does, or rejects as soon as `signal` aborts. Foreign code may ignore a signal and never end. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(new Error('The turn was cancelled.'));
+    // Node keeps a signal from `AbortSignal.any` for as long as it has a listener, and with it all that its reason holds.
+    if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
