@@ -1,0 +1,33 @@
+// Whose value of a setting applies: the repository's only if it is no wider than the user's, or the user has agreed.
+import { needsAgreement } from '../permissions/repository-settings';
+import type { Consents } from './memory';
+
+/** A setting as it was written, and not yet validated. `undefined` means that it is not set there. */
+export interface WrittenValues {
+  user?: unknown;
+  repository?: unknown;
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** As in the editor, objects are merged and any other value replaces the one below it. */
+function merged(below: unknown, above: unknown): unknown {
+  if (!isRecord(below) || !isRecord(above)) return above;
+  const entries = Object.entries(above).map(([key, value]) => [key, merged(below[key], value)] as const);
+  return { ...below, ...Object.fromEntries(entries) };
+}
+
+/** `value` is undefined where the default applies. */
+export function agreedValue(
+  key: string,
+  { user, repository }: WrittenValues,
+  defaultValue: unknown,
+  lastAnswer: Consents['settings'][string] | undefined,
+): { value: unknown; needsAnswer: boolean } {
+  if (repository === undefined) return { value: user, needsAnswer: false };
+  const answer = lastAnswer?.value === JSON.stringify(repository) ? lastAnswer : undefined;
+  if (answer?.isUsed || !needsAgreement(key, repository, user === undefined ? defaultValue : user))
+    return { value: merged(user, repository), needsAnswer: false };
+  return { value: user, needsAnswer: !answer };
+}

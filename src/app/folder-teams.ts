@@ -1,0 +1,87 @@
+import { Emitter } from '../engine/emitter';
+import type { Environment } from '../engine/ports/environment';
+import { checkWritable } from '../engine/storage/access';
+import { TeamStore } from '../engine/storage/store';
+import type { Progress, Team } from '../engine/team';
+import { Teams, type TeamChange } from '../engine/teams';
+import type { TornTail } from '../journal/endings';
+import { messageOf, Refusal } from '../team/model/refusal';
+import { selectedTeam, type Memory } from './memory';
+
+/** The folder's teams, which are opened on first use. Listeners can be added before that. */
+export class FolderTeams {
+  /** Set once the stored teams are being opened. */
+  teams?: Teams;
+  /** The folder that holds them, from the same moment. */
+  storage?: string;
+  private opening?: Promise<Teams>;
+  private readonly watched = new WeakSet<Team>();
+  protected readonly logError = (error: unknown): void =>
+    this.env.log.error(error instanceof Error ? error : String(error));
+  private readonly changes = new Emitter<TeamChange>(this.logError);
+  private readonly progress = new Emitter<Progress & { team: Team }>(this.logError);
+  private readonly tears = new Emitter<{ team: Team; torn: TornTail }>(this.logError);
+
+  readonly onChange = this.changes.on;
+  readonly onProgress = this.progress.on;
+  readonly onTornTail = this.tears.on;
+
+  constructor(
+    readonly env: Environment,
+    readonly memory: Memory,
+    private readonly locate: () => Promise<string>,
+  ) {}
+
+  /** The teams, once the stored ones are open. After a failure the next call tries again. */
+  readonly open = (): Promise<Teams> => {
+    this.opening ??= this.load().catch((error: unknown) => {
+      this.opening = undefined;
+      if (error instanceof Refusal) throw error;
+      throw new Refusal('STORAGE', `Muster cannot open its storage: ${messageOf(error)}. Fix the cause and try again.`);
+    });
+    return this.opening;
+  };
+
+  /** The team with that id, or else the current one. */
+  async team(id?: string): Promise<Team> {
+    const teams = await this.open();
+    const team = id === undefined ? teams.current : await teams.find(id);
+    if (team) return team;
+    throw new Refusal('NO_TEAM', 'No team is live. Type @team and a goal in Chat, or run "Muster: Start Team".');
+  }
+
+  /** As `team`, but refuses one that this process cannot change. */
+  async writable(id?: string): Promise<Team> {
+    const team = await this.team(id);
+    checkWritable(team);
+    return team;
+  }
+
+  /** For reading: the team with that id, or else the one on display, which may be archived. */
+  async shown(id?: string): Promise<Team> {
+    return this.team(id ?? (await this.open()).selected?.id);
+  }
+
+  /** The open teams that this process can change. */
+  allWritable(): Team[] {
+    return this.teams?.all().filter(({ whyReadOnly }) => !whyReadOnly) ?? [];
+  }
+
+  private async load(): Promise<Teams> {
+    this.storage = await this.locate();
+    const teams = new Teams(new TeamStore(this.storage, this.env), this.env, {
+      get: () => selectedTeam.get(this.memory),
+      set: (id) => void selectedTeam.set(this.memory, id).then(undefined, this.logError),
+    });
+    this.teams = teams;
+    teams.onTornTail((tear) => this.tears.fire(tear));
+    teams.onChange((change) => {
+      const { team } = change;
+      if (!this.watched.has(team)) team.onProgress((progress) => this.progress.fire({ ...progress, team }));
+      this.watched.add(team);
+      this.changes.fire(change);
+    });
+    await teams.load();
+    return teams;
+  }
+}

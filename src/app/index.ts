@@ -1,0 +1,101 @@
+// Builds Muster. The editor, the command, the tests and the eval all start here.
+import { existsSync, realpathSync } from 'node:fs';
+import type { Disposable } from '../engine/emitter';
+import type { Environment, Log } from '../engine/ports/environment';
+import { Hosts } from '../engine/ports/host';
+import { createGateway } from '../gateway';
+import type { Runtime } from '../hosts/agent/cli';
+import { builtInAgents } from '../hosts/built-in-agents';
+import { modelSessionHost } from '../hosts/model-session';
+import { createPanes } from '../hosts/panes';
+import { InEditor, type Placement } from '../hosts/panes/placement';
+import { withEndpoints } from '../models/endpoints';
+import { MODEL_HOST } from '../team/model/names';
+import { builtInTools } from '../tools';
+import { Toolbox } from '../tools/toolbox';
+import { findShell } from '../workspace/shell';
+import type { Workspace } from '../workspace/workspace';
+import { Muster } from './muster';
+import { cacheSettings, readSettings } from './settings';
+import { withDefaults, type Surroundings } from './surroundings';
+import { unblockTeams } from './user-actions/lasting-answers';
+
+export type { Muster, Surroundings };
+
+/** Reads no team and starts nothing until `open` is called. */
+export function createMuster(surroundings: Surroundings): Muster {
+  const around = withDefaults(surroundings);
+  const { folder, memory, runtime, terminals, log } = around;
+  const { current: settings, forget } = cacheSettings(memory, () => around.adjustSettings(readSettings(around)));
+  const workspace: Workspace = {
+    root: existsSync(folder) ? realpathSync.native(folder) : folder,
+    home: around.home,
+    editor: around.files,
+    shell: {
+      ...findShell(process.platform, process.env, existsSync),
+      withheld: () => Object.values(settings().endpoints).flatMap(({ keyVariable }) => keyVariable ?? []),
+    },
+  };
+  const models = withEndpoints(around.models, { endpoints: () => settings().endpoints, keyOf: around.keyOf });
+  const env: Environment = {
+    settings,
+    workspace,
+    hosts: new Hosts((error) => log.error(String(error))),
+    models,
+    editorTools: around.editorTools,
+    fallbackModel: () => around.fallbackModel(models),
+    disk: around.disk,
+    now: around.now,
+    sleep: around.sleep,
+    log,
+  };
+  const toolbox = new Toolbox(builtInTools(workspace));
+  env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
+
+  const muster = new Muster({
+    env,
+    memory,
+    settings,
+    toolbox,
+    locateTeams: around.locateTeams,
+    showTranscript: around.showTranscript,
+    gateway: createGateway((error) => log.error(error)),
+    panes: createPanes({
+      runtime,
+      placement: () =>
+        terminals || !InEditor.safeParse(settings().terminal).success ? settings().terminal : 'external',
+      editor: terminals ?? withoutTerminals(log),
+      env: process.env,
+    }),
+  });
+  addBuiltInAgents(muster, runtime);
+
+  const watching = around.settings.onChange?.(() => {
+    forget();
+    muster.settingsChanges.fire();
+    unblockTeams(muster).catch((error: unknown) => log.warn(String(error)));
+  });
+  if (watching) muster.subscriptions.push(watching);
+  return muster;
+}
+
+/** Adds the agents that Muster knows, and follows `muster.agents`. */
+function addBuiltInAgents(muster: Muster, runtime: Runtime): void {
+  // A driver reads its entry anew each time, so only names that come or go matter here.
+  const added = new Map<string, Disposable>();
+  function follow(): void {
+    const drivers = builtInAgents(() => muster.settings().agents, runtime);
+    for (const [name, host] of added) if (!drivers.has(name) && added.delete(name)) host.dispose();
+    for (const [name, driver] of drivers)
+      if (!muster.env.hosts.get(name)) added.set(name, muster.addAgent(name, driver));
+  }
+  follow();
+  muster.settingsChanges.on(follow);
+}
+
+/** For an agent that a window has started in one of its own terminals, before this process took the team over. */
+function withoutTerminals(log: Log): Placement {
+  const refuse = (): Promise<void> =>
+    Promise.reject(new Error("The agent's terminal is in the editor. Stop the member, and start it again."));
+  return { open: refuse, show: refuse, pressEscape: refuse, retitle: refuse, tell: (text) => log.info(text) };
+}

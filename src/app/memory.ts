@@ -1,0 +1,54 @@
+// The user's lasting answers for one folder. They are kept where a repository cannot put them.
+import * as z from 'zod';
+import { projectCommands, type ProjectCommands } from '../team/merging/events';
+
+export interface Memory {
+  /** Gives the same object until the value changes. It is called often. */
+  get(key: string): unknown;
+  /** `get` gives the new value at once. `undefined` removes the key. */
+  update(key: string, value: unknown): PromiseLike<void>;
+}
+
+/** Lasts as long as the process. */
+export function transientMemory(): Memory {
+  const values = new Map<string, unknown>();
+  return { get: (key) => values.get(key), update: (key, value) => Promise.resolve(void values.set(key, value)) };
+}
+
+/** One key of a `Memory`. A value of another shape counts as none. */
+interface Entry<T> {
+  key: string;
+  get(memory: Memory): T | undefined;
+  set(memory: Memory, value: T | undefined): PromiseLike<void>;
+}
+
+const entry = <T>(key: string, shape: z.ZodType<T>): Entry<T> => ({
+  key,
+  get: (memory) => shape.safeParse(memory.get(key)).data,
+  set: (memory, value) => memory.update(key, value),
+});
+
+const consents = z.object({
+  commands: z.array(z.string()),
+  paths: z.array(z.string()),
+  tools: z.array(z.string()).default([]),
+  /** The answer on each of the repository's settings, which holds for as long as it has that value, here as JSON. */
+  settings: z.record(z.string(), z.object({ value: z.string(), isUsed: z.boolean() })),
+});
+export type Consents = z.infer<typeof consents>;
+
+export const storedConsents = entry('muster.consents', consents);
+
+export const consentsIn = (memory: Memory): Consents =>
+  storedConsents.get(memory) ?? { commands: [], paths: [], tools: [], settings: {} };
+
+/**
+ * The answer to Muster's offer of a setup and a check. It stands in for the settings that are not set, because writing
+ * `.vscode/settings.json` would change the user's files.
+ */
+export const answeredCommands: Entry<ProjectCommands> = entry('muster.recipe', projectCommands);
+
+export const selectedTeam = entry('muster.selectedTeam', z.string());
+
+/** The latest commit of a team's change when the user last opened it, until that is applied or discarded. */
+export const lastReviewed = (team: string): Entry<string> => entry(`muster.reviewed.${team}`, z.string());

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { Emitter, type Disposable } from '../engine/emitter';
+import type { AgentDriver } from '../engine/ports/agent';
+import type { Environment } from '../engine/ports/environment';
+import type { Team } from '../engine/team';
+import { agentHost, type Surroundings as AgentSurroundings } from '../hosts/agent';
+import { USER } from '../team/model/names';
+import { valueOf } from '../team/model/refusal';
+import type { Toolbox } from '../tools/toolbox';
+import { FolderTeams } from './folder-teams';
+import type { Memory } from './memory';
+import type { MusterSettings } from './settings';
+
+interface Parts extends Omit<AgentSurroundings, 'folderOf'> {
+  env: Environment;
+  memory: Memory;
+  settings: () => MusterSettings;
+  locateTeams: () => Promise<string>;
+}
+
+/** Muster for one folder, as `createMuster` builds it. What the user can do with it is in `user-actions/`. */
+export class Muster extends FolderTeams {
+  readonly toolbox: Toolbox;
+  /** The settings as they are now. */
+  readonly settings: () => MusterSettings;
+  readonly settingsChanges = new Emitter(this.logError);
+  /** What ends with `close`. */
+  readonly subscriptions: Disposable[] = [];
+
+  constructor(private readonly parts: Parts) {
+    super(parts.env, parts.memory, parts.locateTeams);
+    this.toolbox = parts.toolbox;
+    this.settings = parts.settings;
+  }
+
+  /** Fires on all that a view may show differently: a change, an activity or a setting. Streamed text is none. */
+  onDisplayChange(listener: () => void): Disposable {
+    const subscriptions = [
+      this.onChange(listener),
+      this.onProgress(({ text }) => {
+        if (text === undefined) listener();
+      }),
+      this.settingsChanges.on(listener),
+    ];
+    return { dispose: () => subscriptions.forEach((one) => one.dispose()) };
+  }
+
+  /** Calls a tool as the user, and throws its refusal. */
+  async call(team: Team, tool: string, input: object = {}): Promise<void> {
+    await valueOf(this.toolbox.call(tool, input, { team, caller: USER, signal: new AbortController().signal }));
+  }
+
+  /** Makes an agent outside Muster a host for members. */
+  addAgent(name: string, driver: AgentDriver): Disposable {
+    const folderOf = ({ id }: Team): string => join(this.storage ?? '', id);
+    return this.env.hosts.add(name, agentHost(driver, { ...this.parts, folderOf }));
+  }
+
+  /** Resolves once this process holds no lease. */
+  async close(): Promise<void> {
+    for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
+    await this.teams?.close();
+  }
+}

@@ -1,0 +1,186 @@
+// Every setting with its shape and its default, and what the engine makes of them. Keys are without `muster.`.
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
+import type { Disposable } from '../engine/emitter';
+import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
+import type { Log, Settings } from '../engine/ports/environment';
+import type { AgentSetting } from '../hosts/built-in-agents';
+import { Where, type PlacementSetting } from '../hosts/panes/placement';
+import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
+import { READING_COMMANDS } from '../permissions/reading-commands';
+import { MAX_TEAMMATES } from '../team/model/limits';
+import { nameKey } from '../team/model/names';
+import { agreedValue, type WrittenValues } from './agreed-settings';
+import { answeredCommands, consentsIn, storedConsents, type Memory } from './memory';
+
+export interface SettingsSource {
+  /** `key` is without `muster.`, such as `budget.requests`. */
+  get(key: string): WrittenValues;
+  onChange?(listener: () => void): Disposable;
+}
+
+export interface MusterSettings extends Settings {
+  terminal: PlacementSetting;
+  agents: Record<string, AgentSetting>;
+  endpoints: Record<string, Endpoint>;
+}
+
+const texts = z.array(z.string());
+const command = z.string().trim();
+const atLeastOne = z.int().min(1);
+/** A timer cannot be set for much more than 24 days. */
+const seconds = z.number().positive().max(86_400);
+const price = z.partialRecord(
+  z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']),
+  z.number().nonnegative(),
+);
+const agent = z.strictObject({ command: z.string(), args: texts, env: z.record(z.string(), z.string()) }).partial();
+const hooks = z
+  .strictObject({ taskCreated: command, taskCompleted: command, memberIdle: command, teamFinished: command })
+  .partial();
+const folder = z
+  .string()
+  .trim()
+  .transform((path) => path.replace(/^~(?=$|[\\/])/, homedir()))
+  .refine((path) => !path || isAbsolute(path), 'must be a full path');
+
+/** A test holds the manifest's keys, defaults and scopes to this. */
+export const SETTINGS = z.object({
+  defaultModel: z.string().trim().default(''),
+  providerPriority: texts.default([]),
+  endpoints: z.record(z.string(), z.unknown()).nullable().default({}),
+  permissions: z.enum(['ask', 'edit', 'auto']).default('edit'),
+  allowedCommands: texts.default(READING_COMMANDS),
+  memberTools: texts.default([]),
+  planApprover: z.enum(['user', 'lead']).default('user'),
+  'budget.requests': atLeastOne.default(500),
+  'budget.tokens': atLeastOne.nullable().default(null),
+  'budget.cost': z.number().positive().nullable().default(null),
+  prices: z.record(z.string(), price).default({}),
+  maxExchanges: atLeastOne.default(5),
+  stallTimeout: seconds.default(300),
+  resume: z.enum(['ask', 'always']).default('ask'),
+  maxRunning: atLeastOne.default(4),
+  maxTeammates: atLeastOne.max(MAX_TEAMMATES).default(MAX_TEAMMATES),
+  'tools.disabled': texts.default([]),
+  'tools.listSynonyms': z.boolean().default(false),
+  terminal: z.union([Where, z.literal('external')]).default('panel'),
+  agents: z.record(z.string(), agent).default({}),
+  isolation: z.enum(['auto', 'worktree', 'shared']).default('auto'),
+  setup: command.default(''),
+  check: command.default(''),
+  finalCheck: command.default(''),
+  checkTimeout: seconds.default(600),
+  copyFiles: z.array(z.string().trim().min(1)).default([]),
+  worktreeFolder: folder.default(''),
+  hooks: hooks.default({}),
+  hookTimeout: seconds.default(60),
+});
+
+/** A repository has no say in these, not even with the user's agreement. */
+export const USERS_ONLY = ['endpoints', 'agents', 'worktreeFolder'];
+
+export interface SettingsContext {
+  settings: SettingsSource;
+  memory: Memory;
+  log: Log;
+  worktreeFolder: string;
+}
+
+/** The values that apply, without those that are not set. One that is not valid gives way to the user's own. */
+function writtenSettings({ settings, memory, log }: SettingsContext) {
+  const answers = consentsIn(memory).settings;
+  const written: Record<string, unknown> = {};
+  const unanswered: Settings['unanswered'] = [];
+  for (const [key, shape] of Object.entries<z.ZodType>(SETTINGS.shape)) {
+    const { user, repository } = settings.get(key);
+    const values = USERS_ONLY.includes(key) ? { user } : { user, repository };
+    const { value, needsAnswer } = agreedValue(key, values, shape.parse(undefined), answers[key]);
+    if (needsAnswer) unanswered.push({ key, value: repository });
+    if (value === undefined) continue;
+    const { error } = shape.safeParse(value);
+    if (error) log.warn(`The setting muster.${key} is not valid, so it is ignored: ${z.prettifyError(error)}`);
+    written[key] = error ? shape.safeParse(user).data : value;
+  }
+  return { written, unanswered };
+}
+
+/** One that is not valid hides no other. */
+function validEndpoints(entries: Record<string, unknown>, log: Log): Record<string, Endpoint> {
+  return Object.fromEntries(
+    Object.entries(entries).flatMap((entry) => {
+      const { data, error } = z.tuple([endpointName, endpoint]).safeParse(entry);
+      if (error) log.warn(`The endpoint ${entry[0]} is not valid, so it is ignored: ${z.prettifyError(error)}`);
+      return data ? [data] : [];
+    }),
+  );
+}
+
+export function readSettings(context: SettingsContext): MusterSettings {
+  const { written, unanswered } = writtenSettings(context);
+  const values = SETTINGS.parse(written);
+  const consents = consentsIn(context.memory);
+  const answer = answeredCommands.get(context.memory);
+  const hasCommands =
+    answer !== undefined || ['setup', 'check', 'finalCheck', 'copyFiles'].some((key) => key in written);
+  return {
+    defaultModel: values.defaultModel || undefined,
+    providerPriority: values.providerPriority,
+    endpoints: validEndpoints(values.endpoints ?? {}, context.log),
+    permissions: values.permissions,
+    allowedCommands: [...values.allowedCommands, ...consents.commands],
+    allowedPaths: consents.paths,
+    allowedTools: consents.tools,
+    memberTools: values.memberTools,
+    planApprover: values.planApprover,
+    unanswered,
+    budget: {
+      requests: values['budget.requests'],
+      tokens: values['budget.tokens'] ?? undefined,
+      cost: values['budget.cost'] ?? undefined,
+    },
+    prices: values.prices,
+    maxExchanges: values.maxExchanges,
+    stallTimeoutMs: values.stallTimeout * 1000,
+    resume: values.resume,
+    maxRunning: values.maxRunning,
+    maxTeammates: values.maxTeammates,
+    disabledTools: values['tools.disabled'],
+    listSynonyms: values['tools.listSynonyms'],
+    terminal: values.terminal,
+    agents: Object.fromEntries(Object.entries(values.agents).map(([name, setting]) => [nameKey(name), setting])),
+    isolation: values.isolation,
+    projectCommands: hasCommands
+      ? {
+          ...NO_COMMANDS,
+          ...answer,
+          ...('setup' in written && { setup: values.setup }),
+          ...('check' in written && { check: values.check }),
+          ...('copyFiles' in written && { copyFiles: values.copyFiles }),
+        }
+      : undefined,
+    finalCheck: values.finalCheck,
+    checkTimeoutMs: values.checkTimeout * 1000,
+    worktreeFolder: values.worktreeFolder || context.worktreeFolder,
+    hooks: values.hooks,
+    hookTimeoutMs: values.hookTimeout * 1000,
+  };
+}
+
+/** Keeps what `read` gives until `forget` is called, or a lasting answer changes. */
+export function cacheSettings(
+  memory: Memory,
+  read: () => MusterSettings,
+): { current: () => MusterSettings; forget: () => void } {
+  let cached: { settings: MusterSettings; consents: unknown; commands: unknown } | undefined;
+  return {
+    current() {
+      const [consents, commands] = [memory.get(storedConsents.key), memory.get(answeredCommands.key)];
+      if (!cached || cached.consents !== consents || cached.commands !== commands)
+        cached = { settings: read(), consents, commands };
+      return cached.settings;
+    },
+    forget: () => (cached = undefined),
+  };
+}

@@ -1,0 +1,98 @@
+// What Muster takes from the program that it runs in, and what plain Node offers for each part.
+import { homedir } from 'node:os';
+import type { EditorTools, Environment, Log } from '../engine/ports/environment';
+import type { Team } from '../engine/team';
+import type { Runtime } from '../hosts/agent/cli';
+import type { Placement } from '../hosts/panes/placement';
+import { realDisk } from '../journal/disk';
+import type { Endpoint } from '../models/endpoints/endpoint';
+import { ModelError, type Models } from '../models/port';
+import { Refusal } from '../team/model/refusal';
+import type { Member } from '../team/model/state';
+import { sleepAwake } from '../workspace/sleep-awake';
+import type { EditorFiles } from '../workspace/workspace';
+import { transientMemory, type Memory } from './memory';
+import type { MusterSettings, SettingsSource } from './settings';
+
+interface Essentials {
+  /** The folder that teams work in. */
+  folder: string;
+  /** Gives the folder that holds this folder's teams, when they are first needed. It may throw a `Refusal`. */
+  locateTeams: () => Promise<string>;
+  /** Where worktrees go unless `muster.worktreeFolder` names another place. */
+  worktreeFolder: string;
+  runtime: Runtime;
+}
+
+interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep'> {
+  settings: SettingsSource;
+  /** Has the last word on the settings, each time that they have been read. */
+  adjustSettings: (settings: MusterSettings) => MusterSettings;
+  /** This folder's. */
+  memory: Memory;
+  home: string;
+  /** The models besides those of `muster.endpoints`. */
+  models: Models;
+  /** The model for a member when nothing names one. It gets all models, and may ask the user. */
+  fallbackModel: (models: Models) => Promise<string | undefined>;
+  keyOf: (name: string, endpoint: Endpoint) => Promise<string | undefined>;
+  editorTools: EditorTools;
+  files: EditorFiles;
+  /** The editor's terminals. Without them, an agent that needs a terminal gets a multiplexer's. */
+  terminals: Placement | undefined;
+  /** Shows what an agent without an interface of its own is doing. */
+  showTranscript: (team: Team, member: Member) => void;
+  log: Log;
+}
+
+export type Surroundings = Essentials & Partial<Replaceable>;
+
+/** UTF-8 files, none of which is open in an editor. */
+export const plainFiles: EditorFiles = {
+  decode: (bytes) =>
+    Promise.resolve(bytes).then((all) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(all)),
+  encode: (text) => Promise.resolve(Buffer.from(text)),
+  hasUnsavedChanges: () => Promise.resolve(false),
+  isOpen: () => Promise.resolve(false),
+  problems: () => Promise.resolve([]),
+};
+
+export const keyFromVariable = ({ keyVariable }: Endpoint): string | undefined =>
+  keyVariable ? process.env[keyVariable]?.trim() : undefined;
+
+/** Models differ in price, so Muster does not choose among several. */
+async function onlyModel(models: Models): Promise<string | undefined> {
+  const [first, ...others] = await models.list();
+  if (!first || others.length === 0) return first?.ref;
+  throw new Refusal(
+    'MODEL_UNAVAILABLE',
+    `There are several models. Name one, such as ${first.ref}, in muster.defaultModel.`,
+  );
+}
+
+const ignore = (): void => undefined;
+
+export const withDefaults = (surroundings: Surroundings): Essentials & Replaceable => ({
+  settings: { get: () => ({}) },
+  adjustSettings: (settings) => settings,
+  memory: transientMemory(),
+  home: homedir(),
+  models: {
+    list: () => Promise.resolve([]),
+    open: (ref) => Promise.reject(new ModelError('missing', `no endpoint in muster.endpoints has ${ref}`)),
+  },
+  fallbackModel: onlyModel,
+  keyOf: (_name, endpoint) => Promise.resolve(keyFromVariable(endpoint)),
+  editorTools: {
+    list: () => [],
+    invoke: (name) => Promise.reject(new Error(`${name} is a tool of the editor, and this team runs without one.`)),
+  },
+  files: plainFiles,
+  terminals: undefined,
+  showTranscript: ignore,
+  log: { info: ignore, warn: console.warn, error: console.error },
+  disk: realDisk,
+  now: Date.now,
+  sleep: sleepAwake,
+  ...surroundings,
+});

@@ -1,0 +1,63 @@
+// Answers that hold for the whole folder, and what they unblock in its teams.
+import type { Settings } from '../../engine/ports/environment';
+import { isAlwaysAllowed } from '../../permissions/judge';
+import { answerApproval } from '../../team/members/approvals';
+import type { ProjectCommands } from '../../team/merging/events';
+import { takeCommands } from '../../team/merging/trial';
+import { USER } from '../../team/model/names';
+import { reconsiderPause } from '../../team/budget';
+import { answeredCommands, consentsIn, storedConsents, type Consents } from '../memory';
+import type { Muster } from '../muster';
+
+/**
+ * Brings the teams in line with the settings as they are now. A team takes the folder's setup and check, and resumes if
+ * it was paused for a budget which has been raised, or for settings which have been answered.
+ */
+export async function unblockTeams(muster: Muster): Promise<void> {
+  for (const team of muster.allWritable()) {
+    const commands = muster.settings().projectCommands;
+    if (commands) await team.commit(USER, (change) => takeCommands(change, commands));
+    if (team.state.pause) await team.commit(USER, (change) => reconsiderPause(change, team.env.settings()));
+  }
+}
+
+/** Replaces the parts that are given. */
+export async function changeConsents({ memory }: Muster, parts: Partial<Consents>): Promise<void> {
+  await storedConsents.set(memory, { ...consentsIn(memory), ...parts });
+}
+
+/** Stores prefixes of commands, paths and tools as allowed, and answers every waiting request that they match. */
+export async function alwaysAllow(
+  muster: Muster,
+  { commands = [], paths = [], tools = [] }: Partial<Omit<Consents, 'settings'>>,
+): Promise<void> {
+  const now = consentsIn(muster.memory);
+  await changeConsents(muster, {
+    commands: [...new Set([...now.commands, ...commands])],
+    paths: [...new Set([...now.paths, ...paths])],
+    tools: [...new Set([...now.tools, ...tools])],
+  });
+  for (const team of muster.allWritable()) {
+    await team.commit(USER, (change) => {
+      for (const { id, reach } of [...change.state.approvals.values()])
+        if (isAlwaysAllowed(team.env.settings(), reach)) answerApproval(change, id, true);
+    });
+  }
+}
+
+/** `shown` is what the user has seen of `settings().unanswered`. The answer holds only for those values. */
+export async function answerRepositorySettings(
+  muster: Muster,
+  shown: Settings['unanswered'],
+  isUsed: boolean,
+): Promise<void> {
+  const answers = shown.map(({ key, value }) => [key, { value: JSON.stringify(value), isUsed }] as const);
+  await changeConsents(muster, { settings: { ...consentsIn(muster.memory).settings, ...Object.fromEntries(answers) } });
+  await unblockTeams(muster);
+}
+
+/** The setup and the check for every team of the folder, as far as no setting names them. */
+export async function chooseCommands(muster: Muster, commands: ProjectCommands): Promise<void> {
+  await answeredCommands.set(muster.memory, commands);
+  await unblockTeams(muster);
+}

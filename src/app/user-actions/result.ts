@@ -1,0 +1,108 @@
+// Reviewing a team's change, and deciding what becomes of it.
+import { checkWritable, refusalFor } from '../../engine/storage/access';
+import type { Team } from '../../engine/team';
+import { count } from '../../presentation/plain';
+import { isSameChange } from '../../team/merging/result';
+import { commentOnTask } from '../../team/merging/rework';
+import { isBusy, isFailure } from '../../team/merging/state';
+import { findTask } from '../../team/tasks/board';
+import { lastReviewed } from '../memory';
+import type { Muster } from '../muster';
+import { commitAsUser } from './commit';
+
+/** What the user should know before they apply a change. */
+export interface ApplyPreview {
+  /** The change as it is now. More may be merged while the user decides. */
+  tip: string;
+  /** It is no longer the one that the user saw. */
+  isLater: boolean;
+  /** Sentences that speak against applying it. */
+  doubts: string[];
+}
+
+/** The change of an archived team can still be applied. */
+function checkApplicable({ whyReadOnly }: Team): void {
+  if (whyReadOnly && whyReadOnly.kind !== 'archived') throw refusalFor(whyReadOnly);
+}
+
+const placeOf = (branch: string): string => (branch === 'HEAD' ? 'a detached HEAD' : `the branch ${branch}`);
+
+export async function noteReviewed({ memory }: Muster, team: Team, tip: string | undefined): Promise<void> {
+  await lastReviewed(team.id).set(memory, tip);
+}
+
+/** `seen` is the tip that the pressed button stood for. */
+export async function previewApply({ memory }: Muster, team: Team, seen?: string): Promise<ApplyPreview> {
+  checkApplicable(team);
+  const { state, integration } = team;
+  const result = integration.review.unapplied();
+  const { tip, files } = result;
+  const isLater = [seen, lastReviewed(team.id).get(memory)].some((one) => one && !isSameChange(result, one));
+  const { verdict } = state.finalCheck;
+  const isUnfinished = isBusy(state) || state.openTasks.size > 0;
+  const switched = await integration.review.branchSwitch();
+  const doubts = [
+    ...(isLater ? [`The change is no longer the one that you saw. It now has ${count(files, 'file')}.`] : []),
+    ...(switched ? [`The team started from ${placeOf(switched.from)}, and you are on ${placeOf(switched.to)}.`] : []),
+    ...(verdict && isFailure(verdict) ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
+  ];
+  return { tip, isLater, doubts };
+}
+
+/** Gives the number of files written. Throws `LaterChange` if `tip` is out of date, and `ConflictingEdits`. */
+export async function applyChange(muster: Muster, team: Team, tip: string): Promise<number> {
+  checkApplicable(team);
+  const files = await team.integration.review.apply(tip);
+  await noteReviewed(muster, team, undefined);
+  return files;
+}
+
+/** Gives the number of files restored. */
+export const undoApply = (team: Team): Promise<number> => team.integration.review.undoApply();
+
+export const suggestBranch = (team: Team): Promise<string> => team.integration.review.suggestBranch();
+
+export async function createBranch(team: Team, name: string): Promise<void> {
+  await team.integration.review.createBranch(name);
+}
+
+export async function discardChange(muster: Muster, team: Team): Promise<void> {
+  checkWritable(team);
+  await team.integration.review.discard();
+  await noteReviewed(muster, team, undefined);
+}
+
+/** The team goes on from the user's latest files. What conflicts with them becomes a task. */
+export async function catchUp(team: Team): Promise<void> {
+  checkWritable(team);
+  await team.integration.review.catchUp();
+}
+
+export interface LineComment {
+  /** The task whose diff it is on. Without one, it goes to the task that last changed the line. */
+  task?: string;
+  /** The commit on the newer side of the diff. */
+  newer: string;
+  path: string;
+  /** From 1. */
+  line: number;
+  /** The line is on the older side. */
+  isBefore: boolean;
+  quote: string;
+  text: string;
+}
+
+/** The task starts again. Gives its id, and the member who got the comment. */
+export async function commentOnLine(
+  team: Team,
+  { task: id, newer, ...comment }: LineComment,
+): Promise<{ task: string; to: string }> {
+  checkWritable(team);
+  const { path, line, isBefore, quote } = comment;
+  const task =
+    id === undefined
+      ? await team.integration.review.taskAt(newer, path, isBefore || !quote ? undefined : line)
+      : findTask(team.state, id);
+  const { to } = await commitAsUser(team, (change) => commentOnTask(change, task, comment));
+  return { task: task.id, to };
+}

@@ -1,0 +1,52 @@
+// Starting, pausing and ending a team. An action that gives a string gives a sentence on what happened.
+import { submitGoal, type GoalRequest } from '../../engine/goals';
+import { checkWritable } from '../../engine/storage/access';
+import type { Team } from '../../engine/team';
+import { pause, resume } from '../../team/budget';
+import { checkGoal } from '../../team/goals';
+import { MUSTER, USER } from '../../team/model/names';
+import { inboxOf } from '../../team/model/state';
+import type { Muster } from '../muster';
+import { commitAsUser } from './commit';
+
+/** Hands a goal to a team's lead. With `template`, that is the lead of a new team with the template's members. */
+export async function giveGoal(
+  muster: Muster,
+  { template, ...request }: GoalRequest & { template?: string },
+): Promise<Team> {
+  const teams = await muster.open();
+  if (template === undefined) return submitGoal(teams, request);
+  checkGoal(request.text, request.attachments ?? []);
+  const team = teams.draft(template, 'user');
+  await muster.call(team, 'team_create', { team_name: template, template });
+  return submitGoal(teams, { ...request, team });
+}
+
+export async function createTeam(muster: Muster, name: string): Promise<string> {
+  const team = (await muster.open()).draft(name, 'user');
+  await muster.call(team, 'team_create', { team_name: name });
+  return `Created ${team.state.name}. Add teammates to it, or give it a goal.`;
+}
+
+export async function pauseTeam(team: Team): Promise<string> {
+  await commitAsUser(team, (change) => pause(change, { cause: 'user' }));
+  return `${team.state.name} is paused. Requests and commands that have begun will finish, and nothing new starts.`;
+}
+
+export const pausable = (teams: Team[]): Team[] =>
+  teams.filter(({ whyReadOnly, state }) => !whyReadOnly && !state.pause);
+
+export async function resumeTeam(team: Team): Promise<string> {
+  await commitAsUser(team, (change) => resume(change, team.env.settings().budget));
+  return `${team.state.name} is active.`;
+}
+
+/** Stops everyone and archives the team. Gives Muster's notices on what was left behind, such as saved branches. */
+export async function shutDownTeam(muster: Muster, team: Team): Promise<string[]> {
+  checkWritable(team);
+  const { all: mail } = inboxOf(team.state, USER);
+  const known = mail.length;
+  await muster.call(team, 'team_shutdown');
+  await team.integration.cleared;
+  return mail.slice(known).flatMap(({ from, content }) => (from === MUSTER ? [content] : []));
+}
