@@ -62,7 +62,7 @@ export const SETTINGS = z.object({
   stallTimeout: seconds.default(300),
   resume: z.enum(['ask', 'always']).default('ask'),
   maxRunning: atLeastOne.default(4),
-  maxTeammates: atLeastOne.max(MAX_TEAMMATES).default(MAX_TEAMMATES),
+  maxTeammates: atLeastOne.max(MAX_TEAMMATES).default(16),
   'tools.disabled': texts.default([]),
   'tools.listSynonyms': z.boolean().default(false),
   terminal: z.union([Where, z.literal('external')]).default('panel'),
