@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { castRole } from '../../../src/engine/profiles/apply-role';
+import { applyRole } from '../../../src/engine/profiles/apply-role';
 import { resolveModel } from '../../../src/engine/profiles/model-choice';
 import { mailText } from '../../../src/hosts/briefing/mail-text';
 import { appendEvent, clearLog, followLog } from '../../../src/hosts/claude-code/hook-log';
@@ -43,7 +43,7 @@ async function catalogOf({ workspace }, path, text) {
 async function checkRole(text, env) {
   const { roles, problems } = await catalogOf(env, '.claude/agents/role.md', text);
   assert.equal(roles.length + problems.length, 1);
-  for (const role of roles) await castRole(env, role, 'model');
+  for (const role of roles) await applyRole(env, role, 'model');
 }
 
 const withCrc = (rest) => `{"crc":"${crc32(Buffer.from(rest)).toString(16).padStart(8, '0')}",${rest}`;
