@@ -11,10 +11,14 @@ import { root } from './project.mjs';
 const PROGRAMS = {
   prettier: 'node_modules/prettier/bin/prettier.cjs',
   eslint: 'node_modules/eslint/bin/eslint.js',
+  dpdm: 'node_modules/dpdm/lib/bin/dpdm.js',
   tsc: 'node_modules/typescript/bin/tsc',
   vitest: 'node_modules/vitest/vitest.mjs',
   install: 'scripts/test-programs.mjs',
 };
+
+/** Fails on a circle of imports. Those of types and lazy ones count too. */
+const NO_CIRCLES = ['--no-tree', '--no-warning', '--no-progress', '--exit-code', 'circular:1'];
 
 async function passes(name, ...args) {
   console.log(`\n> ${[name, ...args].join(' ')}`);
@@ -36,6 +40,7 @@ async function suitePasses(isFull) {
   const installed = passes('install');
   return (
     (await passes('prettier', '--check', '.')) &&
+    (await passes('dpdm', ...NO_CIRCLES, '{src,webview}/**/*.{ts,tsx}')) &&
     (await passes('eslint', '--max-warnings', '0', '.')) &&
     (await passes('tsc')) &&
     (await passes('tsc', '-p', 'webview')) &&

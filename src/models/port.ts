@@ -1,5 +1,4 @@
 // What Muster needs of a language model, whoever provides it.
-import type { Usage } from './usage';
 
 export interface ModelInfo {
   /** `provider/id`: how a model is named and stored everywhere. */
@@ -37,6 +36,16 @@ export interface ModelRequest {
   messages: PromptMessage[];
   tools: ToolSpec[];
   thinking?: string;
+}
+
+export interface Usage {
+  /** With those that were read from the provider's cache or written to it. */
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** In US dollars, where the provider says. */
+  cost?: number;
 }
 
 export type ReplyPart =

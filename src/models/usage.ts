@@ -1,15 +1,5 @@
 // How many tokens a request takes, and what they cost.
-import type { ModelRequest } from './port';
-
-export interface Usage {
-  /** With those that were read from the provider's cache or written to it. */
-  input: number;
-  output: number;
-  cacheRead?: number;
-  cacheWrite?: number;
-  /** In US dollars, where the provider says. */
-  cost?: number;
-}
+import type { ModelRequest, Usage } from './port';
 
 /** In US dollars: for a million tokens of each kind, and for a request. */
 export type Price = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'request', number>>;

@@ -1,29 +1,10 @@
 // Changing a work tree's files from one tree to another, so that each is wholly old or wholly new at every moment.
 // Call `stageWrite`, record the intent in the journal, then call `finishWrite`. After a restart, call `finishWrite` again.
-import type { Patch } from '../../team/merging/events';
-import type { WriteResult } from './finish-write';
 import type { Git } from '../git';
+import type { WriteResult } from './finish-write';
+import type { Staged, Write } from './stage-write';
 
-export type { WriteResult };
-
-/** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
-export interface Write extends Patch {
-  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
-  folder: string;
-  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
-  displace?: boolean;
-  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
-  undoes?: string;
-}
-
-export interface Staged {
-  /** Every file that will be written or removed. */
-  paths: string[];
-  /** How many files change. One that is renamed counts once. */
-  count: number;
-  /** Some files of `from` are not there, as in a sparse checkout. That is no obstacle. */
-  hasMissing: boolean;
-}
+export type { Staged, Write, WriteResult };
 
 /** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
 export class FilesInTheWay extends Error {

@@ -1,23 +1,8 @@
 // Preparing a write beside a work tree. All that needs space or git happens here, and changes none of its files.
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { filesAt, filesInTheWay, type Files } from './displaced-files';
-import type { Staged, Write } from './file-writes';
+import type { Patch } from '../../team/merging/events';
 import type { Git } from '../git';
-import { convertLineEnds, lineEndOf, type LineEnd } from './line-ends';
-import { accessOf, copy, haveSameBytes, keepOriginal, seal, syncFolderAt, type Access } from './staged-files';
-import {
-  changedEntries,
-  checkOut,
-  indexOf,
-  isAttributesFile,
-  isExecutable,
-  isRegular,
-  isSubmodule,
-  sidesOf,
-  type EntryChange,
-  type TreeEntry,
-} from '../tree-entries';
 import {
   forEachConcurrently,
   forEachYielding,
@@ -30,7 +15,41 @@ import {
   statOf,
   type RawPath,
 } from '../raw-paths';
+import {
+  changedEntries,
+  checkOut,
+  indexOf,
+  isAttributesFile,
+  isExecutable,
+  isRegular,
+  isSubmodule,
+  sidesOf,
+  type EntryChange,
+  type TreeEntry,
+} from '../tree-entries';
+import { filesAt, filesInTheWay, type Files } from './displaced-files';
+import { convertLineEnds, lineEndOf, type LineEnd } from './line-ends';
+import { accessOf, copy, haveSameBytes, keepOriginal, seal, syncFolderAt, type Access } from './staged-files';
 import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry, type Manifest } from './write-manifest';
+
+/** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
+export interface Write extends Patch {
+  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
+  folder: string;
+  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
+  displace?: boolean;
+  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
+  undoes?: string;
+}
+
+export interface Staged {
+  /** Every file that will be written or removed. */
+  paths: string[];
+  /** How many files change. One that is renamed counts once. */
+  count: number;
+  /** Some files of `from` are not there, as in a sparse checkout. That is no obstacle. */
+  hasMissing: boolean;
+}
 
 type Outcome = Staged | { inTheWay: string[] } | { edited: string[] };
 

@@ -1,8 +1,8 @@
 // One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
 import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
-import type { ModelInfo, ModelRequest, ToolSpec } from '../../models/port';
-import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn, type Usage } from '../../models/usage';
+import type { ModelInfo, ModelRequest, ToolSpec, Usage } from '../../models/port';
+import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn } from '../../models/usage';
 import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
 import { endTurn, failMember } from '../../team/members/turn-endings';

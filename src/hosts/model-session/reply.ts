@@ -1,7 +1,13 @@
-import type { Environment } from '../../engine/ports/environment';
 import { unlessAborted } from '../../engine/bounded-waits';
-import { ModelError, type Model, type ModelRequest, type ReplyPart, type Thoughts } from '../../models/port';
-import type { Usage } from '../../models/usage';
+import type { Environment } from '../../engine/ports/environment';
+import {
+  ModelError,
+  type Model,
+  type ModelRequest,
+  type ReplyPart,
+  type Thoughts,
+  type Usage,
+} from '../../models/port';
 
 /** Far more than any model is allowed to write at once. */
 const MAX_REPLY_CHARS = 2_000_000;

@@ -1,8 +1,7 @@
 // One request to an endpoint.
 import type { LanguageModel, LanguageModelUsage, ProviderMetadata } from 'ai';
 import * as z from 'zod';
-import { ModelError, type ModelRequest, type ReplyPart, type Thoughts } from '../port';
-import type { Usage } from '../usage';
+import { ModelError, type ModelRequest, type ReplyPart, type Thoughts, type Usage } from '../port';
 import type { Connection, EndpointModel } from './endpoint';
 import { endpointError } from './errors';
 import { promptOf } from './prompt';

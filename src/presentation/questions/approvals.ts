@@ -3,7 +3,7 @@ import { commandsIn } from '../../permissions/command-line';
 import { holderOf, taskInHand } from '../../team/merging/state';
 import { titled } from '../../team/mail/notices';
 import type { Approval, TeamState } from '../../team/model/state';
-import type { Prompt, Wording } from '.';
+import type { Prompt, Wording } from './prompt';
 
 /** Of an edit. The diff editor has the rest. */
 const QUOTED_LINES = 30;

@@ -3,33 +3,15 @@ import { explain, type Restriction } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { LEAD } from '../../team/model/names';
 import { pendingUserActions, type PendingUserAction } from '../../team/pending-user-actions';
-import type { CommandId, Target } from '../command-ids';
 import { withClickToken } from '../click-token';
-import { approvalWording } from './approvals';
-import { pauseWording } from './pauses';
 import { count } from '../plain';
-import { problemWording } from './check-problems';
 import { commandsText } from '../results';
+import { approvalWording } from './approvals';
+import { problemWording } from './check-problems';
+import { pauseWording } from './pauses';
+import type { Prompt, Wording } from './prompt';
 
-export interface Prompt {
-  /** The same for as long as the same thing waits. */
-  key: string;
-  /** Names the row's inline actions in the manifest. */
-  kind: string;
-  icon: string;
-  /** The member who asks. */
-  from?: string;
-  title: string;
-  /** A full sentence with the cause and the next step. */
-  sentence: string;
-  /** What is asked for, in full. */
-  quote?: string;
-  /** The first is the usual answer. */
-  buttons: { title: string; command: CommandId }[];
-  target: Target;
-}
-
-export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
+export type { Prompt };
 
 function needed(team: Team, need: PendingUserAction): Wording {
   switch (need.kind) {

@@ -1,7 +1,7 @@
 import type { Merge, MergingEvent, ResultEvent } from '../merging/events';
 import { flagOnTask } from '../merging/remarks';
-import { holderOf, isFailure, type Worktree } from '../merging/state';
-import { known, taskOf, type TeamState } from '../model/state';
+import { holderOf, isFailure } from '../merging/state';
+import { known, taskOf, type TeamState, type Worktree } from '../model/state';
 import { applyResultEvent, resultOf } from './result';
 
 const worktreeOf = (state: TeamState, holder: string): Worktree => known(state.worktrees.get(holder), 'a worktree');

@@ -1,12 +1,12 @@
 // How work leaves a worktree: with a task that is completed or taken away, or as a task of its own.
-import { appendTask } from '../tasks/board';
-import type { Change } from '../model/change';
-import { excerpt } from '../model/text';
 import { notify } from '../mail/mailbox';
+import type { Change } from '../model/change';
 import { LEAD, MUSTER, nameKey, USER } from '../model/names';
-import { memberOf, openGoal, taskOf, type Task } from '../model/state';
+import { memberOf, openGoal, taskOf, type Task, type Worktree } from '../model/state';
+import { excerpt } from '../model/text';
+import { appendTask } from '../tasks/board';
 import type { Patch } from './events';
-import { taskInHand, type Worktree } from './state';
+import { taskInHand } from './state';
 import { workLost, worktreeRemade } from './worktree-notices';
 
 const SUBJECT_LENGTH = 80;

@@ -1,27 +1,7 @@
 // Where a team's work is: in worktrees or in the queue.
 import { MUSTER, nameKey } from '../model/names';
-import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState } from '../model/state';
-import type { Move, Verdict } from './events';
-
-export interface Worktree {
-  /** A member of the roster, `muster` for the queue, or `user` for trying the result. */
-  holder: string;
-  folder: string;
-  port: number;
-  /** What differs from this commit is the holder's work. */
-  from: string;
-  /** The task that the work is for. */
-  task?: string;
-  moving?: Move;
-  /** The holder has taken a turn since its work was last collected. */
-  isTouched: boolean;
-  /** A digest of the setup that ran, and of the lockfiles that it ran on. */
-  prepared?: string;
-  /** While the setup runs: the tree of the files before it. */
-  beforeSetup?: string;
-  /** What the setup made or copied, which is nobody's work. */
-  excluded: string[];
-}
+import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState, type Worktree } from '../model/state';
+import type { Verdict } from './events';
 
 export const isFailure = (verdict: Verdict | undefined): boolean =>
   verdict?.outcome === 'failed' || verdict?.outcome === 'conflict';

@@ -5,16 +5,6 @@ import { openGoal, type TeamState } from '../model/state';
 import type { CheckProblem, ProjectCommands } from './events';
 import { isBusy } from './state';
 
-/** Each event replaces the whole object, so whoever holds one can tell that it is no longer the latest. */
-export interface Trial {
-  readonly isDue?: boolean;
-  /** Those that were tried. */
-  readonly commands?: ProjectCommands;
-  readonly problem?: CheckProblem;
-  /** The user has chosen to go on in spite of the problem. */
-  readonly isWaived?: boolean;
-}
-
 const hasWorkAhead = (state: TeamState): boolean =>
   openGoal(state) !== undefined || state.openTasks.size > 0 || isBusy(state);
 

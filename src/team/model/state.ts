@@ -1,4 +1,6 @@
 // A team in memory. Only the fold changes it. The sets and maps are indexes, so that no call's cost grows with history.
+import type { CheckProblem, Isolation, Merge, Move, Patch, ProjectCommands, Verdict } from '../merging/events';
+import type { TeamResult } from '../merging/result';
 import type {
   ApprovalRequest,
   Attachment,
@@ -13,11 +15,7 @@ import type {
   Todo,
   ToolCall,
 } from './events';
-import type { Isolation, Merge, Patch, ProjectCommands, Verdict } from '../merging/events';
-import type { TeamResult } from '../merging/result';
-import type { Worktree } from '../merging/state';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
-import type { Trial } from '../merging/trial';
 import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 
 export interface Message extends Envelope {
@@ -144,6 +142,36 @@ export interface Goal {
   attachments: Attachment[];
   /** The lead's report, once the goal is finished. */
   report?: string;
+}
+
+export interface Worktree {
+  /** A member of the roster, `muster` for the queue, or `user` for trying the result. */
+  holder: string;
+  folder: string;
+  port: number;
+  /** What differs from this commit is the holder's work. */
+  from: string;
+  /** The task that the work is for. */
+  task?: string;
+  moving?: Move;
+  /** The holder has taken a turn since its work was last collected. */
+  isTouched: boolean;
+  /** A digest of the setup that ran, and of the lockfiles that it ran on. */
+  prepared?: string;
+  /** While the setup runs: the tree of the files before it. */
+  beforeSetup?: string;
+  /** What the setup made or copied, which is nobody's work. */
+  excluded: string[];
+}
+
+/** Each event replaces the whole object, so whoever holds one can tell that it is no longer the latest. */
+export interface Trial {
+  readonly isDue?: boolean;
+  /** Those that were tried. */
+  readonly commands?: ProjectCommands;
+  readonly problem?: CheckProblem;
+  /** The user has chosen to go on in spite of the problem. */
+  readonly isWaived?: boolean;
 }
 
 export interface TeamState {

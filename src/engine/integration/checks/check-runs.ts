@@ -3,12 +3,12 @@ import { treeOf } from '../../../git/commits';
 import type { CheckProblem } from '../../../team/merging/events';
 import { MUSTER } from '../../../team/model/names';
 import { paragraphs } from '../../../team/model/text';
-import type { TestResults } from '../../../test-results';
 import type { Outcome } from '../../../workspace/command';
 import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '../worktrees';
 import type { WorktreeSync } from '../worktrees/worktree-sync';
+import type { CheckRun } from './compare-runs';
 import type { CommandChoice } from './project-commands';
 import { leftByRun, RunOutput } from './run-output';
 
@@ -18,17 +18,6 @@ const UNATTENDED = { CI: 'true' };
 const NOT_FOUND = 127;
 /** A run holds the name of every test, so only those of this many trees are kept. */
 const REMEMBERED_TREES = 32;
-
-export interface CheckRun {
-  /** Absent if the check exited with 0. */
-  failure?: CheckProblem;
-  /** Absent if the output is in no known format. */
-  results?: TestResults;
-  /** The tracked files that the setup or the check has changed. */
-  rewritten: string[];
-  /** The failure that this run was made to confirm. */
-  firstFailure?: CheckProblem;
-}
 
 function failureOf(step: CheckProblem['step'], command: string, outcome: Outcome): CheckProblem | undefined {
   if (outcome.succeeded) return undefined;

@@ -3,9 +3,9 @@ import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events'
 import { problemText, someOf, withFlags } from '../../../team/merging/remarks';
 import { isFailure } from '../../../team/merging/state';
 import { isWaived } from '../../../team/merging/trial';
-import type { CheckRun, CheckRuns } from './check-runs';
-import type { Comparison } from './compare-runs';
 import type { RepositoryContext } from '../repository-context';
+import type { CheckRuns } from './check-runs';
+import type { CheckRun, Comparison } from './compare-runs';
 
 export interface Judgement {
   verdict: Verdict;

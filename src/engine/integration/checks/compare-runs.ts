@@ -2,7 +2,17 @@
 import type { CheckProblem } from '../../../team/merging/events';
 import { someOf } from '../../../team/merging/remarks';
 import { compareTestResults, type TestResults } from '../../../test-results';
-import type { CheckRun } from './check-runs';
+
+export interface CheckRun {
+  /** Absent if the check exited with 0. */
+  failure?: CheckProblem;
+  /** Absent if the output is in no known format. */
+  results?: TestResults;
+  /** The tracked files that the setup or the check has changed. */
+  rewritten: string[];
+  /** The failure that this run was made to confirm. */
+  firstFailure?: CheckProblem;
+}
 
 export type Comparison = {
   /** Sentences on tests that ran without the work, and were not seen to run with it. */

@@ -3,12 +3,12 @@ import { saveAsBranch, slug } from '../../../git/refs';
 import { removeWorktree } from '../../../git/worktrees/worktree-files';
 import { notify } from '../../../team/mail/mailbox';
 import { workSaved, worktreeLeft } from '../../../team/merging/worktree-notices';
-import type { Worktree } from '../../../team/merging/state';
 import { MUSTER, USER } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
+import type { Worktree } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
-import { releaseSlot, slotsOf } from './slots';
 import type { Worktrees } from '.';
+import { releaseSlot, slotsOf } from './slots';
 
 /** A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record. */
 export async function clearWorktrees(context: RepositoryContext, worktrees: Worktrees): Promise<void> {

@@ -1,6 +1,8 @@
 // Taking work out of a worktree. All that its holder did is then a commit, or is saved as a branch, or is pointed out.
 import { commit } from '../../../git/commits';
+import type { Git } from '../../../git/git';
 import { keep, saveAsBranch, slug } from '../../../git/refs';
+import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
 import type { Scan } from '../../../git/worktrees/worktree-scan';
 import { notify } from '../../../team/mail/mailbox';
 import { collectWork, type Findings } from '../../../team/merging/hand-in';
@@ -8,11 +10,17 @@ import { awaitsCollection } from '../../../team/merging/state';
 import * as notices from '../../../team/merging/worktree-notices';
 import { USER } from '../../../team/model/names';
 import { Refusal } from '../../../team/model/refusal';
-import type { Member, Task } from '../../../team/model/state';
+import type { Member, Task, Worktree } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
-import type { WorktreeSync } from './worktree-sync';
+import type { RunningWrites } from './running-writes';
 
-type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'writes' | 'scanWork'>;
+interface Sync {
+  worktree: Worktree;
+  files: WorktreeFiles;
+  git: Git;
+  writes: RunningWrites;
+  scanWork(): Promise<Scan>;
+}
 
 export class WorkCollector {
   /** What its holder has last been told cannot be merged. */

@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Repository } from '../../../git/repository';
 import { stateFolderOf } from '../../../git/worktrees/worktree-files';
-import type { Worktree } from '../../../team/merging/state';
+import type { Worktree } from '../../../team/model/state';
 import { commandEnvironment } from '../../../workspace/command';
 import { isInside } from '../../../workspace/paths';
 import { installImportHook } from './python-environments';

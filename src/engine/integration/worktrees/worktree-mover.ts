@@ -1,6 +1,9 @@
 // Moving a worktree's files to another commit, under the holder's own changes. A move is stored once its files are
 // staged and before any is replaced, so half a move never passes for the holder's work.
 import { carry, commit } from '../../../git/commits';
+import { keep } from '../../../git/refs';
+import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
+import type { Scan } from '../../../git/worktrees/worktree-scan';
 import {
   FilesEdited,
   FilesInTheWay,
@@ -8,13 +11,10 @@ import {
   stageWrite,
   type WriteResult,
 } from '../../../git/writing/file-writes';
-import { keep } from '../../../git/refs';
-import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
-import type { Scan } from '../../../git/worktrees/worktree-scan';
-import type { Change } from '../../../team/model/change';
 import type { Move, Patch } from '../../../team/merging/events';
-import type { Worktree } from '../../../team/merging/state';
+import type { Change } from '../../../team/model/change';
 import { messageOf } from '../../../team/model/refusal';
+import type { Worktree } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
 
 export interface Target {

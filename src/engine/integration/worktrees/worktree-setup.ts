@@ -4,11 +4,22 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../../../git/git';
 import { addedSince } from '../../../git/untracked';
+import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
 import type { ProjectCommands } from '../../../team/merging/events';
+import type { Worktree } from '../../../team/model/state';
+import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
-import type { WorktreeSync } from './worktree-sync';
+import type { RunningWrites } from './running-writes';
+import type { WorktreeMover } from './worktree-mover';
 
-type Sync = Pick<WorktreeSync, 'worktree' | 'files' | 'git' | 'workplace' | 'writes' | 'mover'>;
+interface Sync {
+  worktree: Worktree;
+  files: WorktreeFiles;
+  git: Git;
+  workplace: Workplace;
+  writes: RunningWrites;
+  mover: WorktreeMover;
+}
 
 export class WorktreeSetup {
   /** What files were last copied for. */

@@ -1,0 +1,21 @@
+import type { CommandId, Target } from '../command-ids';
+
+export interface Prompt {
+  /** The same for as long as the same thing waits. */
+  key: string;
+  /** Names the row's inline actions in the manifest. */
+  kind: string;
+  icon: string;
+  /** The member who asks. */
+  from?: string;
+  title: string;
+  /** A full sentence with the cause and the next step. */
+  sentence: string;
+  /** What is asked for, in full. */
+  quote?: string;
+  /** The first is the usual answer. */
+  buttons: { title: string; command: CommandId }[];
+  target: Target;
+}
+
+export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
