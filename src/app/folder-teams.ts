@@ -1,8 +1,9 @@
+import type { Progress } from '../engine/activities';
 import { Emitter } from '../engine/emitter';
 import type { Environment } from '../engine/ports/environment';
 import { checkWritable } from '../engine/storage/access';
 import { TeamStore } from '../engine/storage/store';
-import type { Progress, Team } from '../engine/team';
+import type { Team } from '../engine/team';
 import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
 import { messageOf, Refusal } from '../team/model/refusal';

@@ -49,7 +49,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     sleep: around.sleep,
     log,
   };
-  const toolbox = new Toolbox(builtInTools(workspace));
+  const toolbox = new Toolbox(builtInTools(workspace), env);
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 
   const muster = new Muster({
