@@ -16,6 +16,11 @@ export async function openStage(options = {}) {
   const memberNamed = (name) => memberOf(rig.team.state, name);
 
   const stage = {
+    ...rig,
+    // A spread takes a getter's value only once.
+    get team() {
+      return rig.team;
+    },
     asked: model.asked,
     elapse: clock.elapse,
     member: (name) => rig.team.viewOf(memberNamed(name)),
@@ -75,7 +80,7 @@ export async function openStage(options = {}) {
       return openStage({ ...options, root: rig.root, storage: rig.storage, ...changed });
     },
   };
-  return Object.setPrototypeOf(stage, rig);
+  return stage;
 }
 
 /** A team with an outside lead. A member is a name, or the input of `spawn_teammate`. */

@@ -54,6 +54,10 @@ export async function withChange(calls, options) {
 function extend(stage) {
   const inFlight = new Map();
   const shop = {
+    ...stage,
+    get team() {
+      return stage.team;
+    },
     get state() {
       return stage.team.state;
     },
@@ -111,5 +115,5 @@ function extend(stage) {
     paused: async () => stage.until(({ pause }) => pause).then(() => shop.state.pause),
     restart: async (changed) => extend(await stage.restart(changed)),
   };
-  return Object.setPrototypeOf(shop, stage);
+  return shop;
 }
