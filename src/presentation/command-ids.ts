@@ -1,79 +1,82 @@
 import * as z from 'zod';
 
-export type CommandId = `muster.${
-  | 'startTeam'
-  | 'continueTeam'
-  | 'createTeam'
-  | 'spawnTeammate'
-  | 'sendMessage'
-  | 'broadcast'
-  | 'showInbox'
-  | 'showBoard'
-  | 'showTasks'
-  | 'showStatus'
-  | 'pauseTeam'
-  | 'pauseAll'
-  | 'resumeTeam'
-  | 'shutdownTeam'
-  | 'raiseBudget'
-  | 'allow'
-  | 'alwaysAllow'
-  | 'refuse'
-  | 'refuseWithReason'
-  | 'releaseMember'
-  | 'reviewSettings'
-  | 'manageConsents'
-  | 'changeModel'
-  | 'reviewRequest'
-  | 'dismissQuestion'
-  | 'openTerminal'
-  | 'openTranscript'
-  | 'interruptMember'
-  | 'stopMember'
-  | 'restartMember'
-  | 'killJob'
-  | 'addTask'
-  | 'openTask'
-  | 'reassignTask'
-  | 'completeTask'
-  | 'reopenTask'
-  | 'deleteTask'
-  | 'reviewChanges'
-  | 'applyChanges'
-  | 'undoApply'
-  | 'catchUp'
-  | 'createBranch'
-  | 'discardChanges'
-  | 'openResultTerminal'
-  | 'sendComment'
-  | 'acceptRecipe'
-  | 'chooseRecipe'
-  | 'changeCommands'
-  | 'showCheckProblem'
-  | 'retryTrial'
-  | 'goOnUnchecked'
-  | 'retryCheck'
-  | 'acceptAnyway'
-  | 'showCheckOutput'
-  | 'useSharedFolder'
-  | 'openReport'
-  | 'saveReport'
-  | 'selectTeam'
-  | 'selectThisTeam'
-  | 'checkSetup'
-  | 'addEndpoint'
-  | 'removeEndpoint'
-  | 'startFromTemplate'
-  | 'saveTemplate'
-  | 'exportTeam'
-  | 'deleteTeam'
-  | 'recoverTeams'
-  | 'takeOver'
-  | 'reopenTeam'
-  | 'repairTeam'
-  | 'getStarted'
-  | 'showTeam'
-  | 'showLog'}`;
+export const COMMAND_NAMES = [
+  'startTeam',
+  'continueTeam',
+  'createTeam',
+  'spawnTeammate',
+  'sendMessage',
+  'broadcast',
+  'showInbox',
+  'showBoard',
+  'showTasks',
+  'showStatus',
+  'pauseTeam',
+  'pauseAll',
+  'resumeTeam',
+  'shutdownTeam',
+  'raiseBudget',
+  'allow',
+  'alwaysAllow',
+  'refuse',
+  'refuseWithReason',
+  'releaseMember',
+  'reviewSettings',
+  'manageConsents',
+  'changeModel',
+  'reviewRequest',
+  'dismissQuestion',
+  'openTerminal',
+  'openTranscript',
+  'interruptMember',
+  'stopMember',
+  'restartMember',
+  'killJob',
+  'addTask',
+  'openTask',
+  'reassignTask',
+  'completeTask',
+  'reopenTask',
+  'deleteTask',
+  'reviewChanges',
+  'applyChanges',
+  'undoApply',
+  'catchUp',
+  'createBranch',
+  'discardChanges',
+  'openResultTerminal',
+  'sendComment',
+  'acceptRecipe',
+  'chooseRecipe',
+  'changeCommands',
+  'showCheckProblem',
+  'retryTrial',
+  'goOnUnchecked',
+  'retryCheck',
+  'acceptAnyway',
+  'showCheckOutput',
+  'useSharedFolder',
+  'openReport',
+  'saveReport',
+  'selectTeam',
+  'selectThisTeam',
+  'checkSetup',
+  'addEndpoint',
+  'removeEndpoint',
+  'startFromTemplate',
+  'saveTemplate',
+  'exportTeam',
+  'deleteTeam',
+  'recoverTeams',
+  'takeOver',
+  'reopenTeam',
+  'repairTeam',
+  'getStarted',
+  'showTeam',
+  'showLog',
+] as const;
+
+export type CommandId = `muster.${(typeof COMMAND_NAMES)[number]}`;
 
 /** What a command acts on. Tree rows and buttons pass one; the command asks for whatever it lacks. */
 export const target = z.object({

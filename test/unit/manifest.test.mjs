@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { isBuiltin } from 'node:module';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { generatedFiles } from '../../scripts/generate.mjs';
 import { root } from '../../scripts/project.mjs';
+import { COMMAND_NAMES } from '../../src/presentation/command-ids';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 
@@ -10,10 +13,10 @@ test('the tool reference, the manifest and the schema of templates are as `npm r
   for (const [path, text] of Object.entries(await generatedFiles())) expect(read(path), path).toBe(text);
 });
 
-test('the manifest declares the commands that the source names, and its menus use no other', () => {
+test('the manifest declares the commands that Muster has, and its menus use no other', () => {
   const { commands, menus } = JSON.parse(read('package.json')).contributes;
   const declared = commands.map(({ command }) => command);
-  const named = [...read('src/presentation/command-ids.ts').matchAll(/\| '(\w+)'/g)].map(([, id]) => `muster.${id}`);
+  const named = COMMAND_NAMES.map((name) => `muster.${name}`);
   expect(declared.toSorted()).toEqual(named.toSorted());
   for (const { command } of Object.values(menus).flat()) expect(declared).toContain(command);
 });
@@ -24,14 +27,20 @@ test('the manual explains every setting', () => {
   expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 
+/** The packages that Node must find before it can run a script's first line. */
+function packagesOf(script) {
+  const options = { absWorkingDir: root, bundle: true, packages: 'external', platform: 'node', format: 'esm' };
+  const { inputs } = buildSync({ ...options, entryPoints: [script], write: false, metafile: true }).metafile;
+  const importedBy = (file) =>
+    inputs[file].imports
+      .filter(({ kind, path }) => kind === 'import-statement' && !isBuiltin(path))
+      .flatMap(({ path, external }) => (external ? path : importedBy(path)));
+  return importedBy(script);
+}
+
 test('every npm script works in a fresh clone: it imports no package, or one before it installs them', () => {
-  const packagesOf = (path) =>
-    [...read(path).matchAll(/^import [^;]*?'(?!node:)(.*)';$/gm)].flatMap(([, from]) =>
-      from.startsWith('.') ? packagesOf(join(dirname(path), from)) : from,
-    );
   const { scripts } = JSON.parse(read('package.json'));
-  const pendingUserActions = (line) => (line.startsWith('node ') ? packagesOf(line.split(' ')[1]) : [line]);
-  expect(pendingUserActions(scripts.package)).toContain('esbuild');
-  for (const [name, line] of Object.entries(scripts))
-    expect(pendingUserActions(scripts[`pre${name}`] ?? line), name).toEqual([]);
+  const needs = (line) => (line.startsWith('node ') ? packagesOf(line.split(' ')[1]) : [line]);
+  expect(needs(scripts.package)).toContain('esbuild');
+  for (const [name, line] of Object.entries(scripts)) expect(needs(scripts[`pre${name}`] ?? line), name).toEqual([]);
 });
