@@ -27,13 +27,7 @@ export const record = z.compile(
 );
 export type JournalRecord = z.infer<typeof record>;
 
-/** In halves, because a number beyond 31 bits takes several times as long to print. */
-const hex = (half: number): string => half.toString(16).padStart(4, '0');
-
-function prefixFor(body: string | Buffer): string {
-  const crc = crc32(body);
-  return `${LINE_START}${hex(crc >>> 16)}${hex(crc & 0xffff)}",`;
-}
+const prefixFor = (body: string | Buffer): string => `${LINE_START}${crc32(body).toString(16).padStart(8, '0')}",`;
 
 export function encodeLine(value: Header | JournalRecord): string {
   const body = JSON.stringify(value).slice(1);

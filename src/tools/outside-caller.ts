@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { refusalFor } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import type { Teams } from '../engine/teams';
@@ -25,10 +24,6 @@ const FOUNDING = ['team_create', 'subagent', 'subagent_fork'];
 /** These need a team only for its environment, and store none. */
 const TEAMLESS = ['resolve_model', 'list_roles'];
 
-/** For calls that nobody can cancel. A signal of their own would cost more than their validation. */
-const NEVER = new AbortController().signal;
-setMaxListeners(0, NEVER);
-
 /** `callTool` for one kind of caller outside the team. Like any lead, it has one team at a time. */
 export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox, origin: Origin): CallTool {
   /** Shared by concurrent calls, so that they found one team between them. */
@@ -49,7 +44,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
     return draft;
   }
 
-  return async (name, input, { team: id, as = LEAD, signal = NEVER } = {}) => {
+  return async (name, input, { team: id, as = LEAD, signal = new AbortController().signal } = {}) => {
     callsInFlight++;
     try {
       if (!toolbox.get(name)) {

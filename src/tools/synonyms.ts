@@ -36,16 +36,14 @@ const MEANINGS = new Map(SYNONYMS.map(({ written, means }) => [written, means]))
 
 export const canonicalName = (name: string): string => MEANINGS.get(name) ?? name;
 
+/** Each field as written, and what it means. */
 const renamesFor = (name: string): [string, string][] =>
   SYNONYMS.filter(({ written }) => written === name || written === canonicalName(name)).flatMap(({ fields = {} }) =>
     Object.entries(fields),
   );
 
-/** By a tool's name as written: what each of its fields as written means. */
-const RENAMES = new Map(SYNONYMS.map(({ written }) => [written, new Map(renamesFor(written))]));
-
 /** It drops a field named `__proto__`. */
-const namedFields = z.compile(z.record(z.string(), z.unknown()));
+const namedFields = z.record(z.string(), z.unknown());
 
 /** A member of `team_create` is the input of a spawn. What is no object is left for the schema to refuse. */
 const canonicalMember = (member: unknown): unknown =>
@@ -59,12 +57,11 @@ export function canonicalInput(name: string, input: unknown): Record<string, unk
       'INVALID_ARGUMENT',
       `${name} takes an object with named fields, in valid JSON. If your reply was cut off, send less at a time.`,
     );
-  const renames = RENAMES.get(name);
+  const renames = new Map(renamesFor(name));
   const fields: Record<string, unknown> = {};
-  for (const written in parsed.data) {
-    const value = parsed.data[written];
+  for (const [written, value] of Object.entries(parsed.data)) {
     if (value === null || value === undefined) continue;
-    const field = renames?.get(written) ?? written;
+    const field = renames.get(written) ?? written;
     if (Object.hasOwn(fields, field) && fields[field] !== value) {
       throw new Refusal('INVALID_ARGUMENT', `${name} got two different values for "${field}". Give only that field.`);
     }

@@ -79,12 +79,11 @@ export function defineTool<Shape extends z.ZodRawShape>(
 ): Tool {
   const { input, run, ...traits } = definition;
   const schema = z.strictObject(input);
-  let compiled: typeof schema | undefined;
   return {
     ...traits,
     // A field that is not listed is refused with advice, which costs less than forbidding it in every request.
     inputSchema: jsonSchemaOf(z.object(input)),
-    prepare: async (raw, call) => run(parseInput(traits.name, (compiled ??= z.compile(schema)), raw), call),
+    prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),
   };
 }
 

@@ -1,13 +1,13 @@
-// Each shortcut that the benchmark called for gives what the plain way gives.
+// What every call and every stored record passes through.
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeLine, encodeLine, record } from '../../src/journal/lines';
 import { commit, teamEvent } from '../../src/team/model/events';
 import { applyEvent } from '../../src/team/fold';
-import { isoTime } from '../../src/team/model/iso-time';
 import { readCommit } from '../../src/team/model/read-commit';
 import { emptyTeam } from '../../src/team/model/state';
+import { messageView } from '../../src/team/model/views';
 import { canonicalInput } from '../../src/tools/synonyms';
 
 const message = {
@@ -22,11 +22,8 @@ const message = {
   afterTurn: 3,
 };
 
-test('a time reads as Date writes it, within a second and across seconds', () => {
-  const times = fc.array(fc.oneof(fc.integer({ min: -3000, max: 3000 }), fc.integer({ min: -8e15, max: 8e15 })));
-  fc.assert(
-    fc.property(times, (all) => void expect(all.map(isoTime)).toEqual(all.map((ms) => new Date(ms).toISOString()))),
-  );
+test("a message's time reads as ISO 8601", () => {
+  expect(messageView({ ...message, state: 'queued', sentAt: 1_005 }).sentAt).toBe('1970-01-01T00:00:01.005Z');
 });
 
 test('a line is led by its CRC-32 in eight hex digits, and reads back', () => {

@@ -6,28 +6,19 @@ import { commit, teamEvent, type Commit, type TeamEvent } from './events';
 const stamped = z.compile(commit.extend({ events: z.array(z.unknown()) }));
 const typed = z.compile(z.object({ type: z.string() }));
 
-type Reader = (stored: unknown) => TeamEvent;
-const readers = new Map<string, Reader>();
+const compiled = new Map<string, z.ZodType<TeamEvent>>();
 
-function addReader(written: string): Reader {
-  const option = teamEvent.options.find(({ shape }) => shape.type.value === written);
-  if (!option) throw new Error(`there is no event of type ${JSON.stringify(written)}`);
-  const schema: z.ZodType<TeamEvent> = z.compile(option);
-  const type = option.shape.type.value;
-  const reader: Reader = (stored) => {
-    const event = schema.parse(stored);
-    // The fold's switches tell the source's own string by its address, and a copy from JSON only letter by letter.
-    event.type = type;
-    return event;
-  };
-  readers.set(type, reader);
-  return reader;
+function schemaOf(type: string): z.ZodType<TeamEvent> {
+  const known = compiled.get(type);
+  if (known) return known;
+  const option = teamEvent.options.find(({ shape }) => shape.type.value === type);
+  if (!option) throw new Error(`there is no event of type ${JSON.stringify(type)}`);
+  const schema = z.compile(option);
+  compiled.set(type, schema);
+  return schema;
 }
 
-function readEvent(stored: unknown): TeamEvent {
-  const { type } = typed.parse(stored);
-  return (readers.get(type) ?? addReader(type))(stored);
-}
+const readEvent = (stored: unknown): TeamEvent => schemaOf(typed.parse(stored).type).parse(stored);
 
 /** Accepts just what the schema `commit` does, and throws for anything else. */
 export function readCommit(stored: unknown): Commit {

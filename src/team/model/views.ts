@@ -2,7 +2,6 @@
 import { scopeWarnings } from '../tasks/board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './text';
-import { isoTime } from './iso-time';
 import type { Verdict } from '../merging/events';
 import { MODEL_HOST } from './names';
 import { isPlanning } from '../members/plans';
@@ -176,4 +175,4 @@ export const messageView = ({
   state,
   sentAt,
 }: Message): MessageView =>
-  compact({ id, from, to, subject, content, delivery, replyTo, state, sentAt: isoTime(sentAt) });
+  compact({ id, from, to, subject, content, delivery, replyTo, state, sentAt: new Date(sentAt).toISOString() });
