@@ -43,6 +43,16 @@ test('Undo takes back an ignored file that was added by force, also where the us
   expect([pathsIn(shop), shop.read('list')]).toEqual([['.gitignore', 'list'], `${LIST}mine\n`]);
 });
 
+test('an applied file that was added by force is in the next base, unless the user has changed it', async () => {
+  const command = 'echo 1 > a.local; echo 2 > b.local; git add -f *.local';
+  const shop = await withChange([run(command)], { files: { '.gitignore': '*.local\n' } });
+  await shop.review.apply();
+  writeFiles(shop.root, { 'b.local': 'secret\n' });
+  await shop.deliver('bob', run('cat *.local > seen'));
+
+  expect(shop.inResult('seen')).toBe('1');
+});
+
 test('a file that is saved while Apply is under way stays, and Apply says so', async () => {
   let save = () => {};
   const editor = { hasUnsavedChanges: async () => (save(), false) };

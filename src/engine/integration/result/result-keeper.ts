@@ -1,6 +1,7 @@
 // The team's result as commits: the user's own, a snapshot of their uncommitted work, then one for each task.
 import PQueue from 'p-queue';
 import { carry, changesIn, commit, treeOf } from '../../../git/commits';
+import { forcedFiles } from '../../../git/forced-files';
 import type { Git } from '../../../git/git';
 import { currentBranch, keep } from '../../../git/refs';
 import { checkAtRest, headOf } from '../../../git/repository';
@@ -69,7 +70,13 @@ export class ResultKeeper {
     const { state } = context;
     const { git } = await context.repository();
     await checkAtRest(git);
-    const [head, branch, { tree, leftOut }] = await Promise.all([headOf(git), currentBranch(git), snapshot(git)]);
+    const merged = [...state.tasks.values()].flatMap(({ merges }) => merges.map(({ to }) => to));
+    const forced = await forcedFiles(git, merged);
+    const [head, branch, { tree, leftOut }] = await Promise.all([
+      headOf(git),
+      currentBranch(git),
+      snapshot(git, forced),
+    ]);
     const old = state.result;
     if (old && old.head === head && tree === (await treeOf(git, old.base))) {
       return context.commit((change) => change.emit({ type: 'base-confirmed', branch }));
