@@ -2,7 +2,7 @@
 import { checkWritable } from '../engine/storage/access';
 import type { Teams } from '../engine/teams';
 import { within } from '../engine/bounded-waits';
-import { findAddress } from '../team/members/addresses';
+import { findAddress } from '../team/members/find-member';
 import { findTask, inBoardOrder } from '../team/tasks/board';
 import { pause, resume } from '../team/budget';
 import type { Decision } from '../team/model/change';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { checkWritable } from '../engine/storage/access';
 import type { Team } from '../engine/team';
-import { findMember } from '../team/members/addresses';
+import { findMember } from '../team/members/find-member';
 import { pause, reconsiderPause, resume } from '../team/budget';
 import type { Delivery } from '../team/model/events';
 import { isBusy } from '../team/merging/state';

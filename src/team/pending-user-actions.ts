@@ -11,7 +11,7 @@ export type PendingUserAction =
   | { kind: 'approval'; approval: Approval }
   | { kind: 'question'; message: Message }
   | { kind: 'held'; member: string; reason: string }
-  | { kind: 'recipe'; recipe: ProjectCommands }
+  | { kind: 'project-commands'; commands: ProjectCommands }
   | { kind: 'check-problem'; problem: CheckProblem }
   | { kind: 'check-failed'; verdict: Verdict }
   | { kind: 'lead-failed'; error: string }
@@ -26,7 +26,7 @@ export function pendingUserActions(state: TeamState): PendingUserAction[] {
 
 /** These come up before anyone waits for them, so they are never the reason why a team is at rest. */
 function pendingOnCheck(state: TeamState): PendingUserAction[] {
-  if (state.offeredCommands) return [{ kind: 'recipe', recipe: state.offeredCommands }];
+  if (state.offeredCommands) return [{ kind: 'project-commands', commands: state.offeredCommands }];
   const problem = openProblem(state);
   return problem ? [{ kind: 'check-problem', problem }] : [];
 }

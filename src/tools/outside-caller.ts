@@ -1,7 +1,7 @@
 import { refusalFor } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import type { Teams } from '../engine/teams';
-import { findAddress } from '../team/members/addresses';
+import { findAddress } from '../team/members/find-member';
 import type { Origin } from '../team/model/events';
 import { hasAuthority, LEAD, nameKey } from '../team/model/names';
 import { failure, messageOf, Refusal, type Result } from '../team/model/refusal';

@@ -2,7 +2,7 @@
 import { resubmit } from '../../engine/task-completion';
 import type { Team } from '../../engine/team';
 import * as budget from '../../team/budget';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import { answerApproval } from '../../team/members/approvals';
 import { release } from '../../team/members/loops';
 import { answerProblem } from '../../team/merging/trial';

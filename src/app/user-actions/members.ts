@@ -2,7 +2,7 @@
 import { moveMembers } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
 import { modelText, notAppliedText } from '../../presentation/summaries';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import type { Delivery } from '../../team/model/events';
 import { LEAD } from '../../team/model/names';
 import { isGone } from '../../team/model/state';

@@ -1,5 +1,5 @@
 // The slash commands that act by themselves, with no model request. Each gives its reply as Markdown.
-import { findAddress } from '../../team/members/addresses';
+import { findAddress } from '../../team/members/find-member';
 import { USER } from '../../team/model/names';
 import { paragraphs } from '../../team/model/text';
 import { markRead } from '../../team/mail/receipts';

@@ -1,7 +1,7 @@
 // Asking the user for what a command lacks.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import { findTask } from '../../team/tasks/board';
 import { Refusal } from '../../team/model/refusal';
 import type { Member, Task } from '../../team/model/state';

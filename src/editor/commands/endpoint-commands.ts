@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Connection, Endpoint } from '../../models/endpoints/endpoint';
 import { listModels, type ListedModel } from '../../models/endpoints/listing';
-import { callsTools } from '../../models/endpoints/trial';
+import { callsTools } from '../../models/endpoints/tool-call-test';
 import { ModelError } from '../../models/port';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { signalOf } from '../adapters/cancellation';

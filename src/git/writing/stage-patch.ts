@@ -1,15 +1,16 @@
 // Staging a patch for the user's folder, merged with whatever they have changed there.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Patch } from '../../team/merging/events';
 import { carry } from '../commits';
-import { cutFiles } from './cut-files';
-import { FilesEdited, FilesInTheWay, stageWrite, type Staged, type Write } from './file-writes';
 import type { Git } from '../git';
+import { find, locate, statOf } from '../raw-paths';
 import { snapshot } from '../snapshot';
-import { changedEntries, indexOf, sidesOf } from '../tree-entries';
-import { find } from '../raw-paths';
+import { changedEntries, checkOut, indexOf, isRegular, sidesOf, type TreeEntry } from '../tree-entries';
+import { FilesEdited, FilesInTheWay, stageWrite, type Staged, type Write } from './file-writes';
 
 export type StagedPatch =
   /** None of the patch's files had been changed. */
@@ -55,4 +56,36 @@ async function stageMerged(git: Git, write: Write, from: string, onto = from): P
   const { tree: to, conflicts } = await carry(git, write, onto, { directoryRenames: false });
   if (conflicts.length > 0) return { kind: 'conflict', conflicts };
   return { kind: 'merged', staged: await stageWrite(git, { ...write, from, to }), files: { from, to } };
+}
+
+/**
+ * The entries of `patch.to` whose files hold only their first bytes, or none. `present` is the tree of the files as they
+ * are. Writing such a file whole loses no byte of it.
+ */
+async function cutFiles(git: Git, patch: Patch, present: string, scratch: string): Promise<TreeEntry[]> {
+  const touched = await changedEntries(git, { from: patch.from, to: present });
+  const found = new Map(touched.flatMap(({ after }) => (after && isRegular(after) ? [[after.path, after.id]] : [])));
+  const doubtful = (await changedEntries(git, patch)).flatMap(({ after }) =>
+    after && isRegular(after) && (found.get(after.path) ?? after.id) !== after.id ? after : [],
+  );
+  const whole = join(scratch, 'whole');
+  const paths = doubtful.map(({ path }) => path);
+  await checkOut(await indexOf(git, join(scratch, 'whole-index'), doubtful), paths, whole);
+
+  const cut: TreeEntry[] = [];
+  for (const entry of doubtful)
+    if (await isStartOf(locate(git.folder, entry.path), locate(whole, entry.path))) cut.push(entry);
+  return cut;
+}
+
+async function isStartOf(part: Buffer, whole: Buffer): Promise<boolean> {
+  const length = Number(statOf(part)?.size ?? 0);
+  return length === 0 || (await digestOf(part, length)) === (await digestOf(whole, length));
+}
+
+async function digestOf(file: Buffer, length: number): Promise<string> {
+  const hash = createHash('sha256');
+  const chunks: AsyncIterable<Buffer> = createReadStream(file, { end: length - 1 });
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
 }

@@ -8,7 +8,7 @@ import type { Result } from '../../team/model/refusal';
 import { isActive, mayWork, type Member } from '../../team/model/state';
 import { canonicalName } from '../../tools/synonyms';
 import type { Toolbox } from '../../tools/toolbox';
-import { updatePlace } from './place';
+import { updateWorkplace } from './workplace';
 
 type HookAnswer = Parameters<AgentSeat['onHook']>[0];
 
@@ -47,7 +47,7 @@ export class MemberCaller implements GatewayCaller {
     if (SENDS_MAIL.includes(canonicalName(name))) await this.whileHeld(signal).catch(() => undefined);
     const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
     // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
-    if (isActive(team.state)) await updatePlace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
+    if (isActive(team.state)) await updateWorkplace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
     return result;
   }
 

@@ -11,7 +11,7 @@ import { MUSTER } from '../../team/model/names';
 import { inboxOf, mayWork, type Member, type Message } from '../../team/model/state';
 import { briefingUpdate } from '../briefing';
 import { mailText } from '../briefing/mail-text';
-import { updatePlace } from './place';
+import { updateWorkplace } from './workplace';
 import type { AgentStatus } from './status';
 
 /** An agent's context is not known, so this stands in for a quarter of it. */
@@ -80,7 +80,7 @@ export class MailDelivery {
   private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
     const { team, member, status } = this;
     const { state } = team;
-    await updatePlace(team, member, { isMidTurn: status.isBusy, signal });
+    await updateWorkplace(team, member, { isMidTurn: status.isBusy, signal });
     const mail = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
     if (!mail || signal.aborted) return;
 

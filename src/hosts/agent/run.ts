@@ -22,7 +22,7 @@ import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { MemberCaller } from './gateway-caller';
 import { MailDelivery } from './mail-delivery';
-import { isMisplaced, takePlace } from './place';
+import { enterWorkplace, isMisplaced } from './workplace';
 import { AgentStatus } from './status';
 
 export interface Surroundings {
@@ -161,7 +161,7 @@ export class AgentRun {
     const { team, member, driver, around } = this.context;
     const { permissions } = around.env.settings();
     const folder = folderOf(this.context);
-    const { cwd, env } = await takePlace(team, member, isRunning, this.leaving.signal);
+    const { cwd, env } = await enterWorkplace(team, member, isRunning, this.leaving.signal);
     const background = await backgroundOf(around.env, member, await usableHosts(around.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));

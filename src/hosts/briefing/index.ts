@@ -25,16 +25,12 @@ const lines = (...parts: (string | false | undefined)[]): string => defuse(parts
 
 export interface Setting extends Background {
   /** How the member reaches files, commands and the team. */
-  workplace: string;
+  machine: string;
   /** The size of a model session's context, in bytes. */
   room?: number;
 }
 
-export function firstBriefing(
-  state: TeamState,
-  member: Member,
-  { workplace, room, project, staffing }: Setting,
-): string {
+export function firstBriefing(state: TeamState, member: Member, { machine, room, project, staffing }: Setting): string {
   const isSubagent = member.profile.parent !== undefined;
   const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
   return paragraphs(
@@ -43,7 +39,7 @@ export function firstBriefing(
     groundRules.trim(),
     project && lines(projectText(project, room)),
     identity(member),
-    lines(workplace, ...staffing),
+    lines(machine, ...staffing),
     !isSubagent && situation(state, member),
   );
 }
@@ -61,7 +57,7 @@ export function briefingAfterCompaction(state: TeamState, member: Member, settin
 export function agentPrompt(change: Change, member: Member, background: Background): string {
   const { state } = change;
   if (member.prompt !== undefined) return member.prompt;
-  const text = firstBriefing(state, member, { ...background, workplace: agent.trim() });
+  const text = firstBriefing(state, member, { ...background, machine: agent.trim() });
   change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   return text;
 }

@@ -2,7 +2,7 @@
 import { watch, type FSWatcher } from 'node:fs';
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
 import { messageOf } from '../../team/model/refusal';
-import { Changes } from '../agent/changes';
+import { ChangeNotifier } from '../agent/change-notifier';
 import { Countdown } from './countdown';
 import { appendEvent, followLog, type HookEvent } from './hook-log';
 import { isTaken, nudgeWaiter, offerMail, withdrawMail } from './mail-slot';
@@ -53,7 +53,7 @@ export class ClaudeCodeSession implements AgentSession {
       this.delivery = delivery && { ...delivery, id: offerMail(seat.folder, delivery.text), isRepeat: true };
     }),
   };
-  private readonly changes = new Changes();
+  private readonly changes = new ChangeNotifier();
   private readonly presenceFile = new PresenceFile(() => this.refresh());
   private readonly readLog: () => HookEvent[];
 

@@ -1,7 +1,7 @@
 // One thread, on one connection: its turns become reports, and mail becomes its input.
 import { randomUUID } from 'node:crypto';
 import type { AgentSeat } from '../../engine/ports/agent';
-import { Changes } from '../agent/changes';
+import { ChangeNotifier } from '../agent/change-notifier';
 import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
 import { rightsOf } from './rights';
@@ -13,7 +13,7 @@ const DIALOGS: Record<string, string> = {
 };
 
 export class Conversation {
-  readonly #changes = new Changes();
+  readonly #changes = new ChangeNotifier();
   /** By thread, since a sub-agent's dialog holds up the member too. */
   readonly #dialogs = new Map<string, string>();
   #running: string | undefined;

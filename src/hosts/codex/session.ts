@@ -1,7 +1,7 @@
 // Muster's side of a Codex pane: it stays connected to the app-server, and follows the thread that the interface shows.
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
 import { messageOf } from '../../team/model/refusal';
-import { Changes } from '../agent/changes';
+import { ChangeNotifier } from '../agent/change-notifier';
 import { Connection, Disconnected } from './connection';
 import { Conversation } from './conversation';
 import { type Notice, Results, type Thread } from './protocol';
@@ -21,7 +21,7 @@ interface Joined {
 
 export class CodexSession implements AgentSession {
   readonly steers = true;
-  readonly #changes = new Changes();
+  readonly #changes = new ChangeNotifier();
   #connection: Connection | undefined;
   #conversation: Conversation | undefined;
   /** False until the conversation has reported how it stands. */

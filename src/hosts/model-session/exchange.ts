@@ -26,7 +26,7 @@ export interface SessionContext {
   toolbox: Toolbox;
   limiter: RequestLimiter;
   /** The machine and its shell, as the prompt describes them. */
-  workplace: string;
+  machine: string;
 }
 
 export interface Exchange {
@@ -50,7 +50,7 @@ function settingOf(session: SessionContext, info: ModelInfo, background: Backgro
   const tools = toolsOf(session).map(({ name }) => name);
   return {
     ...background,
-    workplace: `${session.workplace}\nYour tools: ${tools.join(', ')}.`,
+    machine: `${session.machine}\nYour tools: ${tools.join(', ')}.`,
     room: session.limiter.roomOf(info),
   };
 }

@@ -12,7 +12,7 @@ import { Turn } from './turn';
 
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   const { shell } = env.workspace;
-  const workplace = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
+  const machine = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
   const limiters = new WeakMap<TeamForMembers, RequestLimiter>();
   return {
     title: 'Model session',
@@ -28,22 +28,22 @@ export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
     start(team, member) {
       const limiter = limiters.get(team) ?? new RequestLimiter(env, team.closed);
       limiters.set(team, limiter);
-      return modelSession({ team, member, env, toolbox, limiter, workplace });
+      return modelSession({ team, member, env, toolbox, limiter, machine });
     },
   };
 }
 
-function modelSession(session: SessionContext): Session {
+function modelSession(context: SessionContext): Session {
   let running: { turn: Turn; done: Promise<void> } | undefined;
   let isStopped = false;
 
   function deliver(): void {
     if (running || isStopped) return;
-    const turn = new Turn(session);
+    const turn = new Turn(context);
     if (!turn.canGoOn) return;
     const done = turn
       .run()
-      .catch(session.team.logError)
+      .catch(context.team.logError)
       .then(() => {
         running = undefined;
         deliver();
@@ -60,7 +60,7 @@ function modelSession(session: SessionContext): Session {
     async stop() {
       isStopped = true;
       // Only a command or an edit that has begun is worth waiting for.
-      if (!session.member.openCalls[0]?.started) running?.turn.abort();
+      if (!context.member.openCalls[0]?.started) running?.turn.abort();
       await running?.done;
     },
   };

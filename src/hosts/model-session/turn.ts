@@ -13,7 +13,7 @@ import { backgroundOf, type Background } from '../briefing/background';
 import { meter, openExchange, storeNotes, storeReply, type Exchange, type SessionContext } from './exchange';
 import { ReplyStream, type Reply } from './reply';
 import { respondTo } from './retry-policy';
-import { partingWords } from './sign-off';
+import { closingTextOf } from './closing-call';
 
 export class Turn {
   private readonly number: number;
@@ -60,7 +60,7 @@ export class Turn {
     const { member } = this.session;
     const [call] = member.openCalls;
     if (call) return this.callTool(call);
-    const closingText = partingWords(member);
+    const closingText = closingTextOf(member);
     return closingText === undefined ? this.askModel() : this.commit((change) => endTurn(change, member, closingText));
   }
 

@@ -7,7 +7,7 @@ import * as z from 'zod';
 import type { Program } from '../../engine/ports/agent';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { parseJson } from '../agent/parse-json';
-import { newAddress, releaseAddress } from './addresses';
+import { newAddress, releaseAddress } from './socket-addresses';
 import { awaitLauncher, callLauncher, type Link } from './link';
 import type { Pane, Panes } from './pane';
 import { type Controls, type Opening, type Placement, type PlacementSetting, Where } from './placement';

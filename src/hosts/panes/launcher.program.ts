@@ -8,7 +8,7 @@ import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
-import { releaseAddress } from './addresses';
+import { releaseAddress } from './socket-addresses';
 import { processTree, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { Launch, launchFile, Order, PANE_VARIABLES, receive, type Report, send } from './protocol';

@@ -1,7 +1,7 @@
 // The extension host's end of the connection to a launcher.
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
-import { isOwnAddress, releaseAddress } from './addresses';
+import { isOwnAddress, releaseAddress } from './socket-addresses';
 import { processTree, signalAll } from './process-tree';
 import type { PaneEnding } from './pane';
 import { receive, Report, send, type Whereabouts } from './protocol';

@@ -1,7 +1,7 @@
 // The driver's end of the link: tells the seat what pi reports, and answers with orders.
 import { randomUUID } from 'node:crypto';
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
-import { Changes } from '../agent/changes';
+import { ChangeNotifier } from '../agent/change-notifier';
 import { Report, type Ending, type Order } from './messages';
 
 const noOrder = (): Order => ({ kind: 'none', id: randomUUID() });
@@ -10,7 +10,7 @@ export class PiSession implements AgentSession {
   readonly steers = true;
   private order = noOrder();
   private last?: Report;
-  private readonly changes = new Changes();
+  private readonly changes = new ChangeNotifier();
   private readonly life = new AbortController();
 
   constructor(private readonly seat: AgentSeat) {}

@@ -49,14 +49,14 @@ function needed(team: Team, need: PendingUserAction): Wording {
         target: { member: from },
       };
     }
-    case 'recipe':
+    case 'project-commands':
       return {
         kind: 'recipe',
         icon: 'beaker',
-        title: `Use these? ${commandsText(need.recipe).replaceAll('\n', ' · ')}`,
+        title: `Use these? ${commandsText(need.commands).replaceAll('\n', ' · ')}`,
         sentence:
           "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
-        quote: commandsText(need.recipe),
+        quote: commandsText(need.commands),
         buttons: [
           { title: 'Use These', command: 'muster.acceptRecipe' },
           { title: 'Choose…', command: 'muster.chooseRecipe' },

@@ -1,13 +1,22 @@
 // Sending mail.
-import { findAddress } from '../members/addresses';
+import { findAddress } from '../members/find-member';
 import type { Change } from '../model/change';
 import { noteReport } from '../members/report-owed';
 import type { Delivery, Envelope } from '../model/events';
 import { checkTextSizes, MAX_UNDELIVERED } from '../model/limits';
 import { hasAuthority, LEAD, MUSTER, USER } from '../model/names';
 import { Refusal } from '../model/refusal';
-import { findMessage, inboxOf, isActive, isGone, isHosted, known, memberOf } from '../model/state';
-import type { Message, TeamState } from '../model/state';
+import {
+  findMessage,
+  inboxOf,
+  isActive,
+  isGone,
+  isHosted,
+  known,
+  memberOf,
+  type Message,
+  type TeamState,
+} from '../model/state';
 
 export interface Letter {
   content: string;

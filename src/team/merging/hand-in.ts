@@ -7,7 +7,7 @@ import { excerpt } from '../model/text';
 import { appendTask } from '../tasks/board';
 import type { Patch } from './events';
 import { taskInHand } from './state';
-import { workLost, worktreeRemade } from './worktree-notices';
+import { workLost, worktreeRemade } from './notices';
 
 const SUBJECT_LENGTH = 80;
 

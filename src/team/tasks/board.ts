@@ -1,6 +1,6 @@
 // Creating tasks, and the checks that every change to the board shares.
 import { posix } from 'node:path';
-import { findAddress } from '../members/addresses';
+import { findAddress } from '../members/find-member';
 import type { Change } from '../model/change';
 import type { TaskFields } from '../model/events';
 import { checkTextSizes, MAX_TASKS } from '../model/limits';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { prepareCompletion } from '../../engine/task-completion';
-import { findAddress } from '../../team/members/addresses';
+import { findAddress } from '../../team/members/find-member';
 import { createTask, findTask } from '../../team/tasks/board';
 import type { Decision } from '../../team/model/change';
 import { taskStatus } from '../../team/model/events';

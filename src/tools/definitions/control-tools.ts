@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { takeNews, waitForNews } from '../../engine/wait-for-news';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import { todo } from '../../team/model/events';
 import { checkTextSizes } from '../../team/model/limits';
 import { hasAuthority, USER } from '../../team/model/names';

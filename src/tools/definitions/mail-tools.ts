@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { findAddress } from '../../team/members/addresses';
+import { findAddress } from '../../team/members/find-member';
 import type { Change } from '../../team/model/change';
 import { delivery } from '../../team/model/events';
 import { writeToLead } from '../../team/goals';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import { evaluatePlan, submitPlan } from '../../team/members/plans';
 import { words } from '../../team/model/text';
 import { actingMember, defineTool, type Tool } from '../tool';

@@ -1,7 +1,7 @@
 // Seeing who is on the team, and stopping one or all of them.
 import { cancelled } from '../../engine/live-state';
 import { notify } from '../../team/mail/mailbox';
-import { findMember } from '../../team/members/addresses';
+import { findMember } from '../../team/members/find-member';
 import { LEAD, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { isTeammate } from '../../team/model/state';

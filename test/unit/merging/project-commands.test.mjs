@@ -85,7 +85,7 @@ test('where nothing is set, commands and the queue wait for one question, and ed
   await shop.handIn('ann', 'task-1', write('one', '1'));
   await shop.begin('bob', run('cat ready'));
   await shop.shows('bob', 'your answer on setup and check');
-  expect(shop.needs()).toEqual([{ kind: 'recipe', recipe: commands({ check: 'make test' }) }]);
+  expect(shop.needs()).toEqual([{ kind: 'project-commands', commands: commands({ check: 'make test' }) }]);
 
   shop.settings.projectCommands = commands({ setup: 'echo yes > ready', check: 'test -e one' });
   await shop.team.commit('user', ({ emit }) => emit({ type: 'recipe-answered' }));

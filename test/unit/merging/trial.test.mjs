@@ -58,7 +58,7 @@ test('a repository in the middle of a merge does not pause a question', async ()
 test('commands are offered as a goal starts, run only once agreed to, and are not asked for after a question', async () => {
   const shop = await openWorkshop({ goal, files: { Makefile: 'test:' } });
   await tried(shop);
-  expect(shop.needs()).toMatchObject([{ kind: 'recipe' }]);
+  expect(shop.needs()).toMatchObject([{ kind: 'project-commands' }]);
   expect(shop.state.result).toBeUndefined();
   await shop.endTurn('lead');
   await shop.rest();

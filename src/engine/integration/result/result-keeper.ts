@@ -6,7 +6,7 @@ import type { Git } from '../../../git/git';
 import { currentBranch, keep } from '../../../git/refs';
 import { checkAtRest, headOf } from '../../../git/repository';
 import { snapshot } from '../../../git/snapshot';
-import { contains, isAncestor, wasCommitted } from '../../../git/taken-work';
+import { contains, isAncestor, wasCommitted } from '../../../git/committed-changes';
 import { excerpt } from '../../../team/model/text';
 import { notify } from '../../../team/mail/mailbox';
 import type { Merge, Patch } from '../../../team/merging/events';

@@ -2,7 +2,7 @@
 import { saveAsBranch, slug } from '../../../git/refs';
 import { removeWorktree } from '../../../git/worktrees/worktree-files';
 import { notify } from '../../../team/mail/mailbox';
-import { workSaved, worktreeLeft } from '../../../team/merging/worktree-notices';
+import { workSaved, worktreeLeft } from '../../../team/merging/notices';
 import { MUSTER, USER } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Worktree } from '../../../team/model/state';

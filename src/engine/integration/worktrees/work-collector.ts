@@ -7,7 +7,7 @@ import type { Scan } from '../../../git/worktrees/worktree-scan';
 import { notify } from '../../../team/mail/mailbox';
 import { collectWork, type Findings } from '../../../team/merging/hand-in';
 import { awaitsCollection } from '../../../team/merging/state';
-import * as notices from '../../../team/merging/worktree-notices';
+import * as notices from '../../../team/merging/notices';
 import { USER } from '../../../team/model/names';
 import { Refusal } from '../../../team/model/refusal';
 import type { Member, Task, Worktree } from '../../../team/model/state';

@@ -6,7 +6,7 @@ import type { Scan } from '../../../git/worktrees/worktree-scan';
 import { notify } from '../../../team/mail/mailbox';
 import { reportLoss } from '../../../team/merging/hand-in';
 import { taskInHand } from '../../../team/merging/state';
-import { backOnResult } from '../../../team/merging/worktree-notices';
+import { backOnResult } from '../../../team/merging/notices';
 import { USER } from '../../../team/model/names';
 import { known, tasksHeldBy, type Worktree } from '../../../team/model/state';
 import type { Workplace } from '../../ports/team-for-members';

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 
 /** Lets its owner wait for a condition on its own state. The owner calls `notify` whenever that has changed. */
-export class Changes {
+export class ChangeNotifier {
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   notify(): void {

@@ -13,7 +13,7 @@ export const isMisplaced = ({ state }: TeamForMembers, { notes }: Member): boole
   hasLeftUsersFolder(state) && IN_USERS_FOLDER in notes;
 
 /** An agent keeps its sessions by folder, so one that moves to a worktree starts a new session there. */
-export async function takePlace(
+export async function enterWorkplace(
   team: TeamForMembers,
   member: Member,
   isRunning: boolean,
@@ -40,7 +40,7 @@ export async function takePlace(
 }
 
 /** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */
-export async function updatePlace(
+export async function updateWorkplace(
   team: TeamForMembers,
   member: Member,
   { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
