@@ -48,6 +48,19 @@ export default defineConfig(
     },
   },
   importDirection,
+  {
+    files: ['src/editor/**', 'src/presentation/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        ...[
+          'MemberExpression[property.name=/^(commit|withJournal)$/]',
+          'ObjectPattern > Property[key.name=/^(commit|withJournal)$/]',
+          'CallExpression[callee.property.name="emit"] > ObjectExpression',
+        ].map((selector) => ({ selector, message: 'Change a team through an action of src/app/user-actions.' })),
+      ],
+    },
+  },
   restrict(
     ['webview/**'],
     [{ regex: '^vscode$|/src/(?!view-messages/)', message: 'The webview imports only view-messages/ from src.' }],

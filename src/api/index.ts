@@ -1,22 +1,13 @@
-import type { AgentDriver } from '../engine/ports/agent';
-import type { Disposable } from '../engine/emitter';
-import type { TeamChange, Teams } from '../engine/teams';
+import type { Muster } from '../app';
 import { LEAD, OUTSIDE } from '../team/model/names';
 import { Refusal, valueOf } from '../team/model/refusal';
 import { outsideCaller } from '../tools/outside-caller';
-import type { Toolbox } from '../tools/toolbox';
 import { registerMemberTools } from './member-tools';
 import type { CallOptions, MusterApi, Result, ToolValues } from './muster';
 import { memberInput, teamHandle } from './team-handle';
 
-export interface ApiSource {
-  open: () => Promise<Teams>;
-  onChange(listener: (change: TeamChange) => void): Disposable;
-  toolbox: Toolbox;
-}
-
-export function createApi(source: ApiSource, addAgent: (name: string, driver: AgentDriver) => Disposable): MusterApi {
-  const { open, toolbox } = source;
+export function createApi(muster: Muster): MusterApi {
+  const { open, toolbox } = muster;
   const call = outsideCaller(open, toolbox, 'call-tool');
 
   function callTool<Name extends keyof ToolValues>(
@@ -50,9 +41,9 @@ export function createApi(source: ApiSource, addAgent: (name: string, driver: Ag
       if (archived) await teams.load({ archived });
       return (archived ? teams.all() : teams.live()).map(({ id }) => teamHandle(teams, id, callTool));
     },
-    onDidChange: (listener) => source.onChange(({ team }) => listener({ team: team.id })),
+    onDidChange: (listener) => muster.onChange(({ team }) => listener({ team: team.id })),
     registerHost(name, host) {
-      if (/^[a-z\d][a-z\d-]{0,63}$/.test(name) && name !== OUTSIDE) return addAgent(name, host);
+      if (/^[a-z\d][a-z\d-]{0,63}$/.test(name) && name !== OUTSIDE) return muster.addAgent(name, host);
       throw new Refusal('INVALID_ARGUMENT', `"${name}" cannot name a host. Use small letters, digits and "-".`);
     },
     registerMemberTools: (tools) => registerMemberTools(toolbox, tools),

@@ -1,11 +1,10 @@
 // Builds Muster. The editor, the command, the tests and the eval all start here.
 import { existsSync, realpathSync } from 'node:fs';
 import type { Disposable } from '../engine/emitter';
+import type { AgentDriver } from '../engine/ports/agent';
 import type { Environment, Log } from '../engine/ports/environment';
 import { Hosts } from '../engine/ports/host';
 import { createGateway } from '../gateway';
-import type { Runtime } from '../hosts/agent/cli';
-import { builtInAgents } from '../hosts/built-in-agents';
 import { modelSessionHost } from '../hosts/model-session';
 import { createPanes } from '../hosts/panes';
 import { InEditor, type Placement } from '../hosts/panes/placement';
@@ -49,7 +48,8 @@ export function createMuster(surroundings: Surroundings): Muster {
     sleep: around.sleep,
     log,
   };
-  const toolbox = new Toolbox(builtInTools(workspace), env);
+  const tools = builtInTools(workspace);
+  const toolbox = new Toolbox(tools, env);
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 
   const muster = new Muster({
@@ -57,6 +57,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     memory,
     settings,
     toolbox,
+    builtInTools: tools,
     locateTeams: around.locateTeams,
     showTranscript: around.showTranscript,
     gateway: createGateway((error) => log.error(error)),
@@ -65,10 +66,10 @@ export function createMuster(surroundings: Surroundings): Muster {
       placement: () =>
         terminals || !InEditor.safeParse(settings().terminal).success ? settings().terminal : 'external',
       editor: terminals ?? withoutTerminals(log),
-      env: process.env,
+      env: around.multiplexerEnv,
     }),
   });
-  addBuiltInAgents(muster, runtime);
+  followAgents(muster, () => around.agents(() => settings().agents, runtime));
 
   const watching = around.settings.onChange?.(() => {
     forget();
@@ -80,11 +81,11 @@ export function createMuster(surroundings: Surroundings): Muster {
 }
 
 /** Adds the agents that Muster knows, and follows `muster.agents`. */
-function addBuiltInAgents(muster: Muster, runtime: Runtime): void {
+function followAgents(muster: Muster, currentDrivers: () => Map<string, AgentDriver>): void {
   // A driver reads its entry anew each time, so only names that come or go matter here.
   const added = new Map<string, Disposable>();
   function follow(): void {
-    const drivers = builtInAgents(() => muster.settings().agents, runtime);
+    const drivers = currentDrivers();
     for (const [name, host] of added) if (!drivers.has(name) && added.delete(name)) host.dispose();
     for (const [name, driver] of drivers)
       if (!muster.env.hosts.get(name)) added.set(name, muster.addAgent(name, driver));

@@ -6,13 +6,17 @@ import type { Team } from '../engine/team';
 import { agentHost, type Surroundings as AgentSurroundings } from '../hosts/agent';
 import { USER } from '../team/model/names';
 import { valueOf } from '../team/model/refusal';
+import type { Member } from '../team/model/state';
+import type { Tool } from '../tools/tool';
 import type { Toolbox } from '../tools/toolbox';
 import { FolderTeams } from './folder-teams';
 import type { Memory } from './memory';
 import type { MusterSettings } from './settings';
 
-interface Parts extends Omit<AgentSurroundings, 'folderOf'> {
+interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
   env: Environment;
+  showTranscript: (team: Team, member: Member) => void;
+  builtInTools: Tool[];
   memory: Memory;
   settings: () => MusterSettings;
   locateTeams: () => Promise<string>;
@@ -21,6 +25,7 @@ interface Parts extends Omit<AgentSurroundings, 'folderOf'> {
 /** Muster for one folder, as `createMuster` builds it. What the user can do with it is in `user-actions/`. */
 export class Muster extends FolderTeams {
   readonly toolbox: Toolbox;
+  readonly builtInTools: Tool[];
   /** The settings as they are now. */
   readonly settings: () => MusterSettings;
   readonly settingsChanges = new Emitter(this.logError);
@@ -30,6 +35,7 @@ export class Muster extends FolderTeams {
   constructor(private readonly parts: Parts) {
     super(parts.env, parts.memory, parts.locateTeams);
     this.toolbox = parts.toolbox;
+    this.builtInTools = parts.builtInTools;
     this.settings = parts.settings;
   }
 
@@ -52,8 +58,15 @@ export class Muster extends FolderTeams {
 
   /** Makes an agent outside Muster a host for members. */
   addAgent(name: string, driver: AgentDriver): Disposable {
-    const folderOf = ({ id }: Team): string => join(this.storage ?? '', id);
-    return this.env.hosts.add(name, agentHost(driver, { ...this.parts, folderOf }));
+    const host = agentHost(driver, {
+      ...this.parts,
+      folderOf: ({ id }) => join(this.storage ?? '', id),
+      showTranscript: ({ id }, member) => {
+        const team = this.teams?.get(id);
+        if (team) this.parts.showTranscript(team, member);
+      },
+    });
+    return this.env.hosts.add(name, host);
   }
 
   /** Resolves once this process holds no lease. */

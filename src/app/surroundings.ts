@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import type { EditorTools, Environment, Log } from '../engine/ports/environment';
 import type { Team } from '../engine/team';
 import type { Runtime } from '../hosts/agent/cli';
+import { builtInAgents } from '../hosts/built-in-agents';
 import type { Placement } from '../hosts/panes/placement';
 import { realDisk } from '../journal/disk';
 import type { Endpoint } from '../models/endpoints/endpoint';
@@ -36,6 +37,10 @@ interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep'> {
   /** The model for a member when nothing names one. It gets all models, and may ask the user. */
   fallbackModel: (models: Models) => Promise<string | undefined>;
   keyOf: (name: string, endpoint: Endpoint) => Promise<string | undefined>;
+  /** The agent CLIs that can host members. */
+  agents: typeof builtInAgents;
+  /** The variables that tmux and the like are run with. */
+  multiplexerEnv: NodeJS.ProcessEnv;
   editorTools: EditorTools;
   files: EditorFiles;
   /** The editor's terminals. Without them, an agent that needs a terminal gets a multiplexer's. */
@@ -83,6 +88,8 @@ export const withDefaults = (surroundings: Surroundings): Essentials & Replaceab
   },
   fallbackModel: onlyModel,
   keyOf: (_name, endpoint) => Promise.resolve(keyFromVariable(endpoint)),
+  agents: builtInAgents,
+  multiplexerEnv: process.env,
   editorTools: {
     list: () => [],
     invoke: (name) => Promise.reject(new Error(`${name} is a tool of the editor, and this team runs without one.`)),

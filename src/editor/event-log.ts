@@ -1,9 +1,9 @@
 // The story of each team in the log output channel. It names what happened, and leaves the contents to the journal.
 import type * as vscode from 'vscode';
+import type { Muster } from '../app';
+import { oneLine } from '../presentation/plain';
 import { problemText } from '../team/merging/remarks';
 import type { TeamEvent } from '../team/model/events';
-import type { Desk } from './desk';
-import { oneLine } from '../presentation/plain';
 
 function headline(event: TeamEvent): string | undefined {
   switch (event.type) {
@@ -47,8 +47,8 @@ function headline(event: TeamEvent): string | undefined {
   }
 }
 
-export const logEvents = (desk: Desk, log: vscode.LogOutputChannel): vscode.Disposable =>
-  desk.onChange(({ team, events = [] }) => {
+export const logEvents = (muster: Muster, log: vscode.LogOutputChannel): vscode.Disposable =>
+  muster.onChange(({ team, events = [] }) => {
     for (const event of events) {
       const text = headline(event);
       if (text) log.info(oneLine(`${team.state.name}: ${text}`, 400));

@@ -1,9 +1,9 @@
-import * as vscode from 'vscode';
-import type { Tool } from '../tools/tool';
+import type * as vscode from 'vscode';
+import type { Muster } from '../app';
 import { registerAgentModeTools } from './chat/agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
-import { checkCommands, withdrawOffers } from './commands/check-commands';
+import { checkCommands } from './commands/check-commands';
 import { consentCommands } from './commands/consent-commands';
 import { endpointCommands } from './commands/endpoint-commands';
 import { memberCommands } from './commands/member-commands';
@@ -15,9 +15,8 @@ import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
 import { templateCommands } from './commands/template-commands';
 import { viewCommands } from './commands/view-commands';
-import type { Desk } from './desk';
-import { Documents } from './views/documents';
 import { logEvents } from './event-log';
+import { Documents } from './views/documents';
 import { registerNotifications } from './views/notifications';
 import { registerInbox } from './views/pages/inbox-view';
 import { watchReadiness } from './views/readiness';
@@ -25,47 +24,48 @@ import { registerChangeFiles } from './views/review/change-files';
 import { registerComments } from './views/review/comments';
 import { registerRoleProblems } from './views/role-problems';
 import { registerStatusBar } from './views/status-bar';
-import { resumeClearedTeams } from './steering';
 import type { MemberTerminals } from './views/terminal/member-terminals';
 import { registerTeamTree } from './views/tree/view';
 
 /** Registers every way in which the user meets Muster, and opens the stored teams. */
 export function registerEditor(
-  desk: Desk,
-  tools: Tool[],
+  muster: Muster,
+  context: vscode.ExtensionContext,
   terminals: MemberTerminals,
   log: vscode.LogOutputChannel,
 ): void {
-  const { subscriptions } = desk.context;
-  const documents = new Documents(desk.context);
-  const tree = registerTeamTree(desk);
+  const { subscriptions, globalState } = context;
+  const globalStorage = context.globalStorageUri.fsPath;
+  /** The ids of the teams that a chat reply is showing. */
+  const followed: string[] = [];
+  const documents = new Documents(context);
+  const tree = registerTeamTree(muster, subscriptions);
   subscriptions.push(
-    logEvents(desk, log),
-    registerNotifications(desk, () => tree.visible),
-    registerInbox(desk),
-    registerStatusBar(desk),
-    watchReadiness(desk, tree),
-    registerParticipant(desk),
-    registerChangeFiles(desk),
-    registerComments(desk),
-    registerRoleProblems(desk.env),
-    vscode.workspace.onDidChangeConfiguration(() => Promise.all([withdrawOffers(desk), resumeClearedTeams(desk)])),
-    ...registerAgentModeTools(desk, tools),
-    ...registerCommands(desk, {
-      ...teamCommands(desk, documents),
-      ...memberCommands(desk, terminals),
-      ...taskCommands(desk),
-      ...approvalCommands(desk, documents),
-      ...consentCommands(desk, documents),
-      ...resultCommands(desk),
-      ...checkCommands(desk, documents),
-      ...storageCommands(desk),
-      ...setupCommands(desk, documents),
-      ...endpointCommands(desk),
-      ...templateCommands(desk),
-      ...viewCommands(desk),
+    logEvents(muster, log),
+    registerNotifications(muster, followed, () => tree.visible),
+    registerInbox(muster, context.extensionUri),
+    registerStatusBar(muster),
+    watchReadiness(muster, tree),
+    registerParticipant(muster, followed, globalState),
+    registerChangeFiles(muster),
+    registerComments(muster),
+    registerRoleProblems(muster.env),
+    ...registerAgentModeTools(muster),
+    ...registerCommands(muster, {
+      ...teamCommands(muster, documents, globalState),
+      ...memberCommands(muster, terminals),
+      ...taskCommands(muster),
+      ...approvalCommands(muster, documents),
+      ...consentCommands(muster, documents),
+      ...resultCommands(muster),
+      ...checkCommands(muster, documents),
+      ...storageCommands(muster, globalStorage),
+      ...setupCommands(muster, documents),
+      ...endpointCommands(muster, context.secrets),
+      ...templateCommands(muster),
+      ...viewCommands(muster, context),
       'muster.showLog': () => log.show(),
     }),
   );
-  lookForOrphanedTeams(desk).catch((error: unknown) => log.warn(String(error)));
+  lookForOrphanedTeams(muster, globalStorage).catch((error: unknown) => log.warn(String(error)));
 }

@@ -6,8 +6,7 @@ import { openGoal, openStage } from '../support/stage.mjs';
 
 async function openApi(options) {
   const stage = await openStage(options);
-  const { teams, toolbox } = stage;
-  const muster = createApi({ open: async () => teams, onChange: teams.onChange, toolbox });
+  const muster = createApi(stage.muster);
   const team = await muster.createTeam({ name: 'typed', members: [{ name: 'ann' }, { name: 'bob', readOnly: true }] });
   return { stage, muster, team };
 }

@@ -2,21 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/project.mjs';
-import { withinConsents } from '../../src/editor/agreed-settings';
+import { agreedValue } from '../../src/app/agreed-settings';
 import { READING_COMMANDS } from '../../src/permissions/reading-commands';
 import { GUARDED_SETTINGS } from '../../src/permissions/repository-settings';
 
 const { properties } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).contributes.configuration;
 
 /** What applies, and whether the user is asked. */
-function outcome(key, workspaceValue, globalValue, settings = {}) {
-  const defaults = (name) => ({ defaultValue: properties[`muster.${name}`].default });
-  const configuration = {
-    inspect: (name) => (name === key ? { ...defaults(name), globalValue, workspaceValue } : defaults(name)),
-    get: () => workspaceValue,
-  };
-  const { valueOf, unanswered } = withinConsents(configuration, { settings });
-  return [valueOf(key), unanswered.length > 0];
+function outcome(key, repository, user, answers = {}) {
+  const defaultValue = properties[`muster.${key}`].default;
+  const { value = defaultValue, needsAnswer } = agreedValue(key, { user, repository }, defaultValue, answers[key]);
+  return [value, needsAnswer];
 }
 
 test.for([

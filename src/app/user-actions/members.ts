@@ -2,10 +2,12 @@
 import { moveMembers } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
 import { modelText, notAppliedText } from '../../presentation/summaries';
+import { markRead } from '../../team/mail/receipts';
 import { findMember } from '../../team/members/find-member';
+import { interrupt } from '../../team/members/turn-endings';
 import type { Delivery } from '../../team/model/events';
-import { LEAD } from '../../team/model/names';
-import { isGone } from '../../team/model/state';
+import { USER, LEAD } from '../../team/model/names';
+import { leadOf, type Message, isGone } from '../../team/model/state';
 import type { Muster } from '../muster';
 
 export async function spawnTeammate(
@@ -42,6 +44,16 @@ export async function broadcast(muster: Muster, team: Team, content: string, del
   await muster.call(team, 'broadcast_message', { content, delivery });
   const names = team.state.roster.filter((member) => !isGone(member)).map(({ name }) => name);
   return `Sent to ${names.join(', ') || LEAD}.`;
+}
+
+/** Does nothing in a team that can only be read. */
+export async function markMailRead(team: Team, messages: Message[]): Promise<void> {
+  await team.commit(USER, (change) => team.whyReadOnly ?? markRead(change, messages));
+}
+
+/** Ends the lead's turn, if it is in one. The others go on. */
+export async function interruptLead(team: Team): Promise<void> {
+  await team.commit(USER, (change) => interrupt(change, leadOf(change.state)));
 }
 
 export const interruptMember = (muster: Muster, team: Team, name: string): Promise<void> =>

@@ -1,5 +1,6 @@
 // The folder's stored teams: getting one writable again, and deleting one.
 import { refusalFor } from '../../engine/storage/access';
+import { adoptOrphanedTeams, type OrphanedTeams } from '../../engine/storage/locations';
 import type { Team } from '../../engine/team';
 import type { Muster } from '../muster';
 import { noteReviewed } from './result';
@@ -29,4 +30,11 @@ export async function deleteTeam(muster: Muster, team: Team): Promise<string[]> 
   await (await muster.open()).delete(team);
   await noteReviewed(muster, team, undefined);
   return (await branchesOf(team)).filter((branch) => !known.includes(branch));
+}
+
+/** Takes in the teams that the folder had before it was moved or renamed. */
+export async function recoverTeams(muster: Muster, orphaned: OrphanedTeams): Promise<void> {
+  const teams = await muster.open();
+  await adoptOrphanedTeams(orphaned, muster.storage ?? '');
+  await teams.load();
 }

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { keyFromVariable } from '../../app/surroundings';
 import type { Endpoint } from '../../models/endpoints/endpoint';
 
 /** A key is stored under its server, so a changed address is never sent the old one's. */
@@ -10,4 +11,4 @@ export const keyOf = async (
   name: string,
   endpoint: Endpoint,
 ): Promise<string | undefined> =>
-  endpoint.keyVariable ? process.env[endpoint.keyVariable]?.trim() : secrets.get(secretName(name, endpoint));
+  endpoint.keyVariable ? keyFromVariable(endpoint) : secrets.get(secretName(name, endpoint));

@@ -1,16 +1,15 @@
 // The lead's tools for Copilot's agent mode. The manifest's entries are generated from the same definitions.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import { codeBlock, inMarkdown } from '../../presentation/plain';
 import { contributedTools, TOOL_PREFIX } from '../../tools/contributed';
 import { describeCall } from '../../tools/describe-call';
 import { outsideCaller } from '../../tools/outside-caller';
-import type { Tool } from '../../tools/tool';
 import { signalOf } from '../adapters/cancellation';
-import type { Desk } from '../desk';
-import { codeBlock, inMarkdown } from '../../presentation/plain';
 
-export function registerAgentModeTools(desk: Desk, tools: Tool[]): vscode.Disposable[] {
-  const callTool = outsideCaller(desk.open, desk.toolbox, 'agent-mode');
-  return contributedTools(tools).map(({ tool: { name }, consequence }) =>
+export function registerAgentModeTools(muster: Muster): vscode.Disposable[] {
+  const callTool = outsideCaller(muster.open, muster.toolbox, 'agent-mode');
+  return contributedTools(muster.builtInTools).map(({ tool: { name }, consequence }) =>
     vscode.lm.registerTool<unknown>(TOOL_PREFIX + name, {
       prepareInvocation({ input }) {
         const invocationMessage = new vscode.MarkdownString(inMarkdown(describeCall({ name, input })));

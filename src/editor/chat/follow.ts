@@ -1,18 +1,16 @@
 // A chat reply is a window onto the team. The team goes on when the reply has ended.
 import * as vscode from 'vscode';
+import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
-import type { TeamEvent } from '../../team/model/events';
-import { isBusy, isFailure } from '../../team/merging/state';
-import { LEAD, MUSTER, USER } from '../../team/model/names';
-import { markRead } from '../../team/mail/receipts';
-import { inboxOf, leadOf, taskOf, type Member, type Message } from '../../team/model/state';
-import { interrupt } from '../../team/members/turn-endings';
-import { describeCall } from '../../tools/describe-call';
-import type { Desk } from '../desk';
-import { offer } from '../views/notifications';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
 import { isPassing, promptsOf, type Prompt } from '../../presentation/questions';
 import { verdictText } from '../../presentation/results';
+import { isBusy, isFailure } from '../../team/merging/state';
+import type { TeamEvent } from '../../team/model/events';
+import { LEAD, MUSTER, USER } from '../../team/model/names';
+import { inboxOf, taskOf, type Member, type Message } from '../../team/model/state';
+import { describeCall } from '../../tools/describe-call';
+import { offer } from '../views/notifications';
 import { showOutcome } from './outcome';
 
 export function showPrompt(
@@ -40,10 +38,11 @@ function milestone({ state }: Team, event: TeamEvent): string | undefined {
 
 /**
  * Streams the team's progress until it is at rest or needs the user's words. An approval needs only a click, so the
- * reply offers it and goes on. Cancelling interrupts the lead, and offers to pause the others.
+ * reply offers it and goes on. Cancelling interrupts the lead, and offers to pause the others. The team's id is in
+ * `followed` meanwhile, once for each reply.
  */
 export async function follow(
-  desk: Desk,
+  followed: string[],
   team: Team,
   stream: vscode.ChatResponseStream,
   token: vscode.CancellationToken,
@@ -88,16 +87,16 @@ export async function follow(
     team.onProgress(({ member }) => isAtDialog(member) && update([])),
     token.onCancellationRequested(() => cancelled.abort()),
   ];
-  desk.followed.push(team.id);
+  followed.push(team.id);
   try {
     update([]);
     await team.until(() => !isBusy(state) || !promptsOf(team).every(isPassing), cancelled.signal);
-    await team.commit(USER, (change) => team.whyReadOnly ?? markRead(change, shownMail));
+    await markMailRead(team, shownMail);
     const isFinished = state.goals[goalsBefore]?.report !== undefined;
     if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);
   } catch (error) {
     if (!cancelled.signal.aborted) throw error;
-    await team.commit(USER, (change) => interrupt(change, leadOf(state)));
+    await interruptLead(team);
     if (!isBusy(state)) return;
     const buttons = [{ title: 'Pause Team', command: 'muster.pauseTeam' } as const];
     offer('info', `The lead is interrupted, and the rest of ${state.name} is still working.`, {
@@ -105,7 +104,7 @@ export async function follow(
       target: { team: team.id },
     });
   } finally {
-    desk.followed.splice(desk.followed.indexOf(team.id), 1);
+    followed.splice(followed.indexOf(team.id), 1);
     for (const subscription of subscriptions) subscription.dispose();
   }
 }

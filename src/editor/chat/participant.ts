@@ -1,50 +1,56 @@
 // `@team`. Whatever is not a slash command goes to the lead as it was typed, and its model does the understanding.
 import * as vscode from 'vscode';
-import { submitGoal } from '../../engine/goals';
-import { Refusal } from '../../team/model/refusal';
-import type { Desk } from '../desk';
-import { rememberModel } from '../adapters/fallback-model';
-import { refOf } from '../adapters/language-models';
-import { costNotice } from '../steering';
+import type { Muster } from '../../app';
+import { giveGoal } from '../../app/user-actions/teams';
+import { costNotice } from '../../presentation/notices';
 import { sentenceInMarkdown } from '../../presentation/plain';
 import { promptsOf, remedyFor } from '../../presentation/questions';
+import { Refusal } from '../../team/model/refusal';
+import { rememberModel } from '../adapters/fallback-model';
+import { refOf } from '../adapters/language-models';
+import { folderNames } from '../window-teams';
 import { readAttachments } from './attachments';
 import { follow, showPrompt } from './follow';
 import { slashCommands } from './slash-commands';
 
 async function answer(
-  desk: Desk,
+  muster: Muster,
+  followed: string[],
   request: vscode.ChatRequest,
   stream: vscode.ChatResponseStream,
   token: vscode.CancellationToken,
 ): Promise<void> {
   const { command = '', prompt } = request;
   const model = refOf(request.model);
-  await rememberModel(desk.context.globalState, model);
 
   const slashCommand = slashCommands[command];
   if (slashCommand) {
-    stream.markdown(await slashCommand(desk, prompt));
+    stream.markdown(await slashCommand(muster, prompt));
     if (request.references.some(({ range }) => range))
       stream.markdown(sentenceInMarkdown('Attachments go only with a goal, so this took just the words.'));
-    if (command === 'status') for (const waiting of promptsOf(await desk.shown())) showPrompt(stream, waiting);
-    if (command === 'resume') await follow(desk, await desk.team(), stream, token);
+    if (command === 'status') for (const waiting of promptsOf(await muster.shown())) showPrompt(stream, waiting);
+    if (command === 'resume') await follow(followed, await muster.team(), stream, token);
     return;
   }
   const { attachments, skipped } = await readAttachments(request.references);
-  const team = await submitGoal(await desk.open(), { text: prompt, attachments, model, newTeam: command === 'new' });
-  for (const sentence of [costNotice(team), ...skipped]) stream.markdown(sentenceInMarkdown(sentence));
+  const team = await giveGoal(muster, { text: prompt, attachments, model, newTeam: command === 'new' });
+  for (const sentence of [costNotice(team, folderNames()), ...skipped]) stream.markdown(sentenceInMarkdown(sentence));
   stream.button({ title: 'Show Team', command: 'muster.showTeam' });
-  await follow(desk, team, stream, token);
+  await follow(followed, team, stream, token);
 }
 
-export function registerParticipant(desk: Desk): vscode.ChatParticipant {
+export function registerParticipant(
+  muster: Muster,
+  followed: string[],
+  globalState: vscode.Memento,
+): vscode.ChatParticipant {
   const participant = vscode.chat.createChatParticipant('muster.team', async (request, _context, stream, token) => {
     try {
-      await answer(desk, request, stream, token);
+      await rememberModel(globalState, refOf(request.model));
+      await answer(muster, followed, request, stream, token);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      showPrompt(stream, { sentence: error.message, ...remedyFor(desk.teams?.current) });
+      showPrompt(stream, { sentence: error.message, ...remedyFor(muster.teams?.current) });
     }
   });
   participant.iconPath = new vscode.ThemeIcon('organization');

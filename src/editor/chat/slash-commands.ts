@@ -1,14 +1,15 @@
 // The slash commands that act by themselves, with no model request. Each gives its reply as Markdown.
-import { findAddress } from '../../team/members/find-member';
-import { USER } from '../../team/model/names';
-import { paragraphs } from '../../team/model/text';
-import { markRead } from '../../team/mail/receipts';
-import { Refusal } from '../../team/model/refusal';
-import { inboxOf } from '../../team/model/state';
-import type { Desk } from '../desk';
-import * as steering from '../steering';
+import type { Muster } from '../../app';
+import { broadcast, markMailRead, sendMessage, spawnTeammate } from '../../app/user-actions/members';
+import { createTeam, pauseTeam, resumeTeam } from '../../app/user-actions/teams';
 import { sentenceInMarkdown } from '../../presentation/plain';
 import { messageMarkdown, statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
+import { findAddress } from '../../team/members/find-member';
+import { USER } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { inboxOf } from '../../team/model/state';
+import { paragraphs } from '../../team/model/text';
+import { askToShutDown } from '../commands/team-commands';
 
 const INBOX_MESSAGES = 20;
 
@@ -23,8 +24,8 @@ function splitName(text: string, usage: string): [name: string, rest: string] {
   return [required(name, usage), rest];
 }
 
-async function inbox(desk: Desk, text: string): Promise<string> {
-  const team = await desk.shown();
+async function inbox(muster: Muster, text: string): Promise<string> {
+  const team = await muster.shown();
   const owner = findAddress(team.state, splitName(text.trim() || USER, '/inbox [member]')[0]);
   const { all } = inboxOf(team.state, owner);
   const latest = all.slice(-INBOX_MESSAGES);
@@ -32,35 +33,35 @@ async function inbox(desk: Desk, text: string): Promise<string> {
     all.length > latest.length && `The last ${latest.length} of ${all.length} messages. The Inbox view has them all.`,
     ...latest.map(messageMarkdown),
   );
-  if (owner === USER && !team.whyReadOnly) await team.commit(USER, (change) => markRead(change, latest));
+  if (owner === USER && !team.whyReadOnly) await markMailRead(team, latest);
   return markdown || sentenceInMarkdown(`There is no mail for ${owner}.`);
 }
 
-type SlashCommand = (desk: Desk, text: string) => Promise<string>;
+type SlashCommand = (muster: Muster, text: string) => Promise<string>;
 
 const saying =
   (act: SlashCommand): SlashCommand =>
-  async (desk, text) =>
-    sentenceInMarkdown(await act(desk, text));
+  async (muster, text) =>
+    sentenceInMarkdown(await act(muster, text));
 
 export const slashCommands: Partial<Record<string, SlashCommand>> = {
-  create: saying((desk, text) => steering.createTeam(desk, required(text, '/create <team name>'))),
-  spawn: saying(async (desk, text) => {
+  create: saying((muster, text) => createTeam(muster, required(text, '/create <team name>'))),
+  spawn: saying(async (muster, text) => {
     const [name, prompt] = splitName(text, '/spawn <name> [first message]');
-    return steering.spawnTeammate(desk, await desk.team(), name, prompt);
+    return spawnTeammate(muster, await muster.team(), name, prompt);
   }),
-  send: saying(async (desk, text) => {
+  send: saying(async (muster, text) => {
     const usage = '/send <member> <message>';
     const [name, content] = splitName(text, usage);
-    return steering.sendMessage(desk, await desk.team(), name, required(content, usage));
+    return sendMessage(muster, await muster.team(), name, required(content, usage));
   }),
-  broadcast: saying(async (desk, text) =>
-    steering.broadcast(desk, await desk.team(), required(text, '/broadcast <message>')),
+  broadcast: saying(async (muster, text) =>
+    broadcast(muster, await muster.team(), required(text, '/broadcast <message>')),
   ),
-  pause: saying(async (desk) => steering.pauseTeam(await desk.team())),
-  resume: saying(async (desk) => steering.resumeTeam(await desk.team())),
-  shutdown: saying(async (desk) => steering.shutDownTeam(desk, await desk.team())),
+  pause: saying(async (muster) => pauseTeam(await muster.team())),
+  resume: saying(async (muster) => resumeTeam(await muster.team())),
+  shutdown: saying(async (muster) => askToShutDown(muster, await muster.team())),
   inbox,
-  tasks: async (desk) => tasksMarkdown((await desk.shown()).state),
-  status: async (desk) => statusMarkdown(await desk.shown()),
+  tasks: async (muster) => tasksMarkdown((await muster.shown()).state),
+  status: async (muster) => statusMarkdown(await muster.shown()),
 };

@@ -1,35 +1,35 @@
 // Answering what waits for the user.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import { allowRequest, dismissQuestion, refuseRequest, releaseMember } from '../../app/user-actions/answers';
 import type { Team } from '../../engine/team';
-import { answerApproval, findApproval } from '../../team/members/approvals';
-import { release } from '../../team/members/loops';
-import { USER } from '../../team/model/names';
-import type { Approval } from '../../team/model/state';
-import type { Desk } from '../desk';
-import type { Documents } from '../views/documents';
-import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
-import { inWidget, oneLine, visible } from '../../presentation/plain';
-import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './asking';
-import { alwaysAllow } from './consent-commands';
-import type { Commands, Target } from '../../presentation/command-ids';
 import { isPressed } from '../../presentation/click-token';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { inWidget, oneLine, visible } from '../../presentation/plain';
+import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
+import { findApproval } from '../../team/members/approvals';
+import type { Approval } from '../../team/model/state';
+import type { Documents } from '../views/documents';
+import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './asking';
+import { askAlwaysAllow } from './consent-commands';
 
 interface Request {
   team: Team;
   approval: Approval;
 }
 
-const answer = ({ team, approval }: Request, allowed: boolean, reason?: string): Promise<void> =>
-  team.commit(USER, (change) => answerApproval(change, approval.id, allowed, reason));
+const allow = ({ team, approval }: Request): Promise<void> => allowRequest(team, approval.id);
+const refuse = ({ team, approval }: Request, reason?: string): Promise<void> =>
+  refuseRequest(team, approval.id, reason);
 
 async function refuseWithReason(request: Request): Promise<void> {
   const reason = await askText({ title: `Tell ${request.approval.member} why, or what to do instead` });
-  await answer(request, false, reason.trim() || undefined);
+  await refuse(request, reason);
 }
 
-export function approvalCommands(desk: Desk, documents: Documents): Commands {
+export function approvalCommands(muster: Muster, documents: Documents): Commands {
   async function find(target: Target, title: string): Promise<Request> {
-    const team = await desk.writable(target.team);
+    const team = await muster.writable(target.team);
     if (target.approval !== undefined) return { team, approval: findApproval(team.state, target.approval) };
     const choices = [...team.state.approvals.values()].map((value) => ({
       label: value.subject,
@@ -40,7 +40,7 @@ export function approvalCommands(desk: Desk, documents: Documents): Commands {
   }
 
   async function allowFromNowOn({ team, approval }: Request): Promise<void> {
-    await alwaysAllow(desk, findApproval(team.state, approval.id));
+    await askAlwaysAllow(muster, findApproval(team.state, approval.id));
   }
 
   /** Shows all that is asked for, and gives the button that the user pressed. */
@@ -60,14 +60,13 @@ export function approvalCommands(desk: Desk, documents: Documents): Commands {
   }
 
   async function review(request: Request): Promise<void> {
-    const allow = (): Promise<void> => answer(request, true);
     const answers: Record<string, () => Promise<void>> =
       request.approval.kind === 'plan'
-        ? { Approve: allow, 'Reject with Feedback': () => refuseWithReason(request) }
+        ? { Approve: () => allow(request), 'Reject with Feedback': () => refuseWithReason(request) }
         : {
-            Allow: allow,
+            Allow: () => allow(request),
             ...(canAlwaysAllow(request.approval) && { 'Always Allow…': () => allowFromNowOn(request) }),
-            Refuse: () => answer(request, false),
+            Refuse: () => refuse(request),
             'Refuse with a Reason': () => refuseWithReason(request),
           };
     await answers[(await present(request, Object.keys(answers))) ?? '']?.();
@@ -79,28 +78,26 @@ export function approvalCommands(desk: Desk, documents: Documents): Commands {
       const { kind, subject } = request.approval;
       // A row shows one short line. No command is allowed on the strength of a part of it.
       const isShownWhole = kind === 'plan' || oneLine(subject) === subject.trim();
-      await (isPressed(target) && isShownWhole ? answer(request, true) : review(request));
+      await (isPressed(target) && isShownWhole ? allow(request) : review(request));
     },
     'muster.alwaysAllow': async (target) => allowFromNowOn(await find(target, 'Always Allow')),
     async 'muster.refuse'(target) {
       const request = await find(target, 'Refuse Request');
-      await (isPressed(target) ? answer(request, false) : review(request));
+      await (isPressed(target) ? refuse(request) : review(request));
     },
     'muster.refuseWithReason': async (target) => refuseWithReason(await find(target, 'Refuse Request')),
     'muster.reviewRequest': async (target) => review(await find(target, 'Review Request')),
     async 'muster.releaseMember'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const member = await askMember(team, target, 'Let It Go On', ({ hold }) => hold !== undefined);
       await confirmUnlessPressed(target, `Let ${member.name} go on?`, visible(member.hold ?? ''), 'Let It Go On');
-      await team.commit(USER, (change) => release(change, member));
+      await releaseMember(team, member.name);
     },
     async 'muster.dismissQuestion'(target) {
       const { member = '' } = target;
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       await confirmUnlessPressed(target, `Dismiss the question of ${member}?`, 'It gets no answer.', 'Dismiss');
-      await team.commit(USER, (change) => {
-        if (change.state.questions.has(member)) change.emit({ type: 'question-dismissed', member });
-      });
+      await dismissQuestion(team, member);
     },
   };
 }

@@ -1,34 +1,22 @@
 // Deciding how work is checked, and overruling a check.
 import * as vscode from 'vscode';
-import { resubmit } from '../../engine/task-completion';
+import type { Muster } from '../../app';
+import { answerCheckProblem, overruleCheck, useSharedFolder } from '../../app/user-actions/answers';
+import { chooseCommands } from '../../app/user-actions/lasting-answers';
 import { NO_COMMANDS, suggestCommands } from '../../engine/integration/checks/project-commands';
 import { openRepository } from '../../git/repository';
-import { findTask } from '../../team/tasks/board';
-import { resume } from '../../team/budget';
-import type { ProjectCommands } from '../../team/merging/events';
-import { problemText, remarksText } from '../../team/merging/remarks';
-import { answerProblem, requireProblem, takeCommands } from '../../team/merging/trial';
-import { overruleFinalCheck } from '../../team/merging/verdicts';
-import { USER } from '../../team/model/names';
-import { paragraphs } from '../../team/model/text';
-import { Refusal } from '../../team/model/refusal';
-import type { Desk } from '../desk';
-import type { Documents } from '../views/documents';
-import { rememberCommands } from '../project-command-settings';
+import type { Commands, Target } from '../../presentation/command-ids';
 import { inWidget, visible } from '../../presentation/plain';
 import { goingOnText } from '../../presentation/questions/check-problems';
 import { commandsText } from '../../presentation/results';
+import type { ProjectCommands } from '../../team/merging/events';
+import { problemText, remarksText } from '../../team/merging/remarks';
+import { requireProblem } from '../../team/merging/trial';
+import { Refusal } from '../../team/model/refusal';
+import { paragraphs } from '../../team/model/text';
+import { findTask } from '../../team/tasks/board';
+import type { Documents } from '../views/documents';
 import { answered, askText, confirmUnlessPressed } from './asking';
-import type { Commands, Target } from '../../presentation/command-ids';
-
-/** For every team that has asked for the commands or has tried others, since they are the workspace's. */
-export async function withdrawOffers({ teams, env }: Desk): Promise<void> {
-  const commands = env.settings().projectCommands;
-  if (!commands) return;
-  for (const team of teams?.all().filter(({ whyReadOnly }) => !whyReadOnly) ?? []) {
-    await team.commit(USER, (change) => takeCommands(change, commands));
-  }
-}
 
 const SETTINGS = ['setup', 'check', 'copyFiles', 'checkTimeout'].map((key) => `muster.${key}`);
 
@@ -79,16 +67,11 @@ async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<P
   };
 }
 
-export function checkCommands(desk: Desk, documents: Documents): Commands {
-  async function answer(recipe: ProjectCommands): Promise<void> {
-    await rememberCommands(desk.context.workspaceState, recipe);
-    await withdrawOffers(desk);
-  }
-
+export function checkCommands(muster: Muster, documents: Documents): Commands {
   const overrule =
     (action: 'retry' | 'accept') =>
     async (target: Target): Promise<void> => {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       if (action === 'accept') {
         const detail = 'The work counts as done, although its check or hook has failed.';
         await confirmUnlessPressed(
@@ -98,50 +81,52 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
           'Accept Anyway',
         );
       }
-      if (target.task !== undefined) await resubmit(team, findTask(team.state, target.task), action);
-      else await team.commit(USER, (change) => overruleFinalCheck(change, action));
+      await overruleCheck(team, action, target.task);
     };
 
   return {
     async 'muster.acceptRecipe'(target) {
-      const { offeredCommands } = (await desk.writable(target.team)).state;
+      const { offeredCommands } = (await muster.writable(target.team)).state;
       if (!offeredCommands)
         throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
       await confirmUnlessPressed(target, 'Use these?', visible(commandsText(offeredCommands)), 'Use These');
-      await answer(offeredCommands);
+      await chooseCommands(muster, offeredCommands);
     },
     async 'muster.chooseRecipe'() {
-      await desk.open();
-      await answer(await pickFrom(await suggestCommands(await openRepository(desk.env.workspace.root))));
+      await muster.open();
+      await chooseCommands(
+        muster,
+        await pickFrom(await suggestCommands(await openRepository(muster.env.workspace.root))),
+      );
     },
     async 'muster.changeCommands'() {
-      await desk.open();
+      await muster.open();
       // A setting takes precedence over an answer, so commands that come from settings are changed there.
       if (['muster.setup', 'muster.check', 'muster.copyFiles'].some(isInSettings)) {
         await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${SETTINGS.join(',')}`);
       } else {
-        await answer(await askForCommands(desk.env.settings().projectCommands ?? NO_COMMANDS));
+        await chooseCommands(muster, await askForCommands(muster.env.settings().projectCommands ?? NO_COMMANDS));
       }
     },
     async 'muster.showCheckProblem'(target) {
-      const { id, state } = await desk.shown(target.team);
+      const { id, state } = await muster.shown(target.team);
       const problem = requireProblem(state);
       const text = paragraphs(`${problemText(problem)}: ${problem.command}`, problem.output);
       await documents.showText(`${id}/Setup and check.log`, visible(text));
     },
     async 'muster.retryTrial'(target) {
-      await (await desk.writable(target.team)).commit(USER, (change) => answerProblem(change, 'retry'));
+      await answerCheckProblem(await muster.team(target.team), 'retry');
     },
     async 'muster.goOnUnchecked'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const problem = requireProblem(team.state);
       await confirmUnlessPressed(target, `${problemText(problem)}. Go on?`, goingOnText(problem), 'Go On');
-      await team.commit(USER, (change) => answerProblem(change, 'go-on'));
+      await answerCheckProblem(team, 'go-on');
     },
     'muster.retryCheck': overrule('retry'),
     'muster.acceptAnyway': overrule('accept'),
     async 'muster.showCheckOutput'(target) {
-      const { id, state } = await desk.shown(target.team);
+      const { id, state } = await muster.shown(target.team);
       const { verdict } = target.task === undefined ? state.finalCheck : findTask(state, target.task);
       if (!verdict) throw new Refusal('NOT_FOUND', 'No check has run on that yet.');
       await documents.showText(
@@ -149,18 +134,6 @@ export function checkCommands(desk: Desk, documents: Documents): Commands {
         visible(paragraphs(verdict.summary, remarksText(verdict), verdict.output)),
       );
     },
-    async 'muster.useSharedFolder'(target) {
-      const team = await desk.writable(target.team);
-      await team.commit(USER, (change) => {
-        if (change.state.result) {
-          throw new Refusal(
-            'NOT_ALLOWED',
-            'This team has work in worktrees. Set muster.isolation to "shared", and start a new team.',
-          );
-        }
-        change.emit({ type: 'folder-shared' });
-        resume(change, desk.env.settings().budget);
-      });
-    },
+    'muster.useSharedFolder': async (target) => useSharedFolder(await muster.team(target.team)),
   };
 }

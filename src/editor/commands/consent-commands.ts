@@ -1,21 +1,18 @@
 // Answers that last: prefixes that are always allowed, and whether the repository's own settings apply.
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import { consentsIn, type Consents } from '../../app/memory';
+import { alwaysAllow, answerRepositorySettings, changeConsents } from '../../app/user-actions/lasting-answers';
 import { isAllowed, isPrefix, suggestPrefixes } from '../../permissions/allow-list';
 import { isAlwaysAllowed } from '../../permissions/judge';
-import { answerApproval } from '../../team/members/approvals';
-import { USER } from '../../team/model/names';
+import type { Commands } from '../../presentation/command-ids';
+import { inWidget } from '../../presentation/plain';
+import { settingsText } from '../../presentation/questions/pauses';
 import { Refusal } from '../../team/model/refusal';
 import type { Approval } from '../../team/model/state';
-import { changeConsents, consentsIn, type Consents } from '../consents';
-import type { Desk } from '../desk';
 import type { Documents } from '../views/documents';
-import { resumeClearedTeams } from '../steering';
-import { settingsText } from '../../presentation/questions/pauses';
-import { inWidget } from '../../presentation/plain';
 import { answered, askAbout, askText, confirm } from './asking';
-import { withdrawOffers } from './check-commands';
-import type { Commands } from '../../presentation/command-ids';
 
 const title = 'Always Allow in This Workspace';
 
@@ -55,10 +52,10 @@ async function askPathPrefix(paths: string[]): Promise<string> {
 const cannotAlways = (): Refusal =>
   new Refusal('NOT_ALLOWED', 'No prefix can stand for this request with certainty, so it can only be allowed once.');
 
-/** Stores what the user makes of the request, and answers every request in this window that it matches. */
-export async function alwaysAllow({ context, env, teams }: Desk, { reach }: Approval): Promise<void> {
+/** Asks how much like this request is to be allowed from now on. */
+export async function askAlwaysAllow(muster: Muster, { reach }: Approval): Promise<void> {
   if (!reach) throw cannotAlways();
-  const commands = 'line' in reach ? await askCommandPrefixes(reach.line, env.settings().allowedCommands) : [];
+  const commands = 'line' in reach ? await askCommandPrefixes(reach.line, muster.settings().allowedCommands) : [];
   const paths = 'paths' in reach ? [await askPathPrefix(reach.paths)] : [];
   const tools = 'tool' in reach ? [reach.tool] : [];
   for (const tool of tools)
@@ -67,17 +64,7 @@ export async function alwaysAllow({ context, env, teams }: Desk, { reach }: Appr
       'Members may then call it with any input.',
       'Always Allow',
     );
-  await changeConsents(context.workspaceState, (now) => ({
-    commands: [...new Set([...now.commands, ...commands])],
-    paths: [...new Set([...now.paths, ...paths])],
-    tools: [...new Set([...now.tools, ...tools])],
-  }));
-  for (const team of teams?.all().filter(({ whyReadOnly }) => !whyReadOnly) ?? []) {
-    await team.commit(USER, (change) => {
-      const matching = [...change.state.approvals.values()].filter((one) => isAlwaysAllowed(env.settings(), one.reach));
-      for (const { id } of matching) answerApproval(change, id, true);
-    });
-  }
+  await alwaysAllow(muster, { commands, paths, tools });
 }
 
 async function pickKept({ commands, paths, tools, settings }: Consents): Promise<Consents> {
@@ -109,24 +96,19 @@ async function pickKept({ commands, paths, tools, settings }: Consents): Promise
   };
 }
 
-export function consentCommands(desk: Desk, documents: Documents): Commands {
-  const memory = desk.context.workspaceState;
+export function consentCommands(muster: Muster, documents: Documents): Commands {
   return {
     async 'muster.manageConsents'() {
-      const kept = await pickKept(consentsIn(memory));
-      await changeConsents(memory, () => kept);
+      await changeConsents(muster, await pickKept(consentsIn(muster.memory)));
     },
     async 'muster.reviewSettings'() {
-      const { unanswered } = desk.env.settings();
+      const { unanswered } = muster.env.settings();
       if (unanswered.length === 0) throw new Refusal('NOT_FOUND', 'No setting of this repository waits for an answer.');
       const question = "Use this repository's settings for Muster?";
       const text = `${settingsText(unanswered)}\n\nCommands in them run with your rights, without asking.`;
       const page = { question, text, path: 'Repository settings.txt' };
       const isUsed = answered(await askAbout(documents, page, ['Use Them', 'Ignore Them'])) === 'Use Them';
-      const answers = unanswered.map(({ key, value }) => [key, { value: JSON.stringify(value), isUsed }] as const);
-      await changeConsents(memory, ({ settings }) => ({ settings: { ...settings, ...Object.fromEntries(answers) } }));
-      await withdrawOffers(desk);
-      await resumeClearedTeams(desk);
+      await answerRepositorySettings(muster, unanswered, isUsed);
     },
   };
 }

@@ -1,20 +1,19 @@
 // Adding and removing model endpoints. All but the key is stored in the user's settings.
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import type { Muster } from '../../app';
 import type { Connection, Endpoint } from '../../models/endpoints/endpoint';
 import { listModels, type ListedModel } from '../../models/endpoints/listing';
 import { callsTools } from '../../models/endpoints/tool-call-test';
 import { ModelError } from '../../models/port';
+import type { Commands } from '../../presentation/command-ids';
+import { inWidget, visible } from '../../presentation/plain';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { signalOf } from '../adapters/cancellation';
-import type { Desk } from '../desk';
 import { secretName } from '../adapters/endpoint-keys';
 import { offer } from '../views/notifications';
-import { readEndpoints } from '../settings';
-import { inWidget, visible } from '../../presentation/plain';
 import { choose, confirm, Dismissed } from './asking';
 import { askContext, askKey, askModels, askServer, title } from './endpoint-questions';
-import type { Commands } from '../../presentation/command-ids';
 
 const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('muster');
 
@@ -60,10 +59,10 @@ async function tryModel(connection: Connection, [id, model]: [string, Endpoint['
   await confirm('Add it anyway?', visible(detail), 'Add Anyway');
 }
 
-export function endpointCommands({ context: { secrets }, env }: Desk): Commands {
+export function endpointCommands({ settings }: Muster, secrets: vscode.SecretStorage): Commands {
   return {
     async 'muster.addEndpoint'() {
-      const known = readEndpoints(env.log);
+      const known = settings().endpoints;
       const { name, api, url } = await askServer(known);
       const { key, keyVariable } = await askKey(url);
       const connection = { api, url, key };
@@ -83,7 +82,7 @@ export function endpointCommands({ context: { secrets }, env }: Desk): Commands 
       if (priced.length > 0) await changeSetting('prices', Object.fromEntries(priced));
 
       const refs = chosen.map(({ id }) => `${name}/${id}`);
-      const advice = env.settings().defaultModel ? '' : ' muster.defaultModel chooses the model of new teams.';
+      const advice = settings().defaultModel ? '' : ' muster.defaultModel chooses the model of new teams.';
       offer('info', `Added ${refs.join(', ')}.${advice}`, {
         buttons: [{ title: 'Start Team', command: 'muster.startTeam' }],
         target: {},
@@ -92,7 +91,7 @@ export function endpointCommands({ context: { secrets }, env }: Desk): Commands 
     },
 
     async 'muster.removeEndpoint'() {
-      const choices = Object.entries(readEndpoints(env.log)).map(([name, { url }]) => ({
+      const choices = Object.entries(settings().endpoints).map(([name, { url }]) => ({
         label: name,
         description: url,
         value: { name, url },

@@ -1,52 +1,51 @@
-import { membersOn, moveMembers } from '../../engine/profiles/model-choice';
+import type { Muster } from '../../app';
+import { changeModel, interruptMember, killJob, restartTeammate, stopTeammate } from '../../app/user-actions/members';
+import { membersOn } from '../../engine/profiles/model-choice';
+import type { Commands, Target } from '../../presentation/command-ids';
 import { MODEL_HOST } from '../../team/model/names';
 import { isGone, isHosted, isTeammate, type Member } from '../../team/model/state';
-import type { Desk } from '../desk';
 import type { MemberTerminals } from '../views/terminal/member-terminals';
 import { askMember, choose } from './asking';
-import type { Commands, Target } from '../../presentation/command-ids';
 
-export function memberCommands(desk: Desk, terminals: MemberTerminals): Commands {
-  const callOnMember =
-    (title: string, fits: (member: Member) => boolean, tool: string, field: string) =>
+export function memberCommands(muster: Muster, terminals: MemberTerminals): Commands {
+  const onMember =
+    (title: string, fits: (member: Member) => boolean, act: typeof interruptMember) =>
     async (target: Target): Promise<void> => {
-      const team = await desk.team(target.team);
+      const team = await muster.team(target.team);
       const { name } = await askMember(team, target, title, fits);
-      await desk.call(team, tool, { [field]: name });
+      await act(muster, team, name);
     };
   const isLive = (member: Member): boolean => isHosted(member) && !isGone(member);
 
   return {
     async 'muster.openTerminal'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       const member = await askMember(team, target, 'Open Member in Terminal', isHosted);
-      if (!(await desk.env.hosts.get(member.profile.host)?.reveal?.(member))) terminals.show(team, member);
+      if (!(await muster.env.hosts.get(member.profile.host)?.reveal?.(member))) terminals.show(team, member);
     },
-    'muster.interruptMember': callOnMember('Interrupt Member', isLive, 'interrupt_agent', 'target'),
-    'muster.stopMember': callOnMember(
-      'Stop Teammate',
-      (member) => isTeammate(member) && isLive(member),
-      'process_shutdown_approved',
-      'agent_name',
-    ),
-    'muster.restartMember': callOnMember(
+    'muster.interruptMember': onMember('Interrupt Member', isLive, interruptMember),
+    'muster.stopMember': onMember('Stop Teammate', (member) => isTeammate(member) && isLive(member), stopTeammate),
+    'muster.restartMember': onMember(
       'Bring Teammate Back',
       (member) => isTeammate(member) && isGone(member),
-      'spawn_teammate',
-      'name',
+      restartTeammate,
     ),
     async 'muster.changeModel'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const members =
         target.model === undefined
           ? [await askMember(team, target, 'Change Model', ({ profile }) => profile.host === MODEL_HOST)]
           : membersOn(team.state, target.model);
       const present = target.model ?? members[0]?.profile.model;
-      const others = (await desk.env.models.list()).filter(({ ref }) => ref !== present);
+      const others = (await muster.env.models.list()).filter(({ ref }) => ref !== present);
       const choices = others.map(({ name, ref }) => ({ label: name, description: ref, value: ref }));
       const title = `Move ${target.model ? `Everyone on ${target.model}` : (members[0]?.name ?? '')} to Another Model`;
-      await moveMembers(team, members, target.text ?? (await choose(title, choices, 'The editor has no other model.')));
+      await changeModel(
+        team,
+        members.map(({ name }) => name),
+        target.text ?? (await choose(title, choices, 'The editor has no other model.')),
+      );
     },
-    'muster.killJob': async ({ team, job }) => desk.call(await desk.team(team), 'job_kill', { job_id: job }),
+    'muster.killJob': async ({ team, job }) => killJob(muster, await muster.team(team), job),
   };
 }

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import type { Muster } from '../../app';
 import { GitError } from '../../git/git';
-import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
-import type { Desk } from '../desk';
-import { offer } from '../views/notifications';
-import { remedyFor, type Prompt } from '../../presentation/questions';
-import { Dismissed } from './asking';
 import { target, TAKES_TEXT, type Commands, type Target } from '../../presentation/command-ids';
+import { remedyFor, type Prompt } from '../../presentation/questions';
+import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
+import { offer } from '../views/notifications';
+import { Dismissed } from './asking';
 
 export class RefusalWithRemedy extends Refusal {
   constructor(
@@ -26,11 +26,11 @@ function toTarget(id: string, argument: unknown): Target {
 }
 
 /** A command shows the user why it was refused, and gives a program the same as a `Result`. */
-export function registerCommands(desk: Desk, commands: Commands): vscode.Disposable[] {
+export function registerCommands(muster: Muster, commands: Commands): vscode.Disposable[] {
   function report(error: unknown, id: string | undefined): Result {
     if (error instanceof GitError) return report(new Refusal('BLOCKED', error.message), id);
-    if (!(error instanceof Refusal)) desk.env.log.error(error instanceof Error ? error : String(error));
-    const team = id === undefined ? desk.teams?.current : desk.teams?.get(id);
+    if (!(error instanceof Refusal)) muster.env.log.error(error instanceof Error ? error : String(error));
+    const team = id === undefined ? muster.teams?.current : muster.teams?.get(id);
     const remedy = error instanceof RefusalWithRemedy ? error.remedy : remedyFor(team);
     if (!(error instanceof Dismissed)) offer('warning', messageOf(error), remedy);
     return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));

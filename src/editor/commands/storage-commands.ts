@@ -1,29 +1,30 @@
 // The workspace's stored teams: choosing among them, exporting, deleting, recovering, and getting one writable again.
 import * as vscode from 'vscode';
-import { refusalFor, type Restriction } from '../../engine/storage/access';
-import { adoptOrphanedTeams, findOrphanedTeams, type OrphanedTeams } from '../../engine/storage/locations';
+import type { Muster } from '../../app';
+import { branchesOf, deleteTeam, recoverTeams, reopenTeam, repairTeam, takeOver } from '../../app/user-actions/storage';
+import type { Restriction } from '../../engine/storage/access';
+import { findOrphanedTeams, type OrphanedTeams } from '../../engine/storage/locations';
 import type { Team } from '../../engine/team';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { exportJson, exportMarkdown } from '../../presentation/export';
+import { deletionWarning } from '../../presentation/notices';
+import { count } from '../../presentation/plain';
 import { Refusal } from '../../team/model/refusal';
 import { teamView } from '../../team/model/views';
-import type { Desk } from '../desk';
-import { noteReviewed } from '../views/review/last-reviewed';
-import { exportJson, exportMarkdown } from '../../presentation/export';
-import { count, visible } from '../../presentation/plain';
 import { choose, confirm } from './asking';
-import type { Commands, Target } from '../../presentation/command-ids';
 import { saveAs, say } from './showing';
 
 /** Also tells the welcome view, which offers to recover them. */
-export async function lookForOrphanedTeams(desk: Desk): Promise<OrphanedTeams[]> {
-  await desk.open();
-  const orphaned = await findOrphanedTeams(desk.context.globalStorageUri.fsPath, desk.storage ?? '');
+export async function lookForOrphanedTeams(muster: Muster, globalStorage: string): Promise<OrphanedTeams[]> {
+  await muster.open();
+  const orphaned = await findOrphanedTeams(globalStorage, muster.storage ?? '');
   await vscode.commands.executeCommand('setContext', 'muster.hasOrphanedTeams', orphaned.length > 0);
   return orphaned;
 }
 
-export function storageCommands(desk: Desk): Commands {
+export function storageCommands(muster: Muster, globalStorage: string): Commands {
   async function askTeam(target: Target, title: string): Promise<Team> {
-    const teams = await desk.open();
+    const teams = await muster.open();
     if (target.team !== undefined) return teams.find(target.team);
     await teams.load({ archived: true });
     const choices = teams.all().map((value) => ({
@@ -41,23 +42,16 @@ export function storageCommands(desk: Desk): Commands {
   }
 
   async function select(target: Target): Promise<void> {
-    (await desk.open()).select(await askTeam(target, 'Select Team'));
+    (await muster.open()).select(await askTeam(target, 'Select Team'));
     await vscode.commands.executeCommand('muster.showTeam');
   }
 
   async function restricted(target: Target, kind: Restriction['kind'], none: string): Promise<Team[]> {
-    const teams = (await desk.open())
+    const teams = (await muster.open())
       .all()
       .filter(({ id, restriction }) => restriction?.kind === kind && id === (target.team ?? id));
     if (teams.length === 0) throw new Refusal('NOT_FOUND', none);
     return teams;
-  }
-
-  async function reopen(teams: Team[], force: boolean): Promise<void> {
-    for (const { id } of teams) {
-      const { restriction } = await (await desk.open()).reopen(id, { force });
-      if (restriction && restriction.kind !== 'archived') throw refusalFor(restriction);
-    }
   }
 
   return {
@@ -79,28 +73,12 @@ export function storageCommands(desk: Desk): Commands {
     },
     async 'muster.deleteTeam'(target) {
       const team = await askTeam(target, 'Delete Team');
-      const detail = 'Its members stop, and its mail, tasks, transcripts, reports and worktrees are erased for good.';
-      const unapplied = team.state.result?.files
-        ? ' So is its change, unless you have applied it or created a branch.'
-        : '';
-      const undo = team.state.result?.undo ? ' Its last Apply can then not be undone.' : '';
-      // A team can be deleted although its repository is gone.
-      const branchesLeft = (): Promise<string[]> => team.integration.review.branches().catch(() => []);
-      const known = await branchesLeft();
-      const branches = known.length > 0 ? ` So do its branches: ${visible(known.join(', '))}.` : '';
-      await confirm(
-        `Delete ${team.state.name}?`,
-        `${detail}${unapplied}${undo} Files in the workspace stay as they are.${branches}`,
-        'Delete',
-      );
-      if (!team.whyReadOnly) await desk.call(team, 'team_shutdown');
-      await (await desk.open()).delete(team);
-      await noteReviewed(desk.context.workspaceState, team.id, undefined);
-      const saved = (await branchesLeft()).filter((branch) => !known.includes(branch));
+      await confirm(`Delete ${team.state.name}?`, deletionWarning(team.state, await branchesOf(team)), 'Delete');
+      const saved = await deleteTeam(muster, team);
       if (saved.length > 0) say(`Work of ${team.state.name} that was not merged is saved as ${saved.join(', ')}.`);
     },
     async 'muster.recoverTeams'() {
-      const choices = (await lookForOrphanedTeams(desk)).map((value) => ({
+      const choices = (await lookForOrphanedTeams(muster, globalStorage)).map((value) => ({
         label: value.folder,
         description: count(value.ids.length, 'team'),
         value,
@@ -110,18 +88,21 @@ export function storageCommands(desk: Desk): Commands {
         choices,
         'No moved or renamed folder has left teams behind.',
       );
-      await adoptOrphanedTeams(orphaned, desk.storage ?? '');
-      await (await desk.open()).load();
-      await lookForOrphanedTeams(desk);
+      await recoverTeams(muster, orphaned);
+      await lookForOrphanedTeams(muster, globalStorage);
       say(`Recovered ${count(orphaned.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
     },
-    'muster.takeOver': async (target) =>
-      reopen(await restricted(target, 'elsewhere', 'No team is running in another window.'), true),
-    'muster.reopenTeam': async (target) =>
-      reopen(await restricted(target, 'failed', 'No team needs to be reopened.'), false),
+    async 'muster.takeOver'(target) {
+      for (const team of await restricted(target, 'elsewhere', 'No team is running in another window.'))
+        await takeOver(muster, team);
+    },
+    async 'muster.reopenTeam'(target) {
+      for (const team of await restricted(target, 'failed', 'No team needs to be reopened.'))
+        await reopenTeam(muster, team);
+    },
     async 'muster.repairTeam'(target) {
       for (const team of await restricted(target, 'damaged', 'No team is damaged.')) {
-        const copy = await (await desk.open()).repair(team);
+        const copy = await repairTeam(muster, team);
         say(`${copy.state.name} continues on a copy. The damaged original is kept among the archived teams.`);
       }
     },

@@ -1,26 +1,38 @@
 // The palette twins of the slash commands, and what else acts on a whole team.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import { raiseBudget } from '../../app/user-actions/answers';
+import { broadcast, sendMessage, spawnTeammate } from '../../app/user-actions/members';
+import { createTeam, giveGoal, pausable, pauseTeam, resumeTeam, shutDownTeam } from '../../app/user-actions/teams';
 import { checkWritable } from '../../engine/storage/access';
-import { submitGoal } from '../../engine/goals';
-import { nameForRole } from '../../roles/template';
-import { raiseBudget } from '../../team/budget';
-import { USER } from '../../team/model/names';
-import { Refusal } from '../../team/model/refusal';
-import { isGone, isHosted, leadOf } from '../../team/model/state';
-import type { Desk } from '../desk';
-import type { Documents } from '../views/documents';
-import * as steering from '../steering';
+import type { Team } from '../../engine/team';
+import type { Commands, Target } from '../../presentation/command-ids';
+import { costNotice, shutdownWarning } from '../../presentation/notices';
 import { inWidget } from '../../presentation/plain';
 import { statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
-import { askMember, askText, confirmUnlessPressed } from './asking';
-import type { Commands, Target } from '../../presentation/command-ids';
+import { nameForRole } from '../../roles/template';
+import { Refusal } from '../../team/model/refusal';
+import { isGone, isHosted, leadOf } from '../../team/model/state';
+import type { Documents } from '../views/documents';
+import { folderNames } from '../window-teams';
+import { confirm, askMember, askText, confirmUnlessPressed } from './asking';
 import { askHost, askRole } from './setup-commands';
 import { saveAs, say } from './showing';
 
-export function teamCommands(desk: Desk, documents: Documents): Commands {
-  async function giveGoal(target: Target, newTeam: boolean): Promise<{ team: string }> {
-    const teams = await desk.open();
-    const given = newTeam ? undefined : target.team === undefined ? teams.current : await desk.team(target.team);
+/** Asks first, unless it is the selected team and nothing is left to do. Gives a sentence on what happened. */
+export async function askToShutDown(muster: Muster, team: Team): Promise<string> {
+  checkWritable(team);
+  const { name } = team.state;
+  const { text, hasLooseEnds } = shutdownWarning(team.state);
+  if (hasLooseEnds || team !== muster.teams?.selected) await confirm(`Shut down ${name}?`, text, 'Shut Down');
+  const leftBehind = await shutDownTeam(muster, team);
+  return [`${name} is archived. "Muster: Select Team" opens it for reading.`, ...leftBehind].join(' ');
+}
+
+export function teamCommands(muster: Muster, documents: Documents, globalState: vscode.Memento): Commands {
+  async function askForGoal(target: Target, newTeam: boolean): Promise<{ team: string }> {
+    const teams = await muster.open();
+    const given = newTeam ? undefined : target.team === undefined ? teams.current : await muster.team(target.team);
     if (given) checkWritable(given);
     const lead = given && leadOf(given.state);
     const title = newTeam ? 'Start Team' : 'Write to the Lead';
@@ -29,16 +41,17 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
       (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
     const needsLead = !lead || isGone(lead) || (given.state.origin === 'user' && !isHosted(lead));
     const host =
-      target.host ?? (needsLead && target.text === undefined ? await askHost(desk, 'Who should lead?') : undefined);
-    const team = await submitGoal(teams, { text, host, team: given, newTeam: !given });
+      target.host ??
+      (needsLead && target.text === undefined ? await askHost(muster, globalState, 'Who should lead?') : undefined);
+    const team = await giveGoal(muster, { text, host, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
-    say(steering.costNotice(team));
+    say(costNotice(team, folderNames()));
     await vscode.commands.executeCommand('muster.showTeam');
     return { team: team.id };
   }
 
   async function reportOf({ team: id, goal }: Target): Promise<{ path: string; report: string }> {
-    const { state } = await desk.shown(id);
+    const { state } = await muster.shown(id);
     const number = goal ?? state.goals.findLastIndex(({ report }) => report !== undefined) + 1;
     const report = state.goals[number - 1]?.report;
     if (report === undefined)
@@ -47,65 +60,58 @@ export function teamCommands(desk: Desk, documents: Documents): Commands {
   }
 
   return {
-    'muster.startTeam': (target) => giveGoal(target, true),
-    'muster.continueTeam': (target) => giveGoal(target, false),
+    'muster.startTeam': (target) => askForGoal(target, true),
+    'muster.continueTeam': (target) => askForGoal(target, false),
     async 'muster.createTeam'({ text }) {
-      await desk.open();
-      say(
-        await steering.createTeam(
-          desk,
-          text ?? (await askText({ title: 'Create Team', prompt: 'A name for the team' })),
-        ),
-      );
+      await muster.open();
+      say(await createTeam(muster, text ?? (await askText({ title: 'Create Team', prompt: 'A name for the team' }))));
     },
     async 'muster.spawnTeammate'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const title = 'Spawn Teammate';
-      const role = target.member === undefined ? await askRole(desk.env, title) : undefined;
+      const role = target.member === undefined ? await askRole(muster.env, title) : undefined;
       const value = role && nameForRole(role, [...team.state.members.keys()]);
       const name =
         target.member ?? (await askText({ title, value, prompt: 'Its name: letters, digits, - or _' })).trim();
       const prompt =
         target.text ?? (await askText({ title, prompt: 'Its first message. Leave this empty to keep it idle.' }));
       const host =
-        target.host ?? (target.text === undefined ? await askHost(desk, `Where should ${name} run?`) : undefined);
-      say(await steering.spawnTeammate(desk, team, name, prompt, { host, role }));
+        target.host ??
+        (target.text === undefined ? await askHost(muster, globalState, `Where should ${name} run?`) : undefined);
+      say(await spawnTeammate(muster, team, name, prompt, { host, role }));
     },
     async 'muster.sendMessage'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const { name } = await askMember(team, target, 'Send Message');
       const question = team.state.questions.get(name);
       const text =
         target.text ?? (await askText({ title: `Message to ${name}`, prompt: question && inWidget(question.content) }));
-      vscode.window.setStatusBarMessage(
-        await steering.sendMessage(desk, team, name, text, { replyTo: question?.id }),
-        5000,
-      );
+      vscode.window.setStatusBarMessage(await sendMessage(muster, team, name, text, { replyTo: question?.id }), 5000);
     },
     async 'muster.broadcast'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const text =
         target.text ?? (await askText({ title: 'Broadcast Message', prompt: 'It wakes every live member.' }));
-      vscode.window.setStatusBarMessage(await steering.broadcast(desk, team, text), 5000);
+      vscode.window.setStatusBarMessage(await broadcast(muster, team, text), 5000);
     },
     async 'muster.showStatus'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       await documents.showMarkdown(`${team.id}/Status.md`, statusMarkdown(team));
     },
     async 'muster.showTasks'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       await documents.showMarkdown(`${team.id}/Tasks.md`, tasksMarkdown(team.state));
     },
-    'muster.pauseTeam': async (target) => steering.pauseTeam(await desk.team(target.team)),
-    'muster.pauseAll': async () => Promise.all(steering.pausable((await desk.open()).all()).map(steering.pauseTeam)),
-    'muster.resumeTeam': async (target) => steering.resumeTeam(await desk.team(target.team)),
+    'muster.pauseTeam': async (target) => pauseTeam(await muster.team(target.team)),
+    'muster.pauseAll': async () => Promise.all(pausable((await muster.open()).all()).map(pauseTeam)),
+    'muster.resumeTeam': async (target) => resumeTeam(await muster.team(target.team)),
     async 'muster.raiseBudget'(target) {
-      const team = await desk.writable(target.team);
+      const team = await muster.writable(target.team);
       const detail = 'Each budget that is spent is granted once more, for this goal.';
       await confirmUnlessPressed(target, `Raise the budget of ${team.state.name}?`, detail, 'Raise and Resume');
-      await team.commit(USER, (change) => raiseBudget(change, desk.env.settings().budget));
+      await raiseBudget(team);
     },
-    'muster.shutdownTeam': async (target) => say(await steering.shutDownTeam(desk, await desk.team(target.team))),
+    'muster.shutdownTeam': async (target) => say(await askToShutDown(muster, await muster.team(target.team))),
     async 'muster.openReport'(target) {
       const { path, report } = await reportOf(target);
       await documents.showText(path, report);

@@ -2,23 +2,23 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { submitGoal } from '../../engine/goals';
+import type { Muster } from '../../app';
+import { giveGoal } from '../../app/user-actions/teams';
 import { templateText } from '../../engine/profiles/saved-template';
-import { checkGoal } from '../../team/goals';
+import type { Commands } from '../../presentation/command-ids';
+import { costNotice } from '../../presentation/notices';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
-import type { Desk } from '../desk';
-import { costNotice } from '../steering';
+import { folderNames } from '../window-teams';
 import { askText, choose, confirm } from './asking';
-import type { Commands } from '../../presentation/command-ids';
 import { say } from './showing';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 
-export function templateCommands(desk: Desk): Commands {
-  const { workspace } = desk.env;
+export function templateCommands(muster: Muster): Commands {
+  const { workspace } = muster.env;
 
   async function askTemplate(title: string): Promise<string> {
     const catalog = await loadCatalog(workspace);
@@ -34,22 +34,19 @@ export function templateCommands(desk: Desk): Commands {
 
   return {
     async 'muster.startFromTemplate'(target) {
-      const teams = await desk.open();
+      await muster.open();
       const title = 'Start Team from Template';
       const template = target.template ?? (await askTemplate(title));
       const text =
         target.text ?? (await askText({ title, prompt: 'What should the team do?', validateInput: notEmpty }));
-      checkGoal(text, []);
-      const team = teams.draft(template, 'user');
-      await desk.call(team, 'team_create', { team_name: template, template });
-      await submitGoal(teams, { text, team });
-      say(costNotice(team));
+      const team = await giveGoal(muster, { text, template });
+      say(costNotice(team, folderNames()));
       await vscode.commands.executeCommand('muster.showTeam');
       return { team: team.id };
     },
 
     async 'muster.saveTemplate'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       const title = 'Save Team as Template';
       const name = (
         target.text ??

@@ -1,19 +1,19 @@
 // Bringing a view forward.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import type { Commands, Target } from '../../presentation/command-ids';
 import { isHosted } from '../../team/model/state';
-import type { Desk } from '../desk';
 import { BoardPanel } from '../views/pages/board-panel';
 import { TranscriptPanels } from '../views/pages/transcript-panels';
 import { askMember, askTask } from './asking';
-import type { Commands, Target } from '../../presentation/command-ids';
 
-export function viewCommands(desk: Desk): Commands {
-  const board = new BoardPanel(desk);
-  const transcripts = new TranscriptPanels(desk);
+export function viewCommands(muster: Muster, context: vscode.ExtensionContext): Commands {
+  const board = new BoardPanel(muster, context);
+  const transcripts = new TranscriptPanels(muster, context);
 
   /** The inbox and the board show the selected team. */
   async function select({ team }: Target): Promise<void> {
-    if (team !== undefined) (await desk.open()).select(await desk.team(team));
+    if (team !== undefined) (await muster.open()).select(await muster.team(team));
   }
 
   return {
@@ -27,19 +27,19 @@ export function viewCommands(desk: Desk): Commands {
       board.show();
     },
     async 'muster.openTask'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       const { id } = await askTask(team, target, 'Open Task');
       await select(target);
       board.show({ team: team.id, task: id });
     },
     async 'muster.openTranscript'(target) {
-      const team = await desk.shown(target.team);
+      const team = await muster.shown(target.team);
       const { name } = await askMember(team, target, 'Open Transcript', isHosted);
       transcripts.show({ team: team.id, member: name });
     },
     async 'muster.getStarted'() {
       const open = (): Thenable<unknown> =>
-        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${desk.context.extension.id}#start`);
+        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
       // In a window that has shown no walkthrough, the first call only makes the editor read those of extensions.
       await open();
       await open();

@@ -1,11 +1,11 @@
 // Few notifications: one when a team finishes or comes to need the user, and none for what is already on screen.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
 import type { Team } from '../../engine/team';
-import { findMessage } from '../../team/model/state';
-import type { Desk } from '../desk';
 import { inWidget, oneLine } from '../../presentation/plain';
 import { isPassing, waitingFor, type Prompt } from '../../presentation/questions';
 import { checkStanding } from '../../presentation/results';
+import { findMessage } from '../../team/model/state';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
 export function offer(
@@ -29,15 +29,20 @@ const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
 const topicOf = (prompt: Prompt): string =>
   isPassing(prompt) || prompt.kind === 'question' || prompt.kind === 'held' ? 'asking' : prompt.kind;
 
-export function registerNotifications(desk: Desk, isTreeVisible: () => boolean): vscode.Disposable {
+/** `followed` has the ids of the teams that a chat reply is showing. */
+export function registerNotifications(
+  muster: Muster,
+  followed: readonly string[],
+  isTreeVisible: () => boolean,
+): vscode.Disposable {
   /** By team: the keys of what waits, and the topics among it that the user has been told of. */
   const known = new Map<string, { keys: string[]; told: string[] }>();
 
   function announce(team: Team): void {
     const before = known.get(team.id) ?? { keys: [], told: [] };
-    const prompts = desk.teams?.get(team.id) ? waitingFor(team) : [];
+    const prompts = muster.teams?.get(team.id) ? waitingFor(team) : [];
     const isWorthIt = (prompt: Prompt): boolean =>
-      !desk.followed.includes(team.id) && (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
+      !followed.includes(team.id) && (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
     // More on a topic that the user has been told of is no news. The status bar counts it.
     const news = prompts.filter(
       (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
@@ -52,9 +57,9 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
   }
 
   return vscode.Disposable.from(
-    desk.onChange(({ team, events = [] }) => {
+    muster.onChange(({ team, events = [] }) => {
       announce(team);
-      for (const event of desk.followed.includes(team.id) ? [] : events) {
+      for (const event of followed.includes(team.id) ? [] : events) {
         const warning = event.type === 'budget-warned' && findMessage(team.state, event.message);
         if (warning) offer('warning', `${nameOf(team)}: ${warning.content}`, { buttons: [SHOW_TEAM], target: {} });
       }
@@ -67,7 +72,7 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
           });
       }
       const isMet = events.some((event) => event.type === 'goal-finished' && !event.isGivenUp);
-      if (!isMet || desk.followed.includes(team.id)) return;
+      if (!isMet || followed.includes(team.id)) return;
       const { result } = team.state;
       const buttons = result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT];
       const standing = checkStanding(team.state);
@@ -76,11 +81,11 @@ export function registerNotifications(desk: Desk, isTreeVisible: () => boolean):
         target: { team: team.id },
       });
     }),
-    desk.onProgress(({ team, text }) => {
+    muster.onProgress(({ team, text }) => {
       if (text === undefined) announce(team);
     }),
-    desk.onTornTail(({ team, torn }) => {
-      desk.env.log.warn(
+    muster.onTornTail(({ team, torn }) => {
+      muster.env.log.warn(
         `${nameOf(team)}: the last write, from line ${torn.line} of ${torn.file}, is incomplete and is left out.`,
       );
       const text = `${nameOf(team)}: the last write to its journal was cut short and is left out. The team goes on from just before it.`;

@@ -1,7 +1,7 @@
 // Tells the welcome view and the walkthrough whether there is a team, and whether anything could lead one.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
-import type { Desk } from '../desk';
 import { throttle } from './throttle';
 
 /** The editor does not announce every model that arrives, so a view that says there is none looks again for a minute. */
@@ -9,16 +9,16 @@ const LOOK_AGAIN_MS = 2000;
 const LOOKS = 30;
 
 /** Listing models starts their providers, so this looks only while the welcome view shows. */
-export function watchReadiness(desk: Desk, tree: vscode.TreeView<unknown>): vscode.Disposable {
+export function watchReadiness(muster: Muster, tree: vscode.TreeView<unknown>): vscode.Disposable {
   let looksLeft = 0;
   async function look(): Promise<void> {
     const { isTrusted, workspaceFolders } = vscode.workspace;
-    if (!tree.visible || desk.teams?.selected || !isTrusted || !workspaceFolders) return;
-    const hasModel = (await usableHosts(desk.env)).length > 0;
+    if (!tree.visible || muster.teams?.selected || !isTrusted || !workspaceFolders) return;
+    const hasModel = (await usableHosts(muster.env)).length > 0;
     await vscode.commands.executeCommand('setContext', 'muster.hasNoModel', !hasModel);
     if (!hasModel && looksLeft-- > 0) lookLater();
   }
-  const lookOnce = (): void => void look().catch((error: unknown) => desk.env.log.warn(String(error)));
+  const lookOnce = (): void => void look().catch((error: unknown) => muster.env.log.warn(String(error)));
   const lookLater = throttle(LOOK_AGAIN_MS, lookOnce);
   function lookNow(): void {
     looksLeft = LOOKS;
@@ -32,9 +32,9 @@ export function watchReadiness(desk: Desk, tree: vscode.TreeView<unknown>): vsco
     vscode.window.onDidChangeWindowState(lookNow),
     vscode.workspace.onDidChangeConfiguration(lookNow),
     vscode.workspace.onDidGrantWorkspaceTrust(lookNow),
-    desk.onChange(({ events }) => {
+    muster.onChange(({ events }) => {
       if (events) return;
-      void vscode.commands.executeCommand('setContext', 'muster.hasTeam', desk.teams?.selected !== undefined);
+      void vscode.commands.executeCommand('setContext', 'muster.hasTeam', muster.teams?.selected !== undefined);
       lookNow();
     }),
   );

@@ -1,16 +1,16 @@
 // The selected team's progress and spend, what waits for the user in any team, and Pause All.
 import * as vscode from 'vscode';
+import type { Muster } from '../../app';
+import { pausable } from '../../app/user-actions/teams';
 import type { Team } from '../../engine/team';
-import { isRunningLow } from '../../team/budget';
-import { isBusy } from '../../team/merging/state';
-import { amountText } from '../../team/model/spend';
 import type { CommandId, Target } from '../../presentation/command-ids';
-import type { Desk } from '../desk';
-import { pausable } from '../steering';
 import { count, inWidget } from '../../presentation/plain';
 import { waitingFor } from '../../presentation/questions';
 import { budgetParts } from '../../presentation/spending';
 import { progressOf } from '../../presentation/summaries';
+import { isRunningLow } from '../../team/budget';
+import { isBusy } from '../../team/merging/state';
+import { amountText } from '../../team/model/spend';
 import { throttle } from './throttle';
 
 const REFRESH_MS = 250;
@@ -63,7 +63,7 @@ function control(teams: Team[], selected: Team | undefined): Look | undefined {
   return { text: '$(debug-start) Resume', tooltip, command: 'muster.resumeTeam', target: { team: selected.id } };
 }
 
-export function registerStatusBar(desk: Desk): vscode.Disposable {
+export function registerStatusBar(muster: Muster): vscode.Disposable {
   const items = Object.entries({ needs: 'Waiting for You', progress: 'Progress', control: 'Pause All' }).map(
     ([id, name], index) => {
       const item = vscode.window.createStatusBarItem(`muster.${id}`, vscode.StatusBarAlignment.Left, -index / 100);
@@ -73,8 +73,8 @@ export function registerStatusBar(desk: Desk): vscode.Disposable {
   const shown: (string | undefined)[] = [];
 
   const refresh = throttle(REFRESH_MS, () => {
-    const selected = desk.teams?.selected;
-    const teams = [...new Set([selected ?? [], desk.teams?.all() ?? []].flat())];
+    const selected = muster.teams?.selected;
+    const teams = [...new Set([selected ?? [], muster.teams?.all() ?? []].flat())];
     const looks = [needs(teams), progress(selected), control(teams, selected)];
     for (const [index, item] of items.entries()) {
       const look = looks[index];
@@ -84,7 +84,7 @@ export function registerStatusBar(desk: Desk): vscode.Disposable {
       else item.hide();
     }
   });
-  return vscode.Disposable.from(...items, desk.onDisplayChange(refresh));
+  return vscode.Disposable.from(...items, muster.onDisplayChange(refresh));
 }
 
 function show(item: vscode.StatusBarItem, { text, tooltip, command, target = {}, isWarning }: Look): void {

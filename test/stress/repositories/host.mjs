@@ -65,7 +65,7 @@ const refusalOf = (action) =>
 
 const ORDERS = {
   async open() {
-    const listen = (teams) => teams.onChange((change) => ((team = change.team ?? team), onProgress()));
+    const listen = (muster) => muster.onChange((change) => ((team = change.team ?? team), onProgress()));
     engine = await openEngine({ root, storage, settings, script, listen });
     if (!team) await use('team_create', { team_name: 'crew', members: MEMBERS.map((name) => ({ name })) });
     if (team.state.archived) await team.integration.cleared;

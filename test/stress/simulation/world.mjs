@@ -69,8 +69,8 @@ export class World {
       this.count({ 'disk failures': 1 });
       throw diskError(random.pick(['EIO', 'ENOSPC']), random.below(bytes + 1));
     });
-    const port = simulatedModels(this, () => window.teams.all()[0].state);
-    const listen = (teams) => (window.teams = teams).onChange((change) => this.#hear(change));
+    const port = simulatedModels(this, () => window.muster.teams.all()[0].state);
+    const listen = (muster) => (window.muster = muster).onChange((change) => this.#hear(change));
     const options = { ...this.folders, settings, disk, port, now: () => agenda.now, sleep: agenda.sleep, listen };
     window.opened = openEngine(options).then(async (engine) => {
       if (this.teamId) await engine.teams.find(this.teamId);

@@ -1,9 +1,5 @@
 // A host as another extension would add it, whose side of the seat the test plays, behind the real gateway.
 import { EventEmitter, once } from 'node:events';
-import { join } from 'node:path';
-import { createGateway } from '../../../src/gateway';
-import { agentHost } from '../../../src/hosts/agent';
-import { createPanes } from '../../../src/hosts/panes';
 import { openStage } from '../stage.mjs';
 
 /** `next('seat')`, `next('delivery')` and `next('interrupt')` give each in turn, whether it has happened or is to come. */
@@ -39,18 +35,7 @@ function ownDriver({ steers = true } = {}) {
 /** A stage with the host `own`. Its `restart()` keeps that host. */
 export async function openOwnHost({ steers, ...options } = {}) {
   const { driver, happened, next } = ownDriver({ steers });
-  function hosts({ root, storage, env, toolbox, faults }) {
-    const around = {
-      root,
-      env,
-      toolbox,
-      gateway: createGateway((error) => faults.push(error)),
-      panes: createPanes({ placement: () => 'panel', editor: {}, env: {} }),
-      folderOf: ({ id }) => join(storage, id),
-    };
-    return [['own', agentHost(driver, around)]];
-  }
-  const stage = await openStage({ ...options, hosts });
+  const stage = await openStage({ ...options, surroundings: { agents: () => new Map([['own', driver]]) } });
   return Object.assign(stage, {
     happened,
     next,

@@ -8,10 +8,7 @@ import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { inject, onTestFinished, vi } from 'vitest';
-import { createGateway } from '../../../src/gateway';
-import { agentHost } from '../../../src/hosts/agent';
 import { builtInAgents } from '../../../src/hosts/built-in-agents';
-import { createPanes } from '../../../src/hosts/panes';
 import { scratchFolder, startRig } from '../rig.mjs';
 import { startModelServer } from './model-server.mjs';
 import { startTmux } from './tmux.mjs';
@@ -56,13 +53,13 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
   const agents = {};
   for (const [name, setUp] of Object.entries(setUps)) agents[name] = await setUp({ home, root, url: model.url });
   const runtime = { dist, node: join(path.at(-1), 'node') };
-  const panes = createPanes({ runtime, placement: () => 'tmux', editor: {}, env: tmux.env });
+  const surroundings = {
+    runtime,
+    agents: () => builtInAgents(() => agents, runtime),
+    settings: { get: (key) => (key === 'terminal' ? { user: 'tmux' } : {}) },
+    multiplexerEnv: tmux.env,
+  };
 
-  function hosts({ env, toolbox, faults }) {
-    const gateway = createGateway((error) => faults.push(error));
-    const around = { env, toolbox, gateway, panes, folderOf: ({ id }) => join(storage, id), showTranscript() {} };
-    return [...builtInAgents(() => agents, runtime)].map(([name, driver]) => [name, agentHost(driver, around)]);
-  }
   function extend(rig) {
     const { restart } = rig;
     const view = (name) => rig.team.viewOf(rig.team.state.members.get(name));
@@ -75,5 +72,5 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
       restart: async (changed) => extend(await restart(changed)),
     });
   }
-  return extend(await startRig({ ...options, root, storage, hosts }));
+  return extend(await startRig({ ...options, root, storage, surroundings }));
 }

@@ -1,33 +1,33 @@
 // The host's side of the board: one editor tab, which shows the selected team.
 import * as vscode from 'vscode';
-import { findTask } from '../../../team/tasks/board';
-import { fromBoard, type BoardParts, type Card, type FromBoard, type Reveal } from '../../../view-messages/board';
+import type { Muster } from '../../../app';
+import { updateTask } from '../../../app/user-actions/tasks';
 import { withClickToken } from '../../../presentation/click-token';
-import type { Desk } from '../../desk';
 import { isAnyoneBusy, nowFor } from '../../../presentation/members';
 import { inWidget } from '../../../presentation/plain';
 import { boardOf } from '../../../presentation/summaries';
 import { boardMembers, boardTeam, cardOf } from '../../../presentation/view-models/board';
-import { openLinkedFile } from './file-links';
-import { serve } from './serve';
 import { actionsFor, changeReader, detailOf } from '../../../presentation/view-models/task-detail';
 import { timelineOf } from '../../../presentation/view-models/timeline';
+import { findTask } from '../../../team/tasks/board';
+import { fromBoard, type BoardParts, type Card, type FromBoard, type Reveal } from '../../../view-messages/board';
+import { openLinkedFile } from './file-links';
+import { serve } from './serve';
 
 const VIEW_TYPE = 'muster.board';
 
-async function act(desk: Desk, request: Exclude<FromBoard, { type: 'ready' | 'want' }>): Promise<unknown> {
+async function act(muster: Muster, request: Exclude<FromBoard, { type: 'ready' | 'want' }>): Promise<unknown> {
   if (request.type === 'run') {
     const { command, team, task, member } = request;
     return vscode.commands.executeCommand(`muster.${command}`, { team, task, member });
   }
-  const team = await desk.team(request.team);
+  const team = await muster.team(request.team);
   switch (request.type) {
     case 'open-file':
       return openLinkedFile(team, request);
     case 'assign': {
       const { task, revision, owner } = request;
-      const update = { task_id: task, expected_revision: revision, action: 'reassign', owner };
-      return desk.call(team, 'team_task_update', update);
+      return updateTask(muster, team, { id: task, revision }, { action: 'reassign', owner });
     }
     case 'press': {
       const action = actionsFor(team, findTask(team.state, request.task)).find(({ title }) => title === request.action);
@@ -43,8 +43,11 @@ export class BoardPanel {
   /** Sent again to a page that loads, until a page shows it. */
   private pending?: Reveal;
 
-  constructor(private readonly desk: Desk) {
-    desk.context.subscriptions.push(
+  constructor(
+    private readonly muster: Muster,
+    private readonly context: vscode.ExtensionContext,
+  ) {
+    context.subscriptions.push(
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel) => Promise.resolve(void this.adopt(panel)),
       }),
@@ -60,21 +63,21 @@ export class BoardPanel {
   }
 
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
-    const { desk } = this;
+    const { muster, context } = this;
     // A tab from before a reload comes back only when it is shown, and by then there may be a new one.
     this.panel?.dispose();
     this.panel = panel;
     panel.onDidDispose(() => (this.panel = undefined));
-    panel.iconPath = vscode.Uri.joinPath(desk.context.extensionUri, 'media', 'icon.png');
+    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
 
     let want: Extract<FromBoard, { type: 'want' }> | undefined;
     const changeOf = changeReader(() => served.refresh());
-    const served = serve<BoardParts, Card, FromBoard>(desk, panel, {
+    const served = serve<BoardParts, Card, FromBoard>(muster, context.extensionUri, panel, {
       name: 'board',
       title: 'Board',
       requests: fromBoard,
       viewModel() {
-        const team = desk.teams?.selected;
+        const team = muster.teams?.selected;
         panel.title = team ? `Board: ${inWidget(team.state.name, 32)}` : 'Board';
         if (!team) return { parts: { team: null, members: [], timeline: null, detail: null }, rows: [] };
         const { state } = team;
@@ -92,7 +95,7 @@ export class BoardPanel {
       },
       receive: (request) => {
         if (request.type === 'ready') return this.pending && panel.webview.postMessage(this.pending);
-        if (request.type !== 'want') return act(desk, request);
+        if (request.type !== 'want') return act(muster, request);
         if (request.task === this.pending?.task) this.pending = undefined;
         return (want = request);
       },

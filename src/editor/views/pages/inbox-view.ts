@@ -1,19 +1,18 @@
 // The host's side of the inbox.
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Muster } from '../../../app';
+import { broadcast, markMailRead, sendMessage } from '../../../app/user-actions/members';
 import type { Team } from '../../../engine/team';
+import { oneLine, visible } from '../../../presentation/plain';
+import { promptsOf } from '../../../presentation/questions';
+import { inboxViewModel, unreadMail } from '../../../presentation/view-models/inbox';
+import { MailList, Threads } from '../../../presentation/view-models/mail-list';
 import { USER } from '../../../team/model/names';
-import { markRead } from '../../../team/mail/receipts';
 import { messageOf } from '../../../team/model/refusal';
 import { findMessage } from '../../../team/model/state';
 import { fromInbox, type FromInbox, type Outcome } from '../../../view-messages/inbox';
-import type { Desk } from '../../desk';
-import { broadcast, sendMessage } from '../../steering';
-import { oneLine, visible } from '../../../presentation/plain';
-import { promptsOf } from '../../../presentation/questions';
 import { openLinkedFile } from './file-links';
-import { inboxViewModel, unreadMail } from '../../../presentation/view-models/inbox';
-import { MailList, Threads } from '../../../presentation/view-models/mail-list';
 import { serve } from './serve';
 
 type Request<Type> = Extract<FromInbox, { type: Type }>;
@@ -29,25 +28,25 @@ async function press(team: Team, { prompt: key, button: title }: Request<'press'
 async function read(team: Team, { ids }: Request<'read'>): Promise<void> {
   const messages =
     ids?.flatMap((id) => findMessage(team.state, id) ?? []).filter(({ to }) => to === USER) ?? unreadMail(team);
-  await team.commit(USER, (change) => markRead(change, messages)).catch(team.logError);
+  await markMailRead(team, messages).catch(team.logError);
 }
 
 async function send(
-  desk: Desk,
+  muster: Muster,
   { id, team: teamId, to, content, delivery, replyTo }: Request<'send'>,
 ): Promise<Outcome> {
   try {
-    const team = await desk.team(teamId);
+    const team = await muster.team(teamId);
     const text = await (to === undefined
-      ? broadcast(desk, team, content, delivery)
-      : sendMessage(desk, team, to, content, { delivery, replyTo }));
+      ? broadcast(muster, team, content, delivery)
+      : sendMessage(muster, team, to, content, { delivery, replyTo }));
     return { type: 'outcome', id, isSent: true, text };
   } catch (error) {
     return { type: 'outcome', id, isSent: false, text: visible(messageOf(error)) };
   }
 }
 
-function serveInbox(desk: Desk, view: vscode.WebviewView): void {
+function serveInbox(muster: Muster, extensionUri: vscode.Uri, view: vscode.WebviewView): void {
   let want: Request<'want'> | undefined;
   let mail: MailList | undefined;
   /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
@@ -62,12 +61,12 @@ function serveInbox(desk: Desk, view: vscode.WebviewView): void {
       : new MailList(threads, want.filter);
   }
 
-  serve(desk, view, {
+  serve(muster, extensionUri, view, {
     name: 'inbox',
     title: 'Inbox',
     requests: fromInbox,
     viewModel() {
-      const team = desk.teams?.selected;
+      const team = muster.teams?.selected;
       view.description = team && oneLine(team.state.name, 60);
       mail = team && listFor(team);
       return inboxViewModel(team, mail, want?.stretch);
@@ -80,18 +79,20 @@ function serveInbox(desk: Desk, view: vscode.WebviewView): void {
           if (want?.team !== request.team) tell(request.team);
           return (want = request);
         case 'open-file':
-          return openLinkedFile(await desk.team(request.team), request);
+          return openLinkedFile(await muster.team(request.team), request);
         case 'read':
-          return read(await desk.team(request.team), request);
+          return read(await muster.team(request.team), request);
         case 'press':
-          return press(await desk.team(request.team), request);
+          return press(await muster.team(request.team), request);
         case 'send':
-          outcomes.set(request.team, await send(desk, request));
+          outcomes.set(request.team, await send(muster, request));
           return tell(request.team);
       }
     },
   });
 }
 
-export const registerInbox = (desk: Desk): vscode.Disposable =>
-  vscode.window.registerWebviewViewProvider('muster.inbox', { resolveWebviewView: (view) => serveInbox(desk, view) });
+export const registerInbox = (muster: Muster, extensionUri: vscode.Uri): vscode.Disposable =>
+  vscode.window.registerWebviewViewProvider('muster.inbox', {
+    resolveWebviewView: (view) => serveInbox(muster, extensionUri, view),
+  });

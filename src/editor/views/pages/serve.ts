@@ -1,11 +1,11 @@
 // The host's side of any page: it loads the page, checks what it says, and keeps it up to date while it is in view.
 import * as vscode from 'vscode';
 import type * as z from 'zod';
+import type { Muster } from '../../../app';
+import { Mirror, type ViewModel } from '../../../presentation/view-models/mirror';
 import { messageOf } from '../../../team/model/refusal';
-import type { Desk } from '../../desk';
 import { offer } from '../notifications';
 import { throttle } from '../throttle';
-import { Mirror, type ViewModel } from '../../../presentation/view-models/mirror';
 
 const REFRESH_MS = 100;
 const SLOWEST_MS = 2000;
@@ -46,7 +46,8 @@ function html(webview: vscode.Webview, assets: vscode.Uri, name: string, title: 
 }
 
 export function serve<Parts extends object, Row, Request extends { type: string }>(
-  desk: Desk,
+  muster: Muster,
+  extensionUri: vscode.Uri,
   frame: vscode.WebviewView | vscode.WebviewPanel,
   page: Page<Parts, Row, Request>,
 ): Served {
@@ -71,7 +72,7 @@ export function serve<Parts extends object, Row, Request extends { type: string 
   async function receive(data: unknown): Promise<void> {
     const request = page.requests.safeParse(data);
     if (!request.success) {
-      desk.env.log.warn(`The ${page.name} sent a message that is not valid: ${request.error.message}`);
+      muster.env.log.warn(`The ${page.name} sent a message that is not valid: ${request.error.message}`);
       return;
     }
     const isReady = request.data.type === 'ready';
@@ -80,14 +81,14 @@ export function serve<Parts extends object, Row, Request extends { type: string 
     await page.receive(request.data);
     if (isReady) {
       // With no folder or no storage there is no team, and the tree says why.
-      await desk.open().catch(() => undefined);
+      await muster.open().catch(() => undefined);
       mirror = new Mirror();
     }
     refreshNow();
   }
 
   const subscriptions = [
-    desk.onDisplayChange(refresh),
+    muster.onDisplayChange(refresh),
     'onDidChangeVisibility' in frame ? frame.onDidChangeVisibility(refresh) : frame.onDidChangeViewState(refresh),
     webview.onDidReceiveMessage((data: unknown) =>
       receive(data).catch((error: unknown) => offer('warning', messageOf(error), { buttons: [], target: {} })),
@@ -97,7 +98,7 @@ export function serve<Parts extends object, Row, Request extends { type: string 
     isDisposed = true;
     vscode.Disposable.from(...subscriptions).dispose();
   });
-  const assets = vscode.Uri.joinPath(desk.context.extensionUri, 'dist', 'webview');
+  const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
   webview.html = html(webview, assets, page.name, page.title);
   return { refresh, subscriptions };

@@ -1,20 +1,26 @@
 // The host's side of transcripts: an editor tab for each member, at most.
 import * as vscode from 'vscode';
+import type { Muster } from '../../../app';
 import type { Team } from '../../../engine/team';
-import { nameKey } from '../../../team/model/names';
-import { known, type Member } from '../../../team/model/state';
-import type { Stretch } from '../../../view-messages/page';
-import { fromTranscript, owner } from '../../../view-messages/transcript';
-import type { FromTranscript, Owner, Step, TranscriptParts } from '../../../view-messages/transcript';
-import type { Desk } from '../../desk';
 import { doingText, iconOf, isAnyoneBusy, personOf } from '../../../presentation/members';
 import { oneLine } from '../../../presentation/plain';
 import { spendText } from '../../../presentation/spending';
 import { modelText } from '../../../presentation/summaries';
-import { openLinkedFile } from './file-links';
 import { rowsOf } from '../../../presentation/view-models/mirror';
-import { serve } from './serve';
 import { stepOf, Steps, type Item } from '../../../presentation/view-models/steps';
+import { nameKey } from '../../../team/model/names';
+import { known, type Member } from '../../../team/model/state';
+import type { Stretch } from '../../../view-messages/page';
+import {
+  fromTranscript,
+  owner,
+  type FromTranscript,
+  type Owner,
+  type Step,
+  type TranscriptParts,
+} from '../../../view-messages/transcript';
+import { openLinkedFile } from './file-links';
+import { serve } from './serve';
 
 const VIEW_TYPE = 'muster.transcript';
 
@@ -37,18 +43,23 @@ function subjectOf(team: Team, member: Member): TranscriptParts['subject'] {
   };
 }
 
-function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, member: name }: Owner): void {
+function serveTranscript(
+  muster: Muster,
+  extensionUri: vscode.Uri,
+  panel: vscode.WebviewPanel,
+  { team: id, member: name }: Owner,
+): void {
   let stretch: Stretch | undefined;
   let steps: Steps | undefined;
   /** The reply that is streaming in, and how long the transcript was when it began. */
   let streamed = { after: -1, text: '' };
 
-  const { refresh, subscriptions } = serve<TranscriptParts, Step, FromTranscript>(desk, panel, {
+  const { refresh, subscriptions } = serve<TranscriptParts, Step, FromTranscript>(muster, extensionUri, panel, {
     name: 'transcript',
     title: 'Transcript',
     requests: fromTranscript,
     viewModel() {
-      const team = desk.teams?.get(id);
+      const team = muster.teams?.get(id);
       const member = team?.state.members.get(nameKey(name));
       if (!team || !member) return { parts: { subject: null, list: null }, rows: [] };
       if (steps?.member !== member) steps = new Steps(member);
@@ -66,13 +77,13 @@ function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, mem
     },
     async receive(request) {
       // An archived team is read only when it is asked for. A deleted one shows as gone.
-      if (request.type === 'ready') await desk.team(id).catch(() => undefined);
+      if (request.type === 'ready') await muster.team(id).catch(() => undefined);
       else if (request.type === 'want') stretch = request.stretch;
-      else await openLinkedFile(await desk.team(id), request);
+      else await openLinkedFile(await muster.team(id), request);
     },
   });
   subscriptions.push(
-    desk.onProgress(({ member, text }) => {
+    muster.onProgress(({ member, text }) => {
       if (member !== steps?.member) return;
       const after = member.transcript.length;
       // A new activity ends a stream, also one that failed and left no entry.
@@ -85,8 +96,11 @@ function serveTranscript(desk: Desk, panel: vscode.WebviewPanel, { team: id, mem
 export class TranscriptPanels {
   private readonly panels = new Map<string, vscode.WebviewPanel>();
 
-  constructor(private readonly desk: Desk) {
-    desk.context.subscriptions.push(
+  constructor(
+    private readonly muster: Muster,
+    private readonly context: vscode.ExtensionContext,
+  ) {
+    context.subscriptions.push(
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state) => {
           const whose = owner.safeParse(state).data;
@@ -117,7 +131,7 @@ export class TranscriptPanels {
     this.panels.get(key)?.dispose();
     this.panels.set(key, panel);
     panel.onDidDispose(() => this.panels.delete(key));
-    panel.iconPath = vscode.Uri.joinPath(this.desk.context.extensionUri, 'media', 'icon.png');
-    serveTranscript(this.desk, panel, whose);
+    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
+    serveTranscript(this.muster, this.context.extensionUri, panel, whose);
   }
 }

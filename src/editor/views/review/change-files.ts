@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { Team } from '../../../engine/team';
+import type { Muster } from '../../../app';
 import type { Diff } from '../../../engine/integration/result/review';
+import type { Team } from '../../../engine/team';
+import { oneLine } from '../../../presentation/plain';
 import { Refusal } from '../../../team/model/refusal';
 import type { Task } from '../../../team/model/state';
-import type { Desk } from '../../desk';
-import { oneLine } from '../../../presentation/plain';
 
 export const CHANGE_SCHEME = 'muster-change';
 
@@ -52,7 +52,7 @@ export async function openChange(team: Team, task: Task | undefined): Promise<Di
   return diff;
 }
 
-export function registerChangeFiles(desk: Desk): vscode.Disposable {
+export function registerChangeFiles(muster: Muster): vscode.Disposable {
   const refuse = (uri: vscode.Uri): never => {
     throw vscode.FileSystemError.NoPermissions(uri);
   };
@@ -62,7 +62,7 @@ export function registerChangeFiles(desk: Desk): vscode.Disposable {
     stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 }),
     async readFile(uri) {
       const { team, revision, path, isInDiff } = changeFileOf(uri);
-      const { review } = (await desk.team(team)).integration;
+      const { review } = (await muster.team(team)).integration;
       return isInDiff ? review.shownContentOf(revision, path) : review.contentOf(revision, path);
     },
     readDirectory: () => [],

@@ -1,14 +1,14 @@
 // A member's work live in a terminal, and what the user types there as mail.
 import * as vscode from 'vscode';
+import type { Muster } from '../../../app';
+import { interruptMember, sendMessage } from '../../../app/user-actions/members';
 import type { Team } from '../../../engine/team';
+import { inWidget, oneLine, visible } from '../../../presentation/plain';
+import { modelText, statusText } from '../../../presentation/summaries';
 import { nameKey } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Member } from '../../../team/model/state';
 import { terminalTitle } from '../../../team/model/views';
-import type { Desk } from '../../desk';
-import { sendMessage } from '../../steering';
-import { inWidget, oneLine, visible } from '../../../presentation/plain';
-import { modelText, statusText } from '../../../presentation/summaries';
 import { Console } from './console';
 import { dim, linesOf, red } from './transcript-lines';
 
@@ -27,9 +27,8 @@ export class MemberScreen implements vscode.Pseudoterminal {
   private readonly subscriptions: vscode.Disposable[] = [];
   private readonly calls = new Map<string, string>();
   private readonly console = new Console((data) => this.writes.fire(data), {
-    onLine: (line) => this.act(`✉ you: ${line}`, () => sendMessage(this.desk, this.team, this.name, line)),
-    onInterrupt: () =>
-      this.act('Interrupting.', () => this.desk.call(this.team, 'interrupt_agent', { target: this.name })),
+    onLine: (line) => this.act(`✉ you: ${line}`, () => sendMessage(this.muster, this.team, this.name, line)),
+    onInterrupt: () => this.act('Interrupting.', () => interruptMember(this.muster, this.team, this.name)),
     onClose: () => this.closes.fire(),
   });
   private shownEntries = 0;
@@ -38,7 +37,7 @@ export class MemberScreen implements vscode.Pseudoterminal {
   private logged = 0;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly muster: Muster,
     private team: Team,
     private readonly name: string,
     private readonly onClosed: () => void,
@@ -48,15 +47,15 @@ export class MemberScreen implements vscode.Pseudoterminal {
     if (dimensions) this.setDimensions(dimensions);
     this.shownEntries = Math.max(0, (this.member?.transcript.length ?? 0) - HISTORY_ENTRIES);
     this.subscriptions.push(
-      this.desk.onChange(({ team, events }) => {
+      this.muster.onChange(({ team, events }) => {
         if (team.id !== this.team.id) return;
         this.team = team;
         if (events?.some(({ type }) => type === 'team-named'))
           this.names.fire(inWidget(terminalTitle(team.state, this.name)));
-        if (this.desk.teams?.get(team.id)) this.draw();
+        if (this.muster.teams?.get(team.id)) this.draw();
         else this.closes.fire();
       }),
-      this.desk.onProgress(({ member, text }) => {
+      this.muster.onProgress(({ member, text }) => {
         if (member === this.member) this.draw([], text);
       }),
     );

@@ -1,22 +1,18 @@
 // The terminals of members that have no interface of their own: one each, at most.
 import * as vscode from 'vscode';
+import type { Muster } from '../../../app';
 import type { Team } from '../../../engine/team';
+import { inWidget } from '../../../presentation/plain';
 import { colorIdOf } from '../../../team/members/colors';
 import { isGone, type Member } from '../../../team/model/state';
 import { terminalTitle } from '../../../team/model/views';
-import type { Desk } from '../../desk';
-import type { EditorSettings } from '../../settings';
-import { inWidget } from '../../../presentation/plain';
 import { terminalLocation, terminalLook } from '../../adapters/editor-placement';
 import { MemberScreen } from './member-screen';
 
 export class MemberTerminals {
   private readonly terminals = new Map<string, vscode.Terminal>();
 
-  constructor(
-    private readonly desk: Desk,
-    private readonly settings: () => EditorSettings,
-  ) {}
+  constructor(private readonly muster: Muster) {}
 
   show(team: Team, member: Member): void {
     this.terminalOf(team, member).show();
@@ -37,8 +33,8 @@ export class MemberTerminals {
       vscode.window.createTerminal({
         name: inWidget(terminalTitle(team.state, name)),
         ...terminalLook(colorIdOf(team.state, name)),
-        location: terminalLocation(this.settings().terminal),
-        pty: new MemberScreen(this.desk, team, name, () => this.terminals.delete(key)),
+        location: terminalLocation(this.muster.settings().terminal),
+        pty: new MemberScreen(this.muster, team, name, () => this.terminals.delete(key)),
       });
     this.terminals.set(key, terminal);
     return terminal;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { Muster } from '../../../app';
 import type { Team } from '../../../engine/team';
-import type { Desk } from '../../desk';
 import { isAnyoneBusy } from '../../../presentation/members';
 import { count } from '../../../presentation/plain';
 import { waitingFor } from '../../../presentation/questions';
@@ -31,18 +31,18 @@ function reconcile(shown: Row[], latest: Row[], changed: Row[]): Row[] {
   });
 }
 
-export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
+export function registerTeamTree(muster: Muster, subscriptions: vscode.Disposable[]): vscode.TreeView<Row> {
   const changes = new vscode.EventEmitter<Row[] | undefined>();
   let roots: Row[] = [];
 
   /** The selected team and every other that is not archived. Those that need the user come first. */
   function listed(): Team[] {
-    const selected = desk.teams?.selected;
-    const others = desk.teams?.all().filter((team) => team !== selected && !team.state.archived) ?? [];
+    const selected = muster.teams?.selected;
+    const others = muster.teams?.all().filter((team) => team !== selected && !team.state.archived) ?? [];
     const isCalm = (team: Team): number => Number(waitingFor(team).length === 0);
     return (selected ? [selected, ...others] : others).sort((a, b) => isCalm(a) - isCalm(b));
   }
-  const latestRows = (): Row[] => listed().map((team) => teamRow(team, team === desk.teams?.selected));
+  const latestRows = (): Row[] => listed().map((team) => teamRow(team, team === muster.teams?.selected));
 
   const view = vscode.window.createTreeView<Row>('muster.team', {
     treeDataProvider: {
@@ -51,7 +51,7 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
       async getChildren(parent) {
         if (parent) return parent.children;
         // With no folder or no storage there are no rows. The welcome view and the commands say why.
-        await desk.open().catch(() => undefined);
+        await muster.open().catch(() => undefined);
         return (roots = latestRows());
       },
     },
@@ -69,11 +69,11 @@ export function registerTeamTree(desk: Desk): vscode.TreeView<Row> {
     if (listed().some(isAnyoneBusy)) tick();
   });
   const tick = throttle(TICK_MS, refresh);
-  desk.context.subscriptions.push(
+  subscriptions.push(
     view,
     view.onDidChangeVisibility(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire(undefined)),
-    desk.onDisplayChange(refresh),
+    muster.onDisplayChange(refresh),
   );
   return view;
 }

@@ -1,0 +1,17 @@
+// Changing a team's board.
+import type { Team } from '../../engine/team';
+import type { Task } from '../../team/model/state';
+import type { Muster } from '../muster';
+
+export type TaskUpdate = { action: 'complete' | 'reopen' | 'delete' } | { action: 'reassign'; owner?: string | null };
+
+export const addTask = (muster: Muster, team: Team, subject: string, owner?: string): Promise<void> =>
+  muster.call(team, 'team_task_create', { subject, owner });
+
+/** Refuses if the task has changed since the revision that the user saw. */
+export const updateTask = (
+  muster: Muster,
+  team: Team,
+  { id, revision }: Pick<Task, 'id' | 'revision'>,
+  update: TaskUpdate,
+): Promise<void> => muster.call(team, 'team_task_update', { task_id: id, expected_revision: revision, ...update });

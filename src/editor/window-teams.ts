@@ -1,0 +1,56 @@
+// What a window gives its teams: its folder, settings, storage, models, tools, files and terminals.
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Surroundings } from '../app';
+import type { SettingsSource } from '../app/settings';
+import { locateTeams } from '../engine/storage/locations';
+import { Refusal } from '../team/model/refusal';
+import { editorFiles } from './adapters/editor-files';
+import { editorPlacement } from './adapters/editor-placement';
+import { editorTools } from './adapters/editor-tools';
+import { keyOf } from './adapters/endpoint-keys';
+import { fallbackModel } from './adapters/fallback-model';
+import { languageModels } from './adapters/language-models';
+
+const editorSettings: SettingsSource = {
+  get(key) {
+    const { globalValue, workspaceValue } = vscode.workspace.getConfiguration('muster').inspect(key) ?? {};
+    return { user: globalValue, repository: workspaceValue };
+  },
+  onChange: (listener) =>
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('muster')) listener();
+    }),
+};
+
+/** Teams work in the first. */
+export const folderNames = (): string[] => vscode.workspace.workspaceFolders?.map(({ name }) => name) ?? [];
+
+async function locateWindowTeams({ storageUri, globalStorageUri }: vscode.ExtensionContext): Promise<string> {
+  const folder = vscode.workspace.workspaceFolders?.[0];
+  if (!folder || !storageUri)
+    throw new Refusal('NO_TEAM', 'Muster needs a folder to work in. Open one with File > Open Folder, then try again.');
+  if (!vscode.workspace.isTrusted) {
+    throw new Refusal(
+      'NOT_ALLOWED',
+      'A team edits files and runs commands, so Muster needs a folder that you trust. Run "Workspaces: Manage Workspace Trust".',
+    );
+  }
+  return locateTeams(globalStorageUri.fsPath, folder.uri.fsPath, storageUri.fsPath);
+}
+
+export const windowSurroundings = (context: vscode.ExtensionContext): Surroundings => ({
+  // The editor restarts extensions when the first folder changes. With none there is no team, so no tool needs the root.
+  folder: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '',
+  locateTeams: () => locateWindowTeams(context),
+  worktreeFolder: join(context.globalStorageUri.fsPath, 'worktrees'),
+  runtime: { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath },
+  settings: editorSettings,
+  memory: context.workspaceState,
+  models: languageModels,
+  fallbackModel: (models) => fallbackModel(context.globalState, models),
+  keyOf: (name, endpoint) => keyOf(context.secrets, name, endpoint),
+  editorTools,
+  files: editorFiles,
+  terminals: editorPlacement(),
+});
