@@ -65,6 +65,10 @@ export async function changesIn(git: Git, { from, to }: Patch, { renames = false
 export const unifiedDiff = (git: Git, { from, to }: Patch): Promise<string> =>
   git.line(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to]);
 
+/** With binary files, and byte for byte, as `git apply` needs it. */
+export const wholePatch = async (git: Git, { from, to }: Patch): Promise<Buffer> =>
+  (await git.run(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', '--binary', from, to])).output;
+
 /** A conflict that `carry` marked begins with the id of a commit, which tells it from a file that only shows markers. */
 const MARKER = '^<{7} [0-9a-f]{40}';
 

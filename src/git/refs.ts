@@ -52,8 +52,7 @@ export async function saveAsBranch(git: Git, name: string, commit: string): Prom
   return branch;
 }
 
-/** Never moves a branch that is there. */
-export async function createBranch(git: Git, name: string, commit: string): Promise<void> {
+export async function checkNewBranch(git: Git, name: string): Promise<void> {
   const { code } = await git.run(['check-ref-format', `refs/heads/${name}`], { expect: [1] });
   if (code !== 0 || name.startsWith('-') || name === 'HEAD')
     throw new GitError(`${JSON.stringify(name)} cannot be the name of a branch. Use letters, digits, - and /.`);
@@ -61,5 +60,10 @@ export async function createBranch(git: Git, name: string, commit: string): Prom
   if (branches.includes(name)) throw new GitError(`There is already a branch named ${name}. Choose another name.`);
   const other = branches.find((branch) => clash(branch, name));
   if (other) throw new GitError(`Git cannot have a branch ${name} beside your branch ${other}. Choose another name.`);
+}
+
+/** Never moves a branch that is there. */
+export async function createBranch(git: Git, name: string, commit: string): Promise<void> {
+  await checkNewBranch(git, name);
   await git.run(['update-ref', `refs/heads/${name}`, commit, '']);
 }

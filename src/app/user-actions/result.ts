@@ -1,6 +1,11 @@
 // Reviewing a team's change, and deciding what becomes of it.
+import type { Diff } from '../../engine/integration/result/review';
 import { checkWritable, refusalFor } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
+import { wholePatch } from '../../git/commits';
+import { Git } from '../../git/git';
+import { checkNewBranch } from '../../git/refs';
+import { openRepository } from '../../git/repository';
 import { count } from '../../presentation/plain';
 import { isSameChange } from '../../team/merging/result';
 import { commentOnTask } from '../../team/merging/rework';
@@ -59,6 +64,17 @@ export async function applyChange(muster: Muster, team: Team, tip: string): Prom
 
 /** Gives the number of files restored. */
 export const undoApply = (team: Team): Promise<number> => team.integration.review.undoApply();
+
+/** The change that Review Changes shows, with its patch. */
+export async function readChange({ integration: { review } }: Team): Promise<Diff & { patch: Buffer }> {
+  const diff = await review.diff();
+  return { ...diff, patch: await wholePatch(new Git(diff.folder), diff) };
+}
+
+/** Refuses a name that Create Branch would refuse, before there is a change to put on it. */
+export async function checkBranchName({ env }: Muster, name: string): Promise<void> {
+  await checkNewBranch((await openRepository(env.workspace.root)).git, name);
+}
 
 export const suggestBranch = (team: Team): Promise<string> => team.integration.review.suggestBranch();
 

@@ -34,6 +34,7 @@ export class Integration implements Workplaces {
   private readonly worktrees: Worktrees;
   private readonly commands: CommandChoice;
   private readonly hooks: Hooks;
+  private readonly queue: MergeQueue;
   private readonly loops: (() => void)[];
 
   constructor(
@@ -53,7 +54,7 @@ export class Integration implements Workplaces {
     const { result, worktrees, commands, hooks } = this;
     const runs = new CheckRuns(context, worktrees, commands);
     const trial = new TrialRunner(context, result, commands, runs);
-    const queue = new MergeQueue(context, result, commands, runs, hooks);
+    const queue = (this.queue = new MergeQueue(context, result, commands, runs, hooks));
     const collect = (): Promise<unknown> =>
       Promise.all(
         uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collector.collect())),
@@ -75,6 +76,12 @@ export class Integration implements Workplaces {
       if (team.state.archived) context.end();
       for (const resume of this.loops) resume();
     });
+  }
+
+  /** Tasks wait in the merge queue, and it can do nothing with them as things stand. */
+  get isQueueStuck(): boolean {
+    const { verifying, trial } = this.team.state;
+    return verifying.size > 0 && !trial.isDue && !this.queue.hasWork;
   }
 
   /** Finishes what the last window was cut off in. A worktree's cut move is finished by its next use. */

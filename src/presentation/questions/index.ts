@@ -145,17 +145,22 @@ function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wo
   }
 }
 
+const promptFor = ({ id }: Team, wording: Wording): Prompt => ({
+  ...wording,
+  key: wording.key ?? wording.kind,
+  target: withClickToken({ ...wording.target, team: id }),
+});
+
+/** All that the team waits for, also where this process could not answer it. */
+export const questionsOf = (team: Team): Prompt[] =>
+  [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)].map(
+    (wording) => promptFor(team, wording),
+  );
+
 export function promptsOf(team: Team): Prompt[] {
   const { whyReadOnly } = team;
-  if (whyReadOnly?.kind === 'archived') return [];
-  const wordings = whyReadOnly
-    ? [restricted(whyReadOnly)]
-    : [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)];
-  return wordings.map((wording) => ({
-    ...wording,
-    key: wording.key ?? wording.kind,
-    target: withClickToken({ ...wording.target, team: team.id }),
-  }));
+  if (!whyReadOnly) return questionsOf(team);
+  return whyReadOnly.kind === 'archived' ? [] : [promptFor(team, restricted(whyReadOnly))];
 }
 
 /** A team that the user has paused is not waiting for them. */
