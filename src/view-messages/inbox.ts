@@ -23,13 +23,13 @@ const message = z.object({
 });
 
 /** Something that waits for the user. */
-const prompt = z.object({
+const question = z.object({
   key: z.string(),
   icon: z.string(),
   sentence: z.string(),
   quote: z.string().optional(),
   isDiff: z.boolean(),
-  /** For a question, whose key is its message's id: who asks. */
+  /** For a member's own question, whose key is its message's id: who asks. */
   asker: z.string().optional(),
   buttons: z.array(z.string()),
 });
@@ -43,7 +43,7 @@ const team = z.object({
   unread: z.object({ reader: z.string(), count: z.int() }).optional(),
 });
 
-const parts = z.object({ team: team.nullable(), prompts: z.array(prompt), list: list.nullable() });
+const parts = z.object({ team: team.nullable(), questions: z.array(question), list: list.nullable() });
 
 export const filter = z.object({
   /** Mail from or to this name. */
@@ -69,7 +69,7 @@ export const fromInbox = z.discriminatedUnion('type', [
   z.object({ type: z.literal('want'), team: z.string(), filter, stretch: stretch.optional() }),
   /** Without ids, all that is new. */
   z.object({ type: z.literal('read'), team: z.string(), ids: z.array(z.string()).optional() }),
-  z.object({ type: z.literal('press'), team: z.string(), prompt: z.string(), button: z.string() }),
+  z.object({ type: z.literal('press'), team: z.string(), question: z.string(), button: z.string() }),
   z.object({
     type: z.literal('send'),
     /** Comes back in the outcome. */
@@ -87,6 +87,6 @@ export type Filter = z.infer<typeof filter>;
 export type FromInbox = z.infer<typeof fromInbox>;
 export type InboxMessage = z.infer<typeof message>;
 export type InboxParts = z.infer<typeof parts>;
-export type InboxPrompt = z.infer<typeof prompt>;
+export type InboxQuestion = z.infer<typeof question>;
 export type InboxTeam = z.infer<typeof team>;
 export type Outcome = z.infer<typeof outcome>;

@@ -163,7 +163,7 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
   })`;
   expect(await inbox.evaluate(refused)).toBe('img-src');
   await inbox.evaluate(
-    `dispatchEvent(new MessageEvent('message', { data: { type: 'update', isWhole: true, parts: { team: null, prompts: 7 }, rows: [] } }))`,
+    `dispatchEvent(new MessageEvent('message', { data: { type: 'update', isWhole: true, parts: { team: null, questions: 7 }, rows: [] } }))`,
   );
   await inbox.locator('.queue').getByText('Dismiss').click();
   await editor.statusItem('1 needs you').waitFor();

@@ -13,7 +13,7 @@ import { Mail } from './mail';
 import { Queue, useNewest } from './queue';
 
 function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<InboxParts, InboxMessage> }): VNode {
-  const { prompts = [], list } = viewModel.parts;
+  const { questions = [], list } = viewModel.parts;
   const [filter, changeFilter] = useSaved(`${team.id}/filter`, filterSchema, NO_FILTER);
   const [draft, changeDraft] = useSaved(`${team.id}/draft`, draftSchema, EMPTY_DRAFT);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -25,22 +25,22 @@ function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<
 
   return (
     <>
-      <Queue team={team.id} prompts={prompts} onReply={reply} />
+      <Queue team={team.id} questions={questions} onReply={reply} />
       <main aria-label="Mail" tabIndex={-1}>
         <Filters team={team} filter={filter} count={list?.count} onChange={changeFilter} />
         <Mail team={team} filter={filter} list={list} rows={viewModel.rows} onFilter={changeFilter} onReply={reply} />
       </main>
       {team.readOnly ? (
-        (prompts.length === 0 || draft.content) && (
+        (questions.length === 0 || draft.content) && (
           <footer class="muted">
-            {prompts.length === 0 && <p>{team.readOnly}</p>}
+            {questions.length === 0 && <p>{team.readOnly}</p>}
             {draft.content && <Verbatim text={draft.content} label="Your unsent message" />}
           </footer>
         )
       ) : (
         <Composer team={team} draft={draft} box={box} onChange={changeDraft} />
       )}
-      <Announcement text={useNewest(prompts)} />
+      <Announcement text={useNewest(questions)} />
     </>
   );
 }

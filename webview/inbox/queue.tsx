@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { InboxPrompt } from '../../src/view-messages/inbox';
+import type { InboxQuestion } from '../../src/view-messages/inbox';
 import { Icon, Verbatim } from '../controls';
 import { Markdown } from '../markdown';
 import { Button } from '../toolkit';
@@ -16,8 +16,8 @@ interface Props {
 }
 
 /** `place` changes whenever the request moves. */
-function Request({ team, onReply, prompt, place }: Props & { prompt: InboxPrompt; place: string }): VNode {
-  const { key, icon, sentence, quote = '', isDiff, asker, buttons } = prompt;
+function Request({ team, onReply, question, place }: Props & { question: InboxQuestion; place: string }): VNode {
+  const { key, icon, sentence, quote = '', isDiff, asker, buttons } = question;
   const [settledAt, setSettledAt] = useState<string>();
   useEffect(() => {
     const timer = setTimeout(() => setSettledAt(place), SETTLE_MS);
@@ -26,7 +26,7 @@ function Request({ team, onReply, prompt, place }: Props & { prompt: InboxPrompt
 
   function press(button: string): void {
     if (asker !== undefined && button === 'Reply') onReply(asker, { id: key, excerpt: quote.slice(0, 100) });
-    else post({ type: 'press', team, prompt: key, button });
+    else post({ type: 'press', team, question: key, button });
   }
 
   return (
@@ -53,26 +53,31 @@ function Request({ team, onReply, prompt, place }: Props & { prompt: InboxPrompt
 }
 
 /** All that waits for the user. */
-export function Queue({ prompts, ...props }: Props & { prompts: InboxPrompt[] }): VNode | null {
-  if (prompts.length === 0) return null;
+export function Queue({ questions, ...props }: Props & { questions: InboxQuestion[] }): VNode | null {
+  if (questions.length === 0) return null;
   return (
     <section class="queue" aria-labelledby="queue-title" tabIndex={-1}>
       <h2 id="queue-title">
-        Waiting for you <span class="badge">{prompts.length}</span>
+        Waiting for you <span class="badge">{questions.length}</span>
       </h2>
-      {prompts.map((prompt, index) => (
-        <Request key={prompt.key} {...props} prompt={prompt} place={`${index} ${prompts[index - 1]?.key ?? ''}`} />
+      {questions.map((question, index) => (
+        <Request
+          key={question.key}
+          {...props}
+          question={question}
+          place={`${index} ${questions[index - 1]?.key ?? ''}`}
+        />
       ))}
     </section>
   );
 }
 
 /** The requests that came with the last change, in words. */
-export function useNewest(prompts: InboxPrompt[]): string {
+export function useNewest(questions: InboxQuestion[]): string {
   const known = useRef<string[]>([]);
-  const keys = prompts.map(({ key }) => key);
+  const keys = questions.map(({ key }) => key);
   return useMemo(() => {
-    const added = prompts.filter(({ key }) => !known.current.includes(key));
+    const added = questions.filter(({ key }) => !known.current.includes(key));
     known.current = keys;
     return added.map(({ sentence, quote = '' }) => `${sentence} ${quote.slice(0, 200)}`).join(' ');
   }, [keys.join()]);

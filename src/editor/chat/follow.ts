@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
-import { isPassing, promptsOf, type Prompt } from '../../presentation/questions';
+import { isPassing, questionsOf, type Question } from '../../presentation/questions';
 import { verdictText } from '../../presentation/results';
 import { isBusy, isFailure } from '../../team/merging/state';
 import type { TeamEvent } from '../../team/model/events';
@@ -13,9 +13,9 @@ import { describeCall } from '../../tools/describe-call';
 import { offer } from '../views/notifications';
 import { showOutcome } from './outcome';
 
-export function showPrompt(
+export function showQuestion(
   stream: vscode.ChatResponseStream,
-  { sentence, quote, buttons, target }: Pick<Prompt, 'sentence' | 'quote' | 'buttons' | 'target'>,
+  { sentence, quote, buttons, target }: Pick<Question, 'sentence' | 'quote' | 'buttons' | 'target'>,
 ): void {
   stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
   for (const { title, command } of buttons) stream.button({ title, command, arguments: [target] });
@@ -48,7 +48,7 @@ export async function follow(
   token: vscode.CancellationToken,
 ): Promise<void> {
   const { state } = team;
-  const shownPrompts = new Set<string>();
+  const shownQuestions = new Set<string>();
   const goalsBefore = state.goals.filter(({ report }) => report !== undefined).length;
   const shownMail: Message[] = [];
   let position = [...inboxOf(state, USER).queued][0]?.position ?? inboxOf(state, USER).all.length;
@@ -74,9 +74,9 @@ export async function follow(
         `\n\n${message.from === LEAD ? message.content : `**${inMarkdown(message.from)}:**\n\n${codeBlock(message.content)}`}\n\n`,
       );
     }
-    for (const prompt of promptsOf(team).filter(({ key }) => !shownPrompts.has(key))) {
-      shownPrompts.add(prompt.key);
-      showPrompt(stream, prompt);
+    for (const question of questionsOf(team).filter(({ key }) => !shownQuestions.has(key))) {
+      shownQuestions.add(question.key);
+      showQuestion(stream, question);
     }
   }
 
@@ -90,7 +90,7 @@ export async function follow(
   followed.push(team.id);
   try {
     update([]);
-    await team.until(() => !isBusy(state) || !promptsOf(team).every(isPassing), cancelled.signal);
+    await team.until(() => !isBusy(state) || !questionsOf(team).every(isPassing), cancelled.signal);
     await markMailRead(team, shownMail);
     const isFinished = state.goals[goalsBefore]?.report !== undefined;
     if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);

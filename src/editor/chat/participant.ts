@@ -4,13 +4,13 @@ import type { Muster } from '../../app';
 import { giveGoal } from '../../app/user-actions/teams';
 import { costNotice } from '../../presentation/notices';
 import { sentenceInMarkdown } from '../../presentation/plain';
-import { promptsOf, remedyFor } from '../../presentation/questions';
+import { questionsOf, remedyFor } from '../../presentation/questions';
 import { Refusal } from '../../team/model/refusal';
 import { rememberModel } from '../adapters/fallback-model';
 import { refOf } from '../adapters/language-models';
 import { folderNames } from '../window-teams';
 import { readAttachments } from './attachments';
-import { follow, showPrompt } from './follow';
+import { follow, showQuestion } from './follow';
 import { slashCommands } from './slash-commands';
 
 async function answer(
@@ -28,7 +28,7 @@ async function answer(
     stream.markdown(await slashCommand(muster, prompt));
     if (request.references.some(({ range }) => range))
       stream.markdown(sentenceInMarkdown('Attachments go only with a goal, so this took just the words.'));
-    if (command === 'status') for (const waiting of promptsOf(await muster.shown())) showPrompt(stream, waiting);
+    if (command === 'status') for (const waiting of questionsOf(await muster.shown())) showQuestion(stream, waiting);
     if (command === 'resume') await follow(followed, await muster.team(), stream, token);
     return;
   }
@@ -50,7 +50,7 @@ export function registerParticipant(
       await answer(muster, followed, request, stream, token);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      showPrompt(stream, { sentence: error.message, ...remedyFor(muster.teams?.current) });
+      showQuestion(stream, { sentence: error.message, ...remedyFor(muster.teams?.current) });
     }
   });
   participant.iconPath = new vscode.ThemeIcon('organization');

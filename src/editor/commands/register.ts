@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Muster } from '../../app';
 import { GitError } from '../../git/git';
 import { target, TAKES_TEXT, type Commands, type Target } from '../../presentation/command-ids';
-import { remedyFor, type Prompt } from '../../presentation/questions';
+import { remedyFor, type Question } from '../../presentation/questions';
 import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
 import { offer } from '../views/notifications';
 import { Dismissed } from './asking';
@@ -11,7 +11,7 @@ import { Dismissed } from './asking';
 export class RefusalWithRemedy extends Refusal {
   constructor(
     { code, message }: Refusal,
-    readonly remedy: Pick<Prompt, 'buttons' | 'target'>,
+    readonly remedy: Pick<Question, 'buttons' | 'target'>,
   ) {
     super(code, message);
   }

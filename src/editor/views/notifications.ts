@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import type { Team } from '../../engine/team';
 import { inWidget, oneLine } from '../../presentation/plain';
-import { isPassing, waitingFor, type Prompt } from '../../presentation/questions';
+import { isPassing, waitingFor, type Question } from '../../presentation/questions';
 import { checkStanding } from '../../presentation/results';
 import { findMessage } from '../../team/model/state';
 
@@ -11,7 +11,7 @@ import { findMessage } from '../../team/model/state';
 export function offer(
   level: 'info' | 'warning',
   text: string,
-  { buttons, target }: Pick<Prompt, 'buttons' | 'target'>,
+  { buttons, target }: Pick<Question, 'buttons' | 'target'>,
 ): void {
   const show = level === 'info' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
   void show(inWidget(text), ...buttons).then(
@@ -26,8 +26,8 @@ const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as co
 const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
 
 /** Whatever members ask is one topic. Each thing that stops the whole team is one of its own. */
-const topicOf = (prompt: Prompt): string =>
-  isPassing(prompt) || prompt.kind === 'question' || prompt.kind === 'held' ? 'asking' : prompt.kind;
+const topicOf = (question: Question): string =>
+  isPassing(question) || question.kind === 'question' || question.kind === 'held' ? 'asking' : question.kind;
 
 /** `followed` has the ids of the teams that a chat reply is showing. */
 export function registerNotifications(
@@ -40,20 +40,20 @@ export function registerNotifications(
 
   function announce(team: Team): void {
     const before = known.get(team.id) ?? { keys: [], told: [] };
-    const prompts = muster.teams?.get(team.id) ? waitingFor(team) : [];
-    const isWorthIt = (prompt: Prompt): boolean =>
-      !followed.includes(team.id) && (isPassing(prompt) ? !isTreeVisible() : !isLedByProgram(team, prompt));
+    const questions = muster.teams?.get(team.id) ? waitingFor(team) : [];
+    const isWorthIt = (question: Question): boolean =>
+      !followed.includes(team.id) && (isPassing(question) ? !isTreeVisible() : !isLedByProgram(team, question));
     // More on a topic that the user has been told of is no news. The status bar counts it.
-    const news = prompts.filter(
+    const news = questions.filter(
       (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
     );
-    const told = prompts.map(topicOf).filter((topic) => before.told.includes(topic));
-    known.set(team.id, { keys: prompts.map(({ key }) => key), told: [...told, ...news.map(topicOf)] });
-    const prompt = news.find((one) => !isPassing(one)) ?? news[0];
-    if (!prompt) return;
-    const text = `${nameOf(team)}: ${prompt.sentence}`;
-    if (isPassing(prompt)) offer('info', text, { buttons: [SHOW_TEAM], target: prompt.target });
-    else offer('warning', prompt.quote ? `${text} "${prompt.quote}"` : text, prompt);
+    const told = questions.map(topicOf).filter((topic) => before.told.includes(topic));
+    known.set(team.id, { keys: questions.map(({ key }) => key), told: [...told, ...news.map(topicOf)] });
+    const question = news.find((one) => !isPassing(one)) ?? news[0];
+    if (!question) return;
+    const text = `${nameOf(team)}: ${question.sentence}`;
+    if (isPassing(question)) offer('info', text, { buttons: [SHOW_TEAM], target: question.target });
+    else offer('warning', question.quote ? `${text} "${question.quote}"` : text, question);
   }
 
   return vscode.Disposable.from(
@@ -95,5 +95,5 @@ export function registerNotifications(
 }
 
 /** A program that leads a team passes through rest between any two of its calls. The tree still shows it. */
-const isLedByProgram = ({ state }: Team, { kind }: Prompt): boolean =>
+const isLedByProgram = ({ state }: Team, { kind }: Question): boolean =>
   state.origin !== 'user' && (kind === 'stalled' || kind === 'lead-mail');

@@ -42,12 +42,12 @@ function progress(team: Team | undefined): Look | undefined {
 }
 
 function needs(teams: Team[]): Look | undefined {
-  const prompts = teams.flatMap(waitingFor);
-  const [first] = prompts;
+  const questions = teams.flatMap(waitingFor);
+  const [first] = questions;
   return (
     first && {
-      text: `$(bell-dot) ${prompts.length} ${prompts.length === 1 ? 'needs' : 'need'} you`,
-      tooltip: `${count(prompts.length, 'thing')} waiting for you. ${inWidget(first.sentence, 200)}`,
+      text: `$(bell-dot) ${questions.length} ${questions.length === 1 ? 'needs' : 'need'} you`,
+      tooltip: `${count(questions.length, 'thing')} waiting for you. ${inWidget(first.sentence, 200)}`,
       command: 'muster.showInbox',
       target: { team: first.target.team },
       isWarning: true,

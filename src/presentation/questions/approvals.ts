@@ -1,9 +1,9 @@
 // How a command, an edit, a tool's call or a plan is put to the user.
 import { commandsIn } from '../../permissions/command-line';
-import { holderOf, taskInHand } from '../../team/merging/state';
 import { titled } from '../../team/mail/notices';
+import { holderOf, taskInHand } from '../../team/merging/state';
 import type { Approval, TeamState } from '../../team/model/state';
-import type { Prompt, Wording } from './prompt';
+import type { Question, Wording } from './question';
 
 /** Of an edit. The diff editor has the rest. */
 const QUOTED_LINES = 30;
@@ -43,7 +43,7 @@ export function approvalWording(state: TeamState, approval: Approval): Wording {
     };
   }
   const isRepeatable = canAlwaysAllow(approval);
-  const buttons: (Prompt['buttons'][number] | false)[] = [
+  const buttons: (Question['buttons'][number] | false)[] = [
     { title: 'Allow', command: 'muster.allow' },
     isRepeatable && { title: 'Always Allow…', command: 'muster.alwaysAllow' },
     { title: 'Refuse', command: 'muster.refuse' },

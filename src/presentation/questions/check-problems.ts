@@ -1,7 +1,7 @@
 // How a setup or a check that does not succeed on the team's base is put to the user.
 import type { CheckProblem } from '../../team/merging/events';
 import { problemText } from '../../team/merging/remarks';
-import type { Wording } from './prompt';
+import type { Wording } from './question';
 
 /** Show Output has the rest. */
 const QUOTED = { lines: 8, chars: 800 };

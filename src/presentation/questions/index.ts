@@ -9,9 +9,9 @@ import { commandsText } from '../results';
 import { approvalWording } from './approvals';
 import { problemWording } from './check-problems';
 import { pauseWording } from './pauses';
-import type { Prompt, Wording } from './prompt';
+import type { Question, Wording } from './question';
 
-export type { Prompt };
+export type { Question };
 
 function needed(team: Team, need: PendingUserAction): Wording {
   switch (need.kind) {
@@ -116,7 +116,7 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
 });
 
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
-export const isPassing = ({ kind }: Prompt): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
+export const isPassing = ({ kind }: Question): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
 
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
@@ -145,29 +145,29 @@ function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wo
   }
 }
 
-const promptFor = ({ id }: Team, wording: Wording): Prompt => ({
+const promptFor = ({ id }: Team, wording: Wording): Question => ({
   ...wording,
   key: wording.key ?? wording.kind,
   target: withClickToken({ ...wording.target, team: id }),
 });
 
 /** All that the team waits for, also where this process could not answer it. */
-export const questionsOf = (team: Team): Prompt[] =>
+export const questionsOf = (team: Team): Question[] =>
   [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)].map(
     (wording) => promptFor(team, wording),
   );
 
-export function promptsOf(team: Team): Prompt[] {
+export function questionsOf(team: Team): Question[] {
   const { whyReadOnly } = team;
   if (!whyReadOnly) return questionsOf(team);
   return whyReadOnly.kind === 'archived' ? [] : [promptFor(team, restricted(whyReadOnly))];
 }
 
 /** A team that the user has paused is not waiting for them. */
-export const waitingFor = (team: Team): Prompt[] => promptsOf(team).filter(({ key }) => key !== 'paused-user');
+export const waitingFor = (team: Team): Question[] => questionsOf(team).filter(({ key }) => key !== 'paused-user');
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
-export function remedyFor(team: Team | undefined): Pick<Prompt, 'buttons' | 'target'> {
-  const [prompt] = team?.restriction ? promptsOf(team) : [];
-  return { buttons: prompt?.buttons ?? [], target: prompt?.target ?? {} };
+export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {
+  const [question] = team?.restriction ? questionsOf(team) : [];
+  return { buttons: question?.buttons ?? [], target: question?.target ?? {} };
 }

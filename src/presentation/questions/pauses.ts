@@ -4,7 +4,7 @@ import type { Team } from '../../engine/team';
 import { spentMeasures, standingText } from '../../team/budget';
 import type { Pause } from '../../team/model/events';
 import { amountText } from '../../team/model/spend';
-import type { Wording } from './prompt';
+import type { Wording } from './question';
 
 const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
 

@@ -3,11 +3,11 @@ import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { LEAD, MUSTER, USER } from '../../team/model/names';
 import { findMessage, inboxOf, isHosted, known, type Message, type TeamState } from '../../team/model/state';
-import type { InboxMessage, InboxParts, InboxPrompt, InboxTeam } from '../../view-messages/inbox';
+import type { InboxMessage, InboxParts, InboxQuestion, InboxTeam } from '../../view-messages/inbox';
 import type { Stretch } from '../../view-messages/page';
 import { personOf } from '../members';
 import { oneLine, visible } from '../plain';
-import { promptsOf } from '../questions';
+import { questionsOf } from '../questions';
 import type { MailList } from './mail-list';
 import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
@@ -27,12 +27,12 @@ function unreadBy(state: TeamState, reader: string): Message[] {
 
 export const unreadMail = (team: Team): Message[] => readersOf(team).flatMap((name) => unreadBy(team.state, name));
 
-function queueOf(team: Team): InboxPrompt[] {
-  return promptsOf(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
+function queueOf(team: Team): InboxQuestion[] {
+  return questionsOf(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
     key,
     icon,
     sentence: visible(sentence),
-    // A question is also in the list, where it can be read whole.
+    // A member's own question is also in the list, where it can be read whole.
     quote: quote && visible(kind === 'question' ? previewOf(quote) : quote),
     isDiff: kind.startsWith('approval edit'),
     asker: kind === 'question' ? from : undefined,
@@ -77,7 +77,7 @@ export function inboxViewModel(
   mail: MailList | undefined,
   stretch: Stretch | undefined,
 ): ViewModel<InboxParts, InboxMessage> {
-  if (!team) return { parts: { team: null, prompts: [], list: null }, rows: [] };
+  if (!team) return { parts: { team: null, questions: [], list: null }, rows: [] };
   const { id, state, whyReadOnly } = team;
   const about = {
     id,
@@ -85,7 +85,7 @@ export function inboxViewModel(
     readOnly: whyReadOnly && visible(explain(whyReadOnly)),
     unread: unreadOf(team),
   };
-  const parts = { team: about, prompts: queueOf(team), list: null };
+  const parts = { team: about, questions: queueOf(team), list: null };
   if (!mail) return { parts, rows: [] };
   const { list, messages } = mail.latest();
   return {

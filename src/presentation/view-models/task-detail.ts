@@ -1,22 +1,22 @@
 // One task, as the board opens it.
 import type { Team } from '../../engine/team';
-import { scopeWarnings } from '../../team/tasks/board';
 import { remarksOn } from '../../team/merging/remarks';
 import { isBack } from '../../team/merging/state';
 import { messageOf } from '../../team/model/refusal';
 import type { Task } from '../../team/model/state';
+import { scopeWarnings } from '../../team/tasks/board';
 import type { Detail } from '../../view-messages/board';
 import { oneLine, visible } from '../plain';
-import type { Prompt } from '../questions';
+import type { Question } from '../questions';
 import { taskFacts } from '../summaries';
 
 /** The diff editor has the rest. */
 const DIFF_CHARS = 60_000;
 
-export function actionsFor({ whyReadOnly }: Team, task: Task): Prompt['buttons'] {
+export function actionsFor({ whyReadOnly }: Team, task: Task): Question['buttons'] {
   const { status, work, merges, verdict } = task;
   const hasFailed = isBack(task) && verdict?.outcome === 'failed';
-  const changing: (Prompt['buttons'][number] | false)[] = [
+  const changing: (Question['buttons'][number] | false)[] = [
     hasFailed && { title: 'Retry', command: 'muster.retryCheck' },
     hasFailed && { title: 'Accept Anyway', command: 'muster.acceptAnyway' },
     (status === 'pending' || status === 'in_progress') && { title: 'Assign…', command: 'muster.reassignTask' },

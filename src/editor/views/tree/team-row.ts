@@ -1,12 +1,12 @@
 import type { Team } from '../../../engine/team';
+import type { CommandId } from '../../../presentation/command-ids';
+import { questionsOf, type Question } from '../../../presentation/questions';
+import { commandsText } from '../../../presentation/results';
+import { budgetParts } from '../../../presentation/spending';
 import { isRunningLow } from '../../../team/budget';
 import { isTrialDue } from '../../../team/merging/trial';
 import { isActive, type Goal } from '../../../team/model/state';
 import { teamView } from '../../../team/model/views';
-import type { CommandId } from '../../../presentation/command-ids';
-import { promptsOf, type Prompt } from '../../../presentation/questions';
-import { commandsText } from '../../../presentation/results';
-import { budgetParts } from '../../../presentation/spending';
 import { changeRows } from './change-row';
 import { membersRow } from './member-rows';
 import { row, type Row } from './row';
@@ -16,7 +16,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   const { state } = team;
   const { status } = teamView(state);
   const children = [
-    ...promptsOf(team).map((prompt) => promptRow(team, prompt)),
+    ...questionsOf(team).map((question) => questionRow(team, question)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
     ...trialRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
@@ -33,7 +33,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
       icon: status === 'archived' ? ['archive'] : ['organization', isSelected ? 'focusBorder' : undefined],
       context: `team ${status}${isSelected ? ' selected' : ''}`,
       children,
-      collapsed: !isSelected && promptsOf(team).length === 0,
+      collapsed: !isSelected && questionsOf(team).length === 0,
     },
   );
 }
@@ -67,7 +67,7 @@ function spendRow(team: Team): Row {
   );
 }
 
-const PROMPT_CLICKS: Partial<Record<string, CommandId>> = {
+const QUESTION_CLICKS: Partial<Record<string, CommandId>> = {
   approval: 'muster.reviewRequest',
   dialog: 'muster.openTerminal',
   held: 'muster.openTerminal',
@@ -77,15 +77,15 @@ const PROMPT_CLICKS: Partial<Record<string, CommandId>> = {
   'check-failed': 'muster.showCheckOutput',
 };
 
-const promptRow = (team: Team, prompt: Prompt): Row =>
-  row(team, prompt.target, {
-    id: `prompt/${prompt.key}`,
-    label: prompt.from ? `${prompt.from} asks` : prompt.title,
-    description: prompt.from && prompt.title,
-    tooltip: [prompt.sentence, prompt.quote],
-    icon: [prompt.icon, 'list.warningForeground'],
-    context: `need ${prompt.kind}`,
-    onClick: PROMPT_CLICKS[prompt.kind.replace(/ .*/, '')],
+const questionRow = (team: Team, question: Question): Row =>
+  row(team, question.target, {
+    id: `question/${question.key}`,
+    label: question.from ? `${question.from} asks` : question.title,
+    description: question.from && question.title,
+    tooltip: [question.sentence, question.quote],
+    icon: [question.icon, 'list.warningForeground'],
+    context: `need ${question.kind}`,
+    onClick: QUESTION_CLICKS[question.kind.replace(/ .*/, '')],
   });
 
 const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>

@@ -1,6 +1,6 @@
 import type { CommandId, Target } from '../command-ids';
 
-export interface Prompt {
+export interface Question {
   /** The same for as long as the same thing waits. */
   key: string;
   /** Names the row's inline actions in the manifest. */
@@ -18,4 +18,4 @@ export interface Prompt {
   target: Target;
 }
 
-export type Wording = Omit<Prompt, 'key' | 'target'> & { key?: string; target?: Target };
+export type Wording = Omit<Question, 'key' | 'target'> & { key?: string; target?: Target };
