@@ -20,6 +20,8 @@ import { root } from './project.mjs';
 const TOUR = 'Trust the folder if asked, then choose "Start Scripted Tour" in the notification or the Command Palette.';
 
 const scratchFolder = () => mkdtempSync(join(tmpdir(), 'muster-tour-'));
+/** What the tour's teams leave for the `muster` command stays out of the user's own state folder. */
+const withScratchState = (folder) => ({ ...process.env, XDG_STATE_HOME: join(folder, 'state') });
 const releaseOf = (version) =>
   /(\d+)\.(\d+)/
     .exec(version)
@@ -48,7 +50,7 @@ async function openInVsCode(code) {
   const folder = scratchFolder();
   const [project, tour] = await Promise.all([copySample(folder), buildTour(folder), build()]);
   const extensions = [root, tour].map((path) => `--extensionDevelopmentPath=${path}`);
-  if (runProgram(code, ['--new-window', ...extensions, project]).status !== 0)
+  if (runProgram(code, ['--new-window', ...extensions, project], { env: withScratchState(folder) }).status !== 0)
     throw new Missing('VS Code did not open: run `npm start -- --browser` to use code-server instead.');
   console.log(`Opened ${project} in VS Code.\n${TOUR}`);
 }
@@ -67,7 +69,7 @@ async function openInBrowser(port) {
     await packageCompanion(tourSource, join(folder, 'tour.vsix')),
   ];
   const password = randomBytes(12).toString('hex');
-  const { url, exited } = await startCodeServer({ folder, extensions, env: process.env, password, port });
+  const { url, exited } = await startCodeServer({ folder, extensions, env: withScratchState(folder), password, port });
   console.log(`
 Muster is running in code-server.
 

@@ -1,4 +1,5 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
+import { settingsFor } from '../engine/carried-settings';
 import { checkWritable } from '../engine/storage/access';
 import type { Teams } from '../engine/teams';
 import { within } from '../engine/bounded-waits';
@@ -60,7 +61,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
       return { timedOut: !isAtRest, members: await members() };
     },
     pause: () => write((change) => pause(change, { cause: 'user' })),
-    resume: () => write((change) => resume(change, teams.env.settings().budget)),
+    resume: () => write((change) => resume(change, settingsFor(change.state, teams.env).budget)),
     async dissolve() {
       await call('team_shutdown', {}, USER);
     },

@@ -8,12 +8,13 @@ import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
 import { messageOf, Refusal } from '../team/model/refusal';
 import { selectedTeam, type Memory } from './memory';
+import type { SharedStorage } from './shared-storage';
 
 /** The folder's teams, which are opened on first use. Listeners can be added before that. */
 export class FolderTeams {
   /** Set once the stored teams are being opened. */
   teams?: Teams;
-  /** The folder that holds them, from the same moment. */
+  /** The folder that holds those which this face starts, from the same moment. */
   storage?: string;
   private opening?: Promise<Teams>;
   private readonly watched = new WeakSet<Team>();
@@ -31,6 +32,7 @@ export class FolderTeams {
     readonly env: Environment,
     readonly memory: Memory,
     private readonly locate: () => Promise<string>,
+    readonly shared: SharedStorage | undefined,
   ) {}
 
   /** The teams, once the stored ones are open. After a failure the next call tries again. */
@@ -70,7 +72,9 @@ export class FolderTeams {
 
   private async load(): Promise<Teams> {
     this.storage = await this.locate();
-    const teams = new Teams(new TeamStore(this.storage, this.env), this.env, {
+    await this.shared?.addTeamPlace(this.storage);
+    const store = new TeamStore(this.storage, this.env, () => this.shared?.teamPlaces() ?? []);
+    const teams = new Teams(store, this.env, {
       get: () => selectedTeam.get(this.memory),
       set: (id) => void selectedTeam.set(this.memory, id).then(undefined, this.logError),
     });
@@ -83,6 +87,7 @@ export class FolderTeams {
       this.changes.fire(change);
     });
     await teams.load();
+    if (this.shared) teams.discover();
     return teams;
   }
 }

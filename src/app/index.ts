@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace/workspace';
 import { Muster } from './muster';
 import { cacheSettings, readSettings } from './settings';
 import { withDefaults, type Surroundings } from './surroundings';
-import { unblockTeams } from './user-actions/lasting-answers';
+import { answerAllowedRequests, unblockTeams } from './user-actions/lasting-answers';
 
 export type { Muster, Surroundings };
 
@@ -37,6 +37,7 @@ export function createMuster(surroundings: Surroundings): Muster {
   };
   const models = withEndpoints(around.models, { endpoints: () => settings().endpoints, keyOf: around.keyOf });
   const env: Environment = {
+    runner: around.runner,
     settings,
     workspace,
     hosts: new Hosts((error) => log.error(String(error))),
@@ -59,6 +60,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     toolbox,
     builtInTools: tools,
     locateTeams: around.locateTeams,
+    shared: around.shared,
     showTranscript: around.showTranscript,
     gateway: createGateway((error) => log.error(error)),
     panes: createPanes({
@@ -71,12 +73,17 @@ export function createMuster(surroundings: Surroundings): Muster {
   });
   followAgents(muster, () => around.agents(() => settings().agents, runtime));
 
-  const watching = around.settings.onChange?.(() => {
+  function onSettingsChange(): void {
     forget();
     muster.settingsChanges.fire();
     unblockTeams(muster).catch((error: unknown) => log.warn(String(error)));
-  });
-  if (watching) muster.subscriptions.push(watching);
+  }
+  function onAnswer(): void {
+    onSettingsChange();
+    answerAllowedRequests(muster).catch((error: unknown) => log.warn(String(error)));
+  }
+  const watches = [around.settings.onChange?.(onSettingsChange), around.shared?.memory.onChange(onAnswer)];
+  muster.subscriptions.push(...watches.filter((watch) => watch !== undefined));
   return muster;
 }
 

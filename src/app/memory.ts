@@ -7,6 +7,8 @@ export interface Memory {
   get(key: string): unknown;
   /** `get` gives the new value at once. `undefined` removes the key. */
   update(key: string, value: unknown): PromiseLike<void>;
+  /** For a memory that other processes write too: none of them comes between the reading and the storing. */
+  change?(key: string, next: (value: unknown) => unknown): PromiseLike<void>;
 }
 
 /** Lasts as long as the process. */
@@ -39,8 +41,26 @@ export type Consents = z.infer<typeof consents>;
 
 export const storedConsents = entry('muster.consents', consents);
 
-export const consentsIn = (memory: Memory): Consents =>
-  storedConsents.get(memory) ?? { commands: [], paths: [], tools: [], settings: {} };
+const asConsents = (stored: unknown): Consents =>
+  consents.safeParse(stored).data ?? { commands: [], paths: [], tools: [], settings: {} };
+
+export const consentsIn = (memory: Memory): Consents => asConsents(memory.get(storedConsents.key));
+
+/** Adds to what is stored. Of two answers on one of the repository's settings, the one in `more` holds. */
+export function addConsents(memory: Memory, more: Partial<Consents>): PromiseLike<void> {
+  const { key } = storedConsents;
+  const union = (known: string[], added: string[] = []): string[] => [...new Set([...known, ...added])];
+  function next(stored: unknown): Consents {
+    const { commands, paths, tools, settings } = asConsents(stored);
+    return {
+      commands: union(commands, more.commands),
+      paths: union(paths, more.paths),
+      tools: union(tools, more.tools),
+      settings: { ...settings, ...more.settings },
+    };
+  }
+  return memory.change?.(key, next) ?? memory.update(key, next(memory.get(key)));
+}
 
 /**
  * The answer to Muster's offer of a setup and a check. It stands in for the settings that are not set, because writing

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Emitter, type Disposable } from '../engine/emitter';
 import type { AgentDriver } from '../engine/ports/agent';
 import type { Environment } from '../engine/ports/environment';
@@ -12,6 +11,7 @@ import type { Toolbox } from '../tools/toolbox';
 import { FolderTeams } from './folder-teams';
 import type { Memory } from './memory';
 import type { MusterSettings } from './settings';
+import type { SharedStorage } from './shared-storage';
 
 interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
   env: Environment;
@@ -20,6 +20,7 @@ interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
   memory: Memory;
   settings: () => MusterSettings;
   locateTeams: () => Promise<string>;
+  shared: SharedStorage | undefined;
 }
 
 /** Muster for one folder, as `createMuster` builds it. What the user can do with it is in `user-actions/`. */
@@ -33,7 +34,7 @@ export class Muster extends FolderTeams {
   readonly subscriptions: Disposable[] = [];
 
   constructor(private readonly parts: Parts) {
-    super(parts.env, parts.memory, parts.locateTeams);
+    super(parts.env, parts.memory, parts.locateTeams, parts.shared);
     this.toolbox = parts.toolbox;
     this.builtInTools = parts.builtInTools;
     this.settings = parts.settings;
@@ -60,7 +61,7 @@ export class Muster extends FolderTeams {
   addAgent(name: string, driver: AgentDriver): Disposable {
     const host = agentHost(driver, {
       ...this.parts,
-      folderOf: ({ id }) => join(this.storage ?? '', id),
+      folderOf: ({ id }) => this.teams?.folderOf(id) ?? id,
       showTranscript: ({ id }, member) => {
         const team = this.teams?.get(id);
         if (team) this.parts.showTranscript(team, member);

@@ -37,7 +37,13 @@ const price = z.partialRecord(
 );
 const agent = z.strictObject({ command: z.string(), args: texts, env: z.record(z.string(), z.string()) }).partial();
 const hooks = z
-  .strictObject({ taskCreated: command, taskCompleted: command, memberIdle: command, teamFinished: command })
+  .strictObject({
+    taskCreated: command,
+    taskCompleted: command,
+    memberIdle: command,
+    teamFinished: command,
+    needsUser: command,
+  })
   .partial();
 const folder = z
   .string()

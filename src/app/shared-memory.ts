@@ -24,18 +24,23 @@ interface Contents {
 
 export class SharedMemory {
   private contents: Contents = { version: undefined, values: {} };
+  /** What `update` has been given and has yet to write. */
+  private readonly unwritten = new Map<string, { value: unknown }>();
   private readonly writes = new PQueue({ concurrency: 1 });
 
   constructor(readonly file: string) {}
 
   /** The value on disk, which is the same object until the file changes. A file that cannot be read holds nothing. */
   get(key: string): unknown {
-    return this.read().values[key];
+    const unwritten = this.unwritten.get(key);
+    return unwritten ? unwritten.value : this.read().values[key];
   }
 
-  /** `undefined` removes the key. */
+  /** `get` gives the new value at once, and the old one again if it cannot be stored. `undefined` removes the key. */
   update(key: string, value: unknown): Promise<void> {
-    return this.change(key, () => value);
+    const entry = { value };
+    this.unwritten.set(key, entry);
+    return this.change(key, () => value).finally(() => this.unwritten.get(key) === entry && this.unwritten.delete(key));
   }
 
   /** No other process writes between the reading of the value and the storing of the next. */

@@ -14,6 +14,7 @@ import { sleepAwake } from '../workspace/sleep-awake';
 import type { EditorFiles } from '../workspace/workspace';
 import { transientMemory, type Memory } from './memory';
 import type { MusterSettings, SettingsSource } from './settings';
+import { sharedStorage, type SharedStorage } from './shared-storage';
 
 interface Essentials {
   /** The folder that teams work in. */
@@ -25,7 +26,9 @@ interface Essentials {
   runtime: Runtime;
 }
 
-interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep'> {
+interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep' | 'runner'> {
+  /** Through it, this process and the others on the same folder see each other's teams and answers. */
+  shared: SharedStorage | undefined;
   settings: SettingsSource;
   /** Has the last word on the settings, each time that they have been read. */
   adjustSettings: (settings: MusterSettings) => MusterSettings;
@@ -75,9 +78,25 @@ async function onlyModel(models: Models): Promise<string | undefined> {
   );
 }
 
+/** For the `muster` command: it keeps all in the state folder, and runs only the teams that it starts or takes over. */
+export function commandSurroundings(folder: string, env: NodeJS.ProcessEnv): Omit<Surroundings, 'runtime'> {
+  const shared = sharedStorage(folder, env);
+  const { memory, teams, worktrees } = shared;
+  return {
+    folder,
+    runner: 'command',
+    shared,
+    memory,
+    locateTeams: () => Promise.resolve(teams),
+    worktreeFolder: worktrees,
+  };
+}
+
 const ignore = (): void => undefined;
 
 export const withDefaults = (surroundings: Surroundings): Essentials & Replaceable => ({
+  runner: 'window',
+  shared: undefined,
   settings: { get: () => ({}) },
   adjustSettings: (settings) => settings,
   memory: transientMemory(),

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Surroundings } from '../app';
 import type { SettingsSource } from '../app/settings';
+import { sharedStorage } from '../app/shared-storage';
+import { shareAnswers, windowMemory } from '../app/window-memory';
 import { locateTeams } from '../engine/storage/locations';
 import { Refusal } from '../team/model/refusal';
 import { editorFiles } from './adapters/editor-files';
@@ -39,18 +41,28 @@ async function locateWindowTeams({ storageUri, globalStorageUri }: vscode.Extens
   return locateTeams(globalStorageUri.fsPath, folder.uri.fsPath, storageUri.fsPath);
 }
 
-export const windowSurroundings = (context: vscode.ExtensionContext): Surroundings => ({
+export function windowSurroundings(context: vscode.ExtensionContext): Surroundings {
   // The editor restarts extensions when the first folder changes. With none there is no team, so no tool needs the root.
-  folder: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '',
-  locateTeams: () => locateWindowTeams(context),
-  worktreeFolder: join(context.globalStorageUri.fsPath, 'worktrees'),
-  runtime: { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath },
-  settings: editorSettings,
-  memory: context.workspaceState,
-  models: languageModels,
-  fallbackModel: (models) => fallbackModel(context.globalState, models),
-  keyOf: (name, endpoint) => keyOf(context.secrets, name, endpoint),
-  editorTools,
-  files: editorFiles,
-  terminals: editorPlacement(),
-});
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
+  const shared = sharedStorage(folder, process.env);
+  return {
+    folder,
+    runner: 'window',
+    shared,
+    async locateTeams() {
+      const place = await locateWindowTeams(context);
+      await shareAnswers(context.workspaceState, shared.memory);
+      return place;
+    },
+    worktreeFolder: join(context.globalStorageUri.fsPath, 'worktrees'),
+    runtime: { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath },
+    settings: editorSettings,
+    memory: windowMemory(context.workspaceState, shared.memory),
+    models: languageModels,
+    fallbackModel: (models) => fallbackModel(context.globalState, models),
+    keyOf: (name, endpoint) => keyOf(context.secrets, name, endpoint),
+    editorTools,
+    files: editorFiles,
+    terminals: editorPlacement(),
+  };
+}

@@ -85,6 +85,13 @@ export class JournaledState implements LiveState {
     }
   }
 
+  /** Takes in a commit that the process which runs the team has made. */
+  replay(commit: Commit): void {
+    this.closed.throwIfAborted();
+    for (const event of commit.events) applyEvent(this.state, event, commit);
+    this.commits.fire(commit.events);
+  }
+
   until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
     const signals = signal ? [this.closed, signal] : [this.closed];
     return new Promise((resolve, reject) => {

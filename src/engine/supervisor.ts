@@ -7,6 +7,7 @@ import type { Change } from '../team/model/change';
 import type { TeamEvent } from '../team/model/events';
 import { MUSTER } from '../team/model/names';
 import { isActive, isGone, memberOf, type Member } from '../team/model/state';
+import { updateCarriedSettings } from './carried-settings';
 import type { Integration } from './integration';
 import type { Environment } from './ports/environment';
 import type { Session } from './ports/host';
@@ -19,7 +20,8 @@ const STOP_GRACE_MS = 10_000;
 /** Runs a live team until it closes. Resolves once what the last owner left unfinished is dealt with. */
 export async function supervise(
   team: SupervisedTeam,
-  env: Pick<Environment, 'hosts' | 'settings' | 'sleep'>,
+  env: Pick<Environment, 'hosts' | 'settings' | 'sleep' | 'runner'>,
+  resume = env.settings().resume,
 ): Promise<void> {
   const { state } = team;
   const sessions = new Map<Member, Session>();
@@ -82,7 +84,10 @@ export async function supervise(
     hostAdded.dispose();
     for (const session of sessions.values()) void session.interrupt();
   });
-  await team.commit(MUSTER, (change) => recover(change, env.settings().resume));
+  await team.commit(MUSTER, (change) => {
+    updateCarriedSettings(change, env);
+    recover(change, resume);
+  });
   // The last owner may have gone between a member's stop and the end of its agent.
   for (const member of state.roster.filter(isGone)) {
     const host = env.hosts.get(member.profile.host);

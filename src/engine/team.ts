@@ -1,7 +1,8 @@
 import { Activities } from './activities';
+import { settingsFor } from './carried-settings';
 import { Integration } from './integration';
 import { JournaledState, type Archive } from './journaled-state';
-import type { Environment } from './ports/environment';
+import type { Environment, Settings } from './ports/environment';
 import type { Opened } from './storage/store';
 
 /**
@@ -13,18 +14,23 @@ export interface Team extends JournaledState, Pick<Activities, 'viewOf' | 'since
   readonly activities: Activities;
   readonly integration: Integration;
   readonly isFromElsewhere: boolean;
+  /** This process's settings, within those that the team carries. `env.settings` gives the same. */
+  settings(): Settings;
 }
 
 export function assembleTeam(
   { state, access }: Pick<Opened, 'state' | 'access'>,
   archive: Archive,
-  env: Environment,
+  around: Environment,
   { isFromElsewhere = false } = {},
 ): Team {
+  const settings = (): Settings => settingsFor(state, around);
+  const env = { ...around, settings };
   const journaled = new JournaledState(state, env, access, archive);
   const activities = new Activities(journaled, () => env.now());
   return Object.assign(journaled, {
     env,
+    settings,
     activities,
     integration: new Integration(journaled, activities, env),
     isFromElsewhere,

@@ -1,9 +1,12 @@
 import PQueue from 'p-queue';
 import { isInRepository } from '../git/repository';
 import type { TornTail } from '../journal/endings';
+import type { JournalTail } from '../journal/tail';
+import { isBusy } from '../team/merging/state';
 import type { Origin } from '../team/model/events';
 import { messageOf } from '../team/model/refusal';
 import { checkRepairable, explain, isFault, refusalFor } from './storage/access';
+import { follow } from './storage/follow';
 import { Emitter } from './emitter';
 import type { Environment } from './ports/environment';
 import type { Opened, TeamStore } from './storage/store';
@@ -13,7 +16,7 @@ import { TeamList, type Selection } from './storage/team-list';
 
 export type { TeamChange } from './storage/team-list';
 
-const LEASE_WATCH_MS = 1000;
+const DISCOVERY_MS = 1000;
 
 /**
  * The teams of this workspace. A `Team` object stands for one opening: when a team is taken over or reopened,
@@ -25,6 +28,7 @@ export class Teams extends TeamList {
   private readonly queues = new Map<string, PQueue>();
   private readonly tears: Emitter<{ team: Team; torn: TornTail }>;
   private isClosed = false;
+  private discovery?: NodeJS.Timeout;
 
   constructor(
     private readonly store: TeamStore,
@@ -41,15 +45,39 @@ export class Teams extends TeamList {
     return this.tears.on;
   }
 
-  /** Opens every stored team that is not open yet. Archived ones are read only if asked for. */
+  /**
+   * Opens every stored team that is not open yet. Archived ones are read only if asked for. A window runs those that
+   * nobody else does. Any other process only reads them, until `reopen`.
+   */
   async load({ archived = false } = {}): Promise<void> {
     const wanted = (await this.store.list()).filter(
       (entry) => !entry.archived || archived || entry.id === this.selection.get(),
     );
     const open = async (id: string): Promise<void> => {
-      if (!this.get(id) && !this.drafts.has(id)) await this.claim(id, false);
+      if (!this.get(id) && !this.drafts.has(id)) await this.open(id);
     };
     await Promise.all(wanted.map(({ id }) => this.inTurn(id, () => open(id))));
+  }
+
+  /** From now on, also opens the teams that other processes add. */
+  discover(): void {
+    if (this.isClosed) return;
+    const look = async (): Promise<void> => {
+      const { selected } = this;
+      await this.load();
+      // A newer team from elsewhere does not push aside the one that is at work here.
+      if (selected && this.selected !== selected && !selected.whyReadOnly && isBusy(selected.state)) {
+        if (this.selected?.restriction) this.select(selected);
+      }
+    };
+    // What keeps the storage from being read is reported by the next call that needs it.
+    const again = (): void => this.discover();
+    this.discovery = setTimeout(() => void look().then(again, again), DISCOVERY_MS).unref();
+  }
+
+  /** Where a team's journal and private files are. */
+  folderOf(id: string): string {
+    return this.store.folderOf(id);
   }
 
   /** By id, archived teams too. */
@@ -62,8 +90,7 @@ export class Teams extends TeamList {
   draft(name: string, origin: Origin): Team {
     const { isolation } = this.env.settings();
     const byFolder = isInRepository(this.env.workspace.root) ? 'worktree' : 'shared';
-    const drafted = this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation);
-    const team = assembleTeam(drafted, this.store.archiveOf(drafted.state.id), this.env);
+    const team = this.teamOf(this.store.draft(name, origin, isolation === 'auto' ? byFolder : isolation));
     this.drafts.set(team.id, team);
     const first = team.onCommit(() => {
       first.dispose();
@@ -121,6 +148,9 @@ export class Teams extends TeamList {
   /** Resolves once this window holds no lease. */
   async close(): Promise<void> {
     this.isClosed = true;
+    clearTimeout(this.discovery);
+    // A process that ends with its goal, or because it needs the user, has just started the hook that says so.
+    if (this.env.runner !== 'window') await Promise.all(this.all().map((team) => team.integration.hooksFinished()));
     await Promise.all([...this.all(), ...this.drafts.values()].map((team) => team.close()));
     await Promise.all([...this.queues.values()].map((queue) => queue.onIdle()));
   }
@@ -136,16 +166,29 @@ export class Teams extends TeamList {
     if (restriction && (await this.store.isLeased(id))) throw refusalFor({ kind: 'elsewhere' });
   }
 
+  private async open(id: string): Promise<void> {
+    await (this.env.runner === 'window' ? this.claim(id, false) : this.adopt(await this.store.look(id)));
+  }
+
   private async claim(id: string, force: boolean): Promise<void> {
     const open = this.get(id);
     const isRunning = open && !open.restriction && !open.closed.aborted;
     if (this.isClosed || isRunning || open?.restriction?.kind === 'archived') return;
-    await this.adopt(await this.store.claim(id, force));
+    // The user has been watching this team work, so taking it into the window is no restart.
+    const from = open?.restriction?.kind === 'elsewhere' ? open.restriction.owner?.runner : undefined;
+    const goesOn = force && this.env.runner === 'window' && (from === 'background' || from === 'command');
+    await this.adopt(await this.store.claim(id, force), goesOn ? 'always' : undefined);
   }
 
-  private async adopt({ state, access, torn }: Opened): Promise<void> {
-    const isFromElsewhere = this.get(state.id)?.restriction?.kind === 'elsewhere';
-    const team = assembleTeam({ state, access }, this.store.archiveOf(state.id), this.env, { isFromElsewhere });
+  private teamOf(opened: Opened): Team {
+    const { state } = opened;
+    const isFromElsewhere = this.env.runner !== 'window' || this.get(state.id)?.restriction?.kind === 'elsewhere';
+    return assembleTeam(opened, this.store.archiveOf(state.id), this.env, { isFromElsewhere });
+  }
+
+  private async adopt(opened: Opened, resume?: 'always'): Promise<void> {
+    const { state, torn, tail } = opened;
+    const team = this.teamOf(opened);
     const { restriction } = team;
     await this.get(team.id)?.close();
     // A crash or a full disk can leave a journal with no record. Nothing in it was ever acknowledged.
@@ -154,11 +197,11 @@ export class Teams extends TeamList {
       return this.drop(team.id);
     }
     this.watch(team);
-    const recovered = restriction ? undefined : supervise(team, this.env).catch(team.logError);
+    const recovered = restriction ? undefined : supervise(team, this.env, resume).catch(team.logError);
     this.list(team);
     await recovered;
-    if (restriction && restriction.kind !== 'archived') this.env.log.warn(`${state.name}: ${explain(restriction)}`);
-    if (restriction?.kind === 'elsewhere') this.awaitLease(team).catch(team.logError);
+    if (restriction && isFault(restriction)) this.env.log.warn(`${state.name}: ${explain(restriction)}`);
+    if (tail) this.follow(team, tail).catch(team.logError);
     else if (state.archived && !restriction) await this.shelve(team);
     if (torn) this.tears.fire({ team, torn });
   }
@@ -170,7 +213,7 @@ export class Teams extends TeamList {
     team.onCommit((events) => {
       if (events.some(({ type }) => type === 'team-archived')) {
         if (this.selection.get() === id) this.selection.set(undefined);
-        ifListed(() => this.shelve(team));
+        if (!team.restriction) ifListed(() => this.shelve(team));
       }
       if (this.get(id) === team) this.changes.fire({ team, events });
     });
@@ -187,10 +230,8 @@ export class Teams extends TeamList {
     await team.retire();
   }
 
-  /** Takes the team over by itself once its owner has gone. */
-  private async awaitLease(team: Team): Promise<void> {
-    do await this.env.sleep(LEASE_WATCH_MS, team.closed);
-    while (await this.store.isLeased(team.id));
-    await this.inTurn(team.id, () => this.claim(team.id, false));
+  private async follow(team: Team, tail: JournalTail): Promise<void> {
+    await follow(team, tail, this.store, () => this.changes.fire({ team }));
+    await this.inTurn(team.id, async () => this.get(team.id) === team && this.open(team.id));
   }
 }

@@ -1,13 +1,14 @@
 // Which bytes of a journal count: those reached by following the headers' links back from the newest valid one.
 import { stat } from 'node:fs/promises';
 import type { Damage, Newer } from './endings';
-import { decodeLine, FORMAT, header, versioned, type Header } from './lines';
+import { decodeLine, FORMAT, header, versioned, type Header, type Owner } from './lines';
 import { readLines, segmentPath } from './segments';
 
 export interface Link {
   segment: number;
   file: string;
   length: number;
+  owner?: Owner;
 }
 
 export interface Chain {
@@ -54,7 +55,8 @@ export async function followChain(folder: string, segments: number[]): Promise<C
     if (opening.kind === 'newer') return { links: [], problem: opening };
     if (opening.kind === 'damaged') breakAt(opening);
     if (opening.kind !== 'valid') continue;
-    chain.links.unshift({ segment, file, length: wanted?.length ?? (await stat(file)).size });
+    const length = wanted?.length ?? (await stat(file)).size;
+    chain.links.unshift({ segment, file, length, owner: opening.header.owner });
     wanted = opening.header.previous;
     if (!wanted) return chain;
   }

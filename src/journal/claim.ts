@@ -6,7 +6,7 @@ import { followChain } from './chain';
 import type { Disk, OpenFile } from './disk';
 import type { Damage, Ending, Newer } from './endings';
 import { breakLease, hasLiveOwner, takeLease, type Lease } from './lease';
-import { FORMAT } from './lines';
+import { FORMAT, type Owner } from './lines';
 import { replay, type Accept } from './reader';
 import { listSegments, segmentPath } from './segments';
 import { Fenced, SegmentWriter } from './writer';
@@ -21,21 +21,25 @@ export interface ClaimOptions {
   accept: Accept;
   /** Take the journal even from an owner that is alive. */
   force?: boolean;
+  owner?: Owner;
 }
 
 export type Claim = { kind: 'owned'; journal: Journal; ending: Ending } | { kind: 'held' } | Damage | Newer;
 
-export async function createJournal(folder: string, disk: Disk): Promise<Journal> {
+export async function createJournal(folder: string, disk: Disk, owner?: Owner): Promise<Journal> {
   await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
   await mkdir(folder, { mode: 0o700 });
   await disk.syncFolder(dirname(folder));
-  const claim = await claimJournal(folder, { disk, accept: () => undefined });
+  const claim = await claimJournal(folder, { disk, accept: () => undefined, owner });
   if (claim.kind !== 'owned') throw new Error(`${folder} is in use`);
   return claim.journal;
 }
 
 /** Replays the journal into `accept`, unless it is held or newer. Throws if the disk fails. */
-export async function claimJournal(folder: string, { disk, accept, force = false }: ClaimOptions): Promise<Claim> {
+export async function claimJournal(
+  folder: string,
+  { disk, accept, force = false, owner }: ClaimOptions,
+): Promise<Claim> {
   const earlier = await listSegments(folder);
   const { problem } = await followChain(folder, earlier);
   if (problem?.kind === 'newer') return problem;
@@ -65,7 +69,7 @@ export async function claimJournal(folder: string, { disk, accept, force = false
     }
 
     const writer = new SegmentWriter(file, isFenced, nextSeq);
-    await writer.writeHeader({ format: FORMAT, previous: accepted });
+    await writer.writeHeader({ format: FORMAT, previous: accepted, owner });
     return { kind: 'owned', journal: leased(writer, lease), ending };
   } catch (error) {
     await abandon();

@@ -11,9 +11,15 @@ const BODY_OFFSET = `${LINE_START}00000000",`.length;
 /** Every format keeps this much of the header, so that any release can tell a newer file from a damaged one. */
 export const versioned = z.object({ format: z.int() });
 
+/** The process that writes a segment: an editor's window, the `muster` command, or a detached process. */
+const owner = z.object({ runner: z.enum(['window', 'command', 'background']), pid: z.int() });
+export type Owner = z.infer<typeof owner>;
+
 export const header = versioned.extend({
   /** The segment that this one continues, and how many of its bytes count. */
   previous: z.object({ segment: z.int(), length: z.int() }).optional(),
+  /** It is only shown, so one that a later release has written does no harm. */
+  owner: owner.optional().catch(undefined),
 });
 export type Header = z.infer<typeof header>;
 

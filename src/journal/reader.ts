@@ -14,7 +14,11 @@ export interface Replay {
   nextSeq: number;
   /** Where the last whole record ends: the point that the next owner continues from. */
   accepted: Header['previous'];
+  /** How many lines come before that point in its segment. */
+  wholeLines: number;
 }
+
+export const NOTHING_READ: Replay = { ending: { kind: 'clean' }, nextSeq: 1, accepted: undefined, wholeLines: 0 };
 
 /** Reads a journal without owning it. */
 export async function readJournal(folder: string, accept: Accept): Promise<Ending> {
@@ -34,10 +38,11 @@ export async function isBlank(folder: string): Promise<boolean> {
   return true;
 }
 
-export async function replay({ links, problem }: Chain, accept: Accept): Promise<Replay> {
-  let result: Replay = { ending: { kind: 'clean' }, nextSeq: 1, accepted: undefined };
-  for (const link of links) {
-    result = await replaySegment(link, result.nextSeq, accept);
+/** Goes on from where an `earlier` replay of the same journal ended. */
+export async function replay({ links, problem }: Chain, accept: Accept, earlier = NOTHING_READ): Promise<Replay> {
+  let result = earlier;
+  for (const link of links.filter(({ segment }) => segment >= (earlier.accepted?.segment ?? 0))) {
+    result = await replaySegment(link, result, accept);
     const { ending } = result;
     if (ending.kind === 'damaged') return result;
     if (ending.kind === 'torn' && link !== links.at(-1)) {
@@ -47,15 +52,15 @@ export async function replay({ links, problem }: Chain, accept: Accept): Promise
   return { ...result, ending: problem ?? result.ending };
 }
 
-async function replaySegment({ segment, file, length }: Link, firstSeq: number, accept: Accept): Promise<Replay> {
-  let nextSeq = firstSeq;
-  let wholeLines = 0;
-  let wholeBytes = 0;
+async function replaySegment({ segment, file, length }: Link, earlier: Replay, accept: Accept): Promise<Replay> {
+  let { nextSeq } = earlier;
+  let [wholeLines, wholeBytes] =
+    earlier.accepted?.segment === segment ? [earlier.wholeLines, earlier.accepted.length] : [0, 0];
   let amiss = false;
-  const stop = (ending: Ending): Replay => ({ ending, nextSeq, accepted: { segment, length: wholeBytes } });
+  const stop = (ending: Ending): Replay => ({ ending, nextSeq, accepted: { segment, length: wholeBytes }, wholeLines });
   const damaged = (cause: string): Replay => stop({ kind: 'damaged', file, line: wholeLines + 1, cause });
 
-  for await (const lines of readLines(file, length)) {
+  for await (const lines of readLines(file, length, wholeBytes)) {
     for (const { bytes, whole } of lines) {
       if (wholeLines > 0) {
         const next = whole && !amiss ? decodeLine(bytes, record) : undefined;

@@ -28,19 +28,19 @@ export interface Line {
   whole: boolean;
 }
 
-/** The lines in a file's first `length` bytes, one read's worth at a time, so that a long file never blocks the event loop. */
-export async function* readLines(file: string, length: number): AsyncGenerator<Line[]> {
-  if (length === 0) return;
-  const chunks: AsyncIterable<Buffer> = createReadStream(file, { end: length - 1, highWaterMark: READ_BYTES });
+/** The lines from byte `start` up to `length`, one read's worth at a time, so that a long file never blocks the event loop. */
+export async function* readLines(file: string, length: number, start = 0): AsyncGenerator<Line[]> {
+  if (length === start) return;
+  const chunks: AsyncIterable<Buffer> = createReadStream(file, { start, end: length - 1, highWaterMark: READ_BYTES });
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = Buffer.concat([rest, chunk]);
     const lines: Line[] = [];
-    let start = 0;
-    for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      lines.push({ bytes: bytes.subarray(start, end), whole: true });
+    let from = 0;
+    for (let end; (end = bytes.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
+      lines.push({ bytes: bytes.subarray(from, end), whole: true });
     }
-    rest = bytes.subarray(start);
+    rest = bytes.subarray(from);
     if (lines.length > 0) yield lines;
   }
   if (rest.length > 0) yield [{ bytes: rest, whole: false }];

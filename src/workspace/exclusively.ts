@@ -9,8 +9,8 @@ const RETRY_MS = 50;
 /** A holder renews its lock every second. The default for a lapsed one throws from a timer; here the work goes on. */
 const TERMS = { stale: 5000, update: 1000, realpath: false, onCompromised: () => undefined };
 
-/** Another process has held the lock for all of the wait. */
-export class StillLocked extends Error {}
+/** The lock could not be had, so the work has not begun. */
+export class NotLocked extends Error {}
 
 const hasCode = (error: unknown, code: string): boolean =>
   error instanceof Error && 'code' in error && error.code === code;
@@ -35,11 +35,11 @@ async function acquire(path: string, waitMs: number): Promise<() => Promise<void
     try {
       return await lock(path, TERMS);
     } catch (error) {
-      if (!hasCode(error, 'ELOCKED')) throw error;
+      if (!hasCode(error, 'ELOCKED')) throw new NotLocked(error instanceof Error ? error.message : String(error));
     }
     await sleep(RETRY_MS);
   }
-  throw new StillLocked(`Another process holds ${path}.lock.`);
+  throw new NotLocked(`Another process of Muster's is still writing, and holds ${path}.lock. Try again.`);
 }
 
 async function breakIfHolderIsDead(path: string): Promise<void> {

@@ -54,6 +54,7 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     worktreeFolder: `${storage}/worktrees`,
     runtime: { dist: '', node: process.execPath },
     adjustSettings: (read) => ({ ...read, ...options.settings }),
+    runner: options.runner ?? 'window',
     models: port,
     fallbackModel: async (all) => (await all.list())[0]?.ref,
     // No test is to start an agent that happens to be installed.

@@ -21,7 +21,7 @@ export async function startRig({ files, ...given } = {}) {
   const options = { root: given.root ?? scratchFolder(files), storage: given.storage ?? scratchFolder(), ...given };
   const engine = await openEngine(options);
   onTestFinished(async () => {
-    await engine.teams.close();
+    await engine.muster.close();
     expect(engine.faults).toEqual([]);
   });
   const rig = {

@@ -1,4 +1,5 @@
 // Answers that hold for the whole folder, and what they unblock in its teams.
+import { updateCarriedSettings } from '../../engine/carried-settings';
 import type { Settings } from '../../engine/ports/environment';
 import { isAlwaysAllowed } from '../../permissions/judge';
 import { answerApproval } from '../../team/members/approvals';
@@ -6,7 +7,7 @@ import type { ProjectCommands } from '../../team/merging/events';
 import { takeCommands } from '../../team/merging/trial';
 import { USER } from '../../team/model/names';
 import { reconsiderPause } from '../../team/budget';
-import { answeredCommands, consentsIn, storedConsents, type Consents } from '../memory';
+import { addConsents, answeredCommands, consentsIn, storedConsents, type Consents } from '../memory';
 import type { Muster } from '../muster';
 
 /**
@@ -15,6 +16,7 @@ import type { Muster } from '../muster';
  */
 export async function unblockTeams(muster: Muster): Promise<void> {
   for (const team of muster.allWritable()) {
+    await team.commit(USER, (change) => updateCarriedSettings(change, muster.env));
     const commands = muster.settings().projectCommands;
     if (commands) await team.commit(USER, (change) => takeCommands(change, commands));
     if (team.state.pause) await team.commit(USER, (change) => reconsiderPause(change, team.env.settings()));
@@ -27,16 +29,13 @@ export async function changeConsents({ memory }: Muster, parts: Partial<Consents
 }
 
 /** Stores prefixes of commands, paths and tools as allowed, and answers every waiting request that they match. */
-export async function alwaysAllow(
-  muster: Muster,
-  { commands = [], paths = [], tools = [] }: Partial<Omit<Consents, 'settings'>>,
-): Promise<void> {
-  const now = consentsIn(muster.memory);
-  await changeConsents(muster, {
-    commands: [...new Set([...now.commands, ...commands])],
-    paths: [...new Set([...now.paths, ...paths])],
-    tools: [...new Set([...now.tools, ...tools])],
-  });
+export async function alwaysAllow(muster: Muster, allowed: Partial<Omit<Consents, 'settings'>>): Promise<void> {
+  await addConsents(muster.memory, allowed);
+  await answerAllowedRequests(muster);
+}
+
+/** Also for what the user has allowed in another process. */
+export async function answerAllowedRequests(muster: Muster): Promise<void> {
   for (const team of muster.allWritable()) {
     await team.commit(USER, (change) => {
       for (const { id, reach } of [...change.state.approvals.values()])
@@ -52,7 +51,7 @@ export async function answerRepositorySettings(
   isUsed: boolean,
 ): Promise<void> {
   const answers = shown.map(({ key, value }) => [key, { value: JSON.stringify(value), isUsed }] as const);
-  await changeConsents(muster, { settings: { ...consentsIn(muster.memory).settings, ...Object.fromEntries(answers) } });
+  await addConsents(muster.memory, { settings: Object.fromEntries(answers) });
   await unblockTeams(muster);
 }
 

@@ -1,8 +1,9 @@
 // Starting, pausing and ending a team. An action that gives a string gives a sentence on what happened.
+import { replaceCarriedSettings } from '../../engine/carried-settings';
 import { submitGoal, type GoalRequest } from '../../engine/goals';
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
-import { pause, resume } from '../../team/budget';
+import { pause, reconsiderPause, resume } from '../../team/budget';
 import { checkGoal } from '../../team/goals';
 import { MUSTER, USER } from '../../team/model/names';
 import { inboxOf } from '../../team/model/state';
@@ -39,6 +40,15 @@ export const pausable = (teams: Team[]): Team[] =>
 export async function resumeTeam(team: Team): Promise<string> {
   await commitAsUser(team, (change) => resume(change, team.env.settings().budget));
   return `${team.state.name} is active.`;
+}
+
+/** Puts this process's permissions and budgets in the place of the stricter ones that the team carries. */
+export async function useOwnSettings(muster: Muster, team: Team): Promise<string> {
+  await commitAsUser(team, (change) => {
+    replaceCarriedSettings(change, muster.env);
+    reconsiderPause(change, team.settings());
+  });
+  return `${team.state.name} now has the permissions and budgets of your settings.`;
 }
 
 /** Stops everyone and archives the team. Gives Muster's notices on what was left behind, such as saved branches. */

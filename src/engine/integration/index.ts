@@ -71,6 +71,7 @@ export class Integration implements Workplaces {
   /** For the window that runs the team. */
   start(): void {
     const { team, context, hooks } = this;
+    hooks.watchForWaiting();
     team.onCommit((events) => {
       for (const event of events) hooks.hear(event);
       if (team.state.archived) context.end();
@@ -82,6 +83,15 @@ export class Integration implements Workplaces {
   get isQueueStuck(): boolean {
     const { verifying, trial } = this.team.state;
     return verifying.size > 0 && !trial.isDue && !this.queue.hasWork;
+  }
+
+  /** The setups, checks and hooks that are running now. */
+  runningCommands(): string[] {
+    return [...this.context.running].map(({ command }) => command);
+  }
+
+  hooksFinished(): Promise<void> {
+    return this.hooks.finished();
   }
 
   /** Finishes what the last window was cut off in. A worktree's cut move is finished by its next use. */

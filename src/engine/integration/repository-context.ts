@@ -10,11 +10,15 @@ import type { JournaledState } from '../journaled-state';
 import type { Environment, Settings } from '../ports/environment';
 import type { Workplace } from '../ports/team-for-members';
 
-export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'log'>;
+export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'log' | 'runner'>;
+
+type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> & { evenIfPaused?: boolean };
 
 export class RepositoryContext {
   /** Aborts when the team closes or is shut down. */
   readonly signal: AbortSignal;
+  /** Those of the user's own commands that are running now. */
+  readonly running = new Set<{ command: string }>();
   private readonly shutdown = new AbortController();
   private found?: Repository;
 
@@ -79,12 +83,14 @@ export class RepositoryContext {
     command: string,
     { root: cwd, env }: Workplace,
     timeoutMs: number,
-    { signal = this.signal, ...streams }: Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> = {},
+    { signal = this.signal, evenIfPaused = false, ...streams }: RunOptions = {},
   ): Promise<Outcome> {
     const { team } = this;
-    await team.until(() => !team.state.pause, signal);
-    const outcome = await startCommand(this.ports.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams })
-      .done;
+    await team.until(() => evenIfPaused || !team.state.pause, signal);
+    const { done } = startCommand(this.ports.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams });
+    const run = { command };
+    this.running.add(run);
+    const outcome = await done.finally(() => this.running.delete(run));
     signal.throwIfAborted();
     return outcome;
   }

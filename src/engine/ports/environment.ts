@@ -1,5 +1,6 @@
 // Everything that the engine takes from the world around it, so that a test can replace each part.
 import type { Disk } from '../../journal/disk';
+import type { Owner } from '../../journal/lines';
 import type { Models, ToolSpec } from '../../models/port';
 import type { Price } from '../../models/usage';
 import type { Rules } from '../../permissions/judge';
@@ -9,7 +10,7 @@ import type { Bounds } from '../../team/budget';
 import type { Workspace } from '../../workspace/workspace';
 import type { Hosts } from './host';
 
-export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished';
+export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished' | 'needsUser';
 
 export interface Settings extends Rules, Bounds {
   defaultModel?: string;
@@ -34,6 +35,8 @@ export interface Settings extends Rules, Bounds {
   checkTimeoutMs: number;
   hooks: Partial<Record<HookName, string>>;
   hookTimeoutMs: number;
+  /** In a team's own settings: those of which it carries a stricter value than this process has. */
+  tightened?: { key: string; value: unknown }[];
 }
 
 export interface Log {
@@ -49,6 +52,8 @@ export interface EditorTools {
 }
 
 export interface Environment {
+  /** What kind of process this is. */
+  runner: Owner['runner'];
   /** The settings as they are now. */
   settings(): Settings;
   workspace: Workspace;

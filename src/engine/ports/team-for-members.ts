@@ -3,12 +3,15 @@ import type { Findings } from '../../team/merging/hand-in';
 import type { Member, Task } from '../../team/model/state';
 import type { Activities } from '../activities';
 import type { LiveState } from '../live-state';
+import type { Settings } from './environment';
 
 export interface TeamForMembers extends LiveState {
   readonly activities: Activities;
   readonly integration: Workplaces;
   /** This window has taken the team over from another that it saw running it. */
   readonly isFromElsewhere: boolean;
+  /** Read permissions, budgets and prices here: the team may carry stricter ones than this process has. */
+  settings(): Settings;
 }
 
 /** Where files are read and commands run. */

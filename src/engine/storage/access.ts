@@ -1,22 +1,34 @@
 // What this window may do with a team, and what to say when that is not enough.
 import type { Damage, Newer } from '../../journal/endings';
+import type { Owner } from '../../journal/lines';
 import { Refusal } from '../../team/model/refusal';
 import type { TeamState } from '../../team/model/state';
 
 export type Restriction =
   | { kind: 'archived' }
-  | { kind: 'elsewhere' }
+  | { kind: 'elsewhere'; owner?: Owner }
+  /** Nobody runs it, and this process has only read it. A window claims such a team at once. */
+  | { kind: 'unclaimed' }
   /** A write or a sync failed, or the journal could not be opened. */
   | { kind: 'failed'; cause: string }
   | Damage
   | Newer;
+
+function explainOwner(owner: Owner | undefined): string {
+  if (!owner || owner.runner === 'window')
+    return 'Another window is running this team. Use that window, or run "Muster: Take Over" here.';
+  const where = owner.runner === 'background' ? 'in the background' : 'under the muster command';
+  return `This team is running ${where}, as process ${owner.pid}. To steer it, run "Muster: Take Over" or "muster resume".`;
+}
 
 export function explain(restriction: Restriction): string {
   switch (restriction.kind) {
     case 'archived':
       return 'This team is archived and can only be read. Start a new team for more work.';
     case 'elsewhere':
-      return 'Another window is running this team. Use that window, or run "Muster: Take Over" here.';
+      return explainOwner(restriction.owner);
+    case 'unclaimed':
+      return 'No process is running this team. "muster resume" goes on with it.';
     case 'failed':
       return (
         `The team's journal could not be written or opened (${restriction.cause}), so the team has stopped. ` +
@@ -41,7 +53,7 @@ export function checkWritable({ whyReadOnly }: { whyReadOnly: Restriction | unde
 
 /** Whether something is wrong with the journal, which the user must hear of even if none of it could be read. */
 export const isFault = (restriction: Restriction | undefined): boolean =>
-  restriction !== undefined && restriction.kind !== 'archived' && restriction.kind !== 'elsewhere';
+  restriction?.kind === 'failed' || restriction?.kind === 'damaged' || restriction?.kind === 'newer';
 
 export function checkRepairable(restriction: Restriction | undefined, { name, roster }: TeamState): void {
   if (restriction?.kind !== 'damaged') {

@@ -7,8 +7,10 @@ import { claimJournal, type Journal } from '../../journal/claim';
 import { draftJournal } from '../../journal/draft';
 import type { TornTail } from '../../journal/endings';
 import { isLeased } from '../../journal/lease';
-import { isBlank, readJournal, type Accept } from '../../journal/reader';
+import type { Owner } from '../../journal/lines';
+import { isBlank, type Accept } from '../../journal/reader';
 import { copyIntactRecords } from '../../journal/repair';
+import { JournalTail } from '../../journal/tail';
 import { applyEvent } from '../../team/fold';
 import type { Isolation } from '../../team/merging/events';
 import { isBusy } from '../../team/merging/state';
@@ -17,6 +19,8 @@ import { LEAD, MUSTER, OUTSIDE } from '../../team/model/names';
 import { readCommit } from '../../team/model/read-commit';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { emptyTeam, type TeamState } from '../../team/model/state';
+import { ignoreMissing } from '../../workspace/workspace';
+import { settingsToCarry } from '../carried-settings';
 import type { Archive } from '../journaled-state';
 import type { Environment } from '../ports/environment';
 import type { Restriction } from './access';
@@ -34,6 +38,8 @@ export interface Opened {
   state: TeamState;
   access: Journal | Restriction;
   torn?: TornTail;
+  /** Of a team that was only read: it reads on from there. */
+  tail?: JournalTail;
 }
 
 function applyCommit(state: TeamState, stamped: Commit): void {
@@ -48,10 +54,20 @@ const foldInto =
 export class TeamStore {
   private newestAt = 0;
 
+  /** New teams go into `root`. `otherPlaces` are the folders in which other faces keep teams of the same workspace. */
   constructor(
     readonly root: string,
-    private readonly env: Pick<Environment, 'disk' | 'now'>,
+    private readonly env: Pick<Environment, 'disk' | 'now' | 'runner' | 'settings'>,
+    private readonly otherPlaces: () => string[] = () => [],
   ) {}
+
+  private get places(): string[] {
+    return [...new Set([this.root, ...this.otherPlaces()])];
+  }
+
+  private get owner(): Owner {
+    return { runner: this.env.runner, pid: process.pid };
+  }
 
   /** Ids sort by age. */
   private newId(): string {
@@ -62,10 +78,14 @@ export class TeamStore {
 
   async list(): Promise<{ id: string; archived: boolean }[]> {
     await mkdir(this.root, { recursive: true, mode: 0o700 });
-    const entries = await readdir(this.root, { withFileTypes: true });
-    return entries
-      .filter((entry) => entry.isDirectory())
-      .map(({ name }) => ({ id: name, archived: this.isArchived(name) }));
+    const found = await Promise.all(
+      this.places.map(async (place) =>
+        ((await readdir(place, { withFileTypes: true }).catch(ignoreMissing)) ?? [])
+          .filter((entry) => entry.isDirectory())
+          .map(({ name }) => ({ id: name, archived: existsSync(join(place, name, ARCHIVED)) })),
+      ),
+    );
+    return found.flat();
   }
 
   /** Opens a team as its owner where that is possible, and otherwise for reading. Never throws. */
@@ -75,7 +95,12 @@ export class TeamStore {
     try {
       // Another window may be creating it.
       if (await isBlank(this.folderOf(id))) return await this.read(id, { kind: 'elsewhere' });
-      const claim = await claimJournal(this.folderOf(id), { disk: this.env.disk, accept: foldInto(state), force });
+      const claim = await claimJournal(this.folderOf(id), {
+        disk: this.env.disk,
+        accept: foldInto(state),
+        force,
+        owner: this.owner,
+      });
       if (claim.kind === 'held') return await this.read(id, { kind: 'elsewhere' });
       if (claim.kind !== 'owned') return { state, access: claim };
       return { state, access: claim.journal, torn: claim.ending.kind === 'torn' ? claim.ending : undefined };
@@ -84,12 +109,21 @@ export class TeamStore {
     }
   }
 
+  /** Reads a team and leaves it to whoever runs it, or to nobody. Never throws. */
+  async look(id: string): Promise<Opened> {
+    if (this.isArchived(id)) return this.read(id, { kind: 'archived' });
+    return this.read(id, { kind: (await this.isLeased(id).catch(() => false)) ? 'elsewhere' : 'unclaimed' });
+  }
+
   /** Never throws. Damage or a newer format takes the place of `restriction`. */
   async read(id: string, restriction: Restriction): Promise<Opened> {
     const state = emptyTeam(id);
     try {
-      const ending = await readJournal(this.folderOf(id), foldInto(state));
-      return { state, access: ending.kind === 'damaged' || ending.kind === 'newer' ? ending : restriction };
+      const tail = new JournalTail(this.folderOf(id));
+      const ending = await tail.read(foldInto(state));
+      if (ending.kind === 'damaged' || ending.kind === 'newer') return { state, access: ending };
+      if (restriction.kind === 'elsewhere') return { state, access: { ...restriction, owner: tail.owner }, tail };
+      return { state, access: restriction, tail: restriction.kind === 'unclaimed' ? tail : undefined };
     } catch (error) {
       return { state, access: { kind: 'failed', cause: messageOf(error) } };
     }
@@ -101,10 +135,11 @@ export class TeamStore {
     const events: TeamEvent[] = [
       { type: 'team-created', name, origin, isolation },
       { type: 'member-added', profile: { name: LEAD, host: OUTSIDE } },
+      { type: 'settings-carried', settings: settingsToCarry(this.env) },
     ];
     const founding: Commit = { at: this.env.now(), by: MUSTER, events };
     applyCommit(state, founding);
-    return { state, access: draftJournal(this.folderOf(state.id), this.env.disk, founding) };
+    return { state, access: draftJournal(this.folderOf(state.id), this.env.disk, founding, this.owner) };
   }
 
   isLeased(id: string): Promise<boolean> {
@@ -147,11 +182,11 @@ export class TeamStore {
     return rm(this.folderOf(id), { recursive: true, force: true });
   }
 
-  private isArchived(id: string): boolean {
+  isArchived(id: string): boolean {
     return existsSync(join(this.folderOf(id), ARCHIVED));
   }
 
-  private folderOf(id: string): string {
-    return join(this.root, id);
+  folderOf(id: string): string {
+    return this.places.map((place) => join(place, id)).find(existsSync) ?? join(this.root, id);
   }
 }

@@ -43,7 +43,7 @@ export class TeamList {
   /** The teams that can still work, here or in another window. Newest first. */
   live(): Team[] {
     return this.all().filter(
-      ({ whyReadOnly }) => !whyReadOnly || whyReadOnly.kind === 'elsewhere' || whyReadOnly.kind === 'failed',
+      ({ whyReadOnly }) => !whyReadOnly || ['elsewhere', 'unclaimed', 'failed'].includes(whyReadOnly.kind),
     );
   }
 

@@ -27,7 +27,7 @@ export class MailDelivery {
   constructor(
     private readonly team: TeamForMembers,
     private readonly member: Member,
-    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
+    private readonly env: Pick<Environment, 'sleep'>,
     private readonly status: AgentStatus,
     private readonly listeners: { onFailure(error: unknown): void; onDone(): void },
   ) {}
@@ -72,7 +72,7 @@ export class MailDelivery {
 
   /** Gives false if the budget has no room for this turn, or the member is held. */
   private pay(change: Change): boolean {
-    if (!this.status.isCounted && !mayRequest(change, this.member, this.env.settings())) return false;
+    if (!this.status.isCounted && !mayRequest(change, this.member, this.team.settings())) return false;
     this.status.count(change);
     return true;
   }

@@ -81,8 +81,7 @@ export class AgentRun {
     const { team, member, around } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
     return (
-      isAtRest &&
-      (isStricter(around.env.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
+      isAtRest && (isStricter(team.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
     );
   }
 
@@ -159,7 +158,7 @@ export class AgentRun {
 
   private async startAgent({ url, token }: Channel, isRunning: boolean): Promise<void> {
     const { team, member, driver, around } = this.context;
-    const { permissions } = around.env.settings();
+    const { permissions } = team.settings();
     const folder = folderOf(this.context);
     const { cwd, env } = await enterWorkplace(team, member, isRunning, this.leaving.signal);
     const background = await backgroundOf(around.env, member, await usableHosts(around.env));

@@ -92,7 +92,7 @@ export class AgentStatus {
   count(change: Change): void {
     if (this.isCounted) return;
     this.countedTurn = this.member.turn;
-    countRequest(change, this.member, this.env.settings());
+    countRequest(change, this.member, this.team.settings());
   }
 
   tookMail(change: Change): void {

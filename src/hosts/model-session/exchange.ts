@@ -55,9 +55,9 @@ function settingOf(session: SessionContext, info: ModelInfo, background: Backgro
   };
 }
 
-const chargeFor = ({ env }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
+const chargeFor = ({ team }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
   tokens: usage.input + usage.output,
-  cost: costOf(usage, env.settings().prices[ref]),
+  cost: costOf(usage, team.settings().prices[ref]),
 });
 
 /**
@@ -70,9 +70,9 @@ export function openExchange(
   info: ModelInfo,
   background: Background | undefined,
 ): Exchange | undefined {
-  const { env, member, limiter } = session;
+  const { team, member, limiter } = session;
   const { state } = change;
-  const settings = env.settings();
+  const settings = team.settings();
   if (isTurnUntouched(member) && !hasMailDue(state, member)) {
     // The mail that started this turn was read in the meantime.
     endTurn(change, member, '');
@@ -124,7 +124,7 @@ export function meter(
   const { text, calls, usage } = reply ?? {};
   const used = usage ?? { input: pendingCharge.estimate?.tokens ?? 0, output: estimateTokens({ text, calls }) };
   const total = reply ? chargeFor(session, info, used) : { tokens: 0 };
-  settleCharge(change, pendingCharge, session.env.settings(), total, !reply || usage !== undefined);
+  settleCharge(change, pendingCharge, session.team.settings(), total, !reply || usage !== undefined);
 }
 
 export function storeReply(change: Change, { member }: SessionContext, { text, calls, thoughts }: Reply): void {

@@ -118,16 +118,23 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
 export const isPassing = ({ kind }: Question): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
 
+const RUNNERS = {
+  window: { icon: 'multiple-windows', title: 'Running in another window' },
+  command: { icon: 'terminal', title: 'Running in a terminal' },
+  background: { icon: 'server-process', title: 'Running in the background' },
+};
+
 function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wording {
   const common = { kind: restriction.kind, icon: 'error', sentence: explain(restriction) };
   switch (restriction.kind) {
     case 'elsewhere':
       return {
         ...common,
-        icon: 'multiple-windows',
-        title: 'Running in another window',
+        ...RUNNERS[restriction.owner?.runner ?? 'window'],
         buttons: [{ title: 'Take Over', command: 'muster.takeOver' }],
       };
+    case 'unclaimed':
+      return { ...common, icon: 'debug-stop', title: 'Not running', buttons: [] };
     case 'failed':
       return {
         ...common,

@@ -71,6 +71,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'budget-warned':
       state.budget.warnedOf[event.measure] = event.limit;
       break;
+    case 'settings-carried':
+      state.carried = event.settings;
+      break;
     case 'news-noted':
       state.news.tasks.add(taskOf(state, event.task));
       break;

@@ -23,6 +23,16 @@ const pause = z.object({
 const measure = z.enum(MEASURES);
 /** With no cost, the model has no price. */
 const charge = z.object({ tokens: z.number(), cost: z.number().optional() });
+/** `muster.permissions` and `muster.budget.*`, with the prices that a budget for cost is counted by. */
+const carriedSettings = z.object({
+  permissions: z.enum(['ask', 'edit', 'auto']),
+  budget: z.partialRecord(measure, z.number()),
+  prices: z.record(
+    text,
+    z.partialRecord(z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']), z.number()),
+  ),
+  isFromEditor: z.boolean(),
+});
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 const thoughts = z.object({
@@ -130,6 +140,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   /** The limit is now `to` more than the setting. */
   event('budget-raised', { measure, to: z.number() }),
   event('budget-warned', { measure, limit: z.number(), message: text }),
+  event('settings-carried', { settings: carriedSettings }),
   event('news-noted', { task: text }),
   event('news-heard', {}),
 
@@ -197,6 +208,7 @@ export type ReportOwed = z.infer<typeof reportOwed>;
 export type Envelope = z.infer<typeof envelope>;
 export type JobOutcome = z.infer<typeof jobOutcome>;
 export type Origin = z.infer<typeof origin>;
+export type CarriedSettings = z.infer<typeof carriedSettings>;
 export type Pause = z.infer<typeof pause>;
 export type Profile = z.infer<typeof profile>;
 export type TaskFields = z.infer<typeof taskFields>;

@@ -4,6 +4,7 @@ import type { TeamResult } from '../merging/result';
 import type {
   ApprovalRequest,
   Attachment,
+  CarriedSettings,
   ReportOwed,
   Envelope,
   JobOutcome,
@@ -191,6 +192,8 @@ export interface TeamState {
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
   budget: Budget;
+  /** Absent in a team of format 1 that no later release has run. */
+  carried?: CarriedSettings;
   /** What all its goals together had used, at each second in which that changed. */
   spending: (Record<Measure, number> & { at: number })[];
   /** When its latest event was. */

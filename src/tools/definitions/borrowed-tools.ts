@@ -38,7 +38,7 @@ export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
     await clearToStart(call, {
       kind: 'tool',
       subject: `${name} ${JSON.stringify(input)}`,
-      reason: call.env.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
+      reason: call.team.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
       reach: { tool: name },
     });
     team.activities.show(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });

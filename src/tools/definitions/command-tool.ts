@@ -66,7 +66,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const { team, caller } = call;
       checkCommand(command);
       const { cwd, env, reach } = await placeCommand(call, command, shell);
-      const reason = judgeCommand(call.env.settings().permissions, shell.name);
+      const reason = judgeCommand(call.team.settings().permissions, shell.name);
       await clearToStart(call, { kind: 'command', subject: command, reason, reach });
       const act = <T>(effect: () => Promise<T>): Promise<T> =>
         team.integration.act(actingMember(call), call.signal, effect);

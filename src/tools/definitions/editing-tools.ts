@@ -36,7 +36,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
       ...(await aliasesOf(root, proposed.paths, grantsPower)),
     ];
-    const reason = judgeEdit(call.env.settings().permissions, names);
+    const reason = judgeEdit(call.team.settings().permissions, names);
     const reach = names.some(grantsPower) ? undefined : { paths: proposed.paths };
     const { showable } = await import('../../workspace/libraries.lazy');
     const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;

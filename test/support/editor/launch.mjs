@@ -67,7 +67,11 @@ export async function launchEditor(server, options = {}) {
     await browser.close();
     killAll(leftovers);
     await link.close();
-    for (const path of [scratch, join(server.folder, 'data/User/globalStorage/muster.muster')])
+    for (const path of [
+      scratch,
+      join(server.folder, 'state'),
+      join(server.folder, 'data/User/globalStorage/muster.muster'),
+    ])
       await rm(path, { recursive: true, force: true, maxRetries: 5 });
   }
 

@@ -17,6 +17,7 @@ export async function bareEnvironment(folder) {
   return {
     HOME,
     TMPDIR,
+    XDG_STATE_HOME: join(folder, 'state'),
     PATH: [dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(':'),
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',

@@ -1,8 +1,12 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { addConsents, consentsIn, transientMemory } from '../../../src/app/memory';
 import { sharedStorage, stateFolder } from '../../../src/app/shared-storage';
-import { scratchFolder } from '../../support/rig.mjs';
+import { commandSurroundings } from '../../../src/app/surroundings';
+import { shareAnswers, windowMemory } from '../../../src/app/window-memory';
+import { scratchFolder, startRig } from '../../support/rig.mjs';
+import { call } from '../../support/script.mjs';
 
 /** Gives a function that opens the same folder's storage, as another process would. */
 function scratchStorage() {
@@ -76,4 +80,37 @@ test('every editor adds the place of its teams once', async () => {
   await command.addTeamPlace(command.teams);
 
   expect(command.teamPlaces().toSorted()).toEqual(['/code/teams', '/insiders/teams', command.teams].toSorted());
+});
+
+test("what release 0.1 kept in the editor joins the command's answers once, and the selection stays there", async () => {
+  const { memory: shared } = scratchStorage()();
+  const editors = transientMemory();
+  const commands = { setup: '', check: 'npm test', copyFiles: [] };
+  await editors.update('muster.consents', { commands: ['make'], paths: ['docs'], settings: {} });
+  await editors.update('muster.recipe', commands);
+  await addConsents(shared, { commands: ['cargo test'] });
+  const window = windowMemory(editors, shared);
+
+  await shareAnswers(editors, shared);
+  expect(consentsIn(window)).toMatchObject({ commands: ['cargo test', 'make'], paths: ['docs'] });
+  expect(shared.get('muster.recipe')).toEqual(commands);
+
+  await window.update('muster.consents', undefined);
+  await window.update('muster.selectedTeam', 'one');
+  await shareAnswers(editors, shared);
+  expect(consentsIn(window).commands).toEqual([]);
+  expect([editors, shared].map((memory) => memory.get('muster.selectedTeam'))).toEqual(['one', undefined]);
+});
+
+test('a command that the user allows in another process is granted to a team that waits for it', async () => {
+  const { folder: root, env } = scratchStorage();
+  const script = ({ step }) => (step === 0 ? call('run_command', { command: 'touch made' }) : 'Done.');
+  const rig = await startRig({ root, script, surroundings: commandSurroundings(root, env) });
+  await rig.goal('work');
+  await rig.until(({ approvals }) => approvals.size > 0);
+
+  await addConsents(sharedStorage(root, env).memory, { commands: ['touch'] });
+
+  await rig.rest();
+  expect(rig.read('made')).toBe('');
 });

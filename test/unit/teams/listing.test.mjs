@@ -22,7 +22,7 @@ test('the newest team is selected until the user picks another, and a deleted pi
 });
 
 test('teams that are made in the same millisecond still sort by age', () => {
-  const store = new TeamStore('', { now: () => 0 });
+  const store = new TeamStore('', { now: () => 0, settings: () => ({ budget: {} }) });
   const ids = Array.from({ length: 20 }, () => store.draft('crew', 'user').state.id);
   expect(ids.toSorted()).toEqual(ids);
 });

@@ -11,16 +11,19 @@ import type { Activities } from '../../activities';
 import type { HookName } from '../../ports/environment';
 import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
+import { waitingItems, type WaitingItem } from './waiting-items';
 
 export class Hooks {
   /** Those that only listen run in the order of their events. */
   private readonly listeners = new PQueue({ concurrency: 1 });
+  /** A pause holds the other hooks up, and is itself something that `needsUser` tells of. */
+  private readonly notices = new PQueue({ concurrency: 1 });
   /** The revision at which each task passed. A round of the queue may be made again, but its hook need not be. */
   private readonly passed = new WeakMap<Task, number>();
 
   constructor(
     private readonly context: RepositoryContext,
-    private readonly activities: Pick<Activities, 'viewOf'>,
+    private readonly activities: Pick<Activities, 'viewOf' | 'dialogs' | 'onProgress'>,
   ) {}
 
   get guardsCompletion(): boolean {
@@ -60,6 +63,29 @@ export class Hooks {
     }
   }
 
+  /** From now on, tells of each thing that begins to wait. The last owner has told of those that wait already. */
+  watchForWaiting(): void {
+    const { team, state, ports } = this.context;
+    const itemsNow = (): WaitingItem[] => waitingItems(state, this.activities.dialogs(), ports.runner);
+    let known = itemsNow().map(({ id }) => id);
+    const look = (): void => {
+      const items = itemsNow();
+      for (const waiting of items) if (!known.includes(waiting.id)) this.tell('needsUser', () => ({ waiting }));
+      known = items.map(({ id }) => id);
+    };
+    team.onCommit(look);
+    this.activities.onProgress(({ text }) => text === undefined && look());
+  }
+
+  /** Resolves when every hook that is due has run, but for those that a pause holds up. */
+  async finished(): Promise<void> {
+    const { team, state } = this.context;
+    const done = new AbortController();
+    const paused = team.until(() => state.pause !== undefined, done.signal).catch(() => undefined);
+    await Promise.race([this.listeners.onIdle(), paused]).finally(() => done.abort());
+    await this.notices.onIdle();
+  }
+
   private inputFor(event: HookName, details: object): string {
     return `${JSON.stringify({ event, team: teamView(this.context.state), ...details })}\n`;
   }
@@ -75,12 +101,13 @@ export class Hooks {
       const { succeeded, report } = await context.run(command, context.usersFolder, hookTimeoutMs, {
         input,
         signal: team.closed,
+        evenIfPaused: event === 'needsUser',
       });
       if (succeeded) return;
       context.ports.log.warn(hookFailed(event, command, report));
       if (!team.whyReadOnly)
         await context.commit((change) => notify(change, USER, 'quiet', hookFailed(event, command, report)));
     };
-    this.listeners.add(run).catch(team.logError);
+    (event === 'needsUser' ? this.notices : this.listeners).add(run).catch(team.logError);
   }
 }

@@ -12,8 +12,11 @@ import type { Application, Patch } from '../../../team/merging/events';
 import { applyFinished, applyRolledBack, applyUnfinished, whyRolledBack } from '../../../team/merging/notices';
 import { USER } from '../../../team/model/names';
 import { messageOf, Refusal } from '../../../team/model/refusal';
+import { exclusively, NotLocked } from '../../../workspace/exclusively';
 import { ApplyFolders, newWriteName } from './apply-folders';
 import type { RepositoryContext } from '../repository-context';
+
+const APPLY_WAIT_MS = 30_000;
 
 /** The user has changed the same lines as the team. */
 export class ConflictingEdits extends Refusal {
@@ -23,7 +26,25 @@ export class ConflictingEdits extends Refusal {
 }
 
 /** For an Undo, `wanted.write` is the write that it takes back. Gives the number of files written. */
-export async function apply(context: RepositoryContext, wanted: Application): Promise<number> {
+export const apply = (context: RepositoryContext, wanted: Application): Promise<number> =>
+  asOnlyWriter(context, () => stageAndWrite(context, wanted));
+
+/** Finishes or rolls back an Apply or Undo that was cut short, if there is one, and tells the user which. */
+export async function finishApplying(context: RepositoryContext): Promise<void> {
+  const application = context.state.result?.applying;
+  if (application) await asOnlyWriter(context, () => writeRest(context, application));
+}
+
+/** One team at a time writes to a repository's files, whichever process runs it. */
+async function asOnlyWriter<T>(context: RepositoryContext, write: () => Promise<T>): Promise<T> {
+  const { git } = await context.repository();
+  const lock = join(await git.line(['rev-parse', '--absolute-git-dir']), 'muster-apply');
+  return exclusively(lock, APPLY_WAIT_MS, write).catch((error: unknown) => {
+    throw error instanceof NotLocked ? asRefusal(error) : error;
+  });
+}
+
+async function stageAndWrite(context: RepositoryContext, wanted: Application): Promise<number> {
   const applier = await Applier.for(context);
   const { staged, application } = await applier.stage(wanted, stagePatch);
   await context.team.commit(USER, (change) => change.emit({ type: 'apply-started', application }));
@@ -33,10 +54,7 @@ export async function apply(context: RepositoryContext, wanted: Application): Pr
   throw new Refusal('BLOCKED', `The change was not written. ${whyRolledBack(written)}`);
 }
 
-/** Finishes or rolls back an Apply or Undo that was cut short, if there is one, and tells the user which. */
-export async function finishApplying(context: RepositoryContext): Promise<void> {
-  let application = context.state.result?.applying;
-  if (!application) return;
+async function writeRest(context: RepositoryContext, application: Application): Promise<void> {
   const { isUndo } = application;
   const applier = await Applier.for(context);
   let written = await applier.write(application);

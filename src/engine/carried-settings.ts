@@ -1,0 +1,57 @@
+// A team carries its permissions and budgets in its journal, so that running it from elsewhere never widens them.
+import { isDeepStrictEqual } from 'node:util';
+import { isStricter } from '../permissions/judge';
+import type { Change } from '../team/model/change';
+import type { CarriedSettings } from '../team/model/events';
+import { MEASURES } from '../team/model/spend';
+import type { TeamState } from '../team/model/state';
+import type { Environment, Settings } from './ports/environment';
+
+type Source = Pick<Environment, 'settings' | 'runner'>;
+
+/** The editor's own teams follow its settings, in either direction. */
+const bindingSettings = ({ carried }: TeamState, { runner }: Source): CarriedSettings | undefined =>
+  carried?.isFromEditor && runner === 'window' ? undefined : carried;
+
+/** This process's settings as they hold for one team: of each value that the team carries, the stricter. */
+export function settingsFor(state: TeamState, source: Source): Settings {
+  const own = source.settings();
+  const carried = bindingSettings(state, source);
+  if (!carried) return own;
+  const permissions = isStricter(carried.permissions, own.permissions) ? carried.permissions : own.permissions;
+  const budget = { ...own.budget };
+  const tightened: Settings['tightened'] =
+    permissions === own.permissions ? [] : [{ key: 'permissions', value: permissions }];
+  for (const measure of MEASURES) {
+    const value = carried.budget[measure];
+    if (value === undefined || value >= (budget[measure] ?? Infinity)) continue;
+    budget[measure] = value;
+    tightened.push({ key: `budget.${measure}`, value });
+  }
+  return { ...own, permissions, budget, prices: { ...carried.prices, ...own.prices }, tightened };
+}
+
+export function settingsToCarry(source: Source): CarriedSettings {
+  const { permissions, budget, prices } = source.settings();
+  return {
+    permissions,
+    budget: withoutGaps(budget),
+    // A budget for cost counts nothing without them.
+    prices: budget.cost === undefined ? {} : withoutGaps(prices),
+    isFromEditor: source.runner === 'window',
+  };
+}
+
+/** Makes this process's settings the team's, also where they are wider. Only the user may ask for that. */
+export function replaceCarriedSettings(change: Change, source: Source): void {
+  const settings = settingsToCarry(source);
+  if (!isDeepStrictEqual(settings, change.state.carried)) change.emit({ type: 'settings-carried', settings });
+}
+
+/** Records the settings of a team that has none yet, or that follows the editor's. */
+export function updateCarriedSettings(change: Change, source: Source): void {
+  if (!change.state.archived && !bindingSettings(change.state, source)) replaceCarriedSettings(change, source);
+}
+
+const withoutGaps = <T>(values: Partial<Record<string, T>>): Record<string, T> =>
+  Object.fromEntries(Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])));

@@ -1,0 +1,78 @@
+// What waits for the user, as the `needsUser` hook is told of it.
+import type { Member, TeamState } from '../../../team/model/state';
+import { pendingUserActions, type PendingUserAction } from '../../../team/pending-user-actions';
+import type { Environment } from '../../ports/environment';
+
+export interface WaitingItem {
+  /** The same for as long as the same thing waits. */
+  id: string;
+  kind: string;
+  member?: string;
+  /** One sentence that is fit for a notice. */
+  text: string;
+}
+
+const PAUSES = {
+  user: 'The team is paused.',
+  restart: 'The team was interrupted, and is paused until you resume it.',
+  budget: 'The team has spent its budget.',
+  model: 'A model cannot be used.',
+  git: 'The team cannot use its worktrees.',
+  settings: "The repository's settings wait for your agreement.",
+};
+
+function describe(action: PendingUserAction): WaitingItem {
+  const { kind } = action;
+  switch (action.kind) {
+    case 'paused': {
+      const { cause, detail = '' } = action.pause;
+      return { id: `paused-${cause}`, kind, text: `${PAUSES[cause]} ${detail}`.trim() };
+    }
+    case 'approval': {
+      const { id, member, subject } = action.approval;
+      return { id, kind, member, text: `${member} asks for approval: ${subject}` };
+    }
+    case 'question': {
+      const { id, from, content } = action.message;
+      return { id, kind, member: from, text: `${from} asks: ${content}` };
+    }
+    case 'held': {
+      const { member, reason } = action;
+      return { id: `held-${member}`, kind, member, text: `${member} is held in a loop. ${reason}.` };
+    }
+    case 'project-commands':
+      return { id: kind, kind, text: 'Muster asks which commands set up and check the project.' };
+    case 'check-problem':
+      return { id: kind, kind, text: "The project's setup or check has a problem." };
+    case 'check-failed':
+      return { id: kind, kind, text: `The whole change fails its check. ${action.verdict.summary}` };
+    case 'lead-failed':
+      return { id: kind, kind, text: `The lead has failed: ${action.error}` };
+    case 'lead-mail':
+      return { id: kind, kind, text: 'The team has come to rest, with unread mail for its lead.' };
+    case 'stalled':
+      return { id: kind, kind, text: 'The team has stopped before finishing.' };
+  }
+}
+
+/**
+ * A pause of the user's own is no news to them, nor is the one with which a command opens a team that they have named.
+ * A program that leads a team lets it rest between any two calls.
+ */
+export function waitingItems(
+  state: TeamState,
+  atDialogs: { member: Member; text: string }[],
+  runner: Environment['runner'],
+): WaitingItem[] {
+  const isNews = (action: PendingUserAction): boolean =>
+    action.kind === 'paused'
+      ? action.pause.cause !== 'user' && (action.pause.cause !== 'restart' || runner === 'window')
+      : state.origin === 'user' || (action.kind !== 'stalled' && action.kind !== 'lead-mail');
+  const dialogs = atDialogs.map(({ member: { name }, text }) => ({
+    id: `dialog-${name}`,
+    kind: 'dialog',
+    member: name,
+    text: `${name} is waiting for you at ${text}.`,
+  }));
+  return [...pendingUserActions(state).filter(isNews).map(describe), ...dialogs];
+}

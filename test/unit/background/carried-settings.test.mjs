@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { unblockTeams } from '../../../src/app/user-actions/lasting-answers';
+import { useOwnSettings } from '../../../src/app/user-actions/teams';
+import { raiseBudget } from '../../../src/team/budget';
+import { startRig } from '../../support/rig.mjs';
+import { call } from '../../support/script.mjs';
+import { windowWith } from '../teams/windows.mjs';
+
+const STRICT = { permissions: 'ask', budget: { requests: 10, cost: 2 }, prices: { 'test/scripted': { request: 1 } } };
+const LOOSE = { permissions: 'auto', budget: { requests: 900 }, prices: {} };
+
+/** Ends the process, and runs its team in another. */
+async function moveTo(rig, runner, settings) {
+  const { id } = rig.team;
+  const next = await rig.restart({ runner, settings });
+  await next.teams.reopen(id);
+  return next;
+}
+
+test.for([
+  ['window', STRICT, 'command', LOOSE, STRICT],
+  ['window', LOOSE, 'background', STRICT, STRICT],
+  ['command', STRICT, 'window', LOOSE, STRICT],
+  ['command', STRICT, 'command', LOOSE, STRICT],
+  ['window', STRICT, 'window', LOOSE, LOOSE],
+])('a team of a %s with %j, run by a %s with %j, has %j', async ([runner, settings, next, theirs, expected]) => {
+  const { rig } = await windowWith([], { runner, settings });
+  const { permissions, budget, prices } = (await moveTo(rig, next, theirs)).team.env.settings();
+  expect({ permissions, budget, prices }).toEqual(expected);
+});
+
+test('a team carries the latest settings of the editor, and has them again after a stricter command', async () => {
+  const { rig } = await windowWith([], { settings: STRICT });
+  Object.assign(rig.settings, LOOSE);
+  await unblockTeams(rig.muster);
+
+  const loose = await moveTo(rig, 'command', LOOSE);
+  expect(loose.team.env.settings()).toMatchObject({ ...LOOSE, tightened: [] });
+  const back = await moveTo(await moveTo(loose, 'command', STRICT), 'window', LOOSE);
+  expect(back.team.env.settings()).toMatchObject(LOOSE);
+});
+
+test('a looser process asks before an edit, until the user gives the team its settings', async () => {
+  const script = ({ results }) => (results.length > 0 ? 'Done.' : call('write_file', { path: 'new', content: '' }));
+  const first = await startRig({ runner: 'command', settings: STRICT, script });
+  await first.goal('write');
+  await first.until(({ approvals }) => approvals.size > 0);
+  const window = await moveTo(first, 'window', LOOSE);
+  expect(window.team.env.settings().tightened.map(({ key }) => key)).toEqual([
+    'permissions',
+    'budget.requests',
+    'budget.cost',
+  ]);
+
+  await useOwnSettings(window.muster, window.team);
+
+  expect((await moveTo(window, 'command', LOOSE)).team.env.settings()).toMatchObject(LOOSE);
+});
+
+test('a carried budget pauses the team in a looser process, where the user can raise it', async () => {
+  const script = ({ step }) => (step < 3 ? call('list_teammates') : 'Done.');
+  const { rig } = await windowWith([], { runner: 'command', settings: { budget: { requests: 2 } }, script });
+  const window = await moveTo(rig, 'window', LOOSE);
+  await window.ok('spawn_teammate', { name: 'ann', prompt: 'Look around.' });
+  await window.until(({ pause }) => pause?.cause === 'budget');
+  expect(window.requests).toHaveLength(2);
+
+  const { team } = window;
+  await team.commit('user', (change) => raiseBudget(change, team.env.settings().budget));
+
+  await window.until(({ budget }) => budget.used.requests === 4);
+});
