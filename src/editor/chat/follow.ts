@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
-import { isPassing, questionsOf, type Question } from '../../presentation/questions';
+import { isPassing, questionsHere, type Question } from '../../presentation/questions';
 import { verdictText } from '../../presentation/results';
 import { isBusy, isFailure } from '../../team/merging/state';
 import type { TeamEvent } from '../../team/model/events';
@@ -74,7 +74,7 @@ export async function follow(
         `\n\n${message.from === LEAD ? message.content : `**${inMarkdown(message.from)}:**\n\n${codeBlock(message.content)}`}\n\n`,
       );
     }
-    for (const question of questionsOf(team).filter(({ key }) => !shownQuestions.has(key))) {
+    for (const question of questionsHere(team).filter(({ key }) => !shownQuestions.has(key))) {
       shownQuestions.add(question.key);
       showQuestion(stream, question);
     }
@@ -90,7 +90,7 @@ export async function follow(
   followed.push(team.id);
   try {
     update([]);
-    await team.until(() => !isBusy(state) || !questionsOf(team).every(isPassing), cancelled.signal);
+    await team.until(() => !isBusy(state) || !questionsHere(team).every(isPassing), cancelled.signal);
     await markMailRead(team, shownMail);
     const isFinished = state.goals[goalsBefore]?.report !== undefined;
     if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);

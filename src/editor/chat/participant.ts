@@ -4,7 +4,7 @@ import type { Muster } from '../../app';
 import { giveGoal } from '../../app/user-actions/teams';
 import { costNotice } from '../../presentation/notices';
 import { sentenceInMarkdown } from '../../presentation/plain';
-import { questionsOf, remedyFor } from '../../presentation/questions';
+import { questionsHere, remedyFor } from '../../presentation/questions';
 import { Refusal } from '../../team/model/refusal';
 import { rememberModel } from '../adapters/fallback-model';
 import { refOf } from '../adapters/language-models';
@@ -28,7 +28,7 @@ async function answer(
     stream.markdown(await slashCommand(muster, prompt));
     if (request.references.some(({ range }) => range))
       stream.markdown(sentenceInMarkdown('Attachments go only with a goal, so this took just the words.'));
-    if (command === 'status') for (const waiting of questionsOf(await muster.shown())) showQuestion(stream, waiting);
+    if (command === 'status') for (const waiting of questionsHere(await muster.shown())) showQuestion(stream, waiting);
     if (command === 'resume') await follow(followed, await muster.team(), stream, token);
     return;
   }

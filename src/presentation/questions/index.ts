@@ -152,7 +152,7 @@ function restricted(restriction: Exclude<Restriction, { kind: 'archived' }>): Wo
   }
 }
 
-const promptFor = ({ id }: Team, wording: Wording): Question => ({
+const questionFor = ({ id }: Team, wording: Wording): Question => ({
   ...wording,
   key: wording.key ?? wording.kind,
   target: withClickToken({ ...wording.target, team: id }),
@@ -161,20 +161,21 @@ const promptFor = ({ id }: Team, wording: Wording): Question => ({
 /** All that the team waits for, also where this process could not answer it. */
 export const questionsOf = (team: Team): Question[] =>
   [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)].map(
-    (wording) => promptFor(team, wording),
+    (wording) => questionFor(team, wording),
   );
 
-export function questionsOf(team: Team): Question[] {
+/** What can be answered in this process. For a team that it cannot change, that is the reason why. */
+export function questionsHere(team: Team): Question[] {
   const { whyReadOnly } = team;
   if (!whyReadOnly) return questionsOf(team);
-  return whyReadOnly.kind === 'archived' ? [] : [promptFor(team, restricted(whyReadOnly))];
+  return whyReadOnly.kind === 'archived' ? [] : [questionFor(team, restricted(whyReadOnly))];
 }
 
 /** A team that the user has paused is not waiting for them. */
-export const waitingFor = (team: Team): Question[] => questionsOf(team).filter(({ key }) => key !== 'paused-user');
+export const waitingFor = (team: Team): Question[] => questionsHere(team).filter(({ key }) => key !== 'paused-user');
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {
-  const [question] = team?.restriction ? questionsOf(team) : [];
+  const [question] = team?.restriction ? questionsHere(team) : [];
   return { buttons: question?.buttons ?? [], target: question?.target ?? {} };
 }

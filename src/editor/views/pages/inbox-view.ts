@@ -5,7 +5,7 @@ import type { Muster } from '../../../app';
 import { broadcast, markMailRead, sendMessage } from '../../../app/user-actions/members';
 import type { Team } from '../../../engine/team';
 import { oneLine, visible } from '../../../presentation/plain';
-import { questionsOf } from '../../../presentation/questions';
+import { questionsHere } from '../../../presentation/questions';
 import { inboxViewModel, unreadMail } from '../../../presentation/view-models/inbox';
 import { MailList, Threads } from '../../../presentation/view-models/mail-list';
 import { USER } from '../../../team/model/names';
@@ -19,7 +19,7 @@ type Request<Type> = Extract<FromInbox, { type: Type }>;
 
 /** The page names a button. What that does is looked up here, and only while its question still waits. */
 async function press(team: Team, { question: key, button: title }: Request<'press'>): Promise<void> {
-  const question = questionsOf(team).find((one) => one.key === key);
+  const question = questionsHere(team).find((one) => one.key === key);
   const button = question?.buttons.find((one) => one.title === title);
   if (button) await vscode.commands.executeCommand(button.command, question?.target);
 }

@@ -1,6 +1,6 @@
 import type { Team } from '../../../engine/team';
 import type { CommandId } from '../../../presentation/command-ids';
-import { questionsOf, type Question } from '../../../presentation/questions';
+import { questionsHere, type Question } from '../../../presentation/questions';
 import { commandsText } from '../../../presentation/results';
 import { budgetParts } from '../../../presentation/spending';
 import { isRunningLow } from '../../../team/budget';
@@ -16,7 +16,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   const { state } = team;
   const { status } = teamView(state);
   const children = [
-    ...questionsOf(team).map((question) => questionRow(team, question)),
+    ...questionsHere(team).map((question) => questionRow(team, question)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
     ...trialRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
@@ -33,7 +33,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
       icon: status === 'archived' ? ['archive'] : ['organization', isSelected ? 'focusBorder' : undefined],
       context: `team ${status}${isSelected ? ' selected' : ''}`,
       children,
-      collapsed: !isSelected && questionsOf(team).length === 0,
+      collapsed: !isSelected && questionsHere(team).length === 0,
     },
   );
 }
