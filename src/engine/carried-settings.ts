@@ -5,7 +5,8 @@ import type { Change } from '../team/model/change';
 import type { CarriedSettings } from '../team/model/events';
 import { MEASURES } from '../team/model/spend';
 import type { TeamState } from '../team/model/state';
-import type { Environment, Settings } from './ports/environment';
+import type { Environment } from './ports/environment';
+import type { Settings } from './ports/settings';
 
 type Source = Pick<Environment, 'settings' | 'runner'>;
 

@@ -2,7 +2,8 @@ import { Activities } from './activities';
 import { settingsFor } from './carried-settings';
 import { Integration } from './integration';
 import { JournaledState, type Archive } from './journaled-state';
-import type { Environment, Settings } from './ports/environment';
+import type { Environment } from './ports/environment';
+import type { Settings } from './ports/settings';
 import type { Opened } from './storage/store';
 
 /**

@@ -1,5 +1,5 @@
 // Who may call which tool.
-import type { Settings } from '../engine/ports/environment';
+import type { Settings } from '../engine/ports/settings';
 import { twinsOf } from '../roles/tool-names';
 import { isPlanning, writingBan } from '../team/members/plans';
 import { LISTABLE, matchesTool, roleAllows } from '../team/members/tool-limits';

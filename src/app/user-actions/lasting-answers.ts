@@ -1,12 +1,12 @@
 // Answers that hold for the whole folder, and what they unblock in its teams.
 import { updateCarriedSettings } from '../../engine/carried-settings';
-import type { Settings } from '../../engine/ports/environment';
+import type { Settings } from '../../engine/ports/settings';
 import { isAlwaysAllowed } from '../../permissions/judge';
+import { reconsiderPause } from '../../team/budget';
 import { answerApproval } from '../../team/members/approvals';
 import type { ProjectCommands } from '../../team/merging/events';
 import { takeCommands } from '../../team/merging/trial';
 import { USER } from '../../team/model/names';
-import { reconsiderPause } from '../../team/budget';
 import { addConsents, answeredCommands, consentsIn, storedConsents, type Consents } from '../memory';
 import type { Muster } from '../muster';
 

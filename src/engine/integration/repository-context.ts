@@ -7,7 +7,8 @@ import { messageOf, Refusal } from '../../team/model/refusal';
 import { isActive, type TeamState } from '../../team/model/state';
 import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
 import type { JournaledState } from '../journaled-state';
-import type { Environment, Settings } from '../ports/environment';
+import type { Environment } from '../ports/environment';
+import type { Settings } from '../ports/settings';
 import type { Workplace } from '../ports/team-for-members';
 
 export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'log' | 'runner'>;

@@ -3,7 +3,7 @@ import type { Findings } from '../../team/merging/hand-in';
 import type { Member, Task } from '../../team/model/state';
 import type { Activities } from '../activities';
 import type { LiveState } from '../live-state';
-import type { Settings } from './environment';
+import type { Settings } from './settings';
 
 export interface TeamForMembers extends LiveState {
   readonly activities: Activities;

@@ -1,5 +1,5 @@
 // How a paused team is put to the user: the cause, and the button that ends it.
-import type { Settings } from '../../engine/ports/environment';
+import type { Settings } from '../../engine/ports/settings';
 import type { Team } from '../../engine/team';
 import { spentMeasures, standingText } from '../../team/budget';
 import type { Pause } from '../../team/model/events';

@@ -8,7 +8,7 @@ import { USER } from '../../../team/model/names';
 import { isHosted, leadOf, memberOf, taskOf, type Task } from '../../../team/model/state';
 import { taskView, teamView } from '../../../team/model/views';
 import type { Activities } from '../../activities';
-import type { HookName } from '../../ports/environment';
+import type { HookName } from '../../ports/settings';
 import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
 import { waitingItems, type WaitingItem } from './waiting-items';
