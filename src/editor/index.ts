@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Muster } from '../app';
+import { headline } from '../presentation/event-headline';
+import { oneLine } from '../presentation/plain';
 import { registerAgentModeTools } from './chat/agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
@@ -15,7 +17,6 @@ import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
 import { templateCommands } from './commands/template-commands';
 import { viewCommands } from './commands/view-commands';
-import { logEvents } from './event-log';
 import { Documents } from './views/documents';
 import { registerNotifications } from './views/notifications';
 import { registerInbox } from './views/pages/inbox-view';
@@ -24,8 +25,17 @@ import { registerChangeFiles } from './views/review/change-files';
 import { registerComments } from './views/review/comments';
 import { registerRoleProblems } from './views/role-problems';
 import { registerStatusBar } from './views/status-bar';
+import { registerTeamTree } from './views/team-tree';
 import type { MemberTerminals } from './views/terminal/member-terminals';
-import { registerTeamTree } from './views/tree/view';
+
+const logEvents = (muster: Muster, log: vscode.LogOutputChannel): vscode.Disposable =>
+  muster.onChange(({ team, events = [] }) => {
+    for (const event of events) {
+      const text = headline(event);
+      if (text) log.info(oneLine(`${team.state.name}: ${text}`, 400));
+      else log.trace(`${team.id}: ${event.type}`);
+    }
+  });
 
 /** Registers every way in which the user meets Muster, and opens the stored teams. */
 export function registerEditor(

@@ -34,8 +34,15 @@ export async function pauseTeam(team: Team): Promise<string> {
   return `${team.state.name} is paused. Requests and commands that have begun will finish, and nothing new starts.`;
 }
 
-export const pausable = (teams: Team[]): Team[] =>
-  teams.filter(({ whyReadOnly, state }) => !whyReadOnly && !state.pause);
+export async function pauseAll(muster: Muster): Promise<string[]> {
+  await muster.open();
+  return Promise.all(
+    muster
+      .allWritable()
+      .filter(({ state }) => !state.pause)
+      .map(pauseTeam),
+  );
+}
 
 export async function resumeTeam(team: Team): Promise<string> {
   await commitAsUser(team, (change) => resume(change, team.env.settings().budget));

@@ -2,38 +2,29 @@
 import * as vscode from 'vscode';
 import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
+import { mailMarkdown, milestone, outcomeOf } from '../../presentation/chat-reply';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
 import { isPassing, questionsHere, type Question } from '../../presentation/questions';
-import { verdictText } from '../../presentation/results';
-import { isBusy, isFailure } from '../../team/merging/state';
+import { isBusy } from '../../team/merging/state';
 import type { TeamEvent } from '../../team/model/events';
-import { LEAD, MUSTER, USER } from '../../team/model/names';
-import { inboxOf, taskOf, type Member, type Message } from '../../team/model/state';
+import { USER } from '../../team/model/names';
+import { inboxOf, type Member, type Message } from '../../team/model/state';
 import { describeCall } from '../../tools/describe-call';
 import { offer } from '../views/notifications';
-import { showOutcome } from './outcome';
+
+function showButtons(
+  stream: vscode.ChatResponseStream,
+  { buttons, target }: Pick<Question, 'buttons' | 'target'>,
+): void {
+  for (const { title, command } of buttons) stream.button({ title, command, arguments: [target] });
+}
 
 export function showQuestion(
   stream: vscode.ChatResponseStream,
   { sentence, quote, buttons, target }: Pick<Question, 'sentence' | 'quote' | 'buttons' | 'target'>,
 ): void {
   stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
-  for (const { title, command } of buttons) stream.button({ title, command, arguments: [target] });
-}
-
-/** A line for the reply's list of progress, if the event is worth one. */
-function milestone({ state }: Team, event: TeamEvent): string | undefined {
-  if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
-  if (event.type === 'team-archived') return `${state.name} is archived`;
-  if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
-  if (event.type === 'work-judged' && isFailure(event.verdict))
-    return `${event.task} goes back. ${event.verdict?.summary ?? ''}`;
-  if (event.type !== 'task-changed') return undefined;
-  const task = taskOf(state, event.id);
-  const who = task.owner ?? 'Someone';
-  if (event.fields.status === 'in_progress' && task.returns === 0) return `${who} started ${task.id}: ${task.subject}`;
-  if (event.fields.status !== 'completed') return undefined;
-  return `${who} completed ${task.id}${task.verdict ? ` (${verdictText(task) ?? ''})` : ''}: ${task.subject}`;
+  showButtons(stream, { buttons, target });
 }
 
 /**
@@ -65,14 +56,8 @@ export async function follow(
     for (const message of inboxOf(state, USER).all.slice(position)) {
       position++;
       shownMail.push(message);
-      if (message.delivery === 'wakeup') continue;
-      if (message.from === MUSTER && !message.content.includes('\n')) {
-        stream.markdown(sentenceInMarkdown(message.content));
-        continue;
-      }
-      stream.markdown(
-        `\n\n${message.from === LEAD ? message.content : `**${inMarkdown(message.from)}:**\n\n${codeBlock(message.content)}`}\n\n`,
-      );
+      const markdown = mailMarkdown(message);
+      if (markdown) stream.markdown(markdown);
     }
     for (const question of questionsHere(team).filter(({ key }) => !shownQuestions.has(key))) {
       shownQuestions.add(question.key);
@@ -93,7 +78,10 @@ export async function follow(
     await team.until(() => !isBusy(state) || !questionsHere(team).every(isPassing), cancelled.signal);
     await markMailRead(team, shownMail);
     const isFinished = state.goals[goalsBefore]?.report !== undefined;
-    if (!isBusy(state)) await showOutcome(team, stream, isFinished ? goalsBefore + 1 : undefined);
+    const outcome = isBusy(state) ? undefined : await outcomeOf(team, isFinished ? goalsBefore + 1 : undefined);
+    if (!outcome) return;
+    stream.markdown(outcome.markdown);
+    showButtons(stream, outcome);
   } catch (error) {
     if (!cancelled.signal.aborted) throw error;
     await interruptLead(team);

@@ -10,8 +10,8 @@ import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
 import { findApproval } from '../../team/members/approvals';
 import type { Approval } from '../../team/model/state';
 import type { Documents } from '../views/documents';
-import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './asking';
 import { askAlwaysAllow } from './consent-commands';
+import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './dialogs';
 
 interface Request {
   team: Team;

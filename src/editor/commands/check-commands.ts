@@ -16,7 +16,7 @@ import { Refusal } from '../../team/model/refusal';
 import { paragraphs } from '../../team/model/text';
 import { findTask } from '../../team/tasks/board';
 import type { Documents } from '../views/documents';
-import { answered, askText, confirmUnlessPressed } from './asking';
+import { answered, askText, confirmUnlessPressed } from './dialogs';
 
 const SETTINGS = ['setup', 'check', 'copyFiles', 'checkTimeout'].map((key) => `muster.${key}`);
 

@@ -12,7 +12,7 @@ import { settingsText } from '../../presentation/questions/pauses';
 import { Refusal } from '../../team/model/refusal';
 import type { Approval } from '../../team/model/state';
 import type { Documents } from '../views/documents';
-import { answered, askAbout, askText, confirm } from './asking';
+import { answered, askAbout, askText, confirm } from './dialogs';
 
 const title = 'Always Allow in This Workspace';
 

@@ -12,7 +12,7 @@ import { messageOf, Refusal } from '../../team/model/refusal';
 import { signalOf } from '../adapters/cancellation';
 import { secretName } from '../adapters/endpoint-keys';
 import { offer } from '../views/notifications';
-import { choose, confirm, Dismissed } from './asking';
+import { choose, confirm, Dismissed } from './dialogs';
 import { askContext, askKey, askModels, askServer, title } from './endpoint-questions';
 
 const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('muster');

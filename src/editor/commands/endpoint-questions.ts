@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { baseUrlOf, endpointName, type Endpoint } from '../../models/endpoints/endpoint';
 import type { ListedModel } from '../../models/endpoints/listing';
 import { inWidget } from '../../presentation/plain';
-import { answered, askText, choose } from './asking';
+import { answered, askText, choose } from './dialogs';
 
 export const title = 'Add Model Endpoint';
 

@@ -5,7 +5,7 @@ import type { Commands, Target } from '../../presentation/command-ids';
 import { MODEL_HOST } from '../../team/model/names';
 import { isGone, isHosted, isTeammate, type Member } from '../../team/model/state';
 import type { MemberTerminals } from '../views/terminal/member-terminals';
-import { askMember, choose } from './asking';
+import { askMember, choose } from './dialogs';
 
 export function memberCommands(muster: Muster, terminals: MemberTerminals): Commands {
   const onMember =

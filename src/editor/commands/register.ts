@@ -6,7 +6,7 @@ import { target, TAKES_TEXT, type Commands, type Target } from '../../presentati
 import { remedyFor, type Question } from '../../presentation/questions';
 import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
 import { offer } from '../views/notifications';
-import { Dismissed } from './asking';
+import { Dismissed } from './dialogs';
 
 export class RefusalWithRemedy extends Refusal {
   constructor(

@@ -20,9 +20,8 @@ import { terminalTitle } from '../../team/model/views';
 import { findTask } from '../../team/tasks/board';
 import { offer } from '../views/notifications';
 import { openChange } from '../views/review/change-files';
-import { answered, askText, confirm, Dismissed } from './asking';
+import { answered, askText, confirm, Dismissed, say } from './dialogs';
 import { RefusalWithRemedy } from './register';
-import { say } from './showing';
 
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
 const RESOLVE = { title: 'Have the Team Resolve It', command: 'muster.catchUp' } as const;

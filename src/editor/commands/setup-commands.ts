@@ -9,7 +9,7 @@ import { loadCatalog } from '../../roles/catalog';
 import { MODEL_HOST } from '../../team/model/names';
 import { modelsInQuestion, rememberModel } from '../adapters/fallback-model';
 import type { Documents } from '../views/documents';
-import { choose, type Choice } from './asking';
+import { choose, type Choice } from './dialogs';
 
 /**
  * Asks only where there is a choice, and then also for the model if that would be the next question. With no model and

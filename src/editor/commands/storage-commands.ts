@@ -11,8 +11,7 @@ import { deletionWarning } from '../../presentation/notices';
 import { count } from '../../presentation/plain';
 import { Refusal } from '../../team/model/refusal';
 import { teamView } from '../../team/model/views';
-import { choose, confirm } from './asking';
-import { saveAs, say } from './showing';
+import { choose, confirm, saveAs, say } from './dialogs';
 
 /** Also tells the welcome view, which offers to recover them. */
 export async function lookForOrphanedTeams(muster: Muster, globalStorage: string): Promise<OrphanedTeams[]> {

@@ -5,7 +5,7 @@ import type { Commands, Target } from '../../presentation/command-ids';
 import { statusText } from '../../presentation/summaries';
 import { ANYONE } from '../../team/model/names';
 import { isGone, isHosted } from '../../team/model/state';
-import { askTask, askText, choose, type Choice } from './asking';
+import { askTask, askText, choose, type Choice } from './dialogs';
 
 async function askOwner(team: Team, target: Target): Promise<string | undefined> {
   const members = team.state.roster.filter((member) => isHosted(member) && !isGone(member));

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { raiseBudget } from '../../app/user-actions/answers';
 import { broadcast, sendMessage, spawnTeammate } from '../../app/user-actions/members';
-import { createTeam, giveGoal, pausable, pauseTeam, resumeTeam, shutDownTeam } from '../../app/user-actions/teams';
+import { createTeam, giveGoal, pauseAll, pauseTeam, resumeTeam, shutDownTeam } from '../../app/user-actions/teams';
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import type { Commands, Target } from '../../presentation/command-ids';
@@ -15,9 +15,8 @@ import { Refusal } from '../../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../../team/model/state';
 import type { Documents } from '../views/documents';
 import { folderNames } from '../window-teams';
-import { confirm, askMember, askText, confirmUnlessPressed } from './asking';
+import { confirm, askMember, askText, confirmUnlessPressed, saveAs, say } from './dialogs';
 import { askHost, askRole } from './setup-commands';
-import { saveAs, say } from './showing';
 
 /** Asks first, unless it is the selected team and nothing is left to do. Gives a sentence on what happened. */
 export async function askToShutDown(muster: Muster, team: Team): Promise<string> {
@@ -103,7 +102,7 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
       await documents.showMarkdown(`${team.id}/Tasks.md`, tasksMarkdown(team.state));
     },
     'muster.pauseTeam': async (target) => pauseTeam(await muster.team(target.team)),
-    'muster.pauseAll': async () => Promise.all(pausable((await muster.open()).all()).map(pauseTeam)),
+    'muster.pauseAll': () => pauseAll(muster),
     'muster.resumeTeam': async (target) => resumeTeam(await muster.team(target.team)),
     async 'muster.raiseBudget'(target) {
       const team = await muster.writable(target.team);

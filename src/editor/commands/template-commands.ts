@@ -12,8 +12,7 @@ import { TEMPLATE_FOLDER } from '../../roles/places';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
 import { folderNames } from '../window-teams';
-import { askText, choose, confirm } from './asking';
-import { say } from './showing';
+import { askText, choose, confirm, say } from './dialogs';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 

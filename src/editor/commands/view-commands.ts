@@ -5,7 +5,7 @@ import type { Commands, Target } from '../../presentation/command-ids';
 import { isHosted } from '../../team/model/state';
 import { BoardPanel } from '../views/pages/board-panel';
 import { TranscriptPanels } from '../views/pages/transcript-panels';
-import { askMember, askTask } from './asking';
+import { askMember, askTask } from './dialogs';
 
 export function viewCommands(muster: Muster, context: vscode.ExtensionContext): Commands {
   const board = new BoardPanel(muster, context);

@@ -1,15 +1,12 @@
 // The host's side of transcripts: an editor tab for each member, at most.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
-import type { Team } from '../../../engine/team';
-import { doingText, iconOf, isAnyoneBusy, personOf } from '../../../presentation/members';
+import { isAnyoneBusy } from '../../../presentation/members';
 import { oneLine } from '../../../presentation/plain';
-import { spendText } from '../../../presentation/spending';
-import { modelText } from '../../../presentation/summaries';
 import { rowsOf } from '../../../presentation/view-models/mirror';
-import { stepOf, Steps, type Item } from '../../../presentation/view-models/steps';
+import { subjectOf, stepOf, Steps, type Item } from '../../../presentation/view-models/transcript';
 import { nameKey } from '../../../team/model/names';
-import { known, type Member } from '../../../team/model/state';
+import { known } from '../../../team/model/state';
 import type { Stretch } from '../../../view-messages/page';
 import {
   fromTranscript,
@@ -23,25 +20,6 @@ import { openLinkedFile } from './file-links';
 import { serve } from './serve';
 
 const VIEW_TYPE = 'muster.transcript';
-
-function subjectOf(team: Team, member: Member): TranscriptParts['subject'] {
-  const { id, state } = team;
-  const view = team.viewOf(member);
-  const about = [
-    oneLine(state.name, 40),
-    state.archived && 'archived',
-    view.role,
-    modelText(view),
-    spendText(member.spend),
-  ];
-  return {
-    ...personOf(state, member.name),
-    team: id,
-    icon: iconOf(team, member),
-    doing: oneLine(doingText(team, member), 200),
-    about: oneLine(about.filter(Boolean).join(' · '), 300),
-  };
-}
 
 function serveTranscript(
   muster: Muster,

@@ -5,12 +5,12 @@ import { interruptMember, sendMessage } from '../../../app/user-actions/members'
 import type { Team } from '../../../engine/team';
 import { inWidget, oneLine, visible } from '../../../presentation/plain';
 import { modelText, statusText } from '../../../presentation/summaries';
+import { dim, linesOf, red } from '../../../presentation/transcript-lines';
 import { nameKey } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Member } from '../../../team/model/state';
 import { terminalTitle } from '../../../team/model/views';
 import { Console } from './console';
-import { dim, linesOf, red } from './transcript-lines';
 
 const HISTORY_ENTRIES = 300;
 /** A streamed line is redrawn with every piece, so a long one is broken. */

@@ -1,11 +1,14 @@
 // A member's transcript as a list of steps, in which a tool call and its result are one.
-import type { ToolCall } from '../../team/model/events';
+import type { Team } from '../../engine/team';
 import { bodyOf } from '../../team/mail/receipts';
-import type { Entry, Member, TeamState } from '../../team/model/state';
+import type { ToolCall } from '../../team/model/events';
+import type { Member, Entry, TeamState } from '../../team/model/state';
 import { titleOfCall } from '../../tools/describe-call';
-import type { Step } from '../../view-messages/transcript';
-import { personOf } from '../members';
-import { visible } from '../plain';
+import type { Step, TranscriptParts } from '../../view-messages/transcript';
+import { doingText, iconOf, personOf } from '../members';
+import { oneLine, visible } from '../plain';
+import { spendText } from '../spending';
+import { modelText } from '../summaries';
 import { previewOf } from './preview';
 
 interface Call {
@@ -90,5 +93,25 @@ export function stepOf(state: TeamState, item: Item, isUnfolded: boolean): Step 
     isMail: item.kind === 'mail',
     text: visible(isUnfolded ? item.text : preview),
     isLong: preview !== item.text,
+  };
+}
+
+/** The head of the page. */
+export function subjectOf(team: Team, member: Member): TranscriptParts['subject'] {
+  const { id, state } = team;
+  const view = team.viewOf(member);
+  const about = [
+    oneLine(state.name, 40),
+    state.archived && 'archived',
+    view.role,
+    modelText(view),
+    spendText(member.spend),
+  ];
+  return {
+    ...personOf(state, member.name),
+    team: id,
+    icon: iconOf(team, member),
+    doing: oneLine(doingText(team, member), 200),
+    about: oneLine(about.filter(Boolean).join(' · '), 300),
   };
 }

@@ -1,13 +1,13 @@
-import type { Team } from '../../../engine/team';
-import { inBoardOrder, scopeWarnings } from '../../../team/tasks/board';
-import { colorIdOf } from '../../../team/members/colors';
-import { isBack } from '../../../team/merging/state';
-import { isReady, type Task } from '../../../team/model/state';
-import { BY_URGENCY } from '../../../view-messages/board';
-import { withClickToken } from '../../../presentation/click-token';
-import { isFlagged, remarkLines, verdictText } from '../../../presentation/results';
-import { spendText } from '../../../presentation/spending';
-import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../../../presentation/summaries';
+import type { Team } from '../../engine/team';
+import { colorIdOf } from '../../team/members/colors';
+import { isBack } from '../../team/merging/state';
+import { isReady, type Task } from '../../team/model/state';
+import { inBoardOrder, scopeWarnings } from '../../team/tasks/board';
+import { BY_URGENCY } from '../../view-messages/board';
+import { withClickToken } from '../click-token';
+import { isFlagged, remarkLines, verdictText } from '../results';
+import { spendText } from '../spending';
+import { boardOf, ownerText, progressOf, stageOf, taskStanding } from '../summaries';
 import { OUTCOME_ICONS } from './change-row';
 import { row, type Look, type Row } from './row';
 

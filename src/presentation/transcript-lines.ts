@@ -1,7 +1,7 @@
 // A member's transcript as lines for a terminal. Every escape sequence in them is Muster's own.
-import type { Entry } from '../../../team/model/state';
-import { titleOfCall } from '../../../tools/describe-call';
-import { visible } from '../../../presentation/plain';
+import type { Entry } from '../team/model/state';
+import { titleOfCall } from '../tools/describe-call';
+import { visible } from './plain';
 
 const styled = (code: number) => (text: string) => `\x1b[${code}m${visible(text)}\x1b[0m`;
 export const dim = styled(2);

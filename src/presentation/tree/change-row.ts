@@ -1,7 +1,7 @@
-import type { Team } from '../../../engine/team';
-import type { Verdict } from '../../../team/merging/events';
-import { count } from '../../../presentation/plain';
-import { checkStanding, placeText, remarkLines } from '../../../presentation/results';
+import type { Team } from '../../engine/team';
+import type { Verdict } from '../../team/merging/events';
+import { count } from '../plain';
+import { checkStanding, placeText, remarkLines } from '../results';
 import { row, type Look, type Row } from './row';
 
 export const OUTCOME_ICONS: Record<Verdict['outcome'], Look['icon']> = {

@@ -1,15 +1,15 @@
-// Asking the user for what a command lacks.
+// Asking the user for what a command lacks, and showing what it has made.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
-import { findMember } from '../../team/members/find-member';
-import { findTask } from '../../team/tasks/board';
-import { Refusal } from '../../team/model/refusal';
-import type { Member, Task } from '../../team/model/state';
-import type { Documents } from '../views/documents';
-import { inWidget, visible } from '../../presentation/plain';
-import { boardOf, statusText, taskStanding } from '../../presentation/summaries';
 import { isPressed } from '../../presentation/click-token';
 import type { Target } from '../../presentation/command-ids';
+import { inWidget, visible } from '../../presentation/plain';
+import { boardOf, statusText, taskStanding } from '../../presentation/summaries';
+import { findMember } from '../../team/members/find-member';
+import { Refusal } from '../../team/model/refusal';
+import type { Member, Task } from '../../team/model/state';
+import { findTask } from '../../team/tasks/board';
+import type { Documents } from '../views/documents';
 
 /** The user closed a question. A command then ends, and shows nothing. */
 export class Dismissed extends Refusal {
@@ -88,4 +88,19 @@ export async function askTask({ state }: Team, target: Target, title: string): P
 
 export async function confirmUnlessPressed(target: Target, ...dialog: Parameters<typeof confirm>): Promise<void> {
   if (!isPressed(target)) await confirm(...dialog);
+}
+
+export const say = (sentence: string): void => void vscode.window.showInformationMessage(inWidget(sentence));
+
+export async function saveAs(name: string, text: string, filters: Record<string, string[]>): Promise<void> {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const uri = answered(
+    await vscode.window.showSaveDialog({
+      title: `Save ${name}`,
+      defaultUri: folder && vscode.Uri.joinPath(folder, name),
+      filters,
+    }),
+  );
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+  await vscode.window.showTextDocument(uri);
 }

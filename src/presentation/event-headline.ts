@@ -1,11 +1,8 @@
-// The story of each team in the log output channel. It names what happened, and leaves the contents to the journal.
-import type * as vscode from 'vscode';
-import type { Muster } from '../app';
-import { oneLine } from '../presentation/plain';
+// An event as a line of the log. It names what happened, and leaves the contents to the journal.
 import { problemText } from '../team/merging/remarks';
 import type { TeamEvent } from '../team/model/events';
 
-function headline(event: TeamEvent): string | undefined {
+export function headline(event: TeamEvent): string | undefined {
   switch (event.type) {
     case 'goal-started':
     case 'goal-finished':
@@ -46,12 +43,3 @@ function headline(event: TeamEvent): string | undefined {
       return undefined;
   }
 }
-
-export const logEvents = (muster: Muster, log: vscode.LogOutputChannel): vscode.Disposable =>
-  muster.onChange(({ team, events = [] }) => {
-    for (const event of events) {
-      const text = headline(event);
-      if (text) log.info(oneLine(`${team.state.name}: ${text}`, 400));
-      else log.trace(`${team.id}: ${event.type}`);
-    }
-  });

@@ -1,11 +1,11 @@
-import type { Team } from '../../../engine/team';
-import { colorIdOf } from '../../../team/members/colors';
-import type { Todo } from '../../../team/model/events';
-import { LEAD, MODEL_HOST } from '../../../team/model/names';
-import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../../team/model/state';
-import { doingText, iconOf, shownView } from '../../../presentation/members';
-import { spendText } from '../../../presentation/spending';
-import { modelText, notAppliedText } from '../../../presentation/summaries';
+import type { Team } from '../../engine/team';
+import { colorIdOf } from '../../team/members/colors';
+import type { Todo } from '../../team/model/events';
+import { LEAD, MODEL_HOST } from '../../team/model/names';
+import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../team/model/state';
+import { doingText, iconOf, shownView } from '../members';
+import { spendText } from '../spending';
+import { modelText, notAppliedText } from '../summaries';
 import { row, type Row } from './row';
 
 const MAX_RESTING_SUBAGENTS = 20;

@@ -1,17 +1,27 @@
 import * as vscode from 'vscode';
-import type { Muster } from '../../../app';
-import type { Team } from '../../../engine/team';
-import { isAnyoneBusy } from '../../../presentation/members';
-import { count } from '../../../presentation/plain';
-import { waitingFor } from '../../../presentation/questions';
-import { throttle } from '../throttle';
-import type { Row } from './row';
-import { teamRow } from './team-row';
+import type { Muster } from '../../app';
+import type { Team } from '../../engine/team';
+import { isAnyoneBusy } from '../../presentation/members';
+import { count } from '../../presentation/plain';
+import { waitingFor } from '../../presentation/questions';
+import type { Row } from '../../presentation/tree/row';
+import { teamRow } from '../../presentation/tree/team-row';
+import { throttle } from './throttle';
 
 /** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
 const REFRESH_MS = 250;
 /** For the times that members have been busy. */
 const TICK_MS = 2000;
+
+function treeItemOf({ item: { label, folding, icon, context, ...rest } }: Row): vscode.TreeItem {
+  const iconPath =
+    icon && new vscode.ThemeIcon(icon[0], icon[1] === undefined ? undefined : new vscode.ThemeColor(icon[1]));
+  return Object.assign(new vscode.TreeItem(label, vscode.TreeItemCollapsibleState[folding]), {
+    ...rest,
+    iconPath,
+    contextValue: context,
+  });
+}
 
 const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
 
@@ -47,7 +57,7 @@ export function registerTeamTree(muster: Muster, subscriptions: vscode.Disposabl
   const view = vscode.window.createTreeView<Row>('muster.team', {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getTreeItem: ({ item }) => item,
+      getTreeItem: treeItemOf,
       async getChildren(parent) {
         if (parent) return parent.children;
         // With no folder or no storage there are no rows. The welcome view and the commands say why.

@@ -1,0 +1,72 @@
+// What a chat reply says while it follows a team, and how it ends.
+import type { Team } from '../engine/team';
+import { isFailure } from '../team/merging/state';
+import type { TeamEvent } from '../team/model/events';
+import { LEAD, MUSTER } from '../team/model/names';
+import { taskOf, type Message } from '../team/model/state';
+import type { Target } from './command-ids';
+import { codeBlock, inMarkdown, sentenceInMarkdown } from './plain';
+import type { Question } from './questions';
+import { verdictText, filesMarkdown, remarksMarkdown } from './results';
+import { budgetParts } from './spending';
+
+/** A line for the reply's list of progress, if the event is worth one. */
+export function milestone({ state }: Team, event: TeamEvent): string | undefined {
+  if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
+  if (event.type === 'team-archived') return `${state.name} is archived`;
+  if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
+  if (event.type === 'work-judged' && isFailure(event.verdict))
+    return `${event.task} goes back. ${event.verdict?.summary ?? ''}`;
+  if (event.type !== 'task-changed') return undefined;
+  const task = taskOf(state, event.id);
+  const who = task.owner ?? 'Someone';
+  if (event.fields.status === 'in_progress' && task.returns === 0) return `${who} started ${task.id}: ${task.subject}`;
+  if (event.fields.status !== 'completed') return undefined;
+  return `${who} completed ${task.id}${task.verdict ? ` (${verdictText(task) ?? ''})` : ''}: ${task.subject}`;
+}
+
+/** Mail to the user. A question is left out, because it is shown with its buttons. */
+export function mailMarkdown({ from, content, delivery }: Message): string | undefined {
+  if (delivery === 'wakeup') return undefined;
+  if (from === MUSTER && !content.includes('\n')) return sentenceInMarkdown(content);
+  return `\n\n${from === LEAD ? content : `**${inMarkdown(from)}:**\n\n${codeBlock(content)}`}\n\n`;
+}
+
+const CHANGE_BUTTONS: Question['buttons'] = [
+  { title: 'Review Changes', command: 'muster.reviewChanges' },
+  { title: 'Apply to Workspace', command: 'muster.applyChanges' },
+  { title: 'Create Branch…', command: 'muster.createBranch' },
+  { title: 'Open Terminal in Result', command: 'muster.openResultTerminal' },
+  { title: 'Discard…', command: 'muster.discardChanges' },
+];
+
+const REPORT_BUTTONS: Question['buttons'] = [
+  { title: 'Open Report', command: 'muster.openReport' },
+  { title: 'Save Report…', command: 'muster.saveReport' },
+];
+
+/**
+ * The files changed, the check's result, and what the user can do with them, for a team at rest. `goal` is the number
+ * of the goal that it has finished, if it has.
+ */
+export async function outcomeOf(
+  team: Team,
+  goal: number | undefined,
+): Promise<{ markdown: string; buttons: Question['buttons']; target: Target } | undefined> {
+  const {
+    result,
+    finalCheck: { verdict },
+  } = team.state;
+  const hasChange = result !== undefined && result.files > 0;
+  if (goal === undefined && !hasChange) return undefined;
+  const target = { team: team.id, goal, change: result?.tip };
+  const parts = [
+    '\n\n---\n\n',
+    goal !== undefined && `Finished, with ${budgetParts(team).join(', ')}. The team stays for your next goal.\n\n`,
+    hasChange && filesMarkdown((await team.integration.review.diff()).changes),
+    // A failure has been shown already, with its own buttons.
+    verdict && !isFailure(verdict) && (hasChange || !result) && sentenceInMarkdown(verdict.summary),
+    hasChange && `\n\n${remarksMarkdown(verdict)}\n\n`,
+  ];
+  return { markdown: parts.filter(Boolean).join(''), buttons: hasChange ? CHANGE_BUTTONS : REPORT_BUTTONS, target };
+}

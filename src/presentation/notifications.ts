@@ -1,0 +1,87 @@
+// Few notifications: one when a team finishes or comes to need the user, and none for what is already on screen.
+import type { Team } from '../engine/team';
+import type { TornTail } from '../journal/endings';
+import type { TeamEvent } from '../team/model/events';
+import { findMessage } from '../team/model/state';
+import { oneLine } from './plain';
+import { isPassing, type Question } from './questions';
+import { checkStanding } from './results';
+
+export interface Notification extends Pick<Question, 'buttons' | 'target'> {
+  level: 'info' | 'warning';
+  text: string;
+}
+
+/** Where the user sees a team already. */
+export interface OnScreen {
+  inChat: boolean;
+  inTree: boolean;
+}
+
+const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
+const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
+const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
+
+const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
+
+/** Whatever members ask is one topic. Each thing that stops the whole team is one of its own. */
+const topicOf = (question: Question): string =>
+  isPassing(question) || question.kind === 'question' || question.kind === 'held' ? 'asking' : question.kind;
+
+/** A program that leads a team passes through rest between any two of its calls. The tree still shows it. */
+const isLedByProgram = ({ state }: Team, { kind }: Question): boolean =>
+  state.origin !== 'user' && (kind === 'stalled' || kind === 'lead-mail');
+
+/** Remembers what the user has been told of, so that each thing is said once. */
+export class QuestionNotifier {
+  /** By team: the keys of what waits, and the topics among it that the user has been told of. */
+  private readonly known = new Map<string, { keys: string[]; told: string[] }>();
+
+  /** `questions` is all that the team waits for now. */
+  next(team: Team, questions: Question[], { inChat, inTree }: OnScreen): Notification | undefined {
+    const before = this.known.get(team.id) ?? { keys: [], told: [] };
+    const isWorthIt = (question: Question): boolean =>
+      !inChat && (isPassing(question) ? !inTree : !isLedByProgram(team, question));
+    // More on a topic that the user has been told of is no news. The status bar counts it.
+    const news = questions.filter(
+      (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
+    );
+    const told = questions.map(topicOf).filter((topic) => before.told.includes(topic));
+    this.known.set(team.id, { keys: questions.map(({ key }) => key), told: [...told, ...news.map(topicOf)] });
+    const question = news.find((one) => !isPassing(one)) ?? news[0];
+    if (!question) return undefined;
+    const { sentence, quote, buttons, target } = question;
+    const text = `${nameOf(team)}: ${sentence}`;
+    if (isPassing(question)) return { level: 'info', text, buttons: [SHOW_TEAM], target };
+    return { level: 'warning', text: quote ? `${text} "${quote}"` : text, buttons, target };
+  }
+}
+
+export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnScreen): Notification | undefined {
+  const { state } = team;
+  const target = { team: team.id };
+  function relay(id: string | undefined, rest: Omit<Notification, 'text'>): Notification | undefined {
+    const message = id === undefined ? undefined : findMessage(state, id);
+    return message && { ...rest, text: `${nameOf(team)}: ${message.content}` };
+  }
+
+  if (event.type === 'apply-ended')
+    return relay(event.message, { level: event.isDone ? 'info' : 'warning', buttons: [REVIEW], target });
+  if (inChat) return undefined;
+  if (event.type === 'budget-warned')
+    return relay(event.message, { level: 'warning', buttons: [SHOW_TEAM], target: {} });
+  if (event.type !== 'goal-finished' || event.isGivenUp) return undefined;
+  const standing = checkStanding(state);
+  const text = `${nameOf(team)} has finished its goal${standing ? ` (${standing})` : ''}.`;
+  return { level: 'info', text, buttons: state.result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT], target };
+}
+
+export const tornTailNotification = (team: Team): Notification => ({
+  level: 'info',
+  text: `${nameOf(team)}: the last write to its journal was cut short and is left out. The team goes on from just before it.`,
+  buttons: [{ title: 'Show Log', command: 'muster.showLog' }],
+  target: {},
+});
+
+export const tornTailLogLine = (team: Team, { line, file }: TornTail): string =>
+  `${nameOf(team)}: the last write, from line ${line} of ${file}, is incomplete and is left out.`;
