@@ -59,6 +59,12 @@ export async function build({ outdir = join(root, 'dist'), minify = false } = {}
   await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
 }
 
+/** Only what runs in a process of its own, and what that loads on first use. */
+export async function buildPrograms(outdir) {
+  const [, programs] = bundles(outdir, false);
+  await esbuild.build({ ...programs, sourcemap: false });
+}
+
 /** The options that make `bundleForHost` give the same code as is in muster.vsix. */
 export const SHIPPED = { minify: true };
 

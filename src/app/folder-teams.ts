@@ -86,6 +86,8 @@ export class FolderTeams {
       this.watched.add(team);
       this.changes.fire(change);
     });
+    // A background process opens the one team that it was given.
+    if (this.env.runner === 'background') return teams;
     await teams.load();
     if (this.shared) teams.discover();
     return teams;

@@ -61,6 +61,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     builtInTools: tools,
     locateTeams: around.locateTeams,
     shared: around.shared,
+    portable: around,
     showTranscript: around.showTranscript,
     gateway: createGateway((error) => log.error(error)),
     panes: createPanes({

@@ -12,6 +12,10 @@ import { FolderTeams } from './folder-teams';
 import type { Memory } from './memory';
 import type { MusterSettings } from './settings';
 import type { SharedStorage } from './shared-storage';
+import type { Surroundings } from './surroundings';
+
+/** What a team takes along to a background process. */
+type Portable = Pick<Required<Surroundings>, 'settings' | 'keyOf' | 'runtime' | 'worktreeFolder'>;
 
 interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
   env: Environment;
@@ -21,12 +25,15 @@ interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
   settings: () => MusterSettings;
   locateTeams: () => Promise<string>;
   shared: SharedStorage | undefined;
+  portable: Portable;
 }
 
 /** Muster for one folder, as `createMuster` builds it. What the user can do with it is in `user-actions/`. */
 export class Muster extends FolderTeams {
   readonly toolbox: Toolbox;
   readonly builtInTools: Tool[];
+  readonly panes: Parts['panes'];
+  readonly portable: Portable;
   /** The settings as they are now. */
   readonly settings: () => MusterSettings;
   readonly settingsChanges = new Emitter(this.logError);
@@ -37,6 +44,8 @@ export class Muster extends FolderTeams {
     super(parts.env, parts.memory, parts.locateTeams, parts.shared);
     this.toolbox = parts.toolbox;
     this.builtInTools = parts.builtInTools;
+    this.panes = parts.panes;
+    this.portable = parts.portable;
     this.settings = parts.settings;
   }
 

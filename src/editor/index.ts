@@ -5,6 +5,7 @@ import { oneLine } from '../presentation/plain';
 import { registerAgentModeTools } from './chat/agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
+import { backgroundCommands } from './commands/background-commands';
 import { checkCommands } from './commands/check-commands';
 import { consentCommands } from './commands/consent-commands';
 import { endpointCommands } from './commands/endpoint-commands';
@@ -63,6 +64,7 @@ export function registerEditor(
     ...registerAgentModeTools(muster),
     ...registerCommands(muster, {
       ...teamCommands(muster, documents, globalState),
+      ...backgroundCommands(muster),
       ...memberCommands(muster, terminals),
       ...taskCommands(muster),
       ...approvalCommands(muster, documents),

@@ -56,6 +56,10 @@ export class Activities {
     return [...this.current].flatMap(([member, { text, atDialog }]) => (atDialog ? [{ member, text }] : []));
   }
 
+  of(member: Member): Activity | undefined {
+    return this.current.get(member);
+  }
+
   viewOf(member: Member): MemberView {
     return memberView(this.team.state, member, this.current.get(member));
   }

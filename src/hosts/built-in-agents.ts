@@ -21,6 +21,9 @@ const KNOWN: Record<string, KnownAgent> = {
   codex: { command: 'codex', driver: codexDriver },
 };
 
+/** The others speak ACP, through pipes. */
+export const needsTerminal = (host: string): boolean => Object.hasOwn(KNOWN, host);
+
 /** `settings` gives `muster.agents` as it is now. An entry for a known agent changes only how its program is run. */
 export function builtInAgents(
   settings: () => Record<string, AgentSetting>,

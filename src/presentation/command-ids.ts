@@ -15,6 +15,8 @@ export const COMMAND_NAMES = [
   'pauseAll',
   'resumeTeam',
   'shutdownTeam',
+  'continueInBackground',
+  'useMySettings',
   'raiseBudget',
   'allow',
   'alwaysAllow',

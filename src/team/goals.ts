@@ -62,3 +62,6 @@ export function finishGoal(change: Change): void {
   if (state.offeredCommands) change.emit({ type: 'recipe-answered' });
   change.emit({ type: 'goal-finished', report: withRemarks(state, report) });
 }
+
+export const hasWorkLeft = (state: TeamState): boolean =>
+  openGoal(state) !== undefined || isBusy(state) || state.openTasks.size > 0;

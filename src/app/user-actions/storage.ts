@@ -35,6 +35,7 @@ export async function deleteTeam(muster: Muster, team: Team): Promise<string[]> 
 /** Takes in the teams that the folder had before it was moved or renamed. */
 export async function recoverTeams(muster: Muster, orphaned: OrphanedTeams): Promise<void> {
   const teams = await muster.open();
-  await adoptOrphanedTeams(orphaned, muster.storage ?? '');
+  const { shared, storage = '' } = muster;
+  await adoptOrphanedTeams(orphaned, shared && orphaned.teams.startsWith(shared.home) ? shared.teams : storage);
   await teams.load();
 }

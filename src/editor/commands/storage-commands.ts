@@ -16,7 +16,11 @@ import { choose, confirm, saveAs, say } from './dialogs';
 /** Also tells the welcome view, which offers to recover them. */
 export async function lookForOrphanedTeams(muster: Muster, globalStorage: string): Promise<OrphanedTeams[]> {
   await muster.open();
-  const orphaned = await findOrphanedTeams(globalStorage, muster.storage ?? '');
+  const { storage = '', shared } = muster;
+  const orphaned = [
+    ...(await findOrphanedTeams(globalStorage, storage)),
+    ...(shared ? await findOrphanedTeams(shared.home, shared.teams) : []),
+  ];
   await vscode.commands.executeCommand('setContext', 'muster.hasOrphanedTeams', orphaned.length > 0);
   return orphaned;
 }
@@ -92,7 +96,7 @@ export function storageCommands(muster: Muster, globalStorage: string): Commands
       say(`Recovered ${count(orphaned.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
     },
     async 'muster.takeOver'(target) {
-      for (const team of await restricted(target, 'elsewhere', 'No team is running in another window.'))
+      for (const team of await restricted(target, 'elsewhere', 'No team is running in another window or process.'))
         await takeOver(muster, team);
     },
     async 'muster.reopenTeam'(target) {

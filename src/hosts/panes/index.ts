@@ -59,6 +59,11 @@ export function createPanes(options: {
       }
     },
 
+    async checkOutsideEditor() {
+      const setting = options.placement();
+      if (setting === 'external' || isInEditor(setting)) await placements.detect();
+    },
+
     async attach(folder) {
       const found = await findLauncher(folder);
       if (found && !found.link.ending()) return paneOf(found.link, found.where, placements.at(found.where));

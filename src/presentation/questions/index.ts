@@ -164,15 +164,29 @@ export const questionsOf = (team: Team): Question[] =>
     (wording) => questionFor(team, wording),
   );
 
-/** What can be answered in this process. For a team that it cannot change, that is the reason why. */
+/** It runs without a window, so this one shows what it waits for. */
+const isWatched = ({ restriction }: Team): boolean =>
+  restriction?.kind === 'elsewhere' && (restriction.owner?.runner ?? 'window') !== 'window';
+
+/** What can be answered in this process. For a team that it cannot change, the reason why comes first. */
 export function questionsHere(team: Team): Question[] {
   const { whyReadOnly } = team;
   if (!whyReadOnly) return questionsOf(team);
-  return whyReadOnly.kind === 'archived' ? [] : [questionFor(team, restricted(whyReadOnly))];
+  if (whyReadOnly.kind === 'archived') return [];
+  const reason = questionFor(team, restricted(whyReadOnly));
+  const afterTakeOver = (question: Question): Question => ({
+    ...question,
+    kind: 'elsewhere waiting',
+    sentence: `${question.sentence} Take the team over to answer.`,
+    buttons: reason.buttons,
+    target: reason.target,
+  });
+  return isWatched(team) ? [reason, ...questionsOf(team).map(afterTakeOver)] : [reason];
 }
 
-/** A team that the user has paused is not waiting for them. */
-export const waitingFor = (team: Team): Question[] => questionsHere(team).filter(({ key }) => key !== 'paused-user');
+/** A team that the user has paused, or has sent to work without a window, is not waiting for them on that account. */
+export const waitingFor = (team: Team): Question[] =>
+  questionsHere(team).filter(({ key }) => key !== 'paused-user' && !(key === 'elsewhere' && isWatched(team)));
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {

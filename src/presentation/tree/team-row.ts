@@ -1,10 +1,12 @@
 import type { Team } from '../../engine/team';
 import { isRunningLow } from '../../team/budget';
+import { hasWorkLeft } from '../../team/goals';
 import { isTrialDue } from '../../team/merging/trial';
 import { isActive, type Goal } from '../../team/model/state';
 import { teamView } from '../../team/model/views';
 import type { CommandId } from '../command-ids';
 import { questionsHere, type Question } from '../questions';
+import { settingsText } from '../questions/pauses';
 import { commandsText } from '../results';
 import { budgetParts } from '../spending';
 import { changeRows } from './change-row';
@@ -19,6 +21,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
     ...questionsHere(team).map((question) => questionRow(team, question)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
     ...trialRows(team),
+    ...stricterSettingsRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
   ];
   return row(
@@ -31,7 +34,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
       description: status === 'active' ? undefined : status,
       tooltip: [state.name, state.description],
       icon: status === 'archived' ? ['archive'] : ['organization', isSelected ? 'focusBorder' : undefined],
-      context: `team ${status}${isSelected ? ' selected' : ''}`,
+      context: `team ${status}${hasWorkLeft(state) ? ' unfinished' : ''}${isSelected ? ' selected' : ''}`,
       children,
       collapsed: !isSelected && questionsHere(team).length === 0,
     },
@@ -44,6 +47,18 @@ function trialRows(team: Team): Row[] {
   if (!isActive(team.state) || !isTrialDue(team.state) || !(commands?.setup || commands?.check)) return [];
   const tooltip = ['On a copy of your files. Finished tasks are checked after this.', commandsText(commands)];
   return [row(team, {}, { id: 'trial', label: 'Trying the setup and the check', tooltip, icon: ['beaker'] })];
+}
+
+function stricterSettingsRows(team: Team): Row[] {
+  const { tightened = [] } = team.settings();
+  if (tightened.length === 0 || team.state.archived) return [];
+  const values = settingsText(tightened);
+  const tooltip = [
+    'The team keeps to these settings from where it was started, which are stricter than yours.',
+    values,
+  ];
+  const look = { id: 'stricter', label: 'Stricter settings', description: values, context: 'stricter', tooltip };
+  return [row(team, {}, { ...look, icon: ['lock'] })];
 }
 
 function spendRow(team: Team): Row {

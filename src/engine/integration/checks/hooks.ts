@@ -80,6 +80,8 @@ export class Hooks {
   /** Resolves when every hook that is due has run, but for those that a pause holds up. */
   async finished(): Promise<void> {
     const { team, state } = this.context;
+    // The state may be ahead of the events that have been heard.
+    await this.context.commit(() => undefined).catch(() => undefined);
     const done = new AbortController();
     const paused = team.until(() => state.pause !== undefined, done.signal).catch(() => undefined);
     await Promise.race([this.listeners.onIdle(), paused]).finally(() => done.abort());

@@ -1,0 +1,108 @@
+// What keeps a team from going to the background, and what it has to leave behind.
+import type { Team } from '../engine/team';
+import { checkWritable } from '../engine/storage/access';
+import { builtInAgents, needsTerminal } from '../hosts/built-in-agents';
+import { InEditor } from '../hosts/panes/placement';
+import type { ModelInfo } from '../models/port';
+import { matchModels } from '../models/resolve';
+import { hasWorkLeft } from '../team/goals';
+import { MODEL_HOST } from '../team/model/names';
+import { messageOf, Refusal } from '../team/model/refusal';
+import { isGone, isHosted, leadOf, type Job, type Member, type TeamState } from '../team/model/state';
+import type { Muster } from './muster';
+
+/** These members, or the team's own default, are on models that only the editor can call. */
+export class EditorModelsInUse extends Refusal {
+  constructor(
+    readonly members: Member[],
+    models: string[],
+  ) {
+    const who = members.length > 0 ? namesOf(members) : 'New teammates';
+    super(
+      'MODEL_UNAVAILABLE',
+      `${who} cannot go along: only the editor can call ${[...new Set(models)].join(' and ')}. ` +
+        'The background needs a model from muster.endpoints.',
+    );
+  }
+}
+
+const namesOf = (members: Member[]): string => members.map(({ name }) => name).join(', ');
+
+/** Subagents too. */
+const membersOf = ({ members }: TeamState): Member[] => [...members.values()].filter((member) => !isGone(member));
+
+export const backgroundCommands = ({ runningJobs }: TeamState): Job[] =>
+  [...runningJobs].filter(({ subagent }) => subagent === undefined);
+
+/** The models that a process without an editor can call. */
+export async function portableModels(muster: Muster): Promise<ModelInfo[]> {
+  const { endpoints } = muster.settings();
+  return (await muster.env.models.list()).filter(({ provider, id }) => endpoints[provider]?.models[id]);
+}
+
+/** Whether a model's name, as a user may write it, means one of `models`. */
+export const isAmong = (written: string, models: ModelInfo[]): boolean => matchModels(written, models, []).length > 0;
+
+/** Throws a `Refusal` that says what to change. */
+export async function checkCanGoToBackground(muster: Muster, team: Team): Promise<void> {
+  const { state } = team;
+  checkWritable(team);
+  if (!isHosted(leadOf(state)))
+    throw new Refusal('NOT_ALLOWED', `${state.name} is led from outside Muster, and its lead cannot go along.`);
+  if (!hasWorkLeft(state)) throw new Refusal('NOT_ALLOWED', `${state.name} has no work to go on with. Give it a goal.`);
+  await checkAgents(
+    muster,
+    membersOf(state).filter(({ profile }) => profile.host !== MODEL_HOST),
+  );
+
+  const portable = await portableModels(muster);
+  const stranded = membersOf(state).filter(
+    ({ profile }) => profile.host === MODEL_HOST && !portable.some(({ ref }) => ref === profile.model),
+  );
+  const models = stranded.flatMap(({ profile }) => profile.model ?? []);
+  const { defaultModel } = state;
+  if (defaultModel && leadOf(state).profile.host === MODEL_HOST && !isAmong(defaultModel, portable))
+    models.push(defaultModel);
+  if (models.length > 0) throw new EditorModelsInUse(stranded, models);
+}
+
+async function checkAgents(muster: Muster, agents: Member[]): Promise<void> {
+  const drivers = builtInAgents(() => muster.settings().agents, muster.portable.runtime);
+  const foreign = agents.filter(({ profile }) => !drivers.has(profile.host));
+  if (foreign.length > 0) {
+    throw new Refusal(
+      'HOST_UNAVAILABLE',
+      `${namesOf(foreign)} cannot go along: their host comes from another extension. Stop them first.`,
+    );
+  }
+  const inTerminals = agents.filter(({ profile }) => needsTerminal(profile.host));
+  if (inTerminals.length === 0) return;
+  await muster.panes.checkOutsideEditor().catch((error: unknown) => {
+    const cause = `The terminal of ${namesOf(inTerminals)} has to outlast the editor, which takes a multiplexer such as tmux.`;
+    throw new Refusal('HOST_UNAVAILABLE', `${cause} ${messageOf(error)}`);
+  });
+}
+
+/** What will be different in the background, a sentence each. */
+export async function changesInBackground(muster: Muster, team: Team): Promise<string[]> {
+  const { state } = team;
+  const { defaultModel, terminal } = muster.settings();
+  const editorTools = muster.env.editorTools.list().map(({ name }) => name);
+  const borrowers = membersOf(state).filter(
+    ({ name, profile }) =>
+      profile.host === MODEL_HOST &&
+      muster.toolbox.offeredTo(team, name).some((tool) => editorTools.includes(tool.name)),
+  );
+  const moved = InEditor.safeParse(terminal).success
+    ? membersOf(state).filter(({ profile }) => needsTerminal(profile.host))
+    : [];
+  const commands = backgroundCommands(state).map(({ description }) => description);
+  const losesDefault = defaultModel !== undefined && !isAmong(defaultModel, await portableModels(muster));
+  return [
+    borrowers.length > 0 &&
+      `${namesOf(borrowers)} will not have the editor's tools there, such as those of MCP servers.`,
+    moved.length > 0 && `${namesOf(moved)} will be started again in a multiplexer, each with its history.`,
+    commands.length > 0 && `These background commands are stopped, and their owners are told: ${commands.join('; ')}.`,
+    losesDefault && `New teammates get the lead's model, because only the editor can call ${defaultModel}.`,
+  ].filter((sentence) => sentence !== false);
+}

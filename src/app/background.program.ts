@@ -1,0 +1,101 @@
+// The detached process. It runs one team until the work is done or the team is taken over, and logs to standard error.
+import { json } from 'node:stream/consumers';
+import { createMuster, type Muster } from '.';
+import { waitingItems } from '../engine/integration/checks/waiting-items';
+import { explain, refusalFor } from '../engine/storage/access';
+import type { Team } from '../engine/team';
+import { oneLine } from '../presentation/plain';
+import { hasWorkLeft } from '../team/goals';
+import { finishJob } from '../team/members/jobs';
+import { USER } from '../team/model/names';
+import { messageOf } from '../team/model/refusal';
+import { backgroundCommands } from './background-checks';
+import { handover, type Handover, type Receipt } from './background-handover';
+import { commandSurroundings } from './surroundings';
+
+const write = (level: string) => (message: string | Error) =>
+  console.error(
+    new Date().toISOString(),
+    level,
+    message instanceof Error ? (message.stack ?? message.message) : message,
+  );
+const log = { info: write('info'), warn: write('warning'), error: write('error') };
+
+const answer = (receipt: Receipt): void => void process.stdout.write(`${JSON.stringify(receipt)}\n`);
+
+const musterFor = ({ folder, stateHome, worktreeFolder, settings, keys }: Handover): Muster =>
+  createMuster({
+    ...commandSurroundings(folder, { XDG_STATE_HOME: stateHome }),
+    runner: 'background',
+    worktreeFolder,
+    runtime: { dist: __dirname, node: process.execPath },
+    settings: { get: (key) => settings[key] ?? {} },
+    keyOf: (name) => Promise.resolve(keys[name]),
+    log,
+  });
+
+async function claim(muster: Muster, id: string): Promise<Team> {
+  const team = await (await muster.open()).reopen(id, { force: true });
+  if (team.restriction) throw refusalFor(team.restriction);
+  // Any other pause has a cause that going on would not remove.
+  const { cause } = team.state.pause ?? {};
+  if (cause === 'user' || cause === 'restart')
+    await team.commit(USER, (change) => change.emit({ type: 'team-resumed' }));
+  return team;
+}
+
+function logWaiting(team: Team): void {
+  const told = new Set<string>();
+  team.onCommit(() => {
+    const items = waitingItems(team.state, team.dialogs(), 'background');
+    for (const { id, text } of items) if (!told.has(id)) log.info(`Waiting for you. ${oneLine(text)}`);
+    told.clear();
+    for (const { id } of items) told.add(id);
+  });
+}
+
+/** Gives the reason for ending. */
+async function run(team: Team): Promise<string> {
+  const { state } = team;
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stop.abort());
+  try {
+    await team.until(() => state.archived || !hasWorkLeft(state), stop.signal);
+    if (state.archived) await team.integration.cleared;
+    // Their owners end them, so that nobody is woken by the news.
+    for (const job of backgroundCommands(state))
+      await team.commit(job.owner, (change) => finishJob(change, job, 'killed', 'The goal is done.'));
+    return 'The work is done.';
+  } catch (error) {
+    if (stop.signal.aborted) return 'It was told to stop.';
+    if (team.restriction?.kind === 'elsewhere') return 'The team has been taken over.';
+    return team.restriction ? explain(team.restriction) : messageOf(error);
+  }
+}
+
+async function main(): Promise<void> {
+  const given = handover.parse(await json(process.stdin));
+  const muster = musterFor(given);
+  try {
+    const team = await claim(muster, given.team);
+    log.info(`Process ${process.pid} runs ${oneLine(team.state.name)}.`);
+    answer({});
+    logWaiting(team);
+    log.info(`Process ${process.pid} ends. ${await run(team)}`);
+  } finally {
+    await muster.close();
+  }
+}
+
+// Whoever started this process may be gone before the receipt.
+process.stdout.on('error', () => undefined);
+// Leases and watchers keep no process alive, and a team that waits for the user has nothing else.
+setInterval(() => undefined, 3_600_000);
+
+main().then(
+  () => process.exit(0),
+  (error: unknown) => {
+    log.error(error instanceof Error ? error : String(error));
+    process.stdout.write(`${JSON.stringify({ problem: messageOf(error) } satisfies Receipt)}\n`, () => process.exit(1));
+  },
+);
