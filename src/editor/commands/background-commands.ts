@@ -14,9 +14,8 @@ import type { Commands } from '../../presentation/command-ids';
 import { inWidget } from '../../presentation/plain';
 import { settingsText } from '../../presentation/questions/pauses';
 import { Refusal } from '../../team/model/refusal';
-import { choose, confirm } from './asking';
+import { choose, confirm, say } from './dialogs';
 import { RefusalWithRemedy } from './register';
-import { say } from './showing';
 
 export function backgroundCommands(muster: Muster): Commands {
   async function offerAnotherModel(team: Team, refusal: EditorModelsInUse): Promise<void> {
