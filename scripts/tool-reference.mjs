@@ -24,13 +24,13 @@ function typeOf({ type, enum: values, items, properties, minimum, maximum }) {
     .join(' ');
 }
 
-function section({ name, description, audience, writesFiles, inputSchema: { properties, required = [] } }) {
+function section({ name, description, audience, effect, inputSchema: { properties, required = [] } }) {
   const fields = Object.entries(properties).map(([field, schema]) => [
     code(required.includes(field) ? field : `${field}?`),
     typeOf(schema),
     schema.description ?? '',
   ]);
-  const callers = `For ${AUDIENCES[audience]}${writesFiles ? ', unless they are read-only or in plan mode' : ''}.`;
+  const callers = `For ${AUDIENCES[audience]}${effect === 'edits-files' ? ', unless they are read-only or in plan mode' : ''}.`;
   return [
     `### ${code(name)}`,
     description,

@@ -20,7 +20,7 @@ function adapt(tool: MemberTool): Tool {
     inputSchema,
     audience: 'session',
     origin: 'extension',
-    writesFiles: tool.readOnly ? undefined : true,
+    effect: tool.readOnly ? 'harmless' : 'unknown',
     offeredTo(team, { name: member, role }) {
       try {
         return tool.offeredTo?.({ team, name: member, role }) ?? true;

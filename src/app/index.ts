@@ -36,12 +36,14 @@ export function createMuster(surroundings: Surroundings): Muster {
     },
   };
   const models = withEndpoints(around.models, { endpoints: () => settings().endpoints, keyOf: around.keyOf });
+  const tools = builtInTools(workspace);
   const env: Environment = {
     runner: around.runner,
     settings,
     workspace,
     hosts: new Hosts((error) => log.error(String(error))),
     models,
+    builtInTools: tools,
     editorTools: around.editorTools,
     fallbackModel: () => around.fallbackModel(models),
     disk: around.disk,
@@ -49,7 +51,6 @@ export function createMuster(surroundings: Surroundings): Muster {
     sleep: around.sleep,
     log,
   };
-  const tools = builtInTools(workspace);
   const toolbox = new Toolbox(tools, env);
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 

@@ -106,7 +106,7 @@ export async function waitForNews(
 function waitsOnlyForUser(state: TeamState): boolean {
   const calls = [...state.working].map(({ openCalls: [call] }) => call);
   const isAsking = (call: OpenCall | undefined): boolean => call?.approval !== undefined && !call.approval.answer;
-  const isWaiting = (call: OpenCall | undefined): boolean => call?.name === 'wait_agent' || call?.job !== undefined;
+  const isWaiting = (call: OpenCall | undefined): boolean => call?.kind === 'wait' || call?.job !== undefined;
   const isUserAsked = state.verifying.size > 0 ? holdsUpQueue(state) : calls.some(isAsking);
   return isUserAsked && calls.every((call) => isAsking(call) || isWaiting(call));
 }

@@ -1,26 +1,24 @@
 // From the tool names of Copilot, Claude Code and pi to Muster's own. The three share no name with different meanings,
 // and people mix them, so one table serves all.
-import { COMMAND, EDITING, HELPING, READING } from '../team/members/tool-limits';
+import { namesWith, type Effect, type ToolFacts, type ToolLists } from '../team/members/tool-limits';
 import type { RoleFile } from './role-file';
 
-const SEARCHING = ['list_files', 'search_files'];
-
-/** Names are in lower case, without `-` and `_`. */
-const MEANINGS: [ours: string[], theirs: string][] = [
+/** Ours are named, or are all that have an effect. Theirs are in lower case, without `-` and `_`. */
+const MEANINGS: [ours: string[] | Effect, theirs: string][] = [
   [['read_file'], 'read readfile view notebookread'],
   [['list_files'], 'glob find ls findfiles filesearch listdirectory listdir'],
   [['search_files'], 'grep textsearch grepsearch findtextinfiles'],
-  [['read_file', ...SEARCHING], 'search codebase usages'],
+  ['reads-files', 'search codebase usages'],
   [['get_diagnostics'], 'problems geterrors lsp'],
   [['write_file'], 'write create createfile'],
   [['edit_file'], 'multiedit insertedit replacestring multireplacestring replacestringinfile'],
-  [EDITING, 'editfiles applypatch'],
+  ['edits-files', 'editfiles applypatch'],
   [
-    [COMMAND],
+    'runs-commands',
     'bash powershell shell execute terminal runcommands runinterminal runtask runtasks createandruntask runtests',
   ],
   [['write_todos'], 'todo todos todowrite'],
-  [HELPING, 'task agent customagent runsubagent subagent'],
+  ['delegates', 'task agent customagent runsubagent subagent'],
   [['copilot_fetchWebPage'], 'web fetch webfetch'],
   [[], 'none sendmessage taskcreate taskget tasklist taskupdate bashoutput killshell killbash'],
 ];
@@ -32,29 +30,30 @@ const TOOL_SETS = /^(read|edit|search|execute|web|agent|vscode|runCommands|runTa
 /** VS Code keeps this much of an MCP server's name in the names of its tools. */
 const SERVER_LENGTH = 13;
 
-const knownAs = (key: string): string[] | undefined =>
-  MEANINGS.find(([, theirs]) => theirs.split(' ').includes(key))?.[0];
+function knownAs(key: string, own: ToolFacts[]): string[] | undefined {
+  const [ours] = MEANINGS.find(([, theirs]) => theirs.split(' ').includes(key)) ?? [];
+  return typeof ours === 'string' ? namesWith(ours, own) : ours;
+}
 
 /** Muster's tools that do what one of the editor's does, as `run_in_terminal` does what `run_command` does. */
-export const twinsOf = (editorTool: string): string[] => knownAs(plain(editorTool.replace(/^copilot_/, ''))) ?? [];
+export const twinsOf = (editorTool: string, own: ToolFacts[]): string[] =>
+  knownAs(plain(editorTool.replace(/^copilot_/, '')), own) ?? [];
 
 /** Muster's tools by name, or else a pattern for the editor's, where an MCP server's are `mcp_<server>_<tool>`. */
-function meaningOf(written: string, editIsAll: boolean): string[] {
+function meaningOf(written: string, editIsAll: boolean, own: ToolFacts[]): string[] {
   const name = written
     .replace(/^[#`]+|[`.)]{1,3}$/g, '')
     .replace(/^(.+)\/\*$/, (all, set: string) => (TOOL_SETS.test(all) ? set : all));
   const key = plain(name.replace(TOOL_SETS, ''));
   // Copilot's `edit` is a set of tools. Elsewhere it changes only files that exist.
-  if (key === 'edit') return editIsAll ? EDITING : ['edit_file'];
-  const known = knownAs(key);
+  if (key === 'edit') return editIsAll ? namesWith('edits-files', own) : ['edit_file'];
+  const known = knownAs(key, own);
   if (known) return known;
   if (TOOL_SETS.test(name)) return [name];
   const [, server, tool = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? /^(.+)\/(.+)$/.exec(name) ?? [];
   return [server ? `mcp_${server.slice(0, SERVER_LENGTH)}_${tool}` : name];
 }
 
-/** No other agent has a tool that moves or deletes, so those go with the right both to write and to edit. */
-const RESHAPING = ['move_file', 'delete_file'];
 const EVERYTHING = /^(\*|all|inherit)$/i;
 /** People write `All tools except Edit, Write`, `All (other than Edit)` and `Read only, no Bash`. */
 const EXCEPT = /^\(?(except|excluding|but|without|no|not|minus|than):?$/i;
@@ -78,28 +77,28 @@ function listsOf({ tools: written, disallowedTools = [] }: RoleFile): { tools?: 
   return { tools: tools.filter(Boolean), disallowedTools: [...disallowedTools, ...excepted] };
 }
 
-export interface ToolLimits {
-  allowed?: string[];
-  denied?: string[];
+export interface ToolLimits extends ToolLists {
   /** Entries such as `Bash(git diff:*)`. Muster cannot judge by them, so it withholds the whole tool. */
   scoped: string[];
 }
 
-export function toolLimitsOf(role: RoleFile, isCopilots: boolean): ToolLimits {
+/** `own` are Muster's built-in tools. */
+export function toolLimitsOf(role: RoleFile, isCopilots: boolean, own: ToolFacts[]): ToolLimits {
   const { tools, disallowedTools } = listsOf(role);
-  const meaning = (written: string): string[] => meaningOf(written.replace(/\s*\(.*/, ''), isCopilots);
+  const meaning = (written: string): string[] => meaningOf(written.replace(/\s*\(.*/, ''), isCopilots, own);
   const isScoped = (written: string): boolean => /\((?!\*?\))/.test(written);
   // A remark that is left, as in `All tools (read-only)`, is a limit that Muster cannot read.
   const isLimited = tools?.some((name) => isScoped(name) && ABOUT_ALL.test(name));
   const isOpen = !tools || (!isLimited && tools.some((name) => EVERYTHING.test(name)));
   const allowed = new Set(tools?.filter((name) => !isScoped(name)).flatMap(meaning));
   const denied = new Set(disallowedTools.flatMap(meaning));
+  // No other agent has a tool that moves or deletes, so those go with the right both to write and to edit.
   const changing = ['write_file', 'edit_file'];
-  for (const tool of RESHAPING) {
+  for (const tool of namesWith('edits-files', own).filter((name) => !changing.includes(name))) {
     if (changing.every((name) => allowed.has(name))) allowed.add(tool);
     if (changing.some((name) => denied.has(name))) denied.add(tool);
   }
-  if (READING.some((name) => allowed.has(name))) allowed.add('get_diagnostics');
+  if (namesWith('reads-files', own).some((name) => allowed.has(name))) allowed.add('get_diagnostics');
   return {
     allowed: isOpen ? undefined : [...allowed],
     denied: denied.size > 0 ? [...denied] : undefined,

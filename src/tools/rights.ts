@@ -1,8 +1,8 @@
 // Who may call which tool.
 import type { Settings } from '../engine/ports/settings';
-import { twinsOf } from '../roles/tool-names';
-import { isPlanning, writingBan } from '../team/members/plans';
-import { LISTABLE, matchesTool, roleAllows } from '../team/members/tool-limits';
+import { isPlanning } from '../team/members/plans';
+import { matchesTool, needsWriteAccess, roleAllows } from '../team/members/tool-limits';
+import { writingBan } from '../team/members/write-access';
 import { hasAuthority, nameKey, USER } from '../team/model/names';
 import { memberOf, type Member, type TeamState } from '../team/model/state';
 import { canonicalName } from './synonyms';
@@ -10,11 +10,10 @@ import type { Audience, Tool } from './tool';
 
 /** A subagent has no tool that its parent lacks. */
 function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberTools: string[]): boolean {
-  const { name, origin } = tool;
-  if (!roleAllows(profile, name, origin !== undefined || LISTABLE.includes(name))) return false;
-  if (origin === 'editor' && twinsOf(name).some((twin) => !roleAllows(profile, twin, false))) return false;
+  const { allowed, denied = [] } = profile.roleFile ?? {};
+  if (!roleAllows({ allowed, denied }, tool) || tool.twins?.some((twin) => matchesTool(denied, twin))) return false;
   if (profile.parent !== undefined) return rolesAllow(state, memberOf(state, profile.parent), tool, memberTools);
-  return origin !== 'editor' || profile.roleFile?.allowed !== undefined || matchesTool(memberTools, name);
+  return tool.origin !== 'editor' || allowed !== undefined || matchesTool(memberTools, tool.name);
 }
 
 /** Why `caller` may not use the tool, if so. */
@@ -43,7 +42,7 @@ export function objection(
   if (caller !== USER && settings.disabledTools.some((name) => canonicalName(name) === tool.name)) {
     return 'is turned off by the setting muster.tools.disabled. Do without it.';
   }
-  const ban = tool.writesFiles && member && writingBan(state, member);
+  const ban = needsWriteAccess(tool) && member && writingBan(state, member);
   if (ban) return ban;
   if (member && !rolesAllow(state, member, tool, settings.memberTools))
     return 'is not among the tools of your role. Do without it, or report what it is needed for.';

@@ -2,13 +2,17 @@
 import * as z from 'zod';
 import type { Environment } from '../engine/ports/environment';
 import type { TeamForMembers } from '../engine/ports/team-for-members';
+import type { Effect, ToolFacts } from '../team/members/tool-limits';
 import type { Decision } from '../team/model/change';
 import type { Profile } from '../team/model/events';
 import { USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
 
-export type ToolPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'editorTools' | 'sleep'>;
+export type ToolPorts = Pick<
+  Environment,
+  'settings' | 'workspace' | 'hosts' | 'models' | 'builtInTools' | 'editorTools' | 'sleep'
+>;
 
 /** Who calls, and on which team. */
 export interface CallRequest {
@@ -47,17 +51,29 @@ interface Traits {
   /** What a model reads. Every word is sent with every request. */
   description: string;
   audience: Audience;
-  /** It works on a team that can only be read. */
-  reads?: true;
-  /** It can change the user's files, so a member that is read-only or in plan mode may not call it. */
-  writesFiles?: true;
+  /** A tool that does not say counts as one that can do anything, and is under every limit. */
+  effect?: Effect;
+  /** It works only with a model for model sessions, so an agent is not offered it while there is none. */
+  needsModel?: true;
+  /** A lead may call it while no team is live. A team is stored only if the call changes something. */
+  needsNoTeam?: true;
+  /** For an agent in Chat, which leads from outside. */
+  inChat?: {
+    /** Nothing wakes that agent, so it may need other advice than a member does. */
+    description?: string;
+    /** The inputs that start no turn although the tool can, and so need no confirmation. */
+    startsNoTurn?: z.ZodType;
+  };
   /** Where it comes from, if not from Muster. */
   origin?: 'editor' | 'extension';
+  /** Muster's tools that do the same. A role that denies one of them denies this too. */
+  twins?: string[];
   /** Narrows the audience further. `team` is an id. */
   offeredTo?: (team: string, member: Profile) => boolean;
 }
 
-export interface Tool extends Traits {
+export interface Tool extends Traits, ToolFacts {
+  effect: Effect;
   inputSchema: object;
   /**
    * Validates, does whatever takes time, and gives the decision that ends the call. That decision's events and the
@@ -65,6 +81,9 @@ export interface Tool extends Traits {
    */
   prepare(input: unknown, call: Call): Promise<Decision<unknown>>;
 }
+
+/** Such a tool works on a team that can only be read, and for a member that has stopped. */
+export const onlyReadsTeam = ({ effect }: Tool): boolean => effect === 'reads-team';
 
 /** The value of a call that was made, and went wrong: a command that exits with an error. */
 export class FailedOutput {
@@ -77,10 +96,11 @@ export function defineTool<Shape extends z.ZodRawShape>(
     run: (input: z.infer<z.ZodObject<Shape>>, call: Call) => Decision<unknown> | Promise<Decision<unknown>>;
   },
 ): Tool {
-  const { input, run, ...traits } = definition;
+  const { input, run, effect = 'unknown', ...traits } = definition;
   const schema = z.strictObject(input);
   return {
     ...traits,
+    effect,
     // A field that is not listed is refused with advice, which costs less than forbidding it in every request.
     inputSchema: jsonSchemaOf(z.object(input)),
     prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),

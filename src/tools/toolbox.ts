@@ -12,7 +12,7 @@ import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './definitions/borrowed-tools';
 import { objection } from './rights';
 import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
-import { FailedOutput, type Call, type CallRequest, type Tool, type ToolPorts } from './tool';
+import { FailedOutput, onlyReadsTeam, type Call, type CallRequest, type Tool, type ToolPorts } from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
 export class Toolbox {
@@ -81,8 +81,8 @@ export class Toolbox {
   }
 
   private borrowed(): Tool[] {
-    const { editorTools } = this.env;
-    return editorTools.list().flatMap((spec) => (this.get(spec.name) ? [] : [borrow(spec, editorTools)]));
+    const { env } = this;
+    return env.editorTools.list().flatMap((spec) => (this.get(spec.name) ? [] : [borrow(spec, env)]));
   }
 
   private find(name: string, call: Call): Tool {
@@ -117,8 +117,8 @@ function record(change: Change, call: Call, value: unknown): void {
 
 function checkWritable(tool: Tool, { team, caller }: Call): void {
   const { whyReadOnly, state } = team;
-  if (whyReadOnly && !tool.reads) throw refusalFor(whyReadOnly);
-  if (!tool.reads && caller !== USER && isGone(memberOf(state, caller)) && !hasAuthority(caller)) {
+  if (whyReadOnly && !onlyReadsTeam(tool)) throw refusalFor(whyReadOnly);
+  if (!onlyReadsTeam(tool) && caller !== USER && isGone(memberOf(state, caller)) && !hasAuthority(caller)) {
     throw new Refusal('NOT_ALLOWED', `${caller} has stopped, and can only read. Spawning its name brings it back.`);
   }
 }

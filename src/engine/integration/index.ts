@@ -1,5 +1,6 @@
 // Where a team's work happens: it gives each member a place, takes finished work in, and keeps the queue going.
 import { notify } from '../../team/mail/mailbox';
+import { mayWrite } from '../../team/members/write-access';
 import type { Findings } from '../../team/merging/hand-in';
 import { setupFailed } from '../../team/merging/notices';
 import { hasLeftUsersFolder, holderOf, isFailure, taskInHand, uncollected } from '../../team/merging/state';
@@ -159,7 +160,7 @@ export class Integration implements Workplaces {
         : undefined;
     const hasWork = (findings ?? task).work !== undefined;
     const isChecked =
-      state.isolation === 'shared' && Boolean(settings.projectCommands?.check) && !owner?.profile.readOnly;
+      state.isolation === 'shared' && Boolean(settings.projectCommands?.check) && (!owner || mayWrite(owner.profile));
     return { findings, needsVerifying: hasWork || isChecked || isFailure(task.verdict) || this.hooks.guardsCompletion };
   }
 

@@ -2,6 +2,7 @@
 import type { Disk } from '../../journal/disk';
 import type { Owner } from '../../journal/lines';
 import type { Models, ToolSpec } from '../../models/port';
+import type { ToolFacts } from '../../team/members/tool-limits';
 import type { Workspace } from '../../workspace/workspace';
 import type { Hosts } from './host';
 import type { Settings } from './settings';
@@ -26,6 +27,8 @@ export interface Environment {
   workspace: Workspace;
   hosts: Hosts;
   models: Models;
+  /** What a role's lists of tools are read against. */
+  builtInTools: ToolFacts[];
   editorTools: EditorTools;
   /** The model for a member when nothing names one. It may ask the user. */
   fallbackModel(): Promise<string | undefined>;

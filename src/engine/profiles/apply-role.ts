@@ -6,10 +6,10 @@ import type { Profile } from '../../team/model/events';
 import { excerpt } from '../../team/model/text';
 import { MODEL_HOST } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
-import { canEdit, COMMAND, LISTABLE, matchesTool, roleAllows } from '../../team/members/tool-limits';
+import { matchesTool, mustBeListed, roleAllows, type Effect, type ToolLists } from '../../team/members/tool-limits';
 import type { Environment } from '../ports/environment';
 
-type RolePorts = Pick<Environment, 'models' | 'settings' | 'editorTools'>;
+type RolePorts = Pick<Environment, 'models' | 'settings' | 'builtInTools' | 'editorTools'>;
 
 const DESCRIPTION_LENGTH = 200;
 
@@ -29,32 +29,34 @@ async function modelOf(env: RolePorts, { models, format }: Role, host: string): 
   return models?.flatMap(spellingsOf).flatMap((name) => matchModels(name, available, providerPriority))[0]?.ref;
 }
 
+/** A role's lists of tools, and what they leave of Muster's own. */
+interface Limits extends ToolLists {
+  edits: boolean;
+  runs: boolean;
+}
+
 /** An agent keeps its own tools, and the one limit that Muster can put on those is to make it read-only. */
-function limitsOnAgent(
-  limits: Pick<Profile, 'roleFile'>,
-  role: string,
-  host: string,
-): { readOnly: boolean; notes: string[] } {
-  const readOnly = !canEdit(limits);
-  const mayRun = roleAllows(limits, COMMAND);
-  if (!readOnly && !mayRun) {
+function limitsOnAgent(limits: Limits, role: string, host: string): { readOnly: boolean; notes: string[] } {
+  const readOnly = !limits.edits;
+  if (limits.edits && !limits.runs) {
     throw new Refusal(
       'HOST_UNAVAILABLE',
       `The role ${role} may edit but not run commands, which Muster cannot enforce on ${host}. Use the host "model".`,
     );
   }
-  const isLimited = limits.roleFile?.allowed !== undefined || limits.roleFile?.denied !== undefined;
+  const isLimited = limits.allowed !== undefined || limits.denied !== undefined;
   const instead = readOnly ? 'is read-only instead' : 'keeps its own';
   return { readOnly, notes: isLimited ? [`its list of tools: on ${host} it ${instead}`] : [] };
 }
 
 /** A member that could change nothing with its tools is read-only, so that it needs no worktree and no check. */
-function limitsOnSession(limits: Pick<Profile, 'roleFile'>, env: RolePorts): { readOnly: boolean; notes: string[] } {
-  const borrowed = limits.roleFile?.allowed?.filter((name) => !LISTABLE.includes(name));
+function limitsOnSession(limits: Limits, env: RolePorts): { readOnly: boolean; notes: string[] } {
+  const own = env.builtInTools.filter(mustBeListed).map(({ name }) => name);
+  const borrowed = limits.allowed?.filter((name) => !own.includes(name));
   const offered = env.editorTools.list();
   const missing = borrowed?.filter((pattern) => !offered.some(({ name }) => matchesTool([pattern], name))) ?? [];
   return {
-    readOnly: borrowed?.length === 0 && !canEdit(limits) && !roleAllows(limits, COMMAND),
+    readOnly: borrowed?.length === 0 && !limits.edits && !limits.runs,
     notes: missing.length > 0 ? [`tools that the editor does not offer now: ${missing.join(', ')}`] : [],
   };
 }
@@ -72,8 +74,10 @@ export async function applyNamedRole(
 
 export async function applyRole(env: RolePorts, role: Role, host: string): Promise<AppliedRole> {
   const { name, file, instructions, models, thinking } = role;
-  const { scoped, ...tools } = toolLimitsOf(role, role.format === 'copilot');
-  const limits = { roleFile: { file, instructions, ...tools, notApplied: [] } };
+  const { scoped, ...lists } = toolLimitsOf(role, role.format === 'copilot', env.builtInTools);
+  const leaves = (effect: Effect): boolean =>
+    env.builtInTools.some((tool) => tool.effect === effect && roleAllows(lists, tool));
+  const limits = { ...lists, edits: leaves('edits-files'), runs: leaves('runs-commands') };
   const { readOnly, notes } = host === MODEL_HOST ? limitsOnSession(limits, env) : limitsOnAgent(limits, name, host);
   const model = await modelOf(env, role, host);
   const notApplied = [
@@ -84,7 +88,7 @@ export async function applyRole(env: RolePorts, role: Role, host: string): Promi
   ];
   return {
     role: name,
-    roleFile: { ...limits.roleFile, notApplied },
+    roleFile: { file, instructions, ...lists, edits: limits.edits, notApplied },
     description: role.description && excerpt(role.description, DESCRIPTION_LENGTH),
     ...(model && { model }),
     ...(thinking && { thinking }),

@@ -6,15 +6,10 @@ import type { ToolSpec } from '../../models/port';
 import { holdIfLooping } from '../../team/members/loops';
 import type { Result } from '../../team/model/refusal';
 import { isActive, mayWork, type Member } from '../../team/model/state';
-import { canonicalName } from '../../tools/synonyms';
 import type { Toolbox } from '../../tools/toolbox';
 import { updateWorkplace } from './workplace';
 
 type HookAnswer = Parameters<AgentSeat['onHook']>[0];
-
-/** These work only with a model of the editor's. */
-const NEEDS_MODEL = ['subagent', 'subagent_fork', 'resolve_model'];
-const SENDS_MAIL = ['send_message', 'broadcast_message'];
 
 /** What a member's agent can do through the gateway. */
 export class MemberCaller implements GatewayCaller {
@@ -37,14 +32,14 @@ export class MemberCaller implements GatewayCaller {
     this.onListed();
     return toolbox
       .offeredTo(team, member.name, { inSession: false })
-      .filter(({ name }) => hasModel || !NEEDS_MODEL.includes(name));
+      .filter(({ name }) => hasModel || !toolbox.get(name)?.needsModel);
   }
 
   async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
     const { team, member } = this;
     const signal = AbortSignal.any([hungUp, this.calls.signal]);
     // Whatever ends this wait early, the toolbox refuses the call for the same cause.
-    if (SENDS_MAIL.includes(canonicalName(name))) await this.whileHeld(signal).catch(() => undefined);
+    if (this.toolbox.get(name)?.effect === 'sends-mail') await this.whileHeld(signal).catch(() => undefined);
     const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
     // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
     if (isActive(team.state)) await updateWorkplace(team, member, { isMidTurn: true, signal }).catch(() => undefined);

@@ -2,6 +2,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { mayWrite } from '../../team/members/write-access';
 import { hasLeftUsersFolder } from '../../team/merging/state';
 import { isTeammate, type Member } from '../../team/model/state';
 
@@ -20,9 +21,9 @@ export async function enterWorkplace(
   signal: AbortSignal,
 ): Promise<{ cwd: string; env: Record<string, string> }> {
   const { state, integration } = team;
-  const { readOnly, cwd: folder = '' } = member.profile;
-  const hasWriter = state.roster.some((other) => isTeammate(other) && !other.profile.readOnly);
-  const purpose = readOnly ? (hasWriter ? 'edit' : 'read') : 'run';
+  const { cwd: folder = '' } = member.profile;
+  const hasWriter = state.roster.some((other) => isTeammate(other) && mayWrite(other.profile));
+  const purpose = mayWrite(member.profile) ? 'run' : hasWriter ? 'edit' : 'read';
   const { root, env } = isRunning
     ? await integration.placeOf(IN_USERS_FOLDER in member.notes ? undefined : member)
     : await integration.enter(member, purpose, signal);
@@ -46,5 +47,5 @@ export async function updateWorkplace(
   { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
 ): Promise<void> {
   if (IN_USERS_FOLDER in member.notes) return;
-  await team.integration.enter(member, isMidTurn || member.profile.readOnly ? 'read' : 'run', signal);
+  await team.integration.enter(member, isMidTurn || !mayWrite(member.profile) ? 'read' : 'run', signal);
 }

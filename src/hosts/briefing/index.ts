@@ -4,7 +4,7 @@ import { excerpt, paragraphs } from '../../team/model/text';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
 import { isPlanning } from '../../team/members/plans';
 import type { Member, TeamState } from '../../team/model/state';
-import { canEdit } from '../../team/members/tool-limits';
+import { hasEditingTools, mayWrite } from '../../team/members/write-access';
 import { projectText, type Background } from './background';
 import { commitmentsOf } from './commitments';
 import { defuse } from './mail-text';
@@ -99,7 +99,7 @@ function situation(state: TeamState, member: Member): string {
       profile.host !== MODEL_HOST && `on ${profile.host}`,
       profile.role,
       profile.description,
-      profile.readOnly ? 'read-only' : !canEdit(profile) && 'cannot edit files',
+      mayWrite(profile) ? !hasEditingTools(profile) && 'cannot edit files' : 'read-only',
       profile.mustPlan && 'needs its plan approved',
       life !== 'live' && life,
     ];

@@ -5,6 +5,7 @@ import type { ModelInfo, ModelRequest, ToolSpec, Usage } from '../../models/port
 import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn } from '../../models/usage';
 import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
+import { callKindOf } from '../../team/members/tool-limits';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import type { Change } from '../../team/model/change';
 import type { Charge } from '../../team/model/events';
@@ -127,8 +128,16 @@ export function meter(
   settleCharge(change, pendingCharge, session.team.settings(), total, !reply || usage !== undefined);
 }
 
-export function storeReply(change: Change, { member }: SessionContext, { text, calls, thoughts }: Reply): void {
-  const numbered = calls.map((call, index) => ({ id: nextCallId(change.state, index), ...call }));
+export function storeReply(
+  change: Change,
+  { member, toolbox }: SessionContext,
+  { text, calls, thoughts }: Reply,
+): void {
+  const numbered = calls.map((call, index) => ({
+    id: nextCallId(change.state, index),
+    ...call,
+    kind: callKindOf(toolbox.get(call.name)),
+  }));
   change.emit({ type: 'replied', member: member.name, text, calls: numbered, thoughts });
   if (calls.length === 0) endTurn(change, member, text);
 }

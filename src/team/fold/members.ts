@@ -4,12 +4,13 @@ import { nameKey } from '../model/names';
 import { noSpend } from '../model/spend';
 import { emptyInbox, inboxOf, memberOf, type Member, type TeamState } from '../model/state';
 import { inheritance } from './context';
+import { completeProfile } from './format-1';
 import { replacePlan } from './work';
 
 export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member-added'>): void {
   const member: Member = {
     name: profile.name,
-    profile,
+    profile: completeProfile(profile),
     life: 'live',
     turn: 0,
     reportOwed: null,
@@ -43,7 +44,7 @@ export function rejoinMember(state: TeamState, { profile }: EventOf<'member-rese
   const member = memberOf(state, profile.name);
   if (profile.host !== member.profile.host)
     Object.assign(member, { prompt: undefined, briefedOn: undefined, notes: {} });
-  member.profile = profile;
+  member.profile = completeProfile(profile);
   member.life = 'live';
   member.error = undefined;
   member.rejoined = true;

@@ -1,12 +1,9 @@
 // The counts by which a loop is known: what a member has done since it last got anywhere.
 import type { Envelope, ToolCall } from '../model/events';
-import { signatureOf } from '../members/loops';
-import { MODEL_HOST, MUSTER, nameKey, USER } from '../model/names';
+import { MUSTER, nameKey, USER } from '../model/names';
 import { isHosted, type Member, type OpenCall, type TeamState } from '../model/state';
-import { EDITING, READING } from '../members/tool-limits';
 
-/** Other calls, such as commands and waits, can bring something new each time. */
-const SAME_EACH_TIME = [...READING, ...EDITING];
+export const signatureOf = ({ name, input }: ToolCall): string => `${name} ${JSON.stringify(input)}`;
 
 /** It has changed the board or a file, run a command with success, read something new, or started someone. */
 export function noteProgress(state: TeamState, name: string): void {
@@ -31,16 +28,15 @@ export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' |
   else recipient.chatter = { length: sender && isHosted(sender) ? sender.chatter.length + 1 : 0, with: from };
 }
 
-export function noteReply(member: Member, made: ToolCall[]): void {
-  if (member.profile.host !== MODEL_HOST) return;
-  const calls = made.every(({ name }) => SAME_EACH_TIME.includes(name)) ? made.map(signatureOf).join(', ') : '';
+export function noteReply(member: Member, made: OpenCall[]): void {
+  const calls = made.every(({ kind }) => kind === 'repeatable') ? made.map(signatureOf).join(', ') : '';
   const isEcho = calls !== '' && calls === member.echo.calls;
   member.echo = { calls, times: isEcho ? member.echo.times + 1 : 1 };
 }
 
 export function noteResult(state: TeamState, member: Member, call: OpenCall, failed: boolean): void {
   // An agent's own steps are known only by their titles, which say too little to tell that two are the same.
-  const isStep = call.name === 'step' && member.profile.host !== MODEL_HOST;
+  const isStep = call.kind === 'step';
   if (!failed && (call.started || isStep)) noteProgress(state, member.name);
   if (!failed || isStep) return;
   const signature = signatureOf(call);

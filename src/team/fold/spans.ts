@@ -4,8 +4,8 @@ import { USER } from '../model/names';
 import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../model/state';
 import type { Member, OpenCall, Span, TeamState } from '../model/state';
 
-const isWait = ({ name, approval, job }: OpenCall): boolean =>
-  name === 'wait_agent' || (approval !== undefined && !approval.answer) || job?.foreground === true;
+const isWait = ({ kind, approval, job }: OpenCall): boolean =>
+  kind === 'wait' || (approval !== undefined && !approval.answer) || job?.foreground === true;
 
 function phaseOf(state: TeamState, member: Member): Span['phase'] {
   if (isGone(member) || state.archived) return 'gone';

@@ -1,5 +1,5 @@
 // What happens inside a turn: replies, tool calls, and the approvals and jobs that calls wait for.
-import type { EventOf, ToolCall } from '../model/events';
+import type { EventOf } from '../model/events';
 import { LEAD } from '../model/names';
 import {
   inboxOf,
@@ -12,6 +12,7 @@ import {
   type TeamState,
 } from '../model/state';
 import { record } from './context';
+import { callKindInFormat1 } from './format-1';
 import { readMessages } from './mail';
 import { noteMail, noteProgress, noteReply, noteResult } from './progress';
 
@@ -21,14 +22,19 @@ export const openCall = (state: TeamState, member: string, id: string): OpenCall
     id,
   );
 
-const opened = ({ id, name, input }: ToolCall): OpenCall => ({ id, name, input, started: false });
-
-export function addReply(state: TeamState, { member: name, text, calls, thoughts }: EventOf<'replied'>): void {
+export function addReply(state: TeamState, event: EventOf<'replied'>): void {
+  const { member: name, text, thoughts } = event;
   const member = memberOf(state, name);
+  const calls = event.calls.map(({ id, name, input }) => ({ id, name, input }));
   record(member, { kind: 'reply', text, calls, ...(thoughts && { thoughts }) });
-  member.openCalls = member.openCalls.concat(calls.map(opened));
+  const opened = event.calls.map((call) => ({
+    ...call,
+    kind: call.kind ?? callKindInFormat1(call, member.profile),
+    started: false,
+  }));
+  member.openCalls = member.openCalls.concat(opened);
   state.callCount += calls.length;
-  noteReply(member, calls);
+  noteReply(member, opened);
   const answered = [...inboxOf(state, name).delivered].map((message) => message.id);
   readMessages(state, answered);
 }

@@ -34,8 +34,8 @@ export function endAgentTurn(change: Change, member: Member, streamed: string, c
 /** Enters something that the agent does with its own tools into the transcript, as a call that is still open. */
 export function openStep(change: Change, member: Member, text: string, title: string): OpenCall | undefined {
   if (!change.state.working.has(member)) return undefined;
-  const calls = [{ id: nextCallId(change.state), name: 'step', input: { description: title } }];
-  change.emit({ type: 'replied', member: member.name, text, calls });
+  const step = { id: nextCallId(change.state), name: 'step', input: { description: title } };
+  change.emit({ type: 'replied', member: member.name, text, calls: [{ ...step, kind: 'step' }] });
   return member.openCalls.at(-1);
 }
 

@@ -1,4 +1,5 @@
 // A member that spends requests and gets nowhere is held for the user. The rest of the team goes on.
+import { signatureOf } from '../fold/progress';
 import type { Change } from '../model/change';
 import type { ToolCall } from '../model/events';
 import { excerpt } from '../model/text';
@@ -8,8 +9,6 @@ import type { Member } from '../model/state';
 const TELL_AT = 3;
 const HOLD_AT = 5;
 const ADVICE = 'or report what stops you. If you go on repeating it, you will be paused.';
-
-export const signatureOf = ({ name, input }: ToolCall): string => `${name} ${JSON.stringify(input)}`;
 
 /** What a call's result gains when the member has made just that call too often. */
 export function repeatWarning({ failures, echo }: Member, call: ToolCall, failed: boolean): string {

@@ -7,20 +7,11 @@ import { notify } from '../mail/mailbox';
 import { LEAD } from '../model/names';
 import { planSubmitted } from '../mail/notices';
 import { Refusal } from '../model/refusal';
-import { memberOf, waitingPlan, type Member, type TeamState } from '../model/state';
+import { waitingPlan, type Member } from '../model/state';
 
 export type Approver = 'user' | 'lead';
 
 export const isPlanning = ({ profile, plan }: Member): boolean => profile.mustPlan === true && !plan?.answer?.allowed;
-
-/** Why the member may not change files, if so, as the rest of a sentence about what it tried. A subagent has its parent's rights. */
-export function writingBan(state: TeamState, member: Member): string | undefined {
-  const { readOnly, parent } = member.profile;
-  if (readOnly) return 'is not for read-only members. Report what should change instead.';
-  if (isPlanning(member)) return 'must wait until your plan is approved. Send it with submit_plan, and end your turn.';
-  const inherited = parent === undefined ? undefined : writingBan(state, memberOf(state, parent));
-  return inherited && 'must wait until the plan of your parent is approved. Report what should change instead.';
-}
 
 /** It takes the place of a plan that still waits. */
 export function submitPlan(change: Change, member: Member, plan: string, approver: Approver): void {

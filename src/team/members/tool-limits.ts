@@ -1,12 +1,42 @@
-// Which tools a member's role leaves it. Mail and the board are never taken away by a list of allowed tools.
-import type { Profile } from '../model/events';
+// What tools do, and which of them a member's role leaves it.
+import type { CallKind, Profile } from '../model/events';
 
-export const READING = ['read_file', 'list_files', 'search_files'];
-export const EDITING = ['write_file', 'edit_file', 'move_file', 'delete_file'];
-export const COMMAND = 'run_command';
-export const HELPING = ['subagent', 'subagent_fork'];
-/** Muster's tools that a role has only if it lists them, once it lists any. */
-export const LISTABLE = [...READING, 'get_diagnostics', ...EDITING, COMMAND, 'write_todos', ...HELPING];
+/** What a tool does. Its definition says so, and every limit on it follows from that. */
+export type Effect =
+  | 'reads-team'
+  | 'changes-team'
+  | 'sends-mail'
+  | 'stops-work'
+  | 'waits'
+  | 'delegates'
+  | 'reads-files'
+  | 'edits-files'
+  | 'runs-commands'
+  /** It changes neither files nor what other members do, and may give something new each time. */
+  | 'harmless'
+  | 'unknown';
+
+export interface ToolFacts {
+  name: string;
+  effect: Effect;
+}
+
+const ONLY_COORDINATES: Effect[] = ['reads-team', 'changes-team', 'sends-mail', 'stops-work', 'waits'];
+
+/** Once a role lists tools, it has such a tool only if it lists that too. A list never takes mail or the board away. */
+export const mustBeListed = ({ effect }: ToolFacts): boolean => !ONLY_COORDINATES.includes(effect);
+
+/** A command is not judged here, but by its line. */
+export const needsWriteAccess = ({ effect }: ToolFacts): boolean => effect === 'edits-files' || effect === 'unknown';
+
+export const namesWith = (effect: Effect, tools: ToolFacts[]): string[] =>
+  tools.filter((tool) => tool.effect === effect).map(({ name }) => name);
+
+/** What is stored with a call of the tool, or of a tool that does not exist. */
+export function callKindOf(tool: ToolFacts | undefined): CallKind {
+  if (tool?.effect === 'waits') return 'wait';
+  return tool?.effect === 'reads-files' || tool?.effect === 'edits-files' ? 'repeatable' : 'other';
+}
 
 /** `*` in a pattern stands for anything. Case does not count, and `-` is `_`. */
 export function matchesTool(patterns: string[], name: string): boolean {
@@ -14,15 +44,9 @@ export function matchesTool(patterns: string[], name: string): boolean {
   return patterns.some((pattern) => new RegExp(`^${plain(pattern).replace(/\*+/g, '.*')}$`).test(plain(name)));
 }
 
-/** `isListable` is true for every tool that does not come from Muster. */
-export function roleAllows(
-  { roleFile }: Pick<Profile, 'roleFile'>,
-  tool: string,
-  isListable = LISTABLE.includes(tool),
-): boolean {
-  const { allowed, denied = [] } = roleFile ?? {};
-  return !matchesTool(denied, tool) && (!isListable || !allowed || matchesTool(allowed, tool));
-}
+export type ToolLists = Pick<NonNullable<Profile['roleFile']>, 'allowed' | 'denied'>;
 
-export const canEdit = (profile: Pick<Profile, 'roleFile' | 'readOnly'>): boolean =>
-  !profile.readOnly && EDITING.some((tool) => roleAllows(profile, tool));
+export function roleAllows({ allowed, denied = [] }: ToolLists, tool: ToolFacts): boolean {
+  if (matchesTool(denied, tool.name)) return false;
+  return !allowed || !mustBeListed(tool) || matchesTool(allowed, tool.name);
+}

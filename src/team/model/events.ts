@@ -35,6 +35,14 @@ const carriedSettings = z.object({
 });
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
+/**
+ * - `repeatable`: made again, it gives the same, as reading or writing a file does.
+ * - `wait`: it waits for the team.
+ * - `step`: an agent makes it with a tool of its own, and only its title is known.
+ */
+const callKind = z.enum(['repeatable', 'wait', 'step', 'other']);
+/** Only format 1 has no `kind`. */
+const madeCall = toolCall.extend({ kind: callKind.optional() });
 const thoughts = z.object({
   after: text,
   field: text.optional(),
@@ -51,6 +59,8 @@ const roleFile = z.object({
   instructions: text,
   allowed: ids.optional(),
   denied: ids.optional(),
+  /** Whether those lists leave a tool that edits files. Only format 1 does not say. */
+  edits: z.boolean().optional(),
   notApplied: ids,
 });
 
@@ -172,7 +182,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
   event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
   event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
-  event('replied', { member: text, text, calls: z.array(toolCall), thoughts: thoughts.optional() }),
+  event('replied', { member: text, text, calls: z.array(madeCall), thoughts: thoughts.optional() }),
   event('call-started', { member: text, call: text }),
   event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
   event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),
@@ -202,6 +212,7 @@ export type TeamEvent = z.infer<typeof teamEvent>;
 export type EventOf<Type extends TeamEvent['type']> = Extract<TeamEvent, { type: Type }>;
 export type ApprovalRequest = z.infer<typeof approvalRequest>;
 export type Attachment = z.infer<typeof attachment>;
+export type CallKind = z.infer<typeof callKind>;
 export type Charge = z.infer<typeof charge>;
 export type Delivery = z.infer<typeof delivery>;
 export type ReportOwed = z.infer<typeof reportOwed>;

@@ -6,6 +6,7 @@ import type {
   Attachment,
   CarriedSettings,
   ReportOwed,
+  CallKind,
   Envelope,
   JobOutcome,
   Origin,
@@ -62,6 +63,7 @@ export type ContextEntry = Entry | { kind: 'fork'; edge: 'start' | 'end' };
 
 /** A tool call that has no result yet. */
 export interface OpenCall extends ToolCall {
+  kind: CallKind;
   /** Its effect outside the journal may have begun. */
   started: boolean;
   approval?: Approval;

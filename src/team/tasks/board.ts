@@ -1,6 +1,7 @@
 // Creating tasks, and the checks that every change to the board shares.
 import { posix } from 'node:path';
 import { findAddress } from '../members/find-member';
+import { mayWrite } from '../members/write-access';
 import type { Change } from '../model/change';
 import type { TaskFields } from '../model/events';
 import { checkTextSizes, MAX_TASKS } from '../model/limits';
@@ -107,7 +108,8 @@ export function findOwner(state: TeamState, name: string, writeScopes: string[])
 }
 
 export function checkMayWrite(state: TeamState, owner: string, writeScopes: string[]): void {
-  if (writeScopes.length > 0 && state.members.get(nameKey(owner))?.profile.readOnly) {
+  const member = state.members.get(nameKey(owner));
+  if (writeScopes.length > 0 && member && !mayWrite(member.profile)) {
     throw new Refusal('NOT_ALLOWED', `${owner} is read-only, and this task writes files. Choose another owner.`);
   }
 }

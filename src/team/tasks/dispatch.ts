@@ -6,7 +6,7 @@ import { uncollected } from '../merging/state';
 import { ANYONE, MUSTER } from '../model/names';
 import { taskStarted } from '../mail/notices';
 import { isIdle, isTeammate, tasksHeldBy, type Member, type Task, type TeamState } from '../model/state';
-import { canEdit } from '../members/tool-limits';
+import { hasEditingTools } from '../members/write-access';
 
 export function startReadyTasks(change: Change): void {
   const { state } = change;
@@ -38,7 +38,7 @@ function nextTaskFor(state: TeamState, member: Member, chains: Map<Task, number>
   let candidates = inBoardOrder(state.readyTasks.get(member.name) ?? []);
   if (candidates.length === 0 && isTeammate(member)) {
     candidates = inBoardOrder(state.readyTasks.get(ANYONE) ?? []).filter(
-      (task) => !task.declinedBy.includes(member.name) && (canEdit(member.profile) || !isForWriters(task)),
+      (task) => !task.declinedBy.includes(member.name) && (hasEditingTools(member.profile) || !isForWriters(task)),
     );
   }
   let [best] = candidates;

@@ -22,6 +22,7 @@ const assignTask = defineTool({
   description:
     'Puts a task on the board for one member. It starts by itself once it is unblocked and the member is free.',
   audience: 'lead',
+  effect: 'changes-team',
   input: {
     member_name: words.describe('The name of the member who is to do it.'),
     task_description: words,
@@ -42,6 +43,8 @@ const taskCreate = defineTool({
   description:
     'Puts a new task on the board. Ids count up from task-1. With an owner it starts by itself once unblocked.',
   audience: 'board',
+  effect: 'changes-team',
+  inChat: { startsNoTurn: z.object({ owner: z.null().optional() }) },
   input: {
     subject: words,
     description: z.string().optional().describe('All that its owner needs to know, and how to tell that it is done.'),
@@ -65,7 +68,7 @@ const taskGet = defineTool({
   name: 'team_task_get',
   description: 'One task, with its current revision and result.',
   audience: 'board',
-  reads: true,
+  effect: 'reads-team',
   input: { task_id: words },
   run:
     ({ task_id }) =>
@@ -76,7 +79,7 @@ const taskList = defineTool({
   name: 'team_task_list',
   description: 'The tasks on the board, oldest first.',
   audience: 'board',
-  reads: true,
+  effect: 'reads-team',
   input: {
     status: taskStatus.optional(),
     owner: words.optional(),
@@ -112,6 +115,7 @@ const taskUpdate = defineTool({
     'Changes a task: claim a ready one; complete yours, with a result; release one you cannot do; edit; ' +
     'set_dependencies; reassign to owner (lead only); reopen; delete.',
   audience: 'board',
+  effect: 'changes-team',
   input: {
     task_id: words,
     expected_revision: z.int().describe('The revision you last saw. Every change adds 1.'),

@@ -1,10 +1,10 @@
 // The editor's own tools, such as those of MCP servers, as tools of a model session.
 import { cancelled } from '../../engine/live-state';
-import type { EditorTools } from '../../engine/ports/environment';
 import type { ToolSpec } from '../../models/port';
+import { twinsOf } from '../../roles/tool-names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { clearToStart } from '../gate';
-import { actingMember, FailedOutput, type Tool } from '../tool';
+import { actingMember, FailedOutput, type Tool, type ToolPorts } from '../tool';
 
 const MAX_OUTPUT_CHARS = 50_000;
 
@@ -26,11 +26,14 @@ const cut = (output: string): string =>
     : output;
 
 /** The editor does not say which of its tools only read, so each counts as one that writes. */
-export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
-  ...spec,
+export const borrow = (spec: ToolSpec, { builtInTools, editorTools }: ToolPorts): Tool => ({
+  name: spec.name,
+  description: spec.description,
+  inputSchema: spec.inputSchema,
   audience: 'session',
-  writesFiles: true,
+  effect: 'unknown',
   origin: 'editor',
+  twins: twinsOf(spec.name, builtInTools),
   async prepare(input, call) {
     const { name } = spec;
     const { team, signal } = call;
@@ -43,7 +46,7 @@ export const borrow = (spec: ToolSpec, editor: EditorTools): Tool => ({
     });
     team.activities.show(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
     try {
-      const output = await editor.invoke(name, input, signal);
+      const output = await editorTools.invoke(name, input, signal);
       return () => cut(output) || 'Done.';
     } catch (error) {
       if (signal.aborted) throw cancelled();

@@ -5,7 +5,7 @@ import { approvalScopeOf } from '../../permissions/approval-scope';
 import { judgeCommand } from '../../permissions/judge';
 import { READING_COMMANDS, READING_ENV } from '../../permissions/reading-commands';
 import { finishJob, startJob } from '../../team/members/jobs';
-import { writingBan } from '../../team/members/plans';
+import { writingBan } from '../../team/members/write-access';
 import { MUSTER } from '../../team/model/names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { memberOf, type Job } from '../../team/model/state';
@@ -54,6 +54,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       `Runs a ${shell.name} command in your folder, with no input, and gives its output and exit code. ` +
       'Whatever it starts ends with it.',
     audience: 'session',
+    effect: 'runs-commands',
     input: {
       command: words,
       timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),

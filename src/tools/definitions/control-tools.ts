@@ -14,6 +14,7 @@ const interruptAgent = defineTool({
   name: 'interrupt_agent',
   description: 'Ends the turn of your subagent or, for the lead, of a teammate. Its mail and its task stay.',
   audience: 'everyone',
+  effect: 'stops-work',
   input: { target: words },
   run:
     ({ target }, { team, caller }) =>
@@ -36,6 +37,11 @@ const waitAgent = defineTool({
     'Waits until you have mail, a task changes or a member comes to rest. noProgress means that nobody is working. ' +
     'Ending your turn is cheaper: mail wakes you.',
   audience: 'roster',
+  effect: 'waits',
+  inChat: {
+    description:
+      'Waits until you have mail, a task changes or a member comes to rest. noProgress means that nobody is working. Nothing wakes you: while the team works, call this and then muster_read_inbox.',
+  },
   input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional() },
   async run({ timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, open, signal } = call;
@@ -55,6 +61,7 @@ const writeTodos = defineTool({
   name: 'write_todos',
   description: 'Replaces your own checklist, which the user sees. For work of many steps.',
   audience: 'session',
+  effect: 'harmless',
   input: { todos: z.array(todo).max(100) },
   run:
     ({ todos }, { caller }) =>

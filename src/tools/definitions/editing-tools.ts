@@ -60,7 +60,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
     };
   }
 
-  const traits = { audience: 'session', writesFiles: true } as const;
+  const traits = { audience: 'session', effect: 'edits-files' } as const;
   return [
     defineTool({
       ...traits,

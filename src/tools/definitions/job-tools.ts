@@ -19,7 +19,7 @@ const jobOutput = defineTool({
   name: 'job_output',
   description: "A job's status and output. With wait, waits for its end, 30 s by default.",
   audience: 'everyone',
-  reads: true,
+  effect: 'reads-team',
   input: { job_id: words, wait: z.boolean().optional(), timeout_ms: z.int().min(0).max(3_600_000).optional() },
   async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, signal } = call;
@@ -37,6 +37,7 @@ const jobKill = defineTool({
   name: 'job_kill',
   description: "Ends a job: a background command, or a subagent's turn.",
   audience: 'everyone',
+  effect: 'stops-work',
   input: { job_id: words },
   run:
     ({ job_id }, { caller }) =>

@@ -24,6 +24,8 @@ const sendMessageTool = defineTool({
   name: 'send_message',
   description: 'Sends mail to a member, your subagent, or "user". A working recipient reads it before its next step.',
   audience: 'everyone',
+  effect: 'sends-mail',
+  inChat: { startsNoTurn: z.object({ delivery: z.literal('quiet') }) },
   input: {
     recipient: words.describe('The name of whoever is to get it.'),
     content: words,
@@ -46,6 +48,8 @@ const broadcastMessage = defineTool({
   name: 'broadcast_message',
   description: 'Sends the same mail to every other live member. Each one woken costs a request.',
   audience: 'roster',
+  effect: 'sends-mail',
+  inChat: { startsNoTurn: z.object({ delivery: z.literal('quiet') }) },
   input: {
     content: words,
     delivery: delivery.optional().describe('The default is "wakeup" from the lead, else "quiet".'),
@@ -63,6 +67,7 @@ const followupTask = defineTool({
   name: 'followup_task',
   description: 'Gives a member a new round of work, to start after its current one.',
   audience: 'lead',
+  effect: 'changes-team',
   input: { target: words, message: words },
   run:
     ({ target, message }) =>
@@ -74,7 +79,10 @@ const readInbox = defineTool({
   name: 'read_inbox',
   description: "Reads mail, oldest first. The lead may read anyone's. Your own comes without this.",
   audience: 'roster',
-  reads: true,
+  effect: 'reads-team',
+  inChat: {
+    description: "Reads your mail, oldest first, or a member's. Reports reach you only this way.",
+  },
   input: {
     agent_name: words.optional(),
     unread_only: z.boolean().optional().describe('The default is true for your own inbox.'),
@@ -102,7 +110,7 @@ const readGoal = defineTool({
   name: 'read_goal',
   description: "The user's goal in full, with what is attached to it.",
   audience: 'everyone',
-  reads: true,
+  effect: 'reads-team',
   input: {},
   run:
     () =>

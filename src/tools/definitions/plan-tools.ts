@@ -9,6 +9,7 @@ const submit = defineTool({
   description:
     'Sends your plan for approval, in place of any that still waits. Then end your turn: the answer wakes you.',
   audience: 'planner',
+  effect: 'changes-team',
   input: { plan: words.describe('What you will change and how, and how you will check it.') },
   run:
     ({ plan }, call) =>
@@ -23,6 +24,7 @@ const evaluate = defineTool({
   name: 'evaluate_plan',
   description: "Answers a teammate's plan. Once it is approved, the teammate can change files.",
   audience: 'approver',
+  effect: 'changes-team',
   input: {
     agent_name: words,
     action: z.enum(['approve', 'reject']),

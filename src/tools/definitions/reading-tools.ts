@@ -36,6 +36,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'read_file',
       description: 'Reads a text file.',
       audience: 'session',
+      effect: 'reads-files',
       input: {
         path: words,
         offset: z.int().min(0).optional().describe('The first line, from 1.'),
@@ -59,6 +60,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'list_files',
       description: 'Lists files, without those that .gitignore leaves out.',
       audience: 'session',
+      effect: 'reads-files',
       input: { glob },
       async run(input, call) {
         const files = await filesFor(call, input.glob);
@@ -70,6 +72,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'search_files',
       description: 'Finds the lines that match a JavaScript regular expression. Start it with (?i) to ignore case.',
       audience: 'session',
+      effect: 'reads-files',
       input: { pattern: z.string().min(1), glob: glob.describe('As in list_files.') },
       async run(input, call) {
         const matches = searchFiles(editor, await filesFor(call, input.glob), input.pattern);
@@ -81,6 +84,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'get_diagnostics',
       description: "The editor's errors and warnings, for a file, a folder or the workspace.",
       audience: 'session',
+      effect: 'harmless',
       input: { path: words.optional() },
       async run({ path }, call) {
         const { root, cwd } = await workplaceOf(call, 'read');

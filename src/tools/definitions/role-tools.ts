@@ -11,7 +11,8 @@ export const listRoles: Tool = defineTool({
   description:
     "The user's role files and team templates, the templates that Muster ships, and files that cannot be read.",
   audience: 'lead',
-  reads: true,
+  effect: 'reads-team',
+  needsNoTeam: true,
   input: {},
   async run(_input, { env }) {
     const catalog = await loadCatalog(env.workspace);

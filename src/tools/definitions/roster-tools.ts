@@ -15,7 +15,7 @@ const listTeammates = defineTool({
   name: 'list_teammates',
   description: 'Every member with its status and last result, and the open tasks.',
   audience: 'roster',
-  reads: true,
+  effect: 'reads-team',
   input: {},
   run: (_input, call) => (change) => {
     const { state } = change;
@@ -31,6 +31,7 @@ const stopTeammate = defineTool({
   name: 'process_shutdown_approved',
   description: 'Stops one teammate, by force after 10 s, and gives its tasks back. An idle teammate costs nothing.',
   audience: 'lead',
+  effect: 'stops-work',
   input: { agent_name: words },
   async run({ agent_name }, { team, caller, signal }) {
     const member = findMember(team.state, agent_name);
@@ -58,6 +59,7 @@ const teamShutdown = defineTool({
   name: 'team_shutdown',
   description: 'Stops everyone, you too, and archives the team. Only when the user asks for it.',
   audience: 'lead',
+  effect: 'stops-work',
   input: {},
   run: () => (change) => {
     change.emit({ type: 'team-archived' });

@@ -25,7 +25,9 @@ const resolveModelTool = defineTool({
   name: 'resolve_model',
   description: 'Says which model a loose name means, and what else it could. Agent CLIs have their own names.',
   audience: 'lead',
-  reads: true,
+  effect: 'reads-team',
+  needsModel: true,
+  needsNoTeam: true,
   input: { model_name: words },
   async run({ model_name }, { env }) {
     const [best, ...others] = await resolveModel(env, model_name);
@@ -103,6 +105,8 @@ const teamCreate = defineTool({
   name: 'team_create',
   description: 'Gives a new team its team_name and its members. Only once: spawn_teammate adds to a team.',
   audience: 'lead',
+  effect: 'changes-team',
+  needsNoTeam: true,
   input: {
     team_name: words.describe('A short name.'),
     description: z.string().optional(),
@@ -138,6 +142,7 @@ const spawnTeammate = defineTool({
   description:
     "Adds a teammate with the given name. A stopped or failed member's name brings it back with its history.",
   audience: 'lead',
+  effect: 'changes-team',
   input: recruit.shape,
   async run(input, call) {
     const { team, env } = call;

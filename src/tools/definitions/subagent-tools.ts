@@ -71,6 +71,13 @@ const subagent = defineTool({
     'Hands work to a helper with its own context. By default it runs in the background, ' +
     'and its result wakes you. Continue it later with send_message.',
   audience: 'everyone',
+  effect: 'delegates',
+  needsModel: true,
+  needsNoTeam: true,
+  inChat: {
+    description:
+      'Hands work to a helper with its own context. By default it runs in the background: get its result with muster_job_output. Continue it later with muster_send_message.',
+  },
   input: delegation.shape,
   async run(input, call) {
     const prepare = (): Promise<Delegation> => prepareDelegation(call, input, { oneShot: false, fork: false });
@@ -90,6 +97,9 @@ const subagentFork = defineTool({
   name: 'subagent_fork',
   description: 'Like subagent, but it runs once, and by default you wait for its result.',
   audience: 'everyone',
+  effect: 'delegates',
+  needsModel: true,
+  needsNoTeam: true,
   input: {
     ...delegation.shape,
     // A model has read what these mean in `subagent`.
@@ -114,7 +124,7 @@ const listAgents = defineTool({
   name: 'list_agents',
   description: 'Your subagents, with their running jobs, and the roster.',
   audience: 'everyone',
-  reads: true,
+  effect: 'reads-team',
   input: {},
   run:
     (_input, call) =>
@@ -130,6 +140,7 @@ const report = defineTool({
   name: 'report',
   description: 'Tells your parent something before you finish. Your closing text reaches it anyway.',
   audience: 'subagent',
+  effect: 'changes-team',
   input: { output: words },
   run:
     ({ output }, call) =>

@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { submitGoal } from '../../../src/engine/goals';
 import { templateText } from '../../../src/engine/profiles/saved-template';
-import { EDITING, LISTABLE } from '../../../src/team/members/tool-limits';
 import { modelInfo } from '../../support/engine.mjs';
 import { writeFiles } from '../../support/repository.mjs';
 import { scratchFolder } from '../../support/rig.mjs';
 import { sampleFiles } from '../../support/role-sample.mjs';
 import { call } from '../../support/script.mjs';
 import { openStage, openTeam } from '../../support/stage.mjs';
+
+const READING = ['read_file', 'list_files', 'search_files', 'get_diagnostics'];
+const EDITING = ['write_file', 'edit_file', 'move_file', 'delete_file'];
+const LISTABLE = [...READING, ...EDITING, 'run_command', 'write_todos', 'subagent', 'subagent_fork'];
 
 const role = (header, file = '.claude/agents/it.md') => ({ [file]: `---\n${header}\n---\nBe thorough.\n` });
 const inRole = (files, options) => openTeam([{ name: 'ann', role: 'it', prompt: 'go' }], { files, ...options });

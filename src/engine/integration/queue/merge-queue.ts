@@ -1,5 +1,6 @@
 // The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { keep } from '../../../git/refs';
+import { mayWrite } from '../../../team/members/write-access';
 import type { CheckProblem, Verdict } from '../../../team/merging/events';
 import { flagsOnTheWhole, withCircumstances, withFlags } from '../../../team/merging/remarks';
 import { isFailure, isReadyForFinalCheck } from '../../../team/merging/state';
@@ -93,7 +94,9 @@ export class MergeQueue {
 
   private changesFiles({ work, owner }: Task): boolean {
     const { isolation, members } = this.context.state;
-    return isolation === 'worktree' ? work !== undefined : !members.get(nameKey(owner ?? ''))?.profile.readOnly;
+    if (isolation === 'worktree') return work !== undefined;
+    const member = members.get(nameKey(owner ?? ''));
+    return !member || mayWrite(member.profile);
   }
 
   /** Why a task's work merges without the check, if it does. */

@@ -11,7 +11,7 @@ function isBeingWorkedOn(state: TeamState, { status, owner }: Task): boolean {
   const member = state.members.get(nameKey(owner ?? ''));
   if (status !== 'in_progress' || !member || member.hold !== undefined) return false;
   const isAwake = state.working.has(member) || state.summoned.has(member.name);
-  return isAwake && !state.questions.has(member.name) && member.openCalls[0]?.name !== 'wait_agent';
+  return isAwake && !state.questions.has(member.name) && member.openCalls[0]?.kind !== 'wait';
 }
 
 function reservingTasks(state: TeamState): Task[] {

@@ -1,0 +1,26 @@
+// Format 1 left two outcomes out of its events. This is how its release worked them out, and so what those journals
+// mean. Nothing here may change, and nothing here may use today's tools or rules.
+import type { CallKind, Profile, ToolCall } from '../model/events';
+
+const READING = ['read_file', 'list_files', 'search_files'];
+const EDITING = ['write_file', 'edit_file', 'move_file', 'delete_file'];
+
+export function callKindInFormat1({ name }: ToolCall, { host }: Profile): CallKind {
+  if (name === 'wait_agent') return 'wait';
+  if (host !== 'model') return name === 'step' ? 'step' : 'other';
+  return READING.includes(name) || EDITING.includes(name) ? 'repeatable' : 'other';
+}
+
+function matches(patterns: string[], tool: string): boolean {
+  const plain = (pattern: string): string => pattern.toLowerCase().replace(/[^a-z\d*]/g, '_');
+  return patterns.some((pattern) => new RegExp(`^${plain(pattern).replace(/\*+/g, '.*')}$`).test(tool));
+}
+
+/** Adds whether the role leaves a tool that edits, unless the profile says so. */
+export function completeProfile(profile: Profile): Profile {
+  const { roleFile } = profile;
+  if (!roleFile || roleFile.edits !== undefined) return profile;
+  const { allowed, denied = [] } = roleFile;
+  const edits = EDITING.some((tool) => !matches(denied, tool) && (!allowed || matches(allowed, tool)));
+  return { ...profile, roleFile: { ...roleFile, edits } };
+}
