@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Muster } from '../app';
+import type { Disposable } from '../engine/emitter';
 import { headline } from '../presentation/event-headline';
 import { oneLine } from '../presentation/plain';
 import { registerAgentModeTools } from './chat/agent-mode';
@@ -29,7 +30,7 @@ import { registerStatusBar } from './views/status-bar';
 import { registerTeamTree } from './views/team-tree';
 import type { MemberTerminals } from './views/terminal/member-terminals';
 
-const logEvents = (muster: Muster, log: vscode.LogOutputChannel): vscode.Disposable =>
+const logEvents = (muster: Muster, log: vscode.LogOutputChannel): Disposable =>
   muster.onChange(({ team, events = [] }) => {
     for (const event of events) {
       const text = headline(event);

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
+import type { Disposable } from '../../engine/emitter';
 import type { Team } from '../../engine/team';
 import { isAnyoneBusy } from '../../presentation/members';
 import { count } from '../../presentation/plain';
@@ -41,7 +42,7 @@ function reconcile(shown: Row[], latest: Row[], changed: Row[]): Row[] {
   });
 }
 
-export function registerTeamTree(muster: Muster, subscriptions: vscode.Disposable[]): vscode.TreeView<Row> {
+export function registerTeamTree(muster: Muster, subscriptions: Disposable[]): vscode.TreeView<Row> {
   const changes = new vscode.EventEmitter<Row[] | undefined>();
   let roots: Row[] = [];
 

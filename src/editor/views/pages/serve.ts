@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type * as z from 'zod';
 import type { Muster } from '../../../app';
+import type { Disposable } from '../../../engine/emitter';
 import { Mirror, type ViewModel } from '../../../presentation/view-models/mirror';
 import { messageOf } from '../../../team/model/refusal';
 import { offer } from '../notifications';
@@ -27,7 +28,7 @@ export interface Page<Parts, Row, Request> {
 export interface Served {
   refresh: () => void;
   /** Disposed of with the page. */
-  subscriptions: vscode.Disposable[];
+  subscriptions: Disposable[];
 }
 
 function html(webview: vscode.Webview, assets: vscode.Uri, name: string, title: string): string {

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import { interruptMember, sendMessage } from '../../../app/user-actions/members';
+import type { Disposable } from '../../../engine/emitter';
 import type { Team } from '../../../engine/team';
 import { inWidget, oneLine, visible } from '../../../presentation/plain';
 import { modelText, statusText } from '../../../presentation/summaries';
@@ -24,7 +25,7 @@ export class MemberScreen implements vscode.Pseudoterminal {
   readonly onDidChangeName = this.names.event;
   readonly onDidClose = this.closes.event;
 
-  private readonly subscriptions: vscode.Disposable[] = [];
+  private readonly subscriptions: Disposable[] = [];
   private readonly calls = new Map<string, string>();
   private readonly console = new Console((data) => this.writes.fire(data), {
     onLine: (line) => this.act(`✉ you: ${line}`, () => sendMessage(this.muster, this.team, this.name, line)),
