@@ -49,7 +49,7 @@ export default defineConfig(
   },
   importDirection,
   {
-    files: ['src/editor/**', 'src/presentation/**'],
+    files: ['src/editor/**', 'src/cli/**', 'src/presentation/**'],
     rules: {
       'no-restricted-syntax': [
         'error',
