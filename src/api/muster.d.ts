@@ -347,10 +347,13 @@ export interface ToolValues {
   report: { message: Message };
 }
 
-export type Result<T = unknown> = { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string } };
+export type Result<T = unknown> =
+  { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string; internal?: true } };
 
 export interface MusterError extends Error {
   code: ErrorCode;
+  /** The cause is a bug of Muster's own, whatever the code says. Its stack is in Muster's log. */
+  internal?: true;
 }
 
 export type ErrorCode =

@@ -74,7 +74,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
         const result = await update(taskId, { action: 'claim' }, as);
         if (result.ok || ['ALREADY_CLAIMED', 'BLOCKED', 'INVALID_TRANSITION'].includes(result.error.code))
           return result.ok;
-        throw new Refusal(result.error.code, result.error.message);
+        throw new Refusal(result.error.code, result.error.message, result.error.internal);
       },
       complete: async (taskId, result, { as } = {}) =>
         (await valueOf(update(taskId, { action: 'complete', result }, as))).task,

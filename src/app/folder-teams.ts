@@ -1,12 +1,13 @@
 import type { Progress } from '../engine/activities';
 import { Emitter } from '../engine/emitter';
+import { asRefusal } from '../engine/failures';
 import type { Environment } from '../engine/ports/environment';
 import { checkWritable } from '../engine/storage/access';
 import { TeamStore } from '../engine/storage/store';
 import type { Team } from '../engine/team';
 import { Teams, type TeamChange } from '../engine/teams';
 import type { TornTail } from '../journal/endings';
-import { messageOf, Refusal } from '../team/model/refusal';
+import { Refusal } from '../team/model/refusal';
 import { selectedTeam, type Memory } from './memory';
 import type { SharedStorage } from './shared-storage';
 
@@ -39,8 +40,9 @@ export class FolderTeams {
   readonly open = (): Promise<Teams> => {
     this.opening ??= this.load().catch((error: unknown) => {
       this.opening = undefined;
-      if (error instanceof Refusal) throw error;
-      throw new Refusal('STORAGE', `Muster cannot open its storage: ${messageOf(error)}. Fix the cause and try again.`);
+      const explain = (cause: string): string =>
+        `Muster cannot open its storage: ${cause}. Fix the cause and try again.`;
+      throw asRefusal(error, this.env.log, 'STORAGE', explain);
     });
     return this.opening;
   };

@@ -4,6 +4,7 @@ import type { Disposable } from '../engine/emitter';
 import type { AgentDriver } from '../engine/ports/agent';
 import type { Environment, Log } from '../engine/ports/environment';
 import { Hosts } from '../engine/ports/host';
+import { ExpectedError } from '../expected-error';
 import { createGateway } from '../gateway';
 import { modelSessionHost } from '../hosts/model-session';
 import { createPanes } from '../hosts/panes';
@@ -106,6 +107,6 @@ function followAgents(muster: Muster, currentDrivers: () => Map<string, AgentDri
 /** For an agent that a window has started in one of its own terminals, before this process took the team over. */
 function withoutTerminals(log: Log): Placement {
   const refuse = (): Promise<void> =>
-    Promise.reject(new Error("The agent's terminal is in the editor. Stop the member, and start it again."));
+    Promise.reject(new ExpectedError("The agent's terminal is in the editor. Stop the member, and start it again."));
   return { open: refuse, show: refuse, pressEscape: refuse, retitle: refuse, tell: (text) => log.info(text) };
 }

@@ -1,4 +1,5 @@
 // Waits that end early: at a time limit, or when a signal aborts.
+import { ExpectedError } from '../expected-error';
 import type { LiveState } from './live-state';
 import type { Environment } from './ports/environment';
 
@@ -19,7 +20,7 @@ export async function within(
 /** Settles as `work` does, or rejects as soon as `signal` aborts. Foreign code may ignore a signal and never end. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(new Error('The turn was cancelled.'));
+    const onAbort = (): void => reject(new ExpectedError('The turn was cancelled.'));
     // Node keeps a signal from `AbortSignal.any` for as long as it has a listener, and with it all that its reason holds.
     if (signal.aborted) onAbort();
     else signal.addEventListener('abort', onAbort, { once: true });

@@ -9,6 +9,7 @@ import { messageOf, Refusal } from '../team/model/refusal';
 import type { TeamState } from '../team/model/state';
 import { settle } from '../team/settle';
 import { Emitter, type Disposable } from './emitter';
+import { diagnose } from './failures';
 import { cancelled, type LiveState } from './live-state';
 import type { Environment } from './ports/environment';
 import { refusalFor, type Restriction } from './storage/access';
@@ -174,11 +175,11 @@ export class JournaledState implements LiveState {
   }
 
   private fail(error: unknown): never {
-    const cause = messageOf(error);
-    this.lose(error instanceof Fenced ? { kind: 'elsewhere' } : { kind: 'failed', cause });
+    const failed: Restriction = { kind: 'failed', ...diagnose(error, this.ports.log) };
+    this.lose(error instanceof Fenced ? { kind: 'elsewhere' } : failed);
     throw error instanceof Fenced
       ? new Refusal('STORAGE', 'Another window took the team over during this call. Look there whether it took effect.')
-      : refusalFor({ kind: 'failed', cause });
+      : refusalFor(failed);
   }
 
   private lose(restriction: Restriction): void {

@@ -35,7 +35,7 @@ export class Teams extends TeamList {
     readonly env: Environment,
     selection: Selection,
   ) {
-    const logError = (error: unknown): void => env.log.error(String(error));
+    const logError = (error: unknown): void => env.log.error(error instanceof Error ? error : String(error));
     super(selection, logError);
     this.tears = new Emitter(logError);
   }

@@ -3,10 +3,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { buffer, text } from 'node:stream/consumers';
+import { ExpectedError } from '../expected-error';
 import { commandEnvironment } from '../workspace/command';
 
 /** Its message names the cause, for the user. */
-export class GitError extends Error {}
+export class GitError extends ExpectedError {}
 
 /** Muster's commits are its own: no hook runs for them, nothing signs them, and no setting can abort them. */
 const CONFIG = [

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { ExpectedError } from '../expected-error';
 import { followChain } from './chain';
 import type { Disk, OpenFile } from './disk';
 import type { Damage, Ending, Newer } from './endings';
@@ -31,7 +32,7 @@ export async function createJournal(folder: string, disk: Disk, owner?: Owner): 
   await mkdir(folder, { mode: 0o700 });
   await disk.syncFolder(dirname(folder));
   const claim = await claimJournal(folder, { disk, accept: () => undefined, owner });
-  if (claim.kind !== 'owned') throw new Error(`${folder} is in use`);
+  if (claim.kind !== 'owned') throw new ExpectedError(`${folder} is in use`);
   return claim.journal;
 }
 

@@ -1,8 +1,9 @@
+import { ExpectedError } from '../expected-error';
 import type { OpenFile } from './disk';
 import { encodeLine, type Header } from './lines';
 
 /** Another owner has claimed the journal. What was not yet acknowledged may or may not have been kept. */
-export class Fenced extends Error {
+export class Fenced extends ExpectedError {
   constructor() {
     super('another window has taken over');
   }

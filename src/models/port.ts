@@ -1,4 +1,5 @@
 // What Muster needs of a language model, whoever provides it.
+import { ExpectedError } from '../expected-error';
 
 export interface ModelInfo {
   /** `provider/id`: how a model is named and stored everywhere. */
@@ -69,7 +70,7 @@ export interface Models {
 }
 
 /** A provider's failure, classified once, at the edge. */
-export class ModelError extends Error {
+export class ModelError extends ExpectedError {
   constructor(
     readonly kind:
       'missing' | 'consent' | 'quota' | 'refused' | 'rate-limit' | 'unreachable' | 'overflow' | 'stalled' | 'other',

@@ -1,5 +1,7 @@
+import { ExpectedError } from '../expected-error';
+
 /** Why a role file or a template cannot be used. `line` counts from 1. */
-export class Unreadable extends Error {
+export class Unreadable extends ExpectedError {
   constructor(
     cause: string,
     readonly line = 1,

@@ -1,10 +1,11 @@
+import { asRefusal } from '../engine/failures';
 import { refusalFor } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import type { Teams } from '../engine/teams';
 import { findAddress } from '../team/members/find-member';
 import type { Origin } from '../team/model/events';
 import { hasAuthority, LEAD, nameKey } from '../team/model/names';
-import { failure, messageOf, Refusal, type Result } from '../team/model/refusal';
+import { failure, Refusal, type Result } from '../team/model/refusal';
 import { isHosted } from '../team/model/state';
 import { onlyReadsTeam, type Tool } from './tool';
 import type { Toolbox } from './toolbox';
@@ -54,7 +55,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
       if (team.whyReadOnly && team.state.roster.length === 0) throw refusalFor(team.whyReadOnly);
       return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), signal });
     } catch (error) {
-      return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
+      return failure(asRefusal(error, toolbox.env.log, 'STORAGE'));
     } finally {
       // A draft that is kept for later would be stored with the age of the call that made it, and not be the newest team.
       if (--callsInFlight === 0) draft = undefined;

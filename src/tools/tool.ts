@@ -11,7 +11,7 @@ import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/stat
 
 export type ToolPorts = Pick<
   Environment,
-  'settings' | 'workspace' | 'hosts' | 'models' | 'builtInTools' | 'editorTools' | 'sleep'
+  'settings' | 'workspace' | 'hosts' | 'models' | 'builtInTools' | 'editorTools' | 'sleep' | 'log'
 >;
 
 /** Who calls, and on which team. */

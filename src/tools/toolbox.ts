@@ -1,4 +1,6 @@
 import type { Disposable } from '../engine/emitter';
+import { asRefusal } from '../engine/failures';
+import type { Log } from '../engine/ports/environment';
 import { cancelled } from '../engine/live-state';
 import type { TeamForMembers } from '../engine/ports/team-for-members';
 import { refusalFor } from '../engine/storage/access';
@@ -6,7 +8,7 @@ import type { ToolSpec } from '../models/port';
 import { repeatWarning } from '../team/members/loops';
 import type { Change } from '../team/model/change';
 import { hasAuthority, nameKey, USER } from '../team/model/names';
-import { failure, messageOf, Refusal, type Result } from '../team/model/refusal';
+import { failure, Refusal, type Result } from '../team/model/refusal';
 import { isGone, memberOf } from '../team/model/state';
 import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './definitions/borrowed-tools';
@@ -20,7 +22,7 @@ export class Toolbox {
 
   constructor(
     tools: Tool[],
-    private readonly env: ToolPorts,
+    readonly env: ToolPorts,
   ) {
     for (const tool of tools) this.add(tool);
   }
@@ -59,14 +61,14 @@ export class Toolbox {
       });
       return { ok: true, value };
     } catch (error) {
-      const refusal = asRefusal(error, call);
+      const refusal = refusalOf(error, call, this.env.log);
       const { code, message } = refusal;
       // A refusal too waits until the state that it was decided on is durable.
       return team
         .commit(caller, (change) => record(change, call, new FailedOutput(`${code}: ${message}`)))
         .then(
           () => failure(refusal),
-          (lost: unknown) => failure(code === 'STORAGE' ? refusal : asRefusal(lost, call)),
+          (lost: unknown) => failure(code === 'STORAGE' ? refusal : refusalOf(lost, call, this.env.log)),
         );
     }
   }
@@ -139,10 +141,9 @@ function withoutTeamName(
   );
 }
 
-function asRefusal(error: unknown, { team, signal }: Call): Refusal {
+function refusalOf(error: unknown, { signal }: Call, log: Log): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof WorkspaceError) return new Refusal(error.code, error.message);
   if (signal.aborted) return cancelled();
-  team.logError(error);
-  return new Refusal('INVALID_ARGUMENT', `The call failed: ${messageOf(error)}`);
+  return asRefusal(error, log, 'INVALID_ARGUMENT', (cause) => `The call failed: ${cause}`);
 }

@@ -3,6 +3,7 @@ import { readFile, rm, unlink, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
+import { ExpectedError } from '../expected-error';
 
 const RETRY_MS = 50;
 
@@ -10,7 +11,7 @@ const RETRY_MS = 50;
 const TERMS = { stale: 5000, update: 1000, realpath: false, onCompromised: () => undefined };
 
 /** The lock could not be had, so the work has not begun. */
-export class NotLocked extends Error {}
+export class NotLocked extends ExpectedError {}
 
 const hasCode = (error: unknown, code: string): boolean =>
   error instanceof Error && 'code' in error && error.code === code;

@@ -1,4 +1,5 @@
 // The folder that members work in, and what only the editor knows about its files.
+import { ExpectedError } from '../expected-error';
 import type { Shell } from './shell';
 
 export interface Problem {
@@ -30,7 +31,7 @@ export interface Workspace {
 }
 
 /** Its message tells a model what to try instead. */
-export class WorkspaceError extends Error {
+export class WorkspaceError extends ExpectedError {
   constructor(
     readonly code: 'INVALID_ARGUMENT' | 'NOT_FOUND' | 'NOT_ALLOWED' | 'LIMIT' | 'STALE_REVISION',
     message: string,

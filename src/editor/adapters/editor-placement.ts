@@ -1,5 +1,6 @@
 // Places panes among the editor's own terminals: in the panel, side by side in the panel, or in the editor area.
 import * as vscode from 'vscode';
+import { ExpectedError } from '../../expected-error';
 import type { Opening, Placement, PlacementSetting } from '../../hosts/panes/placement';
 import type { Whereabouts } from '../../hosts/panes/protocol';
 import { inWidget } from '../../presentation/plain';
@@ -33,7 +34,7 @@ function findTerminal(test: (terminal: vscode.Terminal) => boolean | Promise<boo
     const subscription = vscode.window.onDidOpenTerminal(consider);
     const timer = setTimeout(() => {
       subscription.dispose();
-      reject(new Error("The agent's terminal is not in this window. Stop the member, and start it again."));
+      reject(new ExpectedError("The agent's terminal is not in this window. Stop the member, and start it again."));
     }, FIND_TIMEOUT_MS);
     for (const terminal of vscode.window.terminals) void consider(terminal);
   });

@@ -1,19 +1,20 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Muster } from '../../app';
+import { asRefusal } from '../../engine/failures';
 import { GitError } from '../../git/git';
 import { target, TAKES_TEXT, type Commands, type Target } from '../../presentation/command-ids';
 import { remedyFor, type Question } from '../../presentation/questions';
-import { failure, messageOf, Refusal, type Result } from '../../team/model/refusal';
+import { failure, Refusal, type Result } from '../../team/model/refusal';
 import { offer } from '../views/notifications';
 import { Dismissed } from './dialogs';
 
 export class RefusalWithRemedy extends Refusal {
   constructor(
-    { code, message }: Refusal,
+    { code, message, internal }: Refusal,
     readonly remedy: Pick<Question, 'buttons' | 'target'>,
   ) {
-    super(code, message);
+    super(code, message, internal);
   }
 }
 
@@ -28,12 +29,11 @@ function toTarget(id: string, argument: unknown): Target {
 /** A command shows the user why it was refused, and gives a program the same as a `Result`. */
 export function registerCommands(muster: Muster, commands: Commands): vscode.Disposable[] {
   function report(error: unknown, id: string | undefined): Result {
-    if (error instanceof GitError) return report(new Refusal('BLOCKED', error.message), id);
-    if (!(error instanceof Refusal)) muster.env.log.error(error instanceof Error ? error : String(error));
+    const refusal = asRefusal(error, muster.env.log, error instanceof GitError ? 'BLOCKED' : 'STORAGE');
     const team = id === undefined ? muster.teams?.current : muster.teams?.get(id);
     const remedy = error instanceof RefusalWithRemedy ? error.remedy : remedyFor(team);
-    if (!(error instanceof Dismissed)) offer('warning', messageOf(error), remedy);
-    return failure(error instanceof Refusal ? error : new Refusal('STORAGE', messageOf(error)));
+    if (!(error instanceof Dismissed)) offer('warning', refusal.message, remedy);
+    return failure(refusal);
   }
 
   return Object.entries(commands).map(([id, run]) =>

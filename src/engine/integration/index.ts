@@ -7,12 +7,13 @@ import { hasLeftUsersFolder, holderOf, isFailure, taskInHand, uncollected } from
 import { doubtSetup } from '../../team/merging/trial';
 import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/model/names';
-import { messageOf, Refusal } from '../../team/model/refusal';
+import { Refusal } from '../../team/model/refusal';
 import { isHosted, memberOf, type Member, type Task } from '../../team/model/state';
 import type { Activities } from '../activities';
 import type { JournaledState } from '../journaled-state';
 import type { Purpose, Workplace, Workplaces } from '../ports/team-for-members';
 import { unlessAborted } from '../bounded-waits';
+import { asRefusal } from '../failures';
 import { CheckRuns } from './checks/check-runs';
 import { Hooks } from './checks/hooks';
 import { CommandChoice } from './checks/project-commands';
@@ -184,9 +185,7 @@ export class Integration implements Workplaces {
       return sync.collector.handIn(task);
     };
     return this.worktrees.use(name, handIn).catch((error: unknown) => {
-      throw error instanceof Refusal
-        ? error
-        : new Refusal('BLOCKED', `The work could not be committed: ${messageOf(error)}`);
+      throw asRefusal(error, this.context.ports.log, 'BLOCKED', (cause) => `The work could not be committed: ${cause}`);
     });
   }
 

@@ -3,9 +3,10 @@ import { openRepository, type Repository } from '../../git/repository';
 import { pause } from '../../team/budget';
 import type { Decision } from '../../team/model/change';
 import { MUSTER } from '../../team/model/names';
-import { messageOf, Refusal } from '../../team/model/refusal';
+import { Refusal } from '../../team/model/refusal';
 import { isActive, type TeamState } from '../../team/model/state';
 import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
+import { diagnose } from '../failures';
 import type { JournaledState } from '../journaled-state';
 import type { Environment } from '../ports/environment';
 import type { Settings } from '../ports/settings';
@@ -50,14 +51,15 @@ export class RepositoryContext {
     return this.team.commit(MUSTER, decide);
   }
 
-  /** Whatever git or the disk refuses pauses the team with that cause. The step is made again when the user resumes. */
+  /** Whatever git or the disk refuses pauses the team with that cause, and so does a bug. The step is made again when the user resumes. */
   async persist<T>(step: () => Promise<T>, signal = this.signal): Promise<T> {
     for (;;) {
       try {
         return await step();
       } catch (error) {
         if (error instanceof Refusal || signal.aborted) throw error;
-        await this.commit((change) => pause(change, { cause: 'git', detail: messageOf(error) }));
+        const { cause: detail, internal } = diagnose(error, this.ports.log);
+        await this.commit((change) => pause(change, { cause: 'git', detail, internal }));
         await this.team.until(() => isActive(this.state), signal);
       }
     }

@@ -10,7 +10,7 @@ export type Restriction =
   /** Nobody runs it, and this process has only read it. A window claims such a team at once. */
   | { kind: 'unclaimed' }
   /** A write or a sync failed, or the journal could not be opened. */
-  | { kind: 'failed'; cause: string }
+  | { kind: 'failed'; cause: string; internal?: true }
   | Damage
   | Newer;
 
@@ -30,6 +30,7 @@ export function explain(restriction: Restriction): string {
     case 'unclaimed':
       return 'No process is running this team. "muster resume" goes on with it.';
     case 'failed':
+      if (restriction.internal) return `The team has stopped, and all that was confirmed is safe. ${restriction.cause}`;
       return (
         `The team's journal could not be written or opened (${restriction.cause}), so the team has stopped. ` +
         'All that was confirmed is safe. Free disk space or fix the cause, then run "Muster: Reopen Team".'
@@ -45,7 +46,9 @@ export function explain(restriction: Restriction): string {
 }
 
 export const refusalFor = (restriction: Restriction): Refusal =>
-  new Refusal(restriction.kind === 'failed' ? 'STORAGE' : 'READ_ONLY', explain(restriction));
+  restriction.kind === 'failed'
+    ? new Refusal('STORAGE', explain(restriction), restriction.internal)
+    : new Refusal('READ_ONLY', explain(restriction));
 
 export function checkWritable({ whyReadOnly }: { whyReadOnly: Restriction | undefined }): void {
   if (whyReadOnly) throw refusalFor(whyReadOnly);

@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
+import { ExpectedError } from '../../expected-error';
 import { isLeased } from '../../journal/lease';
 import { replaceFile } from '../../workspace/replace-file';
 import { ignoreMissing } from '../../workspace/workspace';
@@ -22,7 +23,9 @@ async function readLocation(file: string): Promise<Location> {
   try {
     return location.parse(JSON.parse(text));
   } catch {
-    throw new Error(`${file} should say where this folder's teams are, but cannot be read. Restore or delete it.`);
+    throw new ExpectedError(
+      `${file} should say where this folder's teams are, but cannot be read. Restore or delete it.`,
+    );
   }
 }
 
@@ -60,7 +63,7 @@ export async function findOrphanedTeams(globalStorage: string, own: string): Pro
 export async function adoptOrphanedTeams({ folder, teams, ids }: OrphanedTeams, own: string): Promise<void> {
   for (const id of ids) {
     if (await isLeased(join(teams, id)))
-      throw new Error(`A window on ${folder} is still running a team. Close it first.`);
+      throw new ExpectedError(`A window on ${folder} is still running a team. Close it first.`);
   }
   await mkdir(own, { recursive: true, mode: 0o700 });
   for (const id of ids) await rename(join(teams, id), join(own, id));

@@ -17,10 +17,10 @@ import { isBusy } from '../../team/merging/state';
 import type { Commit, Origin, TeamEvent } from '../../team/model/events';
 import { LEAD, MUSTER, OUTSIDE } from '../../team/model/names';
 import { readCommit } from '../../team/model/read-commit';
-import { messageOf, Refusal } from '../../team/model/refusal';
 import { emptyTeam, type TeamState } from '../../team/model/state';
 import { ignoreMissing } from '../../workspace/workspace';
 import { settingsToCarry } from '../carried-settings';
+import { asRefusal, diagnose } from '../failures';
 import type { Archive } from '../journaled-state';
 import type { Environment } from '../ports/environment';
 import type { Restriction } from './access';
@@ -57,7 +57,7 @@ export class TeamStore {
   /** New teams go into `root`. `otherPlaces` are the folders in which other faces keep teams of the same workspace. */
   constructor(
     readonly root: string,
-    private readonly env: Pick<Environment, 'disk' | 'now' | 'runner' | 'settings'>,
+    private readonly env: Pick<Environment, 'disk' | 'log' | 'now' | 'runner' | 'settings'>,
     private readonly otherPlaces: () => string[] = () => [],
   ) {}
 
@@ -105,7 +105,7 @@ export class TeamStore {
       if (claim.kind !== 'owned') return { state, access: claim };
       return { state, access: claim.journal, torn: claim.ending.kind === 'torn' ? claim.ending : undefined };
     } catch (error) {
-      return this.read(id, { kind: 'failed', cause: messageOf(error) });
+      return this.read(id, { kind: 'failed', ...diagnose(error, this.env.log) });
     }
   }
 
@@ -125,7 +125,7 @@ export class TeamStore {
       if (restriction.kind === 'elsewhere') return { state, access: { ...restriction, owner: tail.owner }, tail };
       return { state, access: restriction, tail: restriction.kind === 'unclaimed' ? tail : undefined };
     } catch (error) {
-      return { state, access: { kind: 'failed', cause: messageOf(error) } };
+      return { state, access: { kind: 'failed', ...diagnose(error, this.env.log) } };
     }
   }
 
@@ -170,10 +170,9 @@ export class TeamStore {
         closing,
       });
     } catch (error) {
-      throw new Refusal(
-        'STORAGE',
-        `The copy could not be made (${messageOf(error)}). Free disk space or fix the cause, then repair again.`,
-      );
+      const explain = (cause: string): string =>
+        `The copy could not be made (${cause}). Free disk space or fix the cause, then repair again.`;
+      throw asRefusal(error, env.log, 'STORAGE', explain);
     }
     return copy.id;
   }

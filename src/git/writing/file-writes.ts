@@ -1,5 +1,6 @@
 // Changing a work tree's files from one tree to another, so that each is wholly old or wholly new at every moment.
 // Call `stageWrite`, record the intent in the journal, then call `finishWrite`. After a restart, call `finishWrite` again.
+import { ExpectedError } from '../../expected-error';
 import type { Git } from '../git';
 import type { WriteResult } from './finish-write';
 import type { Staged, Write } from './stage-write';
@@ -7,14 +8,14 @@ import type { Staged, Write } from './stage-write';
 export type { Staged, Write, WriteResult };
 
 /** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
-export class FilesInTheWay extends Error {
+export class FilesInTheWay extends ExpectedError {
   constructor(readonly paths: string[]) {
     super(`These files would be overwritten: ${paths.join(', ')}.`);
   }
 }
 
 /** Files no longer hold what `from` says. */
-export class FilesEdited extends Error {
+export class FilesEdited extends ExpectedError {
   constructor(readonly paths: string[]) {
     super(`These files were edited just now: ${paths.join(', ')}.`);
   }

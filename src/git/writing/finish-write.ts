@@ -1,5 +1,6 @@
 // Putting a staged write in place, or taking it back. Each step can be made again, so a kill can come anywhere.
 import { mkdirSync, renameSync, unlinkSync } from 'node:fs';
+import { ExpectedError } from '../../expected-error';
 import { retryWhileHeld } from '../../workspace/held-files';
 import { syncFolderAt } from './staged-files';
 import {
@@ -55,7 +56,7 @@ export async function finish(root: string, folder: string): Promise<WriteResult 
   return { outcome: 'rolled-back', edited, cause };
 }
 
-class Edited extends Error {}
+class Edited extends ExpectedError {}
 
 /** Replaces the file that has the stamp `expected`, or no file, by `source`, or by no file. */
 interface Step {

@@ -1,6 +1,7 @@
 // Preparing a write beside a work tree. All that needs space or git happens here, and changes none of its files.
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { ExpectedError } from '../../expected-error';
 import type { Patch } from '../../team/merging/events';
 import type { Git } from '../git';
 import {
@@ -228,6 +229,6 @@ class Staging {
 
 function requireStamp(file: Buffer, path: RawPath): string {
   const stamp = stampOf(statOf(file));
-  if (stamp === undefined) throw new Error(`${readable(path)} could not be staged.`);
+  if (stamp === undefined) throw new ExpectedError(`${readable(path)} could not be staged.`);
   return stamp;
 }

@@ -1,6 +1,7 @@
 // JSON-RPC with the app-server, over a WebSocket.
 import type WebSocket from 'ws';
 import * as z from 'zod';
+import { ExpectedError } from '../../expected-error';
 import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
 import { Notice, Results } from './protocol';
@@ -15,7 +16,7 @@ const Response = z.object({
 const Incoming = z.union([Notice, Response]);
 
 /** The connection closed before the answer came. */
-export class Disconnected extends Error {}
+export class Disconnected extends ExpectedError {}
 
 export interface Listener {
   notice(notice: Notice): void;

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import which from 'which';
 import * as z from 'zod';
+import { ExpectedError } from '../../expected-error';
 
 const TIMEOUT_MS = 20_000;
 const Failure = z.object({ stderr: z.string().trim().min(1) });
@@ -22,7 +23,9 @@ export function controlProgram(title: string, command: string, env: NodeJS.Proce
   function locate(): string {
     const path = find();
     if (path !== null) return path;
-    throw new Error(`${title} is not installed: "${command}" is not on the editor's PATH. Install it, ${OR_USE_PANEL}`);
+    throw new ExpectedError(
+      `${title} is not installed: "${command}" is not on the editor's PATH. Install it, ${OR_USE_PANEL}`,
+    );
   }
   // A server that is started from here would pass the editor's variables on to all the user's shells.
   const inherited = Object.entries(env).filter(([name]) => !/^(VSCODE_|ELECTRON_)/.test(name));
@@ -38,7 +41,9 @@ export function controlProgram(title: string, command: string, env: NodeJS.Proce
         return (await running).stdout.trim();
       } catch (error) {
         const said = (Failure.safeParse(error).data?.stderr ?? 'it gave no answer').slice(0, 300);
-        throw new Error(`${title} failed (${said}). Check that it is running, ${OR_USE_PANEL}`, { cause: error });
+        throw new ExpectedError(`${title} failed (${said}). Check that it is running, ${OR_USE_PANEL}`, {
+          cause: error,
+        });
       }
     },
   };

@@ -5,6 +5,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Program } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { parseJson } from '../agent/parse-json';
 import { newAddress, releaseAddress } from './socket-addresses';
@@ -26,7 +27,8 @@ export function createPanes(options: {
 
   return {
     async open({ folder, title, color, cwd, program }) {
-      if (!existsSync(cwd)) throw new Error(`The agent's folder ${cwd} does not exist. Restore it, and try again.`);
+      if (!existsSync(cwd))
+        throw new ExpectedError(`The agent's folder ${cwd} does not exist. Restore it, and try again.`);
       const setting = options.placement();
       const where = setting === 'external' ? await placements.detect() : setting;
       const placement = placements.at(where);
@@ -51,7 +53,7 @@ export function createPanes(options: {
           await placement.open({ title: printable(title), color, cwd, argv });
         });
         if (link) return paneOf(link, where, placement);
-        throw new Error(`The agent's terminal (${where}) did not start. Try again, or change muster.terminal.`);
+        throw new ExpectedError(`The agent's terminal (${where}) did not start. Try again, or change muster.terminal.`);
       } catch (error) {
         releaseAddress(launch.address);
         await rm(launchFile(folder, id), { force: true });

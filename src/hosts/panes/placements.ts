@@ -1,5 +1,6 @@
 // All the places that a pane can have, and which of them `external` means.
 import PQueue from 'p-queue';
+import { ExpectedError } from '../../expected-error';
 import { OR_USE_PANEL } from './control-program';
 import { iterm2Placement } from './iterm2';
 import { type Controls, InEditor, Multiplexer, type Opening, type Placement, type Where } from './placement';
@@ -32,7 +33,7 @@ export function allPlacements(editor: Placement, env: NodeJS.ProcessEnv): Placem
       for (const name of new Set([...around, ...Multiplexer.options]))
         if (await external[name].isRunning()) return name;
       if (external.tmux.isInstalled()) return 'tmux';
-      throw new Error(`None of tmux, Zellij, WezTerm and iTerm2 is running. Start one, ${OR_USE_PANEL}`);
+      throw new ExpectedError(`None of tmux, Zellij, WezTerm and iTerm2 is running. Start one, ${OR_USE_PANEL}`);
     },
     at(where) {
       const controls = isInEditor(where) ? editor : external[where];

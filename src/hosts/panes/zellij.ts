@@ -1,4 +1,5 @@
 // Zellij's commands act only on the focused pane, so a pane is reached by moving the focus there, and then back.
+import { ExpectedError } from '../../expected-error';
 import { controlProgram, OR_USE_PANEL } from './control-program';
 import type { ExternalPlacement } from './placement';
 import type { Whereabouts } from './protocol';
@@ -58,7 +59,9 @@ export function zellijPlacement(env: NodeJS.ProcessEnv, tell: (text: string) => 
   async function show({ env: pane }: Whereabouts): Promise<void> {
     if (await focus(actionIn(pane.ZELLIJ_SESSION_NAME), `terminal_${pane.ZELLIJ_PANE_ID ?? ''}`)) return;
     const attach = `zellij attach ${pane.ZELLIJ_SESSION_NAME ?? ''}`;
-    throw new Error(`The agent's pane could not be reached. Have just one terminal attached to Zellij ("${attach}").`);
+    throw new ExpectedError(
+      `The agent's pane could not be reached. Have just one terminal attached to Zellij ("${attach}").`,
+    );
   }
 
   function actOn(pane: Whereabouts, ...args: string[]): Promise<void> {
@@ -72,7 +75,8 @@ export function zellijPlacement(env: NodeJS.ProcessEnv, tell: (text: string) => 
     async open({ title, cwd, argv }) {
       program.locate();
       const session = await findSession();
-      if (session === undefined) throw new Error(`Zellij has no session. Run "zellij" in a terminal, ${OR_USE_PANEL}`);
+      if (session === undefined)
+        throw new ExpectedError(`Zellij has no session. Run "zellij" in a terminal, ${OR_USE_PANEL}`);
       const action = actionIn(session);
       await keepingFocus(action, () =>
         action('new-pane', '--close-on-exit', `--name=${title}`, `--cwd=${cwd}`, '--', ...argv),

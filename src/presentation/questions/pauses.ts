@@ -11,8 +11,12 @@ const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
 export const settingsText = (settings: Settings['unanswered']): string =>
   settings.map(({ key, value }) => `muster.${key}: ${JSON.stringify(value)}`).join('\n');
 
-export function pauseWording({ state, env }: Team, { cause, detail = '', model }: Pause): Wording {
+export function pauseWording({ state, env }: Team, { cause, detail = '', model, internal }: Pause): Wording {
   const common = { key: `paused-${cause}`, kind: 'paused', icon: 'debug-pause', buttons: [RESUME] };
+  if (internal) {
+    const sentence = `The team is paused until you resume it. ${detail}`;
+    return { ...common, icon: 'warning', title: 'Paused by a bug in Muster', sentence };
+  }
   switch (cause) {
     case 'user':
       return {

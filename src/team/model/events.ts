@@ -19,6 +19,8 @@ const pause = z.object({
   detail: text.optional(),
   /** The model that cannot be used, where another could take its place. */
   model: text.optional(),
+  /** A bug of Muster's own stopped the work that `cause` names. */
+  internal: z.literal(true).optional(),
 });
 const measure = z.enum(MEASURES);
 /** With no cost, the model has no price. */

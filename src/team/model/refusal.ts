@@ -1,3 +1,5 @@
+import { ExpectedError } from '../../expected-error';
+
 export type ErrorCode =
   | 'INVALID_ARGUMENT'
   | 'UNKNOWN_TOOL'
@@ -29,24 +31,30 @@ function shortened(message: string): string {
 }
 
 /** An expected "no". Its message names the cause and what to do next, for a person or a model to act on. */
-export class Refusal extends Error {
+export class Refusal extends ExpectedError {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    /** The cause is a bug of Muster's own, whatever the code says. */
+    readonly internal?: true,
   ) {
     super(shortened(message));
   }
 }
 
-export type Result<T = unknown> = { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string } };
+export type Result<T = unknown> =
+  { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string; internal?: true } };
 
-export const failure = ({ code, message }: Refusal): Result<never> => ({ ok: false, error: { code, message } });
+export const failure = ({ code, message, internal }: Refusal): Result<never> => ({
+  ok: false,
+  error: { code, message, ...(internal && { internal }) },
+});
 
 /** Throws the refusal of a call that failed. */
 export async function valueOf<T>(call: Promise<Result<T>>): Promise<T> {
   const result = await call;
   if (result.ok) return result.value;
-  throw new Refusal(result.error.code, result.error.message);
+  throw new Refusal(result.error.code, result.error.message, result.error.internal);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,8 +1,8 @@
 // Trying the setup and the check on the base as a goal starts, so that the user hears of a problem before any task does.
 import type { CheckProblem, ProjectCommands } from '../../../team/merging/events';
 import { isTrialDue, takeCommands } from '../../../team/merging/trial';
-import { messageOf } from '../../../team/model/refusal';
 import { isActive, known } from '../../../team/model/state';
+import { diagnose } from '../../failures';
 import type { CheckRuns } from './check-runs';
 import type { CommandChoice } from './project-commands';
 import type { RepositoryContext } from '../repository-context';
@@ -33,7 +33,7 @@ export class TrialRunner {
       else await this.commands.offer(() => isTrialDue(context.state));
     } catch (error) {
       context.signal.throwIfAborted();
-      context.ports.log.warn(`The setup and the check could not be tried: ${messageOf(error)}`);
+      context.ports.log.warn(`The setup and the check could not be tried: ${diagnose(error, context.ports.log).cause}`);
     }
     await context.commit((change) => {
       if (change.state.trial !== trial) return;

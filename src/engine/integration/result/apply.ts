@@ -1,5 +1,6 @@
 // The only code that writes to the user's files in a team with worktrees: Apply, and its Undo.
 import { join } from 'node:path';
+import { ExpectedError } from '../../../expected-error';
 import { changesIn, commit } from '../../../git/commits';
 import { FilesInTheWay, finishWrite, type Staged, type WriteResult } from '../../../git/writing/file-writes';
 import type { Git } from '../../../git/git';
@@ -11,8 +12,10 @@ import { notify } from '../../../team/mail/mailbox';
 import type { Application, Patch } from '../../../team/merging/events';
 import { applyFinished, applyRolledBack, applyUnfinished, whyRolledBack } from '../../../team/merging/notices';
 import { USER } from '../../../team/model/names';
-import { messageOf, Refusal } from '../../../team/model/refusal';
+import { Refusal } from '../../../team/model/refusal';
 import { exclusively, NotLocked } from '../../../workspace/exclusively';
+import { asRefusal, diagnose } from '../../failures';
+import type { Log } from '../../ports/environment';
 import { ApplyFolders, newWriteName } from './apply-folders';
 import type { RepositoryContext } from '../repository-context';
 
@@ -40,7 +43,7 @@ async function asOnlyWriter<T>(context: RepositoryContext, write: () => Promise<
   const { git } = await context.repository();
   const lock = join(await git.line(['rev-parse', '--absolute-git-dir']), 'muster-apply');
   return exclusively(lock, APPLY_WAIT_MS, write).catch((error: unknown) => {
-    throw error instanceof NotLocked ? asRefusal(error) : error;
+    throw error instanceof NotLocked ? new Refusal('BLOCKED', nothingChanged(error.message)) : error;
   });
 }
 
@@ -64,7 +67,7 @@ async function writeRest(context: RepositoryContext, application: Application): 
       const { write } = (await applier.stage({ ...application, write: undefined }, stageRest)).application;
       application = { ...application, write };
     } catch (error) {
-      return applier.end(application, undefined, applyUnfinished(isUndo, messageOf(error)));
+      return applier.end(application, undefined, applyUnfinished(isUndo, diagnose(error, context.ports.log).cause));
     }
     const again = application;
     await context.commit((change) => change.emit({ type: 'apply-started', application: again }));
@@ -102,7 +105,7 @@ class Applier {
       return { staged: plan.staged, application: { ...wanted, files: await this.hold(plan, wanted.files), write } };
     } catch (error) {
       await folders.keepOnly(undoable);
-      throw asRefusal(error);
+      throw refusalOf(error, this.context.ports.log);
     }
   }
 
@@ -140,15 +143,14 @@ class Applier {
     const unsaved: string[] = [];
     for (const path of paths) if (await editor.hasUnsavedChanges(join(this.git.folder, path))) unsaved.push(path);
     if (unsaved.length > 0)
-      throw new Error(`These files have unsaved edits: ${unsaved.join(', ')}. Save or revert them first.`);
+      throw new ExpectedError(`These files have unsaved edits: ${unsaved.join(', ')}. Save or revert them first.`);
   }
 }
 
-function asRefusal(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  const cause =
-    error instanceof FilesInTheWay
-      ? `Files that git ignores would be overwritten: ${error.paths.join(', ')}. Move them first.`
-      : messageOf(error);
-  return new Refusal('BLOCKED', `Nothing was changed. ${cause}`);
+const nothingChanged = (cause: string): string => `Nothing was changed. ${cause}`;
+
+function refusalOf(error: unknown, log: Log): Refusal {
+  if (!(error instanceof FilesInTheWay)) return asRefusal(error, log, 'BLOCKED', nothingChanged);
+  const cause = `Files that git ignores would be overwritten: ${error.paths.join(', ')}. Move them first.`;
+  return new Refusal('BLOCKED', nothingChanged(cause));
 }

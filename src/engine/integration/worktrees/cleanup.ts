@@ -1,4 +1,5 @@
 // What becomes of a team's worktrees when it is shut down. Work that was not merged is first saved as branches.
+import { ExpectedError } from '../../../expected-error';
 import { saveAsBranch, slug } from '../../../git/refs';
 import { removeWorktree } from '../../../git/worktrees/worktree-files';
 import { notify } from '../../../team/mail/mailbox';
@@ -41,7 +42,7 @@ async function clear(context: RepositoryContext, worktrees: Worktrees, { holder,
     if (holder === MUSTER) return;
     const { work, leftOut } = await sync.collector.takeAll();
     if (work) await save(context, sync.worktree.task ?? holder, work.to);
-    if (leftOut.length > 0) throw new Error(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
+    if (leftOut.length > 0) throw new ExpectedError(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
   });
   await removeWorktree(await context.repository(), folder);
   await releaseSlot(folder);

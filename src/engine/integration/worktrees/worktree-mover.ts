@@ -1,5 +1,6 @@
 // Moving a worktree's files to another commit, under the holder's own changes. A move is stored once its files are
 // staged and before any is replaced, so half a move never passes for the holder's work.
+import { ExpectedError, isBug } from '../../../expected-error';
 import { carry, commit } from '../../../git/commits';
 import { keep } from '../../../git/refs';
 import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
@@ -127,6 +128,7 @@ export class WorktreeMover {
 
 function checkFinished({ folder }: Worktree, result: WriteResult | undefined): void {
   if (result?.outcome !== 'rolled-back') return;
+  if (result.edited.length === 0 && isBug(result.cause)) throw result.cause;
   const cause = result.edited.length > 0 ? `${result.edited.join(', ')} changed meanwhile` : messageOf(result.cause);
-  throw new Error(`The worktree ${folder} could not be brought up to date, and is as it was: ${cause}.`);
+  throw new ExpectedError(`The worktree ${folder} could not be brought up to date, and is as it was: ${cause}.`);
 }
