@@ -36,7 +36,7 @@ export function settingsToCarry(source: Source): CarriedSettings {
   const { permissions, budget, prices } = source.settings();
   return {
     permissions,
-    budget: withoutGaps(budget),
+    budget: Object.fromEntries(Object.entries(budget).filter(([, limit]) => Number.isFinite(limit))),
     // A budget for cost counts nothing without them.
     prices: budget.cost === undefined ? {} : withoutGaps(prices),
     isFromEditor: source.runner === 'window',

@@ -27,6 +27,8 @@ const GRANTS_POWER = [
   /(^|\/)\.(mcp|devcontainer)\.json$/,
   /(^|\/)opencode\.jsonc?$/,
   /\.code-workspace$/,
+  // Muster's own settings and the user's lasting answers, for a team that works in the home folder.
+  /(^|\/)(\.config|\.local\/state|library\/application support|appdata\/(local|roaming))\/muster(\/|$)/,
 ];
 
 /** Other spellings reach the same file on macOS and Windows: another case, a trailing dot or space, a stream's name. */
