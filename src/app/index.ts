@@ -42,7 +42,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     runner: around.runner,
     settings,
     workspace,
-    hosts: new Hosts((error) => log.error(String(error))),
+    hosts: new Hosts((error) => log.error(error instanceof Error ? error : String(error))),
     models,
     builtInTools: tools,
     editorTools: around.editorTools,

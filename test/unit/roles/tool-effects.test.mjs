@@ -1,5 +1,6 @@
 // Every limit on a tool follows from the effect on its definition.
 import { expect, test } from 'vitest';
+import { registerMemberTools } from '../../../src/api/member-tools';
 import { builtInTools } from '../../../src/tools';
 import { defineTool } from '../../../src/tools/tool';
 import { call } from '../../support/script.mjs';
@@ -36,6 +37,21 @@ test.for([
   const [{ output }] = (await stage.asked('ann')).results;
   expect(tools.includes('novel')).toBe(isAllowed);
   expect(output).toMatch(isAllowed ? 'It ran.' : /^NOT_ALLOWED/);
+});
+
+test.for([
+  [{}, 'tools: Edit, Bash', false],
+  [{ readOnly: true }, 'tools: Edit, Bash', false],
+  [{ effect: 'changes-team' }, 'tools: Edit, Bash', false],
+  [{}, 'tools: Read, theirs', true],
+  [{}, 'readonly: true', false],
+  [{ readOnly: true }, 'readonly: true', true],
+])("another extension's tool with %j is offered to a role with `%s`: %s", async ([traits, header, isOffered]) => {
+  const stage = await withNovelTool({}, { header, prompt: undefined });
+  const theirs = { name: 'theirs', description: 'Theirs.', inputSchema: { type: 'object' }, run: () => '', ...traits };
+  registerMemberTools(stage.toolbox, [theirs]);
+  await stage.send('lead', 'ann', 'go');
+  expect((await stage.asked('ann')).tools.includes('theirs')).toBe(isOffered);
 });
 
 test.for([

@@ -7,7 +7,7 @@ import { realDisk } from '../../../src/journal/disk';
 import { valueOf } from '../../../src/team/model/refusal';
 import { outsideCaller } from '../../../src/tools/outside-caller';
 import { defineTool } from '../../../src/tools/tool';
-import { openTeam } from '../../support/stage.mjs';
+import { openStage, openTeam } from '../../support/stage.mjs';
 import { noSpace } from '../journal/journals.mjs';
 import { openWorkshop, write } from '../merging/workshop.mjs';
 
@@ -66,6 +66,13 @@ test('a bug on the way to a team is marked', async () => {
   const { error } = await outsideCaller(() => Promise.reject(bug), stage.toolbox, 'call-tool')('list_teammates');
   expect(error).toEqual({ code: 'STORAGE', message: SAYS_SO, internal: true });
   expect(stage.faults.splice(0)).toEqual([bug]);
+});
+
+test('a bug while the storage is opened is marked', async () => {
+  const log = { error: vi.fn() };
+  const opening = openStage({ surroundings: { log, locateTeams: () => Promise.reject(bug) } });
+  await expect(opening).rejects.toMatchObject({ code: 'STORAGE', message: SAYS_SO, internal: true });
+  expect(log.error.mock.calls).toEqual([[bug]]);
 });
 
 test('a bug while a journal is opened is not blamed on the disk', async () => {
