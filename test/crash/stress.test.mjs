@@ -3,7 +3,6 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { REMOVALS, sourceWithout } from '../stress/removals.mjs';
 import { bundlePrograms, runPart } from '../stress/runner.mjs';
 
 /** `meets` names only what those seeds meet whatever the timing. */
@@ -29,8 +28,4 @@ test.concurrent.for(SLICES)('the stress run passes on a slice of $part', { timeo
   const { part, meets, ...range } = slice;
   const figures = await runPart(part, { programs, folder, ...range });
   expect(meets.filter((name) => !figures[name])).toEqual([]);
-});
-
-test.for(Object.keys(REMOVALS))('the stress run can still remove the %s', (name) => {
-  expect(sourceWithout(REMOVALS[name])).not.toContain(REMOVALS[name].code);
 });

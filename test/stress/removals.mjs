@@ -1,6 +1,6 @@
 // Safeguards that are taken out of a bundle, one at a time, to show that the run notices. src has no switch for them.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { root } from '../../scripts/project.mjs';
 
 /** Each replaces `code` in `file`. The part named in `caughtBy` must then fail, with a message that fits `as`. */
@@ -107,8 +107,8 @@ export const REMOVALS = {
 };
 
 /** The file's text without the safeguard. Throws unless the code stands there exactly once. */
-export function sourceWithout({ file, code, instead }) {
-  const pieces = readFileSync(join(root, file), 'utf8').split(code);
+function sourceWithout({ file, code, instead }) {
+  const pieces = readFileSync(resolve(root, file), 'utf8').split(code);
   if (pieces.length === 2) return pieces.join(instead);
   throw new Error(`${file} has \`${code}\` ${pieces.length - 1} times, not once. Update test/stress/removals.mjs.`);
 }
@@ -116,7 +116,7 @@ export function sourceWithout({ file, code, instead }) {
 /** An esbuild plugin. */
 export function removing(removal) {
   const contents = sourceWithout(removal);
-  const target = join(root, removal.file);
+  const target = resolve(root, removal.file);
   return {
     name: 'removal',
     setup: ({ onLoad }) =>
