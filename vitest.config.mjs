@@ -9,7 +9,26 @@ export default defineConfig({
     // The default leaves one core free, which on two cores is half of them.
     maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', env, include: ['test/unit/**/*.test.mjs'], isolate: false, testTimeout: 30_000 } },
+      {
+        test: {
+          name: 'unit',
+          env,
+          include: ['test/unit/**/*.test.mjs'],
+          exclude: ['test/unit/cli'],
+          isolate: false,
+          testTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: 'command',
+          env,
+          include: ['test/unit/cli/*.test.mjs'],
+          globalSetup: 'test/support/command-build.mjs',
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
       { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
       {
         test: {

@@ -1,4 +1,4 @@
-// Bundles the extension and its webviews. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
+// Bundles the extension, its webviews and the command. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
 import { existsSync, readdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -8,6 +8,9 @@ import { isMain, root } from './project.mjs';
 export const TEXT_FILES = { '.md': 'text', '.py': 'text', '.yaml': 'text' };
 
 const inExtensionHost = { platform: 'node', format: 'cjs', target: 'node22', external: ['vscode'] };
+
+/** The command runs on an older Node. The main file of jsonc-parser loads its parts in a way that no bundler can follow. */
+const inCommand = { target: 'node20.19', alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } };
 
 /** `import('./x.lazy')` stays a reference to x.lazy.js, which is a bundle of its own. */
 const lazyBundles = {
@@ -40,7 +43,7 @@ function bundles(outdir, minify) {
     // Keeping functions' names would add 40 KB to what loads at activation, and a call to each closure that is made.
     { ...forHost, entryPoints: [{ in: 'src/extension.ts', out: 'extension' }] },
     // Some libraries name their errors after their classes.
-    { ...forHost, entryPoints: separateEntries(), keepNames: true },
+    { ...forHost, entryPoints: separateEntries(), keepNames: true, ...inCommand },
     {
       ...common,
       entryPoints: webviews,

@@ -1,5 +1,6 @@
 // `npm start`: opens Muster and its tour on a scratch copy of the sample project.
 // `npm start -- --browser` uses code-server even where there is a VS Code; `--port 8080` fixes its port.
+// `npm start -- --command` runs the tour in this terminal, with the `muster` command.
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -85,20 +86,23 @@ Ctrl+C stops the editor and deletes the scratch project.`);
 
 function readOptions() {
   try {
-    const { values } = parseArgs({ options: { browser: { type: 'boolean' }, port: { type: 'string' } } });
+    const { values } = parseArgs({
+      options: { browser: { type: 'boolean' }, command: { type: 'boolean' }, port: { type: 'string' } },
+    });
     if (!/^\d{1,5}$/.test(values.port ?? '0')) throw new Error('The port must be a number');
     return values;
   } catch (error) {
-    throw new Missing(`${error.message}. Usage: npm start -- [--browser] [--port <number>]`);
+    throw new Missing(`${error.message}. Usage: npm start -- [--browser] [--port <number>] [--command]`);
   }
 }
 
 try {
-  const { browser, port } = readOptions();
+  const { browser, command, port } = readOptions();
   if (!findProgram(['git'])) throw new Missing('git is missing: install git 2.38 or later, and put it on the PATH.');
   ensurePackages();
-  const code = !browser && findVsCode();
-  await (code ? openInVsCode(code) : openInBrowser(port));
+  const code = !browser && !command && findVsCode();
+  if (command) process.exitCode = await (await import('./command-tour.mjs')).runCommandTour(scratchFolder());
+  else await (code ? openInVsCode(code) : openInBrowser(port));
 } catch (error) {
   explain(error);
 }

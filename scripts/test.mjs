@@ -44,7 +44,7 @@ async function suitePasses(isFull) {
     (await passes('eslint', '--max-warnings', '0', '.')) &&
     (await passes('tsc')) &&
     (await passes('tsc', '-p', 'webview')) &&
-    (await passes('vitest', 'run', '--project', 'unit', '--project', 'crash')) &&
+    (await passes('vitest', 'run', '--project', 'unit', '--project', 'command', '--project', 'crash')) &&
     // A second try also puts the reason for a failure at the end of the output.
     ((await installed) || (await passes('install'))) &&
     (await passes('vitest', 'run', ...rest))

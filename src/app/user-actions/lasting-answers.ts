@@ -1,5 +1,5 @@
 // Answers that hold for the whole folder, and what they unblock in its teams.
-import { updateCarriedSettings } from '../../engine/carried-settings';
+import { replaceCarriedSettings, updateCarriedSettings } from '../../engine/carried-settings';
 import type { Settings } from '../../engine/ports/settings';
 import { isAlwaysAllowed } from '../../permissions/judge';
 import { reconsiderPause } from '../../team/budget';
@@ -50,8 +50,11 @@ export async function answerRepositorySettings(
   shown: Settings['unanswered'],
   isUsed: boolean,
 ): Promise<void> {
+  // What these teams carry is what the settings were without the answer, and must not hold it back.
+  const following = muster.allWritable().filter((team) => !team.settings().tightened?.length);
   const answers = shown.map(({ key, value }) => [key, { value: JSON.stringify(value), isUsed }] as const);
   await addConsents(muster.memory, { settings: Object.fromEntries(answers) });
+  for (const team of following) await team.commit(USER, (change) => replaceCarriedSettings(change, muster.env));
   await unblockTeams(muster);
 }
 

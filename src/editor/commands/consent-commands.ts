@@ -1,11 +1,9 @@
 // Answers that last: prefixes that are always allowed, and whether the repository's own settings apply.
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
+import { askWhatToAllow } from '../../app/always-allow';
 import { consentsIn, type Consents } from '../../app/memory';
 import { alwaysAllow, answerRepositorySettings, changeConsents } from '../../app/user-actions/lasting-answers';
-import { isAllowed, isPrefix, suggestPrefixes } from '../../permissions/allow-list';
-import { isAlwaysAllowed } from '../../permissions/judge';
 import type { Commands } from '../../presentation/command-ids';
 import { inWidget } from '../../presentation/plain';
 import { settingsText } from '../../presentation/questions/pauses';
@@ -16,55 +14,18 @@ import { answered, askAbout, askText, confirm } from './dialogs';
 
 const title = 'Always Allow in This Workspace';
 
-async function askCommandPrefixes(line: string, allowed: string[]): Promise<string[]> {
-  const prefixes: string[] = [];
-  while (!isAllowed(line, [...allowed, ...prefixes])) {
-    const [value, ...rest] = suggestPrefixes(line, [...allowed, ...prefixes]) ?? [];
-    if (value === undefined) throw cannotAlways();
-    const fits = (text: string): boolean =>
-      isPrefix(text) && (suggestPrefixes(line, [...allowed, ...prefixes, text])?.length ?? Infinity) <= rest.length;
-    const prefix = await askText({
-      title,
-      value,
-      prompt: 'Commands that begin with these words will run without asking, with your rights and any arguments.',
-      validateInput: (text) => (fits(text) ? undefined : 'Give the first words of the command that is asked for.'),
-    });
-    prefixes.push(prefix.trim());
-  }
-  return prefixes;
-}
-
-/** As people type it: `./src/` and `src\` are `src`. */
-const tidyPath = (text: string): string => posix.normalize(text.trim().replaceAll('\\', '/')).replace(/\/$/, '');
-
-async function askPathPrefix(paths: string[]): Promise<string> {
-  const covers = (text: string): boolean =>
-    text.trim() !== '' && isAlwaysAllowed({ allowedPaths: [tidyPath(text)] }, { paths });
-  let value = paths[0] ?? '.';
-  if (value.includes('/')) value = posix.dirname(value);
-  while (!covers(value) && value !== '.') value = posix.dirname(value);
-  const prompt = 'Edits to this file or folder will be made without asking. "." is the whole workspace.';
-  const validateInput = (text: string): string | undefined =>
-    covers(text) ? undefined : 'Give the path of the edit that is asked for, or a folder above it.';
-  return tidyPath(await askText({ title, value, prompt, validateInput }));
-}
-
-const cannotAlways = (): Refusal =>
-  new Refusal('NOT_ALLOWED', 'No prefix can stand for this request with certainty, so it can only be allowed once.');
-
 /** Asks how much like this request is to be allowed from now on. */
-export async function askAlwaysAllow(muster: Muster, { reach }: Approval): Promise<void> {
-  if (!reach) throw cannotAlways();
-  const commands = 'line' in reach ? await askCommandPrefixes(reach.line, muster.settings().allowedCommands) : [];
-  const paths = 'paths' in reach ? [await askPathPrefix(reach.paths)] : [];
-  const tools = 'tool' in reach ? [reach.tool] : [];
-  for (const tool of tools)
+export async function askAlwaysAllow(muster: Muster, approval: Approval): Promise<void> {
+  const allowed = await askWhatToAllow(approval, muster.settings().allowedCommands, (prefix) =>
+    askText({ title, ...prefix }),
+  );
+  for (const tool of allowed.tools)
     await confirm(
       `Always allow ${tool} in this workspace?`,
       'Members may then call it with any input.',
       'Always Allow',
     );
-  await alwaysAllow(muster, { commands, paths, tools });
+  await alwaysAllow(muster, allowed);
 }
 
 async function pickKept({ commands, paths, tools, settings }: Consents): Promise<Consents> {

@@ -1,0 +1,63 @@
+// From a request to what "Always Allow" stores for it. The user can edit each prefix first.
+import { posix } from 'node:path';
+import { isAllowed, isPrefix, suggestPrefixes } from '../permissions/allow-list';
+import { isAlwaysAllowed } from '../permissions/judge';
+import { Refusal } from '../team/model/refusal';
+import type { Approval } from '../team/model/state';
+import type { Consents } from './memory';
+
+export type AskPrefix = (question: {
+  prompt: string;
+  value: string;
+  /** Says what is wrong with an answer, if anything is. */
+  validateInput: (text: string) => string | undefined;
+}) => Promise<string>;
+
+const cannotAlways = (): Refusal =>
+  new Refusal('NOT_ALLOWED', 'No prefix can stand for this request with certainty, so it can only be allowed once.');
+
+async function askCommandPrefixes(line: string, allowed: string[], ask: AskPrefix): Promise<string[]> {
+  const prefixes: string[] = [];
+  while (!isAllowed(line, [...allowed, ...prefixes])) {
+    const [value, ...rest] = suggestPrefixes(line, [...allowed, ...prefixes]) ?? [];
+    if (value === undefined) throw cannotAlways();
+    const fits = (text: string): boolean =>
+      isPrefix(text) && (suggestPrefixes(line, [...allowed, ...prefixes, text])?.length ?? Infinity) <= rest.length;
+    const prefix = await ask({
+      value,
+      prompt: 'Commands that begin with these words will run without asking, with your rights and any arguments.',
+      validateInput: (text) => (fits(text) ? undefined : 'Give the first words of the command that is asked for.'),
+    });
+    prefixes.push(prefix.trim());
+  }
+  return prefixes;
+}
+
+/** As people type it: `./src/` and `src\` are `src`. */
+const tidyPath = (text: string): string => posix.normalize(text.trim().replaceAll('\\', '/')).replace(/\/$/, '');
+
+async function askPathPrefix(paths: string[], ask: AskPrefix): Promise<string> {
+  const covers = (text: string): boolean =>
+    text.trim() !== '' && isAlwaysAllowed({ allowedPaths: [tidyPath(text)] }, { paths });
+  let value = paths[0] ?? '.';
+  if (value.includes('/')) value = posix.dirname(value);
+  while (!covers(value) && value !== '.') value = posix.dirname(value);
+  const prompt = 'Edits to this file or folder will be made without asking. "." is the whole workspace.';
+  const validateInput = (text: string): string | undefined =>
+    covers(text) ? undefined : 'Give the path of the edit that is asked for, or a folder above it.';
+  return tidyPath(await ask({ value, prompt, validateInput }));
+}
+
+/** `allowed` are the prefixes of commands that are allowed already. */
+export async function askWhatToAllow(
+  { reach }: Approval,
+  allowed: string[],
+  ask: AskPrefix,
+): Promise<Omit<Consents, 'settings'>> {
+  if (!reach) throw cannotAlways();
+  return {
+    commands: 'line' in reach ? await askCommandPrefixes(reach.line, allowed, ask) : [],
+    paths: 'paths' in reach ? [await askPathPrefix(reach.paths, ask)] : [],
+    tools: 'tool' in reach ? [reach.tool] : [],
+  };
+}

@@ -1,0 +1,135 @@
+// Putting one entry of the queue to the user on the terminal. The choices are the buttons that the editor shows for it.
+import { askWhatToAllow } from '../app/always-allow';
+import * as answers from '../app/user-actions/answers';
+import { alwaysAllow, answerRepositorySettings, chooseCommands } from '../app/user-actions/lasting-answers';
+import { changeModel, sendMessage } from '../app/user-actions/members';
+import { giveGoal, resumeTeam } from '../app/user-actions/teams';
+import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
+import { membersOn } from '../engine/profiles/model-choice';
+import type { Team } from '../engine/team';
+import type { CommandId } from '../presentation/command-ids';
+import type { Question } from '../presentation/questions';
+import { findApproval } from '../team/members/approvals';
+import { checkModel, keepGoalOptions, useGoalOptions } from './goal-options';
+import { painted, quoted } from './output';
+import { askText, choose, Dismissed, type Choice } from './prompts';
+import type { Session } from './session';
+import { questionText } from './summary';
+
+interface Asking {
+  session: Session;
+  team: Team;
+  question: Question;
+  /** Aborts when the question no longer stands. */
+  signal: AbortSignal;
+}
+type Answer = (asking: Asking) => Promise<unknown>;
+
+const show = (text: string): void => void process.stderr.write(`\n${painted(process.stderr, text)}\n`);
+
+const askWords = (message: string, signal: AbortSignal): Promise<string> =>
+  askText({ message, problemWith: (text) => (text ? undefined : 'This cannot be empty.') }, signal);
+
+const approvalOf = ({ team, question }: Asking) => findApproval(team.state, question.target.approval ?? '');
+
+async function allowAlways(asking: Asking): Promise<void> {
+  const { muster } = asking.session;
+  const allowed = await askWhatToAllow(approvalOf(asking), muster.settings().allowedCommands, (prefix) =>
+    askText({ message: prefix.prompt, initialValue: prefix.value, problemWith: prefix.validateInput }, asking.signal),
+  );
+  await alwaysAllow(muster, allowed);
+}
+
+async function refuseWithReason(asking: Asking): Promise<void> {
+  const { id, member } = approvalOf(asking);
+  const reason = await askText({ message: `Tell ${member} why, or what to do instead` }, asking.signal);
+  await answers.refuseRequest(asking.team, id, reason);
+}
+
+async function writeToMember({ session, team, question, signal }: Asking): Promise<void> {
+  const { member = '' } = question.target;
+  const text = await askWords(`Your message to ${member}`, signal);
+  await sendMessage(session.muster, team, member, text, { replyTo: team.state.questions.get(member)?.id });
+}
+
+/** An answer lasts for the folder, but gives way to settings. Where those name the commands, it is for this team. */
+async function changeCommands({ session, team, signal }: Asking): Promise<void> {
+  const { muster, settings, options } = session;
+  const now = team.state.offeredCommands ?? muster.settings().projectCommands ?? NO_COMMANDS;
+  const ask = (message: string, initialValue: string): Promise<string> =>
+    askText({ message: `${message} Leave it empty for none.`, initialValue }, signal);
+  const setup = await ask('The setup prepares each worktree.', now.setup);
+  const check = await ask('The check must pass before work is merged.', now.check);
+  const isSet = (key: string): boolean => Object.values(settings.get(key)).some((value) => value !== undefined);
+  if (!isSet('setup') && !isSet('check')) return chooseCommands(muster, { ...now, setup, check });
+  Object.assign(options, { setup, check });
+  await keepGoalOptions(session, team);
+  await useGoalOptions(session, team);
+}
+
+async function chooseModel({ session, team, question, signal }: Asking): Promise<void> {
+  const model = await askWords('Which model? Write it as for --model.', signal);
+  const trying = { ...session, options: { ...session.options, model } };
+  await useGoalOptions(trying, team);
+  await checkModel(trying, model);
+  await keepGoalOptions(trying, team);
+  const names = membersOn(team.state, question.target.model ?? '').map(({ name }) => name);
+  await changeModel(team, names, model);
+}
+
+const ANSWERS: Partial<Record<CommandId, Answer>> = {
+  'muster.allow': (asking) => answers.allowRequest(asking.team, approvalOf(asking).id),
+  'muster.alwaysAllow': allowAlways,
+  'muster.refuse': (asking) => answers.refuseRequest(asking.team, approvalOf(asking).id),
+  'muster.refuseWithReason': refuseWithReason,
+  'muster.sendMessage': writeToMember,
+  'muster.dismissQuestion': ({ team, question }) => answers.dismissQuestion(team, question.target.member ?? ''),
+  'muster.releaseMember': ({ team, question }) => answers.releaseMember(team, question.target.member ?? ''),
+  'muster.continueTeam': async ({ session, team, signal }) =>
+    giveGoal(session.muster, { team, text: await askWords('Your message to the lead', signal) }),
+  'muster.acceptRecipe': ({ session, team }) =>
+    chooseCommands(session.muster, team.state.offeredCommands ?? NO_COMMANDS),
+  'muster.chooseRecipe': changeCommands,
+  'muster.changeCommands': changeCommands,
+  'muster.showCheckProblem': ({ team }) => Promise.resolve(show(quoted(team.state.trial.problem?.output ?? ''))),
+  'muster.showCheckOutput': ({ team }) => Promise.resolve(show(quoted(team.state.finalCheck.verdict?.output ?? ''))),
+  'muster.retryTrial': ({ team }) => answers.answerCheckProblem(team, 'retry'),
+  'muster.goOnUnchecked': ({ team }) => answers.answerCheckProblem(team, 'go-on'),
+  'muster.retryCheck': ({ team }) => answers.overruleCheck(team, 'retry'),
+  'muster.acceptAnyway': ({ team }) => answers.overruleCheck(team, 'accept'),
+  'muster.resumeTeam': ({ team }) => resumeTeam(team),
+  'muster.raiseBudget': ({ team }) => answers.raiseBudget(team),
+  'muster.useSharedFolder': ({ team }) => answers.useSharedFolder(team),
+  'muster.changeModel': chooseModel,
+};
+
+function choicesFor({ session: { muster }, question }: Asking): Choice<Answer>[] {
+  if (question.kind === 'settings') {
+    const { unanswered } = muster.settings();
+    return [
+      { label: 'Ignore Them', value: () => answerRepositorySettings(muster, unanswered, false) },
+      { label: 'Use Them', value: () => answerRepositorySettings(muster, unanswered, true) },
+    ];
+  }
+  const choices = question.buttons.flatMap(({ title, command }) => {
+    const value = ANSWERS[command];
+    return value ? [{ label: title, value }] : [];
+  });
+  const canRefuse = question.buttons.some(({ command }) => command === 'muster.refuse');
+  return canRefuse ? [...choices, { label: 'Refuse with a Reason…', value: refuseWithReason }] : choices;
+}
+
+/** The editor quotes only the start of an edit, and has the rest a click away. */
+function wholeQuestion(asking: Asking): Question {
+  if (asking.question.target.approval === undefined) return asking.question;
+  const { subject, detail } = approvalOf(asking);
+  return { ...asking.question, quote: [subject, detail].filter(Boolean).join('\n') };
+}
+
+/** Throws `Dismissed` if the user leaves it for later, or `signal` aborts. */
+export async function ask(asking: Asking): Promise<void> {
+  const later: Choice<Answer> = { label: 'Leave It for Later', value: () => Promise.reject(new Dismissed()) };
+  show(questionText(wholeQuestion(asking)));
+  const answer = await choose('Your answer', [...choicesFor(asking), later], asking.signal);
+  await answer(asking);
+}

@@ -1,0 +1,99 @@
+// Staying with a team that this process runs: showing its progress, and asking what waits, until it has to stop.
+import { setTimeout as delay } from 'node:timers/promises';
+import { pauseTeam } from '../app/user-actions/teams';
+import type { Team } from '../engine/team';
+import type { Question } from '../presentation/questions';
+import { isBusy } from '../team/merging/state';
+import { holdsUpQueue } from '../team/merging/trial';
+import { memberOf } from '../team/model/state';
+import { Refusal } from '../team/model/refusal';
+import { ask } from './answers';
+import { UsageError } from './exit-codes';
+import { Dismissed, hasTerminal } from './prompts';
+import type { Session } from './session';
+import { openQuestions } from './standing';
+import { questionText } from './summary';
+import { inCommandTerms } from './terms';
+
+/** Dialogs and the merge queue change without a commit, so the team is looked at by the clock. */
+const LOOK_MS = 50;
+/** An agent that is slow to start looks like one at a dialog. */
+const DIALOG_PATIENCE_MS = 30_000;
+const WIND_DOWN_MS = 10_000;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+async function until(condition: () => boolean): Promise<void> {
+  while (!condition()) await delay(LOOK_MS);
+}
+
+/** Whether the team would wait for ever. A check that fails already holds up only the work that does not mend it. */
+function blocks(team: Team, { kind, from = '' }: Question): boolean {
+  const { state, integration, env } = team;
+  if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
+  if (kind !== 'check-problem') return true;
+  return !isBusy(state) || (holdsUpQueue(state) && state.working.size === 0 && integration.isQueueStuck);
+}
+
+/** Gives false if the user has left the question for later. */
+async function putToUser(session: Session, team: Team, question: Question, interrupted: AbortSignal): Promise<boolean> {
+  const over = new AbortController();
+  const isOver = (): boolean =>
+    over.signal.aborted || team.closed.aborted || !openQuestions(team).some(({ key }) => key === question.key);
+  void until(isOver).then(() => over.abort());
+  try {
+    const signal = AbortSignal.any([over.signal, interrupted]);
+    await session.output.holdDuring(() => ask({ session, team, question, signal }));
+    return true;
+  } catch (error) {
+    if (error instanceof Dismissed) return over.signal.aborted;
+    if (!(error instanceof Refusal || error instanceof UsageError)) throw error;
+    session.output.warn(inCommandTerms(error.message));
+    return true;
+  } finally {
+    over.abort();
+  }
+}
+
+async function answerUntilAtRest(session: Session, team: Team, interrupted: AbortSignal): Promise<void> {
+  const toldOf = new Set<string>();
+  while (!interrupted.aborted && !team.closed.aborted) {
+    const questions = openQuestions(team);
+    for (const dialog of questions.filter(({ kind, sentence }) => kind === 'dialog' && !toldOf.has(sentence))) {
+      toldOf.add(dialog.sentence);
+      session.output.warn(`${questionText(dialog)} Answer it in the agent's own terminal.`);
+    }
+    const next = questions.find((question) => (hasTerminal() ? question.kind !== 'dialog' : blocks(team, question)));
+    if (next) {
+      if (!hasTerminal() || !(await putToUser(session, team, next, interrupted))) return;
+    } else if (!isBusy(team.state)) return;
+    else await delay(LOOK_MS);
+  }
+}
+
+/** A request that is cut off is sent again, but a command never is, so those that have begun get time to end. */
+async function windDown({ output }: Session, team: Team, hurried: () => boolean): Promise<void> {
+  const { state } = team;
+  if (isBusy(state) && !team.whyReadOnly) await pauseTeam(team);
+  const hasBegun = (): boolean => [...state.working].some(({ openCalls }) => openCalls.some(({ started }) => started));
+  const deadline = Date.now() + WIND_DOWN_MS;
+  if (hasBegun()) output.notice('Waiting a moment for the commands that have begun. Ctrl+C ends them now.');
+  await until(() => !hasBegun() || hurried() || team.closed.aborted || Date.now() > deadline);
+  const hooks = { areFinished: false };
+  void team.integration.hooksFinished().finally(() => (hooks.areFinished = true));
+  await until(() => hooks.areFinished || hurried());
+}
+
+/** Returns when the team is at rest, or is paused because it needs an answer or a signal has come. */
+export async function attend(session: Session, team: Team): Promise<void> {
+  let interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  try {
+    await answerUntilAtRest(session, team, interruption.signal);
+    interruption = new AbortController();
+    team.closed.throwIfAborted();
+    await windDown(session, team, () => interruption.signal.aborted);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+}

@@ -1,0 +1,77 @@
+// `muster doctor`: Check Setup for the terminal.
+import { existsSync } from 'node:fs';
+import { keyFromVariable } from '../../app/surroundings';
+import { checkSetup } from '../../app/user-actions/doctor';
+import { oneLine } from '../../presentation/plain';
+import { settingsText } from '../../presentation/questions/pauses';
+import { commandsText } from '../../presentation/results';
+import { MODEL_HOST } from '../../team/model/names';
+import { paragraphs } from '../../team/model/text';
+import { EXIT, type ExitCode } from '../exit-codes';
+import { useGoalOptions } from '../goal-options';
+import { columns, quoted } from '../output';
+import { PROVIDERS } from '../providers';
+import type { Session } from '../session';
+import { inCommandTerms } from '../terms';
+
+const section = (title: string, rows: string[][]): string | false =>
+  rows.length > 0 && `${title}\n${quoted(columns(rows.map((row) => row.map((cell) => oneLine(cell, 500)))))}`;
+
+const keyText = (variable: string | undefined, isReady: boolean): string =>
+  isReady ? 'ready' : `needs a key in ${variable ?? ''}`;
+
+/** Fails if nothing could lead a team. */
+export async function doctor(session: Session): Promise<ExitCode> {
+  const { muster, settings, output } = session;
+  await useGoalOptions(session);
+  const { endpoints, projectCommands, unanswered } = muster.settings();
+  const { roles, problems, ...found } = await checkSetup(muster);
+  const named = found.models.map(({ ref, provider, maxInputTokens }) => {
+    const endpoint = endpoints[provider];
+    const ready = !endpoint?.keyVariable || Boolean(keyFromVariable(endpoint));
+    return { name: ref, keyVariable: endpoint?.keyVariable, ready, contextTokens: maxInputTokens };
+  });
+  const usual = PROVIDERS.filter(({ name }) => !endpoints[name]).map(({ name, keyVariable }) => ({
+    name: `${name}/<id>`,
+    keyVariable,
+    ready: Boolean(process.env[keyVariable]?.trim()),
+  }));
+  const models = [...named, ...usual];
+  const agents = found.hosts
+    .filter(({ name }) => name !== MODEL_HOST)
+    .map((host) => (host.ready ? host : { ...host, problem: inCommandTerms(host.problem) }));
+  const isReady = [...models, ...agents].some(({ ready }) => ready);
+  const files = [settings.user.path, settings.repository.path].map((path) => ({ path, exists: existsSync(path) }));
+  const commands = projectCommands && commandsText(projectCommands);
+
+  const text = paragraphs(
+    section(
+      'Settings',
+      files.map(({ path, exists }) => [path, exists ? '' : 'does not exist']),
+    ),
+    unanswered.length > 0 &&
+      `The repository's settings that wait for your agreement\n${quoted(settingsText(unanswered))}`,
+    `Setup and check\n${quoted(commands || "None is set. A goal asks, if the project's files suggest any.")}`,
+    section(
+      'Models, for --model',
+      models.map(({ name, keyVariable, ready }) => [name, keyText(keyVariable, ready)]),
+    ),
+    section(
+      'Agent CLIs, for --lead',
+      agents.map((host) => [host.name, host.ready ? ['ready', host.version].filter(Boolean).join(', ') : host.problem]),
+    ),
+    section(
+      'Roles',
+      roles.map(({ name, file, model = '', notApplied }) => [name, file, model, notApplied.join('; ')]),
+    ),
+    section(
+      'Role files that cannot be used',
+      problems.map(({ file, line, cause }) => [`${file}, line ${line}`, cause]),
+    ),
+    isReady
+      ? 'One model or agent that is ready is enough. Whether a key or a login is accepted shows only when it runs.'
+      : 'Nothing can lead a team yet. Set a key, add an endpoint to muster.endpoints, or install an agent CLI.',
+  );
+  output.print({ json: { type: 'doctor', ready: isReady, settings: files, models, agents, roles, problems }, text });
+  return isReady ? EXIT.passed : EXIT.failed;
+}

@@ -1,0 +1,103 @@
+// How `run` and `resume` end: what `--apply` and `--branch` ask for, the result, and what the user can do next.
+import { continueInBackground } from '../app/background';
+import type { Team } from '../engine/team';
+import { oneLine } from '../presentation/plain';
+import { MODEL_HOST, OUTSIDE } from '../team/model/names';
+import { messageOf, Refusal } from '../team/model/refusal';
+import { isGone } from '../team/model/state';
+import { paragraphs } from '../team/model/text';
+import { applyTeam, branchTeam } from './commands/change';
+import { EXIT, type ExitCode } from './exit-codes';
+import { quoted } from './output';
+import { Dismissed } from './prompts';
+import { commandFor, type Session } from './session';
+import { exitCodeOf, openQuestions, standingOf } from './standing';
+import { changedFiles, filesText, headline, questionText, summaryJson, verdictText } from './summary';
+import { inCommandTerms } from './terms';
+
+/** How to answer without a terminal, by the first word of the question's kind. */
+const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
+  recipe: 'Or name the commands with --setup and --check.',
+  'check-problem': 'Or name other commands with --setup and --check.',
+  approval: 'A command that muster.allowedCommands allows needs no answer.',
+  budget: 'Or raise the budget in your settings, and add --use-my-settings.',
+  question: 'Or add your answer to that command.',
+  held: 'Or add a message for it to that command.',
+  stalled: 'Or add a message for the lead to that command.',
+  'check-failed': 'Or add a message for the lead to that command.',
+  settings: 'Settings that are the same in your own file need no answer.',
+};
+
+export function nextSteps(session: Session, team: Team): string {
+  const { state, restriction } = team;
+  const command = (name: string): string => `"${commandFor(session, team, name)}"`;
+  const [question] = openQuestions(team);
+  const standing = standingOf(team);
+  const hasAgents = state.roster.some((one) => !isGone(one) && ![MODEL_HOST, OUTSIDE].includes(one.profile.host));
+  const steps = [
+    question && `${command('resume')} asks on a terminal, and goes on.`,
+    question && WITHOUT_TERMINAL[question.kind.split(' ')[0] ?? ''],
+    standing === 'paused' && `Nothing is lost. ${command('resume')} goes on.`,
+    standing === 'running' && restriction && `${command('log --follow')} follows it.`,
+    !question &&
+      Boolean(state.result?.files) &&
+      `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`,
+    hasAgents && standing !== 'running' && `Its agent CLIs stay open until ${command('stop')}.`,
+  ];
+  return steps.filter(Boolean).join(' ');
+}
+
+/** Gives the code to exit with, and the branch if one was made. */
+async function deliverChange(session: Session, team: Team): Promise<{ exitCode: ExitCode; branch?: string }> {
+  const { options, output } = session;
+  const exitCode = exitCodeOf(team);
+  const hasChange = Boolean(team.state.result?.files);
+  const isDone = exitCode === EXIT.passed || exitCode === EXIT.unchecked;
+  let branch: string | undefined;
+  try {
+    if (options.branch !== undefined && hasChange && isDone) branch = await branchTeam(session, team, options.branch);
+    if (options.apply && hasChange && exitCode === EXIT.passed) await applyTeam(session, team);
+    else if (options.apply && hasChange)
+      output.warn('--apply writes only a finished change that has passed with no flag.');
+    return { exitCode, branch };
+  } catch (error) {
+    if (error instanceof Dismissed) {
+      output.warn(error.message);
+      return { exitCode: EXIT.waiting, branch };
+    }
+    if (!(error instanceof Refusal)) throw error;
+    const message = inCommandTerms(messageOf(error));
+    output.progress({ json: { type: 'error', code: error.code, message }, text: `error: ${message}`, tone: 'red' });
+    return { exitCode: EXIT.failed, branch };
+  }
+}
+
+export async function printResult(session: Session, team: Team, more: object = {}): Promise<void> {
+  const files = await changedFiles(team);
+  const report = team.state.goals.at(-1)?.report;
+  const text = paragraphs(
+    report !== undefined && `Report:\n${quoted(report)}`,
+    headline(team),
+    filesText(team, files),
+    verdictText(team),
+    ...openQuestions(team).map(questionText),
+    nextSteps(session, team),
+  );
+  session.output.print({ json: { type: 'result', ...summaryJson(team, files), ...more }, text: `\n${text}` });
+}
+
+export async function finish(session: Session, team: Team): Promise<ExitCode> {
+  const delivered = await deliverChange(session, team);
+  await printResult(session, team, delivered);
+  return delivered.exitCode;
+}
+
+/** The team is paused, and nothing of it has begun in this process. */
+export async function detach(session: Session, team: Team): Promise<ExitCode> {
+  const { pid, log } = await continueInBackground(session.muster, team, { now: true });
+  const follow = commandFor(session, team, 'log --follow');
+  const text = `${oneLine(team.state.name)} (${team.id}) goes on in the background, as process ${pid}. "${follow}" follows it.`;
+  const summary = { ...summaryJson(team, []), status: 'running' };
+  session.output.print({ json: { type: 'result', ...summary, pid, log, exitCode: EXIT.passed }, text });
+  return EXIT.passed;
+}

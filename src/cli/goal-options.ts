@@ -1,0 +1,48 @@
+// `--model`, `--setup` and `--check`. They stay with their team, so that `muster resume` needs none of them again.
+import * as z from 'zod';
+import { keyFromVariable } from '../app/surroundings';
+import { resolveModel } from '../engine/profiles/model-choice';
+import type { Team } from '../engine/team';
+import { MODEL_HOST } from '../team/model/names';
+import type { Member, TeamState } from '../team/model/state';
+import { UsageError } from './exit-codes';
+import { withProviders } from './providers';
+import type { Session } from './session';
+
+const goalOptions = z.object({ defaultModel: z.string(), setup: z.string(), check: z.string() }).partial();
+type GoalOptions = z.infer<typeof goalOptions>;
+
+const keyFor = ({ id }: Team): string => `muster.commandOptions.${id}`;
+
+function optionsFor({ muster, options }: Session, team: Team | undefined): GoalOptions {
+  const kept = (team && goalOptions.safeParse(muster.memory.get(keyFor(team))).data) ?? {};
+  const { model = kept.defaultModel, setup = kept.setup, check = kept.check } = options;
+  return { defaultModel: model, setup, check };
+}
+
+export const modelSessionsOf = ({ members }: TeamState): Member[] =>
+  [...members.values()].filter(({ profile }) => profile.host === MODEL_HOST);
+
+/** Puts the options in the place of their settings, and adds the endpoints that the models in play need. */
+export async function useGoalOptions(session: Session, team?: Team): Promise<void> {
+  const { muster, settings } = session;
+  settings.override(optionsFor(session, team));
+  const { user, repository } = settings.get('defaultModel');
+  const inTeam = team ? modelSessionsOf(team.state).map(({ profile }) => profile.model) : [];
+  const models = [user, repository, ...inTeam].filter((model) => typeof model === 'string').map((ref) => ref.trim());
+  settings.override({ endpoints: await withProviders(muster.settings().endpoints, models, process.env) });
+}
+
+export async function keepGoalOptions(session: Session, team: Team): Promise<void> {
+  const options = optionsFor(session, team);
+  if (Object.values<string | undefined>(options).some((value) => value !== undefined))
+    await session.muster.memory.update(keyFor(team), options);
+}
+
+/** Refuses a model that is not there or has no key, before a team would pause for it. */
+export async function checkModel({ muster }: Session, written: string): Promise<void> {
+  const [{ ref, provider }] = await resolveModel(muster.env, written);
+  const endpoint = muster.settings().endpoints[provider];
+  if (endpoint?.keyVariable && !keyFromVariable(endpoint))
+    throw new UsageError(`The model ${ref} needs a key. Put it in ${endpoint.keyVariable}.`);
+}

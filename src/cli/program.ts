@@ -1,0 +1,94 @@
+// The commands and their options.
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { INSIDE_TEAM } from '../workspace/command';
+import { apply, branch, diff, undo } from './commands/change';
+import { doctor } from './commands/doctor';
+import { list, log, status } from './commands/read';
+import { resume, run } from './commands/run';
+import { stop } from './commands/stop';
+import { EXIT, UsageError, type ExitCode } from './exit-codes';
+import type { Output } from './output';
+import { inSession, type Options, type Session } from './session';
+
+const EXIT_HELP = `
+Exit codes of run and resume:
+  0  done, and the check passed
+  1  failed
+  2  bad usage or settings
+  3  waits for you: "muster resume" goes on
+  4  done, but unchecked or flagged
+
+Example:
+  muster run "add a --json flag" --model anthropic/<id> --check "npm test" --apply`;
+
+const TEAM = ['-t, --team <id>', "a team's id, the end of its id, or its name (default: the newest)"] as const;
+const YES = ['-y, --yes', 'do not ask first'] as const;
+
+const withGoalOptions = (command: Command): Command =>
+  command
+    .option('-m, --model <name>', 'anthropic/<id>, openai/<id>, or a model of muster.endpoints')
+    .option('--check <command>', 'the command that must pass, in place of muster.check')
+    .option('--setup <command>', 'the command that prepares a worktree, in place of muster.setup')
+    .option('--apply', 'write the change into your files if the check has passed')
+    .option('--branch <name>', 'put the finished change on a new branch')
+    .addOption(new Option('-d, --detach', 'go on in the background').conflicts(['apply', 'branch']));
+
+/** Throws a `CommanderError` for bad arguments, and after it has printed the help. */
+export async function runProgram(args: string[], output: Output): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.passed;
+  const program = new Command('muster')
+    .description('Runs a team of coding agents in this folder, and gives you one tested change.')
+    .version(version)
+    .option('--settings <file>', 'read this file in place of your own settings')
+    .option('--json', 'print one JSON object a line')
+    .addHelpText('after', EXIT_HELP)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+
+  type Act = (session: Session, words: string[]) => Promise<ExitCode | undefined>;
+  function reading(usage: string, description: string, act: Act): Command {
+    const command = program.command(usage).description(description);
+    return command.action(async () => {
+      const options = command.optsWithGlobals<Options>();
+      exitCode = (await inSession(options, output, (session) => act(session, command.args))) ?? EXIT.passed;
+    });
+  }
+  const changing = (usage: string, description: string, act: Act): Command =>
+    reading(usage, description, act).hook('preAction', (command) => {
+      if (process.env[INSIDE_TEAM] === undefined) return;
+      throw new UsageError(
+        `"muster ${command.name()}" is for the user, and this is a team's own environment (${INSIDE_TEAM} is set). Here only status, list, log, diff and doctor work.`,
+      );
+    });
+
+  withGoalOptions(changing('run [goal...]', 'run a goal with a new team; "-" reads it from standard input', run))
+    .option('-f, --file <file>', 'read the goal from a file')
+    .option('--lead <host>', 'let an agent CLI lead, such as claude, codex or pi')
+    .option('--template <name>', 'staff the team from a template');
+  withGoalOptions(changing('resume [message...]', 'take a team over, answer what waits, and go on', resume))
+    .option('--use-my-settings', "replace the team's permissions and budgets with yours, even if those are wider")
+    .option('--catch-up', 'go on from your latest files, and have the team resolve what conflicts with them')
+    .option(...TEAM);
+  reading('status', "show a team's members, its tasks and what waits", status).option(...TEAM);
+  reading('list', 'list the teams of this folder', list);
+  reading('log', 'show what a team has done', log)
+    .option('-f, --follow', 'go on until the team comes to rest')
+    .option(...TEAM);
+  reading('diff', "print a team's change as a patch", diff)
+    .option('--name-only', 'print only the names of its files')
+    .option(...TEAM);
+  changing('apply', "merge a team's change into your files", apply)
+    .option(...YES)
+    .option(...TEAM);
+  changing('undo', 'take the last apply back out', undo).option(...TEAM);
+  changing('branch [name]', "put a team's change on a new branch", branch).option(...TEAM);
+  changing('stop', 'shut a team down for good, wherever it runs', stop)
+    .option(...YES)
+    .option(...TEAM);
+  reading('doctor', 'list the models, agents and roles, and what each lacks', doctor);
+
+  await program.parseAsync(args, { from: 'user' });
+  return exitCode;
+}

@@ -1,0 +1,72 @@
+// Asking on the terminal. Prompts are drawn on standard error, so that standard output can be piped.
+import { select, text } from '@clack/prompts';
+import { oneLine } from '../presentation/plain';
+
+/** The user has pressed Ctrl+C or Escape, the question no longer stands, or nobody can be asked. */
+export class Dismissed extends Error {
+  constructor(message = 'Nothing was changed.') {
+    super(message);
+  }
+}
+
+export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY && process.env.TERM !== 'dumb';
+
+function answered<T extends string | number>(answer: T | symbol): T {
+  if (typeof answer === 'symbol') throw new Dismissed();
+  return answer;
+}
+
+export interface Choice<T> {
+  label: string;
+  value: T;
+}
+
+/** Keys that were pressed before a question showed are no answer to it. */
+async function dropTypeAhead(): Promise<void> {
+  const { stdin } = process;
+  const drop = (keys: Buffer | string): void => void (keys.includes('\x03') && process.emit('SIGINT'));
+  stdin.setRawMode(true).on('data', drop).resume();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  stdin.off('data', drop).pause().setRawMode(false);
+}
+
+export async function choose<T>(message: string, choices: Choice<T>[], signal?: AbortSignal): Promise<T> {
+  await dropTypeAhead();
+  const options = choices.map(({ label }, value) => ({ label: oneLine(label, 200), value }));
+  const chosen =
+    choices[answered<number>(await select({ message: oneLine(message), options, signal, output: process.stderr }))];
+  if (!chosen) throw new Dismissed();
+  return chosen.value;
+}
+
+/** Returns only if the user says yes. */
+export async function confirm(reasons: string, question: string): Promise<void> {
+  if (!hasTerminal()) throw new Dismissed(`${reasons} Nothing was changed. Add --yes to go ahead all the same.`);
+  process.stderr.write(`${oneLine(reasons, 2000)}\n`);
+  const choices = [
+    { label: 'No', value: false },
+    { label: 'Yes', value: true },
+  ];
+  if (!(await choose(question, choices))) throw new Dismissed();
+}
+
+interface TextQuestion {
+  message: string;
+  initialValue?: string;
+  /** Says what is wrong with an answer, if anything is. */
+  problemWith?: (answer: string) => string | undefined;
+}
+
+export async function askText(
+  { message, initialValue = '', problemWith }: TextQuestion,
+  signal?: AbortSignal,
+): Promise<string> {
+  const answer = await text({
+    message: oneLine(message, 300),
+    initialValue: oneLine(initialValue, 1000),
+    validate: (typed = '') => problemWith?.(typed.trim()),
+    signal,
+    output: process.stderr,
+  });
+  return answered<string>(answer).trim();
+}

@@ -1,0 +1,67 @@
+// `anthropic/<id>` and `openai/<id>` need no settings: their endpoints are made from the usual variables.
+import { baseUrlOf, type Endpoint, type EndpointModel } from '../models/endpoints/endpoint';
+import { listModels } from '../models/endpoints/listing';
+import { UsageError } from './exit-codes';
+
+const LISTING_TIMEOUT_MS = 5000;
+
+/** `contextTokens` is for a server that does not say how much a model takes. */
+export const PROVIDERS = [
+  {
+    name: 'anthropic',
+    url: 'https://api.anthropic.com/v1',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    contextTokens: 200_000,
+  },
+  {
+    name: 'openai',
+    url: 'https://api.openai.com/v1',
+    urlVariable: 'OPENAI_BASE_URL',
+    keyVariable: 'OPENAI_API_KEY',
+    contextTokens: 128_000,
+  },
+] as const;
+type Provider = (typeof PROVIDERS)[number];
+
+function urlOf({ name, url, urlVariable }: Provider, env: NodeJS.ProcessEnv): string {
+  const base = baseUrlOf(env[urlVariable]?.trim() || url);
+  if (!base) throw new UsageError(`${urlVariable} must be an address such as ${url}, with no key in it.`);
+  // Anthropic's own clients add the version to this variable.
+  return name === 'anthropic' && !base.endsWith('/v1') ? `${base}/v1` : base;
+}
+
+async function endpointOf(provider: Provider, ids: string[], env: NodeJS.ProcessEnv): Promise<Endpoint> {
+  const { name: api, keyVariable, contextTokens } = provider;
+  const [url, key] = [urlOf(provider, env), env[keyVariable]?.trim()];
+  // Not every server lists its models. If the key or the address is wrong, the first request says so.
+  const listed = key
+    ? await listModels({ api, url, key }, AbortSignal.timeout(LISTING_TIMEOUT_MS)).catch(() => [])
+    : [];
+  function describe(id: string): [string, EndpointModel] {
+    const traits = listed.find((model) => model.id === id)?.traits;
+    return [id, { ...traits, contextTokens: traits?.contextTokens ?? contextTokens }];
+  }
+  return { api, url, keyVariable, models: Object.fromEntries(ids.map(describe)) };
+}
+
+/**
+ * The user's `own` endpoints, and those that `models` need besides. One of their own that is a provider's gets the usual
+ * variable if it names none, because its key is then in the editor, which the command cannot ask.
+ */
+export async function withProviders(
+  own: Record<string, Endpoint>,
+  models: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<Record<string, Endpoint>> {
+  const endpoints = { ...own };
+  for (const provider of PROVIDERS) {
+    const { name, url, keyVariable } = provider;
+    const ids = models.filter((ref) => ref.startsWith(`${name}/`)).map((ref) => ref.slice(name.length + 1));
+    const taken = own[name];
+    if (ids.includes('')) throw new UsageError(`Give a model's id after "${name}/".`);
+    if (taken?.url === url) endpoints[name] = { keyVariable, ...taken };
+    else if (!taken && ids.length > 0) endpoints[name] = await endpointOf(provider, ids, env);
+  }
+  return endpoints;
+}

@@ -1,0 +1,82 @@
+// A team as the command sums it up: the last thing that `run` prints, and the head of `status`.
+import type { Team } from '../engine/team';
+import type { FileChange } from '../git/commits';
+import { count, oneLine } from '../presentation/plain';
+import type { Question } from '../presentation/questions';
+import { budgetParts } from '../presentation/spending';
+import { remarksText } from '../team/merging/remarks';
+import { isFailure } from '../team/merging/state';
+import { paragraphs } from '../team/model/text';
+import { quoted, type JsonLine } from './output';
+import { flagsOf, openQuestions, standingOf, type Standing } from './standing';
+import { inCommandTerms } from './terms';
+
+const MAX_LISTED_FILES = 30;
+const FAILURE_LINES = 20;
+
+const STANDINGS: Record<Standing, string> = {
+  running: 'is running',
+  waiting: 'waits for you',
+  paused: 'is paused',
+  failed: 'has failed',
+  done: 'is done',
+  stopped: 'is shut down',
+};
+
+export const changeOf = ({ path, oldPath, isDeleted }: FileChange): string =>
+  isDeleted ? 'deleted' : oldPath === undefined ? 'added' : oldPath === path ? 'modified' : 'renamed';
+
+/** Those that are not applied yet, or else those that the last Apply brought. */
+export const changedFiles = async ({ state, integration }: Team): Promise<FileChange[]> =>
+  state.result ? (await integration.review.diff()).changes : [];
+
+const isApplied = ({ state: { result } }: Team, files: FileChange[]): boolean => files.length > 0 && !result?.files;
+
+export const questionText = ({ sentence, quote }: Question): string =>
+  inCommandTerms(oneLine(sentence, 2000)) + (quote ? `\n${quoted(quote)}` : '');
+
+export function summaryJson(team: Team, files: FileChange[]): Omit<JsonLine, 'type'> {
+  const { id, name, finalCheck, goals, budget } = team.state;
+  const { requests, tokens, cost, estimated, unpriced, unmetered } = budget.used;
+  return {
+    team: id,
+    name,
+    status: standingOf(team),
+    outcome: finalCheck.verdict?.outcome ?? null,
+    summary: finalCheck.verdict?.summary ?? null,
+    flags: flagsOf(team.state),
+    files: files.map(({ path }) => path),
+    applied: isApplied(team, files),
+    spend: { requests, tokens, cost, estimated, unpriced, unmetered },
+    waiting: openQuestions(team).map(({ kind, from, sentence, quote }) => ({
+      kind: kind.split(' ')[0],
+      from,
+      text: inCommandTerms(sentence),
+      quote,
+    })),
+    report: goals.at(-1)?.report ?? null,
+  };
+}
+
+export const headline = (team: Team): string =>
+  `${oneLine(team.state.name)} (${team.id}) ${STANDINGS[standingOf(team)]}. It has used ${budgetParts(team).join(', ')}.`;
+
+export function filesText(team: Team, files: FileChange[]): string | undefined {
+  const { isolation, goals } = team.state;
+  if (isolation === 'shared') return 'The team works in your own folder, so its changes are there already.';
+  if (files.length === 0) return goals.at(-1)?.report === undefined ? undefined : 'No file was changed.';
+  const lines = files.slice(0, MAX_LISTED_FILES).map((file) => `${changeOf(file).padEnd(9)}${oneLine(file.path, 500)}`);
+  if (files.length > MAX_LISTED_FILES) lines.push(`and ${files.length - MAX_LISTED_FILES} more`);
+  const where = isApplied(team, files) ? 'and applied' : 'and not applied yet';
+  return `${count(files.length, 'file')} changed, ${where}:\n${quoted(lines.join('\n'))}`;
+}
+
+export function verdictText({ state }: Team): string | undefined {
+  const { verdict, isDue } = state.finalCheck;
+  if (!verdict || isDue) return undefined;
+  const ending = isFailure(verdict) && verdict.output?.trimEnd().split('\n').slice(-FAILURE_LINES).join('\n');
+  return paragraphs(
+    oneLine(verdict.summary, 2000) + (ending ? `\n${quoted(ending)}` : ''),
+    remarksText({ flags: flagsOf(state), oldFailures: verdict.oldFailures }),
+  );
+}

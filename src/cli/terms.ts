@@ -1,0 +1,25 @@
+// Muster's advice names the editor's commands. On a terminal it names what does the same there.
+import { NO_MODEL } from '../engine/profiles/model-choice';
+import { OR_USE_PANEL } from '../hosts/panes/control-program';
+
+export const HOW_TO_GET_A_MODEL =
+  'Give --model anthropic/<id> or openai/<id> with its key in ANTHROPIC_API_KEY or OPENAI_API_KEY, set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists them.';
+
+const TERMS: [inEditor: string, here: string][] = [
+  [NO_MODEL, `No language model is available. ${HOW_TO_GET_A_MODEL}`],
+  [OR_USE_PANEL, 'or install tmux and set muster.terminal to "tmux".'],
+  ['"Muster: Check Setup"', '"muster doctor"'],
+  ['"Muster: Take Over" or ', ''],
+  ['Another window is running', 'An editor window is running'],
+  ['"Muster: Take Over"', '"muster resume"'],
+  ['"Muster: Reopen Team"', '"muster resume"'],
+  ['"Muster: Raise Budget and Resume"', '"muster resume" on a terminal'],
+  ['"Muster: Select Team" opens it for reading', 'Its change can still be read, applied and branched'],
+  ['"Muster: Add Model Endpoint" stores a key', "Check the key in the endpoint's variable"],
+  ['"Muster: Repair Team"', '"Muster: Repair Team" in the editor'],
+  ['the editor was started without', 'muster was started without'],
+  ["the editor's PATH", 'the PATH'],
+];
+
+export const inCommandTerms = (sentence: string): string =>
+  TERMS.reduce((text, [inEditor, here]) => text.replaceAll(inEditor, here), sentence);
