@@ -43,13 +43,13 @@ async function openStored(moment, meanwhile = () => {}) {
   const { root, storage, worktreeFolder } = restoreHome(file, scratchFolder());
   meanwhile(root);
   const [found, gitState] = [textsIn(root), gitStateOf(root)];
-  let teams;
+  let muster;
   const rig = await startRig({
     root,
     storage,
     settings: { permissions: 'auto', worktreeFolder, projectCommands: COMMANDS },
-    listen: (given) => (teams = given),
-    script: (seen) => nextReply(teams.all()[0].state, seen),
+    listen: (given) => (muster = given),
+    script: (seen) => nextReply(muster.teams.all()[0].state, seen),
   });
   return { rig, found, gitState, worktreeFolder };
 }
