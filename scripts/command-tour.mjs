@@ -10,6 +10,10 @@ import { buildPrograms } from './build.mjs';
 import { root } from './project.mjs';
 import { copySample } from './tour.mjs';
 
+/** An endpoint gets a member's briefing as its system prompt, and the tour's script reads it as the first message. */
+const script = ({ system, messages, ...seen }) =>
+  tourScript({ ...seen, messages: [{ role: 'user', text: system }, ...messages] });
+
 const settingsFor = (url) => ({
   'muster.endpoints': { scripted: { api: 'openai', url: `${url}/v1`, models: { tour: { contextTokens: 128_000 } } } },
   'muster.allowedCommands': ['npm test', 'node --test'],
@@ -19,7 +23,7 @@ const settingsFor = (url) => ({
 export async function runCommandTour(folder) {
   const [project, model] = await Promise.all([
     copySample(folder),
-    startModelServer(tourScript),
+    startModelServer(script),
     buildPrograms(join(root, 'dist')),
   ]);
   const settings = join(folder, 'settings.json');

@@ -27,6 +27,11 @@ type Answer = (asking: Asking) => Promise<unknown>;
 
 const show = (text: string): void => void process.stderr.write(`\n${painted(process.stderr, text)}\n`);
 
+function showOutput(output: string | undefined): Promise<void> {
+  show(quoted(output?.trim() ? output : 'It printed nothing.'));
+  return Promise.resolve();
+}
+
 const askWords = (message: string, signal: AbortSignal): Promise<string> =>
   askText({ message, problemWith: (text) => (text ? undefined : 'This cannot be empty.') }, signal);
 
@@ -91,8 +96,8 @@ const ANSWERS: Partial<Record<CommandId, Answer>> = {
     chooseCommands(session.muster, team.state.offeredCommands ?? NO_COMMANDS),
   'muster.chooseRecipe': changeCommands,
   'muster.changeCommands': changeCommands,
-  'muster.showCheckProblem': ({ team }) => Promise.resolve(show(quoted(team.state.trial.problem?.output ?? ''))),
-  'muster.showCheckOutput': ({ team }) => Promise.resolve(show(quoted(team.state.finalCheck.verdict?.output ?? ''))),
+  'muster.showCheckProblem': ({ team }) => showOutput(team.state.trial.problem?.output),
+  'muster.showCheckOutput': ({ team }) => showOutput(team.state.finalCheck.verdict?.output),
   'muster.retryTrial': ({ team }) => answers.answerCheckProblem(team, 'retry'),
   'muster.goOnUnchecked': ({ team }) => answers.answerCheckProblem(team, 'go-on'),
   'muster.retryCheck': ({ team }) => answers.overruleCheck(team, 'retry'),

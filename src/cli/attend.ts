@@ -4,7 +4,6 @@ import { pauseTeam } from '../app/user-actions/teams';
 import type { Team } from '../engine/team';
 import type { Question } from '../presentation/questions';
 import { isBusy } from '../team/merging/state';
-import { holdsUpQueue } from '../team/merging/trial';
 import { memberOf } from '../team/model/state';
 import { Refusal } from '../team/model/refusal';
 import { ask } from './answers';
@@ -31,7 +30,7 @@ function blocks(team: Team, { kind, from = '' }: Question): boolean {
   const { state, integration, env } = team;
   if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
   if (kind !== 'check-problem') return true;
-  return !isBusy(state) || (holdsUpQueue(state) && state.working.size === 0 && integration.isQueueStuck);
+  return state.working.size === 0 && integration.isQueueStuck;
 }
 
 /** Gives false if the user has left the question for later. */

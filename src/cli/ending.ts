@@ -3,17 +3,15 @@ import { continueInBackground } from '../app/background';
 import type { Team } from '../engine/team';
 import { oneLine } from '../presentation/plain';
 import { MODEL_HOST, OUTSIDE } from '../team/model/names';
-import { messageOf, Refusal } from '../team/model/refusal';
 import { isGone } from '../team/model/state';
 import { paragraphs } from '../team/model/text';
 import { applyTeam, branchTeam } from './commands/change';
+import { reportError } from './errors';
 import { EXIT, type ExitCode } from './exit-codes';
 import { quoted } from './output';
-import { Dismissed } from './prompts';
 import { commandFor, type Session } from './session';
 import { exitCodeOf, openQuestions, standingOf } from './standing';
 import { changedFiles, filesText, headline, questionText, summaryJson, verdictText } from './summary';
-import { inCommandTerms } from './terms';
 
 /** How to answer without a terminal, by the first word of the question's kind. */
 const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
@@ -44,7 +42,7 @@ export function nextSteps(session: Session, team: Team): string {
       `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`,
     hasAgents && standing !== 'running' && `Its agent CLIs stay open until ${command('stop')}.`,
   ];
-  return steps.filter(Boolean).join(' ');
+  return steps.filter(Boolean).join('\n');
 }
 
 /** Gives the code to exit with, and the branch if one was made. */
@@ -61,14 +59,7 @@ async function deliverChange(session: Session, team: Team): Promise<{ exitCode: 
       output.warn('--apply writes only a finished change that has passed with no flag.');
     return { exitCode, branch };
   } catch (error) {
-    if (error instanceof Dismissed) {
-      output.warn(error.message);
-      return { exitCode: EXIT.waiting, branch };
-    }
-    if (!(error instanceof Refusal)) throw error;
-    const message = inCommandTerms(messageOf(error));
-    output.progress({ json: { type: 'error', code: error.code, message }, text: `error: ${message}`, tone: 'red' });
-    return { exitCode: EXIT.failed, branch };
+    return { exitCode: reportError(output, error), branch };
   }
 }
 

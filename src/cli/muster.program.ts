@@ -1,6 +1,23 @@
 #!/usr/bin/env node
-// The `muster` command.
-import { main } from './main';
+// The `muster` command, from its arguments to its exit code.
+import { CommanderError } from 'commander';
+import { reportError } from './errors';
+import { EXIT, type ExitCode } from './exit-codes';
+import { Output } from './output';
+import { runProgram } from './program';
+
+async function main(args: string[]): Promise<ExitCode> {
+  // Bad arguments are reported in JSON too, so this cannot wait for the parser.
+  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const output = new Output(flags.includes('--json'));
+  try {
+    return await runProgram(args, output);
+  } catch (error) {
+    const hasShownHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
+    if (hasShownHelp) return error.exitCode === 0 ? EXIT.passed : EXIT.usage;
+    return reportError(output, error);
+  }
+}
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
 

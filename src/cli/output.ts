@@ -1,6 +1,8 @@
 // All that the command prints. Text is made safe here, so that nothing a member wrote can act on the terminal.
 import { styleText } from 'node:util';
+import type { Log } from '../engine/ports/environment';
 import { visible } from '../presentation/plain';
+import { inCommandTerms } from './terms';
 
 /** One line of `--json`. */
 export type JsonLine = { type: string } & Record<string, unknown>;
@@ -87,3 +89,9 @@ export class Output {
     else if (item.text) stream.write(`${painted(stream, item.text, item.tone)}\n`);
   }
 }
+
+export const logTo = (output: Output): Log => ({
+  info: (text) => output.notice(inCommandTerms(text)),
+  warn: (text) => output.warn(inCommandTerms(text)),
+  error: (error) => output.warn(typeof error === 'string' ? error : (error.stack ?? error.message)),
+});

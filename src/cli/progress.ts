@@ -1,13 +1,15 @@
 // What a team's events look like on the terminal, live and in the log.
 import { oneLine } from '../presentation/plain';
-import { problemText, remarksText } from '../team/merging/remarks';
+import { goingOnText } from '../presentation/questions/check-problems';
+import { problemText, remarksText, someOf } from '../team/merging/remarks';
 import { isFailure } from '../team/merging/state';
-import type { Verdict } from '../team/merging/events';
-import type { Commit, EventOf, TeamEvent } from '../team/model/events';
+import type { CheckProblem, Verdict } from '../team/merging/events';
+import type { Commit, EventOf, Pause, TeamEvent } from '../team/model/events';
 import { LEAD, MUSTER, OUTSIDE, USER } from '../team/model/names';
 import { taskOf, type TeamState } from '../team/model/state';
 import { describeCall } from '../tools/describe-call';
 import { quoted, type Item, type Tone } from './output';
+import { inCommandTerms } from './terms';
 
 interface Line {
   text: string;
@@ -16,10 +18,25 @@ interface Line {
   body?: string;
 }
 
+const PAUSES: Record<Pause['cause'], string> = {
+  user: 'Paused',
+  restart: 'Paused, because the process that ran the team has ended',
+  budget: 'Paused, because the budget is spent',
+  model: 'Paused, because a model cannot be used',
+  git: 'Paused, because the worktrees cannot be used',
+  settings: "Paused for an answer on the repository's settings",
+};
+
 const verdictLine = (subject: string, verdict: Verdict): Line => ({
   text: `${subject}: ${verdict.summary}`,
   tone: isFailure(verdict) ? 'red' : verdict.outcome === 'passed' && !verdict.flags ? 'green' : 'yellow',
-  body: remarksText(verdict),
+  body: remarksText(verdict).replaceAll('\n\n', '\n'),
+});
+
+const problemLine = (problem: CheckProblem): Line => ({
+  text: `${problemText(problem)}: ${problem.command}${problem.failingTests ? `. ${goingOnText(problem)}` : ''}`,
+  tone: 'yellow',
+  body: problem.failingTests && someOf(problem.failingTests),
 });
 
 function taskLines(state: TeamState, { id, fields }: EventOf<'task-changed'>): Line[] {
@@ -61,7 +78,7 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
     case 'final-check-ended':
       return [verdictLine('The whole change', event.verdict)];
     case 'trial-ended':
-      return event.problem ? [{ text: problemText(event.problem), tone: 'yellow' }] : [];
+      return event.problem ? [problemLine(event.problem)] : [];
     case 'approval-requested':
       return [
         { text: `${event.approval.member} asks for approval: ${oneLine(event.approval.subject)}`, tone: 'yellow' },
@@ -69,7 +86,7 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
     case 'approval-answered':
       return [{ text: `The request was ${event.allowed ? 'allowed' : 'refused'}`, tone: 'dim' }];
     case 'team-paused':
-      return [{ text: `Paused (${event.pause.cause})`, tone: 'yellow' }];
+      return [{ text: PAUSES[event.pause.cause], tone: 'yellow' }];
     case 'team-resumed':
       return [{ text: 'Resumed' }];
     case 'team-archived':
@@ -97,7 +114,7 @@ export const progressItems = (
         text,
         detail: body || undefined,
       },
-      text: `${clockOf(at)} ${oneLine(text, 2000)}${body ? `\n${quoted(body)}` : ''}`,
+      text: `${clockOf(at)} ${inCommandTerms(oneLine(text, 2000))}${body ? `\n${quoted(body)}` : ''}`,
       tone,
     })),
   );

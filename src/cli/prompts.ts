@@ -1,6 +1,10 @@
 // Asking on the terminal. Prompts are drawn on standard error, so that standard output can be piped.
+import { setTimeout as delay } from 'node:timers/promises';
 import { select, text } from '@clack/prompts';
 import { oneLine } from '../presentation/plain';
+
+const CTRL_C = '\x03';
+const TYPE_AHEAD_MS = 50;
 
 /** The user has pressed Ctrl+C or Escape, the question no longer stands, or nobody can be asked. */
 export class Dismissed extends Error {
@@ -24,9 +28,11 @@ export interface Choice<T> {
 /** Keys that were pressed before a question showed are no answer to it. */
 async function dropTypeAhead(): Promise<void> {
   const { stdin } = process;
-  const drop = (keys: Buffer | string): void => void (keys.includes('\x03') && process.emit('SIGINT'));
+  function drop(keys: Buffer | string): void {
+    if (keys.includes(CTRL_C)) process.emit('SIGINT');
+  }
   stdin.setRawMode(true).on('data', drop).resume();
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  await delay(TYPE_AHEAD_MS);
   stdin.off('data', drop).pause().setRawMode(false);
 }
 

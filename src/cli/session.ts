@@ -5,9 +5,8 @@ import type { Team } from '../engine/team';
 import { oneLine } from '../presentation/plain';
 import { Refusal } from '../team/model/refusal';
 import { UsageError } from './exit-codes';
-import type { Output } from './output';
+import { logTo, type Output } from './output';
 import { CommandSettings } from './settings';
-import { inCommandTerms } from './terms';
 
 /** Those of all commands. Each has only the ones that `program.ts` gives it. */
 export interface Options {
@@ -47,11 +46,7 @@ export async function inSession<T>(
     ...commandSurroundings(folder, process.env),
     settings,
     runtime: { dist: __dirname, node: process.execPath },
-    log: {
-      info: (text) => output.notice(inCommandTerms(text)),
-      warn: (text) => output.warn(inCommandTerms(text)),
-      error: (error) => output.warn(typeof error === 'string' ? error : (error.stack ?? error.message)),
-    },
+    log: logTo(output),
   });
   try {
     muster.shared?.memory.check();
@@ -81,10 +76,12 @@ export async function chosenTeam(session: Session, { isLive = false } = {}): Pro
   throw new UsageError(`${problem} "${oneLine(wanted)}". "muster list" shows their ids.`);
 }
 
+const shellWord = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
 /** A command line that acts on `team`, with the options that it needs for that. */
 export function commandFor({ muster, options }: Session, team: Team, command: string): string {
   const isNewest = muster.teams?.all()[0]?.id === team.id;
-  const settings = options.settings !== undefined && command === 'resume' && JSON.stringify(options.settings);
+  const settings = options.settings !== undefined && command === 'resume' && shellWord(options.settings);
   return ['muster', command, !isNewest && `--team ${team.id}`, settings && `--settings ${settings}`]
     .filter(Boolean)
     .join(' ');

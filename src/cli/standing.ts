@@ -10,19 +10,20 @@ import { EXIT, type ExitCode } from './exit-codes';
 
 export type Standing = 'running' | 'waiting' | 'paused' | 'failed' | 'done' | 'stopped';
 
-/** A pause that `muster resume` ends without a question. */
-export const isPlainPause = ({ key }: Question): boolean => key === 'paused-user' || key === 'paused-restart';
+/** `muster resume` ends a plain pause by itself, and tests that fail by name hold nothing up. */
+const needsAnswer = (state: TeamState, { key, kind }: Question): boolean =>
+  kind === 'check-problem' ? holdsUpQueue(state) : key !== 'paused-user' && key !== 'paused-restart';
 
 /** What waits for the user, whichever process runs the team. */
 export const openQuestions = (team: Team): Question[] =>
-  isFault(team.restriction) ? questionsHere(team) : questionsOf(team).filter((question) => !isPlainPause(question));
+  isFault(team.restriction) ? questionsHere(team) : questionsOf(team).filter((one) => needsAnswer(team.state, one));
 
 export function standingOf(team: Team): Standing {
   const { state, restriction } = team;
   if (isFault(restriction)) return 'failed';
   if (state.archived) return 'stopped';
   if (pendingUserActions(state).some(({ kind }) => kind === 'lead-failed' || kind === 'check-failed')) return 'failed';
-  if (openQuestions(team).some(({ kind }) => kind !== 'check-problem' || holdsUpQueue(state))) return 'waiting';
+  if (openQuestions(team).length > 0) return 'waiting';
   if (!openGoal(state) && !isBusy(state) && state.openTasks.size === 0) return 'done';
   return state.pause || restriction?.kind === 'unclaimed' ? 'paused' : 'running';
 }

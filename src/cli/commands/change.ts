@@ -32,11 +32,9 @@ export async function diff(session: Session): Promise<undefined> {
   const files = changes.map((file) => ({ path: file.path, oldPath: file.oldPath, change: changeOf(file) }));
   const json = { type: 'diff', team: team.id, files, patch: options.nameOnly ? undefined : patch.toString() };
   if (changes.length === 0) output.notice(`${oneLine(team.state.name)} has changed no file.`);
-  if (options.nameOnly)
-    return void output.print({ json, text: files.map(({ path }) => oneLine(path, 4096)).join('\n') });
-  output.printPatch(json, patch);
+  if (options.nameOnly) output.print({ json, text: files.map(({ path }) => oneLine(path, 4096)).join('\n') });
+  else output.printPatch(json, patch);
   if (team.state.result?.files && process.env[INSIDE_TEAM] === undefined) await result.noteReviewed(muster, team, to);
-  return undefined;
 }
 
 export async function applyTeam(session: Session, team: Team): Promise<void> {

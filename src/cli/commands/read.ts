@@ -12,7 +12,7 @@ import { isActive } from '../../team/model/state';
 import { paragraphs } from '../../team/model/text';
 import { taskView } from '../../team/model/views';
 import { nextSteps, printResult } from '../ending';
-import type { ExitCode } from '../exit-codes';
+import { EXIT, type ExitCode } from '../exit-codes';
 import { columns } from '../output';
 import { progressItems } from '../progress';
 import { allTeams, chosenTeam, type Session } from '../session';
@@ -86,13 +86,14 @@ const isAtWork = (team: Team): boolean =>
   isBusy(team.state) &&
   standingOf(team) === 'running';
 
-export async function log(session: Session): Promise<ExitCode | undefined> {
+export async function log(session: Session): Promise<ExitCode> {
   const { muster, options, output } = session;
   const { id } = await chosenTeam(session);
   const readOn = historyOf(await muster.open(), id, (state, commit) => {
     for (const item of progressItems(state, commit, { isWhole: true })) output.print(item);
   });
-  if (!options.follow) return void (await readOn());
+  await readOn();
+  if (!options.follow) return EXIT.passed;
   for (;;) {
     const team = await muster.team(id);
     const isOver = !isAtWork(team);

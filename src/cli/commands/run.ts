@@ -119,7 +119,7 @@ async function deliver({ muster }: Session, team: Team, text: string): Promise<v
 }
 
 async function settleLimits({ muster, options, output }: Session, team: Team): Promise<void> {
-  if (options.useMySettings) return output.notice(await useOwnSettings(muster, team));
+  if (options.useMySettings) output.notice(await useOwnSettings(muster, team));
   const { tightened = [] } = team.settings();
   if (tightened.length === 0) return;
   const kept = settingsText(tightened).replaceAll('\n', ', ');

@@ -14,7 +14,10 @@ export async function stop(session: Session): Promise<undefined> {
   const found = await chosenTeam(session, { isLive: true });
   const name = oneLine(found.state.name);
   const json = { type: 'stopped', team: found.id, notices: [] };
-  if (found.state.archived) return void output.print({ json, text: `${name} is shut down already.` });
+  if (found.state.archived) {
+    output.print({ json, text: `${name} is shut down already.` });
+    return;
+  }
   const { text, hasLooseEnds } = shutdownWarning(found.state);
   if (hasLooseEnds && hasTerminal() && !options.yes) await confirm(text, `Shut down ${name}?`);
   const team = await takeOver(muster, found);
@@ -24,5 +27,4 @@ export async function stop(session: Session): Promise<undefined> {
     json: { ...json, notices },
     text: paragraphs(`${name} is shut down.`, ...notices, nextSteps(session, team)),
   });
-  return undefined;
 }
