@@ -27,11 +27,10 @@ export function addReply(state: TeamState, event: EventOf<'replied'>): void {
   const member = memberOf(state, name);
   const calls = event.calls.map(({ id, name, input }) => ({ id, name, input }));
   record(member, { kind: 'reply', text, calls, ...(thoughts && { thoughts }) });
-  const opened = event.calls.map((call) => ({
-    ...call,
-    kind: call.kind ?? callKindInFormat1(call, member.profile),
-    started: false,
-  }));
+  const opened = event.calls.map((call): OpenCall => {
+    const { id, name, input, kind = callKindInFormat1(call, member.profile) } = call;
+    return { id, name, input, kind, started: false };
+  });
   member.openCalls = member.openCalls.concat(opened);
   state.callCount += calls.length;
   noteReply(member, opened);
