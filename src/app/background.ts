@@ -21,6 +21,7 @@ import { SETTINGS } from './settings';
 
 const LOOK_MS = 100;
 const START_MS = 60_000;
+const MOVING = 'The team is moving to the background, and is paused until it is there.';
 
 export interface BackgroundOptions {
   /** Cuts running requests and commands short, and does not wait for them. */
@@ -41,7 +42,7 @@ export async function continueInBackground(
   const handover = await handoverFor(muster, team);
   const log = join((await muster.open()).folderOf(team.id), BACKGROUND_LOG);
   const wasPaused = team.state.pause !== undefined;
-  await team.commit(USER, (change) => pause(change, { cause: 'user' }));
+  await team.commit(USER, (change) => pause(change, { cause: 'user', detail: MOVING }));
   const ownPause = wasPaused ? undefined : team.state.pause;
   try {
     if (!options.now) await comeToRest(team, options);

@@ -15,13 +15,19 @@ import type { TeamForMembers } from './ports/team-for-members';
 
 type SupervisedTeam = TeamForMembers & { integration: Pick<Integration, 'start' | 'recover' | 'clear'> };
 
+/** What becomes of unfinished work: `resume` in the place of that setting, and the `detail` of the pause. */
+export interface Recovery {
+  resume?: 'ask' | 'always';
+  detail?: string;
+}
+
 const STOP_GRACE_MS = 10_000;
 
 /** Runs a live team until it closes. Resolves once what the last owner left unfinished is dealt with. */
 export async function supervise(
   team: SupervisedTeam,
   env: Pick<Environment, 'hosts' | 'settings' | 'sleep' | 'runner'>,
-  resume = env.settings().resume,
+  recovery: Recovery = {},
 ): Promise<void> {
   const { state } = team;
   const sessions = new Map<Member, Session>();
@@ -86,7 +92,7 @@ export async function supervise(
   });
   await team.commit(MUSTER, (change) => {
     updateCarriedSettings(change, env);
-    recover(change, resume);
+    recover(change, { resume: env.settings().resume, ...recovery });
   });
   // The last owner may have gone between a member's stop and the end of its agent.
   for (const member of state.roster.filter(isGone)) {
@@ -98,18 +104,13 @@ export async function supervise(
   deliver();
 }
 
-function recover(change: Change, resume: 'ask' | 'always'): void {
+function recover(change: Change, { resume, detail }: Recovery): void {
   const { state } = change;
   const leaving = state.roster.filter(({ life }) => life === 'leaving');
   const commands = [...state.runningJobs].filter(({ subagent }) => subagent === undefined);
-  if (resume === 'ask' && (isBusy(state) || commands.length > 0)) pause(change, { cause: 'restart' });
+  if (resume === 'ask' && (isBusy(state) || commands.length > 0)) pause(change, { cause: 'restart', detail });
   for (const member of leaving) stopMember(change, member);
   for (const job of commands) {
-    finishJob(
-      change,
-      job,
-      'failed',
-      'Outcome unknown: the editor restarted while this command ran. It was not run again.',
-    );
+    finishJob(change, job, 'failed', 'Outcome unknown: Muster restarted while this command ran. It was not run again.');
   }
 }

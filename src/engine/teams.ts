@@ -10,13 +10,14 @@ import { follow } from './storage/follow';
 import { Emitter } from './emitter';
 import type { Environment } from './ports/environment';
 import type { Opened, TeamStore } from './storage/store';
-import { supervise } from './supervisor';
+import { supervise, type Recovery } from './supervisor';
 import { assembleTeam, type Team } from './team';
 import { TeamList, type Selection } from './storage/team-list';
 
 export type { TeamChange } from './storage/team-list';
 
 const DISCOVERY_MS = 1000;
+const PROCESS_ENDED = 'The process that ran it ended before the work was done. It is paused until you resume it.';
 
 /**
  * The teams of this workspace. A `Team` object stands for one opening: when a team is taken over or reopened,
@@ -174,10 +175,11 @@ export class Teams extends TeamList {
     const open = this.get(id);
     const isRunning = open && !open.restriction && !open.closed.aborted;
     if (this.isClosed || isRunning || open?.restriction?.kind === 'archived') return;
-    // The user has been watching this team work, so taking it into the window is no restart.
     const from = open?.restriction?.kind === 'elsewhere' ? open.restriction.owner?.runner : undefined;
-    const goesOn = force && this.env.runner === 'window' && (from === 'background' || from === 'command');
-    await this.adopt(await this.store.claim(id, force), goesOn ? 'always' : undefined);
+    const wasWatched = this.env.runner === 'window' && (from === 'background' || from === 'command');
+    // A user who takes over a team that they have been watching at work expects it to go on.
+    const recovery: Recovery = force ? { resume: 'always' } : { detail: PROCESS_ENDED };
+    await this.adopt(await this.store.claim(id, force), wasWatched ? recovery : {});
   }
 
   private teamOf(opened: Opened): Team {
@@ -186,7 +188,7 @@ export class Teams extends TeamList {
     return assembleTeam(opened, this.store.archiveOf(state.id), this.env, { isFromElsewhere });
   }
 
-  private async adopt(opened: Opened, resume?: 'always'): Promise<void> {
+  private async adopt(opened: Opened, recovery: Recovery = {}): Promise<void> {
     const { state, torn, tail } = opened;
     const team = this.teamOf(opened);
     const { restriction } = team;
@@ -197,7 +199,7 @@ export class Teams extends TeamList {
       return this.drop(team.id);
     }
     this.watch(team);
-    const recovered = restriction ? undefined : supervise(team, this.env, resume).catch(team.logError);
+    const recovered = restriction ? undefined : supervise(team, this.env, recovery).catch(team.logError);
     this.list(team);
     await recovered;
     if (restriction && isFault(restriction)) this.env.log.warn(`${state.name}: ${explain(restriction)}`);
@@ -220,7 +222,7 @@ export class Teams extends TeamList {
     team.onLoss((restriction) => {
       this.drafts.delete(id);
       // The state in memory may hold events that never reached the disk.
-      ifListed(async () => this.adopt(await this.store.read(id, restriction)));
+      ifListed(async () => this.adopt(await this.store.readAfterLoss(id, restriction)));
     });
   }
 

@@ -14,6 +14,8 @@ export interface Rewound {
 export class JournalTail {
   /** Who writes or wrote the newest segment that has been read, if its header says. */
   owner?: Owner;
+  /** A newer segment exists, whose owner has yet to write its header. */
+  isBeingClaimed = false;
   private progress = NOTHING_READ;
   /** The newest segment and its size at the last read. */
   private extent = '';
@@ -36,6 +38,7 @@ export class JournalTail {
       return { kind: 'rewound' };
     this.progress = await replay(chain, accept, this.progress);
     this.owner = chain.links.at(-1)?.owner;
+    this.isBeingClaimed = chain.links.at(-1)?.segment !== newest;
     this.extent = extent;
     return this.progress.ending;
   }

@@ -46,7 +46,8 @@ export function registerNotifications(
       for (const event of events) show(eventNotification(team, event, onScreen(team)));
     }),
     muster.onProgress(({ team, text }) => {
-      if (text === undefined) announce(team);
+      // One that has closed is about to be replaced by an opening that knows who runs it now.
+      if (text === undefined && !team.closed.aborted) announce(team);
     }),
     muster.onTornTail(({ team, torn }) => {
       muster.env.log.warn(tornTailLogLine(team, torn));

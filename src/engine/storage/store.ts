@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { claimJournal, type Journal } from '../../journal/claim';
 import { draftJournal } from '../../journal/draft';
 import type { TornTail } from '../../journal/endings';
@@ -33,6 +34,9 @@ const PAUSED_BY_REPAIR: TeamEvent = {
   type: 'team-paused',
   pause: { cause: 'restart', detail: 'It was repaired, and may repeat work that came after the damage.' },
 };
+
+const CLAIM_LOOK_MS = 200;
+const CLAIM_WAIT_MS = 2000;
 
 export interface Opened {
   state: TeamState;
@@ -113,6 +117,15 @@ export class TeamStore {
   async look(id: string): Promise<Opened> {
     if (this.isArchived(id)) return this.read(id, { kind: 'archived' });
     return this.read(id, { kind: (await this.isLeased(id).catch(() => false)) ? 'elsewhere' : 'unclaimed' });
+  }
+
+  /** For a team that has just been lost. A new owner says who it is once it has read the journal, so this waits for that. */
+  async readAfterLoss(id: string, restriction: Restriction): Promise<Opened> {
+    for (let waited = 0; ; waited += CLAIM_LOOK_MS) {
+      const opened = await this.read(id, restriction);
+      if (!opened.tail?.isBeingClaimed || waited >= CLAIM_WAIT_MS) return opened;
+      await sleep(CLAIM_LOOK_MS);
+    }
   }
 
   /** Never throws. Damage or a newer format takes the place of `restriction`. */

@@ -22,7 +22,7 @@ export function pauseWording({ state, env }: Team, { cause, detail = '', model, 
       return {
         ...common,
         title: 'Paused',
-        sentence: 'The team is paused. It takes mail and tasks, and starts no turn.',
+        sentence: detail || 'The team is paused. It takes mail and tasks, and starts no turn.',
       };
     case 'restart':
       return {

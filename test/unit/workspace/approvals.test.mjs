@@ -90,7 +90,14 @@ test('files that grant power ask in any spelling, and their lookalikes do not', 
   const asking = (paths) => paths.filter((path) => judgeEdit('auto', [path]));
   const powerful = [
     ...['.git/hooks/pre-commit', '.git', 'sub/.git/config', '.vscode/tasks.json', '.claude/agents/a.md'],
-    ...['.github/agents/a.md', '.github', '.mcp.json', 'a.code-workspace', '.muster/roles/a.md'],
+    ...[
+      '.github/agents/a.md',
+      '.github',
+      '.mcp.json',
+      'a.code-workspace',
+      '.local/state/muster/folders/1/answers.json',
+      '.muster/roles/a.md',
+    ],
     ...['.GIT/config', '.VSCode/tasks.json', '.git./config', '.git /config', '.git::$INDEX_ALLOCATION/config'],
   ];
   expect(asking(powerful)).toEqual(powerful);
