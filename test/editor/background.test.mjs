@@ -128,7 +128,7 @@ test('a goal starts in the editor, outlasts the window and a kill, is resumed by
 
   const window = await editor.openWindow();
   await window.palette('Muster: Show Team');
-  await window.rowAction('Review Changes', '1 file changed');
+  await window.rows('1 file changed').click();
   await window.diffLine(/Hello.from.the.background/).waitFor();
   await window.rowAction('Apply to Workspace', '1 file changed');
   await window.rows('Applied to your workspace').waitFor();

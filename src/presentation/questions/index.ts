@@ -184,9 +184,13 @@ export function questionsHere(team: Team): Question[] {
   return isWatched(team) ? [reason, ...questionsOf(team).map(afterTakeOver)] : [reason];
 }
 
-/** A team that the user has paused, or has sent to work without a window, is not waiting for them on that account. */
+/** That a team runs without a window asks nothing of the user, so only the tree says it. */
+export const questionsToAnswer = (team: Team): Question[] =>
+  questionsHere(team).filter(({ key }) => key !== 'elsewhere' || !isWatched(team));
+
+/** A team that the user has paused is not waiting for them. */
 export const waitingFor = (team: Team): Question[] =>
-  questionsHere(team).filter(({ key }) => key !== 'paused-user' && !(key === 'elsewhere' && isWatched(team)));
+  questionsToAnswer(team).filter(({ key }) => key !== 'paused-user');
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {

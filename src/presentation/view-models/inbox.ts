@@ -7,7 +7,7 @@ import type { InboxMessage, InboxParts, InboxQuestion, InboxTeam } from '../../v
 import type { Stretch } from '../../view-messages/page';
 import { personOf } from '../members';
 import { oneLine, visible } from '../plain';
-import { questionsHere } from '../questions';
+import { questionsToAnswer } from '../questions';
 import type { MailList } from './mail-list';
 import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
@@ -28,7 +28,7 @@ function unreadBy(state: TeamState, reader: string): Message[] {
 export const unreadMail = (team: Team): Message[] => readersOf(team).flatMap((name) => unreadBy(team.state, name));
 
 function queueOf(team: Team): InboxQuestion[] {
-  return questionsHere(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
+  return questionsToAnswer(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
     key,
     icon,
     sentence: visible(sentence),
