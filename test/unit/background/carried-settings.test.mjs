@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { unblockTeams } from '../../../src/app/user-actions/lasting-answers';
 import { useOwnSettings } from '../../../src/app/user-actions/teams';
 import { raiseBudget } from '../../../src/team/budget';
-import { startRig } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
 import { windowWith } from '../teams/windows.mjs';
 
@@ -40,21 +39,27 @@ test('a team carries the latest settings of the editor, and has them again after
   expect(back.team.env.settings()).toMatchObject(LOOSE);
 });
 
-test('a looser process asks before an edit, until the user gives the team its settings', async () => {
-  const script = ({ results }) => (results.length > 0 ? 'Done.' : call('write_file', { path: 'new', content: '' }));
-  const first = await startRig({ runner: 'command', settings: STRICT, script });
-  await first.goal('write');
-  await first.until(({ approvals }) => approvals.size > 0);
-  const window = await moveTo(first, 'window', LOOSE);
-  expect(window.team.env.settings().tightened.map(({ key }) => key)).toEqual([
-    'permissions',
-    'budget.requests',
-    'budget.cost',
-  ]);
+test.for([
+  ['an edit', call('write_file', { path: 'new', content: '' })],
+  ['a command', call('run_command', { command: 'touch new' })],
+])('a looser process asks before %s, until the user gives the team its settings', async ([, made]) => {
+  const script = ({ step }) => (step === 0 ? made : 'Done.');
+  const strict = { permissions: 'ask' };
+  const window = await moveTo(
+    (await windowWith([], { runner: 'command', settings: strict, script })).rig,
+    'window',
+    LOOSE,
+  );
+  expect(window.team.settings().tightened.map(({ key }) => key)).toEqual(['permissions', 'budget.requests']);
+  await window.ok('spawn_teammate', { name: 'ann', prompt: 'Go.' });
+  await window.until(({ approvals }) => approvals.size > 0);
 
   await useOwnSettings(window.muster, window.team);
+  await window.ok('spawn_teammate', { name: 'bob', prompt: 'Go.' });
 
-  expect((await moveTo(window, 'command', LOOSE)).team.env.settings()).toMatchObject(LOOSE);
+  await window.until(({ members }) => members.get('bob').lastTurn);
+  expect(window.read('new')).toBe('');
+  expect((await moveTo(window, 'command', LOOSE)).team.settings()).toMatchObject(LOOSE);
 });
 
 test('a carried budget pauses the team in a looser process, where the user can raise it', async () => {

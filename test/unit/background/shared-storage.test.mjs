@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { addConsents, consentsIn, transientMemory } from '../../../src/app/memory';
 import { sharedStorage, stateFolder } from '../../../src/app/shared-storage';
 import { commandSurroundings } from '../../../src/app/surroundings';
+import { recoverTeams } from '../../../src/app/user-actions/storage';
 import { shareAnswers, windowMemory } from '../../../src/app/window-memory';
+import { findOrphanedTeams } from '../../../src/engine/storage/locations';
 import { scratchFolder, startRig } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
 
@@ -113,4 +115,22 @@ test('a command that the user allows in another process is granted to a team tha
 
   await rig.rest();
   expect(rig.read('made')).toBe('');
+});
+
+test("the command's teams of a folder that was moved can be recovered in its new place", async () => {
+  const env = { XDG_STATE_HOME: scratchFolder() };
+  const parent = scratchFolder({ 'old/a.txt': '' });
+  const [old, moved] = [join(parent, 'old'), join(parent, 'new')];
+  const command = await startRig({ root: old, surroundings: commandSurroundings(old, env) });
+  const { id } = (await command.ok('team_create', { team_name: 'crew' })).team;
+  await command.muster.close();
+  renameSync(old, moved);
+  const shared = sharedStorage(moved, env);
+  const window = await startRig({ root: moved, surroundings: { shared } });
+
+  const [orphaned] = await findOrphanedTeams(shared.home, shared.teams);
+  await recoverTeams(window.muster, orphaned);
+
+  expect(window.team.id).toBe(id);
+  expect(window.teams.folderOf(id)).toBe(join(shared.teams, id));
 });
