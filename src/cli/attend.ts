@@ -8,6 +8,7 @@ import { memberOf } from '../team/model/state';
 import { Refusal } from '../team/model/refusal';
 import { ask } from './answers';
 import { UsageError } from './exit-codes';
+import { progressItems } from './progress';
 import { Dismissed, hasTerminal } from './prompts';
 import type { Session } from './session';
 import { openQuestions } from './standing';
@@ -95,4 +96,11 @@ export async function attend(session: Session, team: Team): Promise<void> {
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
+}
+
+export function showProgress({ muster, options, output }: Session): void {
+  muster.onChange(({ team, events = [] }) => {
+    if (team.restriction || options.detach) return;
+    for (const item of progressItems(team.state, { at: Date.now(), events })) output.progress(item);
+  });
 }

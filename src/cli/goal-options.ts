@@ -1,9 +1,11 @@
-// `--model`, `--setup` and `--check`. They stay with their team, so that `muster resume` needs none of them again.
+// The options of `run` and `resume`. `--model`, `--setup` and `--check` stay with their team, for the next `resume`.
 import * as z from 'zod';
 import { keyFromVariable } from '../app/surroundings';
+import { checkBranchName } from '../app/user-actions/result';
 import { resolveModel } from '../engine/profiles/model-choice';
 import type { Team } from '../engine/team';
 import { MODEL_HOST } from '../team/model/names';
+import { messageOf } from '../team/model/refusal';
 import type { Member, TeamState } from '../team/model/state';
 import { UsageError } from './exit-codes';
 import { withProviders } from './providers';
@@ -45,4 +47,12 @@ export async function checkModel({ muster }: Session, written: string): Promise<
   const endpoint = muster.settings().endpoints[provider];
   if (endpoint?.keyVariable && !keyFromVariable(endpoint))
     throw new UsageError(`The model ${ref} needs a key. Put it in ${endpoint.keyVariable}.`);
+}
+
+/** A name that git would refuse is found before anything is spent. */
+export async function checkBranch({ muster, options: { branch } }: Session): Promise<void> {
+  if (branch === undefined) return;
+  await checkBranchName(muster, branch).catch((error: unknown) => {
+    throw new UsageError(`--branch cannot be used. ${messageOf(error)}`);
+  });
 }

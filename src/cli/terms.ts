@@ -17,6 +17,7 @@ const TERMS: [inEditor: string, here: string][] = [
   ['"Muster: Select Team" opens it for reading', 'Its change can still be read, applied and branched'],
   ['"Muster: Add Model Endpoint" stores a key', "Check the key in the endpoint's variable"],
   ['"Muster: Repair Team"', '"Muster: Repair Team" in the editor'],
+  ['Source Control shows', 'In a repository, "git diff" shows'],
   ['the editor was started without', 'muster was started without'],
   ["the editor's PATH", 'the PATH'],
 ];

@@ -15,6 +15,7 @@ test('bad usage exits with 2, names the cause, and starts no team', async () => 
     [['run', 'x'], 'Put it in OPENAI_API_KEY'],
     [['run', 'x', '--branch', 'main'], 'already a branch named main'],
     [['run', 'x', '--lead', 'nobody'], 'no host named "nobody"'],
+    [['run', 'x', '--template', 'none', '--lead', 'pi'], 'no template named "none"'],
     [['run', 'x', '--settings', 'gone.json'], 'gone.json cannot be read'],
   ];
   const results = await Promise.all(cases.map(([args]) => project.json(...args)));
