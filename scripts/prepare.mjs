@@ -1,7 +1,21 @@
 // npm runs this after it installs, before it packs, and for a git URL. It builds the `muster` command into dist/.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { root } from './project.mjs';
+
+/**
+ * For `npm install --global <git URL>`, npm prepares its temporary clone with a second npm that is global too. That one
+ * leaves a link to the clone where the package is about to be unpacked, and the clone is then deleted.
+ */
+function replaceLinkToClone() {
+  const { npm_config_global: isGlobal, npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: isSecond } = process.env;
+  if (isGlobal !== 'true' || !prefix || isSecond || !basename(root).startsWith('git-clone')) return;
+  const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/muster');
+  if (!existsSync(installed) || realpathSync(installed) !== realpathSync(root)) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
 
 // The packages are for this folder, whatever the npm around this was told. Its standard output is the tarball's name.
 const env = { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false' };
@@ -10,3 +24,4 @@ if (status !== 0) process.exit(1);
 
 const { buildPrograms } = await import('./build.mjs');
 await buildPrograms(join(root, 'dist'));
+replaceLinkToClone();

@@ -46,6 +46,12 @@ test('from a git URL, it builds itself and runs a goal', async () => {
   await expectGoalToRun(join(folder, 'node_modules/.bin/muster'));
 });
 
+test('from a git URL with --global, it outlasts the clone that npm built it in', async () => {
+  const prefix = scratchFolder();
+  await npm(prefix, 'install', '--global', '--prefix', prefix, `git+${pathToFileURL(copyCheckout())}`);
+  await expectGoalToRun(join(prefix, 'bin/muster'));
+});
+
 test("the README's tour runs on a scripted model, and says so", async () => {
   const [home, temporary] = [scratchFolder(), scratchFolder()];
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, npm_config_update_notifier: 'false' };
