@@ -91,6 +91,8 @@ export async function attend(session: Session, team: Team): Promise<void> {
   try {
     await answerUntilAtRest(session, team, interruption.signal);
     interruption = new AbortController();
+    if (team.restriction?.kind === 'elsewhere')
+      throw new Refusal('READ_ONLY', 'Another process has taken the team over. "muster status" shows where it stands.');
     team.closed.throwIfAborted();
     await windDown(session, team, () => interruption.signal.aborted);
   } finally {

@@ -18,6 +18,7 @@ const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
   recipe: 'Or name the commands with --setup and --check.',
   'check-problem': 'Or name other commands with --setup and --check.',
   approval: 'A command that muster.allowedCommands allows needs no answer.',
+  paused: 'Once the cause is mended it needs no answer, and --model names another model.',
   budget: 'Or raise the budget in your settings, and add --use-my-settings.',
   question: 'Or add your answer to that command.',
   held: 'Or add a message for it to that command.',

@@ -62,9 +62,10 @@ export const headline = (team: Team): string =>
   `${oneLine(team.state.name)} (${team.id}) ${STANDINGS[standingOf(team)]}. It has used ${budgetParts(team).join(', ')}.`;
 
 export function filesText(team: Team, files: FileChange[]): string | undefined {
-  const { isolation, goals } = team.state;
+  const { isolation, goals, finalCheck } = team.state;
   if (isolation === 'shared') return 'The team works in your own folder, so its changes are there already.';
-  if (files.length === 0) return goals.at(-1)?.report === undefined ? undefined : 'No file was changed.';
+  const unchanged = finalCheck.verdict ? 'No file was changed.' : 'No file was changed, so nothing was checked.';
+  if (files.length === 0) return goals.at(-1)?.report === undefined ? undefined : unchanged;
   const lines = files.slice(0, MAX_LISTED_FILES).map((file) => `${changeOf(file).padEnd(9)}${oneLine(file.path, 500)}`);
   if (files.length > MAX_LISTED_FILES) lines.push(`and ${files.length - MAX_LISTED_FILES} more`);
   const where = isApplied(team, files) ? 'and applied' : 'and not applied yet';

@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
+import { findProgram } from '../../scripts/prerequisites.mjs';
 import { setUp } from '../support/agents/pi.mjs';
 import { startTmux } from '../support/agents/tmux.mjs';
 import { calls, commandIn, startProject } from '../support/command.mjs';
+import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
 
 test('pi leads a goal of the command in a tmux that Muster starts, and cannot act as the user', async () => {
@@ -25,4 +27,16 @@ test('pi leads a goal of the command in a tmux that Muster starts, and cannot ac
   expect(await tmux.titles()).toHaveLength(1);
   expect(await project.run('stop')).toMatchObject({ code: 0 });
   await expect.poll(tmux.titles).toEqual([]);
+});
+
+test('with no multiplexer, a goal on pi fails and says what to install', async () => {
+  const { dist, path } = inject('agents');
+  const programs = scratchFolder();
+  for (const name of ['git', 'bash']) symlinkSync(findProgram([name]), join(programs, name));
+  const project = await startProject({ command: commandIn(dist), env: { PATH: [...path, programs].join(delimiter) } });
+  const { home, root, model } = project;
+  project.setSettings({ 'muster.agents': { pi: setUp({ home, root, url: model.url }) } });
+  const { code, stdout } = await project.run('run', 'add b', '--lead', 'pi');
+  expect(stdout).toContain('install tmux');
+  expect(code).toBe(1);
 });

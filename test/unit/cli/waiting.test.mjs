@@ -60,7 +60,7 @@ test('Ctrl+C pauses a team that others can read meanwhile, and a resume finishes
 
 test("a repository's wider settings are not used before the user agrees", async () => {
   const files = { '.vscode/settings.json': '{ // ours\n "muster.permissions": "auto", }' };
-  const project = await startProject({ files, script: calls(run('touch b.txt')) });
+  const project = await startProject({ files, script: calls(run('touch b.txt')), env: { NO_COLOR: '1' } });
   const { code, result } = await project.json('run', 'add b', '--check', 'true');
   expect([code, project.model.requests.length]).toEqual([3, 0]);
   expect(result.waiting).toMatchObject([{ kind: 'settings', quote: 'muster.permissions: "auto"' }]);
@@ -69,6 +69,7 @@ test("a repository's wider settings are not used before the user agrees", async 
   await terminal.shows('Use Them');
   terminal.type(DOWN + ENTER);
   expect(await terminal.ended).toMatchObject({ code: 0, screen: expect.stringContaining('1 file changed') });
+  expect(terminal.stdout).not.toMatch(/\[[39]\dm/);
 });
 
 test('a check that fails already stops only work that does not mend it', async () => {
