@@ -78,7 +78,7 @@ export class AgentRun {
 
   /** It is about to take a turn with more rights than the user now allows, or in the wrong folder. Both are fixed at launch. */
   get isOutdated(): boolean {
-    const { team, member, around } = this.context;
+    const { team, member } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
     return (
       isAtRest && (isStricter(team.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
