@@ -89,6 +89,9 @@ export const leftBehind = (folder: string, paths: string[]): string =>
 export const workSaved = (name: string, branch: string): string =>
   `The unmerged work of ${name} is saved as the branch ${branch}.`;
 
+export const workNotSaved = (name: string, command: string, cause: string): string =>
+  `The unmerged work of ${name} could not be saved as a branch. To keep it, run \`${command}\` before you delete the team. ${cause}`;
+
 export const worktreeLeft = (folder: string, cause: string): string =>
   `The worktree ${folder} is left as it is. ${cause}`;
 

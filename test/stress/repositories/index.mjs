@@ -82,6 +82,10 @@ async function shutDown({ window, user, record, drawInterruption }) {
 
   const isReported = (folder) => window.view.mail.some(({ to, content }) => to === 'user' && content.includes(folder));
   const left = worktrees.filter((folder) => existsSync(folder) && isReported(folder));
+  for (const { to, content } of window.view.mail) {
+    const [, command] = /could not be saved as a branch.* `(git branch .*?)`/.exec(content) ?? [];
+    if (to === 'user' && command) shell(user.folders.root, command);
+  }
   record.checkKept(
     window.view,
     left.map((folder) => linesOfFiles(filesOf(folder))),

@@ -198,3 +198,18 @@ test('shutdown saves unmerged work as branches, removes the worktrees, and the n
   await shop.deliver('cy', write('more', '3'));
   expect(shop.folderOf('cy')).toBe(folders[0]);
 });
+
+test('work for which no branch can be made at shutdown is named by its commit', async () => {
+  const shop = await openWorkshop();
+  await shop.add({ owner: 'ann' });
+  await shop.act('ann', write('half', 'done'));
+  await shop.takeAway('ann', 'task-1', 'delete');
+  await shop.until(({ tasks }) => tasks.get('task-1').work);
+  writeFiles(shop.root, { '.git/refs/heads/muster/crew-task-1.lock': '' });
+  const { team } = shop;
+  await shop.ok('team_shutdown');
+  await team.integration.cleared;
+
+  const [, commit] = /run `git branch muster\/crew-task-1 (\w+)`/.exec(shop.inbox('user')[0].content);
+  expect(git(shop.root, 'show', `${commit}:half`)).toBe('done');
+});

@@ -3,7 +3,7 @@ import { ExpectedError } from '../../../expected-error';
 import { saveAsBranch, slug } from '../../../git/refs';
 import { removeWorktree } from '../../../git/worktrees/worktree-files';
 import { notify } from '../../../team/mail/mailbox';
-import { workSaved, worktreeLeft } from '../../../team/merging/notices';
+import { workNotSaved, workSaved, worktreeLeft } from '../../../team/merging/notices';
 import { MUSTER, USER } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Worktree } from '../../../team/model/state';
@@ -11,7 +11,10 @@ import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '.';
 import { releaseSlot, slotsOf } from './slots';
 
-/** A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record. */
+/**
+ * A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record.
+ * Worktrees come before tasks, because the work of a task that is in one is newer there.
+ */
 export async function clearWorktrees(context: RepositoryContext, worktrees: Worktrees): Promise<void> {
   const { state } = context;
   await worktrees.onIdle();
@@ -23,6 +26,7 @@ export async function clearWorktrees(context: RepositoryContext, worktrees: Work
       change.emit({ type: 'worktree-removed', holder });
     });
   }
+  for (const { id, work } of state.tasks.values()) if (work) await save(context, id, work.to);
 }
 
 /** For a team that is deleted: removes what is left of its worktrees, whatever they hold. */
@@ -37,7 +41,6 @@ export async function eraseWorktrees(context: RepositoryContext): Promise<void> 
 }
 
 async function clear(context: RepositoryContext, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
-  await saveTasks(context);
   await worktrees.useIfThere(holder, async (sync) => {
     if (holder === MUSTER) return;
     const { work, leftOut } = await sync.collector.takeAll();
@@ -48,19 +51,19 @@ async function clear(context: RepositoryContext, worktrees: Worktrees, { holder,
   await releaseSlot(folder);
 }
 
-/** The work of a task that is in a worktree is newer there. */
-async function saveTasks(context: RepositoryContext): Promise<void> {
-  const { tasks, worktrees } = context.state;
-  const inWorktrees = [...worktrees.values()].map(({ task }) => task);
-  for (const { id, work } of tasks.values()) if (work && !inWorktrees.includes(id)) await save(context, id, work.to);
-}
-
+/** Where no branch can be made, as on a full disk, the user is told the commit, which the team's refs still hold. */
 async function save(context: RepositoryContext, name: string, commit: string): Promise<void> {
   const { state } = context;
-  const { git } = await context.repository();
-  const branch = await saveAsBranch(git, `muster/${slug(state.name)}-${slug(name)}`, commit);
+  const wanted = `muster/${slug(state.name)}-${slug(name)}`;
+  const notice = await context
+    .repository()
+    .then(({ git }) => saveAsBranch(git, wanted, commit))
+    .then(
+      (branch) => workSaved(name, branch),
+      (error: unknown) => workNotSaved(name, `git branch ${wanted} ${commit}`, messageOf(error)),
+    );
   await context.commit((change) => {
     if (state.tasks.has(name)) change.emit({ type: 'work-kept', task: name, work: null });
-    notify(change, USER, 'quiet', workSaved(name, branch));
+    notify(change, USER, 'quiet', notice);
   });
 }
