@@ -5,6 +5,7 @@ import { oneLine } from '../presentation/plain';
 import { MODEL_HOST, OUTSIDE } from '../team/model/names';
 import { isGone } from '../team/model/state';
 import { paragraphs } from '../team/model/text';
+import { attend } from './attend';
 import { applyTeam, branchTeam } from './commands/change';
 import { reportError } from './errors';
 import { EXIT, type ExitCode } from './exit-codes';
@@ -78,7 +79,15 @@ export async function printResult(session: Session, team: Team, more: object = {
   session.output.print({ json: { type: 'result', ...summaryJson(team, files), ...more }, text: `\n${text}` });
 }
 
-export async function finish(session: Session, team: Team): Promise<ExitCode> {
+/** A program reads the last line, so that is the result also if the team is taken over or its journal fails. */
+export async function attendAndFinish(session: Session, team: Team): Promise<ExitCode> {
+  try {
+    await attend(session, team);
+  } catch (error) {
+    const exitCode = reportError(session.output, error);
+    if (session.output.isJson) await printResult(session, team, { exitCode });
+    return exitCode;
+  }
   const delivered = await deliverChange(session, team);
   await printResult(session, team, delivered);
   return delivered.exitCode;

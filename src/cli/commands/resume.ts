@@ -9,8 +9,8 @@ import type { Team } from '../../engine/team';
 import { settingsText } from '../../presentation/questions/pauses';
 import { hasWorkLeft } from '../../team/goals';
 import { isGone, leadOf } from '../../team/model/state';
-import { attend, showProgress } from '../attend';
-import { detach, finish } from '../ending';
+import { showProgress } from '../attend';
+import { attendAndFinish, detach } from '../ending';
 import { UsageError, type ExitCode } from '../exit-codes';
 import { checkBranch, checkModel, keepGoalOptions, modelSessionsOf, useGoalOptions } from '../goal-options';
 import { readWords } from '../goal-text';
@@ -85,6 +85,5 @@ export async function resume(session: Session, words: string[]): Promise<ExitCod
     await pauseTeam(team);
     return detach(session, team);
   }
-  await attend(session, team);
-  return finish(session, team);
+  return attendAndFinish(session, team);
 }

@@ -3,8 +3,8 @@ import { giveGoal, pauseTeam } from '../../app/user-actions/teams';
 import { costNotice } from '../../presentation/notices';
 import { MODEL_HOST } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
-import { attend, showProgress } from '../attend';
-import { detach, finish } from '../ending';
+import { showProgress } from '../attend';
+import { attendAndFinish, detach } from '../ending';
 import { UsageError, type ExitCode } from '../exit-codes';
 import { checkBranch, checkModel, keepGoalOptions, useGoalOptions } from '../goal-options';
 import { readWords } from '../goal-text';
@@ -43,6 +43,5 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   output.progress({ json: { type: 'started', team: team.id, text: notice }, text: notice });
   await keepGoalOptions(session, team);
   if (options.detach) return detach(session, team);
-  await attend(session, team);
-  return finish(session, team);
+  return attendAndFinish(session, team);
 }

@@ -101,3 +101,17 @@ test('a detached team is taken from its live process by resume, and another by s
   ]);
   await expect.poll(() => [resumed.pid, stopped.pid].filter(isRunning), { timeout: 30_000 }).toEqual([]);
 });
+
+test('a run that loses its team to another process still ends with the result', async () => {
+  const project = await startProject({ script: ({ step }) => (step === 0 ? write('b.txt', 'b') : never()) });
+  const running = project.json('run', 'add b', '--check', 'true', '--apply');
+  await project.model.request(({ step }) => step === 1);
+  project.model.script = calls();
+  const { result } = await project.json('resume');
+  const { code, lines } = await running;
+  expect([code, result.exitCode]).toEqual([1, 0]);
+  expect(lines.slice(-2)).toMatchObject([
+    { type: 'error', message: expect.stringContaining('taken the team over') },
+    { type: 'result', team: result.team, applied: false, spend: { requests: 2 }, exitCode: 1 },
+  ]);
+});
