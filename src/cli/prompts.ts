@@ -1,12 +1,16 @@
 // Asking on the terminal. Prompts are drawn on standard error, so that standard output can be piped.
 import { setTimeout as delay } from 'node:timers/promises';
-import { select, text } from '@clack/prompts';
+import { select, text, updateSettings } from '@clack/prompts';
 import { oneLine } from '../presentation/plain';
 
 const CTRL_C = '\x03';
+const CTRL_D = '\x04';
 const TYPE_AHEAD_MS = 50;
 
-/** The user has pressed Ctrl+C or Escape, the question no longer stands, or nobody can be asked. */
+// Ctrl+D closes a prompt's input, so no answer could come after it.
+updateSettings({ aliases: { [CTRL_D]: 'cancel' } });
+
+/** The user has pressed Ctrl+C, Ctrl+D or Escape, the question no longer stands, or nobody can be asked. */
 export class Dismissed extends Error {
   constructor(message = 'Nothing was changed.') {
     super(message);

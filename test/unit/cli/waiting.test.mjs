@@ -5,7 +5,7 @@ import { isRunning } from '../../support/agents/panes.mjs';
 import { calls, startProject, write } from '../../support/command.mjs';
 import { call } from '../../support/script.mjs';
 
-const [DOWN, ENTER, CTRL_C] = ['\x1b[B', '\r', '\x03'];
+const [DOWN, ENTER, CTRL_C, CTRL_D] = ['\x1b[B', '\r', '\x03', '\x04'];
 const never = () => new Promise(() => undefined);
 const run = (command) => call('run_command', { command });
 
@@ -114,4 +114,12 @@ test('a run that loses its team to another process still ends with the result', 
     { type: 'error', message: expect.stringContaining('taken the team over') },
     { type: 'result', team: result.team, applied: false, spend: { requests: 2 }, exitCode: 1 },
   ]);
+});
+
+test('Ctrl+D leaves a question for later', async () => {
+  const project = await startProject({ script: calls(run('touch b.txt')) });
+  const terminal = project.startOnTerminal('run', 'add b', '--check', 'true');
+  await terminal.shows('Leave It for Later');
+  terminal.type(CTRL_D);
+  expect(await terminal.ended).toMatchObject({ code: 3, screen: expect.stringContaining('waits for you') });
 });
