@@ -23,6 +23,8 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((r
 
 // A reader that has had enough, as `head` does, is no reason to leave a team half way.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+// Leases and watchers keep no process alive, so Node would exit with 0 in the middle of a wait for one.
+setInterval(() => undefined, 3_600_000);
 
 void main(process.argv.slice(2)).then(async (code) => {
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);

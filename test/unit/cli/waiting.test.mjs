@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRunning } from '../../support/agents/panes.mjs';
 import { calls, startProject, write } from '../../support/command.mjs';
+import { endWithTest } from '../../support/processes.mjs';
 import { call } from '../../support/script.mjs';
 
 const [DOWN, ENTER, CTRL_C, CTRL_D] = ['\x1b[B', '\r', '\x03', '\x04'];
@@ -122,4 +123,12 @@ test('Ctrl+D leaves a question for later', async () => {
   await terminal.shows('Leave It for Later');
   terminal.type(CTRL_D);
   expect(await terminal.ended).toMatchObject({ code: 3, screen: expect.stringContaining('waits for you') });
+});
+
+test('--detach gives its result also if nothing else is under way', async () => {
+  const project = await startProject({ files: { '.vscode/settings.json': '{ "muster.permissions": "auto" }' } });
+  const { code, result } = await project.json('run', 'add b', '--detach');
+  expect([code, result.type]).toEqual([0, 'result']);
+  endWithTest(result.pid);
+  expect((await project.json('log', '--follow')).result.waiting).toMatchObject([{ kind: 'settings' }]);
 });
