@@ -1,4 +1,5 @@
 // The command's settings: its options, then the repository's file as far as the user agrees, then the user's own file.
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { SETTINGS, USERS_ONLY, type SettingsSource } from '../app/settings';
 import type { WrittenValues } from '../app/agreed-settings';
@@ -54,7 +55,8 @@ export class CommandSettings implements SettingsSource {
   static async read(folder: string, named: string | undefined, output: Output): Promise<CommandSettings> {
     const [user, repository] = await Promise.all([readUserSettings(named), readRepositorySettings(folder)]);
     checkFile(user, output);
-    checkFile(repository, output, USERS_ONLY);
+    // A user who names the repository's file has made all of it their own.
+    if (!isDeepStrictEqual(user.content, repository.content)) checkFile(repository, output, USERS_ONLY);
     return new CommandSettings(user, repository);
   }
 

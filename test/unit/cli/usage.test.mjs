@@ -62,6 +62,12 @@ test('a name that is misspelt, or that a repository cannot set, gets a warning',
   );
 });
 
+test("a repository's file that the user names is not said to be ignored", async () => {
+  const text = '{ "muster.agents": {} }';
+  const { settings, warnings } = await read(text, text);
+  expect([settings.get('agents').user, warnings]).toEqual([{}, []]);
+});
+
 test("the user's settings are in the system's configuration folder", () => {
   expect(userSettingsPath({ XDG_CONFIG_HOME: '/x' }, 'linux')).toBe(join('/x/muster/settings.json'));
   expect(userSettingsPath({ APPDATA: '/roaming' }, 'win32')).toBe(join('/roaming/muster/settings.json'));
