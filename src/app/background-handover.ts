@@ -16,7 +16,7 @@ export const handover = z.object({
 export type Handover = z.infer<typeof handover>;
 
 /** It comes on standard output, once the team is claimed or cannot be. */
-export const receipt = z.object({ problem: z.string().optional() });
+export const receipt = z.object({ problem: z.string().optional(), internal: z.literal(true).optional() });
 export type Receipt = z.infer<typeof receipt>;
 
 /** In the team's folder. */

@@ -1,6 +1,7 @@
 // The detached process. It runs one team until the work is done or the team is taken over, and logs to standard error.
 import { json } from 'node:stream/consumers';
 import { createMuster, type Muster } from '.';
+import { diagnose } from '../engine/failures';
 import { waitingItems } from '../engine/integration/checks/waiting-items';
 import { explain, refusalFor } from '../engine/storage/access';
 import type { Team } from '../engine/team';
@@ -8,7 +9,6 @@ import { oneLine } from '../presentation/plain';
 import { hasWorkLeft } from '../team/goals';
 import { finishJob } from '../team/members/jobs';
 import { USER } from '../team/model/names';
-import { messageOf } from '../team/model/refusal';
 import { backgroundCommands } from './background-checks';
 import { handover, type Handover, type Receipt } from './background-handover';
 import { commandSurroundings } from './surroundings';
@@ -69,7 +69,7 @@ async function run(team: Team): Promise<string> {
   } catch (error) {
     if (stop.signal.aborted) return 'It was told to stop.';
     if (team.restriction?.kind === 'elsewhere') return 'The team has been taken over.';
-    return team.restriction ? explain(team.restriction) : messageOf(error);
+    return team.restriction ? explain(team.restriction) : diagnose(error, log).cause;
   }
 }
 
@@ -92,10 +92,13 @@ process.stdout.on('error', () => undefined);
 // Leases and watchers keep no process alive, and a team that waits for the user has nothing else.
 setInterval(() => undefined, 3_600_000);
 
-main().then(
+const uncaught = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
+
+Promise.race([main(), uncaught]).then(
   () => process.exit(0),
   (error: unknown) => {
-    log.error(error instanceof Error ? error : String(error));
-    process.stdout.write(`${JSON.stringify({ problem: messageOf(error) } satisfies Receipt)}\n`, () => process.exit(1));
+    const { cause: problem, internal } = diagnose(error, log);
+    log.error(problem);
+    process.stdout.write(`${JSON.stringify({ problem, internal } satisfies Receipt)}\n`, () => process.exit(1));
   },
 );

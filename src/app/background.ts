@@ -152,6 +152,7 @@ async function startDetached(muster: Muster, handover: Handover, log: string): P
   throw new Refusal(
     'HOST_UNAVAILABLE',
     `The background process did not take the team (${answer?.problem ?? problem}), so it stays here. See ${log}.`,
+    answer?.internal,
   );
 }
 

@@ -1,3 +1,5 @@
+import { ExpectedError } from '../expected-error';
+
 export const EXIT = {
   passed: 0,
   failed: 1,
@@ -9,4 +11,4 @@ export const EXIT = {
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** The arguments or the settings cannot be used. Its message names the cause and the remedy. */
-export class UsageError extends Error {}
+export class UsageError extends ExpectedError {}

@@ -10,8 +10,10 @@ async function main(args: string[]): Promise<ExitCode> {
   // Bad arguments are reported in JSON too, so this cannot wait for the parser.
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const output = new Output(flags.includes('--json'));
+  // A rejection that nobody awaits comes here too. The journal has all that was confirmed.
+  const uncaught = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
   try {
-    return await runProgram(args, output);
+    return await Promise.race([runProgram(args, output), uncaught]);
   } catch (error) {
     const hasShownHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
     if (hasShownHelp) return error.exitCode === 0 ? EXIT.passed : EXIT.usage;

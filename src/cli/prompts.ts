@@ -1,6 +1,7 @@
 // Asking on the terminal. Prompts are drawn on standard error, so that standard output can be piped.
 import { setTimeout as delay } from 'node:timers/promises';
 import { select, text, updateSettings } from '@clack/prompts';
+import { ExpectedError } from '../expected-error';
 import { oneLine } from '../presentation/plain';
 
 const CTRL_C = '\x03';
@@ -11,7 +12,7 @@ const TYPE_AHEAD_MS = 50;
 updateSettings({ aliases: { [CTRL_D]: 'cancel' } });
 
 /** The user has pressed Ctrl+C, Ctrl+D or Escape, the question no longer stands, or nobody can be asked. */
-export class Dismissed extends Error {
+export class Dismissed extends ExpectedError {
   constructor(message = 'Nothing was changed.') {
     super(message);
   }
