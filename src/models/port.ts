@@ -54,6 +54,8 @@ export type ReplyPart =
   | { kind: 'call'; name: string; input: unknown }
   | { kind: 'usage'; usage: Usage }
   | { kind: 'thoughts'; thoughts: Thoughts }
+  /** The reply ended at its length limit. */
+  | { kind: 'cut' }
   /** Anything else. It shows only that the stream is alive. */
   | { kind: 'other' };
 
@@ -77,6 +79,8 @@ export class ModelError extends ExpectedError {
     message: string,
     /** How long the provider has asked not to be called. */
     readonly retryAfterMs = 0,
+    /** Of the HTTP response, where there was one. */
+    readonly status?: number,
   ) {
     super(message);
   }

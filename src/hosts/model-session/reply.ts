@@ -30,6 +30,8 @@ export interface Reply {
   thoughts?: Thoughts;
   /** As the provider reported it. */
   usage?: Usage;
+  /** It ended at its length limit. */
+  isCut?: boolean;
 }
 
 /** A reply as it streams in. After a failure it holds what had arrived. */
@@ -38,6 +40,7 @@ export class ReplyStream implements Reply {
   calls: Reply['calls'] = [];
   thoughts?: Thoughts;
   usage?: Usage;
+  isCut = false;
   hasBegun = false;
   private length = 0;
   private watch?: AbortController;
@@ -88,6 +91,7 @@ export class ReplyStream implements Reply {
     if (part.kind === 'call') this.calls.push({ name: part.name, input: part.input ?? {} });
     if (part.kind === 'thoughts') this.thoughts = part.thoughts;
     if (part.kind === 'usage') this.usage = part.usage;
+    if (part.kind === 'cut') this.isCut = true;
     if (part.kind !== 'text') return;
     this.text += part.text;
     this.onText(part.text);
