@@ -55,6 +55,7 @@ const folder = z
 /** A test holds the manifest's keys, defaults and scopes to this. */
 export const SETTINGS = z.object({
   defaultModel: z.string().trim().default(''),
+  fallbackModels: z.array(z.string().trim().min(1)).default([]),
   providerPriority: texts.default([]),
   endpoints: z.record(z.string(), z.unknown()).nullable().default({}),
   permissions: z.enum(['ask', 'edit', 'auto']).default('edit'),
@@ -133,6 +134,7 @@ export function readSettings(context: SettingsContext): MusterSettings {
     answer !== undefined || ['setup', 'check', 'finalCheck', 'copyFiles'].some((key) => key in written);
   return {
     defaultModel: values.defaultModel || undefined,
+    fallbackModels: values.fallbackModels,
     providerPriority: values.providerPriority,
     endpoints: validEndpoints(values.endpoints ?? {}, context.log),
     permissions: values.permissions,

@@ -28,6 +28,7 @@ const GUARDED: Partial<Record<string, IsNoWider>> = {
   maxExchanges: atMost,
   prices: never,
   defaultModel: (theirs) => theirs === '',
+  fallbackModels: (theirs) => within(theirs, []),
   setup: never,
   check: never,
   finalCheck: never,

@@ -28,6 +28,7 @@ test.for([
   ['budget.cost', null, 5],
   ['budget.tokens', 0, 5],
   ['prices', { 'a/b': { input: 0 } }, undefined],
+  ['fallbackModels', ['a/b'], undefined],
   ['check', 'make test', undefined],
   ['check', '', 'npm test'],
   ['hooks', { memberIdle: 'curl' }, undefined],

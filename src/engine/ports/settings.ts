@@ -9,6 +9,8 @@ export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFin
 
 export interface Settings extends Rules, Bounds {
   defaultModel?: string;
+  /** Models to go on with, in this order, when a member's own is out of quota or down. Loose names are allowed. */
+  fallbackModels: string[];
   providerPriority: string[];
   planApprover: Approver;
   resume: 'ask' | 'always';
