@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import type { EditorTools, Environment, Log } from '../engine/ports/environment';
 import type { Team } from '../engine/team';
+import { ExpectedError } from '../expected-error';
 import type { Runtime } from '../hosts/agent/cli';
 import { builtInAgents } from '../hosts/built-in-agents';
 import type { Placement } from '../hosts/panes/placement';
@@ -111,7 +112,8 @@ export const withDefaults = (surroundings: Surroundings): Essentials & Replaceab
   multiplexerEnv: process.env,
   editorTools: {
     list: () => [],
-    invoke: (name) => Promise.reject(new Error(`${name} is a tool of the editor, and this team runs without one.`)),
+    invoke: (name) =>
+      Promise.reject(new ExpectedError(`${name} is a tool of the editor, and this team runs without one.`)),
   },
   files: plainFiles,
   terminals: undefined,

@@ -1,6 +1,7 @@
 // The files, selections and problems of a chat request, as text that is stored with the goal.
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { ExpectedError } from '../../expected-error';
 import type { Attachment } from '../../team/model/events';
 import { MAX_TEXT_BYTES } from '../../team/model/limits';
 import { messageOf } from '../../team/model/refusal';
@@ -33,7 +34,7 @@ async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachme
     return { name: `${nameOf(uri)}:${range.start.line + 1}-${range.end.line + 1}`, content };
   }
   const listed = problems.safeParse(value);
-  if (!listed.success) throw new Error('Muster takes files, selections, problems and text');
+  if (!listed.success) throw new ExpectedError('Muster takes files, selections, problems and text');
   const lines = listed.data.diagnostics.flatMap(([uri, diagnostics]) =>
     diagnostics.map(
       ({ range, severity, message }) =>

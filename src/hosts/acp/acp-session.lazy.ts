@@ -3,6 +3,7 @@ import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { client, ndJsonStream, type ClientConnection, type StopReason } from '@agentclientprotocol/sdk';
 import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { startProcess, type AgentProcess } from './agent-process';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLimit, isLoggedOut } from './errors';
@@ -114,7 +115,7 @@ export class AcpSession implements AgentSession {
       await new Promise(setImmediate);
       if (turn.isCancelled) return;
       const failure = this.agent.dialect.failureIn?.(turn.lastChunk);
-      if (failure !== undefined) throw new Error(failure);
+      if (failure !== undefined) throw new ExpectedError(failure);
       if (stopReason === 'cancelled') this.seat.interrupted();
       else this.seat.idle([turn.closingText, CUT_SHORT[stopReason]].filter(Boolean).join('\n\n'));
     } catch (error) {

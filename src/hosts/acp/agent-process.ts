@@ -4,6 +4,7 @@ import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import type { Program } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { commandEnvironment } from '../../workspace/command';
 import { locateProgram } from '../agent/cli';
 
@@ -32,7 +33,9 @@ export interface AgentProcess {
 export function startProcess(program: Program, cwd: string): AgentProcess {
   const path = locateProgram(program);
   if (path === undefined)
-    throw new Error(`The program "${program.command}" was not found. "Muster: Check Setup" says how to install it.`);
+    throw new ExpectedError(
+      `The program "${program.command}" was not found. "Muster: Check Setup" says how to install it.`,
+    );
   const isWindows = process.platform === 'win32';
   const options = { cwd, env: { ...commandEnvironment(), PWD: cwd, ...program.env }, windowsHide: true };
   const child = isWindows

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ExpectedError } from '../../expected-error';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect } from './dialect';
 import { explain } from './errors';
@@ -37,7 +38,7 @@ const SYSTEM_POLICIES: Partial<Record<NodeJS.Platform, string>> = {
 function demandNoSystemPolicies(): void {
   const folder = SYSTEM_POLICIES[process.platform] ?? '/etc/gemini-cli/policies';
   if (existsSync(folder) && readdirSync(folder).some((file) => file.endsWith('.toml')))
-    throw new Error(
+    throw new ExpectedError(
       `Gemini CLI cannot be made read-only, because the policies in ${folder} override Muster's. Use another host.`,
     );
 }
@@ -46,7 +47,7 @@ async function writeReadOnlyPolicy(folder: string): Promise<string> {
   demandNoSystemPolicies();
   const file = join(folder, 'read-only.toml');
   if (file.includes(','))
-    throw new Error(
+    throw new ExpectedError(
       `Gemini CLI cannot be made read-only, because it takes the comma in ${file} for a separator. Use another host.`,
     );
   await writeFile(file, READ_ONLY_POLICY);
@@ -74,7 +75,7 @@ export const gemini: Dialect = {
   async prepare(modes, { cwd }) {
     await modes.set('autoEdit').catch((error: unknown) => {
       if (!explain(error).includes('untrusted')) return;
-      throw new Error(
+      throw new ExpectedError(
         `It does not trust ${cwd}, and so would have no team tools. Run "gemini" there once and trust the folder or its parent, or add --skip-trust to its args in muster.agents.`,
       );
     });

@@ -6,6 +6,7 @@ import type {
   SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import type { AgentSeat } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLoggedOut } from './errors';
@@ -32,11 +33,11 @@ export async function openSession(
     clientCapabilities: {},
   });
   if (protocolVersion !== PROTOCOL_VERSION)
-    throw new Error(
+    throw new ExpectedError(
       `It speaks version ${protocolVersion} of the Agent Client Protocol, and Muster speaks version ${PROTOCOL_VERSION}.`,
     );
   if (!can?.mcpCapabilities?.http)
-    throw new Error(
+    throw new ExpectedError(
       'It takes no MCP server over HTTP, and so would have no team tools. Update it, or use another host.',
     );
 
@@ -73,7 +74,7 @@ async function loadOrCreate(
   let lostBecause: string | undefined;
   if (sessionId !== undefined) {
     try {
-      if (!canLoad) throw new Error('This agent cannot load sessions.');
+      if (!canLoad) throw new ExpectedError('This agent cannot load sessions.');
       return { session: { ...(await agent.request('session/load', { ...request, sessionId })), sessionId } };
     } catch (error) {
       if (isLoggedOut(error)) throw error;
@@ -92,7 +93,7 @@ function optionOffering(options: SessionConfigOption[], category: string, value:
   const what = category === 'thought_level' ? 'thinking level' : category;
   const alike = values.filter((offered) => offered.includes(value));
   const listed = (alike.length > 0 ? alike : values).slice(0, MAX_LISTED).join(', ');
-  throw new Error(
+  throw new ExpectedError(
     `It does not offer the ${what} "${value}". ${listed ? `Choose another, such as: ${listed}.` : `Spawn the member without a ${what}.`}`,
   );
 }

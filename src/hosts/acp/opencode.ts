@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect } from './dialect';
 import { NO_OP } from './tool-call';
@@ -33,7 +34,7 @@ function givenConfig(content: string | undefined): z.infer<typeof configSchema> 
   try {
     return content ? configSchema.parse(JSON.parse(content)) : {};
   } catch {
-    throw new Error(
+    throw new ExpectedError(
       'Muster adds to OPENCODE_CONFIG_CONTENT, which must be a JSON object without comments. Correct it or unset it.',
     );
   }

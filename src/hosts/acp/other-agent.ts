@@ -1,5 +1,6 @@
 // An agent that Muster knows only through the protocol.
 import { basename } from 'node:path';
+import { ExpectedError } from '../../expected-error';
 import type { Dialect } from './dialect';
 import { opencode } from './opencode';
 
@@ -8,7 +9,7 @@ export const otherAgent = (name: string): Dialect => ({
 
   admit({ readOnly }) {
     if (readOnly)
-      throw new Error(
+      throw new ExpectedError(
         `Muster cannot keep "${name}" from writing, so it cannot be read-only. Use another host, or drop read_only.`,
       );
     return { thinkingApplied: false };

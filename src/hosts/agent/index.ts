@@ -1,6 +1,7 @@
 // The host of members that are agents outside Muster. Each kind of agent plugs a driver into it.
 import type { AgentDriver } from '../../engine/ports/agent';
 import type { Host } from '../../engine/ports/host';
+import { ExpectedError } from '../../expected-error';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
 import type { Surroundings } from './run';
@@ -18,10 +19,12 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
     async completeProfile(profile) {
       try {
         if (profile.mustPlan) {
-          throw new Error(`Muster cannot hold ${driver.title} to a plan. Use the host "model", or make it read-only.`);
+          throw new ExpectedError(
+            `Muster cannot hold ${driver.title} to a plan. Use the host "model", or make it read-only.`,
+          );
         }
         const readiness = await driver.check();
-        if (!readiness.ready) throw new Error(readiness.problem);
+        if (!readiness.ready) throw new ExpectedError(readiness.problem);
         const { thinkingApplied } = driver.admit(profile);
         return { ...profile, thinkingApplied: profile.thinking && thinkingApplied };
       } catch (error) {

@@ -2,6 +2,7 @@
 import type { AgentSeat } from '../../engine/ports/agent';
 import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { ExpectedError } from '../../expected-error';
 import { isAlwaysAllowed } from '../../permissions/judge';
 import { countRequest } from '../../team/budget';
 import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
@@ -119,7 +120,7 @@ export class AgentStatus {
     this.show({ status: 'waiting', text: 'its agent to stop' });
     const done = new AbortController();
     const tooLate = this.env.sleep(INTERRUPT_MS, done.signal).then(() => {
-      throw new Error('Its agent did not stop within 30 s of being interrupted.');
+      throw new ExpectedError('Its agent did not stop within 30 s of being interrupted.');
     });
     try {
       await Promise.race([tooLate, Promise.resolve().then(interrupt)]);

@@ -1,6 +1,7 @@
 // One running Claude Code: follows its hook log and its presence, reports to the seat, and hands over mail.
 import { watch, type FSWatcher } from 'node:fs';
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { messageOf } from '../../team/model/refusal';
 import { ChangeNotifier } from '../agent/change-notifier';
 import { Countdown } from './countdown';
@@ -84,7 +85,7 @@ export class ClaudeCodeSession implements AgentSession {
         this.refresh();
         if (!this.delivery) return;
         this.delivery = undefined;
-        reject(new Error('The mail was withdrawn.'));
+        reject(new ExpectedError('The mail was withdrawn.'));
       };
       const arrived = (): void => {
         signal.removeEventListener('abort', withdraw);
@@ -107,7 +108,7 @@ export class ClaudeCodeSession implements AgentSession {
       await this.seat.pressEscape();
       await this.until(isOver);
     }
-    if (canTell && !isOver()) throw new Error('Claude Code did not end its turn when Esc was pressed.');
+    if (canTell && !isOver()) throw new ExpectedError('Claude Code did not end its turn when Esc was pressed.');
     if (this.watcher) this.log({ kind: 'interrupted', by: 'muster' });
   }
 

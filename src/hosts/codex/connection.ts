@@ -33,7 +33,7 @@ export class Connection {
   static async open(address: string, token: string, listener: Listener): Promise<Connection> {
     const { openSocket } = await import('./web-socket.lazy');
     const socket = await openSocket(address, token).catch((error: unknown) => {
-      throw new Error(
+      throw new ExpectedError(
         `Codex's app-server cannot be reached (${messageOf(error)}). Bring the member back to restart it.`,
       );
     });
@@ -70,7 +70,7 @@ export class Connection {
     });
     this.#open.delete(id);
     if (!response) throw new Disconnected();
-    if (response.error) throw new Error(`Codex refused ${method}: ${response.error.message}`);
+    if (response.error) throw new ExpectedError(`Codex refused ${method}: ${response.error.message}`);
     return result.parse(response.result);
   }
 

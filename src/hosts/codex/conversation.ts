@@ -1,6 +1,7 @@
 // One thread, on one connection: its turns become reports, and mail becomes its input.
 import { randomUUID } from 'node:crypto';
 import type { AgentSeat } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { ChangeNotifier } from '../agent/change-notifier';
 import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
@@ -103,7 +104,9 @@ export class Conversation {
     await this.#until(() => isTaken() || this.#ended?.id === turn.id, signal);
     if (isTaken()) return true;
     if (turn.id === before || this.#ended?.status === 'interrupted') return false;
-    throw new Error('Codex ended its turn without taking its mail. Check whether one of its hooks blocks prompts.');
+    throw new ExpectedError(
+      'Codex ended its turn without taking its mail. Check whether one of its hooks blocks prompts.',
+    );
   }
 
   async interrupt(): Promise<void> {

@@ -1,5 +1,6 @@
 // Muster's side of a Codex pane: it stays connected to the app-server, and follows the thread that the interface shows.
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
+import { ExpectedError } from '../../expected-error';
 import { messageOf } from '../../team/model/refusal';
 import { ChangeNotifier } from '../agent/change-notifier';
 import { Connection, Disconnected } from './connection';
@@ -51,7 +52,7 @@ export class CodexSession implements AgentSession {
     try {
       const connection = await this.#connect(address);
       const { account, requiresOpenaiAuth } = await connection.request('account/read', {}, Results.account);
-      if (requiresOpenaiAuth && !account) throw new Error(NOT_LOGGED_IN);
+      if (requiresOpenaiAuth && !account) throw new ExpectedError(NOT_LOGGED_IN);
       await this.seat.remember({ address });
       const shown = await newestThread(connection);
       if (shown) this.#adopt(connection, shown);
