@@ -4,6 +4,9 @@ import type { ModelRequest, Usage } from './port';
 /** In US dollars: for a million tokens of each kind, and for a request. */
 export type Price = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'request', number>>;
 
+/** Some models cost more for the whole of a request whose prompt is `over` a number of tokens. The lowest tier is first. */
+export type TieredPrice = Price & { tiers?: { over: number; price: Price }[] };
+
 /** It errs towards too many tokens for English and code, and is about right for Chinese and Japanese. */
 export const BYTES_PER_TOKEN = 3;
 
@@ -26,11 +29,12 @@ export const tokensIn = (bytes: number): number => Math.ceil(bytes / BYTES_PER_T
 
 export const estimateTokens = (value: object): number => tokensIn(bytesIn(value));
 
-/** Cached tokens with no price of their own cost as much as other input. */
-export function costOf(usage: Usage, price: Price | undefined): number | undefined {
+/** `usage` is that of one request. Cached tokens with no price of their own cost as much as other input. */
+export function costOf(usage: Usage, price: TieredPrice | undefined): number | undefined {
   if (usage.cost !== undefined || !price) return usage.cost;
   const { cacheRead: read = 0, cacheWrite: written = 0 } = usage;
-  const { input = 0, output = 0, cacheRead = input, cacheWrite = input, request = 0 } = price;
+  const rates = price.tiers?.findLast(({ over }) => usage.input > over)?.price ?? price;
+  const { input = 0, output = 0, cacheRead = input, cacheWrite = input, request = 0 } = rates;
   const fresh = usage.input - read - written;
   return request + (fresh * input + read * cacheRead + written * cacheWrite + usage.output * output) / 1e6;
 }

@@ -1,0 +1,97 @@
+// What a published price list says of a model: its price and the size of its context.
+import { isIP } from 'node:net';
+import type { ModelPrice } from '@pydantic/genai-prices';
+import type { Models } from './port';
+import type { Price, TieredPrice } from './usage';
+
+/** The package has no date in it, so this is the day on which that version was published. A test holds the version. */
+export const PRICE_LIST = { name: '@pydantic/genai-prices', version: '0.1.13', date: '2026-10-15' };
+
+export interface KnownModel {
+  /** The whole window, which some providers split between the prompt and the reply. */
+  contextTokens?: number;
+  /** Absent where the list cannot say what the user is billed. `costOf` takes it. */
+  price?: TieredPrice;
+}
+
+type PriceList = typeof import('./price-list.lazy');
+
+/** Plans that are paid by the month or by the request, at addresses for which the list has prices all the same. */
+const SUBSCRIPTIONS = /^https:\/\/(api\.githubcopilot\.com|[^/]+\/api\/coding)(\/|$)/;
+
+/** Such a server charges nothing, and its own options set the size of the context. */
+function isLocal(url: string): boolean {
+  const { hostname } = new URL(url);
+  return isIP(hostname) !== 0 || !hostname.includes('.') || /\.(localhost|local|lan|internal)$/.test(hostname);
+}
+
+/** The price for a prompt of more than `over` tokens. */
+function priceOver(over: number, listed: ModelPrice): Price {
+  const rate = (key: string): number | undefined => {
+    const value = listed[key];
+    if (typeof value !== 'object') return value;
+    const reached = value.tiers.filter(({ start }) => start <= over).sort((a, b) => b.start - a.start);
+    return reached[0]?.price ?? value.base;
+  };
+  const perThousand = rate('requests_kcount');
+  return {
+    input: rate('input_mtok'),
+    output: rate('output_mtok'),
+    cacheRead: rate('cache_read_mtok'),
+    cacheWrite: rate('cache_write_mtok'),
+    request: perThousand && perThousand / 1000,
+  };
+}
+
+function tieredPrice(listed: ModelPrice): TieredPrice {
+  const starts = Object.values(listed).flatMap((rate) =>
+    typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : [],
+  );
+  const tiers = [...new Set(starts)].sort((a, b) => a - b).map((over) => ({ over, price: priceOver(over, listed) }));
+  return { ...priceOver(0, listed), ...(tiers.length > 0 && { tiers }) };
+}
+
+function lookUp({ calcPrice }: PriceList, written: string, url: string | undefined): KnownModel | undefined {
+  // Google lists its models with this in front.
+  const id = written.replace(/^models\//, '');
+  const billed = calcPrice({}, id, { providerApiUrl: url });
+  const contextTokens = billed?.model.context_window ?? calcPrice({}, id)?.model.context_window;
+  const price = billed && !SUBSCRIPTIONS.test(url ?? '') ? tieredPrice(billed.model_price) : undefined;
+  return price || contextTokens ? { contextTokens, price } : undefined;
+}
+
+/**
+ * `url` is the address of the server that serves the model. A provider's own gives the price and the context size, any
+ * other public one only the context size, and a local one nothing. With no `url` the model is taken to be its maker's.
+ */
+export async function knownModel(id: string, url?: string): Promise<KnownModel | undefined> {
+  if (url !== undefined && isLocal(url)) return undefined;
+  return lookUp(await import('./price-list.lazy'), id, url);
+}
+
+export interface ListPrices {
+  /** The same models. Listing or opening them loads the price list, if an endpoint can have a use for it. */
+  models: Models;
+  /** For a model that has been listed or opened. Only an endpoint's has one: the editor's are billed by their plan. */
+  listPrice: (ref: string) => TieredPrice | undefined;
+}
+
+export function withListPrices(models: Models, endpoints: () => Partial<Record<string, { url: string }>>): ListPrices {
+  let list: PriceList | undefined;
+  async function load(): Promise<void> {
+    if (!list && Object.values(endpoints()).some((endpoint) => endpoint && !isLocal(endpoint.url)))
+      list = await import('./price-list.lazy');
+  }
+  return {
+    models: {
+      ...models,
+      list: (...args) => load().then(() => models.list(...args)),
+      open: (...args) => load().then(() => models.open(...args)),
+    },
+    listPrice(ref) {
+      const [name = '', ...id] = ref.split('/');
+      const url = endpoints()[name]?.url;
+      return list && url !== undefined && !isLocal(url) ? lookUp(list, id.join('/'), url)?.price : undefined;
+    },
+  };
+}
