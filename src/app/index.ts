@@ -10,6 +10,7 @@ import { modelSessionHost } from '../hosts/model-session';
 import { createPanes } from '../hosts/panes';
 import { InEditor, type Placement } from '../hosts/panes/placement';
 import { withEndpoints } from '../models/endpoints';
+import { withListPrices } from '../models/prices';
 import { MODEL_HOST } from '../team/model/names';
 import { builtInTools } from '../tools';
 import { Toolbox } from '../tools/toolbox';
@@ -18,7 +19,7 @@ import type { Workspace } from '../workspace/workspace';
 import { Muster } from './muster';
 import { cacheSettings, readSettings } from './settings';
 import { withDefaults, type Surroundings } from './surroundings';
-import { answerAllowedRequests, unblockTeams } from './user-actions/lasting-answers';
+import { alwaysAllow, answerAllowedRequests, unblockTeams } from './user-actions/lasting-answers';
 
 export type { Muster, Surroundings };
 
@@ -36,7 +37,9 @@ export function createMuster(surroundings: Surroundings): Muster {
       withheld: () => Object.values(settings().endpoints).flatMap(({ keyVariable }) => keyVariable ?? []),
     },
   };
-  const models = withEndpoints(around.models, { endpoints: () => settings().endpoints, keyOf: around.keyOf });
+  const endpoints = () => settings().endpoints;
+  const allModels = withEndpoints(around.models, { endpoints, keyOf: around.keyOf });
+  const { models, listPrice } = withListPrices(allModels, endpoints);
   const tools = builtInTools(workspace);
   const env: Environment = {
     runner: around.runner,
@@ -44,6 +47,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     workspace,
     hosts: new Hosts((error) => log.error(error instanceof Error ? error : String(error))),
     models,
+    listPrice,
     builtInTools: tools,
     editorTools: around.editorTools,
     fallbackModel: () => around.fallbackModel(models),
@@ -55,7 +59,7 @@ export function createMuster(surroundings: Surroundings): Muster {
   const toolbox = new Toolbox(tools, env);
   env.hosts.add(MODEL_HOST, modelSessionHost(env, toolbox));
 
-  const muster = new Muster({
+  const muster: Muster = new Muster({
     env,
     memory,
     settings,
@@ -65,6 +69,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     shared: around.shared,
     portable: around,
     showTranscript: around.showTranscript,
+    allowCommands: (commands) => alwaysAllow(muster, { commands }),
     gateway: createGateway((error) => log.error(error)),
     panes: createPanes({
       runtime,

@@ -1,6 +1,6 @@
 // The port for agents that run outside Muster: the CLIs, and hosts that other extensions add.
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
-import type { Permissions } from '../../permissions/judge';
+import type { Permissions, Rules } from '../../permissions/judge';
 import type { ApprovalRequest, Thinking } from '../../team/model/events';
 
 /** `problem` names the cause and what to do about it. */
@@ -54,7 +54,12 @@ export interface AgentSeat {
   cwd: string;
   /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
   env: Record<string, string>;
+  /** As they were when the agent started. */
   permissions: Permissions;
+  /** As they are now, for a driver that judges each call itself. */
+  rules(): Pick<Rules, 'permissions' | 'allowedCommands'>;
+  /** The user has chosen Always Allow for these prefixes in the agent's own terminal. */
+  allowCommands(prefixes: string[]): Promise<void>;
   /** The member's role and how to work in the team. It is the same at every start. */
   prompt: string;
   /** The member's own folder, readable only by the user and kept across restarts. */

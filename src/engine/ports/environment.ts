@@ -2,6 +2,7 @@
 import type { Disk } from '../../journal/disk';
 import type { Owner } from '../../journal/lines';
 import type { Models, ToolSpec } from '../../models/port';
+import type { TieredPrice } from '../../models/usage';
 import type { ToolFacts } from '../../team/members/tool-limits';
 import type { Workspace } from '../../workspace/workspace';
 import type { Hosts } from './host';
@@ -27,6 +28,8 @@ export interface Environment {
   workspace: Workspace;
   hosts: Hosts;
   models: Models;
+  /** Of a model that has been listed or opened. The user's own price, in the settings, comes before it. */
+  listPrice(ref: string): TieredPrice | undefined;
   /** What a role's lists of tools are read against. */
   builtInTools: ToolFacts[];
   editorTools: EditorTools;

@@ -8,9 +8,10 @@ import type { Gateway } from '../../engine/ports/gateway';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
 import { isStricter } from '../../permissions/judge';
+import { notify } from '../../team/mail/mailbox';
 import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
 import { colorIdOf } from '../../team/members/colors';
-import { MUSTER } from '../../team/model/names';
+import { MUSTER, USER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import { isTurnUntouched, type Member } from '../../team/model/state';
 import { terminalTitle } from '../../team/model/views';
@@ -30,6 +31,8 @@ export interface Surroundings {
   toolbox: Toolbox;
   gateway: Gateway;
   panes: Panes;
+  /** Stores prefixes as always allowed in this folder. */
+  allowCommands(prefixes: string[]): Promise<void>;
   /** The team's own folder in storage. */
   folderOf(team: LiveState): string;
   showTranscript(team: LiveState, member: Member): void;
@@ -175,6 +178,16 @@ export class AgentRun {
       cwd,
       env,
       permissions,
+      rules() {
+        const now = team.settings();
+        return { permissions: now.permissions, allowedCommands: now.allowedCommands };
+      },
+      async allowCommands(prefixes) {
+        // The gateway cannot prove who has answered, so this is never done in silence.
+        const notice = `Always allowed from the terminal of ${member.name}: ${prefixes.join(', ')}`;
+        await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', notice));
+        await around.allowCommands(prefixes);
+      },
       prompt,
       folder,
       gateway: { url, token },

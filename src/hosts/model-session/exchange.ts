@@ -23,7 +23,7 @@ const MAX_TOOLS = 128;
 export interface SessionContext {
   team: TeamForMembers;
   member: Member;
-  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'sleep' | 'log'>;
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'listPrice' | 'sleep' | 'log'>;
   toolbox: Toolbox;
   limiter: RequestLimiter;
   /** The machine and its shell, as the prompt describes them. */
@@ -56,9 +56,9 @@ function settingOf(session: SessionContext, info: ModelInfo, background: Backgro
   };
 }
 
-const chargeFor = ({ team }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
+const chargeFor = ({ team, env }: SessionContext, { ref }: ModelInfo, usage: Usage): Charge => ({
   tokens: usage.input + usage.output,
-  cost: costOf(usage, team.settings().prices[ref]),
+  cost: costOf(usage, team.settings().prices[ref] ?? env.listPrice(ref)),
 });
 
 /**

@@ -34,6 +34,8 @@ const carriedSettings = z.object({
     z.partialRecord(z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']), z.number()),
   ),
   isFromEditor: z.boolean(),
+  /** A permission or a budget was not valid, and is left out until it has been mended. */
+  isIncomplete: z.literal(true).optional(),
 });
 const attachment = z.object({ name: text, content: text });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
