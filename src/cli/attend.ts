@@ -93,6 +93,8 @@ export async function attend(session: Session, team: Team): Promise<void> {
     interruption = new AbortController();
     if (team.restriction?.kind === 'elsewhere')
       throw new Refusal('READ_ONLY', 'Another process has taken the team over. "muster status" shows where it stands.');
+    // A lead has shut the team down. The branches that hold its work are still to be named.
+    if (team.state.archived) await team.integration.cleared;
     team.closed.throwIfAborted();
     await windDown(session, team, () => interruption.signal.aborted);
   } finally {

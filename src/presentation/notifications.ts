@@ -2,7 +2,8 @@
 import type { Team } from '../engine/team';
 import type { TornTail } from '../journal/endings';
 import type { TeamEvent } from '../team/model/events';
-import { findMessage } from '../team/model/state';
+import { MUSTER, USER } from '../team/model/names';
+import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
 import { oneLine } from './plain';
 import { isPassing, type Question } from './questions';
 import { checkStanding } from './results';
@@ -71,9 +72,30 @@ export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnSc
   if (event.type === 'budget-warned')
     return relay(event.message, { level: 'warning', buttons: [SHOW_TEAM], target: {} });
   if (event.type !== 'goal-finished' || event.isGivenUp) return undefined;
+  // The user has the answer before them, in the lead's terminal.
+  if (isTalkingToUser(leadOf(state)) && !state.result?.files) return undefined;
   const standing = checkStanding(state);
   const text = `${nameOf(team)} has finished its goal${standing ? ` (${standing})` : ''}.`;
   return { level: 'info', text, buttons: state.result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT], target };
+}
+
+/** For a team that has just been shut down. It resolves when its work is saved. A user who did it is told by their command. */
+export async function shutdownNotification(team: Team): Promise<Notification | undefined> {
+  const { state } = team;
+  if (state.archivedBy === USER || team.restriction) return undefined;
+  const { all: mail } = inboxOf(state, USER);
+  const known = mail.length;
+  await team.integration.cleared;
+  const notices = mail.slice(known).flatMap(({ from, content }) => (from === MUSTER ? [content] : []));
+  const isUnapplied = Boolean(state.result?.files);
+  if (isUnapplied) notices.unshift('Its change is not applied yet.');
+  if (notices.length === 0 && state.origin !== 'user') return undefined;
+  return {
+    level: notices.length > 0 ? 'warning' : 'info',
+    text: [`The lead has shut down ${nameOf(team)}.`, ...notices].join(' '),
+    buttons: isUnapplied ? [REVIEW] : [],
+    target: { team: team.id },
+  };
 }
 
 export const tornTailNotification = (team: Team): Notification => ({

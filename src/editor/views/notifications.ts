@@ -4,6 +4,7 @@ import type { Team } from '../../engine/team';
 import {
   eventNotification,
   QuestionNotifier,
+  shutdownNotification,
   tornTailLogLine,
   tornTailNotification,
   type Notification,
@@ -44,6 +45,7 @@ export function registerNotifications(
     muster.onChange(({ team, events = [] }) => {
       announce(team);
       for (const event of events) show(eventNotification(team, event, onScreen(team)));
+      if (events.some(({ type }) => type === 'team-archived')) shutdownNotification(team).then(show, team.logError);
     }),
     muster.onProgress(({ team, text }) => {
       // One that has closed is about to be replaced by an opening that knows who runs it now.

@@ -115,8 +115,24 @@ const atDialog = ({ member: { name }, text }: ReturnType<Team['dialogs']>[number
   target: { member: name },
 });
 
+const closedTerminals = ({ state, activities }: Team): Wording[] =>
+  state.roster
+    .filter((member) => activities.of(member)?.isTerminalClosed)
+    .map(({ name }) => ({
+      key: `closed-${name}`,
+      kind: 'dialog closed',
+      icon: 'terminal',
+      from: name,
+      title: 'Its terminal was closed',
+      sentence: `The terminal of ${name} was closed. Unless you open it again within a minute, ${name} stops and gives up its work.`,
+      buttons: [{ title: 'Open Terminal', command: 'muster.openTerminal' }],
+      target: { member: name },
+      isUrgent: true,
+    }));
+
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
-export const isPassing = ({ kind }: Question): boolean => /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
+export const isPassing = ({ kind, isUrgent }: Question): boolean =>
+  !isUrgent && /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
 
 const RUNNERS = {
   window: { icon: 'multiple-windows', title: 'Running in another window' },
@@ -171,7 +187,7 @@ const isWatched = ({ restriction }: Team): boolean =>
 /** What can be answered in this process. For a team that it cannot change, the reason why comes first. */
 export function questionsHere(team: Team): Question[] {
   const { whyReadOnly } = team;
-  if (!whyReadOnly) return questionsOf(team);
+  if (!whyReadOnly) return [...questionsOf(team), ...closedTerminals(team).map((one) => questionFor(team, one))];
   if (whyReadOnly.kind === 'archived') return [];
   const reason = questionFor(team, restricted(whyReadOnly));
   const afterTakeOver = (question: Question): Question => ({

@@ -16,6 +16,8 @@ export interface Question {
   /** The first is the usual answer. */
   buttons: { title: string; command: CommandId }[];
   target: Target;
+  /** The chance to answer it will soon be gone. */
+  isUrgent?: boolean;
 }
 
 export type Wording = Omit<Question, 'key' | 'target'> & { key?: string; target?: Target };

@@ -46,6 +46,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'team-archived':
       state.archived = true;
+      state.archivedBy = by;
       state.pause = undefined;
       break;
     case 'goal-started':

@@ -30,9 +30,12 @@ export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, a
   else state.members.get(nameKey(from))?.awaiting.add(to);
 }
 
-export function deliverMessages(state: TeamState, { member, ids, cutAt }: EventOf<'messages-delivered'>): void {
+export function deliverMessages(state: TeamState, event: EventOf<'messages-delivered'>): void {
+  const { ids, cutAt, typed } = event;
+  const member = memberOf(state, event.member);
   const messages = ids.map((id) => advance(state, id, 'delivered'));
-  record(memberOf(state, member), { kind: 'mail', messages, cutAt });
+  record(member, { kind: 'mail', messages, cutAt });
+  if (typed !== undefined) member.typed = { id: typed, turn: member.turn };
 }
 
 export function readMessages(state: TeamState, ids: string[]): void {

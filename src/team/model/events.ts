@@ -171,7 +171,8 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('wait-ended', { member: text }),
 
   event('message-sent', { message: envelope }),
-  event('messages-delivered', { member: text, ids, cutAt: z.int().optional() }),
+  /** `typed` is the id of the prompt, where the user has typed the message into the member's agent. */
+  event('messages-delivered', { member: text, ids, cutAt: z.int().optional(), typed: text.optional() }),
   event('messages-read', { ids }),
   event('host-noted', { member: text, notes: z.record(text, text), afresh: z.boolean().optional() }),
   /** Its queued mail wakes it no more, until new wakeup mail comes. */

@@ -136,6 +136,8 @@ export interface Member {
   echo: { calls: string; times: number };
   /** Why its turn stands still until the user lets it go on. */
   hold?: string;
+  /** The last prompt that the user typed into its agent, and the turn that took it. */
+  typed?: { id: string; turn: number };
   /** What its host needs to resume it. */
   notes: Record<string, string>;
 }
@@ -190,6 +192,8 @@ export interface TeamState {
   createdAt: number;
   pause?: Pause;
   archived: boolean;
+  /** Who shut it down. */
+  archivedBy?: string;
   goals: Goal[];
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
@@ -321,6 +325,9 @@ export const isIdle = (state: TeamState, member: Member): boolean =>
 /** Whether nothing has entered its transcript since its last turn ended. */
 export const isTurnUntouched = ({ transcript, finishedEntries }: Member): boolean =>
   transcript.length === finishedEntries;
+
+/** Whether the user has typed into its agent during its latest turn. */
+export const isTalkingToUser = ({ typed, turn }: Member): boolean => typed?.turn === turn;
 
 /** Providers repeat call ids, so Muster numbers calls itself. Some accept only nine letters and digits. */
 export const nextCallId = (state: TeamState, ahead = 0): string =>

@@ -80,6 +80,8 @@ export interface Activity {
   text: string;
   /** It waits at a dialog of its agent's own, which only the user can answer. */
   atDialog?: boolean;
+  /** Its terminal has been closed, and it keeps its work for a moment in case the user opens that again. */
+  isTerminalClosed?: boolean;
 }
 
 const RESULT_PREVIEW = 400;
