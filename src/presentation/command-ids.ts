@@ -24,6 +24,7 @@ export const COMMAND_NAMES = [
   'refuseWithReason',
   'releaseMember',
   'reviewSettings',
+  'openSettings',
   'manageConsents',
   'changeModel',
   'reviewRequest',

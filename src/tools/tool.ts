@@ -28,6 +28,8 @@ export interface CallRequest {
 
 export interface Call extends CallRequest {
   env: ToolPorts;
+  /** Throws if the caller has lost the right to the tool since the call was made. */
+  checkRights?: () => void;
 }
 
 /** For what only a member can have, such as subagents: the user stands in the lead's place. */

@@ -51,7 +51,7 @@ export class Toolbox {
     try {
       const tool = this.find(name, call);
       const fields = tool.origin === 'editor' ? input : withoutTeamName(tool, canonicalInput(name, input), team);
-      const decide = await tool.prepare(fields, call);
+      const decide = await tool.prepare(fields, { ...call, checkRights: () => this.checkRights(tool, call) });
       const value = await team.commit(caller, (change) => {
         if (!isOpen(call) || (call.signal.aborted && !open?.started)) throw cancelled();
         checkWritable(tool, call);
@@ -98,9 +98,13 @@ export class Toolbox {
       );
     }
     checkWritable(tool, call);
+    this.checkRights(tool, call);
+    return tool;
+  }
+
+  private checkRights(tool: Tool, { team, caller, open }: Call): void {
     const why = objection(tool, team.state, this.env.settings(), caller, open !== undefined);
     if (why) throw new Refusal('NOT_ALLOWED', `${tool.name} ${why}`);
-    return tool;
   }
 }
 

@@ -10,16 +10,19 @@ import { inboxOf } from '../../team/model/state';
 import type { Muster } from '../muster';
 import { commitAsUser } from './commit';
 
-/** Hands a goal to a team's lead. With `template`, that is the lead of a new team with the template's members. */
+/**
+ * Hands a goal to a team's lead. With `template`, that is the lead of a new team with the template's members, and
+ * `roles` take the place of the template's.
+ */
 export async function giveGoal(
   muster: Muster,
-  { template, ...request }: GoalRequest & { template?: string },
+  { template, roles, ...request }: GoalRequest & { template?: string; roles?: { name: string; role: string }[] },
 ): Promise<Team> {
   const teams = await muster.open();
   if (template === undefined) return submitGoal(teams, request);
   checkGoal(request.text, request.attachments ?? []);
   const team = teams.draft(template, 'user');
-  await muster.call(team, 'team_create', { team_name: template, template });
+  await muster.call(team, 'team_create', { team_name: template, template, members: roles });
   return submitGoal(teams, { ...request, team });
 }
 
