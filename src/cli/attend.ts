@@ -19,6 +19,8 @@ import { inCommandTerms } from './terms';
 const LOOK_MS = 50;
 /** An agent that is slow to start looks like one at a dialog. */
 const DIALOG_PATIENCE_MS = 30_000;
+/** A script waits for a provider's reset, unless that is further away than this. */
+const RESET_PATIENCE_MS = 86_400_000;
 const WIND_DOWN_MS = 10_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -30,6 +32,7 @@ async function until(condition: () => boolean): Promise<void> {
 function blocks(team: Team, { kind, from = '' }: Question): boolean {
   const { state, integration, env } = team;
   if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
+  if (kind.startsWith('paused')) return (state.pause?.resumeAt ?? Infinity) - env.now() > RESET_PATIENCE_MS;
   if (kind !== 'check-problem') return true;
   return state.working.size === 0 && integration.isQueueStuck;
 }
@@ -71,9 +74,10 @@ async function answerUntilAtRest(session: Session, team: Team, interrupted: Abor
 }
 
 /** A request that is cut off is sent again, but a command never is, so those that have begun get time to end. */
-async function windDown({ output }: Session, team: Team, hurried: () => boolean): Promise<void> {
+async function windDown({ output }: Session, team: Team, isStopped: boolean, hurried: () => boolean): Promise<void> {
   const { state } = team;
-  if (isBusy(state) && !team.whyReadOnly) await pauseTeam(team);
+  // A pause that would end by itself stays as it is, unless a signal has stopped the command.
+  if (isBusy(state) && !team.whyReadOnly && (isStopped || !state.pause)) await pauseTeam(team);
   const hasBegun = (): boolean => [...state.working].some(({ openCalls }) => openCalls.some(({ started }) => started));
   const deadline = Date.now() + WIND_DOWN_MS;
   if (hasBegun()) output.notice('Waiting a moment for the commands that have begun. Ctrl+C ends them now.');
@@ -90,13 +94,14 @@ export async function attend(session: Session, team: Team): Promise<void> {
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     await answerUntilAtRest(session, team, interruption.signal);
+    const isStopped = interruption.signal.aborted;
     interruption = new AbortController();
     if (team.restriction?.kind === 'elsewhere')
       throw new Refusal('READ_ONLY', 'Another process has taken the team over. "muster status" shows where it stands.');
     // A lead has shut the team down. The branches that hold its work are still to be named.
     if (team.state.archived) await team.integration.cleared;
     team.closed.throwIfAborted();
-    await windDown(session, team, () => interruption.signal.aborted);
+    await windDown(session, team, isStopped, () => interruption.signal.aborted);
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }

@@ -30,8 +30,11 @@ export async function useGoalOptions(session: Session, team?: Team): Promise<voi
   const { muster, settings } = session;
   settings.override(optionsFor(session, team));
   const { user, repository } = settings.get('defaultModel');
-  const inTeam = team ? modelSessionsOf(team.state).map(({ profile }) => profile.model) : [];
-  const models = [user, repository, ...inTeam].filter((model) => typeof model === 'string').map((ref) => ref.trim());
+  const inTeam = team
+    ? modelSessionsOf(team.state).flatMap(({ profile, fallback }) => [profile.model, fallback?.own])
+    : [];
+  const named = [user, repository, ...inTeam, ...muster.settings().fallbackModels];
+  const models = named.filter((model) => typeof model === 'string').map((ref) => ref.trim());
   settings.override({ endpoints: await withProviders(muster.settings().endpoints, models, process.env) });
 }
 

@@ -57,10 +57,13 @@ async function leadProfile(
   const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
   const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
+    const { defaultModel } = team.env.settings();
+    // Change Model holds until the setting changes.
+    const setting = defaultModel && defaultModel === lead.overriddenDefault ? lead.profile.model : defaultModel;
     return resolveProfile(team.env, team.state, {
       name: LEAD,
       host,
-      model: team.env.settings().defaultModel ?? chatModel ?? (former === host ? lead.profile.model : undefined),
+      model: setting ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
   return isHosted(lead) && lead.life === 'live'

@@ -12,6 +12,7 @@ import type { Integration } from './integration';
 import type { Environment } from './ports/environment';
 import type { Session } from './ports/host';
 import type { TeamForMembers } from './ports/team-for-members';
+import { resumeAtResets } from './timed-resume';
 
 type SupervisedTeam = TeamForMembers & { integration: Pick<Integration, 'start' | 'recover' | 'clear'> };
 
@@ -26,7 +27,7 @@ const STOP_GRACE_MS = 10_000;
 /** Runs a live team until it closes. Resolves once what the last owner left unfinished is dealt with. */
 export async function supervise(
   team: SupervisedTeam,
-  env: Pick<Environment, 'hosts' | 'settings' | 'sleep' | 'runner'>,
+  env: Pick<Environment, 'hosts' | 'settings' | 'now' | 'sleep' | 'runner'>,
   recovery: Recovery = {},
 ): Promise<void> {
   const { state } = team;
@@ -101,6 +102,7 @@ export async function supervise(
   }
   if (state.archived) team.integration.clear(stopped);
   team.integration.recover();
+  resumeAtResets(team, env);
   deliver();
 }
 

@@ -14,6 +14,7 @@ export const COMMAND_NAMES = [
   'pauseTeam',
   'pauseAll',
   'resumeTeam',
+  'retryNow',
   'shutdownTeam',
   'continueInBackground',
   'useMySettings',

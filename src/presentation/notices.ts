@@ -1,5 +1,6 @@
 // What the user is told before a goal starts, and before a team ends.
 import type { Team } from '../engine/team';
+import { billingNote } from '../models/copilot';
 import { isBusy } from '../team/merging/state';
 import { MODEL_HOST } from '../team/model/names';
 import { isHosted, leadOf, type TeamState } from '../team/model/state';
@@ -24,7 +25,7 @@ export function costNotice({ state, env }: Team, [first, ...others]: string[] = 
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${limits.join(' or ')} for this goal, and each request may be billed.${unmetered}${unpriced}${unasked} ` +
+    `${limits.join(' or ')} for this goal, and each request may be billed.${host === MODEL_HOST ? billingNote(model) : ''}${unmetered}${unpriced}${unasked} ` +
     `${placeText(state)}${unseen}`
   );
 }

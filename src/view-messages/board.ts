@@ -71,6 +71,8 @@ const timeline = z.object({
   from: z.number(),
   to: z.number(),
   lanes: z.array(lane),
+  /** Changes to a fallback model and waits for a reset. */
+  notes: z.array(z.object({ at: z.number(), text })),
   /** The team's total over time, in the most telling measure that is known. */
   spend: z.object({ first: text, last: text, points: z.array(z.tuple([z.number(), z.number()])) }),
 });

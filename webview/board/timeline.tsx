@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Lane, Timeline } from '../../src/view-messages/board';
-import { Empty, Name, tint } from '../controls';
+import { Empty, Icon, Name, tint } from '../controls';
 import { ArrowKeys } from './arrow-keys';
 import { post } from './post';
 import type { Scene } from './scene';
@@ -79,6 +79,34 @@ function SpendRow({ timeline }: { timeline: Timeline }): VNode {
   );
 }
 
+/** Each note is a mark on the axis of time, and a line below it. */
+function ProviderNotes({ timeline, clock }: { timeline: Timeline; clock: Intl.DateTimeFormat }): VNode | null {
+  const { notes } = timeline;
+  if (notes.length === 0) return null;
+  return (
+    <section class="notes" aria-label="Provider failures">
+      <div class="lane" aria-hidden="true">
+        <span>Providers</span>
+        <div class="track">
+          {notes.map(({ at, text }) => (
+            <span class="mark" title={text} style={{ left: `${placeOf(timeline, at)}%` }}>
+              <Icon name="triangle-up" />
+            </span>
+          ))}
+        </div>
+      </div>
+      <ul>
+        {notes.map(({ at, text }) => (
+          <li>
+            <span class="muted">{clock.format(at)}</span>
+            <span>{text}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 export function TimelineView({ scene, timeline }: { scene: Scene; timeline: Timeline }): VNode {
   const { from, to, lanes } = timeline;
   if (lanes.every(({ totals }) => totals.working + totals.waiting === 0))
@@ -105,6 +133,7 @@ export function TimelineView({ scene, timeline }: { scene: Scene; timeline: Time
           ))}
         </ul>
         <SpendRow timeline={timeline} />
+        <ProviderNotes timeline={timeline} clock={clock} />
       </ArrowKeys>
       <p class="hint legend muted" style={tint(undefined)}>
         {PHASES.map((phase) => (

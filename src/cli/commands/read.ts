@@ -4,6 +4,7 @@ import { historyOf } from '../../app/history';
 import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { oneLine } from '../../presentation/plain';
+import { retriesOf } from '../../presentation/questions';
 import { checkStanding, verdictText as taskVerdict } from '../../presentation/results';
 import { spendText } from '../../presentation/spending';
 import { boardOf, modelText, ownerText, progressOf, statusText, taskStanding } from '../../presentation/summaries';
@@ -15,7 +16,7 @@ import { nextSteps, printResult } from '../ending';
 import { EXIT, type ExitCode } from '../exit-codes';
 import { columns } from '../output';
 import { progressItems } from '../progress';
-import { allTeams, chosenTeam, type Session } from '../session';
+import { allTeams, chosenTeam, commandFor, type Session } from '../session';
 import { exitCodeOf, openQuestions, standingOf } from '../standing';
 import { changedFiles, filesText, headline, questionText, summaryJson, verdictText } from '../summary';
 import { inCommandTerms } from '../terms';
@@ -42,6 +43,7 @@ export async function status(session: Session): Promise<undefined> {
     [taskStanding(state, task), taskVerdict(task)].filter(Boolean).join(', '),
   ]);
   const goal = state.goals.at(-1)?.text;
+  const retries = retriesOf(team);
   const text = paragraphs(
     headline(team),
     goal !== undefined && `Goal: ${oneLine(goal, 300)}`,
@@ -50,12 +52,14 @@ export async function status(session: Session): Promise<undefined> {
     table(['TASK', 'SUBJECT', 'OWNER', 'STATUS'], taskRows),
     filesText(team, files),
     verdictText(team),
-    ...openQuestions(team).map(questionText),
+    ...[...openQuestions(team), ...retries].map(questionText),
+    retries.length > 0 && `"${commandFor(session, team, 'resume')}" takes the team over, and tries at once.`,
     nextSteps(session, team),
   );
   const members = state.roster.map((member) => team.viewOf(member));
   const tasks = boardOf(state).map((task) => taskView(state, task));
-  session.output.print({ json: { type: 'status', ...summaryJson(team, files), goal, members, tasks }, text });
+  const json = { type: 'status', ...summaryJson(team, files), goal, members, tasks };
+  session.output.print({ json: { ...json, retries: retries.map(({ sentence }) => sentence) }, text });
 }
 
 export async function list(session: Session): Promise<undefined> {

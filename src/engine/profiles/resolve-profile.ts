@@ -41,7 +41,9 @@ export function resolveProfile(
   }
   // A model's name means something only on the host that it was given for.
   const ifUsual = (model: string | undefined): string | undefined => (name === usualHost(state) ? model : undefined);
-  const setting = name === MODEL_HOST ? env.settings().defaultModel : undefined;
-  const model = wish.model ?? ifUsual(teamModel) ?? setting ?? ifUsual(leadOf(state).profile.model);
+  const written = name === MODEL_HOST ? env.settings().defaultModel : undefined;
+  const setting = written && written === state.replacedDefault?.setting ? state.replacedDefault.model : written;
+  const lead = leadOf(state);
+  const model = wish.model ?? ifUsual(teamModel) ?? setting ?? ifUsual(lead.fallback?.own ?? lead.profile.model);
   return host.completeProfile({ ...wish, host: name, model });
 }

@@ -10,6 +10,7 @@ import { approvalWording } from './approvals';
 import { problemWording } from './check-problems';
 import { pauseWording } from './pauses';
 import type { Question, Wording } from './question';
+import { retryWordings } from './retries';
 
 export type { Question };
 
@@ -132,7 +133,7 @@ const closedTerminals = ({ state, activities }: Team): Wording[] =>
 
 /** It takes only a click or a key, and the rest of the team goes on meanwhile. */
 export const isPassing = ({ kind, isUrgent }: Question): boolean =>
-  !isUrgent && /^(approval|check-problem|dialog|recipe|settings)/.test(kind);
+  !isUrgent && /^(approval|check-problem|dialog|recipe|retry|settings)/.test(kind);
 
 const RUNNERS = {
   window: { icon: 'multiple-windows', title: 'Running in another window' },
@@ -180,6 +181,9 @@ export const questionsOf = (team: Team): Question[] =>
     (wording) => questionFor(team, wording),
   );
 
+/** The waits for a provider, which end by themselves. */
+export const retriesOf = (team: Team): Question[] => retryWordings(team).map((wording) => questionFor(team, wording));
+
 /** It runs without a window, so this one shows what it waits for. */
 const isWatched = ({ restriction }: Team): boolean =>
   restriction?.kind === 'elsewhere' && (restriction.owner?.runner ?? 'window') !== 'window';
@@ -187,7 +191,8 @@ const isWatched = ({ restriction }: Team): boolean =>
 /** What can be answered in this process. For a team that it cannot change, the reason why comes first. */
 export function questionsHere(team: Team): Question[] {
   const { whyReadOnly } = team;
-  if (!whyReadOnly) return [...questionsOf(team), ...closedTerminals(team).map((one) => questionFor(team, one))];
+  if (!whyReadOnly)
+    return [...questionsOf(team), ...closedTerminals(team).map((one) => questionFor(team, one)), ...retriesOf(team)];
   if (whyReadOnly.kind === 'archived') return [];
   const reason = questionFor(team, restricted(whyReadOnly));
   const afterTakeOver = (question: Question): Question => ({
@@ -197,16 +202,17 @@ export function questionsHere(team: Team): Question[] {
     buttons: reason.buttons,
     target: reason.target,
   });
-  return isWatched(team) ? [reason, ...questionsOf(team).map(afterTakeOver)] : [reason];
+  const retries = retriesOf(team).map((retry) => ({ ...retry, kind: 'elsewhere waiting', buttons: [] }));
+  return isWatched(team) ? [reason, ...questionsOf(team).map(afterTakeOver), ...retries] : [reason];
 }
 
 /** That a team runs without a window asks nothing of the user, so only the tree says it. */
 export const questionsToAnswer = (team: Team): Question[] =>
   questionsHere(team).filter(({ key }) => key !== 'elsewhere' || !isWatched(team));
 
-/** A team that the user has paused is not waiting for them. */
+/** A team that the user has paused is not waiting for them, nor is one that waits for a provider. */
 export const waitingFor = (team: Team): Question[] =>
-  questionsToAnswer(team).filter(({ key }) => key !== 'paused-user');
+  questionsToAnswer(team).filter(({ key }) => key !== 'paused-user' && !key.startsWith('retry-'));
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {

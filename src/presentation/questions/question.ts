@@ -9,6 +9,8 @@ export interface Question {
   /** The member who asks. */
   from?: string;
   title: string;
+  /** What the tree shows beside the title. */
+  description?: string;
   /** A full sentence with the cause and the next step. */
   sentence: string;
   /** What is asked for, in full. */

@@ -3,9 +3,11 @@ import { amountText, type Measure } from '../../team/model/spend';
 import { isHosted, type Member, type TeamState } from '../../team/model/state';
 import type { Lane, Timeline } from '../../view-messages/board';
 import { personOf } from '../members';
+import { oneLine } from '../plain';
 
 /** Into how many steps the period is cut. */
 const GRAIN = 400;
+const MAX_NOTES = 50;
 
 function laneOf({ spans }: Member, from: number, to: number): Pick<Lane, 'bars' | 'totals'> {
   const bars: Lane['bars'] = [];
@@ -47,6 +49,10 @@ export function timelineOf(state: TeamState, now: number, period = Infinity): Ti
     from,
     to,
     lanes: members.map((member) => ({ ...personOf(state, member.name), ...laneOf(member, from, to) })),
+    notes: state.providerNotes
+      .slice(-MAX_NOTES)
+      .filter(({ at }) => at >= from)
+      .map(({ at, text }) => ({ at, text: oneLine(text, 1000) })),
     spend: spendOf(state, from, to),
   };
 }

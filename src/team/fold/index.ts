@@ -18,6 +18,7 @@ import {
 } from './members';
 import { applyMergingEvent, requestTrial } from './merging';
 import { noteProgress, releaseMember } from './progress';
+import { applyProviderEvent, endRetryWaits } from './providers';
 import { noteSpans } from './spans';
 import { endRequest, startRequest } from './spending';
 import { addReply, answerApproval, finishCall, finishJob, openCall, requestApproval, seeFile, startJob } from './work';
@@ -40,6 +41,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'team-paused':
       state.pause = event.pause;
+      endRetryWaits(state);
       break;
     case 'team-resumed':
       state.pause = undefined;
@@ -152,6 +154,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       compact(state, event);
       break;
     case 'request-started':
+      memberOf(state, event.member).retry = undefined;
       startRequest(state, event, at);
       break;
     case 'request-ended':
@@ -183,6 +186,13 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'job-finished':
       finishJob(state, event);
+      break;
+
+    case 'retry-awaited':
+    case 'retry-requested':
+    case 'provider-noted':
+    case 'default-model-replaced':
+      applyProviderEvent(state, event, at);
       break;
 
     default:

@@ -44,6 +44,7 @@ export function rejoinMember(state: TeamState, { profile }: EventOf<'member-rese
   const member = memberOf(state, profile.name);
   if (profile.host !== member.profile.host)
     Object.assign(member, { prompt: undefined, briefedOn: undefined, notes: {} });
+  if (profile.model !== member.profile.model) member.fallback = member.overriddenDefault = undefined;
   member.profile = completeProfile(profile);
   member.life = 'live';
   member.error = undefined;
@@ -51,9 +52,13 @@ export function rejoinMember(state: TeamState, { profile }: EventOf<'member-rese
   state.edition++;
 }
 
-export function moveMember(state: TeamState, { member: name, model, thinkingApplied }: EventOf<'member-moved'>): void {
+export function moveMember(state: TeamState, event: EventOf<'member-moved'>): void {
+  const { member: name, model, thinkingApplied, fallback, overrides } = event;
   const member = memberOf(state, name);
   member.profile = { ...member.profile, model, thinkingApplied };
+  member.fallback = fallback && { ...fallback };
+  member.overriddenDefault = overrides ?? member.overriddenDefault;
+  member.retry = undefined;
 }
 
 export function addNotes(state: TeamState, { member: name, notes, afresh }: EventOf<'host-noted'>): void {
@@ -86,6 +91,7 @@ export function endTurn(state: TeamState, event: EventOf<'turn-ended'>, by: stri
   member.lastTurn = { interrupted: event.interrupted, result: event.result };
   member.finishedEntries = member.transcript.length;
   member.hold = undefined;
+  member.retry = undefined;
   member.failures.clear();
   member.echo.times = 0;
   state.working.delete(member);

@@ -1,4 +1,4 @@
-// Each member's time, as far as events tell it. A wait for a rate limit or a free slot is no event, and counts as work.
+// Each member's time, as far as events tell it. A wait for a free slot is no event, and counts as work.
 import type { TeamEvent } from '../model/events';
 import { USER } from '../model/names';
 import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../model/state';
@@ -12,7 +12,7 @@ function phaseOf(state: TeamState, member: Member): Span['phase'] {
   if (!state.working.has(member)) return waitingPlan(member) || state.questions.has(member.name) ? 'waiting' : 'idle';
   // Calls run in order, so the first open one is the one in hand.
   const [call] = member.openCalls;
-  return state.pause || member.hold !== undefined || (call && isWait(call)) ? 'waiting' : 'working';
+  return state.pause || member.retry || member.hold !== undefined || (call && isWait(call)) ? 'waiting' : 'working';
 }
 
 /** Those whose phase or task the event may have changed. */
@@ -21,6 +21,9 @@ function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
     case 'member-added':
     case 'member-reseated':
       return [memberOf(state, event.profile.name)];
+    case 'retry-awaited':
+    case 'request-started':
+    case 'member-moved':
     case 'member-held':
     case 'member-released':
     case 'member-stopped':
@@ -35,6 +38,7 @@ function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
       return event.message.from === USER ? [memberOf(state, event.message.to)] : [];
     case 'task-changed':
     case 'job-started':
+    case 'retry-requested':
     case 'team-paused':
     case 'team-resumed':
       return state.working;

@@ -25,10 +25,11 @@ export const remarksOn = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | unde
 ];
 
 /** Indented, so that Markdown too takes each line as it is. */
+const indented = (remarks: Remarks[]): string =>
+  paragraphs(...remarks.flatMap(({ heading, lines }) => [heading, lines.map((line) => `    ${line}`).join('\n')]));
+
 export const remarksText = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | undefined): string =>
-  paragraphs(
-    ...remarksOn(verdict).flatMap(({ heading, lines }) => [heading, lines.map((line) => `    ${line}`).join('\n')]),
-  );
+  indented(remarksOn(verdict));
 
 /** For the middle of a sentence. */
 export const someOf = (names: string[]): string =>
@@ -63,11 +64,14 @@ export function flagsOnTheWhole(state: TeamState, found: string[]): string[] {
 }
 
 /** Muster's part comes first, where nothing that the lead writes can hide it. */
-export function withRemarks({ unreported: { flags, verdict } }: TeamState, report: string): string {
+export function withRemarks(state: TeamState, report: string): string {
+  const { flags, verdict } = state.unreported;
+  const notes = state.providerNotes.filter(({ goal }) => goal === state.goals.length).map(({ text }) => text);
   const isKnownToFail = verdict?.outcome === 'unchecked' && verdict.output !== undefined;
   const remarks = paragraphs(
     isKnownToFail && 'The whole change does not pass its check, which was failing before.',
     remarksText({ flags: [...new Set([...flags, ...(verdict?.flags ?? [])])], oldFailures: verdict?.oldFailures }),
+    indented(listed('A provider failed during this goal:', [...new Set(notes)])),
   );
   return remarks ? paragraphs('**From Muster**', remarks, '---', report) : report;
 }

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { event } from './event-schema';
 import { isolation, mergingEvents, resultEvents } from '../merging/events';
+import { fallback, providerEvents } from './provider-events';
 import { MEASURES } from './spend';
 
 const text = z.string();
@@ -19,6 +20,8 @@ const pause = z.object({
   detail: text.optional(),
   /** The model that cannot be used, where another could take its place. */
   model: text.optional(),
+  /** The reset time that a provider has named. The team resumes by itself then. */
+  resumeAt: z.number().optional(),
   /** A bug of Muster's own stopped the work that `cause` names. */
   internal: z.literal(true).optional(),
 });
@@ -160,7 +163,14 @@ export const teamEvent = z.discriminatedUnion('type', [
 
   event('member-added', { profile, forkOf: text.optional() }),
   event('member-reseated', { profile }),
-  event('member-moved', { member: text, model: text, thinkingApplied: z.boolean().optional() }),
+  event('member-moved', {
+    member: text,
+    model: text,
+    thinkingApplied: z.boolean().optional(),
+    fallback: fallback.optional(),
+    /** The value of `muster.defaultModel` that the user's choice overrides. */
+    overrides: text.optional(),
+  }),
   event('member-held', { member: text, reason: text }),
   event('member-released', { member: text }),
   event('member-leaving', { member: text }),
@@ -205,6 +215,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   }),
   event('job-finished', { id: text, status: jobOutcome, output: text, notice: text.optional() }),
 
+  ...providerEvents,
   ...mergingEvents,
   ...resultEvents,
 ]);

@@ -18,6 +18,7 @@ import type {
   ToolCall,
 } from './events';
 import { LEAD, nameKey, OUTSIDE, USER } from './names';
+import type { Fallback, Retry } from './provider-events';
 import { freshBudget, type Budget, type Measure, type Spend } from './spend';
 
 export interface Message extends Envelope {
@@ -138,6 +139,11 @@ export interface Member {
   hold?: string;
   /** The last prompt that the user typed into its agent, and the turn that took it. */
   typed?: { id: string; turn: number };
+  /** Set while it waits for the next try at a request. */
+  retry?: Retry;
+  fallback?: Fallback;
+  /** The value of `muster.defaultModel` when the user chose its model. */
+  overriddenDefault?: string;
   /** What its host needs to resume it. */
   notes: Record<string, string>;
 }
@@ -187,6 +193,7 @@ export interface TeamState {
   origin: Origin;
   description?: string;
   defaultModel?: string;
+  replacedDefault?: { setting: string; model: string };
   /** From its template: how the lead should run it. */
   playbook?: string;
   createdAt: number;
@@ -202,6 +209,8 @@ export interface TeamState {
   carried?: CarriedSettings;
   /** What all its goals together had used, at each second in which that changed. */
   spending: (Record<Measure, number> & { at: number })[];
+  /** Its changes to a fallback model and its waits for a reset, each with the number of its goal. */
+  providerNotes: { at: number; text: string; goal: number }[];
   /** When its latest event was. */
   changedAt: number;
   /** What has happened that the lead has not been woken for. */
@@ -265,6 +274,7 @@ export const emptyTeam = (id: string): TeamState => ({
   edition: 0,
   budget: freshBudget(),
   spending: [],
+  providerNotes: [],
   changedAt: 0,
   news: { tasks: new Set(), mail: false },
   changes: [],

@@ -1,0 +1,43 @@
+// A pause for which a provider has named a reset time ends by itself.
+import { notify } from '../team/mail/mailbox';
+import type { Pause } from '../team/model/events';
+import { MUSTER, USER } from '../team/model/names';
+import type { LiveState } from './live-state';
+import type { Environment } from './ports/environment';
+
+/** A sleep counts only the time that the machine is awake, and a reset is by the clock. */
+const LOOK_MS = 60_000;
+
+/** Holds until the team closes. */
+export function resumeAtResets(team: LiveState, env: Pick<Environment, 'now' | 'sleep' | 'runner'>): void {
+  const { state } = team;
+  // A command also opens a team to apply or to stop it. The one that is to run the team resumes it at once.
+  let known = env.runner === 'command' ? state.pause : undefined;
+  let waiting: AbortController | undefined;
+
+  async function resumeAt(time: number, pause: Pause, signal: AbortSignal): Promise<void> {
+    while (env.now() < time) await env.sleep(Math.min(time - env.now(), LOOK_MS), signal);
+    await team.commit(MUSTER, (change) => {
+      if (state.pause !== pause) return;
+      const text = "The team has resumed by itself, as the provider's reset time has come.";
+      change.emit({ type: 'team-resumed' });
+      change.emit({ type: 'provider-noted', text });
+      notify(change, USER, 'quiet', text);
+    });
+  }
+
+  function follow(): void {
+    const { pause } = state;
+    if (pause === known) return;
+    known = pause;
+    waiting?.abort();
+    if (pause?.resumeAt === undefined) return;
+    waiting = new AbortController();
+    const { signal } = waiting;
+    resumeAt(pause.resumeAt, pause, signal).catch((error: unknown) => signal.aborted || team.logError(error));
+  }
+
+  team.onCommit(follow);
+  team.closed.addEventListener('abort', () => waiting?.abort());
+  follow();
+}
