@@ -50,10 +50,22 @@ const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 const callKind = z.enum(['repeatable', 'wait', 'step', 'other']);
 /** Only format 1 has no `kind`. */
 const madeCall = toolCall.extend({ kind: callKind.optional() });
+const metadata = z.union([z.literal('same'), z.record(text, z.unknown())]).optional();
+/** Format 1 has no `source` and no `content`. The model port says what each field holds. */
 const thoughts = z.object({
   after: text,
   field: text.optional(),
   parts: z.array(z.object({ text, signature: text.optional(), redactedData: text.optional() })),
+  source: text.optional(),
+  content: z
+    .array(
+      z.discriminatedUnion('type', [
+        z.object({ type: z.literal('reasoning'), text, metadata }),
+        z.object({ type: z.literal('text'), length: z.number(), metadata }),
+        z.object({ type: z.literal('call'), id: text, metadata }),
+      ]),
+    )
+    .optional(),
 });
 const jobOutcome = z.enum(['completed', 'failed', 'killed']);
 
