@@ -8,7 +8,7 @@ export interface WrittenValues {
   repository?: unknown;
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** As in the editor, objects are merged and any other value replaces the one below it. */

@@ -4,20 +4,25 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { Disposable } from '../engine/emitter';
 import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
-import type { Log } from '../engine/ports/environment';
 import type { Settings } from '../engine/ports/settings';
 import type { AgentSetting } from '../hosts/built-in-agents';
 import { Where, type PlacementSetting } from '../hosts/panes/placement';
 import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
+import { isPrefix } from '../permissions/allow-list';
 import { READING_COMMANDS } from '../permissions/reading-commands';
+import { problemSentence } from '../presentation/settings-problems';
 import { MAX_TEAMMATES } from '../team/model/limits';
 import { nameKey } from '../team/model/names';
-import { agreedValue, type WrittenValues } from './agreed-settings';
+import { agreedValue, isRecord, type WrittenValues } from './agreed-settings';
 import { answeredCommands, consentsIn, storedConsents, type Memory } from './memory';
+import { badEntryProblem, unknownNameProblems, type SettingProblem } from './settings-problems';
+import { validPart } from './valid-part';
 
 export interface SettingsSource {
   /** `key` is without `muster.`, such as `budget.requests`. */
   get(key: string): WrittenValues;
+  /** All that is written, by whole names, so that a name which is misspelt can be found. */
+  contents?(): Partial<Record<keyof WrittenValues, Record<string, unknown>>>;
   onChange?(listener: () => void): Disposable;
 }
 
@@ -25,6 +30,7 @@ export interface MusterSettings extends Settings {
   terminal: PlacementSetting;
   agents: Record<string, AgentSetting>;
   endpoints: Record<string, Endpoint>;
+  problems: (SettingProblem & { isInRepository: boolean })[];
 }
 
 const texts = z.array(z.string());
@@ -32,10 +38,11 @@ const command = z.string().trim();
 const atLeastOne = z.int().min(1);
 /** A timer cannot be set for much more than 24 days. */
 const seconds = z.number().positive().max(86_400);
-const price = z.partialRecord(
-  z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']),
-  z.number().nonnegative(),
-);
+const dollars = z.number().nonnegative();
+const price = z
+  .strictObject({ input: dollars, output: dollars, cacheRead: dollars, cacheWrite: dollars, request: dollars })
+  .partial();
+const prefix = z.string().refine(isPrefix, 'must be the first words of one command, with no wildcard');
 const agent = z.strictObject({ command: z.string(), args: texts, env: z.record(z.string(), z.string()) }).partial();
 const hooks = z
   .strictObject({
@@ -57,9 +64,9 @@ export const SETTINGS = z.object({
   defaultModel: z.string().trim().default(''),
   fallbackModels: z.array(z.string().trim().min(1)).default([]),
   providerPriority: texts.default([]),
-  endpoints: z.record(z.string(), z.unknown()).nullable().default({}),
+  endpoints: z.record(endpointName, endpoint).nullable().default({}),
   permissions: z.enum(['ask', 'edit', 'auto']).default('edit'),
-  allowedCommands: texts.default(READING_COMMANDS),
+  allowedCommands: z.array(prefix).default(READING_COMMANDS),
   memberTools: texts.default([]),
   planApprover: z.enum(['user', 'lead']).default('user'),
   'budget.requests': atLeastOne.default(500),
@@ -92,42 +99,60 @@ export const USERS_ONLY = ['endpoints', 'agents', 'worktreeFolder'];
 export interface SettingsContext {
   settings: SettingsSource;
   memory: Memory;
-  log: Log;
   worktreeFolder: string;
 }
 
-/** The values that apply, without those that are not set. One that is not valid gives way to the user's own. */
-function writtenSettings({ settings, memory, log }: SettingsContext) {
+/** A price that has lost one of its two main figures would count too little. */
+const isWholePrice = (left: unknown): boolean =>
+  isRecord(left) && ('input' in left ? 'output' in left : 'request' in left && !('output' in left));
+
+/** What one file has for each setting, without the entries that are not valid, and what is wrong with those. */
+export function validSettings(
+  valueOf: (key: string) => unknown,
+  content: Record<string, unknown> = {},
+): { values: Record<string, unknown>; problems: SettingProblem[] } {
+  const values: Record<string, unknown> = {};
+  const problems = unknownNameProblems(content, Object.keys(SETTINGS.shape));
+  for (const [key, shape] of Object.entries<z.ZodType>(SETTINGS.shape)) {
+    const { value, badEntries } = validPart(shape, valueOf(key), key === 'prices' ? isWholePrice : undefined);
+    values[key] = value;
+    problems.push(...badEntries.map((entry) => badEntryProblem(key, entry)));
+  }
+  return { values, problems };
+}
+
+/** The values that apply, without those that are not set. */
+function writtenSettings({ settings, memory }: SettingsContext) {
+  const contents = settings.contents?.();
+  const users = validSettings((key) => settings.get(key).user, contents?.user);
+  const theirs = validSettings(
+    (key) => (USERS_ONLY.includes(key) ? undefined : settings.get(key).repository),
+    contents?.repository,
+  );
   const answers = consentsIn(memory).settings;
   const written: Record<string, unknown> = {};
   const unanswered: Settings['unanswered'] = [];
   for (const [key, shape] of Object.entries<z.ZodType>(SETTINGS.shape)) {
-    const { user, repository } = settings.get(key);
-    const values = USERS_ONLY.includes(key) ? { user } : { user, repository };
-    const { value, needsAnswer } = agreedValue(key, values, shape.parse(undefined), answers[key]);
+    const [user, repository] = [users.values[key], theirs.values[key]];
+    const { value, needsAnswer } = agreedValue(key, { user, repository }, shape.parse(undefined), answers[key]);
     if (needsAnswer) unanswered.push({ key, value: repository });
-    if (value === undefined) continue;
-    const { error } = shape.safeParse(value);
-    if (error) log.warn(`The setting muster.${key} is not valid, so it is ignored: ${z.prettifyError(error)}`);
-    written[key] = error ? shape.safeParse(user).data : value;
+    if (value !== undefined) written[key] = value;
   }
-  return { written, unanswered };
-}
-
-/** One that is not valid hides no other. */
-function validEndpoints(entries: Record<string, unknown>, log: Log): Record<string, Endpoint> {
-  return Object.fromEntries(
-    Object.entries(entries).flatMap((entry) => {
-      const { data, error } = z.tuple([endpointName, endpoint]).safeParse(entry);
-      if (error) log.warn(`The endpoint ${entry[0]} is not valid, so it is ignored: ${z.prettifyError(error)}`);
-      return data ? [data] : [];
-    }),
-  );
+  // The user may have named the repository's file as their own.
+  const onlyTheirs = theirs.problems.filter(({ text }) => !users.problems.some((own) => own.text === text));
+  const problems = [
+    ...users.problems.map((problem) => ({ ...problem, isInRepository: false })),
+    ...onlyTheirs.map((problem) => ({ ...problem, isInRepository: true })),
+  ];
+  return { written, unanswered, problems };
 }
 
 export function readSettings(context: SettingsContext): MusterSettings {
-  const { written, unanswered } = writtenSettings(context);
+  const { written, unanswered, problems } = writtenSettings(context);
   const values = SETTINGS.parse(written);
+  const invalidLimits = problems.flatMap((problem) =>
+    problem.pauses === undefined ? [] : [{ key: problem.pauses, text: problemSentence(problem) }],
+  );
   const consents = consentsIn(context.memory);
   const answer = answeredCommands.get(context.memory);
   const hasCommands =
@@ -136,14 +161,17 @@ export function readSettings(context: SettingsContext): MusterSettings {
     defaultModel: values.defaultModel || undefined,
     fallbackModels: values.fallbackModels,
     providerPriority: values.providerPriority,
-    endpoints: validEndpoints(values.endpoints ?? {}, context.log),
-    permissions: values.permissions,
+    endpoints: values.endpoints ?? {},
+    // An agent in mid-turn works on for a moment after the pause.
+    permissions: invalidLimits.some(({ key }) => key === 'permissions') ? 'ask' : values.permissions,
     allowedCommands: [...values.allowedCommands, ...consents.commands],
     allowedPaths: consents.paths,
     allowedTools: consents.tools,
     memberTools: values.memberTools,
     planApprover: values.planApprover,
     unanswered,
+    problems,
+    invalidLimits,
     budget: {
       requests: values['budget.requests'],
       tokens: values['budget.tokens'] ?? undefined,

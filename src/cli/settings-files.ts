@@ -65,14 +65,3 @@ export function valueIn(content: Record<string, unknown>, name: string): unknown
     .map(([section, inner]) => valueIn(jsonObject.safeParse(inner).data ?? {}, name.slice(section.length + 1)))
     .findLast((value) => value !== undefined);
 }
-
-/** The names that look meant for Muster and are none of `known`: misspelt ones, and ones that lack `muster.`. */
-export function unknownNames(content: Record<string, unknown>, known: string[], section = ''): string[] {
-  return Object.entries(content).flatMap(([key, value]) => {
-    const name = section + key;
-    if (known.includes(name)) return [];
-    const inner = known.some((one) => one.startsWith(`${name}.`)) && jsonObject.safeParse(value).data;
-    if (inner) return unknownNames(inner, known, `${name}.`);
-    return /^\s*muster\b/i.test(name) || known.includes(`muster.${name}`) ? [name] : [];
-  });
-}

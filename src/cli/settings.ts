@@ -1,18 +1,10 @@
 // The command's settings: its options, then the repository's file as far as the user agrees, then the user's own file.
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
-import { SETTINGS, USERS_ONLY, type SettingsSource } from '../app/settings';
+import { USERS_ONLY, validSettings, type SettingsSource } from '../app/settings';
 import type { WrittenValues } from '../app/agreed-settings';
-import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
-import { UsageError } from './exit-codes';
+import type { Endpoint } from '../models/endpoints/endpoint';
 import type { Output } from './output';
-import { readRepositorySettings, readUserSettings, unknownNames, valueIn, type SettingsFile } from './settings-files';
-
-const SHAPES: Record<string, z.ZodType> = {
-  ...SETTINGS.shape,
-  endpoints: z.record(endpointName, endpoint).nullable().optional(),
-};
-const NAMES = Object.keys(SHAPES).map((key) => `muster.${key}`);
+import { readRepositorySettings, readUserSettings, valueIn, type SettingsFile } from './settings-files';
 
 /** By key, without `muster.`. */
 export interface Overrides {
@@ -22,24 +14,22 @@ export interface Overrides {
   endpoints?: Record<string, Endpoint>;
 }
 
-/** The editor ignores a value that is not valid. Here nobody may be watching, so it is an error. */
-function checkFile({ path, content }: SettingsFile, output: Output, ignored: string[] = []): void {
-  for (const name of unknownNames(content, NAMES)) {
-    const meant = NAMES.find((known) =>
-      [known, known.slice(7)].some((one) => one.toLowerCase() === name.trim().toLowerCase()),
-    );
-    output.warn(`${path}: "${name}" is not a setting of Muster's${meant ? `. Write "${meant}"` : ''}.`);
-  }
-  for (const [key, shape] of Object.entries(SHAPES)) {
-    const value = valueIn(content, `muster.${key}`);
-    if (value !== undefined && ignored.includes(key)) {
-      output.warn(`${path}: a repository cannot set muster.${key}, so that is ignored.`);
-      continue;
-    }
-    const [issue] = shape.safeParse(value).error?.issues ?? [];
-    if (issue)
-      throw new UsageError(`${path}: ${['muster', key, ...issue.path].join('.')} is not valid. ${issue.message}.`);
-  }
+function warnOfProblems({ path, content }: SettingsFile, output: Output, forbidden: string[] = []): void {
+  const written = (key: string): unknown => valueIn(content, `muster.${key}`);
+  const { problems } = validSettings((key) => (forbidden.includes(key) ? undefined : written(key)), content);
+  for (const { text } of problems) output.warn(`${path}: ${text}`);
+  for (const key of forbidden.filter((one) => written(one) !== undefined))
+    output.warn(`${path}: a repository cannot set muster.${key}, so that is ignored.`);
+}
+
+type Files = Record<keyof WrittenValues, SettingsFile>;
+
+async function readFiles(folder: string, named: string | undefined, output: Output): Promise<Files> {
+  const [user, repository] = await Promise.all([readUserSettings(named), readRepositorySettings(folder)]);
+  warnOfProblems(user, output);
+  // A user who names the repository's file has made all of it their own.
+  if (!isDeepStrictEqual(user.content, repository.content)) warnOfProblems(repository, output, USERS_ONLY);
+  return { user, repository };
 }
 
 export class CommandSettings implements SettingsSource {
@@ -48,16 +38,31 @@ export class CommandSettings implements SettingsSource {
   private listener?: () => void;
 
   private constructor(
-    readonly user: SettingsFile,
-    readonly repository: SettingsFile,
+    private files: Files,
+    private readonly readAgain: () => Promise<Files>,
   ) {}
 
   static async read(folder: string, named: string | undefined, output: Output): Promise<CommandSettings> {
-    const [user, repository] = await Promise.all([readUserSettings(named), readRepositorySettings(folder)]);
-    checkFile(user, output);
-    // A user who names the repository's file has made all of it their own.
-    if (!isDeepStrictEqual(user.content, repository.content)) checkFile(repository, output, USERS_ONLY);
-    return new CommandSettings(user, repository);
+    const read = (): Promise<Files> => readFiles(folder, named, output);
+    return new CommandSettings(await read(), read);
+  }
+
+  get user(): SettingsFile {
+    return this.files.user;
+  }
+
+  get repository(): SettingsFile {
+    return this.files.repository;
+  }
+
+  /** For files that the user has mended while the command runs. */
+  async reload(): Promise<void> {
+    this.files = await this.readAgain();
+    this.listener?.();
+  }
+
+  contents(): Record<keyof Files, SettingsFile['content']> {
+    return { user: this.user.content, repository: this.repository.content };
   }
 
   get(key: string): WrittenValues {

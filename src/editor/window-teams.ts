@@ -19,6 +19,10 @@ const editorSettings: SettingsSource = {
     const { globalValue, workspaceValue } = vscode.workspace.getConfiguration('muster').inspect(key) ?? {};
     return { user: globalValue, repository: workspaceValue };
   },
+  contents() {
+    const { globalValue, workspaceValue } = vscode.workspace.getConfiguration().inspect('muster') ?? {};
+    return { user: { muster: globalValue }, repository: { muster: workspaceValue } };
+  },
   onChange: (listener) =>
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('muster')) listener();

@@ -32,26 +32,42 @@ export function settingsFor(state: TeamState, source: Source): Settings {
   return { ...own, permissions, budget, prices: { ...carried.prices, ...own.prices }, tightened };
 }
 
-export function settingsToCarry(source: Source): CarriedSettings {
-  const { permissions, budget, prices } = source.settings();
+/** What stands in for a value that is not valid is left out, or it would hold the team back once that is mended. */
+function toCarry({ permissions, budget, prices, invalidLimits = [] }: Settings, { runner }: Source): CarriedSettings {
+  const isValid = (key: string): boolean => !invalidLimits.some((invalid) => invalid.key === key);
+  const limits = Object.entries(budget).filter(
+    ([measure, limit]) => Number.isFinite(limit) && isValid(`budget.${measure}`),
+  );
   return {
-    permissions,
-    budget: Object.fromEntries(Object.entries(budget).filter(([, limit]) => Number.isFinite(limit))),
+    permissions: isValid('permissions') ? permissions : 'auto',
+    budget: Object.fromEntries(limits),
     // A budget for cost counts nothing without them.
     prices: budget.cost === undefined ? {} : withoutGaps(prices),
-    isFromEditor: source.runner === 'window',
+    isFromEditor: runner === 'window',
+    ...(invalidLimits.length > 0 && { isIncomplete: true }),
   };
+}
+
+export const settingsToCarry = (source: Source): CarriedSettings => toCarry(source.settings(), source);
+
+function carry(change: Change, settings: CarriedSettings): void {
+  // The values that the team has are better than a gap.
+  if (settings.isIncomplete && change.state.carried) return;
+  if (!isDeepStrictEqual(settings, change.state.carried)) change.emit({ type: 'settings-carried', settings });
 }
 
 /** Makes this process's settings the team's, also where they are wider. Only the user may ask for that. */
 export function replaceCarriedSettings(change: Change, source: Source): void {
-  const settings = settingsToCarry(source);
-  if (!isDeepStrictEqual(settings, change.state.carried)) change.emit({ type: 'settings-carried', settings });
+  carry(change, settingsToCarry(source));
 }
 
-/** Records the settings of a team that has none yet, or that follows the editor's. */
+/** Records the settings of a team that has none yet, that follows the editor's, or that lacks one which is now mended. */
 export function updateCarriedSettings(change: Change, source: Source): void {
-  if (!change.state.archived && !bindingSettings(change.state, source)) replaceCarriedSettings(change, source);
+  const { state } = change;
+  if (state.archived) return;
+  if (!bindingSettings(state, source)) replaceCarriedSettings(change, source);
+  else if (state.carried?.isIncomplete)
+    carry(change, { ...toCarry(settingsFor(state, source), source), isFromEditor: state.carried.isFromEditor });
 }
 
 const withoutGaps = <T>(values: Partial<Record<string, T>>): Record<string, T> =>

@@ -7,7 +7,7 @@ import type { Charge, Pause } from './model/events';
 import { USER } from './model/names';
 import { Refusal } from './model/refusal';
 import { isActive, mayWork, type Member, type TeamState } from './model/state';
-import { MEASURES, shareText, type Measure } from './model/spend';
+import { amountText, MEASURES, shareText, type Measure } from './model/spend';
 
 /** The settings `muster.budget.*`. A measure that is absent has no limit. */
 export type Allowance = Partial<Record<Measure, number>>;
@@ -72,6 +72,20 @@ export interface Bounds {
   maxExchanges: number;
   /** The repository's own settings that the user has yet to agree to or to turn down. */
   unanswered: { key: string; value: unknown }[];
+  /** The budgets and permissions that are not valid, each with a sentence that says why. */
+  invalidLimits?: { key: string; text: string }[];
+}
+
+/** The pause that the settings call for, if any. */
+function settingsPause({ unanswered, invalidLimits = [] }: Bounds): Pause | undefined {
+  if (invalidLimits.length > 0) return { cause: 'settings', detail: invalidLimits.map(({ text }) => text).join(' ') };
+  return unanswered.length > 0 ? { cause: 'settings' } : undefined;
+}
+
+/** For what is about to start with no request before it. */
+export function pauseIfLimitIsInvalid(change: Change, bounds: Bounds): void {
+  const why = settingsPause(bounds);
+  if (why?.detail !== undefined) pause(change, why);
 }
 
 /** A request that has been counted, with an estimate of its input. */
@@ -82,26 +96,47 @@ export interface PendingCharge {
 }
 
 /** It may pause the team or hold the member. After a yes, count the request in the same commit. */
-export function mayRequest(change: Change, member: Member, { budget, maxExchanges, unanswered }: Bounds): boolean {
-  if (unanswered.length > 0) pause(change, { cause: 'settings' });
+export function mayRequest(change: Change, member: Member, bounds: Bounds): boolean {
+  const { budget, maxExchanges } = bounds;
+  const why = settingsPause(bounds);
+  if (why) pause(change, why);
   if (spentMeasures(change.state, budget).length > 0) pause(change, { cause: 'budget' });
   if (mayWork(change.state, member)) holdIfLooping(change, member, maxExchanges);
   return mayWork(change.state, member);
 }
 
 /** After the settings have changed. A budget that is raised in the repository's settings waits for agreement first. */
-export function reconsiderPause(change: Change, { budget, unanswered }: Bounds): void {
-  const cause = change.state.pause?.cause;
+export function reconsiderPause(change: Change, bounds: Bounds): void {
+  const { budget } = bounds;
+  const { cause, detail } = change.state.pause ?? {};
   if (cause !== 'budget' && cause !== 'settings') return;
-  if (unanswered.length > 0) {
-    if (cause === 'budget') change.emit({ type: 'team-paused', pause: { cause: 'settings' } });
+  const why = settingsPause(bounds);
+  if (why) {
+    if (cause === 'budget' || detail !== why.detail) change.emit({ type: 'team-paused', pause: why });
   } else if (cause === 'settings' || spentMeasures(change.state, budget).length === 0) {
     resume(change, budget);
   }
 }
 
+export const unpricedText = (limit: number, models: string[]): string =>
+  `The cost budget of ${amountText('cost', limit)} cannot be enforced: Muster knows no price for ${models.join(' or ')}.`;
+
+/** Tells the user at the goal's first request that has no price. */
+function warnIfUnpriced(change: Change, { profile }: Member, { cost }: Allowance): void {
+  const { used, warnedOf } = change.state.budget;
+  if (cost === undefined || used.unpriced > 0) return;
+  const warning =
+    `${unpricedText(cost, [profile.model ?? profile.host])} ` +
+    'Its requests count only if its provider reports their cost, or you give it a price in muster.prices.';
+  const message = notify(change, USER, 'quiet', warning).id;
+  // The warning near the limit stays due.
+  change.emit({ type: 'budget-warned', measure: 'cost', limit: warnedOf.cost ?? 0, message });
+}
+
 /** The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered. */
-export function countRequest(change: Change, { name }: Member, { budget }: Bounds, estimate?: Charge): PendingCharge {
+export function countRequest(change: Change, member: Member, { budget }: Bounds, estimate?: Charge): PendingCharge {
+  const { name } = member;
+  if (estimate && estimate.cost === undefined) warnIfUnpriced(change, member, budget);
   const pendingCharge = { member: name, task: taskInHand(change.state, holderOf(change.state, name))?.id, estimate };
   change.emit({ type: 'request-started', ...pendingCharge });
   warnIfLow(change, budget);

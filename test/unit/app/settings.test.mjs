@@ -10,14 +10,16 @@ const declared = [manifest.contributes.configuration]
   .map(([name, setting]) => ({ key: name.replace('muster.', ''), ...setting }));
 
 function read({ user = {}, repository = {}, memory = transientMemory() }) {
-  const warnings = [];
+  const named = (values) => Object.fromEntries(Object.entries(values).map(([key, value]) => [`muster.${key}`, value]));
   const settings = readSettings({
-    settings: { get: (key) => ({ user: user[key], repository: repository[key] }) },
+    settings: {
+      get: (key) => ({ user: user[key], repository: repository[key] }),
+      contents: () => ({ user: named(user), repository: named(repository) }),
+    },
     memory,
-    log: { warn: (text) => warnings.push(text) },
     worktreeFolder: '/worktrees',
   });
-  return { ...settings, warnings };
+  return { ...settings, warnings: settings.problems.map(({ text }) => text) };
 }
 
 async function answering(key, value, isUsed) {
@@ -85,7 +87,114 @@ describe("a repository's setting", () => {
 it("replaces a value that is not valid by the user's own, or else by the default", () => {
   const settings = read({ user: { maxRunning: 2, maxTeammates: 'many' }, repository: { maxRunning: 0 } });
   expect(settings).toMatchObject({ maxRunning: 2, maxTeammates: 16 });
-  expect(settings.warnings).toEqual([expect.stringContaining('maxRunning'), expect.stringContaining('maxTeammates')]);
+  expect(settings.problems).toMatchObject([
+    { text: 'muster.maxTeammates must be a number, without quotes. It is ignored.', isInRepository: false },
+    { text: 'muster.maxRunning must be at least 1. It is ignored.', isInRepository: true },
+  ]);
+});
+
+describe('an entry that is not valid', () => {
+  const price = { input: 1, output: 2 };
+  const model = { contextTokens: 9000 };
+  const served = (models, more) => ({ api: 'openai', url: 'http://localhost:1/v1', models, ...more });
+
+  it.for([
+    [
+      'prices',
+      { 'a/b': { ...price, currency: 'USD' }, 'a/c': price },
+      { 'a/b': price, 'a/c': price },
+      'muster.prices["a/b"].currency is not a field that Muster knows. It is ignored.',
+    ],
+    [
+      'prices',
+      { 'a/b': { inptu: 1, output: 2 }, 'a/c': price },
+      { 'a/c': price },
+      'muster.prices["a/b"].inptu is not a field that Muster knows. muster.prices["a/b"] is ignored.',
+    ],
+    [
+      'prices',
+      { 'a/b': { request: '0.04' }, 'a/c': price },
+      { 'a/c': price },
+      'muster.prices["a/b"].request must be a number, without quotes. muster.prices["a/b"] is ignored.',
+    ],
+    [
+      'endpoints',
+      { own: served({ a: { ...model, vision: true } }) },
+      { own: served({ a: model }) },
+      'muster.endpoints.own.models.a.vision is not a field that Muster knows. It is ignored.',
+    ],
+    [
+      'endpoints',
+      { own: served({ a: 'big', b: model }) },
+      { own: served({ b: model }) },
+      'muster.endpoints.own.models.a must be an object in curly brackets. It is ignored.',
+    ],
+    [
+      'endpoints',
+      { own: served({}, { url: 'localhost:1' }), other: served({}) },
+      { other: served({}) },
+      'muster.endpoints.own.url must be an address that begins with http:// or https://. muster.endpoints.own is ignored.',
+    ],
+    [
+      'endpoints',
+      { 'my own': served({}), other: served({}) },
+      { other: served({}) },
+      'muster.endpoints["my own"] has a name that must be letters, digits, ".", "-" or "_". It is ignored.',
+    ],
+    [
+      'agents',
+      { pi: { command: 'pi', args: ['--port', 80] } },
+      { pi: { command: 'pi' } },
+      'muster.agents.pi.args[1] must be text in quotes. muster.agents.pi.args is ignored.',
+    ],
+    [
+      'hooks',
+      { taskCreated: 'a', taskDone: 'b' },
+      { taskCreated: 'a' },
+      'muster.hooks.taskDone is not a field that Muster knows. It is ignored.',
+    ],
+    [
+      'allowedCommands',
+      ['ls', 'npm run *', 'pwd'],
+      ['ls', 'pwd'],
+      'Item 2 of muster.allowedCommands must be the first words of one command, with no wildcard. It is ignored.',
+    ],
+    ['fallbackModels', ['a/b', ' '], ['a/b'], 'Item 2 of muster.fallbackModels cannot be empty. It is ignored.'],
+  ])('of %s is named, and hides no other: %j', ([key, written, left, warning]) => {
+    const settings = read({ user: { [key]: written } });
+    expect([settings[key], settings.warnings, settings.invalidLimits]).toEqual([left, [warning], []]);
+  });
+
+  it('is named in every setting, whatever was written', () => {
+    for (const [key, shape] of Object.entries(SETTINGS.shape)) {
+      for (const value of [null, true, -1, '', 'x', [], [null], [[1]], {}, { a: null }, { a: { b: [{}] } }]) {
+        const { warnings } = read({ user: { [key]: value } });
+        expect(warnings.join().includes(`muster.${key}`), `${key}: ${JSON.stringify(value)}`).toBe(
+          !shape.safeParse(value).success,
+        );
+      }
+    }
+  });
+
+  it("is left out of what a repository's setting asks agreement to", () => {
+    const { unanswered } = read({ repository: { hooks: { taskCreated: 'a', memberIdle: 5 } } });
+    expect(unanswered).toEqual([{ key: 'hooks', value: { taskCreated: 'a' } }]);
+  });
+
+  it.for([
+    ['budget.cost', '0.02', 'budget.cost'],
+    ['budget.requests', 0, 'budget.requests'],
+    ['budget.costs', 5, 'budget.cost'],
+    ['budget', 5, 'budget'],
+    ['permissions', 'Ask', 'permissions'],
+    ['permission', 'ask', 'permissions'],
+    ['tools.disabled', 'run_command', 'tools.disabled'],
+  ])('in %s, as %j, stops teams', ([key, value, meant]) => {
+    for (const place of ['user', 'repository'])
+      expect(read({ [place]: { [key]: value } }).invalidLimits).toEqual([
+        { key: meant, text: expect.stringContaining(`muster.${key}`) },
+      ]);
+  });
 });
 
 it('takes from the answered commands those that are not set', async () => {

@@ -47,8 +47,6 @@ test.each([
   ['{\n"muster.check": "a"\n"muster.setup": "b" }', 'at line 3: comma expected'],
   ['[]', 'must hold one object'],
   [Buffer.from('\ufeff{}', 'utf16le'), 'Save it as UTF-8'],
-  ['{ "muster.budget.cost": "5" }', 'muster.budget.cost is not valid'],
-  ['{ "muster.endpoints": { "a": { "api": "openai", "models": {} } } }', 'muster.endpoints.a.url is not valid'],
 ])('settings that cannot be used are refused: %s', async (text, cause) => {
   await expect(read(text)).rejects.toThrow(cause);
 });

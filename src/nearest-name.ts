@@ -1,0 +1,25 @@
+// Which name was meant by one that is misspelt.
+import leven from 'leven';
+
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const sorted = (letters: string): string => letters.split('').sort().join('');
+
+/** Case, spaces and punctuation are no slips, and two letters that have changed places are one. */
+function slipsBetween(written: string, name: string): number {
+  const edits = leven(written, name);
+  return edits === 2 && sorted(written) === sorted(name) ? 1 : edits;
+}
+
+const slipsAllowedIn = ({ length }: string): number => (length < 3 ? 0 : length < 6 ? 1 : length < 12 ? 2 : 3);
+
+/** The one of `names` that is closest to `written`, if any is only a few slips away. */
+export function nearestName(written: string, names: string[]): string | undefined {
+  const letters = lettersOf(written);
+  const near = names.flatMap((name) => {
+    const own = lettersOf(name);
+    const allowed = slipsAllowedIn(own);
+    const slips = Math.abs(own.length - letters.length) > allowed ? Infinity : slipsBetween(letters, own);
+    return slips <= allowed ? [{ name, slips }] : [];
+  });
+  return near.sort((a, b) => a.slips - b.slips)[0]?.name;
+}
