@@ -1,13 +1,16 @@
 // The options of `run` and `resume`. `--model`, `--setup` and `--check` stay with their team, for the next `resume`.
 import * as z from 'zod';
 import { keyFromVariable } from '../app/surroundings';
+import { roleQuestionFor, type ChosenRoles } from '../app/template-roles';
 import { checkBranchName } from '../app/user-actions/result';
 import { resolveModel } from '../engine/profiles/model-choice';
 import type { Team } from '../engine/team';
+import { visible } from '../presentation/plain';
 import { MODEL_HOST } from '../team/model/names';
-import { messageOf } from '../team/model/refusal';
+import { messageOf, Refusal } from '../team/model/refusal';
 import type { Member, TeamState } from '../team/model/state';
 import { UsageError } from './exit-codes';
+import { choose, Dismissed, hasTerminal } from './prompts';
 import { withProviders } from './providers';
 import type { Session } from './session';
 
@@ -28,6 +31,9 @@ export const modelSessionsOf = ({ members }: TeamState): Member[] =>
 /** Puts the options in the place of their settings, and adds the endpoints that the models in play need. */
 export async function useGoalOptions(session: Session, team?: Team): Promise<void> {
   const { muster, settings } = session;
+  const [invalid] = muster.settings().invalidLimits ?? [];
+  if (invalid && session.options.detach)
+    throw new UsageError(`The team would only wait in the background. ${invalid.text} Mend that first.`);
   settings.override(optionsFor(session, team));
   const { user, repository } = settings.get('defaultModel');
   const inTeam = team
@@ -58,4 +64,24 @@ export async function checkBranch({ muster, options: { branch } }: Session): Pro
   await checkBranchName(muster, branch).catch((error: unknown) => {
     throw new UsageError(`--branch cannot be used. ${messageOf(error)}`);
   });
+}
+
+/** Asks before a template with a misspelt role starts. With no terminal it takes `--yes` to go on. */
+export async function chooseRoles({ muster, options, output }: Session): Promise<ChosenRoles | undefined> {
+  if (options.template === undefined) return undefined;
+  const asked = await roleQuestionFor(muster.env.workspace, options.template).catch((error: unknown) => {
+    throw error instanceof Refusal && error.code === 'NOT_FOUND' ? new UsageError(error.message) : error;
+  });
+  if (!asked) return undefined;
+  const { question, detail, nearest, asWritten } = asked;
+  if (options.yes) {
+    output.warn(detail);
+    return asWritten.value;
+  }
+  if (!hasTerminal())
+    throw new Dismissed(`${detail} No team was started. Mend the template, or add --yes to start it as it is.`);
+  process.stderr.write(`${visible(detail)}\n`);
+  const chosen = await choose(question, [nearest, asWritten, { label: 'Cancel', value: undefined }]);
+  if (!chosen) throw new Dismissed('No team was started.');
+  return chosen;
 }

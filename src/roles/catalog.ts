@@ -1,5 +1,6 @@
 // The roles and templates that a workspace can use. They are read anew each time, so a change counts at once.
 import { readFile, stat } from 'node:fs/promises';
+import { nearestName } from '../nearest-name';
 import { messageOf, Refusal } from '../team/model/refusal';
 import type { Workspace } from '../workspace/workspace';
 import { filesAt, kindOf, placesOf, stemOf, type Place } from './places';
@@ -32,7 +33,7 @@ async function textAt({ editor }: Workspace, { path }: Place): Promise<string> {
 const nameIn = (text: string): string | undefined =>
   /^[ \t]*"?name"?[ \t]*:[ \t]*["']?([^"'#,\r\n]+)/im.exec(text)?.[1];
 
-const roleNamed = (roles: Role[], name: string): Role | undefined =>
+export const roleNamed = (roles: Role[], name: string): Role | undefined =>
   roles.find((role) => isSame(role.name, name)) ?? roles.find((role) => isSame(stemOf(role), name));
 
 const firstOfEachName = <T extends { name: string }>(all: T[]): T[] =>
@@ -56,9 +57,15 @@ export async function loadCatalog(workspace: Workspace): Promise<Catalog> {
   // In pi's file a name is never a label, and a member without its role would have none of its limits.
   const whole = templates.filter((template) => {
     const lost = template.format === 'pi-teams' && template.members.find(({ role = '' }) => !roleNamed(roles, role));
-    if (lost)
-      problems.push({ ...template, cause: `${template.name} needs the role ${lost.role ?? ''}, which no file gives` });
-    return !lost;
+    if (!lost) return true;
+    const { role = '' } = lost;
+    const nearest = nearestName(
+      role,
+      roles.map(({ name }) => name),
+    );
+    const hint = nearest === undefined ? '' : ` (the nearest is ${nearest})`;
+    problems.push({ ...template, cause: `${template.name} needs the role ${role}, which no file gives${hint}` });
+    return false;
   });
   return { roles: firstOfEachName(roles), templates: firstOfEachName(whole), problems };
 }

@@ -34,7 +34,8 @@ export const templateFile = z
   .meta({ title: 'Muster team template' });
 
 export type TemplateFile = z.infer<typeof templateFile>;
-export type Template = TemplateFile & { name: string; line: number };
+/** `roleLines` has, for each member, the line that names its role. */
+export type Template = TemplateFile & { name: string; line: number; roleLines?: number[] };
 
 type Path = readonly PropertyKey[];
 
@@ -82,7 +83,8 @@ export function readTemplate(yaml: Yaml, text: string, stem: string): Template {
       throw new Unreadable(messageOf(error), lineOf(['members', index]));
     }
   });
-  return { ...value, name: value.name ?? stem, line: 1 };
+  const roleLines = value.members.map((_, index) => lineOf(['members', index, 'role']));
+  return { ...value, name: value.name ?? stem, line: 1, roleLines };
 }
 
 const roleNames = z

@@ -3,16 +3,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
+import { roleQuestionFor, type ChosenRoles } from '../../app/template-roles';
 import { giveGoal } from '../../app/user-actions/teams';
 import { templateText } from '../../engine/profiles/saved-template';
 import type { Commands } from '../../presentation/command-ids';
 import { costNotice } from '../../presentation/notices';
+import { inWidget, oneLine, visible } from '../../presentation/plain';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
 import { folderNames } from '../window-teams';
-import { askText, choose, confirm, say } from './dialogs';
+import { answered, askText, choose, confirm, say } from './dialogs';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 
@@ -31,14 +33,23 @@ export function templateCommands(muster: Muster): Commands {
     return choose(title, choices, '');
   }
 
+  async function askRoles(template: string): Promise<ChosenRoles | undefined> {
+    const asked = await roleQuestionFor(workspace, template);
+    if (!asked) return undefined;
+    const buttons = [asked.nearest, asked.asWritten].map(({ label, value }) => ({ title: oneLine(label), value }));
+    const options = { modal: true, detail: visible(asked.detail) };
+    return answered(await vscode.window.showWarningMessage(inWidget(asked.question), options, ...buttons)).value;
+  }
+
   return {
     async 'muster.startFromTemplate'(target) {
       await muster.open();
       const title = 'Start Team from Template';
       const template = target.template ?? (await askTemplate(title));
+      const roles = await askRoles(template);
       const text =
         target.text ?? (await askText({ title, prompt: 'What should the team do?', validateInput: notEmpty }));
-      const team = await giveGoal(muster, { text, template });
+      const team = await giveGoal(muster, { text, template, roles });
       say(costNotice(team, folderNames()));
       await vscode.commands.executeCommand('muster.showTeam');
       return { team: team.id };

@@ -1,7 +1,8 @@
-// Role files and templates that cannot be read, in the Problems view.
+// Role files and templates that cannot be read, and roles that are misspelt, in the Problems view.
 import * as vscode from 'vscode';
 import type { Environment } from '../../engine/ports/environment';
 import { loadCatalog } from '../../roles/catalog';
+import { misspeltRolesIn } from '../../roles/misspelt-roles';
 import { placesOf } from '../../roles/places';
 import { messageOf } from '../../team/model/refusal';
 import { isInside } from '../../workspace/paths';
@@ -13,15 +14,20 @@ export function registerRoleProblems({ workspace: real, log }: Environment): vsc
   const diagnostics = vscode.languages.createDiagnosticCollection('muster');
 
   async function show(): Promise<void> {
-    const { problems } = await loadCatalog(workspace);
+    const catalog = await loadCatalog(workspace);
+    const entry = (
+      { path, line }: { path: string; line: number },
+      text: string,
+      severity?: vscode.DiagnosticSeverity,
+    ) => {
+      const range = new vscode.Range(line - 1, 0, line - 1, Number.MAX_SAFE_INTEGER);
+      return [vscode.Uri.file(path), [new vscode.Diagnostic(range, text, severity)]] satisfies [unknown, unknown];
+    };
     diagnostics.clear();
-    diagnostics.set(
-      problems.map(({ path, line, cause }) => {
-        const range = new vscode.Range(line - 1, 0, line - 1, Number.MAX_SAFE_INTEGER);
-        const diagnostic = new vscode.Diagnostic(range, `Muster cannot use this: ${cause}`);
-        return [vscode.Uri.file(path), [diagnostic]];
-      }),
-    );
+    diagnostics.set([
+      ...catalog.problems.map((problem) => entry(problem, `Muster cannot use this: ${problem.cause}`)),
+      ...misspeltRolesIn(catalog).map((slip) => entry(slip, slip.cause, vscode.DiagnosticSeverity.Warning)),
+    ]);
   }
   let showing = Promise.resolve();
   const refresh = throttle(200, () => {

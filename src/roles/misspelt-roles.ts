@@ -1,0 +1,58 @@
+// A role that no file gives is only a label, with none of a role's limits. One that is close to a file's name is a slip.
+import { nearestName } from '../nearest-name';
+import { Refusal } from '../team/model/refusal';
+import { nameKey } from '../team/model/names';
+import { roleNamed, type Catalog } from './catalog';
+import { kindOf, stemOf } from './places';
+import type { Template } from './template';
+
+export interface MisspeltRole {
+  member: string;
+  written: string;
+  nearest: string;
+  line: number;
+}
+
+/** A file that cannot be read counts too, since its limits were meant all the same. */
+function roleNames({ roles, problems }: Catalog): string[] {
+  const unreadable = problems.filter(({ format }) => kindOf(format) === 'role');
+  return [...roles, ...unreadable].flatMap((role) => [role.name ?? [], stemOf(role)].flat());
+}
+
+export function misspeltRoles(catalog: Catalog, { members, roleLines, line }: Template): MisspeltRole[] {
+  const names = roleNames(catalog);
+  return members.flatMap(({ name: member, role: written }, index) => {
+    if (written === undefined || roleNamed(catalog.roles, written)) return [];
+    // People also write the file's name or its path.
+    const nearest =
+      nearestName(written, names) ?? (/\.md$/i.test(written) && nearestName(stemOf({ path: written }), names));
+    if (!nearest || nearest.toLowerCase() === written.trim().toLowerCase()) return [];
+    return [{ member, written, nearest, line: roleLines?.[index] ?? line }];
+  });
+}
+
+export const misspeltRoleText = ({ member, written, nearest }: MisspeltRole): string =>
+  `No file gives the role "${written}", so ${member} would have none of a role's limits. Did you mean "${nearest}"?`;
+
+/** For every template of the catalog, with its file. */
+export const misspeltRolesIn = (catalog: Catalog): { path: string; file: string; line: number; cause: string }[] =>
+  catalog.templates.flatMap(({ path, file, ...template }) =>
+    misspeltRoles(catalog, template).map((slip) => ({ path, file, line: slip.line, cause: misspeltRoleText(slip) })),
+  );
+
+/** A caller that names a member's role itself has settled it. */
+export function checkRolesSettled(
+  catalog: Catalog,
+  template: Template,
+  named: { name: string; role?: string }[],
+): void {
+  const open = misspeltRoles(catalog, template).filter(
+    ({ member }) => !named.some(({ name, role }) => role !== undefined && nameKey(name) === nameKey(member)),
+  );
+  if (open.length === 0) return;
+  throw new Refusal(
+    'INVALID_ARGUMENT',
+    `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} ` +
+      "Ask the user. Then they mend the template, or you give that member's name and role in members.",
+  );
+}
