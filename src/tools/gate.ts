@@ -1,9 +1,10 @@
 // What stands between a model's call and its effect on the user's machine.
 import { cancelled } from '../engine/live-state';
 import type { Purpose, Workplace } from '../engine/ports/team-for-members';
-import { isAlwaysAllowed } from '../permissions/judge';
+import { isAlwaysAllowed, type Permissions } from '../permissions/judge';
+import { pauseIfLimitIsInvalid } from '../team/budget';
 import { requestApproval } from '../team/members/approvals';
-import type { Decision } from '../team/model/change';
+import type { Change } from '../team/model/change';
 import type { ApprovalRequest } from '../team/model/events';
 import { Refusal } from '../team/model/refusal';
 import { isActive, known, memberOf, type Member, type OpenCall } from '../team/model/state';
@@ -12,6 +13,8 @@ import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
 
 type Request = Pick<ApprovalRequest, 'kind' | 'subject' | 'detail' | 'diff' | 'reach'> & { reason: string | undefined };
+/** Gives the request as it stands under these permissions, with no `reason` if they let it pass. */
+export type Judge = (permissions: Permissions) => Request;
 
 /** For tools that only a model session can call. */
 const sessionOf = ({ team, caller, open }: Call): { member: Member; open: OpenCall } => ({
@@ -28,38 +31,70 @@ export async function workplaceOf(call: Call, purpose: Purpose): Promise<Workpla
 export const lastReadOf = (call: Call, { path }: Place): LastRead | undefined =>
   sessionOf(call).member.seenFiles.get(path);
 
+/** Runs what starts a call at the time when it may run, such as after a setup. */
+type InTurn = <T>(start: () => Promise<T>) => Promise<T>;
+
 /**
- * Resolves when the call may take effect: the user has agreed if there is a `reason` to ask, the team is not paused,
- * and the start is durable, so that the call is never made again, whatever crashes.
+ * Runs `effect` once the user has agreed if there is a reason to ask, the team is not paused, and the start is durable,
+ * so that the call is never made again, whatever crashes. The call is judged by the settings as they are at its start,
+ * however long it has waited.
  */
-export async function clearToStart(call: Call, request: Request): Promise<void> {
+export async function startWhenCleared<T>(
+  call: Call,
+  judge: Judge,
+  effect: () => Promise<T>,
+  inTurn: InTurn,
+): Promise<T> {
   const { team, caller, signal } = call;
   const { member, open } = sessionOf(call);
-  const commit = <T>(decide: Decision<T>): Promise<T> =>
-    team.commit(caller, (change) => {
-      if (!member.openCalls.includes(open) || signal.aborted) throw cancelled();
-      return decide(change);
-    });
 
-  const { reason } = request;
-  if (reason !== undefined && !open.approval && !isAlwaysAllowed(call.env.settings(), request.reach)) {
-    await commit((change) => requestApproval(change, { ...request, reason, member: caller, call: open.id }));
+  /** Asks the user if need be, and says whether the call could start now. */
+  function review(change: Change): boolean {
+    if (!member.openCalls.includes(open) || signal.aborted) throw cancelled();
+    const settings = team.settings();
+    pauseIfLimitIsInvalid(change, settings);
+    const { reason, ...request } = judge(settings.permissions);
+    // A request from before a restart is picked up again, and its answer holds even if the settings have changed.
+    const { approval } = open;
+    if (approval && approval.subject !== request.subject) throw targetChanged();
+    if (approval?.answer?.allowed === false) {
+      const why = approval.answer.reason;
+      throw new Refusal('NOT_ALLOWED', `The user refused this${why ? `: ${why}` : '.'}`);
+    }
+    if (settings.invalidLimits?.length) return false;
+    call.checkRights?.();
+    if (reason !== undefined && !approval && !isAlwaysAllowed(settings, request.reach))
+      requestApproval(change, { ...request, reason, member: caller, call: open.id });
+    return !isAsking() && isActive(change.state);
   }
-  // A request from before a restart is picked up again, and its answer holds even if the settings have changed.
-  const { approval } = open;
-  if (approval) {
-    if (approval.subject !== request.subject) throw targetChanged();
-    await team.until(() => approval.answer !== undefined, signal);
-    const { allowed, reason: why } = known(approval.answer, 'the answer');
-    if (!allowed) throw new Refusal('NOT_ALLOWED', `The user refused this${why ? `: ${why}` : '.'}`);
+  const isAsking = (): boolean => open.approval !== undefined && open.approval.answer === undefined;
+  const isRefused = (): boolean => open.approval?.answer?.allowed === false;
+
+  function start(change: Change): boolean {
+    const isClear = review(change);
+    if (isClear && !open.started) change.emit({ type: 'call-started', member: member.name, call: open.id });
+    return isClear;
   }
-  while (!open.started) {
-    await team.until(() => isActive(team.state), signal);
-    await commit((change) => {
-      if (isActive(change.state)) change.emit({ type: 'call-started', member: member.name, call: open.id });
-    });
+
+  for (;;) {
+    if (await team.commit(caller, review)) {
+      const done = await inTurn(async () =>
+        (await team.commit(caller, start)) ? { value: await effect() } : undefined,
+      );
+      if (done) return done.value;
+    }
+    await team.until(() => isRefused() || (!isAsking() && isActive(team.state)), signal);
   }
 }
+
+/** For a call that has nothing else to wait for. It resolves when the call may take effect. */
+export const clearToStart = (call: Call, request: Request | Judge): Promise<void> =>
+  startWhenCleared(
+    call,
+    typeof request === 'function' ? request : () => request,
+    () => Promise.resolve(),
+    (start) => start(),
+  );
 
 export const targetChanged = (): Refusal =>
   new Refusal(

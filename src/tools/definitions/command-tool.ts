@@ -14,7 +14,7 @@ import { checkCommand, startCommand, type RunningCommand } from '../../workspace
 import { locateFolder } from '../../workspace/paths';
 import type { Shell } from '../../workspace/shell';
 import type { Workspace } from '../../workspace/workspace';
-import { clearToStart, workplaceOf } from '../gate';
+import { startWhenCleared, workplaceOf } from '../gate';
 import { actingMember, defineTool, FailedOutput, type Call, type Tool } from '../tool';
 
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -67,10 +67,18 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const { team, caller } = call;
       checkCommand(command);
       const { cwd, env, reach } = await placeCommand(call, command, shell);
-      const reason = judgeCommand(call.team.settings().permissions, shell.name);
-      await clearToStart(call, { kind: 'command', subject: command, reason, reach });
       const act = <T>(effect: () => Promise<T>): Promise<T> =>
-        team.integration.act(actingMember(call), call.signal, effect);
+        startWhenCleared(
+          call,
+          (permissions) => ({
+            kind: 'command',
+            subject: command,
+            reason: judgeCommand(permissions, shell.name),
+            reach,
+          }),
+          effect,
+          (start) => team.integration.act(actingMember(call), call.signal, start),
+        );
       if (!inBackground) {
         const options = { cwd, env, timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal };
         const { succeeded, report } = await act(() => startCommand(shell, command, options).done);
