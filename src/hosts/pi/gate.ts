@@ -1,8 +1,12 @@
-// Inside pi, which asks before nothing: makes muster.permissions and a member's being read-only hold for every tool call.
+// Inside pi, which asks before nothing: makes the user's rules and a member's being read-only hold for every tool call.
+import { isAllowed, suggestPrefixes } from '../../permissions/allow-list';
+import { approvalScopeOf } from '../../permissions/approval-scope';
 import { judgeCommand, type Permissions } from '../../permissions/judge';
+import { realTarget } from '../../workspace/paths';
 import { judgeFiles, outsideFolder } from '../agent/edited-files';
 import type { Block, Context, ToolCall, ToolInfo } from './extension-api';
 import type { Briefing } from './messages';
+import type { CurrentRules, Rules } from './rules';
 
 /** The calls that `codemode` makes pass the gate one by one. */
 const HARMLESS = new Set(['read', 'grep', 'find', 'ls', 'tool_search', 'codemode']);
@@ -12,6 +16,8 @@ interface Question {
   subject: string;
   /** Absent if the user need not be asked. */
   reason: string | undefined;
+  /** What Always Allow would store. Absent if no prefix can stand for the call. */
+  prefixes?: string[];
 }
 
 async function judgePath(permissions: Permissions, cwd: string, written: string): Promise<string | undefined> {
@@ -21,14 +27,29 @@ async function judgePath(permissions: Permissions, cwd: string, written: string)
   return judgeFiles(permissions, cwd, [path]);
 }
 
-async function questionFor({ toolName, input }: ToolCall, permissions: Permissions, cwd: string): Promise<Question> {
+async function judgeLine(
+  { permissions, allowedCommands }: Rules,
+  cwd: string,
+  line: string,
+): Promise<Pick<Question, 'reason' | 'prefixes'>> {
+  const reason = judgeCommand(permissions, 'bash');
+  const folder = await realTarget(cwd);
+  if (reason === undefined || !(await approvalScopeOf(folder, folder, line))) return { reason };
+  if (isAllowed(line, allowedCommands)) return { reason: undefined };
+  return { reason, prefixes: suggestPrefixes(line, allowedCommands) };
+}
+
+async function questionFor({ toolName, input }: ToolCall, rules: Rules, cwd: string): Promise<Question> {
+  const { permissions } = rules;
   if (toolName === 'edit' || toolName === 'write') {
     const subject = String(input.path);
     return { title: 'Change this file?', subject, reason: await judgePath(permissions, cwd, subject) };
   }
   if (toolName === 'bash' || toolName === 'powershell') {
-    const reason = judgeCommand(permissions, toolName === 'bash' ? 'bash' : 'PowerShell');
-    return { title: 'Run this command?', subject: String(input.command), reason };
+    const subject = String(input.command);
+    const verdict =
+      toolName === 'bash' ? await judgeLine(rules, cwd, subject) : { reason: judgeCommand(permissions, 'PowerShell') };
+    return { title: 'Run this command?', subject, ...verdict };
   }
   const reason = permissions === 'auto' ? undefined : 'The tool does not say that it only reads.';
   return { title: `Call ${toolName}?`, subject: JSON.stringify(input), reason };
@@ -43,16 +64,25 @@ export async function gate(
   tool: ToolInfo | undefined,
   { permissions, readOnly }: Briefing,
   { cwd, ui, signal }: Context,
+  current?: Pick<CurrentRules, 'read' | 'allow'>,
 ): Promise<Block | undefined> {
   if (HARMLESS.has(call.toolName) || tool?.annotations?.readOnlyHint === true) return undefined;
   if (readOnly) return { block: true, reason: `You are read-only, so you may not call ${call.toolName}.` };
-  const { title, subject, reason } = await questionFor(call, permissions, cwd);
+  const rules = (await current?.read()) ?? { permissions, allowedCommands: [] };
+  const { title, subject, reason, prefixes } = await questionFor(call, rules, cwd);
   if (reason === undefined) return undefined;
+  const always = prefixes && visible(`Always allow in this workspace: ${prefixes.join(', ')}`);
+  const question = `${title}\n\n${subject}\n\n${reason}`;
   // No comes first: the dialog takes the keyboard, and an Enter meant for a half-typed line must not approve.
-  const answer = await ui.select(visible(`${title}\n\n${subject}\n\n${reason}`), ['No', 'Yes'], {
-    signal,
-    blockedKind: 'permission',
-  });
+  const ask = (text: string, more: string[]): Promise<string | undefined> =>
+    ui.select(visible(text), ['No', 'Yes', ...more], { signal, blockedKind: 'permission' });
+  let answer = await ask(question, current && always ? [always] : []);
+  if (current && prefixes && answer === always) {
+    answer = await current.allow(prefixes).then(
+      () => 'Yes',
+      () => ask(`${question}\n\nMuster could not store your answer, so it can only be allowed once.`, []),
+    );
+  }
   if (answer === 'Yes') return undefined;
   return { block: true, reason: 'The user did not approve this. Do not try to reach the same end in another way.' };
 }

@@ -1,0 +1,54 @@
+// How the gate inside pi learns the user's rules as they are now, and hands back an Always Allow.
+import { request, type IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import * as z from 'zod';
+import type { AgentSeat } from '../../engine/ports/agent';
+import { isPrefix } from '../../permissions/allow-list';
+import { Briefing } from './messages';
+
+export const RULES_HOOK = 'pi-rules';
+/** A window that is reloading keeps a request waiting, and pi is to work on meanwhile. */
+const PATIENCE_MS = 10_000;
+
+const Rules = z.object({ permissions: Briefing.shape.permissions, allowedCommands: z.array(z.string()) });
+export type Rules = z.infer<typeof Rules>;
+const Wish = z.object({ allow: z.array(z.string().refine(isPrefix)) });
+
+/** The driver's end. */
+export async function answerRules(seat: AgentSeat, body: unknown): Promise<Rules> {
+  const { allow } = Wish.parse(body);
+  if (allow.length > 0) await seat.allowCommands(allow);
+  return seat.rules();
+}
+
+/** The extension's end. While the gateway is away, the rules that it last gave hold. */
+export class CurrentRules {
+  private last: Rules;
+
+  constructor(private readonly briefing: Briefing) {
+    this.last = { permissions: briefing.permissions, allowedCommands: [] };
+  }
+
+  async read(): Promise<Rules> {
+    await this.exchange([]).catch(() => undefined);
+    return this.last;
+  }
+
+  /** Rejects if the prefixes could not be stored. */
+  allow(prefixes: string[]): Promise<void> {
+    return this.exchange(prefixes);
+  }
+
+  /** Not `fetch`, which pi sends through the user's proxy. */
+  private async exchange(allow: string[]): Promise<void> {
+    const { url, token } = this.briefing.gateway;
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(`${url}/hooks/${RULES_HOOK}`, { method: 'POST', headers, agent: false, signal }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify({ allow }));
+    });
+    this.last = Rules.parse(await json(response));
+  }
+}
