@@ -49,6 +49,8 @@ export async function checkCanGoToBackground(muster: Muster, team: Team): Promis
   checkWritable(team);
   if (!isHosted(leadOf(state)))
     throw new Refusal('NOT_ALLOWED', `${state.name} is led from outside Muster, and its lead cannot go along.`);
+  const [invalid] = muster.settings().invalidLimits ?? [];
+  if (invalid) throw new Refusal('NOT_ALLOWED', `${invalid.text} Mend that before the team goes to the background.`);
   if (!hasWorkLeft(state)) throw new Refusal('NOT_ALLOWED', `${state.name} has no work to go on with. Give it a goal.`);
   await checkAgents(
     muster,

@@ -108,7 +108,8 @@ const ANSWERS: Partial<Record<CommandId, Answer>> = {
   'muster.changeModel': chooseModel,
 };
 
-function choicesFor({ session: { muster }, question }: Asking): Choice<Answer>[] {
+function choicesFor({ session: { muster, settings }, question }: Asking): Choice<Answer>[] {
+  if (question.kind === 'invalid-setting') return [{ label: 'I Have Mended It', value: () => settings.reload() }];
   if (question.kind === 'settings') {
     const { unanswered } = muster.settings();
     return [

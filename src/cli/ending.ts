@@ -25,6 +25,7 @@ const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
   held: 'Or add a message for it to that command.',
   stalled: 'Or add a message for the lead to that command.',
   'check-failed': 'Or add a message for the lead to that command.',
+  'invalid-setting': 'Once the setting is mended it needs no answer.',
   settings: 'Settings that are the same in your own file need no answer.',
 };
 

@@ -24,7 +24,7 @@ const PAUSES: Record<Pause['cause'], string> = {
   budget: 'Paused, because the budget is spent',
   model: 'Paused, because a model cannot be used',
   git: 'Paused, because the worktrees cannot be used',
-  settings: "Paused for an answer on the repository's settings",
+  settings: 'Paused, because the settings need your attention',
 };
 
 const verdictLine = (subject: string, verdict: Verdict): Line => ({

@@ -26,6 +26,7 @@ import { watchReadiness } from './views/readiness';
 import { registerChangeFiles } from './views/review/change-files';
 import { registerComments } from './views/review/comments';
 import { registerRoleProblems } from './views/role-problems';
+import { registerSettingsProblems, settingsCommands } from './views/settings-problems';
 import { registerStatusBar } from './views/status-bar';
 import { registerTeamTree } from './views/team-tree';
 import type { MemberTerminals } from './views/terminal/member-terminals';
@@ -62,6 +63,7 @@ export function registerEditor(
     registerChangeFiles(muster),
     registerComments(muster),
     registerRoleProblems(muster.env),
+    registerSettingsProblems(muster),
     ...registerAgentModeTools(muster),
     ...registerCommands(muster, {
       ...teamCommands(muster, documents, globalState),
@@ -75,6 +77,7 @@ export function registerEditor(
       ...storageCommands(muster, globalStorage),
       ...setupCommands(muster, documents),
       ...endpointCommands(muster, context.secrets),
+      ...settingsCommands(muster),
       ...templateCommands(muster),
       ...viewCommands(muster, context),
       'muster.showLog': () => log.show(),

@@ -7,25 +7,24 @@ import { isHosted, leadOf, type TeamState } from '../team/model/state';
 import { amountText, MEASURES } from '../team/model/spend';
 import { visible } from './plain';
 import { placeText } from './results';
+import { priceNotice } from './spending';
 
 /** Said before the first request of every goal. `folders` names the folders of a workspace that has several. */
-export function costNotice({ state, env }: Team, [first, ...others]: string[] = []): string {
+export function costNotice(team: Team, [first, ...others]: string[] = []): string {
+  const { state, env } = team;
   const lead = leadOf(state);
   if (!isHosted(lead))
     return `${state.name} is led from outside Muster, so this went to its lead as mail. For a team of your own, use /new.`;
   const { host, model } = lead.profile;
-  const { budget, prices, permissions } = env.settings();
+  const { budget, permissions } = env.settings();
   const limits = MEASURES.flatMap((measure) => (budget[measure] ? [amountText(measure, budget[measure])] : []));
-  const unpriced =
-    budget.cost && host === MODEL_HOST && !prices[model ?? '']
-      ? ' This model has no price in muster.prices, so the cost budget does not count it.'
-      : '';
+  const priced = priceNotice(team);
   const unasked = permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
   const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${limits.join(' or ')} for this goal, and each request may be billed.${host === MODEL_HOST ? billingNote(model) : ''}${unmetered}${unpriced}${unasked} ` +
+    `${limits.join(' or ')} for this goal, and each request may be billed.${host === MODEL_HOST ? billingNote(model) : ''}${unmetered}${priced && ` ${priced}`}${unasked} ` +
     `${placeText(state)}${unseen}`
   );
 }

@@ -1,8 +1,11 @@
 // Check Setup: what a team could run on here.
 import type { Environment } from '../../engine/ports/environment';
 import { applyRole } from '../../engine/profiles/apply-role';
+import { problemSentence } from '../../presentation/settings-problems';
 import type { SetupReport } from '../../presentation/setup-report';
+import { priceText } from '../../presentation/spending';
 import { loadCatalog } from '../../roles/catalog';
+import { misspeltRolesIn } from '../../roles/misspelt-roles';
 import { MODEL_HOST } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import type { Muster } from '../muster';
@@ -17,7 +20,7 @@ const checkHosts = ({ hosts }: Environment): Promise<SetupReport['hosts']> =>
   );
 
 /** `setupMarkdown` puts it into words. */
-export async function checkSetup({ env }: Muster): Promise<SetupReport> {
+export async function checkSetup({ env, settings }: Muster): Promise<SetupReport> {
   const hosts = await checkHosts(env);
   const catalog = await loadCatalog(env.workspace);
   const roles = await Promise.all(
@@ -26,5 +29,17 @@ export async function checkSetup({ env }: Muster): Promise<SetupReport> {
       return { name: role.name, file: role.file, model, notApplied: roleFile?.notApplied ?? [] };
     }),
   );
-  return { hosts, models: await env.models.list(), roles, problems: catalog.problems, tools: env.editorTools.list() };
+  const { prices, problems } = settings();
+  const models = (await env.models.list()).map((model) => {
+    const own = prices[model.ref];
+    return { ...model, price: priceText(own ?? env.listPrice(model.ref), own !== undefined) };
+  });
+  return {
+    hosts,
+    models,
+    settings: problems.map(problemSentence),
+    roles,
+    problems: [...catalog.problems, ...misspeltRolesIn(catalog)],
+    tools: env.editorTools.list(),
+  };
 }

@@ -5,6 +5,7 @@ import { checkSetup } from '../../app/user-actions/doctor';
 import { oneLine } from '../../presentation/plain';
 import { settingsText } from '../../presentation/questions/pauses';
 import { commandsText } from '../../presentation/results';
+import { PRICES_SOURCE } from '../../presentation/spending';
 import { MODEL_HOST } from '../../team/model/names';
 import { paragraphs } from '../../team/model/text';
 import { EXIT, type ExitCode } from '../exit-codes';
@@ -26,15 +27,16 @@ export async function doctor(session: Session): Promise<ExitCode> {
   await useGoalOptions(session);
   const { endpoints, projectCommands, unanswered } = muster.settings();
   const { roles, problems, ...found } = await checkSetup(muster);
-  const named = found.models.map(({ ref, provider, maxInputTokens }) => {
+  const named = found.models.map(({ ref, provider, maxInputTokens, price }) => {
     const endpoint = endpoints[provider];
     const ready = !endpoint?.keyVariable || Boolean(keyFromVariable(endpoint));
-    return { name: ref, keyVariable: endpoint?.keyVariable, ready, contextTokens: maxInputTokens };
+    return { name: ref, keyVariable: endpoint?.keyVariable, ready, contextTokens: maxInputTokens, price };
   });
   const usual = PROVIDERS.filter(({ name }) => !endpoints[name]).map(({ name, keyVariable }) => ({
     name: `${name}/<id>`,
     keyVariable,
     ready: Boolean(process.env[keyVariable]?.trim()),
+    price: undefined,
   }));
   const models = [...named, ...usual];
   const agents = found.hosts
@@ -54,8 +56,9 @@ export async function doctor(session: Session): Promise<ExitCode> {
     `Setup and check\n${quoted(commands || "None is set. A goal asks, if the project's files suggest any.")}`,
     section(
       'Models, for --model',
-      models.map(({ name, keyVariable, ready }) => [name, keyText(keyVariable, ready)]),
+      models.map(({ name, keyVariable, ready, price = '' }) => [name, keyText(keyVariable, ready), price]),
     ),
+    PRICES_SOURCE,
     section(
       'Agent CLIs, for --lead',
       agents.map((host) => [host.name, host.ready ? ['ready', host.version].filter(Boolean).join(', ') : host.problem]),
@@ -65,7 +68,7 @@ export async function doctor(session: Session): Promise<ExitCode> {
       roles.map(({ name, file, model = '', notApplied }) => [name, file, model, notApplied.join('; ')]),
     ),
     section(
-      'Role files that cannot be used',
+      'Problems in role files and templates',
       problems.map(({ file, line, cause }) => [`${file}, line ${line}`, cause]),
     ),
     isReady

@@ -6,7 +6,7 @@ import { Refusal } from '../../team/model/refusal';
 import { showProgress } from '../attend';
 import { attendAndFinish, detach } from '../ending';
 import { UsageError, type ExitCode } from '../exit-codes';
-import { checkBranch, checkModel, keepGoalOptions, useGoalOptions } from '../goal-options';
+import { checkBranch, checkModel, chooseRoles, keepGoalOptions, useGoalOptions } from '../goal-options';
 import { readWords } from '../goal-text';
 import type { Session } from '../session';
 
@@ -29,9 +29,10 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   await checkBranch(session);
   await useGoalOptions(session);
   await checkLead(session, host);
+  const roles = await chooseRoles(session);
 
   showProgress(session);
-  const goal = { text, host, template: options.template, newTeam: true };
+  const goal = { text, host, template: options.template, roles, newTeam: true };
   const team = await giveGoal(muster, goal).catch((error: unknown) => {
     // The template is not there, or the goal is too long.
     throw error instanceof Refusal && ['NOT_FOUND', 'LIMIT'].includes(error.code)

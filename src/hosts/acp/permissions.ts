@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
-import { judgeCommand } from '../../permissions/judge';
+import { judgeCommand, type Permissions } from '../../permissions/judge';
 import { approvalScopeOf } from '../../permissions/approval-scope';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
@@ -34,7 +34,8 @@ export async function mayRun(
   const call = updated(announced, request);
   const isEdit = EDITING.includes(request.kind);
   const files = pathsOf(call).map((path) => resolve(seat.cwd, path));
-  const reason = isEdit ? await judgeFiles(seat.permissions, seat.cwd, files) : judgeOther(seat, call);
+  const { permissions } = seat.rules();
+  const reason = isEdit ? await judgeFiles(permissions, seat.cwd, files) : judgeOther(permissions, call);
   if (reason === undefined) return true;
 
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
@@ -52,7 +53,7 @@ export async function mayRun(
   });
 }
 
-function judgeOther({ permissions }: AgentSeat, { kind }: ToolCallUpdate): string | undefined {
+function judgeOther(permissions: Permissions, { kind }: ToolCallUpdate): string | undefined {
   if (kind === 'execute') return judgeCommand(permissions, 'bash');
   return permissions === 'auto' ? undefined : 'The agent asks before it does this.';
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { BRIEFING_VARIABLE, type Briefing } from './messages';
+import { answerRules, RULES_HOOK } from './rules';
 import { PiSession } from './session';
 
 const PI: Requirement = { title: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent', oldest: '1.10.0' };
@@ -40,7 +41,9 @@ export function piDriver(program: () => Program, runtime: Runtime): AgentDriver 
     admit: () => ({ thinkingApplied: true }),
     async start(seat) {
       const session = new PiSession(seat);
-      seat.onHook((_, body, signal) => session.answer(body, signal));
+      seat.onHook((name, body, signal) =>
+        name === RULES_HOOK ? answerRules(seat, body) : session.answer(body, signal),
+      );
       if (!seat.isRunning) await launch(seat, program(), runtime);
       return session;
     },

@@ -6,6 +6,7 @@ import type { Context, Pi, ToolInfo } from './extension-api';
 import { gate } from './gate';
 import { Link } from './link';
 import { Briefing, BRIEFING_VARIABLE } from './messages';
+import { CurrentRules } from './rules';
 import { obeyOrders, reportTurns } from './turns';
 
 /** Why pi cannot work as a member, if it cannot. */
@@ -68,6 +69,7 @@ function muster(pi: Pi): void {
   const briefing = Briefing.parse(JSON.parse(readFileSync(process.env[BRIEFING_VARIABLE] ?? '', 'utf8')));
   const { gateway, prompt } = briefing;
   const link = new Link(gateway);
+  const rules = new CurrentRules(briefing);
 
   offerTeamTools(pi, link, gateway);
   // --append-system-prompt would displace the user's APPEND_SYSTEM.md.
@@ -76,7 +78,7 @@ function muster(pi: Pi): void {
   });
   pi.on('tool_call', async (call, context) => {
     const tool = pi.getAllTools().find(({ name }) => name === call.toolName);
-    if (!tool || !isTeamTool(tool)) return gate(call, tool, briefing, context);
+    if (!tool || !isTeamTool(tool)) return gate(call, tool, briefing, context, rules);
     await link.reachable(context.signal);
     return undefined;
   });

@@ -4,6 +4,7 @@ import type { Team } from '../../engine/team';
 import { spentMeasures, standingText } from '../../team/budget';
 import type { Pause } from '../../team/model/events';
 import { amountText } from '../../team/model/spend';
+import { invalidLimitWording } from '../settings-problems';
 import type { Wording } from './question';
 
 const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
@@ -11,7 +12,10 @@ const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
 export const settingsText = (settings: Settings['unanswered']): string =>
   settings.map(({ key, value }) => `muster.${key}: ${JSON.stringify(value)}`).join('\n');
 
-export function pauseWording({ state, env }: Team, { cause, detail = '', model, internal }: Pause): Wording {
+export function pauseWording(team: Team, { cause, detail = '', model, internal }: Pause): Wording {
+  const { state, env } = team;
+  const invalid = cause === 'settings' && invalidLimitWording(team, detail);
+  if (invalid) return invalid;
   const common = { key: `paused-${cause}`, kind: 'paused', icon: 'debug-pause', buttons: [RESUME] };
   if (internal) {
     const sentence = `The team is paused until you resume it. ${detail}`;

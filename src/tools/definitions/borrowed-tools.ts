@@ -38,12 +38,12 @@ export const borrow = (spec: ToolSpec, { builtInTools, editorTools }: ToolPorts)
     const { name } = spec;
     const { team, signal } = call;
     await checkInput(spec, input);
-    await clearToStart(call, {
+    await clearToStart(call, (permissions) => ({
       kind: 'tool',
       subject: `${name} ${JSON.stringify(input)}`,
-      reason: call.team.settings().permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
+      reason: permissions === 'auto' ? undefined : 'Muster cannot tell what this tool does.',
       reach: { tool: name },
-    });
+    }));
     team.activities.show(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
     try {
       const output = await editorTools.invoke(name, input, signal);

@@ -8,7 +8,7 @@ import { planDelete, planMove, planReplace, planWrite, type Edit } from '../../w
 import { explainFailure } from '../../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
-import { clearToStart, lastReadOf, targetChanged, workplaceOf } from '../gate';
+import { lastReadOf, startWhenCleared, targetChanged, workplaceOf, type Judge } from '../gate';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 
 /** Finds a path as the model gave it. */
@@ -36,11 +36,13 @@ export function editingTools({ editor }: Workspace): Tool[] {
       ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
       ...(await aliasesOf(root, proposed.paths, grantsPower)),
     ];
-    const reason = judgeEdit(call.team.settings().permissions, names);
     const reach = names.some(grantsPower) ? undefined : { paths: proposed.paths };
     const { showable } = await import('../../workspace/libraries.lazy');
-    const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;
-    await clearToStart(call, { kind: 'edit', subject: proposed.summary, reason, reach, ...shown });
+    const judge: Judge = (permissions) => {
+      const reason = judgeEdit(permissions, names);
+      const shown = reason !== undefined && proposed.diff ? showable(proposed.diff) : undefined;
+      return { kind: 'edit', subject: proposed.summary, reason, reach, ...shown };
+    };
     const apply = async (): Promise<Edit> => {
       const edit = await plan();
       if (edit.summary !== proposed.summary) throw targetChanged();
@@ -48,9 +50,12 @@ export function editingTools({ editor }: Workspace): Tool[] {
       await edit.apply();
       return edit;
     };
-    const { summary, paths, lastRead } = await integration
-      .act(member, call.signal, () => edits.add(apply))
-      .catch(explain);
+    const { summary, paths, lastRead } = await startWhenCleared(
+      call,
+      judge,
+      () => edits.add(apply),
+      (start) => integration.act(member, call.signal, start),
+    ).catch(explain);
     const [path] = paths;
     // The file is written, whatever becomes of this.
     const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);

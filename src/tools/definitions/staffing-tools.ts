@@ -5,6 +5,7 @@ import { applyNamedRole, withoutRole } from '../../engine/profiles/apply-role';
 import { resolveModel } from '../../engine/profiles/model-choice';
 import { resolveProfile, hostFor, usualHost } from '../../engine/profiles/resolve-profile';
 import { findTemplate, loadCatalog, type Catalog } from '../../roles/catalog';
+import { checkRolesSettled } from '../../roles/misspelt-roles';
 import { memberFields } from '../../roles/template';
 import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
 import { checkTextSizes, MAX_TEAMMATES } from '../../team/model/limits';
@@ -120,6 +121,7 @@ const teamCreate = defineTool({
     const catalog = catalogOnDemand(call);
     const template = written ? await findTemplate(await catalog(), written) : undefined;
     const { description, default_model, playbook } = { ...template, ...given };
+    if (template) checkRolesSettled(await catalog(), template, named);
     const members = withTemplate(named, template?.members ?? []);
     checkTextSizes({ 'team name': team_name, description, playbook });
     const defaultModel =

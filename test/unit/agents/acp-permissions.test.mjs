@@ -9,7 +9,12 @@ test("an agent's allowed command asks when a link would take it out of its folde
   const cwd = scratchFolder({ 'in/a': '' });
   symlinkSync(scratchFolder({ secret: 'x' }), join(cwd, 'out'));
   const rules = { allowedCommands: ['ls', 'git diff'], allowedPaths: [] };
-  const seat = { cwd, member: {}, permissions: 'edit', ask: async ({ reach }) => isAlwaysAllowed(rules, reach) };
+  const seat = {
+    cwd,
+    member: {},
+    rules: () => ({ permissions: 'edit' }),
+    ask: async ({ reach }) => isAlwaysAllowed(rules, reach),
+  };
   const runs = (command) => mayRun(seat, { toolCallId: 'one', kind: 'execute', rawInput: { command } }, undefined);
   expect(await Promise.all(['ls in/', 'ls out/', 'git diff out/secret in/a'].map(runs))).toEqual([true, false, false]);
 });
