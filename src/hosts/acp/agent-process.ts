@@ -7,6 +7,7 @@ import type { Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
 import { commandEnvironment } from '../../workspace/command';
 import { locateProgram } from '../agent/cli';
+import { withDirectLoopback } from '../agent/no-proxy';
 
 const LAST_WORDS_CHARS = 600;
 /** How long the output of a process that has ended gets to drain. Its children may hold the pipes open. */
@@ -37,7 +38,8 @@ export function startProcess(program: Program, cwd: string): AgentProcess {
       `The program "${program.command}" was not found. "Muster: Check Setup" says how to install it.`,
     );
   const isWindows = process.platform === 'win32';
-  const options = { cwd, env: { ...commandEnvironment(), PWD: cwd, ...program.env }, windowsHide: true };
+  const env = withDirectLoopback({ ...commandEnvironment(), PWD: cwd, ...program.env });
+  const options = { cwd, env, windowsHide: true };
   const child = isWindows
     ? spawn(path, program.args, options)
     : spawn('/bin/sh', ['-c', WATCHED, 'sh', path, ...program.args], {

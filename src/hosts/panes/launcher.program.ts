@@ -7,6 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
+import { withDirectLoopback } from '../agent/no-proxy';
 import { parseJson } from '../agent/parse-json';
 import { releaseAddress } from './socket-addresses';
 import { processTree, signalAll } from './process-tree';
@@ -54,7 +55,7 @@ function runAgent({ command, args, env, cwd }: Launch): Promise<PaneEnding> {
     try {
       process.chdir(cwd);
       const all = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, PWD: cwd, ...env };
-      const agent = spawn(command, args, { env: all, stdio: 'inherit' });
+      const agent = spawn(command, args, { env: withDirectLoopback(all), stdio: 'inherit' });
       report.agentPid = agent.pid;
       agent.on('error', unstarted).on('exit', (code, signal) => {
         report.agentPid = undefined;
