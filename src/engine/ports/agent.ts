@@ -1,10 +1,11 @@
 // The port for agents that run outside Muster: the CLIs, and hosts that other extensions add.
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
+import type { Usage } from '../../models/port';
 import type { Permissions, Rules } from '../../permissions/judge';
 import type { ApprovalRequest, Thinking } from '../../team/model/events';
 
-/** `problem` names the cause and what to do about it. */
-export type Readiness = { ready: true; version?: string } | { ready: false; problem: string };
+/** `problem` and `warning` name the cause and what to do about it. */
+export type Readiness = { ready: true; version?: string; warning?: string } | { ready: false; problem: string };
 
 export interface AgentMember {
   name: string;
@@ -14,9 +15,20 @@ export interface AgentMember {
   readOnly?: boolean;
 }
 
+/** A `cost` of 0 says that the agent knows no price, and that the model's list price does not apply either. */
+export interface AgentUsage extends Usage {
+  /** As the agent names it. */
+  model?: string;
+  /** With none, this corrects what was reported of earlier requests. */
+  requests: number;
+  isEstimate?: boolean;
+}
+
 export interface AgentDriver {
   /** For people, such as "Claude Code". */
   title: string;
+  /** It reports its requests with `used`. Otherwise each turn counts as one. */
+  isMetered?: boolean;
   /** A quick look that runs nothing. */
   isInstalled(): boolean;
   /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */
@@ -100,6 +112,13 @@ export interface AgentSeat {
   limited(reason: string): void;
   /** It cannot go on, as when it is not logged in. `error` names the cause and the next step. */
   failed(error: string): void;
+
+  /** Charges its requests to the budget. `notes` are remembered in the same record. */
+  used(usages: AgentUsage[], notes?: Record<string, string>): Promise<void>;
+  /** For an agent that can be held between requests: true when it may make the next, and false if the wait is cut. */
+  awaitNextStep(hungUp: AbortSignal): Promise<boolean>;
+  /** For one that cannot: its tools have run. If it may not go on, it is interrupted, and told to go on later. */
+  stepEnded(): void;
 
   /** Text as it streams in. */
   said(text: string): void;

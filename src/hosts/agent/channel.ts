@@ -15,6 +15,15 @@ export interface Channel {
 
 const fileIn = (folder: string): string => join(folder, 'channel.json');
 
+const urlOf = (port: number): string => `http://127.0.0.1:${port}`;
+
+/** The channel that was last opened for the member whose folder this is. */
+export const storedChannel = (folder: string): Promise<{ url: string; port: number; token: string } | undefined> =>
+  readFile(fileIn(folder), 'utf8')
+    .then((text) => stored.parse(JSON.parse(text)))
+    .then((channel) => ({ ...channel, url: urlOf(channel.port) }))
+    .catch(() => undefined);
+
 async function register(
   gateway: Gateway,
   team: string,
@@ -23,7 +32,7 @@ async function register(
   wanted?: number,
 ): Promise<Channel & { port: number }> {
   const pass = await gateway.register({ team, token, gatewayCaller, port: wanted });
-  return { port: pass.port, url: `http://127.0.0.1:${pass.port}`, token, revoke: () => pass.revoke() };
+  return { port: pass.port, url: urlOf(pass.port), token, revoke: () => pass.revoke() };
 }
 
 export async function openChannel(
@@ -47,9 +56,7 @@ export async function reopenChannel(
   gatewayCaller: GatewayCaller,
   folder: string,
 ): Promise<Channel | undefined> {
-  const before = await readFile(fileIn(folder), 'utf8')
-    .then((text) => stored.parse(JSON.parse(text)))
-    .catch(() => undefined);
+  const before = await storedChannel(folder);
   if (!before) return undefined;
   const channel = await register(gateway, team, gatewayCaller, before.token, before.port);
   if (channel.port === before.port) return channel;

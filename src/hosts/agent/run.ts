@@ -23,6 +23,7 @@ import type { Pane, PaneEnding, Panes } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { MemberCaller } from './gateway-caller';
 import { MailDelivery } from './mail-delivery';
+import { AgentMeter } from './meter';
 import { enterWorkplace, isMisplaced } from './workplace';
 import { AgentStatus } from './status';
 
@@ -56,6 +57,7 @@ const CLOSING_WINDOW_MS = 2000;
 const LAUNCHED_WITH = 'muster.permissions';
 
 export class AgentRun {
+  private readonly meter: AgentMeter;
   private readonly status: AgentStatus;
   private readonly mailDelivery: MailDelivery;
   private readonly gatewayCaller: MemberCaller;
@@ -67,7 +69,12 @@ export class AgentRun {
 
   constructor(private readonly context: MemberContext) {
     const { team, member, around } = context;
-    this.status = new AgentStatus(team, member, around.env, () => this.pump());
+    this.meter = new AgentMeter(team, member, {
+      isMetered: context.driver.isMetered ?? false,
+      left: this.leaving.signal,
+      endTurn: () => this.endTurn().catch(this.fail),
+    });
+    this.status = new AgentStatus(team, member, around.env, this.meter, () => this.pump());
     this.mailDelivery = new MailDelivery(team, member, around.env, this.status, {
       onFailure: this.fail,
       onDone: () => this.pump(),
@@ -174,6 +181,7 @@ export class AgentRun {
     if (this.isOver) return;
     this.agent = await driver.start({
       ...this.status.reports,
+      ...this.meter.reports,
       member: { ...member.profile },
       cwd,
       env,
@@ -202,6 +210,7 @@ export class AgentRun {
           await around.panes.open({
             folder,
             title: this.title,
+            member: member.name,
             color: colorIdOf(team.state, member.name),
             cwd,
             program,

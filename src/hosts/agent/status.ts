@@ -4,13 +4,13 @@ import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { ExpectedError } from '../../expected-error';
 import { isAlwaysAllowed } from '../../permissions/judge';
-import { countRequest } from '../../team/budget';
 import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
 import { requestApproval } from '../../team/members/approvals';
 import { interrupt } from '../../team/members/turn-endings';
 import type { Change, Decision } from '../../team/model/change';
 import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
+import type { AgentMeter } from './meter';
 
 export type Reports = Pick<
   AgentSeat,
@@ -36,6 +36,7 @@ export class AgentStatus {
     private readonly team: TeamForMembers,
     private readonly member: Member,
     private readonly env: Pick<Environment, 'settings' | 'sleep'>,
+    private readonly meter: AgentMeter,
     private readonly onChange: () => void,
   ) {
     this.countedTurn = isTurnUntouched(member) ? 0 : member.turn;
@@ -69,6 +70,7 @@ export class AgentStatus {
     waiting: (what) => this.later(() => this.show({ status: 'waiting', text: what, atDialog: true })),
     idle: (closingText) =>
       this.report(undefined, (change, wasBusy) => {
+        if (wasBusy) this.meter.endTurn(change);
         // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
@@ -89,11 +91,10 @@ export class AgentStatus {
     ask: (request) => this.ask(request).catch(() => false),
   };
 
-  /** A turn on a host that cannot be metered counts as one request. */
   count(change: Change): void {
     if (this.isCounted) return;
     this.countedTurn = this.member.turn;
-    countRequest(change, this.member, this.team.settings());
+    this.meter.beginTurn(change);
   }
 
   tookMail(change: Change): void {

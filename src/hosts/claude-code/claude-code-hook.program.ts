@@ -1,4 +1,5 @@
-// The program behind Claude Code's hooks: `FOLDER record` logs the event on its standard input, `FOLDER wait` waits for mail.
+// The program behind Claude Code's hooks: `FOLDER record` logs the event on its standard input, `FOLDER wait` waits for mail,
+// and `FOLDER step` tells the window of a step.
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { excerpt } from '../../team/model/text';
@@ -6,6 +7,7 @@ import { parseJson } from '../agent/parse-json';
 import { plainToolName } from '../agent/team-server';
 import { appendEvent, type HookEvent } from './hook-log';
 import { awaitMail, deliveryIn, isExpected } from './mail-slot';
+import { callAboutStep } from './step-call';
 
 const ACTIVITY_LENGTH = 100;
 const WAKE = 2;
@@ -70,8 +72,9 @@ function isAgentAlive(): boolean {
 }
 
 async function main([folder, job]: string[]): Promise<void> {
-  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait');
+  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step');
   const json = await text(process.stdin);
+  if (job === 'step') return callAboutStep(folder, json, isAgentAlive);
   if (job === 'record') {
     record(folder, json);
     return;

@@ -3,12 +3,14 @@ import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Runtime } from '../agent/cli';
 import { clashingOption, isEffort, prepareLaunch } from './launch';
 import { ClaudeCodeSession } from './session';
+import { meterSteps } from './steps';
 
 const REQUIREMENT = { title: 'Claude Code', install: 'npm install -g @anthropic-ai/claude-code', oldest: '2.1.358' };
 
 export function claudeCodeDriver(program: () => Program, runtime: Runtime): AgentDriver {
   return {
     title: REQUIREMENT.title,
+    isMetered: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     async check() {
       const option = clashingOption(program().args);
@@ -20,6 +22,7 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
     },
     admit: ({ thinking }) => ({ thinkingApplied: thinking === undefined || isEffort(thinking) }),
     async start(seat) {
+      await meterSteps(seat);
       const launch = seat.isRunning ? undefined : await prepareLaunch(seat, program(), runtime);
       const session = new ClaudeCodeSession(seat);
       try {

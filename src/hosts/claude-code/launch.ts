@@ -110,11 +110,14 @@ function hooksOf({ command, args }: Program): Record<string, unknown> {
     rewakeSummary: 'Mail from the team',
     rewakeMessage: 'Mail from the team:',
   };
+  const step = { type: 'command', command, args: [...args, 'step'] };
+  const nextStep = { ...step, timeout: WAITER_TIMEOUT_S, statusMessage: 'Waiting if Muster has paused the team' };
   return {
     SessionStart: [{ hooks: [record, wait] }],
     UserPromptSubmit: [{ hooks: [record, wait] }],
     PreToolUse: [{ hooks: [{ ...record, async: true }] }],
-    Stop: [{ hooks: [record] }],
+    PostToolBatch: [{ hooks: [nextStep] }],
+    Stop: [{ hooks: [record, step] }],
     StopFailure: [{ hooks: [record] }],
     // A waiter ends with the mail that it hands over. This replaces one whose mail never became a prompt.
     Notification: [{ matcher: 'idle_prompt', hooks: [wait] }],

@@ -52,6 +52,7 @@ async function launch(
 export function codexDriver(program: () => Program, runtime: Runtime): AgentDriver {
   return {
     title: CODEX.title,
+    isMetered: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), CODEX),
     admit: (member) => ({ thinkingApplied: effortOf(member) === member.thinking }),

@@ -45,6 +45,15 @@ export const Thread = z.object({
 });
 export type Thread = z.infer<typeof Thread>;
 
+/** The input includes the cached tokens, and the output those of reasoning. */
+const TokenCounts = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cachedInputTokens: z.number(),
+  cacheWriteInputTokens: z.number().default(0),
+});
+export type TokenCounts = z.infer<typeof TokenCounts>;
+
 const about = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
   z.object({ method: z.literal(method), params: z.object({ threadId: z.string(), ...shape }) });
 
@@ -57,6 +66,8 @@ export const Notice = z.discriminatedUnion('method', [
   about('item/started', { item: Item }),
   about('item/completed', { item: Item }),
   about('item/agentMessage/delta', { delta: z.string() }),
+  about('thread/tokenUsage/updated', { tokenUsage: z.object({ total: TokenCounts, last: TokenCounts }) }),
+  about('thread/settings/updated', { threadSettings: z.object({ model: z.string() }) }),
   about('error', { error: TurnError, willRetry: z.boolean() }),
 ]);
 export type Notice = z.infer<typeof Notice>;
@@ -68,6 +79,7 @@ export const Results = {
   thread: z.object({ thread: Thread }),
   resumed: z.object({
     thread: Thread,
+    model: z.string(),
     sandbox: z.object({ type: z.string() }),
     activePermissionProfile: z.object({ id: z.string() }).nullish(),
   }),

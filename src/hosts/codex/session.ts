@@ -7,6 +7,7 @@ import { Connection, Disconnected } from './connection';
 import { Conversation } from './conversation';
 import { type Notice, Results, type Thread } from './protocol';
 import { isUsersThread, newestThread, readThread, subscribe } from './threads';
+import { ThreadUsage } from './usage';
 
 /** The interface tells nobody of its opening dialogs. One is assumed when it has opened no thread for this long. */
 const DIALOG_AFTER_MS = 4000;
@@ -23,6 +24,7 @@ interface Joined {
 export class CodexSession implements AgentSession {
   readonly steers = true;
   readonly #changes = new ChangeNotifier();
+  readonly #usage: ThreadUsage;
   #connection: Connection | undefined;
   #conversation: Conversation | undefined;
   /** False until the conversation has reported how it stands. */
@@ -39,6 +41,7 @@ export class CodexSession implements AgentSession {
     private readonly seat: AgentSeat,
     private readonly token: string,
   ) {
+    this.#usage = new ThreadUsage(seat);
     this.#threadId = seat.notes.thread;
     this.#followed = seat.isRunning ? seat.notes.followed : undefined;
   }
@@ -114,6 +117,7 @@ export class CodexSession implements AgentSession {
 
   #hear(connection: Connection, notice: Notice): void {
     this.#conversation?.hear(notice);
+    this.#usage.hear(notice, this.#conversation?.id);
     if (notice.method === 'thread/started') {
       // The first thread, or the user's `/new`.
       if (isUsersThread(notice.params.thread)) this.#adopt(connection, notice.params.thread);
@@ -132,7 +136,8 @@ export class CodexSession implements AgentSession {
     this.#threadId = thread.id;
     const isRejoined = thread.id === this.#followed;
     const open = async (): Promise<void> => {
-      const { status } = await subscribe(connection, this.seat, thread, !isRejoined);
+      const { status, model } = await subscribe(connection, this.seat, thread, !isRejoined);
+      this.#usage.model = model;
       this.#followed = thread.id;
       await this.seat.remember({ thread: thread.id, followed: thread.id });
       await conversation.catchUp(status, isRejoined);

@@ -35,7 +35,7 @@ export async function subscribe(
   seat: AgentSeat,
   { id: threadId, name }: Thread,
   configure: boolean,
-): Promise<Thread> {
+): Promise<Thread & { model: string }> {
   const { member } = seat;
   // Only a stored thread can be subscribed to. A name stores it, and saves the request that would make up a title.
   if (!name) await connection.request('thread/name/set', { threadId, name: `Muster: ${member.name}` }, Results.nothing);
@@ -54,5 +54,5 @@ export async function subscribe(
     };
     await connection.request('thread/settings/update', settings, Results.nothing);
   }
-  return found.thread;
+  return { ...found.thread, model: (configure ? modelOf(member) : undefined) ?? found.model };
 }

@@ -16,7 +16,8 @@ interface Dialogs {
 
 export interface Context {
   cwd: string;
-  ui: Dialogs;
+  /** With no message, pi shows its usual one again. */
+  ui: Dialogs & { setWorkingMessage(message?: string): void };
   model?: Model;
   modelRegistry: {
     hasConfiguredAuth(model: Model): boolean;
@@ -58,6 +59,8 @@ interface Events {
   message_end: { message: Message };
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
   tool_execution_end: { toolCallId: string };
+  session_compact: { compactionEntry: unknown };
+  turn_start: { turnIndex: number };
   turn_end: { outcome: 'completed' | 'aborted' | 'error' };
   agent_settled: { aborted: boolean };
   ui_prompt_start: { title?: string };

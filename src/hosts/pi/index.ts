@@ -3,9 +3,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
+import { RunningTotals } from '../agent/running-totals';
+import { answerStep, STEP_HOOK } from '../agent/step-hook';
 import { BRIEFING_VARIABLE, type Briefing } from './messages';
 import { answerRules, RULES_HOOK } from './rules';
 import { PiSession } from './session';
+import { Step } from './steps';
 
 const PI: Requirement = { title: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent', oldest: '1.10.0' };
 
@@ -36,14 +39,20 @@ async function launch(seat: AgentSeat, { command, args, env }: Program, { dist }
 export function piDriver(program: () => Program, runtime: Runtime): AgentDriver {
   return {
     title: PI.title,
+    isMetered: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), PI),
     admit: () => ({ thinkingApplied: true }),
     async start(seat) {
       const session = new PiSession(seat);
-      seat.onHook((name, body, signal) =>
-        name === RULES_HOOK ? answerRules(seat, body) : session.answer(body, signal),
-      );
+      const charged = new RunningTotals(seat);
+      seat.onHook(async (name, body, signal) => {
+        if (name === RULES_HOOK) return answerRules(seat, body);
+        if (name !== STEP_HOOK) return session.answer(body, signal);
+        const { totals, needsLeave } = Step.parse(body);
+        await charged.report(totals);
+        return answerStep(seat, needsLeave, signal);
+      });
       if (!seat.isRunning) await launch(seat, program(), runtime);
       return session;
     },

@@ -7,6 +7,7 @@ import { gate } from './gate';
 import { Link } from './link';
 import { Briefing, BRIEFING_VARIABLE } from './messages';
 import { CurrentRules } from './rules';
+import { meterSteps } from './steps';
 import { obeyOrders, reportTurns } from './turns';
 
 /** Why pi cannot work as a member, if it cannot. */
@@ -86,6 +87,7 @@ function muster(pi: Pi): void {
   reportDialogs(pi, link);
   reportTurns(pi, link);
   obeyOrders(pi, link);
+  meterSteps(pi, gateway);
 
   pi.on('session_start', async (_, context) => {
     const text = await obstacle(pi, context);

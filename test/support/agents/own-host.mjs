@@ -3,12 +3,13 @@ import { EventEmitter, once } from 'node:events';
 import { openStage } from '../stage.mjs';
 
 /** `next('seat')`, `next('delivery')` and `next('interrupt')` give each in turn, whether it has happened or is to come. */
-function ownDriver({ steers = true } = {}) {
+function ownDriver({ steers = true, isMetered } = {}) {
   const events = new EventEmitter();
   const happened = { seat: [], delivery: [], interrupt: [] };
   const note = (kind, value) => events.emit('noted', happened[kind].push(value));
   const driver = {
     title: 'Own Agent',
+    isMetered,
     isInstalled: () => true,
     check: async () => ({ ready: true }),
     admit({ readOnly }) {
@@ -33,8 +34,8 @@ function ownDriver({ steers = true } = {}) {
 }
 
 /** A stage with the host `own`. Its `restart()` keeps that host. */
-export async function openOwnHost({ steers, ...options } = {}) {
-  const { driver, happened, next } = ownDriver({ steers });
+export async function openOwnHost({ steers, isMetered, ...options } = {}) {
+  const { driver, happened, next } = ownDriver({ steers, isMetered });
   const stage = await openStage({ ...options, surroundings: { agents: () => new Map([['own', driver]]) } });
   return Object.assign(stage, {
     happened,

@@ -1,0 +1,50 @@
+// The call with which an agent, or a hook of its, tells the gateway of a step and waits for leave to take the next.
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import type { AgentSeat } from '../../engine/ports/agent';
+import { parseJson } from './parse-json';
+
+export const STEP_HOOK = 'step';
+const RETRY_MS = 500;
+
+const Answer = z.object({ mayGoOn: z.boolean() });
+
+/** The window's side. */
+export const answerStep = async (
+  seat: AgentSeat,
+  needsLeave: boolean,
+  hungUp: AbortSignal,
+): Promise<z.infer<typeof Answer>> => ({
+  mayGoOn: !needsLeave || (await seat.awaitNextStep(hungUp)),
+});
+
+/** `absent` if no window has the member, and `cut` if the window closed before it answered. */
+type Outcome = 'answered' | 'absent' | 'cut';
+
+/** Not `fetch`, which may go through the user's proxy, and gives up after some minutes of silence. */
+const post = ({ url, token }: AgentSeat['gateway'], body: object, signal?: AbortSignal): Promise<Outcome> =>
+  new Promise((resolve) => {
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    request(`${url}/hooks/${STEP_HOOK}`, { method: 'POST', headers, agent: false, signal }, (response) => {
+      void text(response)
+        .catch(() => '')
+        .then((answer) => {
+          if (response.statusCode !== 200) resolve('absent');
+          else resolve(parseJson(Answer, answer)?.mayGoOn ? 'answered' : 'cut');
+        });
+    })
+      .on('error', (error) => resolve('code' in error && error.code === 'ECONNREFUSED' ? 'absent' : 'cut'))
+      .end(JSON.stringify(body));
+  });
+
+/** An agent at work goes on while no window is there, and one that was being held stays so until one lets it go. */
+export async function tellOfStep(
+  gateway: AgentSeat['gateway'],
+  step: { needsLeave: boolean },
+  signal?: AbortSignal,
+): Promise<void> {
+  if ((await post(gateway, step, signal)) !== 'cut' || !step.needsLeave) return;
+  while (!signal?.aborted && (await post(gateway, step, signal)) !== 'answered') await sleep(RETRY_MS);
+}
