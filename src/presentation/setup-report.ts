@@ -6,7 +6,9 @@ import { PRICES_SOURCE } from './spending';
 import { table } from './summaries';
 
 export interface SetupReport {
-  hosts: ({ name: string; title: string } & ({ ready: true; version?: string } | { ready: false; problem: string }))[];
+  hosts: ({ name: string; title: string } & (
+    { ready: true; version?: string; warning?: string } | { ready: false; problem: string }
+  ))[];
   /** `price` is in words. */
   models: (ModelInfo & { price?: string })[];
   /** A sentence on each entry of the settings that is not valid. */
@@ -35,7 +37,9 @@ export const setupMarkdown = ({ hosts, models, settings = [], roles, problems, t
       hosts.map((host) => [
         host.title,
         host.name,
-        ...(host.ready ? [['Ready', host.version].filter(Boolean).join(', '), ''] : ['Not ready', host.problem]),
+        ...(host.ready
+          ? [['Ready', host.version].filter(Boolean).join(', '), host.warning ?? '']
+          : ['Not ready', host.problem]),
       ]),
     ),
     '## Language models',

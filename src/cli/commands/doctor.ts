@@ -61,7 +61,10 @@ export async function doctor(session: Session): Promise<ExitCode> {
     PRICES_SOURCE,
     section(
       'Agent CLIs, for --lead',
-      agents.map((host) => [host.name, host.ready ? ['ready', host.version].filter(Boolean).join(', ') : host.problem]),
+      agents.map((host) => [
+        host.name,
+        host.ready ? ['ready', host.warning ?? host.version].filter(Boolean).join(', ') : host.problem,
+      ]),
     ),
     section(
       'Roles',

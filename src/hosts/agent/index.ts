@@ -2,6 +2,9 @@
 import type { AgentDriver } from '../../engine/ports/agent';
 import type { Host } from '../../engine/ports/host';
 import { ExpectedError } from '../../expected-error';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { notify } from '../../team/mail/mailbox';
+import { MUSTER, USER } from '../../team/model/names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
 import type { Surroundings } from './run';
@@ -11,6 +14,15 @@ export type { Surroundings };
 
 export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host {
   const sessions = new WeakMap<Member, AgentMemberSession>();
+  /** From the latest check before a spawn. The user hears of it once in each team. */
+  let warning: string | undefined;
+  const warned = new WeakSet<TeamForMembers>();
+  function warn(team: TeamForMembers): void {
+    const text = warning;
+    if (text === undefined || warned.has(team) || team.state.archived) return;
+    warned.add(team);
+    team.commit(MUSTER, (change) => notify(change, USER, 'quiet', text)).catch(team.logError);
+  }
   return {
     title: driver.title,
     isResident: true,
@@ -25,6 +37,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
         }
         const readiness = await driver.check();
         if (!readiness.ready) throw new ExpectedError(readiness.problem);
+        ({ warning } = readiness);
         const { thinkingApplied } = driver.admit(profile);
         return { ...profile, thinkingApplied: profile.thinking && thinkingApplied };
       } catch (error) {
@@ -32,6 +45,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
       }
     },
     start(team, member) {
+      warn(team);
       const session = new AgentMemberSession({ team, member, driver, around: surroundings }, sessions.get(member));
       sessions.set(member, session);
       return session;
