@@ -1,12 +1,14 @@
 // What a team's events look like on the terminal, live and in the log.
 import { oneLine } from '../presentation/plain';
 import { goingOnText } from '../presentation/questions/check-problems';
+import { retryText } from '../presentation/questions/retries';
 import { problemText, remarksText, someOf } from '../team/merging/remarks';
 import { isFailure } from '../team/merging/state';
 import type { CheckProblem, Verdict } from '../team/merging/events';
 import type { Commit, EventOf, Pause, TeamEvent } from '../team/model/events';
 import { LEAD, MUSTER, OUTSIDE, USER } from '../team/model/names';
 import { taskOf, type TeamState } from '../team/model/state';
+import { clockText } from '../team/model/time-text';
 import { describeCall } from '../tools/describe-call';
 import { quoted, type Item, type Tone } from './output';
 import { inCommandTerms } from './terms';
@@ -26,6 +28,11 @@ const PAUSES: Record<Pause['cause'], string> = {
   git: 'Paused, because the worktrees cannot be used',
   settings: 'Paused, because the settings need your attention',
 };
+
+const pauseLine = ({ cause, detail }: Pause): Line => ({
+  text: cause === 'model' && detail ? `${PAUSES.model}. ${detail}` : PAUSES[cause],
+  tone: 'yellow',
+});
 
 const verdictLine = (subject: string, verdict: Verdict): Line => ({
   text: `${subject}: ${verdict.summary}`,
@@ -86,7 +93,9 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
     case 'approval-answered':
       return [{ text: `The request was ${event.allowed ? 'allowed' : 'refused'}`, tone: 'dim' }];
     case 'team-paused':
-      return [{ text: PAUSES[event.pause.cause], tone: 'yellow' }];
+      return [pauseLine(event.pause)];
+    case 'retry-awaited':
+      return [{ text: `${event.member}: ${retryText(event.retry)}`, tone: 'yellow' }];
     case 'team-resumed':
       return [{ text: 'Resumed' }];
     case 'team-archived':
@@ -95,8 +104,6 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
       return [];
   }
 }
-
-const clockOf = (at: number): string => new Date(at).toTimeString().slice(0, 8);
 
 /** `state` has the commit in it already. Without `isWhole`, the lead's mail is cut to a line. */
 export const progressItems = (
@@ -114,7 +121,7 @@ export const progressItems = (
         text,
         detail: body || undefined,
       },
-      text: `${clockOf(at)} ${inCommandTerms(oneLine(text, 2000))}${body ? `\n${quoted(body)}` : ''}`,
+      text: `${clockText(at)} ${inCommandTerms(oneLine(text, 2000))}${body ? `\n${quoted(body)}` : ''}`,
       tone,
     })),
   );

@@ -16,7 +16,7 @@ export class Activities {
   private readonly progress: Emitter<Progress>;
 
   constructor(
-    private readonly team: Pick<LiveState, 'state' | 'logError'>,
+    private readonly team: Pick<LiveState, 'state' | 'logError' | 'whyReadOnly'>,
     private readonly now: () => number,
   ) {
     this.progress = new Emitter(team.logError);
@@ -61,7 +61,10 @@ export class Activities {
   }
 
   viewOf(member: Member): MemberView {
-    return memberView(this.team.state, member, this.current.get(member));
+    const { state, whyReadOnly } = this.team;
+    // Of a team that another process runs, only the journal tells.
+    const retry = whyReadOnly?.kind === 'elsewhere' ? member.retry : undefined;
+    return memberView(state, member, retry ? { status: 'waiting', text: retry.waitingFor } : this.current.get(member));
   }
 
   /** When the member began what it is doing now. */

@@ -7,6 +7,7 @@ export function headline(event: TeamEvent): string | undefined {
     case 'goal-started':
     case 'goal-finished':
     case 'team-resumed':
+    case 'retry-requested':
     case 'team-archived':
       return event.type;
     case 'team-paused':
@@ -16,6 +17,8 @@ export function headline(event: TeamEvent): string | undefined {
       return `${event.type} ${event.profile.name} on ${event.profile.model ?? event.profile.host}`;
     case 'member-moved':
       return `${event.type} ${event.member} to ${event.model}`;
+    case 'provider-noted':
+      return `${event.type} ${event.text}`;
     case 'member-held':
     case 'member-released':
     case 'compacted':

@@ -5,7 +5,7 @@ import { isBusy } from '../team/merging/state';
 import { amountText } from '../team/model/spend';
 import type { CommandId, Target } from './command-ids';
 import { count, inWidget } from './plain';
-import { waitingFor } from './questions';
+import { retriesOf, waitingFor } from './questions';
 import { budgetParts } from './spending';
 import { progressOf } from './summaries';
 
@@ -24,7 +24,8 @@ function progress(team: Team | undefined): StatusItem | undefined {
   const { completed, total } = progressOf(state);
   const { requests, cost } = state.budget.used;
   const working = state.roster.filter((member) => team.viewOf(member).status === 'working').length;
-  const standing = state.pause ? 'paused' : working > 0 && `${working} working`;
+  const isRetrying = retriesOf(team).length > 0;
+  const standing = state.pause ? 'paused' : working > 0 ? `${working} working` : isRetrying && 'waiting to retry';
   const spent = cost > 0 ? `~${amountText('cost', cost)}` : amountText('requests', requests);
   const details = [standing, `${completed} of ${count(total, 'task')} completed`, ...budgetParts(team)];
   return {
@@ -50,7 +51,8 @@ function needs(teams: Team[]): StatusItem | undefined {
 }
 
 function control(teams: Team[], selected: Team | undefined): StatusItem | undefined {
-  if (teams.some(({ whyReadOnly, state }) => !whyReadOnly && !state.pause && isBusy(state)))
+  const goesOn = ({ state }: Team): boolean => (!state.pause || state.pause.resumeAt !== undefined) && isBusy(state);
+  if (teams.some((team) => !team.whyReadOnly && goesOn(team)))
     return { text: '$(debug-pause) Pause All', tooltip: 'Pause every team in this window', command: 'muster.pauseAll' };
   if (selected?.whyReadOnly || selected?.state.pause?.cause !== 'user') return undefined;
   const tooltip = `Resume ${inWidget(selected.state.name, 60)}`;

@@ -6,7 +6,7 @@ import type { Team } from '../../engine/team';
 import { pause, reconsiderPause, resume } from '../../team/budget';
 import { checkGoal } from '../../team/goals';
 import { MUSTER, USER } from '../../team/model/names';
-import { inboxOf } from '../../team/model/state';
+import { inboxOf, type TeamState } from '../../team/model/state';
 import type { Muster } from '../muster';
 import { commitAsUser } from './commit';
 
@@ -32,8 +32,12 @@ export async function createTeam(muster: Muster, name: string): Promise<string> 
   return `Created ${team.state.name}. Add teammates to it, or give it a goal.`;
 }
 
+/** The user's pause takes the place of one that would end by itself. */
 export async function pauseTeam(team: Team): Promise<string> {
-  await commitAsUser(team, (change) => pause(change, { cause: 'user' }));
+  await commitAsUser(team, (change) => {
+    if (change.state.pause?.resumeAt === undefined) pause(change, { cause: 'user' });
+    else change.emit({ type: 'team-paused', pause: { cause: 'user' } });
+  });
   return `${team.state.name} is paused. Requests and commands that have begun will finish, and nothing new starts.`;
 }
 
@@ -42,14 +46,28 @@ export async function pauseAll(muster: Muster): Promise<string[]> {
   return Promise.all(
     muster
       .allWritable()
-      .filter(({ state }) => !state.pause)
+      .filter(({ state }) => !state.pause || state.pause.resumeAt !== undefined)
       .map(pauseTeam),
   );
 }
 
+const waitsForProvider = ({ pause, working }: TeamState): boolean =>
+  pause?.cause === 'model' || [...working].some(({ retry }) => retry);
+
+/** It also ends every wait for a provider. */
 export async function resumeTeam(team: Team): Promise<string> {
-  await commitAsUser(team, (change) => resume(change, team.env.settings().budget));
-  return `${team.state.name} is active.`;
+  const isRetry = await commitAsUser(team, (change) => {
+    const waits = waitsForProvider(change.state);
+    if (waits) change.emit({ type: 'retry-requested' });
+    resume(change, team.env.settings().budget);
+    return waits;
+  });
+  return `${team.state.name} ${isRetry ? 'tries its model again now' : 'is active'}.`;
+}
+
+/** Unlike `resumeTeam`, it leaves a team paused that is not paused for a model. */
+export async function retryNow(team: Team): Promise<string> {
+  return waitsForProvider(team.state) ? resumeTeam(team) : `${team.state.name} is not waiting for a provider.`;
 }
 
 /** Puts this process's permissions and budgets in the place of the stricter ones that the team carries. */

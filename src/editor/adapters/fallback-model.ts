@@ -1,5 +1,6 @@
 // The model for a member when no call, team or setting names one: the chat's, or else the user's answer, asked once.
 import * as vscode from 'vscode';
+import { billingNote } from '../../models/copilot';
 import type { ModelInfo, Models } from '../../models/port';
 import { Refusal } from '../../team/model/refusal';
 
@@ -22,7 +23,9 @@ export async function fallbackModel(memento: vscode.Memento, models: Models): Pr
     available.map(({ name, ref }) => ({ label: name, description: ref, ref })),
     {
       title: 'Muster: Choose a Model',
-      placeHolder: 'Each request may be billed by its provider',
+      placeHolder: available.some(({ ref }) => billingNote(ref))
+        ? 'Each request may be billed. Copilot may count every step as a premium request'
+        : 'Each request may be billed by its provider',
       matchOnDescription: true,
       ignoreFocusOut: true,
     },

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { parseJson } from '../../hosts/agent/parse-json';
+import { billingNote, isCutReply, isSilentVendor, statusIn } from '../../models/copilot';
 import { kindOfFailure } from '../../models/failures';
 import {
   ModelError,
@@ -62,7 +63,8 @@ const ERROR_KINDS: Partial<Record<string, ModelError['kind']>> = {
 function classify(error: unknown): ModelError {
   const byCode = error instanceof vscode.LanguageModelError ? ERROR_KINDS[error.code] : undefined;
   const byName = error instanceof Error ? ERROR_KINDS[error.name] : undefined;
-  return new ModelError(byCode ?? byName ?? kindOfFailure(messageOf(error)), messageOf(error));
+  const message = messageOf(error);
+  return new ModelError(byCode ?? byName ?? kindOfFailure(message), message, 0, statusIn(message));
 }
 
 /** The stable API has no field for usage. Copilot, and providers that follow it, end a reply with this. */
@@ -85,21 +87,26 @@ async function* stream(
 ): AsyncIterable<ReplyPart> {
   const { token, release } = tokenOf(signal);
   try {
-    const options = { tools, justification: 'Muster runs the members of your team on this model.' };
+    // The editor shows this when it asks for the user's consent, before the first request goes out.
+    const justification = `Muster runs the members of your team on this model.${billingNote(refOf(model))}`;
+    const options = { tools, justification };
     const response = await model.sendRequest(messages.map(toEditorMessage), options, token);
     for await (const part of response.stream) yield toReplyPart(part);
     // A request that ends in any other way is aborted.
     release();
   } catch (error) {
-    throw classify(error);
+    if (!isCutReply(messageOf(error))) throw classify(error);
+    release();
+    yield { kind: 'cut' };
   }
 }
 
 export const languageModels: Models = {
-  list: async () => (await vscode.lm.selectChatModels()).map(infoOf),
+  list: async () => (await vscode.lm.selectChatModels()).filter(({ vendor }) => !isSilentVendor(vendor)).map(infoOf),
 
   async open(ref, signal) {
-    const [vendor, id] = ref.split(/\/(.*)/);
+    const [vendor = '', id] = ref.split(/\/(.*)/);
+    if (isSilentVendor(vendor)) throw new ModelError('refused', 'Copilot lists it only for its own agents');
     for (let waited = 0; ; waited += LOOK_AGAIN_MS) {
       const [model] = await vscode.lm.selectChatModels({ vendor, id });
       if (model) return { info: infoOf(model), stream: (request, cancel) => stream(model, request, cancel) };

@@ -3,7 +3,15 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { raiseBudget } from '../../app/user-actions/answers';
 import { broadcast, sendMessage, spawnTeammate } from '../../app/user-actions/members';
-import { createTeam, giveGoal, pauseAll, pauseTeam, resumeTeam, shutDownTeam } from '../../app/user-actions/teams';
+import {
+  createTeam,
+  giveGoal,
+  pauseAll,
+  pauseTeam,
+  resumeTeam,
+  retryNow,
+  shutDownTeam,
+} from '../../app/user-actions/teams';
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import type { Commands, Target } from '../../presentation/command-ids';
@@ -104,6 +112,9 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     'muster.pauseTeam': async (target) => pauseTeam(await muster.team(target.team)),
     'muster.pauseAll': () => pauseAll(muster),
     'muster.resumeTeam': async (target) => resumeTeam(await muster.team(target.team)),
+    async 'muster.retryNow'(target) {
+      vscode.window.setStatusBarMessage(inWidget(await retryNow(await muster.team(target.team))), 5000);
+    },
     async 'muster.raiseBudget'(target) {
       const team = await muster.writable(target.team);
       const detail = 'Each budget that is spent is granted once more, for this goal.';

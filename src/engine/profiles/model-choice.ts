@@ -1,6 +1,8 @@
 // Finding the model that a name means, and moving members to another model.
 import type { ModelInfo } from '../../models/port';
 import { matchModels } from '../../models/resolve';
+import type { Change } from '../../team/model/change';
+import type { EventOf } from '../../team/model/events';
 import { MODEL_HOST, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import type { Member, TeamState } from '../../team/model/state';
@@ -32,7 +34,17 @@ export async function resolveModel(
 export const membersOn = (state: TeamState, model: string): Member[] =>
   [...state.members.values()].filter(({ profile }) => profile.host === MODEL_HOST && profile.model === model);
 
-/** A team that is paused for a model goes on once nobody who works is on it. */
+export function moveMember(
+  change: Change,
+  { name, profile }: Member,
+  { ref, thinkingLevels }: ModelInfo,
+  why: Pick<EventOf<'member-moved'>, 'fallback' | 'overrides'> = {},
+): void {
+  const thinkingApplied = profile.thinking && thinkingLevels.includes(profile.thinking);
+  change.emit({ type: 'member-moved', member: name, model: ref, thinkingApplied, ...why });
+}
+
+/** The user's choice of another model. A team that is paused for a model goes on once nobody who works is on it. */
 export async function moveMembers(team: Team, members: Member[], written: string): Promise<void> {
   const { state } = team;
   const agent = members.find(({ profile }) => profile.host !== MODEL_HOST);
@@ -42,19 +54,24 @@ export async function moveMembers(team: Team, members: Member[], written: string
       `${agent.name} is not a model session. Choose its model in its own interface.`,
     );
   }
-  const [{ ref, thinkingLevels }] = await resolveModel(team.env, written);
+  const [model] = await resolveModel(team.env, written);
+  const { defaultModel: setting, providerPriority } = team.env.settings();
+  const [usual] = setting === undefined ? [] : matchModels(setting, await team.env.models.list(), providerPriority);
   await team.commit(USER, (change) => {
-    for (const { name, profile } of members) {
-      const thinkingApplied = profile.thinking && thinkingLevels.includes(profile.thinking);
-      change.emit({ type: 'member-moved', member: name, model: ref, thinkingApplied });
-    }
-    const unusable = state.pause?.model;
-    if (unusable === undefined) return;
-    const left = membersOn(state, unusable);
-    if (left.length === 0 && state.defaultModel === unusable) {
+    const paused = state.pause?.model;
+    const failing = [paused, ...members.map(({ retry }) => retry?.model)].filter((ref) => ref !== undefined);
+    for (const member of members) moveMember(change, member, model, { overrides: setting });
+
+    // New members are not to start on a model that everyone has left because it fails.
+    const isLeft = (ref = ''): boolean => failing.includes(ref) && membersOn(state, ref).length === 0;
+    if (isLeft(state.defaultModel)) {
       const { name, description, playbook } = state;
-      change.emit({ type: 'team-named', name, description, defaultModel: ref, playbook });
+      change.emit({ type: 'team-named', name, description, defaultModel: model.ref, playbook });
     }
-    if (!left.some((member) => state.working.has(member))) change.emit({ type: 'team-resumed' });
+    const replaced = state.replacedDefault;
+    if (setting !== undefined && isLeft(replaced?.setting === setting ? replaced.model : usual?.ref))
+      change.emit({ type: 'default-model-replaced', setting, model: model.ref });
+    if (paused !== undefined && !membersOn(state, paused).some((member) => state.working.has(member)))
+      change.emit({ type: 'team-resumed' });
   });
 }

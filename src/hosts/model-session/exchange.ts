@@ -4,6 +4,7 @@ import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import type { ModelInfo, ModelRequest, ToolSpec, Usage } from '../../models/port';
 import { BYTES_PER_TOKEN, bytesInRequest, costOf, estimateTokens, tokensIn } from '../../models/usage';
 import { settleCharge, countRequest, mayRequest, type PendingCharge } from '../../team/budget';
+import { notify } from '../../team/mail/mailbox';
 import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
 import { callKindOf } from '../../team/members/tool-limits';
 import { endTurn, failMember } from '../../team/members/turn-endings';
@@ -13,17 +14,19 @@ import { isTurnUntouched, nextCallId, type Member } from '../../team/model/state
 import type { Toolbox } from '../../tools/toolbox';
 import { briefingAfterCompaction, briefingUpdate, firstBriefing, type Setting } from '../briefing';
 import type { Background } from '../briefing/background';
+import { closingTextOf } from './closing-call';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
 import type { Reply } from './reply';
 import type { RequestLimiter } from './request-limiter';
+import { afterCutReply, callsOf, wholeTextOf } from './unfinished-replies';
 
 const MAX_TOOLS = 128;
 
 export interface SessionContext {
   team: TeamForMembers;
   member: Member;
-  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'listPrice' | 'sleep' | 'log'>;
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'listPrice' | 'now' | 'sleep' | 'log'>;
   toolbox: Toolbox;
   limiter: RequestLimiter;
   /** The machine and its shell, as the prompt describes them. */
@@ -128,18 +131,16 @@ export function meter(
   settleCharge(change, pendingCharge, session.team.settings(), total, !reply || usage !== undefined);
 }
 
-export function storeReply(
-  change: Change,
-  { member, toolbox }: SessionContext,
-  { text, calls, thoughts }: Reply,
-): void {
-  const numbered = calls.map((call, index) => ({
+export function storeReply(change: Change, { member, toolbox }: SessionContext, reply: Reply): void {
+  const { text, calls, thoughts, isCut } = reply;
+  const numbered = callsOf(reply).map((call, index) => ({
     id: nextCallId(change.state, index),
     ...call,
     kind: callKindOf(toolbox.get(call.name)),
   }));
   change.emit({ type: 'replied', member: member.name, text, calls: numbered, thoughts });
-  if (calls.length === 0) endTurn(change, member, text);
+  if (isCut && closingTextOf(member) === undefined) notify(change, member.name, 'quiet', afterCutReply(reply));
+  else if (calls.length === 0) endTurn(change, member, wholeTextOf(member));
 }
 
 export function storeNotes(

@@ -14,7 +14,7 @@ export class RequestLimiter {
   private readonly trueRooms = new Map<string, number>();
 
   constructor(
-    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
+    private readonly env: Pick<Environment, 'settings' | 'now' | 'sleep'>,
     private readonly closed: AbortSignal,
   ) {}
 
@@ -28,7 +28,7 @@ export class RequestLimiter {
   backOffFor(ref: string): BackOff {
     const { env, closed } = this;
     const provider = ref.slice(0, ref.indexOf('/'));
-    const backOff = this.backOffs.get(provider) ?? new BackOff((ms) => env.sleep(ms, closed));
+    const backOff = this.backOffs.get(provider) ?? new BackOff(env, closed);
     this.backOffs.set(provider, backOff);
     return backOff;
   }

@@ -1,9 +1,8 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
 import { unlessAborted } from '../../engine/bounded-waits';
-import type { Wait } from '../../models/back-off';
 import { ModelError, type Model } from '../../models/port';
-import { bytesIn } from '../../models/usage';
 import { pause } from '../../team/budget';
+import { notify } from '../../team/mail/mailbox';
 import type { Decision } from '../../team/model/change';
 import { mayWork, type OpenCall } from '../../team/model/state';
 import { endTurn, failMember } from '../../team/members/turn-endings';
@@ -11,20 +10,26 @@ import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
 import { backgroundOf, type Background } from '../briefing/background';
 import { meter, openExchange, storeNotes, storeReply, type Exchange, type SessionContext } from './exchange';
+import { isDueBack, returnToOwnModels } from './fallbacks';
+import { Recovery } from './recovery';
 import { ReplyStream, type Reply } from './reply';
-import { respondTo } from './retry-policy';
+import { EmptyReply } from './retry-policy';
 import { closingTextOf } from './closing-call';
+import { AFTER_EMPTY_REPLY, isCutShort, isEmpty, owesWords } from './unfinished-replies';
+
+const MAX_CUTS_IN_A_ROW = 5;
 
 export class Turn {
   private readonly number: number;
   private readonly aborter = new AbortController();
-  private readonly signal = this.aborter.signal;
-  /** Of the member's own, in a row. */
-  private retries = 0;
-  private beforeRetry?: Wait;
+  readonly signal = this.aborter.signal;
+  private readonly recovery: Recovery;
+  /** Replies in a row that reached the length limit with no whole call. */
+  private cuts = 0;
 
   constructor(private readonly session: SessionContext) {
     this.number = session.member.turn;
+    this.recovery = new Recovery(session, this);
   }
 
   /** False once the turn has ended, however that came about. */
@@ -65,7 +70,7 @@ export class Turn {
   }
 
   /** A turn that has ended changes nothing, whatever it was in the middle of. */
-  private commit<T>(decide: Decision<T>): Promise<T | undefined> {
+  commit<T>(decide: Decision<T>): Promise<T | undefined> {
     const { team, member } = this.session;
     return team.commit(member.name, (change) => (this.isOpen ? decide(change) : undefined));
   }
@@ -93,14 +98,14 @@ export class Turn {
   private async askModel(): Promise<void> {
     const { team, env, member, limiter } = this.session;
     const { signal } = this;
+    if (isDueBack(member, env.now())) return returnToOwnModels(this.session);
     const ref = member.profile.model ?? '';
-    const wait = this.beforeRetry ?? limiter.backOffFor(ref).wait;
-    this.beforeRetry = undefined;
-    if (wait) return this.sitOut(wait, ref);
+    const wait = this.recovery.takeWait(ref);
+    if (wait) return this.recovery.sitOut(wait, ref);
 
     team.activities.show(member, { status: 'waiting', text: 'its model' });
     const model = await unlessAborted(env.models.open(ref, signal), signal).catch((error: unknown) =>
-      this.recover(error, ref, limiter.backOffFor(ref).ticket),
+      this.recovery.failed(error, { ref, ticket: limiter.backOffFor(ref).ticket }),
     );
     if (!model) return;
     team.activities.show(member, { status: 'waiting', text: 'a free slot' });
@@ -118,32 +123,42 @@ export class Turn {
     team.activities.show(member, { status: 'working', text: 'thinking' });
     const exchange = await this.commit((change) => openExchange(change, this.session, info, background));
     if (!exchange) return;
+    const attempt = { ref: info.ref, ticket, exchange };
 
     if (exchange.compaction) team.activities.show(member, { status: 'working', text: 'compacting its context' });
     const reply = new ReplyStream(env, (text) => exchange.compaction ?? team.activities.showText(member, text));
     try {
       await reply.read(model, exchange.request, this.signal);
       if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
+      if (isEmpty(reply) && owesWords(team.state, member)) throw new EmptyReply('its reply was empty');
     } catch (error) {
-      const wasTaken = reply.hasBegun || (error instanceof ModelError && error.kind === 'stalled');
+      const wasTaken =
+        reply.hasBegun || error instanceof EmptyReply || (error instanceof ModelError && error.kind === 'stalled');
       await Promise.all([
-        this.commit((change) => meter(change, this.session, exchange, wasTaken ? reply : undefined)),
-        this.recover(error, info.ref, ticket, exchange),
+        this.commit((change) => {
+          meter(change, this.session, exchange, wasTaken ? reply : undefined);
+          // A model that takes its turn to be over answers the same request in the same way.
+          if (error instanceof EmptyReply) notify(change, member.name, 'quiet', AFTER_EMPTY_REPLY);
+        }),
+        this.recovery.failed(error, attempt),
       ]);
       return;
     }
-    backOff.succeeded(ticket);
-    this.retries = 0;
+    this.recovery.succeeded(attempt);
     await this.store(exchange, reply);
   }
 
   private async store(exchange: Exchange, reply: Reply): Promise<void> {
     const { info, compaction } = exchange;
     const notes = compaction && { info, compaction, text: reply.text, background: await this.readBackground() };
+    if (!notes) this.cuts = isCutShort(reply) ? this.cuts + 1 : 0;
     await this.commit((change) => {
       meter(change, this.session, exchange, reply);
       if (notes) storeNotes(change, this.session, notes);
       else storeReply(change, this.session, reply);
+      if (this.cuts < MAX_CUTS_IN_A_ROW) return;
+      const detail = `${info.ref} has reached its length limit in ${this.cuts} replies in a row. The work is not finished. Resume to let it go on, or change the model.`;
+      pause(change, { cause: 'model', detail, model: info.ref });
     });
   }
 
@@ -151,41 +166,5 @@ export class Turn {
   private readBackground(): Promise<Background> {
     const { env, member } = this.session;
     return backgroundOf(env, member, env.hosts.installed());
-  }
-
-  private async recover(error: unknown, ref: string, ticket: number, exchange?: Exchange): Promise<void> {
-    const { team, env, member, limiter } = this.session;
-    if (this.signal.aborted || !this.isOpen || member.profile.model !== ref) return;
-    env.log.warn(`${team.state.name}: a request of ${member.name} to ${ref} failed: ${String(error)}`);
-    const pauseTeam = (detail: string): Promise<void> =>
-      this.commit((change) => pause(change, { cause: 'model', detail, model: ref }));
-    const response = respondTo(error, ref, this.retries);
-    switch (response.kind) {
-      case 'pause':
-        return pauseTeam(response.detail);
-      case 'fail':
-        return this.commit((change) => failMember(change, member, response.error));
-      case 'shrink':
-        if (exchange) limiter.shrink(exchange.info, bytesIn(exchange.request));
-        return;
-      case 'back-off':
-        if (limiter.backOffFor(ref).failed(ticket, response.waitingFor, response.scheduleMs)) return;
-        return pauseTeam(response.detail);
-      case 'retry':
-        this.retries++;
-        this.beforeRetry = {
-          reason: response.waitingFor,
-          over: env.sleep(response.afterMs, this.signal).catch(() => undefined),
-        };
-    }
-  }
-
-  /** Moving the member to another model ends the wait. */
-  private async sitOut({ reason, over }: Wait, ref: string): Promise<void> {
-    const { team, member } = this.session;
-    const done = new AbortController();
-    team.activities.show(member, { status: 'waiting', text: reason });
-    const moved = team.until(() => member.profile.model !== ref, AbortSignal.any([this.signal, done.signal]));
-    await Promise.race([over, moved]).finally(() => done.abort());
   }
 }

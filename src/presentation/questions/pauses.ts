@@ -5,6 +5,7 @@ import { spentMeasures, standingText } from '../../team/budget';
 import type { Pause } from '../../team/model/events';
 import { amountText } from '../../team/model/spend';
 import { invalidLimitWording } from '../settings-problems';
+import { dayAndTimeText } from '../../team/model/time-text';
 import type { Wording } from './question';
 
 const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
@@ -12,7 +13,7 @@ const RESUME = { title: 'Resume', command: 'muster.resumeTeam' } as const;
 export const settingsText = (settings: Settings['unanswered']): string =>
   settings.map(({ key, value }) => `muster.${key}: ${JSON.stringify(value)}`).join('\n');
 
-export function pauseWording(team: Team, { cause, detail = '', model, internal }: Pause): Wording {
+export function pauseWording(team: Team, { cause, detail = '', model, resumeAt, internal }: Pause): Wording {
   const { state, env } = team;
   const invalid = cause === 'settings' && invalidLimitWording(team, detail);
   if (invalid) return invalid;
@@ -34,16 +35,19 @@ export function pauseWording(team: Team, { cause, detail = '', model, internal }
         title: 'Paused after a restart',
         sentence: detail || 'The team has unfinished work from before the restart, and is paused until you resume it.',
       };
-    case 'model':
+    case 'model': {
+      const goOn = resumeAt === undefined ? RESUME : { ...RESUME, title: 'Retry Now' };
       return {
         ...common,
         kind: model === undefined ? 'paused' : 'paused model',
         icon: 'warning',
-        title: 'Paused: a model cannot be used',
-        sentence: detail,
-        buttons: model === undefined ? [RESUME] : [RESUME, { title: 'Change Model…', command: 'muster.changeModel' }],
+        title: resumeAt === undefined ? 'Paused: a model cannot be used' : `Paused until ${dayAndTimeText(resumeAt)}`,
+        description: detail,
+        sentence: resumeAt === undefined ? detail : `${detail} It resumes by itself then, if Muster is running.`,
+        buttons: model === undefined ? [goOn] : [goOn, { title: 'Change Model…', command: 'muster.changeModel' }],
         target: { model },
       };
+    }
     case 'settings':
       if (env.settings().unanswered.length === 0) return { ...common, title: 'Paused', sentence: 'It can go on now.' };
       return {

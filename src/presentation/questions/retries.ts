@@ -17,7 +17,7 @@ export function retryWordings({ state, restriction }: Team): Wording[] {
     kind: 'retry',
     icon: 'history',
     title: `Next try at ${clockText(retry.at)}`,
-    description: retry.problem,
+    description: retry.words,
     sentence: retryText(retry),
     buttons: [
       { title: 'Retry Now', command: 'muster.retryNow' },

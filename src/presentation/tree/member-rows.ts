@@ -3,7 +3,9 @@ import { colorIdOf } from '../../team/members/colors';
 import type { Todo } from '../../team/model/events';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
 import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../team/model/state';
+import { dayAndTimeText } from '../../team/model/time-text';
 import { doingText, iconOf, shownView } from '../members';
+import { retryText } from '../questions/retries';
 import { spendText } from '../spending';
 import { modelText, notAppliedText } from '../summaries';
 import { row, type Row } from './row';
@@ -57,6 +59,7 @@ function memberRow(team: Team, member: Member): Row {
       description: [
         parent !== undefined && description,
         doing,
+        member.fallback && !isGone(member) && `on ${view.model ?? ''}`,
         unread > 0 && `${unread} unread`,
         view.notApplied && 'role partly applied',
       ]
@@ -66,7 +69,10 @@ function memberRow(team: Team, member: Member): Row {
         [name, role].filter(Boolean).join(', '),
         description,
         doing,
+        member.retry && retryText(member.retry),
         modelText(view),
+        member.fallback &&
+          `A fallback for ${member.fallback.own}, which it tries again from ${dayAndTimeText(member.fallback.returnAt)}`,
         notAppliedText(view),
         view.planning && 'In plan mode',
         isHosted(member) && `Used: ${spendText(member.spend)}`,

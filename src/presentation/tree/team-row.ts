@@ -84,6 +84,7 @@ function spendRow(team: Team): Row {
 
 const QUESTION_CLICKS: Partial<Record<string, CommandId>> = {
   approval: 'muster.reviewRequest',
+  retry: 'muster.showInbox',
   dialog: 'muster.openTerminal',
   held: 'muster.openTerminal',
   settings: 'muster.reviewSettings',
@@ -96,7 +97,7 @@ const questionRow = (team: Team, question: Question): Row =>
   row(team, question.target, {
     id: `question/${question.key}`,
     label: question.from ? `${question.from} asks` : question.title,
-    description: question.from && question.title,
+    description: question.from ? question.title : question.description,
     tooltip: [question.sentence, question.quote],
     icon: [question.icon, 'list.warningForeground'],
     context: `need ${question.kind}`,

@@ -11,6 +11,8 @@ const retry = z.object({
   waitingFor: text,
   /** A sentence without its full stop, with the provider's status and words. */
   problem: text,
+  /** The status and the words alone, for a narrow view. */
+  words: text.optional(),
   at: z.number(),
 });
 

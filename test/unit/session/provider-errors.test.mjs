@@ -110,7 +110,7 @@ test('a stream that trickles on is not stalled, until it has passed any length t
 test('a network that returns late finds the team as it was', async () => {
   const stage = await annHasTask();
   await stage.keepFailing('ann', new ModelError('unreachable', 'ENOTFOUND'), [2000, 5000, 15_000, 30_000]);
-  await stage.shows('ann', 'its provider to be reachable');
+  await stage.shows('ann', 'a retry of a failed request');
   await stage.elapse(60_000);
   await stage.say('ann', call('team_task_update', stage.change('task-1', 'complete')));
   await stage.until(({ openTasks }) => openTasks.size === 0);
@@ -122,6 +122,8 @@ test.for([
   ['overflow', 'Request Failed: 400 {"error":{"message":"prompt token count of 82016 exceeds the limit of 64000"}}'],
   ['overflow', 'prompt is too long: 208000 tokens > 200000 maximum'],
   ['overflow', "This model's maximum context length is 8192 tokens."],
+  ['overflow', "This model's maximum prompt length is 131072 but the request contains 537812 tokens"],
+  ['overflow', 'Please reduce the length of the messages or completion'],
   ['refused', 'Request Failed: 400 {"error":{"code":"model_not_supported"}}'],
   ['rate-limit', 'Rate limit reached: token limit per minute'],
   ['quota', '429 Too Many Requests {"error":{"code":"insufficient_quota"}}'],

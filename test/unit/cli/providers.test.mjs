@@ -1,0 +1,54 @@
+// What the command shows and does while a provider fails.
+import { expect, test } from 'vitest';
+import { startProject } from '../../support/command.mjs';
+import { sendEvents, sendJson, startEndpoint } from '../../support/endpoint-server.mjs';
+
+const DONE = [{ choices: [{ index: 0, delta: { content: 'All done.' }, finish_reason: 'stop' }] }];
+
+/** Its model `main` fails with `status` and `Retry-After` while `failing.now` is true. Its model `spare` never does. */
+async function projectWith(status, seconds, settings) {
+  const failing = { now: true };
+  const { url } = await startEndpoint(({ body }, response) =>
+    body.model === 'main' && failing.now
+      ? sendJson(response, { error: { message: 'Not now' } }, status, { 'retry-after': String(seconds) })
+      : sendEvents(response, DONE),
+  );
+  const models = { main: { contextTokens: 100_000 }, spare: { contextTokens: 100_000 } };
+  const endpoints = { local: { api: 'openai', url, models } };
+  const project = await startProject({
+    settings: { 'muster.endpoints': endpoints, 'muster.defaultModel': 'local/main', ...settings },
+  });
+  return { project, failing };
+}
+
+test('run and status show the failure and the next try, and resume tries at once', async () => {
+  const { project, failing } = await projectWith(500, 600);
+  const told = /local\/main failed \(HTTP 500: Not now\)\. The next try is at \d\d:\d\d:\d\d\./;
+  const running = project.start('run', 'answer');
+  await running.shows('The next try is at');
+  expect(running.screen()).toMatch(told);
+  const { stdout } = await project.run('status');
+  expect(stdout).toMatch(told);
+  expect(stdout).toContain('waiting for a retry');
+  failing.now = false;
+  expect((await project.json('resume')).result).toMatchObject({ status: 'done', report: 'All done.' });
+});
+
+test('with no terminal, run leaves a reset that is days away, and a fallback model gets past it', async () => {
+  const { project } = await projectWith(429, 3 * 86_400);
+  const { code, result } = await project.json('run', 'answer');
+  expect([code, result.waiting]).toMatchObject([3, [{ text: expect.stringContaining('paused until its reset') }]]);
+
+  const spared = await projectWith(429, 3 * 86_400, { 'muster.fallbackModels': ['spare'] });
+  expect((await spared.project.json('run', 'answer')).result.report).toContain('Muster moved lead to local/spare');
+});
+
+test('with no terminal, run waits for a reset that is near, and a signal makes that a pause that stays', async () => {
+  const { project } = await projectWith(429, 3600);
+  const running = project.start('run', 'answer');
+  await running.shows('paused until its reset');
+  expect((await project.run('status')).stdout).toContain('resumes by itself');
+  expect(running.child.exitCode).toBeNull();
+  running.child.kill('SIGINT');
+  expect(await running.ended).toMatchObject({ code: 3, stdout: expect.stringContaining('is paused.') });
+});
