@@ -10,9 +10,9 @@ export interface SetupReport {
     { ready: true; version?: string; warning?: string } | { ready: false; problem: string }
   ))[];
   /** `price` is in words. */
-  models: (ModelInfo & { price?: string })[];
+  models: (ModelInfo & { price: string })[];
   /** A sentence on each entry of the settings that is not valid. */
-  settings?: string[];
+  settings: string[];
   roles: { name: string; file: string; model?: string; notApplied: string[] }[];
   /** The role files and templates that cannot be used, or that have a misspelt role. */
   problems: { file: string; line: number; cause: string }[];
@@ -23,7 +23,7 @@ export interface SetupReport {
 const tableOr = (none: string, head: string[], rows: string[][]): string =>
   rows.length > 0 ? table(head, rows) : none;
 
-export const setupMarkdown = ({ hosts, models, settings = [], roles, problems, tools }: SetupReport): string =>
+export const setupMarkdown = ({ hosts, models, settings, roles, problems, tools }: SetupReport): string =>
   paragraphs(
     '# Muster setup',
     settings.length > 0 &&
@@ -46,7 +46,7 @@ export const setupMarkdown = ({ hosts, models, settings = [], roles, problems, t
     tableOr(
       'There is none. "Muster: Add Model Endpoint" adds one.',
       ['Model', 'Name', 'Context', 'Price'],
-      models.map(({ name, ref, maxInputTokens, price = '' }) => [name, ref, `${maxInputTokens} tokens`, price]),
+      models.map(({ name, ref, maxInputTokens, price }) => [name, ref, `${maxInputTokens} tokens`, price]),
     ),
     models.length > 0 && inMarkdown(PRICES_SOURCE, 500),
     '## Roles',

@@ -285,5 +285,7 @@ test.for([
   const write = { toolName: 'write', input: { path: 'tasks.json' } };
   const context = { cwd: join(root, folder), ui: { select: async () => 'No' } };
   for (const permissions of ['edit', 'auto'])
-    expect((await gate(write, undefined, { permissions }, context))?.block ?? false).toBe(asks);
+    expect((await gate(write, undefined, {}, context, { read: async () => ({ permissions }) }))?.block ?? false).toBe(
+      asks,
+    );
 });

@@ -62,22 +62,21 @@ const visible = (text: string): string =>
 export async function gate(
   call: ToolCall,
   tool: ToolInfo | undefined,
-  { permissions, readOnly }: Briefing,
+  { readOnly }: Briefing,
   { cwd, ui, signal }: Context,
-  current?: Pick<CurrentRules, 'read' | 'allow'>,
+  current: Pick<CurrentRules, 'read' | 'allow'>,
 ): Promise<Block | undefined> {
   if (HARMLESS.has(call.toolName) || tool?.annotations?.readOnlyHint === true) return undefined;
   if (readOnly) return { block: true, reason: `You are read-only, so you may not call ${call.toolName}.` };
-  const rules = (await current?.read()) ?? { permissions, allowedCommands: [] };
-  const { title, subject, reason, prefixes } = await questionFor(call, rules, cwd);
+  const { title, subject, reason, prefixes } = await questionFor(call, await current.read(), cwd);
   if (reason === undefined) return undefined;
   const always = prefixes && visible(`Always allow in this workspace: ${prefixes.join(', ')}`);
   const question = `${title}\n\n${subject}\n\n${reason}`;
   // No comes first: the dialog takes the keyboard, and an Enter meant for a half-typed line must not approve.
   const ask = (text: string, more: string[]): Promise<string | undefined> =>
     ui.select(visible(text), ['No', 'Yes', ...more], { signal, blockedKind: 'permission' });
-  let answer = await ask(question, current && always ? [always] : []);
-  if (current && prefixes && answer === always) {
+  let answer = await ask(question, always ? [always] : []);
+  if (prefixes && answer === always) {
     answer = await current.allow(prefixes).then(
       () => 'Yes',
       () => ask(`${question}\n\nMuster could not store your answer, so it can only be allowed once.`, []),
