@@ -1,7 +1,11 @@
 // Which name was meant by one that is misspelt.
 import leven from 'leven';
 
-const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const lettersOf = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 const sorted = (letters: string): string => letters.split('').sort().join('');
 
 /** Case, spaces and punctuation are no slips, and two letters that have changed places are one. */

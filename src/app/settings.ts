@@ -42,7 +42,9 @@ const dollars = z.number().nonnegative();
 const price = z
   .strictObject({ input: dollars, output: dollars, cacheRead: dollars, cacheWrite: dollars, request: dollars })
   .partial();
-const prefix = z.string().refine(isPrefix, 'must be the first words of one command, with no wildcard');
+const prefix = z
+  .string()
+  .refine(isPrefix, 'must be the first words of one command, with no wildcard and with special characters in quotes');
 const agent = z.strictObject({ command: z.string(), args: texts, env: z.record(z.string(), z.string()) }).partial();
 const hooks = z
   .strictObject({

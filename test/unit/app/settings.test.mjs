@@ -157,7 +157,7 @@ describe('an entry that is not valid', () => {
       'allowedCommands',
       ['ls', 'npm run *', 'pwd'],
       ['ls', 'pwd'],
-      'Item 2 of muster.allowedCommands must be the first words of one command, with no wildcard. It is ignored.',
+      'Item 2 of muster.allowedCommands must be the first words of one command, with no wildcard and with special characters in quotes. It is ignored.',
     ],
     ['fallbackModels', ['a/b', ' '], ['a/b'], 'Item 2 of muster.fallbackModels cannot be empty. It is ignored.'],
   ])('of %s is named, and hides no other: %j', ([key, written, left, warning]) => {

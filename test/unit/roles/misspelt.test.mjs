@@ -18,6 +18,7 @@ test.for([
   ['reviwer', 'reviewer'],
   ['Reviewers', 'reviewer'],
   ['API designer', 'api-designer'],
+  ['ｒｅｖｉｅｗｅｒ', 'reviewer'],
   ['tset', 'test'],
   ['.claude/agents/reviewer.md', 'reviewer'],
   ['auditer', 'auditor'],
