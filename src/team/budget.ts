@@ -7,7 +7,7 @@ import type { Charge, Pause } from './model/events';
 import { USER } from './model/names';
 import { Refusal } from './model/refusal';
 import { isActive, mayWork, type Member, type TeamState } from './model/state';
-import { amountText, MEASURES, shareText, type Measure } from './model/spend';
+import { amountText, MEASURES, shareText, type Budget, type Measure } from './model/spend';
 
 /** The settings `muster.budget.*`. A measure that is absent has no limit. */
 export type Allowance = Partial<Record<Measure, number>>;
@@ -121,13 +121,27 @@ export function reconsiderPause(change: Change, bounds: Bounds): void {
 export const unpricedText = (limit: number, models: string[]): string =>
   `The cost budget of ${amountText('cost', limit)} cannot be enforced: Muster knows no price for ${models.join(' or ')}.`;
 
-/** Tells the user at the goal's first request that has no price. */
-function warnIfUnpriced(change: Change, { profile }: Member, { cost }: Allowance): void {
-  const { used, warnedOf } = change.state.budget;
-  if (cost === undefined || used.unpriced > 0) return;
-  const warning =
-    `${unpricedText(cost, [profile.model ?? profile.host])} ` +
-    'Its requests count only if its provider reports their cost, or you give it a price in muster.prices.';
+/** Why the cost budget misses a request, if it is the goal's first that it misses for that reason. */
+function whyUncounted({ used }: Budget, { name, profile }: Member, limit: number, estimate?: Charge): string | false {
+  if (!estimate) {
+    const cause = `${profile.host} reports no usage for it`;
+    return (
+      used.unmetered === 0 &&
+      `The cost budget of ${amountText('cost', limit)} cannot be enforced for a turn of ${name}: ${cause}.`
+    );
+  }
+  return (
+    estimate.cost === undefined &&
+    used.unpriced === 0 &&
+    `${unpricedText(limit, [profile.model ?? `the model of ${profile.host}`])} ` +
+      'Its requests count only if its provider reports their cost, or you give it a price in muster.prices.'
+  );
+}
+
+function warnIfUncounted(change: Change, member: Member, { cost }: Allowance, estimate?: Charge): void {
+  const { warnedOf } = change.state.budget;
+  const warning = cost !== undefined && whyUncounted(change.state.budget, member, cost, estimate);
+  if (!warning) return;
   const message = notify(change, USER, 'quiet', warning).id;
   // The warning near the limit stays due.
   change.emit({ type: 'budget-warned', measure: 'cost', limit: warnedOf.cost ?? 0, message });
@@ -136,7 +150,7 @@ function warnIfUnpriced(change: Change, { profile }: Member, { cost }: Allowance
 /** The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered. */
 export function countRequest(change: Change, member: Member, { budget }: Bounds, estimate?: Charge): PendingCharge {
   const { name } = member;
-  if (estimate && estimate.cost === undefined) warnIfUnpriced(change, member, budget);
+  warnIfUncounted(change, member, budget, estimate);
   const pendingCharge = { member: name, task: taskInHand(change.state, holderOf(change.state, name))?.id, estimate };
   change.emit({ type: 'request-started', ...pendingCharge });
   warnIfLow(change, budget);

@@ -6,7 +6,8 @@ import { knownModel, PRICE_LIST } from '../../../src/models/prices';
 import { costOf } from '../../../src/models/usage';
 import { costNotice } from '../../../src/presentation/notices';
 import { setupMarkdown } from '../../../src/presentation/setup-report';
-import { inboxOf } from '../../../src/team/model/state';
+import { countRequest } from '../../../src/team/budget';
+import { inboxOf, leadOf } from '../../../src/team/model/state';
 import { modelInfo } from '../../support/engine.mjs';
 import { startRig } from '../../support/rig.mjs';
 import { call, usage } from '../../support/script.mjs';
@@ -94,4 +95,14 @@ test.for([
     const warnings = inboxOf(rig.team.state, 'user').all.filter(({ content }) => content.startsWith(warning));
     expect(warnings).toHaveLength(times * goals);
   }
+});
+
+test('turns that report no usage are warned of once under a budget for cost', async () => {
+  const rig = await startRig({ settings: { budget: { cost: 5 }, prices: { 'test/scripted': { input: 1 } } } });
+  const team = await rig.goal('Go.');
+  await rig.rest();
+  const countTurn = (change) => countRequest(change, leadOf(team.state), team.settings());
+  await Promise.all([team.commit('lead', countTurn), team.commit('lead', countTurn)]);
+  const notices = inboxOf(team.state, 'user').all.filter(({ from }) => from === 'muster');
+  expect(notices).toMatchObject([{ content: expect.stringContaining('cannot be enforced for a turn of lead') }]);
 });
