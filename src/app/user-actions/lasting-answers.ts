@@ -16,10 +16,13 @@ import type { Muster } from '../muster';
  */
 export async function unblockTeams(muster: Muster): Promise<void> {
   for (const team of muster.allWritable()) {
-    await team.commit(USER, (change) => updateCarriedSettings(change, muster.env));
-    const commands = muster.settings().projectCommands;
-    if (commands) await team.commit(USER, (change) => takeCommands(change, commands));
-    if (team.state.pause) await team.commit(USER, (change) => reconsiderPause(change, team.env.settings()));
+    // In one commit, so that nobody is told of a pause whose cause has gone.
+    await team.commit(USER, (change) => {
+      updateCarriedSettings(change, muster.env);
+      const commands = muster.settings().projectCommands;
+      if (commands) takeCommands(change, commands);
+      reconsiderPause(change, team.env.settings());
+    });
   }
 }
 
