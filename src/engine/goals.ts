@@ -14,6 +14,8 @@ export interface GoalRequest {
   attachments?: Attachment[];
   /** The chat's model. `muster.defaultModel` comes before it. */
   model?: string;
+  /** A model that the user has chosen for this team. It takes the place of `muster.defaultModel` there. */
+  chosenModel?: string;
   /** Where a lead that is not running is to run. The default is a model session. */
   host?: string;
   /** The default is the current team. */
@@ -27,7 +29,7 @@ const PROVISIONAL_NAME_LENGTH = 32;
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
-  { text, attachments = [], model, host, newTeam, team: given }: GoalRequest,
+  { text, attachments = [], model, chosenModel, host, newTeam, team: given }: GoalRequest,
 ): Promise<Team> {
   const content = text.trim();
   if (!content)
@@ -38,10 +40,15 @@ export async function submitGoal(
   checkWritable(team);
 
   const lead = leadOf(team.state);
-  const profile = team.state.origin === 'user' || isHosted(lead) ? await leadProfile(team, host, model) : lead.profile;
+  const profile =
+    team.state.origin === 'user' || isHosted(lead)
+      ? await leadProfile(team, { host, model, chosenModel })
+      : lead.profile;
+  const { defaultModel: setting } = team.env.settings();
   await team.commit(USER, (change) => {
     if (lead.life !== 'live' || profile.host !== lead.profile.host || profile.model !== lead.profile.model)
       change.emit({ type: 'member-reseated', profile });
+    if (chosenModel && setting) change.emit({ type: 'default-model-replaced', setting, model: chosenModel });
     writeToLead(change, { content, delivery: 'wakeup' }, attachments);
   });
   return team;
@@ -50,20 +57,21 @@ export async function submitGoal(
 /** A lead keeps its host unless it is gone and another is asked for. As a model session it follows the user's choice of model. */
 async function leadProfile(
   team: Team,
-  wishedHost: string | undefined,
-  chatModel: string | undefined,
+  { host: wishedHost, model: chatModel, chosenModel }: Pick<GoalRequest, 'host' | 'model' | 'chosenModel'>,
 ): Promise<Profile> {
   const lead = leadOf(team.state);
   const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
   const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
     const { defaultModel } = team.env.settings();
+    const replaced = team.state.replacedDefault;
+    const usual = replaced && replaced.setting === defaultModel ? replaced.model : defaultModel;
     // Change Model holds until the setting changes.
-    const setting = defaultModel && defaultModel === lead.overriddenDefault ? lead.profile.model : defaultModel;
+    const setting = defaultModel && defaultModel === lead.overriddenDefault ? lead.profile.model : usual;
     return resolveProfile(team.env, team.state, {
       name: LEAD,
       host,
-      model: setting ?? chatModel ?? (former === host ? lead.profile.model : undefined),
+      model: chosenModel ?? setting ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
   return isHosted(lead) && lead.life === 'live'

@@ -92,7 +92,7 @@ export const target = z.object({
   job: z.string().optional(),
   /** Where a new member is to run. */
   host: z.string().optional(),
-  /** The model whose members are meant. */
+  /** The model whose members are meant, or on which a new team is to start. */
   model: z.string().optional(),
   /** A team template's name. */
   template: z.string().optional(),

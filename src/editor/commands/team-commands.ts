@@ -47,10 +47,10 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
       target.text ??
       (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
     const needsLead = !lead || isGone(lead) || (given.state.origin === 'user' && !isHosted(lead));
-    const host =
-      target.host ??
-      (needsLead && target.text === undefined ? await askHost(muster, globalState, 'Who should lead?') : undefined);
-    const team = await giveGoal(muster, { text, host, team: given, newTeam: !given });
+    const chosenModel = newTeam ? target.model : undefined;
+    const asksForHost = needsLead && target.text === undefined && chosenModel === undefined;
+    const host = target.host ?? (asksForHost ? await askHost(muster, globalState, 'Who should lead?') : undefined);
+    const team = await giveGoal(muster, { text, host, chosenModel, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
     say(costNotice(team, folderNames()));
     await vscode.commands.executeCommand('muster.showTeam');
