@@ -32,9 +32,11 @@ test('a budget in quotes pauses the team with its cause, also after Resume, unti
   await change({ 'budget.cost': -1 });
   expect([team.state.pause.detail, rig.requests]).toEqual([expect.stringContaining('must be more than 0'), []]);
 
+  const shown = [];
+  team.onCommit(() => shown.push(...questionsOf(team).map(({ sentence }) => sentence)));
   await change({ 'budget.cost': 0.02 });
   await rig.rest();
-  expect(team.state.goals[0].report).toBe('Done.');
+  expect([team.state.goals[0].report, shown]).toEqual(['Done.', []]);
 });
 
 test("a command's team carries the values that were valid, and then the mended ones, but no stand-in", async () => {
