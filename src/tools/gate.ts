@@ -76,11 +76,16 @@ export async function startWhenCleared<T>(
     return isClear;
   }
 
+  async function runIfClear(): Promise<{ value: T } | undefined> {
+    if (!(await team.commit(caller, start))) return undefined;
+    // The member can be interrupted while the start is being stored.
+    if (signal.aborted) throw cancelled();
+    return { value: await effect() };
+  }
+
   for (;;) {
     if (await team.commit(caller, review)) {
-      const done = await inTurn(async () =>
-        (await team.commit(caller, start)) ? { value: await effect() } : undefined,
-      );
+      const done = await inTurn(runIfClear);
       if (done) return done.value;
     }
     await team.until(() => isRefused() || (!isAsking() && isActive(team.state)), signal);
