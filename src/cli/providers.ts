@@ -1,14 +1,16 @@
-// `anthropic/<id>` and `openai/<id>` need no settings: their endpoints are made from the usual variables.
+// `anthropic/<id>`, `openai/<id>` and the like need no settings: their endpoints are made from the usual variables.
 import { baseUrlOf, type Endpoint, type EndpointModel } from '../models/endpoints/endpoint';
 import { listModels } from '../models/endpoints/listing';
+import { knownModel } from '../models/prices';
 import { UsageError } from './exit-codes';
 
 const LISTING_TIMEOUT_MS = 5000;
 
-/** `contextTokens` is for a server that does not say how much a model takes. */
+/** `contextTokens` is for a model whose size neither its server nor the price list gives. */
 export const PROVIDERS = [
   {
     name: 'anthropic',
+    api: 'anthropic',
     url: 'https://api.anthropic.com/v1',
     urlVariable: 'ANTHROPIC_BASE_URL',
     keyVariable: 'ANTHROPIC_API_KEY',
@@ -16,9 +18,34 @@ export const PROVIDERS = [
   },
   {
     name: 'openai',
+    api: 'openai',
     url: 'https://api.openai.com/v1',
     urlVariable: 'OPENAI_BASE_URL',
     keyVariable: 'OPENAI_API_KEY',
+    contextTokens: 128_000,
+  },
+  {
+    name: 'google',
+    api: 'google',
+    url: 'https://generativelanguage.googleapis.com/v1beta',
+    urlVariable: 'GEMINI_BASE_URL',
+    keyVariable: 'GEMINI_API_KEY',
+    contextTokens: 128_000,
+  },
+  {
+    name: 'openrouter',
+    api: 'openrouter',
+    url: 'https://openrouter.ai/api/v1',
+    urlVariable: 'OPENROUTER_BASE_URL',
+    keyVariable: 'OPENROUTER_API_KEY',
+    contextTokens: 128_000,
+  },
+  {
+    name: 'deepseek',
+    api: 'deepseek',
+    url: 'https://api.deepseek.com/v1',
+    urlVariable: 'DEEPSEEK_BASE_URL',
+    keyVariable: 'DEEPSEEK_API_KEY',
     contextTokens: 128_000,
   },
 ] as const;
@@ -32,17 +59,18 @@ function urlOf({ name, url, urlVariable }: Provider, env: NodeJS.ProcessEnv): st
 }
 
 async function endpointOf(provider: Provider, ids: string[], env: NodeJS.ProcessEnv): Promise<Endpoint> {
-  const { name: api, keyVariable, contextTokens } = provider;
+  const { api, keyVariable, contextTokens } = provider;
   const [url, key] = [urlOf(provider, env), env[keyVariable]?.trim()];
   // Not every server lists its models. If the key or the address is wrong, the first request says so.
   const listed = key
     ? await listModels({ api, url, key }, AbortSignal.timeout(LISTING_TIMEOUT_MS)).catch(() => [])
     : [];
-  function describe(id: string): [string, EndpointModel] {
+  async function describe(id: string): Promise<[string, EndpointModel]> {
     const traits = listed.find((model) => model.id === id)?.traits;
-    return [id, { ...traits, contextTokens: traits?.contextTokens ?? contextTokens }];
+    const size = traits?.contextTokens ?? (await knownModel(id, url))?.contextTokens;
+    return [id, { ...traits, contextTokens: size ?? contextTokens }];
   }
-  return { api, url, keyVariable, models: Object.fromEntries(ids.map(describe)) };
+  return { api, url, keyVariable, models: Object.fromEntries(await Promise.all(ids.map(describe))) };
 }
 
 /**

@@ -19,11 +19,24 @@ export interface ToolSpec {
   inputSchema: object;
 }
 
-/** A reply's thinking, which its provider wants back. `after` is a digest of the prompt that it followed. */
+/** One piece of a reply. Its text and its calls are stored apart, so those pieces only say where they stood. */
+export type ReplyPiece = (
+  { type: 'reasoning'; text: string } | { type: 'text'; length: number } | { type: 'call'; id: string }
+) & {
+  /** What the provider attached to it, such as a signature. `same` stands for that of the piece before. */
+  metadata?: Record<string, unknown> | 'same';
+};
+
+/** What a provider wants back with a reply, besides its text and its calls. */
 export interface Thoughts {
+  /** A digest of the prompt that the reply followed. */
   after: string;
-  /** The field of a message that it came in, where that is not the usual one of its API. */
+  /** A digest of the server, its API and the model. No other is sent any of this. */
+  source?: string;
+  content?: ReplyPiece[];
+  /** The field of a message that the reasoning came in, where that is not the usual one of its API. */
   field?: string;
+  /** The reasoning, where there is no `content`, as in format 1. */
   parts: { text: string; signature?: string; redactedData?: string }[];
 }
 
@@ -61,8 +74,8 @@ export type ReplyPart =
 
 export interface Model {
   info: ModelInfo;
-  /** Throws `ModelError`, at the start or while iterating. */
-  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
+  /** Throws `ModelError`, at the start or while iterating. `onAlive` is for signs of life that bring no part. */
+  stream(request: ModelRequest, signal: AbortSignal, onAlive?: () => void): AsyncIterable<ReplyPart>;
 }
 
 export interface Models {

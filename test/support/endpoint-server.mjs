@@ -21,9 +21,10 @@ export async function startEndpoint(answer) {
 export const sendJson = (response, value, status = 200, headers = {}) =>
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
 
+export const openEvents = (response) =>
+  response.headersSent ? response : response.writeHead(200, { 'content-type': 'text/event-stream' });
+
 export const sendEvents = (response, events) =>
-  response
-    .writeHead(200, { 'content-type': 'text/event-stream' })
-    .end(
-      events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
-    );
+  openEvents(response).end(
+    events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
+  );

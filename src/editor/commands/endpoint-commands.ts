@@ -1,31 +1,22 @@
 // Adding and removing model endpoints. All but the key is stored in the user's settings.
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import type { Muster } from '../../app';
-import type { Connection, Endpoint } from '../../models/endpoints/endpoint';
+import { usesOfEndpoint } from '../../app/user-actions/endpoint-uses';
+import { endpointModel, type Connection, type EndpointModel } from '../../models/endpoints/endpoint';
 import { listModels, type ListedModel } from '../../models/endpoints/listing';
-import { callsTools } from '../../models/endpoints/tool-call-test';
+import { callsTools } from '../../models/endpoints/trial';
 import { ModelError } from '../../models/port';
+import { knownModel } from '../../models/prices';
 import type { Commands } from '../../presentation/command-ids';
+import { endpointFailureText, endpointUsesText } from '../../presentation/endpoint-texts';
 import { inWidget, visible } from '../../presentation/plain';
-import { messageOf, Refusal } from '../../team/model/refusal';
+import { Refusal } from '../../team/model/refusal';
 import { signalOf } from '../adapters/cancellation';
 import { secretName } from '../adapters/endpoint-keys';
 import { offer } from '../views/notifications';
 import { choose, confirm, Dismissed } from './dialogs';
-import { askContext, askKey, askModels, askServer, title } from './endpoint-questions';
-
-const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('muster');
-
-/** An entry that is `undefined` is removed. The others stay as the user wrote them. */
-async function changeSetting(key: 'endpoints' | 'prices', entries: Record<string, unknown>): Promise<void> {
-  const now = z.record(z.string(), z.unknown()).catch({}).parse(configuration().inspect(key)?.globalValue);
-  await configuration().update(
-    key,
-    JSON.parse(JSON.stringify({ ...now, ...entries })),
-    vscode.ConfigurationTarget.Global,
-  );
-}
+import { askContext, askKey, askModels, askServer, title, type Server } from './endpoint-questions';
+import { changeSetting, writtenEndpoints, writtenEntries } from './endpoint-settings';
 
 const showing = <T>(doing: string, work: (signal: AbortSignal) => Promise<T>): Thenable<T> =>
   vscode.window.withProgress(
@@ -36,69 +27,94 @@ const showing = <T>(doing: string, work: (signal: AbortSignal) => Promise<T>): T
       }),
   );
 
-const unusable = ({ url }: Connection, error: unknown): Refusal =>
-  new Refusal('MODEL_UNAVAILABLE', `Nothing was added. ${url} answered: ${messageOf(error)}`);
+const unusable = ({ url }: Connection, error: unknown): unknown =>
+  error instanceof ModelError ? new Refusal('MODEL_UNAVAILABLE', endpointFailureText(url, error)) : error;
 
 /** Not every server has a list. */
 const modelsAt = (connection: Connection): Thenable<ListedModel[]> =>
   showing(`Listing the models of ${connection.url}`, (signal) =>
     listModels(connection, signal).catch((error: unknown) => {
-      if (error instanceof ModelError && error.message.startsWith('HTTP 404')) return [];
+      if (error instanceof ModelError && (error.status === 404 || error.status === 405)) return [];
       throw unusable(connection, error);
     }),
   );
 
-async function tryModel(connection: Connection, [id, model]: [string, Endpoint['models'][string]]): Promise<void> {
-  const hasCalled = await showing(`Trying ${id} with one small request`, (signal) =>
-    callsTools(connection, { ...model, id }, signal).catch((error: unknown) =>
-      Promise.reject(unusable(connection, error)),
-    ),
+async function tryModel(connection: Connection, model: EndpointModel & { id: string }): Promise<void> {
+  const hasCalled = await showing(`Trying ${model.id} with a tool call and its result`, (signal) =>
+    callsTools(connection, model, signal).catch((error: unknown) => {
+      throw unusable(connection, error);
+    }),
   );
   if (hasCalled) return;
-  const detail = `${id} answered, but did not call the tool that it was asked to. Members do all their work through tools.`;
+  const detail = `${model.id} answered, but did not call the tool that it was asked to. Members do all their work through tools.`;
   await confirm('Add it anyway?', visible(detail), 'Add Anyway');
 }
 
-export function endpointCommands({ settings }: Muster, secrets: vscode.SecretStorage): Commands {
-  return {
-    async 'muster.addEndpoint'() {
-      const known = settings().endpoints;
-      const { name, api, url } = await askServer(known);
-      const { key, keyVariable } = await askKey(url);
-      const connection = { api, url, key };
-      const had = known[name]?.models ?? {};
-      const chosen = await askModels(await modelsAt(connection), Object.keys(had));
-      const models: Endpoint['models'] = {};
-      for (const { id, traits } of chosen) {
-        const contextTokens = traits.contextTokens ?? had[id]?.contextTokens ?? (await askContext(id));
-        models[id] = { ...traits, ...had[id], contextTokens };
-      }
-      for (const first of Object.entries(models).slice(0, 1)) await tryModel(connection, first);
-
-      const secret = secretName(name, { url });
-      await (key && !keyVariable ? secrets.store(secret, key) : secrets.delete(secret));
-      await changeSetting('endpoints', { [name]: { api, url, keyVariable, models } });
-      const priced = chosen.filter(({ price }) => price).map(({ id, price }) => [`${name}/${id}`, price] as const);
-      if (priced.length > 0) await changeSetting('prices', Object.fromEntries(priced));
-
-      const refs = chosen.map(({ id }) => `${name}/${id}`);
-      const advice = settings().defaultModel ? '' : ' muster.defaultModel chooses the model of new teams.';
-      offer('info', `Added ${refs.join(', ')}.${advice}`, {
-        buttons: [{ title: 'Start Team', command: 'muster.startTeam' }],
-        target: {},
-      });
-      return { models: refs };
-    },
-
-    async 'muster.removeEndpoint'() {
-      const choices = Object.entries(settings().endpoints).map(([name, { url }]) => ({
-        label: name,
-        description: url,
-        value: { name, url },
-      }));
-      const server = await choose('Remove Model Endpoint', choices, `There is none. "Muster: ${title}" adds one.`);
-      await secrets.delete(secretName(server.name, server));
-      await changeSetting('endpoints', { [server.name]: undefined });
-    },
-  };
+/** What is `written` in the settings wins over what the server lists, and that over the price list. */
+async function describe(server: Server, { id, traits }: ListedModel, written: Record<string, unknown> = {}) {
+  const isValid = ([field, value]: [string, unknown]): boolean =>
+    endpointModel.safeParse({ contextTokens: 1, [field]: value }).success;
+  const own = endpointModel.partial().parse(Object.fromEntries(Object.entries(written).filter(isValid)));
+  const contextTokens =
+    own.contextTokens ??
+    traits.contextTokens ??
+    (await knownModel(id, server.url))?.contextTokens ??
+    (await askContext(server, id));
+  return { model: { ...traits, ...own, contextTokens, id }, entry: { ...traits, ...written, contextTokens } };
 }
+
+async function addEndpoint({ settings }: Muster, secrets: vscode.SecretStorage): Promise<{ models: string[] }> {
+  const server = await askServer(writtenEndpoints());
+  const { name, api, url } = server;
+  const written = writtenEndpoints()[name];
+  const secret = secretName(name, server);
+  const variable = written?.keyVariable;
+  const { key, keyVariable } = await askKey(url, {
+    key: variable ? process.env[variable]?.trim() : await secrets.get(secret),
+    keyVariable: variable,
+  });
+  const connection = { api, url, key };
+  const chosen = await askModels(server, await modelsAt(connection), Object.keys(written?.models ?? {}));
+  const described = [];
+  for (const model of chosen) described.push(await describe(server, model, written?.models[model.id]));
+  const tried = described.find(({ model }) => !written?.models[model.id]) ?? described[0];
+  if (!tried) throw new Dismissed();
+  await tryModel(connection, tried.model);
+
+  await (key && !keyVariable ? secrets.store(secret, key) : secrets.delete(secret));
+  const models = Object.fromEntries(described.map(({ model, entry }) => [model.id, entry]));
+  await changeSetting('endpoints', { [name]: { ...written, api, url, keyVariable, models } });
+  const ownPrices = writtenEntries('prices');
+  const priced = chosen
+    .map(({ id, price }) => [`${name}/${id}`, price] as const)
+    .filter(([ref, price]) => price && !Object.hasOwn(ownPrices, ref));
+  if (priced.length > 0) await changeSetting('prices', Object.fromEntries(priced));
+
+  const refs = chosen.map(({ id }) => `${name}/${id}`);
+  const model = `${name}/${tried.model.id}`;
+  const choice = refs.length > 1 ? ` Start Team uses ${model}.` : '';
+  const advice = settings().defaultModel ? '' : ' muster.defaultModel chooses the model of new teams.';
+  offer('info', `Added ${refs.join(', ')}.${choice}${advice}`, {
+    buttons: [{ title: 'Start Team', command: 'muster.startTeam' }],
+    target: { model },
+  });
+  return { models: refs };
+}
+
+async function removeEndpoint(muster: Muster, secrets: vscode.SecretStorage): Promise<void> {
+  const choices = Object.entries(muster.settings().endpoints).map(([name, { url }]) => ({
+    label: name,
+    description: url,
+    value: { name, url },
+  }));
+  const server = await choose('Remove Model Endpoint', choices, `There is none. "Muster: ${title}" adds one.`);
+  const uses = endpointUsesText(await usesOfEndpoint(muster, server.name));
+  if (uses) await confirm(`Remove ${server.name} and its key?`, visible(uses), 'Remove');
+  await secrets.delete(secretName(server.name, server));
+  await changeSetting('endpoints', { [server.name]: undefined });
+}
+
+export const endpointCommands = (muster: Muster, secrets: vscode.SecretStorage): Commands => ({
+  'muster.addEndpoint': () => addEndpoint(muster, secrets),
+  'muster.removeEndpoint': () => removeEndpoint(muster, secrets),
+});

@@ -55,11 +55,15 @@ export class ReplyStream implements Reply {
     const over = new AbortController();
     const ended = AbortSignal.any([signal, over.signal]);
     const onStall = (error: ModelError): void => over.abort(error);
+    let isReading = true;
+    const onAlive = (): void => {
+      if (isReading) this.watchForStall(onStall);
+    };
     const readAll = async (): Promise<void> => {
-      this.watchForStall(onStall);
-      for await (const part of model.stream(request, ended)) {
+      onAlive();
+      for await (const part of model.stream(request, ended, onAlive)) {
         ended.throwIfAborted();
-        this.watchForStall(onStall);
+        onAlive();
         this.add(storable(part));
       }
     };
@@ -70,6 +74,7 @@ export class ReplyStream implements Reply {
       over.abort(error);
       throw over.signal.reason;
     } finally {
+      isReading = false;
       this.watch?.abort();
     }
   }

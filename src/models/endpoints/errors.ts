@@ -1,27 +1,88 @@
-// An endpoint's failure, in the kinds of the model port.
+// An endpoint's failure, in the kinds of the model port and in the provider's own words.
 import * as z from 'zod';
 import { kindOfFailure } from '../failures';
 import { ModelError } from '../port';
+import { retryAfterMs } from './reset-time';
 
-/** The AI SDK's errors, and those that arrive inside a stream as plain objects. */
-const failure = z.object({
-  message: z.string().catch(''),
-  statusCode: z.number().optional(),
-  responseHeaders: z.record(z.string(), z.string()).optional(),
-  responseBody: z.string().optional(),
-  cause: z.object({ message: z.string() }).optional().catch(undefined),
-});
+const maybe = <T extends z.ZodType>(shape: T) => shape.optional().catch(undefined);
+const httpStatus = maybe(z.int().min(100).max(599));
 
-/** OpenAI says this with the status of a rate limit. */
-const OUT_OF_CREDIT = /insufficient_quota/;
+/** The AI SDK's errors, Node's, and those that arrive inside a stream as plain objects. */
+const failure = z
+  .object({
+    message: z.string().catch(''),
+    code: z.unknown().optional(),
+    statusCode: httpStatus,
+    responseHeaders: maybe(z.record(z.string(), z.string())),
+    responseBody: maybe(z.string()),
+    cause: z.unknown().optional(),
+  })
+  .catch({ message: '' });
+type Failure = z.infer<typeof failure>;
+
+/** The ways in which servers put a reason into a body. */
+const reason: z.ZodType<string> = z.lazy(() =>
+  z.union([
+    z.string().min(1),
+    z.tuple([reason], z.unknown()).transform(([first]) => first),
+    z.object({ error: reason }).transform(({ error }) => error),
+    z.object({ message: reason }).transform(({ message }) => message),
+    z.object({ detail: reason }).transform(({ detail }) => detail),
+  ]),
+);
+
+/** Of a web page, such as a proxy's, only the title is of use. */
+function wordsIn(body: string): string | undefined {
+  if (body.trimStart().startsWith('<')) return /<title>([^<]{1,200})</i.exec(body)?.[1]?.trim();
+  try {
+    return reason.parse(JSON.parse(body));
+  } catch {
+    return body.trim();
+  }
+}
+
+/** By Node's code, whose own message is often OpenSSL's. */
+const CONNECTION_FAULTS: [RegExp, string][] = [
+  [/^ECONNREFUSED$/, 'nothing listens at its address. Is the server running?'],
+  [/^(ENOTFOUND|EAI_AGAIN)$/, 'the name of its host is not known. Check the address and the connection'],
+  [/^(EPROTO|ERR_SSL_\w+)$/, 'no secure connection could be made. If it speaks plain HTTP, use http:// for it'],
+  [/^CERT_HAS_EXPIRED$/, 'its certificate has expired'],
+  [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'its certificate is for another name'],
+  [/CERT|^UNABLE_TO_/, "its certificate is not trusted. Add it to the system's, or name it in NODE_EXTRA_CA_CERTS"],
+  [/^HPE_/, 'its answer is not HTTP. If it speaks HTTPS, use https:// for it'],
+  [/^(ECONNRESET|EPIPE)$/, 'it closed the connection'],
+  [/^(ETIMEDOUT|E(NET|HOST)(UNREACH|DOWN))$/, 'no connection to it could be made'],
+];
+
+/** An error and its causes. */
+function chainOf(error: unknown, depth = 5): Failure[] {
+  const one = failure.parse(error);
+  return one.cause && depth > 0 ? [one, ...chainOf(one.cause, depth - 1)] : [one];
+}
+
+function connectionFault(chain: Failure[]): string | undefined {
+  for (const code of chain.flatMap(({ code }) => (typeof code === 'string' ? code : []))) {
+    const words = CONNECTION_FAULTS.find(([codes]) => codes.test(code))?.[1];
+    if (words) return `${words} (${code})`;
+  }
+  return undefined;
+}
+
+/** These come with the status of a rate limit, and no wait of some minutes helps. */
+const SPENT = /insufficient_quota|spend_limit_reached|regain access on|per.?day/i;
+const OVER_A_MINUTES_TOKENS = /request too large for/i;
+/** xAI's and Groq's. */
+const TOO_LONG = /maximum prompt length|reduce the length of the messages/i;
+/** Google and xAI say this with status 400. */
+const BAD_KEY = /API.key.(not.valid|invalid|expired)|incorrect API key/i;
 /** Local servers answer a tool call that their model has botched with status 500. */
 const BOTCHED_CALL = /failed to parse|error parsing/i;
 
 function kindOf(status: number | undefined, text: string): ModelError['kind'] {
-  if (status === 402 || OUT_OF_CREDIT.test(text)) return 'quota';
-  if (status === 401 || status === 403 || status === 404) return 'refused';
-  if (status === 429) return 'rate-limit';
-  if (status === 413) return 'overflow';
+  if (status === 402 || /insufficient_quota/.test(text)) return 'quota';
+  if (status === 401 || status === 403 || status === 404 || BAD_KEY.test(text)) return 'refused';
+  if (status === 413 || OVER_A_MINUTES_TOKENS.test(text) || TOO_LONG.test(text)) return 'overflow';
+  if (status === 429) return SPENT.test(text) ? 'quota' : 'rate-limit';
   const worded = kindOfFailure(text);
   // With status 200, the answer broke off on its way.
   const isDown =
@@ -29,20 +90,30 @@ function kindOf(status: number | undefined, text: string): ModelError['kind'] {
   return worded === 'other' && isDown ? 'unreachable' : worded;
 }
 
-/** `Retry-After` holds seconds or a date. */
-function retryAfterMs({ 'retry-after': after, 'retry-after-ms': ms }: Partial<Record<string, string>>): number {
-  return Number(ms) || Number(after) * 1000 || Date.parse(after ?? '') - Date.now() || 0;
-}
+/** Gemini names the seconds to the next minute even when the day's requests are spent. */
+const SHORTEST_QUOTA_WAIT_MS = 60_000;
 
 /** Some servers quote the key that they refuse, and the message goes to the journal. */
-export function endpointError(error: unknown, key: string | undefined): ModelError {
-  const { message, statusCode, responseHeaders, responseBody, cause } = failure.catch({ message: '' }).parse(error);
-  const words = [message || responseBody, cause && !message.includes(cause.message) && cause.message];
-  const said = [statusCode && `HTTP ${statusCode}`, ...words].filter(Boolean).join(': ') || String(error);
-  const advice = statusCode === 401 ? '. "Muster: Add Model Endpoint" stores a key' : '';
+export function endpointError(error: unknown, key: string | undefined, keyAdvice?: string): ModelError {
+  const chain = chainOf(error);
+  const fault = connectionFault(chain);
+  if (fault) return new ModelError('unreachable', fault);
+
+  const { message, code, statusCode, responseHeaders = {}, responseBody = '' } = failure.parse(error);
+  const status = statusCode ?? httpStatus.parse(code);
+  const [inBody, cause] = [wordsIn(responseBody), chain[1]?.message];
+  // A package that does not know the body's form has only the name of the status for a message.
+  const hasOnlyStatus = /^[a-z -]{0,40}$/i.test(message) && inBody;
+  const words = hasOnlyStatus ? [inBody] : [message, cause && !message.includes(cause) && cause];
+  const said = words.filter(Boolean).join(': ') || (reason.safeParse(error).data ?? 'it gave no reason');
+  const text = `${said} ${typeof code === 'string' ? code : ''} ${responseBody}`;
+  const kind = kindOf(status, text);
+  const waitMs = retryAfterMs(responseHeaders, text);
+  const shown = (key ? said.replaceAll(key, '[key]') : said).slice(0, 1000);
   return new ModelError(
-    kindOf(statusCode, `${said} ${responseBody ?? ''}`),
-    (key ? said.replaceAll(key, '[key]') : said).slice(0, 1000) + advice,
-    retryAfterMs(responseHeaders ?? {}),
+    kind,
+    keyAdvice && (status === 401 || BAD_KEY.test(text)) ? `${shown.replace(/\.$/, '')}. ${keyAdvice}` : shown,
+    /PerDay/.test(text) && waitMs <= SHORTEST_QUOTA_WAIT_MS ? 0 : waitMs,
+    status === 200 ? undefined : status,
   );
 }

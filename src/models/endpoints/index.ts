@@ -1,5 +1,6 @@
 // The model port on the endpoints that the user has added.
 import { ModelError, type ModelInfo, type Models } from '../port';
+import type { Demand } from './demands';
 import type { Endpoint, EndpointModel } from './endpoint';
 import { streamFrom } from './stream';
 
@@ -25,6 +26,13 @@ export function withEndpoints(others: Models, source: EndpointSource): Models {
     Object.entries(source.endpoints()).flatMap(([name, endpoint]) =>
       Object.entries(endpoint.models).map(([id, model]) => ({ endpoint, model, info: infoOf(name, id, model) })),
     );
+  /** By server and model, for as long as this process runs. */
+  const demands = new Map<string, Set<Demand>>();
+  function demandsOf(url: string, id: string): Set<Demand> {
+    const known = demands.get(`${url} ${id}`) ?? new Set();
+    demands.set(`${url} ${id}`, known);
+    return known;
+  }
   return {
     async list() {
       const own = all().map(({ info }) => info);
@@ -39,7 +47,9 @@ export function withEndpoints(others: Models, source: EndpointSource): Models {
       if (keyVariable && !key)
         throw new ModelError('refused', `the editor was started without ${keyVariable}, which should hold its key`);
       const connection = { api, url: url.replace(/\/+$/, ''), key };
-      return { info, stream: (request, cancel) => streamFrom(connection, { ...model, id: info.id }, request, cancel) };
+      const keyAdvice = keyVariable ? `Check the key in ${keyVariable}` : '"Muster: Add Model Endpoint" stores a key';
+      const target = { connection, model: { ...model, id: info.id }, demands: demandsOf(url, info.id), keyAdvice };
+      return { info, stream: (...args) => streamFrom(target, ...args) };
     },
   };
 }

@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import { ModelError } from '../port';
 import type { Price } from '../usage';
-import { THINKING_LEVELS, type Connection, type EndpointModel } from './endpoint';
+import { THINKING_LEVELS, type Api, type Connection, type EndpointModel } from './endpoint';
 import { endpointError } from './errors';
+import { deploymentIn, routeOf } from './route';
 
 const TIMEOUT_MS = 20_000;
 
@@ -42,6 +43,9 @@ const entry = z.object({
   ),
   // vLLM
   max_model_len: tokens,
+  // Groq, Mistral
+  context_window: tokens,
+  max_context_length: tokens,
   // llama.cpp
   meta: maybe(z.object({ n_ctx: tokens })),
 });
@@ -62,10 +66,11 @@ function thinkingOf({ capabilities, supported_parameters: parameters }: Entry): 
 }
 
 function describe(model: Entry): ListedModel {
-  const { id, pricing } = model;
+  const { id, pricing, max_input_tokens, context_length, max_model_len, context_window, max_context_length } = model;
+  const sizes = [max_input_tokens, context_length, max_model_len, context_window, max_context_length];
   const traits = {
     name: model.display_name ?? model.name,
-    contextTokens: model.max_input_tokens ?? model.context_length ?? model.max_model_len ?? model.meta?.n_ctx,
+    contextTokens: sizes.find(Boolean) ?? model.meta?.n_ctx,
     outputTokens: model.max_tokens,
     ...thinkingOf(model),
     cachesOnRequest: pricing?.input_cache_write ? true : undefined,
@@ -75,19 +80,78 @@ function describe(model: Entry): ListedModel {
   return { id, traits, price: { input, output, cacheRead, cacheWrite } };
 }
 
+const usualList = z
+  .object({ data: z.array(entry).nullable() })
+  .transform(({ data }) => (data ?? []).filter((model) => model.supported_parameters?.includes('tools') ?? true))
+  .transform((models) => models.map(describe));
+
+const googleEntry = z.object({
+  name: z.string(),
+  displayName: maybe(z.string()),
+  inputTokenLimit: tokens,
+  thinking: maybe(z.boolean()),
+  supportedGenerationMethods: maybe(z.array(z.string())),
+});
+
+const googleList = z.object({ models: z.array(googleEntry) }).transform(({ models }) =>
+  models
+    .filter((model) => model.supportedGenerationMethods?.includes('generateContent') ?? true)
+    .map(({ name, displayName, inputTokenLimit, thinking }): ListedModel => {
+      // Every Gemini model that thinks takes these two.
+      const thinkingLevels: EndpointModel['thinkingLevels'] = thinking ? ['low', 'high'] : undefined;
+      const traits = { name: displayName, contextTokens: inputTokenLimit, thinkingLevels };
+      return { id: name.replace(/^models\//, ''), traits };
+    }),
+);
+
+/** For providers whose list says nothing of thinking. */
+function usualLevels(api: Api, id: string): EndpointModel['thinkingLevels'] {
+  if (api === 'deepseek') return ['off', 'low', 'high'];
+  const reasons = api === 'openai-responses' && /^(gpt-[5-9]|o\d)/.test(id) && !/-(chat|pro)/.test(id);
+  return reasons ? ['low', 'medium', 'high'] : undefined;
+}
+
+function listRequest(api: Api, key: string | undefined): { query: string; headers: Record<string, string> } {
+  const keyIn = (header: string, scheme = '') => (key ? { [header]: scheme + key } : {});
+  if (api === 'anthropic')
+    return { query: '?limit=1000', headers: { 'anthropic-version': '2023-06-01', ...keyIn('x-api-key') } };
+  if (api === 'google') return { query: '?pageSize=1000', headers: keyIn('x-goog-api-key') };
+  return { query: '', headers: keyIn('authorization', 'Bearer ') };
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Leaves out the models that are known to call no tools. Throws `ModelError`. */
-export async function listModels({ api, url, key }: Connection, cancelled: AbortSignal): Promise<ListedModel[]> {
-  const headers: Record<string, string> =
-    api === 'anthropic'
-      ? { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }
-      : { ...(key && { authorization: `Bearer ${key}` }) };
-  const address = `${url}/models${api === 'anthropic' ? '?limit=1000' : ''}`;
-  const signal = AbortSignal.any([cancelled, AbortSignal.timeout(TIMEOUT_MS)]);
-  const response = await fetch(address, { headers, signal }).catch((error: unknown) =>
-    Promise.reject(endpointError(error, key)),
-  );
-  if (!response.ok) throw endpointError({ statusCode: response.status, message: response.statusText }, key);
-  const list = z.object({ data: z.array(entry).nullable() }).safeParse(await response.json().catch(() => undefined));
-  if (!list.success) throw new ModelError('other', `${address} gave no list of models`);
-  return (list.data.data ?? []).filter((model) => model.supported_parameters?.includes('tools') ?? true).map(describe);
+export async function listModels(connection: Connection, cancelled: AbortSignal): Promise<ListedModel[]> {
+  const { key } = connection;
+  const route = routeOf(connection);
+  const { api, base } = route;
+  // Azure lists what could be deployed, and not the deployments, whose names are the ids.
+  if (api === 'azure') return [deploymentIn(base) ?? []].flat().map((id) => ({ id, traits: {} }));
+
+  const { fetchWith } = await import('./http.lazy');
+  const { query, headers } = listRequest(api, key);
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.any([cancelled, timeout]);
+  const [response, responseBody] = await fetchWith(route.query)(`${base}/models${query}`, { headers, signal })
+    .then(async (answer) => [answer, await answer.text()] as const)
+    .catch((error: unknown) => {
+      if (timeout.aborted) throw new ModelError('unreachable', `it sent no answer in ${TIMEOUT_MS / 1000} s`);
+      throw endpointError(error, key);
+    });
+  if (!response.ok)
+    throw endpointError({ statusCode: response.status, message: response.statusText, responseBody }, key);
+  const { data: listed } = (api === 'google' ? googleList : usualList).safeParse(jsonIn(responseBody));
+  if (!listed) throw new ModelError('other', `${base}/models gave no list of models`);
+  return listed.map(({ id, traits, ...rest }) => ({
+    id,
+    ...rest,
+    traits: { ...traits, thinkingLevels: traits.thinkingLevels ?? usualLevels(api, id) },
+  }));
 }

@@ -1,77 +1,103 @@
 // From the port's messages to the AI SDK's.
-import { createHash } from 'node:crypto';
-import type { ModelMessage } from 'ai';
-import type { ModelRequest, PromptMessage, Thoughts } from '../port';
+import { createHash, type Hash } from 'node:crypto';
+import type { ModelRequest, PromptMessage, ReplyPiece, Thoughts } from '../port';
+import type { SentMessage } from './providers/provider';
+import { contentOf, storedPieces, withoutReasoning } from './thoughts';
 
-const isObject = (input: unknown): boolean => typeof input === 'object' && input !== null && !Array.isArray(input);
+type Reply = Extract<PromptMessage, { role: 'assistant' }>;
+type Call = Reply['calls'][number];
 
-const reasoningOf = ({ parts }: Thoughts) =>
-  parts.map(({ text, ...anthropic }) => ({ type: 'reasoning' as const, text, providerOptions: { anthropic } }));
+export interface Recipient {
+  api: string;
+  url: string;
+  id: string;
+  /** It refuses a reply's reasoning if anything before that reply has changed, as by a compaction. */
+  bindsReasoning: boolean;
+}
 
-function convert(message: PromptMessage, before: PromptMessage | undefined, digest: string): ModelMessage {
-  switch (message.role) {
-    case 'user':
-      return { role: 'user', content: message.text };
-    case 'assistant': {
-      const thoughts = message.thoughts?.after === digest ? message.thoughts : undefined;
-      const whole = thoughts?.parts.map(({ text }) => text).join('');
-      return {
-        role: 'assistant',
-        ...(thoughts?.field && { providerOptions: { openaiCompatible: { [thoughts.field]: whole } } }),
-        content: [
-          ...(thoughts && !thoughts.field ? reasoningOf(thoughts) : []),
-          ...(message.text.trim() ? [{ type: 'text' as const, text: message.text }] : []),
-          ...message.calls.map(({ id, name, input }) => ({
-            type: 'tool-call' as const,
-            toolCallId: id,
-            toolName: name,
-            input: isObject(input) ? input : {},
-          })),
-        ],
-      };
-    }
-    case 'results': {
-      const calls = before?.role === 'assistant' ? before.calls : [];
-      return {
-        role: 'tool',
-        content: message.results.map(({ call, output }) => ({
-          type: 'tool-result',
-          toolCallId: call,
-          toolName: calls.find(({ id }) => id === call)?.name ?? '',
-          output: { type: 'text', value: output },
-        })),
-      };
-    }
+const digestOf = (hash: Hash): string => hash.copy().digest('base64url').slice(0, 22);
+
+/** A call goes back under its provider's id. One that has none there, or one that is taken, goes under Muster's. */
+class CallIds {
+  private readonly taken = new Set<string>();
+  private readonly sent = new Map<string, { toolCallId: string; toolName: string }>();
+
+  /** Kimi reads a tool's name from the id, and copies the form of those that it sees. */
+  constructor(private readonly isForKimi: boolean) {}
+
+  choose({ id, name }: Call, given?: string): string {
+    let toolCallId = given;
+    for (let n = this.taken.size; !toolCallId || this.taken.has(toolCallId); n++)
+      toolCallId = this.isForKimi ? `functions.${name}:${n}` : this.taken.has(id) ? `${id}_${n}` : id;
+    this.taken.add(toolCallId);
+    this.sent.set(id, { toolCallId, toolName: name });
+    return toolCallId;
+  }
+
+  of(id: string): { toolCallId: string; toolName: string } {
+    return this.sent.get(id) ?? { toolCallId: id, toolName: '' };
   }
 }
 
-/** Other providers ignore the mark. */
-const cachedUpTo = <M extends ModelMessage>(message: M): M => ({
-  ...message,
-  providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } },
-});
-
-export interface Prompt {
-  system?: Extract<ModelMessage, { role: 'system' }>;
-  messages: ModelMessage[];
-  /** Of the model, the tools and the messages. */
-  digest: string;
+/** The package sends all reasoning as `reasoning_content`, which servers that call it otherwise may refuse. */
+function replyMessage(reply: Reply, pieces: ReplyPiece[], ids: CallIds): SentMessage {
+  const content = contentOf(reply, pieces, (call, given) => ids.choose(call, given));
+  const reasoning = content.filter((part) => part.type === 'reasoning');
+  const field = reply.thoughts?.field;
+  if (!field || reasoning.length === 0) return { role: 'assistant', content };
+  return {
+    role: 'assistant',
+    providerOptions: { openaiCompatible: { [field]: reasoning.map(({ text }) => text).join('') } },
+    content: content.filter(({ type }) => type !== 'reasoning'),
+  };
 }
 
-/**
- * Anthropic wants a reply's thinking sent back, and refuses it if anything before it has changed, as by a compaction.
- * So thoughts go back only behind the very prompt that they followed.
- */
-export function promptOf(model: string, { messages, tools }: ModelRequest): Prompt {
-  const hash = createHash('sha256').update(JSON.stringify([model, tools]));
-  const digest = (): string => hash.copy().digest('base64url').slice(0, 22);
-  const converted = messages.map((message, index) => {
-    const sent = convert(message, messages[index - 1], digest());
+export interface Prompt {
+  /** The first is a system message, if the request has instructions. */
+  messages: SentMessage[];
+  /** To store with the reply. */
+  origin: Required<Pick<Thoughts, 'after' | 'source'>>;
+}
+
+export function promptOf({ api, url, id, bindsReasoning }: Recipient, { messages, tools }: ModelRequest): Prompt {
+  const source = digestOf(createHash('sha256').update(JSON.stringify([api, url, id])));
+  const hash = createHash('sha256').update(JSON.stringify([`${url} ${id}`, tools]));
+  const ids = new CallIds(api !== 'anthropic' && /kimi/i.test(id));
+
+  function piecesToSend(thoughts: Thoughts | undefined): ReplyPiece[] {
+    if (!thoughts) return [];
+    const followsSamePrompt = thoughts.after === digestOf(hash);
+    // Format 1 has no source, but the digest of a prompt covers the server and the model.
+    if (thoughts.source === undefined ? !followsSamePrompt : thoughts.source !== source) return [];
+    const pieces = storedPieces(thoughts);
+    return bindsReasoning && !followsSamePrompt ? withoutReasoning(pieces) : pieces;
+  }
+
+  function convert(message: PromptMessage): SentMessage {
+    switch (message.role) {
+      case 'user':
+        return { role: 'user', content: message.text };
+      case 'assistant':
+        return replyMessage(message, piecesToSend(message.thoughts), ids);
+      case 'results':
+        return {
+          role: 'tool',
+          content: message.results.map(({ call, output }) => ({
+            type: 'tool-result',
+            ...ids.of(call),
+            output: { type: 'text', value: output },
+          })),
+        };
+    }
+  }
+
+  const converted = messages.map((message) => {
+    const sent = convert(message);
     hash.update(JSON.stringify(sent));
-    return index === messages.length - 1 ? cachedUpTo(sent) : sent;
+    return sent;
   });
   const [instructions, next] = messages;
-  if (instructions?.role !== 'user' || next?.role !== 'user') return { messages: converted, digest: digest() };
-  const system = cachedUpTo({ role: 'system', content: instructions.text });
-  return { system, messages: converted.slice(1), digest: digest() };
+  if (instructions?.role === 'user' && next?.role === 'user')
+    converted[0] = { role: 'system', content: instructions.text };
+  return { messages: converted, origin: { after: digestOf(hash), source } };
 }

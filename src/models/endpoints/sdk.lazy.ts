@@ -1,4 +1,5 @@
 // The AI SDK, which loads with the first request to an endpoint.
-export { createAnthropic } from '@ai-sdk/anthropic';
-export { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 export { jsonSchema, streamText } from 'ai';
+
+// It would print its warnings amid the command's output.
+globalThis.AI_SDK_LOG_WARNINGS ??= false;

@@ -2,6 +2,8 @@ import { expect, test, vi, onTestFinished } from 'vitest';
 import { withEndpoints } from '../../../src/models/endpoints';
 import { baseUrlOf } from '../../../src/models/endpoints/endpoint';
 import { listModels } from '../../../src/models/endpoints/listing';
+import { promptOf } from '../../../src/models/endpoints/prompt';
+import { routeOf } from '../../../src/models/endpoints/route';
 import { sendEvents, sendJson, startEndpoint } from '../../support/endpoint-server.mjs';
 import { filesOf } from '../../support/repository.mjs';
 import { openTeam } from '../../support/stage.mjs';
@@ -97,10 +99,10 @@ test('a member on Anthropic thinks, calls a tool, gets its thinking sent back, a
       role: 'assistant',
       content: [
         { type: 'thinking', thinking: 'Hm.', signature: 'sealed' },
-        { type: 'tool_use', id: 'call00001', name: 'list_files', input: { glob: '*.js' } },
+        { type: 'tool_use', id: 'toolu_1', name: 'list_files', input: { glob: '*.js' } },
       ],
     },
-    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'call00001', content: 'No file fits.', ...cached }] },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: 'No file fits.', ...cached }] },
   ]);
   const { spend } = stage.team.state.members.get('ann');
   expect(spend).toMatchObject({ requests: 2, tokens: 2 * 11_110, estimated: 0 });
@@ -217,21 +219,29 @@ test('a call to no tool, or with broken JSON, gets an error, and the next reques
     { role: 'tool', content: expect.stringMatching(/^UNKNOWN_TOOL/) },
     { role: 'assistant', tool_calls: [{ function: { name: 'read_file', arguments: '{}' } }] },
     { role: 'tool', content: expect.stringMatching(/^INVALID_ARGUMENT.*JSON/) },
+    { role: 'user', content: expect.stringContaining('length limit') },
   ]);
 });
 
 const error = (message, more) => ({ type: 'error', error: { type: 'error', message, ...more } });
 
 test.each([
-  ['openai', 401, error(`Incorrect API key provided: ${KEY}`), 'refused', /HTTP 401.*\[key\].*Add Model Endpoint/],
-  ['openai', 402, error('Payment required'), 'quota', /402/],
+  ['openai', 401, error(`Incorrect API key provided: ${KEY}`), 'refused', /^Incorrect.*\[key\].*Add Model Endpoint/],
+  ['openai', 402, error('Payment required'), 'quota', /^Payment required$/],
   ['openai', 404, error("model 'm' not found"), 'refused', /not found/],
   ['openai', 429, error('You exceeded it.', { code: 'insufficient_quota' }), 'quota', /exceeded/],
   ['openai', 429, error('Slow down'), 'rate-limit', /Slow down/],
   ['openai', 400, error('request (9000 tokens) exceeds the available context size'), 'overflow', /9000/],
   ['openai', 400, error('m does not support tools'), 'refused', /tools/],
   ['openai', 500, error('error parsing tool call'), 'other', /parsing/],
-  ['openai', 502, '<html>', 'unreachable', /502/],
+  ['openai', 502, '<html>', 'unreachable', /./],
+  ['openai', 400, { code: 'x', error: "This model's maximum prompt length is 131072" }, 'overflow', /^This model's/],
+  ['openai', 400, error('Please reduce the length of the messages or completion'), 'overflow', /reduce/],
+  ['openai', 400, [error('Unknown name "x"')], 'other', /^Unknown name "x"$/],
+  ['openai', 422, { detail: 'No such field' }, 'other', /^No such field$/],
+  ['openai-responses', 429, error('Request too large for gpt-4o on tokens per min'), 'overflow', /too large/],
+  ['openai-responses', 500, error('The server had an error'), 'unreachable', /^The server had an error$/],
+  ['deepseek', 402, error('Insufficient Balance'), 'quota', /^Insufficient Balance$/],
   ['anthropic', 400, error('Your credit balance is too low'), 'quota', /credit/],
   ['anthropic', 400, error('prompt is too long: 210000 tokens > 200000 maximum'), 'overflow', /210000/],
   [
@@ -253,7 +263,7 @@ test.each([
   const { ask, requests } = await connect(api, (_request, response) => sendJson(response, body, status), {
     outputTokens: 100,
   });
-  await expect(ask()).rejects.toMatchObject({ kind, message: expect.stringMatching(message) });
+  await expect(ask()).rejects.toMatchObject({ kind, status, message: expect.stringMatching(message) });
   expect(requests).toHaveLength(1);
 });
 
@@ -266,6 +276,16 @@ test.each([
   ],
   ['openai', 'ends early', inTurn([delta({ content: 'Half' })])],
   ['openai', 'breaks', (_request, response) => response.write('data: {"choices":[]}\n\n', () => response.destroy())],
+  [
+    'openai-responses',
+    'ends early',
+    inTurn([{ type: 'response.created', response: { id: 'r', created_at: 1, model: 'm' } }]),
+  ],
+  ['google', 'ends early', inTurn([{ candidates: [{ content: { parts: [{ text: 'Half' }] } }] }])],
+  ['deepseek', 'ends early', inTurn([delta({ content: 'Half' })])],
+  ['deepseek', 'runs out of resources', inTurn([delta({ content: 'Half' }, 'insufficient_system_resource')])],
+  ['openrouter', 'ends early', inTurn([calling('list_files', '{}')])],
+  ['openrouter', 'brings an error', inTurn([delta({ content: 'Half' }), { error: { code: 502, message: 'Gone' } }])],
   ['openai', 'never starts', (_request, response) => response.destroy()],
 ])('on %s, a stream that %s is no reply', async (api, _how, answer) => {
   await expect((await connect(api, answer, { outputTokens: 100 })).ask()).rejects.toMatchObject({
@@ -341,9 +361,166 @@ test.each([
   ['example.com/api/v1', 'https://example.com/api/v1'],
   ['"https://example.com/v1/chat/completions"', 'https://example.com/v1'],
   ['https://example.com/v1/messages', 'https://example.com/v1'],
+  ['https://example.com/v1/responses?key=secret', 'https://example.com/v1'],
+  ['https://example.com/v1beta/models/gemini-3:generateContent', 'https://example.com/v1beta'],
+  [
+    'https://example.com/openai/deployments/main/chat/completions?api-version=2024-10-21',
+    'https://example.com/openai/deployments/main?api-version=2024-10-21',
+  ],
   ['https://me:key@example.com', undefined],
   ['file:///etc', undefined],
   ['', undefined],
 ])('the address %j is %s', (typed, url) => {
   expect(baseUrlOf(typed)).toBe(url);
+});
+
+const AZURE = 'https://r.openai.azure.com';
+const GOOGLE = 'https://generativelanguage.googleapis.com/v1beta';
+const DATED = '?api-version=2024-10-21';
+
+test.each([
+  ['openai', 'https://api.openai.com/v1/', { api: 'openai-responses', base: 'https://api.openai.com/v1' }],
+  ['openai', 'https://openrouter.ai/api/v1', { api: 'openrouter' }],
+  ['openai', 'https://api.deepseek.com', { api: 'deepseek', base: 'https://api.deepseek.com' }],
+  ['openai', `${GOOGLE}/openai`, { api: 'google', base: GOOGLE }],
+  ['openai', `${AZURE}/openai/deployments/main${DATED}`, { api: 'azure', query: DATED }],
+  ['openai', `${AZURE}/openai/v1`, { api: 'openai' }],
+  ['openai', 'https://api.openai.com.example.com/v1', { api: 'openai' }],
+  ['anthropic', 'https://openrouter.ai/api/v1', { api: 'anthropic' }],
+  ['azure', baseUrlOf(`${AZURE}/`), { base: `${AZURE}/openai/v1` }],
+  ['azure', baseUrlOf(`${AZURE}/openai/responses${DATED}`), { base: `${AZURE}/openai/v1`, query: '' }],
+])('an endpoint on %s at %s is served as %j', (api, url, route) => {
+  expect(routeOf({ api, url })).toMatchObject(route);
+});
+
+test("an Azure deployment that asks for the Responses API gets it at its resource's address", () => {
+  const route = routeOf({ api: 'azure', url: `${AZURE}/openai/deployments/main${DATED}` }, new Set(['responses']));
+  expect(route).toEqual({ api: 'azure', base: `${AZURE}/openai/v1`, query: '' });
+});
+
+const NOW = Date.parse('2027-01-10T12:00:00Z');
+const HOUR = 3_600_000;
+const googleQuota = (quotaId) => ({
+  error: {
+    code: 429,
+    message: 'You exceeded your current quota.',
+    status: 'RESOURCE_EXHAUSTED',
+    details: [{ violations: [{ quotaId }] }, { retryDelay: '36s' }],
+  },
+});
+const spendLimit = error('You have reached your API usage limits. You will regain access on 2027-01-11 at 00:00 UTC.');
+const daily = {
+  code: 429,
+  message: 'Rate limit exceeded: free-models-per-day',
+  metadata: { headers: { 'X-RateLimit-Reset': `${NOW + 12 * HOUR}` } },
+};
+
+test.each([
+  ['anthropic', 400, spendLimit, 'quota', 12 * HOUR],
+  ['anthropic', 429, spendLimit, 'quota', 12 * HOUR],
+  ['openrouter', 429, { error: daily }, 'quota', 12 * HOUR],
+  ['google', 429, googleQuota('GenerateRequestsPerMinutePerProjectPerModel'), 'rate-limit', 36_000],
+  ['google', 429, googleQuota('GenerateRequestsPerDayPerProjectPerModel'), 'quota', 0],
+  ['openai-responses', 429, error('Rate limit reached. Please try again in 1m2.5s.'), 'rate-limit', 62_500],
+  ['openai-responses', 429, error('Rate limit reached. Please try again in 120ms.'), 'rate-limit', 120],
+  ['azure', 429, error('Please retry after 20 seconds.'), 'rate-limit', 20_000],
+  ['openai', 429, error('Limit on tokens per day (TPD). Please try again in 2h30m0s.'), 'quota', 2.5 * HOUR],
+])('on %s, status %i with %j is %s for %i ms', async (api, status, body, kind, retryAfterMs) => {
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(NOW);
+  onTestFinished(() => clock.mockRestore());
+  const { ask } = await connect(api, (_request, response) => sendJson(response, body, status));
+  await expect(ask()).rejects.toMatchObject({ kind, status, retryAfterMs });
+});
+
+test("another maker's model on Anthropic's API may write long replies, unless its server refuses that", async () => {
+  const { ask, requests } = await connect('anthropic', (request, response) =>
+    request.body.max_tokens > 8192
+      ? sendJson(response, error('Invalid max_tokens value, the valid range of max_tokens is [1, 8192]'), 400)
+      : sendEvents(response, CLAUDE_DONE),
+  );
+  await ask();
+  await ask();
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([20_000, 4096, 4096]);
+});
+
+test('a demand that does not help is not kept, and ends in an error', async () => {
+  const { ask, requests } = await connect('openai', (_request, response) =>
+    sendJson(response, error('Use /v1/responses.'), 400),
+  );
+  await expect(ask()).rejects.toMatchObject({ status: 400 });
+  await expect(ask()).rejects.toMatchObject({ status: 400 });
+  const round = ['/v1/chat/completions', '/v1/responses'];
+  expect(requests.map(({ url }) => url)).toEqual([...round, ...round]);
+});
+
+test('a call id that a server gives twice goes back once', async () => {
+  const calls = [calling('list_files', '{}'), delta({}, 'tool_calls')];
+  const { port, requests } = await connect('openai', inTurn(calls, calls, OPENAI_DONE));
+  await (await openTeam([ANN], { port })).rest();
+  const ids = requests[2].body.messages.slice(2).map((sent) => sent.tool_call_id ?? sent.tool_calls[0].id);
+  expect(ids).toEqual(['c', 'c', 'call00002', 'call00002']);
+});
+
+test('a redirect is followed, and the key stays with its own server', async () => {
+  const other = await startEndpoint(inTurn(CLAUDE_DONE));
+  const { ask, requests } = await connect('anthropic', ({ url }, response) =>
+    response.writeHead(307, { location: url === '/moved' ? `${other.url}/messages` : '/moved' }).end(),
+  );
+  expect(await ask()).toContainEqual({ kind: 'text', text: 'Done.' });
+  expect([...requests, ...other.requests].map(({ headers }) => headers['x-api-key'])).toEqual([KEY, KEY, undefined]);
+});
+
+test('a listing that fails says why, in the words of the server or in plain ones', async () => {
+  const { url, close } = await startEndpoint(({ headers }, response) =>
+    headers.authorization
+      ? sendJson(response, error(`The key ${KEY} has expired.`), 403)
+      : response.writeHead(502).end('<html><title>502 Upstream is asleep</title><body>…'),
+  );
+  const failure = (connection) => listModels({ api: 'openai', url, ...connection }, signal).catch((thrown) => thrown);
+  expect(await failure({ key: KEY })).toMatchObject({ status: 403, message: 'The key [key] has expired.' });
+  expect(await failure()).toMatchObject({ status: 502, message: '502 Upstream is asleep' });
+  expect((await failure({ url: url.replace('http', 'https') })).message).toBe(
+    'no secure connection could be made. If it speaks plain HTTP, use http:// for it (EPROTO)',
+  );
+  close();
+  expect(await failure()).toMatchObject({
+    kind: 'unreachable',
+    message: expect.stringMatching(/^(nothing listens|it closed)/),
+  });
+});
+
+test('Google lists its models in a form of its own, and an Azure deployment is its own list', async () => {
+  const models = [
+    { name: 'models/gemini-3', inputTokenLimit: 9000, thinking: true, supportedGenerationMethods: ['generateContent'] },
+    { name: 'models/embedding', supportedGenerationMethods: ['embedContent'] },
+  ];
+  const { url, requests } = await startEndpoint((_request, response) => sendJson(response, { models }));
+  expect(await listModels({ api: 'google', url, key: KEY }, signal)).toEqual([
+    { id: 'gemini-3', traits: { contextTokens: 9000, thinkingLevels: ['low', 'high'] } },
+  ]);
+  expect(await listModels({ api: 'azure', url: `${url}/deployments/main${DATED}` }, signal)).toEqual([
+    { id: 'main', traits: {} },
+  ]);
+  expect(requests).toMatchObject([{ headers: { 'x-goog-api-key': KEY } }]);
+});
+
+// Release 0.1 gave these digests for the prompts before the two replies.
+test.each([
+  [
+    'anthropic',
+    { parts: [{ text: 'Hm.', signature: 'sealed' }] },
+    ['ZJgfR4dv8WYE0xhvxvXaER', 'iAfO6H1GS6oyC-529lmbaH'],
+  ],
+  ['openai', { parts: [{ text: 'Hm.' }], field: 'reasoning' }, ['ZJgfR4dv8WYE0xhvxvXaER', 'JJ7Y_QJawmXVJJ2SOzwRNr']],
+])('on %s, thoughts that release 0.1 stored go back to their own server', (api, stored, digests) => {
+  const rounds = digests.flatMap((after, n) => [
+    { role: 'assistant', text: 'Yes.', calls: [{ id: `c${n}`, name: 't', input: {} }], thoughts: { after, ...stored } },
+    { role: 'results', results: [{ call: `c${n}`, output: 'ok' }] },
+  ]);
+  const thoughtsSentTo = (url) => {
+    const { messages } = promptOf({ api, url, id: 'm' }, { messages: [...ASK.messages, ...rounds], tools: [] });
+    return JSON.stringify(messages).match(/Hm\./g) ?? [];
+  };
+  expect(thoughtsSentTo('https://example.com/v1')).toHaveLength(2);
+  expect(thoughtsSentTo('https://example.org/v1')).toHaveLength(0);
 });

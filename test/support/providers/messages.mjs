@@ -1,0 +1,98 @@
+// Anthropic's Messages API, and another maker's server that speaks it.
+import { addResult, checkPairs, demand, digestOf, inHalves, onlyFields, textOf } from './rules.mjs';
+
+const FIELDS = ['model', 'max_tokens', 'system', 'messages', 'tools', 'tool_choice', 'stream'];
+
+const prefixOf = ({ system, tools, messages }, length) => digestOf(system, tools, messages.slice(0, length));
+
+function conversationOf({ system, messages: sent }) {
+  const messages = system ? [{ role: 'user', text: textOf(system) }] : [];
+  for (const { role, content } of sent) {
+    for (const { type, text, id } of content) {
+      demand(type !== 'text' || text.trim(), 'messages: text content blocks must contain non-whitespace text');
+      demand(type !== 'tool_use' || /^[\w-]+$/.test(id), "tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'");
+    }
+    if (role === 'assistant') {
+      messages.push({ role, text: textOf(content), calls: content.filter(({ type }) => type === 'tool_use') });
+      continue;
+    }
+    for (const block of content)
+      if (block.type === 'tool_result') addResult(messages, block.tool_use_id, textOf(block.content));
+      else messages.push({ role, text: block.text });
+  }
+  checkPairs(messages, {
+    unanswered: (id) => `\`tool_use\` ids were found without \`tool_result\` blocks immediately after: ${id}`,
+    unasked: (id) => `unexpected \`tool_use_id\` found in \`tool_result\` blocks: ${id}`,
+  });
+  return messages;
+}
+
+const messagesApi = ({ check, sign }) => ({
+  path: /^\/v1\/messages$/,
+  keyIn: (headers) => headers['x-api-key'],
+  error: (message) => ({ type: 'error', error: { type: 'invalid_request_error', message } }),
+  keepAlive: 'event: ping\ndata: {"type":"ping"}\n\n',
+  callId: ({ mark }, index) => `toolu_${mark}_${index}`,
+  read(request, server) {
+    const { body, headers } = request;
+    demand(headers['anthropic-version'], 'anthropic-version: header is required');
+    onlyFields(body, [...FIELDS, 'thinking', 'output_config'], (field) => `${field}: Extra inputs are not permitted`);
+    demand(body.max_tokens, 'max_tokens: Field required');
+    const marks = JSON.stringify(body).split('"cache_control":').length - 1;
+    demand(marks <= 4, 'A maximum of 4 blocks with cache_control may be provided.');
+    const messages = conversationOf(body);
+    check(request, server);
+    return { messages, tools: body.tools ?? [], thinking: body.output_config?.effort };
+  },
+  events({ mark, text, calls, isCut, usage }, { body }) {
+    const signature = sign ? [{ type: 'signature_delta', signature: `${mark} ${prefixOf(body)}` }] : [];
+    const blocks = [
+      [{ type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking: `Hm, ${mark}.` }, ...signature],
+      ...(text
+        ? [[{ type: 'text', text: '' }, ...inHalves(text).map((half) => ({ type: 'text_delta', text: half }))]]
+        : []),
+      ...calls.map(({ id, name, input }) => [
+        { type: 'tool_use', id, name, input: {} },
+        ...inHalves(JSON.stringify(input)).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
+      ]),
+    ];
+    const stop_reason = isCut ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn';
+    return [
+      { type: 'message_start', message: { id: `msg_${mark}`, usage: { input_tokens: usage.input } } },
+      ...blocks.flatMap(([content_block, ...deltas], index) => [
+        { type: 'content_block_start', index, content_block },
+        ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+        { type: 'content_block_stop', index },
+      ]),
+      { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output } },
+      { type: 'message_stop' },
+    ];
+  },
+});
+
+/** A signature holds for its model, its thinking, and the whole prompt before it. */
+export const anthropic = messagesApi({
+  sign: true,
+  check({ body, model }, server) {
+    body.messages.forEach(({ content }, index) => {
+      for (const { thinking, signature } of content.filter(({ type }) => type === 'thinking')) {
+        const [mark, prefix] = signature.split(' ');
+        const invalid = `messages.${index}.content.0: Invalid \`signature\` in \`thinking\` block.`;
+        demand(server.hasMade(model, mark) && thinking === `Hm, ${mark}.`, invalid);
+        demand(prefix === prefixOf(body, index), `${invalid} The block is bound to a different conversation.`);
+      }
+    });
+  },
+});
+
+/** As DeepSeek's does, it signs nothing, and wants the thinking of its own calls back. */
+export const anthropicStyle = messagesApi({
+  check({ body, model }, server) {
+    const ids = server.replies.filter((reply) => reply.model === model).map(({ calls }) => calls[0]?.id);
+    for (const { content } of body.messages)
+      demand(
+        !content.some(({ id }) => id && ids.includes(id)) || content[0].type === 'thinking',
+        'The `content[].thinking` in the thinking mode must be passed back to the API.',
+      );
+  },
+});
