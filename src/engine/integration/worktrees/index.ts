@@ -54,8 +54,9 @@ export class Worktrees {
   /** Whether a file would stay out of the holder's work. Its path is from the workspace folder. */
   async ignores(holder: string, path: string): Promise<boolean> {
     const sync = this.syncs.get(holder);
+    if (!sync) return false;
     const { prefix } = await this.context.repository();
-    return sync !== undefined && isIgnored(sync.git, prefix + path, sync.worktree.excluded);
+    return isIgnored(sync.git, prefix + path, sync.worktree.excluded);
   }
 
   async useIfThere(holder: string, step: (sync: WorktreeSync) => Promise<void>): Promise<void> {
