@@ -9,6 +9,9 @@ import { resolveProfile } from './profiles/resolve-profile';
 import type { Team } from './team';
 import type { Teams } from './teams';
 
+/** For a member on an agent CLI, in that agent's own names. What is left out is as the agent is set to. */
+export type AgentChoice = Pick<Profile, 'model' | 'thinking'>;
+
 export interface GoalRequest {
   text: string;
   attachments?: Attachment[];
@@ -18,6 +21,8 @@ export interface GoalRequest {
   chosenModel?: string;
   /** Where a lead that is not running is to run. The default is a model session. */
   host?: string;
+  /** For a lead that is to start on an agent CLI. */
+  agent?: AgentChoice;
   /** The default is the current team. */
   team?: Team;
   /** Start a team even if one is live. */
@@ -29,7 +34,7 @@ const PROVISIONAL_NAME_LENGTH = 32;
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
-  { text, attachments = [], model, chosenModel, host, newTeam, team: given }: GoalRequest,
+  { text, attachments = [], model, chosenModel, host, agent, newTeam, team: given }: GoalRequest,
 ): Promise<Team> {
   const content = text.trim();
   if (!content)
@@ -42,7 +47,7 @@ export async function submitGoal(
   const lead = leadOf(team.state);
   const profile =
     team.state.origin === 'user' || isHosted(lead)
-      ? await leadProfile(team, { host, model, chosenModel })
+      ? await leadProfile(team, { host, model, chosenModel, agent })
       : lead.profile;
   const { defaultModel: setting } = team.env.settings();
   await team.commit(USER, (change) => {
@@ -54,10 +59,23 @@ export async function submitGoal(
   return team;
 }
 
+/** Starts a team whose lead is an agent, with no goal. What the user types into the lead's terminal is the first. */
+export async function seatAgentLead(teams: Teams, host: string, agent: AgentChoice = {}): Promise<Team> {
+  const team = teams.draft(teams.env.hosts.get(host)?.title ?? host, 'user');
+  const profile = await resolveProfile(team.env, team.state, { name: LEAD, host, ...agent });
+  await team.commit(USER, (change) => change.emit({ type: 'member-reseated', profile }));
+  return team;
+}
+
 /** A lead keeps its host unless it is gone and another is asked for. As a model session it follows the user's choice of model. */
 async function leadProfile(
   team: Team,
-  { host: wishedHost, model: chatModel, chosenModel }: Pick<GoalRequest, 'host' | 'model' | 'chosenModel'>,
+  {
+    host: wishedHost,
+    model: chatModel,
+    chosenModel,
+    agent,
+  }: Pick<GoalRequest, 'host' | 'model' | 'chosenModel' | 'agent'>,
 ): Promise<Profile> {
   const lead = leadOf(team.state);
   const former = isHosted(lead) ? lead.profile.host : MODEL_HOST;
@@ -74,7 +92,7 @@ async function leadProfile(
       model: chosenModel ?? setting ?? chatModel ?? (former === host ? lead.profile.model : undefined),
     });
   }
-  return isHosted(lead) && lead.life === 'live'
-    ? lead.profile
-    : resolveProfile(team.env, team.state, { name: LEAD, host });
+  if (isHosted(lead) && lead.life === 'live') return lead.profile;
+  const { model, thinking } = { ...(former === host && lead.profile), ...agent };
+  return resolveProfile(team.env, team.state, { name: LEAD, host, model, thinking });
 }

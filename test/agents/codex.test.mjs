@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { killAll, processTree } from '../../scripts/process-tree.mjs';
-import { readIfThere } from '../../src/hosts/claude-code/read-if-there';
+import { readIfThere } from '../../src/hosts/claude-code/folder-files';
 import { setUp } from '../support/agents/codex.mjs';
 import { httpError } from '../support/agents/model-server.mjs';
 import { ownServer } from '../support/agents/own-server.mjs';

@@ -17,7 +17,7 @@ async function checkLead(session: Session, host: string): Promise<void> {
     if (model !== undefined) await checkModel(session, model);
   } else if (options.model !== undefined) {
     await checkModel(session, options.model);
-    output.warn(`--model is for model sessions. The lead runs on the model that ${host} is set to.`);
+    output.warn(`--model is for the template's model sessions. The lead runs on the model that ${host} is set to.`);
   }
 }
 
@@ -26,13 +26,16 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   const text = await readWords(words, options.file);
   if (!text) throw new UsageError('Say what the team should do, as in: muster run "add a --json flag and test it"');
   const host = options.lead?.trim().toLowerCase() ?? MODEL_HOST;
+  // An agent that leads takes --model in its own names, unless a template brings model sessions that need it.
+  const agent = host !== MODEL_HOST && options.template === undefined ? { model: options.model } : undefined;
+  const forSessions = agent ? { ...session, options: { ...options, model: undefined } } : session;
   await checkBranch(session);
-  await useGoalOptions(session);
-  await checkLead(session, host);
+  await useGoalOptions(forSessions);
+  await checkLead(forSessions, host);
   const roles = await chooseRoles(session);
 
   showProgress(session);
-  const goal = { text, host, template: options.template, roles, newTeam: true };
+  const goal = { text, host, agent, template: options.template, roles, newTeam: true };
   const team = await giveGoal(muster, goal).catch((error: unknown) => {
     // The template is not there, or the goal is too long.
     throw error instanceof Refusal && ['NOT_FOUND', 'LIMIT'].includes(error.code)
@@ -42,7 +45,7 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   if (options.detach) await pauseTeam(team);
   const notice = costNotice(team);
   output.progress({ json: { type: 'started', team: team.id, text: notice }, text: notice });
-  await keepGoalOptions(session, team);
+  await keepGoalOptions(forSessions, team);
   if (options.detach) return detach(session, team);
   return attendAndFinish(session, team);
 }

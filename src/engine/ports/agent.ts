@@ -2,6 +2,7 @@
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
 import type { Usage } from '../../models/port';
 import type { Permissions, Rules } from '../../permissions/judge';
+import type { TypedPrompt } from '../../team/members/typed-prompts';
 import type { ApprovalRequest, Thinking } from '../../team/model/events';
 
 /** `problem` and `warning` name the cause and what to do about it. */
@@ -35,19 +36,31 @@ export interface AgentDriver {
   check(): Promise<Readiness>;
   /** Throws, with the reason, for a member that it cannot run as asked, such as a read-only one that it cannot restrict. */
   admit(member: AgentMember): { thinkingApplied: boolean };
+  /** The names of models that the user can choose from. `cwd` is the workspace, whose settings may add some. */
+  models?(cwd: string): Promise<string[]>;
+  /** Throws, with the reason, for a model that the agent is known to lack. */
+  checkModel?(model: string, cwd: string): Promise<void>;
   /** Starts the agent, resumes its session, or joins it again after a reload. A rejection fails the member. */
   start(seat: AgentSeat): Promise<AgentSession>;
+}
+
+/** A delivery taken apart, for an agent that shows mail by itself or takes the user's words in another way. */
+export interface MailParts {
+  briefing?: string;
+  messages: { from: string; text: string }[];
 }
 
 export interface AgentSession {
   /** Whether it takes mail in the middle of a turn. If not, mail waits for the turn's end. */
   steers: boolean;
+  /** Whether it can now take the user's mail as their own prompt. That mail then comes first, with nobody else's. */
+  readonly takesPrompt?: boolean;
   /**
    * Hands over text for the model, and resolves once the agent has it, which may be long after, as behind a dialog.
    * `idle` or `interrupted` must follow when the agent has dealt with it. There is one delivery at a time.
    * When `signal` aborts, the text must be withdrawn if it can be. A rejection otherwise fails the member.
    */
-  deliver(text: string, signal: AbortSignal): Promise<void>;
+  deliver(text: string, signal: AbortSignal, parts: MailParts): Promise<void>;
   /** Ends the agent's turn, and resolves when it has ended. Reports in the meantime are ignored. After 30 s the member fails. */
   interrupt(): Promise<void>;
   /** Lets go of connections, timers and child processes. An agent's pane is Muster's to close or to leave running. */
@@ -100,6 +113,16 @@ export interface AgentSeat {
 
   /** The agent can take mail, and is not in a turn. Until this or `working`, the member is starting. */
   ready(): void;
+  /**
+   * The user has typed this into the agent's own interface, and the agent has taken it. Only the agent's own word on
+   * where a prompt came from will do, never its text. Report it before the turn that it starts.
+   */
+  prompted(prompt: TypedPrompt): void;
+  /**
+   * Brings the agent's folder up to date for a turn that the user starts. The agent must not work until this resolves,
+   * since a setup may run. Gives news that the model should read with the prompt, if there is any. Never rejects.
+   */
+  prepareTurn(): Promise<string | undefined>;
   /** It is in a turn, whether mail or the user started it. */
   working(activity?: string): void;
   /** It needs the user, as in "the trust dialog in its terminal". The next report ends that. */

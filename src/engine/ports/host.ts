@@ -1,5 +1,5 @@
 // The port for the places where a member runs. The engine knows nothing else about them.
-import type { Profile } from '../../team/model/events';
+import type { Profile, Thinking } from '../../team/model/events';
 import { Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
 import { Emitter, type Disposable } from '../emitter';
@@ -13,6 +13,8 @@ export interface Host extends Pick<AgentDriver, 'title' | 'isInstalled' | 'check
   completeProfile(profile: Profile): Promise<Profile>;
   /** Starts a member, or resumes it from the team's state. The session reports its status through `team.activities.show`. */
   start(team: TeamForMembers, member: Member): Session;
+  /** What the user can choose for a member on an agent. Either list may be empty. */
+  choices?: () => Promise<{ models: string[]; thinkingLevels: Thinking[] }>;
   /** Brings up the member's own interface. Gives false if it has none. */
   reveal?(member: Member): Promise<boolean>;
 }

@@ -6,6 +6,7 @@ import type { ToolSpec } from '../../models/port';
 import { holdIfLooping } from '../../team/members/loops';
 import type { Result } from '../../team/model/refusal';
 import { isActive, mayWork, type Member } from '../../team/model/state';
+import { jobTools } from '../../tools/definitions/job-tools';
 import type { Toolbox } from '../../tools/toolbox';
 import { updateWorkplace } from './workplace';
 
@@ -30,9 +31,12 @@ export class MemberCaller implements GatewayCaller {
     const { team, member, toolbox } = this;
     const hasModel = (await this.env.models.list()).length > 0;
     this.onListed();
-    return toolbox
+    const usable = toolbox
       .offeredTo(team, member.name, { inSession: false })
       .filter(({ name }) => hasModel || !toolbox.get(name)?.needsModel);
+    // An agent runs commands with its own tools, so only a subagent can give it a job.
+    const hasJobs = usable.some(({ name }) => toolbox.get(name)?.effect === 'delegates');
+    return usable.filter(({ name }) => hasJobs || !jobTools.some((tool) => tool === toolbox.get(name)));
   }
 
   async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {

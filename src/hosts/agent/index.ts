@@ -4,7 +4,8 @@ import type { Host } from '../../engine/ports/host';
 import { ExpectedError } from '../../expected-error';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { notify } from '../../team/mail/mailbox';
-import { MUSTER, USER } from '../../team/model/names';
+import { LEAD, MUSTER, USER } from '../../team/model/names';
+import { thinking } from '../../team/model/events';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
 import type { Surroundings } from './run';
@@ -23,6 +24,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
     warned.add(team);
     team.commit(MUSTER, (change) => notify(change, USER, 'quiet', text)).catch(team.logError);
   }
+  const { root } = surroundings.env.workspace;
   return {
     title: driver.title,
     isResident: true,
@@ -39,11 +41,16 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
         if (!readiness.ready) throw new ExpectedError(readiness.problem);
         ({ warning } = readiness);
         const { thinkingApplied } = driver.admit(profile);
+        if (profile.model !== undefined) await driver.checkModel?.(profile.model, root);
         return { ...profile, thinkingApplied: profile.thinking && thinkingApplied };
       } catch (error) {
         throw new Refusal('HOST_UNAVAILABLE', messageOf(error));
       }
     },
+    choices: async () => ({
+      models: (await driver.models?.(root)) ?? [],
+      thinkingLevels: thinking.options.filter((level) => driver.admit({ name: LEAD, thinking: level }).thinkingApplied),
+    }),
     start(team, member) {
       warn(team);
       const session = new AgentMemberSession({ team, member, driver, around: surroundings }, sessions.get(member));

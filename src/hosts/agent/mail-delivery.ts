@@ -3,12 +3,13 @@ import type { AgentSession } from '../../engine/ports/agent';
 import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { mayRequest } from '../../team/budget';
-import { dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
+import { bodyOf, dueMail, hasMailDue, markDelivered } from '../../team/mail/receipts';
 import { reportUndelivered } from '../../team/members/agent-turns';
 import { endTurn } from '../../team/members/turn-endings';
 import type { Change } from '../../team/model/change';
-import { MUSTER } from '../../team/model/names';
+import { MUSTER, USER } from '../../team/model/names';
 import { inboxOf, mayWork, type Member, type Message } from '../../team/model/state';
+import { paragraphs } from '../../team/model/text';
 import { briefingUpdate } from '../briefing';
 import { mailText } from '../briefing/mail-text';
 import { updateWorkplace } from './workplace';
@@ -23,6 +24,8 @@ export class MailDelivery {
   repeat: Message[] = [];
   private delivery?: AbortController;
   private pickup?: AbortController;
+  /** How many steps of Muster's own are under way in the agent's folder. */
+  private preparations = 0;
 
   constructor(
     private readonly team: TeamForMembers,
@@ -38,7 +41,7 @@ export class MailDelivery {
     const { state } = team;
     const isOpen = !team.closed.aborted && mayWork(state, member) && state.working.has(member);
     const hasMail = isOpen && hasMailDue(state, member);
-    this.watchPickup(hasMail && !status.isBusy);
+    this.watchPickup(hasMail && !status.isBusy && this.preparations === 0);
     // Mail that the agent took now would start a turn that nothing calls for, or be its second copy.
     if (!hasMail || status.isCut) this.withdraw();
     if (!isOpen || !agent || !status.isListening) return;
@@ -58,6 +61,31 @@ export class MailDelivery {
       // The agent is at rest with nothing to do: its mail was read meanwhile, or its turn's end was missed.
       team.commit(member.name, (change) => endTurn(change, member, '')).catch(team.logError);
     }
+  }
+
+  /** Mail that waits for the agent's folder, as for its setup or the user's answer on that, is not left lying by the agent. */
+  async whilePreparing<T>(work: Promise<T>): Promise<T> {
+    this.preparations++;
+    this.watchPickup(false);
+    try {
+      return await work;
+    } finally {
+      this.preparations--;
+      this.listeners.onDone();
+    }
+  }
+
+  /** Does for a turn that the user starts in the agent what a delivery does for the others. Gives the briefing that is due. */
+  async prepareTypedTurn(signal: AbortSignal): Promise<string | undefined> {
+    const { team, member } = this;
+    // The prompt, if the driver has just reported it, is stored first.
+    await new Promise(setImmediate);
+    await this.whilePreparing(updateWorkplace(team, member, { isMidTurn: false, signal }));
+    return team.commit(member.name, (change) => {
+      const text = briefingUpdate(change.state, member);
+      if (text) change.emit({ type: 'briefed', member: member.name, text, edition: change.state.edition });
+      return text;
+    });
   }
 
   stop(): void {
@@ -80,14 +108,18 @@ export class MailDelivery {
   private async deliver(agent: AgentSession, signal: AbortSignal): Promise<void> {
     const { team, member, status } = this;
     const { state } = team;
-    await updateWorkplace(team, member, { isMidTurn: status.isBusy, signal });
-    const mail = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
-    if (!mail || signal.aborted) return;
+    await this.whilePreparing(updateWorkplace(team, member, { isMidTurn: status.isBusy, signal }));
+    const due = await team.commit(member.name, (change) => this.pay(change) && dueMail(state, member, ROOM_CHARS));
+    if (!due || signal.aborted) return;
+    const fromUser = due.messages.filter(({ from }) => from === USER);
+    const mail = agent.takesPrompt && fromUser.length > 0 ? { ...due, messages: fromUser } : due;
 
     const { edition } = state;
     const briefing = briefingUpdate(state, member);
-    const text = mailText({ messages: [...this.repeat, ...mail.messages], cutAt: ROOM_CHARS });
-    await agent.deliver(briefing ? `${briefing}\n\n${text}` : text, signal);
+    const messages = [...this.repeat, ...mail.messages];
+    const text = paragraphs(briefing, mailText({ messages, cutAt: ROOM_CHARS }));
+    const parts = { briefing, messages: messages.map((message) => ({ from: message.from, text: bodyOf(message) })) };
+    await agent.deliver(text, signal, parts);
     // It is past withdrawing now.
     if (this.delivery?.signal === signal) this.delivery = undefined;
     this.repeat = [];

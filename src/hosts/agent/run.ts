@@ -24,6 +24,7 @@ import { openChannel, reopenChannel, type Channel } from './channel';
 import { MemberCaller } from './gateway-caller';
 import { MailDelivery } from './mail-delivery';
 import { AgentMeter } from './meter';
+import { loseAfterGrace } from './pane-ending';
 import { enterWorkplace, isMisplaced } from './workplace';
 import { AgentStatus } from './status';
 
@@ -51,8 +52,6 @@ export interface MemberContext {
 export const folderOf = ({ team, member, around }: MemberContext): string =>
   join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));
 
-/** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
-const CLOSING_WINDOW_MS = 2000;
 /** The note that holds the permissions which the running agent was launched with. */
 const LAUNCHED_WITH = 'muster.permissions';
 
@@ -63,6 +62,8 @@ export class AgentRun {
   private readonly gatewayCaller: MemberCaller;
   private readonly commits: Disposable;
   private readonly leaving = new AbortController();
+  /** Calls off the loss of the member, which follows the end of its pane. */
+  private loss?: AbortController;
   private pane?: Pane;
   private channel?: Channel;
   private agent?: AgentSession;
@@ -93,6 +94,11 @@ export class AgentRun {
     return (
       isAtRest && (isStricter(team.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
     );
+  }
+
+  /** Its pane has ended, and only another run can take its place. */
+  get hasLostPane(): boolean {
+    return this.loss !== undefined;
   }
 
   /** Never rejects: what goes wrong fails the member. */
@@ -142,6 +148,7 @@ export class AgentRun {
   }
 
   async close(): Promise<void> {
+    this.loss?.abort();
     await this.leave()?.close().catch(this.context.team.logError);
   }
 
@@ -170,7 +177,8 @@ export class AgentRun {
     const { team, member, driver, around } = this.context;
     const { permissions } = team.settings();
     const folder = folderOf(this.context);
-    const { cwd, env } = await enterWorkplace(team, member, isRunning, this.leaving.signal);
+    const { signal } = this.leaving;
+    const { cwd, env } = await this.mailDelivery.whilePreparing(enterWorkplace(team, member, isRunning, signal));
     const background = await backgroundOf(around.env, member, await usableHosts(around.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
@@ -217,6 +225,11 @@ export class AgentRun {
           }),
         );
       },
+      prepareTurn: () =>
+        this.mailDelivery.prepareTypedTurn(signal).catch((error: unknown) => {
+          this.fail(error);
+          return undefined;
+        }),
       pressEscape: async () => this.pane?.pressEscape(),
       showTranscript: () => around.showTranscript(team, member),
       limited: (reason) => this.status.reports.limited(this.withoutToken(reason)),
@@ -230,9 +243,8 @@ export class AgentRun {
     const onEnded = async (ending: PaneEnding): Promise<void> => {
       if (this.isOver) return;
       this.leave();
-      team.activities.show(member, { status: 'waiting', text: 'its terminal to close' });
-      await around.env.sleep(CLOSING_WINDOW_MS, team.closed).finally(() => team.activities.show(member, undefined));
-      await team.commit(MUSTER, (change) => loseAgent(change, member, errorOf(ending, driver.title)));
+      this.loss = new AbortController();
+      await loseAfterGrace({ team, member, agent: driver.title, env: around.env }, ending, this.loss.signal);
     };
     this.pane = pane;
     pane.ended.then(onEnded).catch(team.logError);
@@ -268,20 +280,4 @@ export class AgentRun {
     const text = this.withoutToken(messageOf(error));
     if (!this.isOver) team.commit(MUSTER, (change) => loseAgent(change, member, text)).catch(team.logError);
   };
-}
-
-/** `undefined` if the user ended it. */
-function errorOf(ending: PaneEnding, agent: string): string | undefined {
-  switch (ending.kind) {
-    case 'closed':
-      return undefined;
-    case 'exited':
-      return ending.code === 0
-        ? undefined
-        : `${agent} exited with code ${ending.code}. Run it in a terminal to see why, and check that it is logged in.`;
-    case 'killed':
-      return `${agent} was killed by ${ending.signal}.`;
-    case 'unstarted':
-      return `${agent} could not be started (${ending.error}). "Muster: Check Setup" says how to install it.`;
-  }
 }

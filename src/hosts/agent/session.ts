@@ -44,7 +44,10 @@ export class AgentMemberSession implements Session {
   }
 
   async reveal(): Promise<boolean> {
-    await this.step(() => this.start());
+    await this.step(async () => {
+      if (this.run?.hasLostPane && !isGone(this.context.member)) await this.endRun();
+      await this.start();
+    });
     return (await this.run?.show()) ?? false;
   }
 
@@ -86,8 +89,12 @@ export class AgentMemberSession implements Session {
 
   private async replace(): Promise<void> {
     if (!this.run?.isOutdated) return;
-    await this.run.close();
-    this.run = undefined;
+    await this.endRun();
     await this.start();
+  }
+
+  private async endRun(): Promise<void> {
+    await this.run?.close();
+    this.run = undefined;
   }
 }

@@ -4,17 +4,18 @@ import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { ExpectedError } from '../../expected-error';
 import { isAlwaysAllowed } from '../../permissions/judge';
-import { beginAgentTurn, endAgentTurn, noteLimit, openStep } from '../../team/members/agent-turns';
+import { beginAgentTurn, endAgentTurn, noteEscape, noteLimit, openStep } from '../../team/members/agent-turns';
 import { requestApproval } from '../../team/members/approvals';
-import { interrupt } from '../../team/members/turn-endings';
+import { takeTypedPrompt, type TypedPrompt } from '../../team/members/typed-prompts';
 import type { Change, Decision } from '../../team/model/change';
+import { USER } from '../../team/model/names';
 import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
 import type { AgentMeter } from './meter';
 
 export type Reports = Pick<
   AgentSeat,
-  'ready' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'said' | 'did' | 'ask'
+  'ready' | 'prompted' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'said' | 'did' | 'ask'
 >;
 
 const INTERRUPT_MS = 30_000;
@@ -66,6 +67,7 @@ export class AgentStatus {
 
   readonly reports: Reports = {
     ready: () => this.report(undefined),
+    prompted: (prompt) => void setImmediate(() => this.takePrompt(prompt)),
     working: (text = 'working') => this.report({ status: 'working', text }, (change) => this.beginTurn(change)),
     waiting: (what) => this.later(() => this.show({ status: 'waiting', text: what, atDialog: true })),
     idle: (closingText) =>
@@ -74,7 +76,7 @@ export class AgentStatus {
         // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
-    interrupted: () => this.report(undefined, (change) => interrupt(change, this.member)),
+    interrupted: () => this.report(undefined, (change) => noteEscape(change, this.member)),
     limited: (reason) => this.report(undefined, (change) => noteLimit(change, this.member, reason)),
     said: (text) =>
       this.later(() => {
@@ -145,6 +147,14 @@ export class AgentStatus {
     beginAgentTurn(change, this.member);
     this.busyIn = this.member.turn;
     this.count(change);
+  }
+
+  /** The user's words are kept even while the agent's turn is being ended. */
+  private takePrompt(prompt: TypedPrompt): void {
+    const { team, member } = this;
+    if (this.isOver) return;
+    const take = (change: Change): void => takeTypedPrompt(change, member, prompt, () => this.tookMail(change));
+    team.commit(USER, take).catch(team.logError);
   }
 
   /** A driver may report in the same tick in which it resolves a delivery. The delivery must be stored first. */

@@ -109,7 +109,8 @@ function situation(state: TeamState, member: Member): string {
     '## The team',
     state.named ? `Name: ${excerpt(state.name, 200)}` : 'It has no name yet.',
     state.description && `Purpose: ${excerpt(state.description, GOAL_LENGTH)}`,
-    goal && `The user's goal: ${excerpt(goal.text, GOAL_LENGTH)}`,
+    goal &&
+      `${goal.report === undefined ? "The user's goal" : 'The last goal, which is finished'}: ${excerpt(goal.text, GOAL_LENGTH)}`,
     attached && `The user attached: ${attached}. Read them with read_goal.`,
     state.result?.wasDiscarded &&
       'The user has discarded the earlier changes of the team. They are gone from the files.',

@@ -1,13 +1,17 @@
 // The program behind Claude Code's hooks: `FOLDER record` logs the event on its standard input, `FOLDER wait` waits for mail,
-// and `FOLDER step` tells the window of a step.
+// and `FOLDER step` tells the window of a step. Muster's plugin runs it as `FOLDER prompts`, which prints each prompt to submit.
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
+import { MAX_TYPED_LENGTH } from '../../team/members/typed-prompts';
 import { excerpt } from '../../team/model/text';
 import { parseJson } from '../agent/parse-json';
 import { plainToolName } from '../agent/team-server';
 import { appendEvent, type HookEvent } from './hook-log';
-import { awaitMail, deliveryIn, isExpected } from './mail-slot';
+import { awaitMail, awaitPrompt, deliveryIn, expectedAs } from './mail-slot';
 import { callAboutStep } from './step-call';
+import { awaitAdmission, isAlive } from './typed-prompts';
 
 const ACTIVITY_LENGTH = 100;
 const WAKE = 2;
@@ -16,7 +20,12 @@ const session = { session_id: z.string(), transcript_path: z.string() };
 const lastWords = { last_assistant_message: z.string().catch('') };
 const hookInput = z.discriminatedUnion('hook_event_name', [
   z.object({ hook_event_name: z.literal('SessionStart'), ...session }),
-  z.object({ hook_event_name: z.literal('UserPromptSubmit'), ...session, prompt: z.string() }),
+  z.object({
+    hook_event_name: z.literal('UserPromptSubmit'),
+    ...session,
+    prompt: z.string(),
+    prompt_id: z.string().optional(),
+  }),
   z.object({
     hook_event_name: z.literal('PreToolUse'),
     tool_name: z.string(),
@@ -28,17 +37,18 @@ const hookInput = z.discriminatedUnion('hook_event_name', [
 
 const agentPid = Number(process.env.CLAUDE_PID) || process.ppid;
 
-function eventOf(input: z.infer<typeof hookInput>): HookEvent {
+function eventOf(folder: string, input: z.infer<typeof hookInput>): HookEvent {
   switch (input.hook_event_name) {
     case 'SessionStart':
       return { kind: 'started', pid: agentPid, transcript: input.transcript_path };
-    case 'UserPromptSubmit':
-      return {
-        kind: 'prompted',
-        session: input.session_id,
-        transcript: input.transcript_path,
-        delivery: deliveryIn(input.prompt),
-      };
+    case 'UserPromptSubmit': {
+      const { session_id: session, transcript_path: transcript, prompt, prompt_id: promptId } = input;
+      const delivery = deliveryIn(folder, prompt);
+      const event = { kind: 'prompted', session, transcript, delivery } as const;
+      if (delivery !== undefined || prompt.startsWith('<task-notification>')) return event;
+      const offset = statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
+      return { ...event, submitted: { id: randomUUID(), text: prompt.slice(0, MAX_TYPED_LENGTH), promptId, offset } };
+    }
     case 'PreToolUse': {
       const { command, file_path, pattern, url } = input.tool_input;
       const subject = [command, file_path, pattern, url].find((value) => typeof value === 'string');
@@ -52,34 +62,46 @@ function eventOf(input: z.infer<typeof hookInput>): HookEvent {
   }
 }
 
-function record(folder: string, json: string): void {
-  const input = parseJson(hookInput, json);
-  if (!input) return;
-  const event = eventOf(input);
-  if (event.kind === 'prompted' && event.delivery && !isExpected(folder, event.delivery)) {
-    const hookSpecificOutput = { hookEventName: 'UserPromptSubmit', suppressOriginalPrompt: true };
+/** Gives the hook's output, which only a prompt has. */
+async function record(folder: string, event: HookEvent): Promise<object | undefined> {
+  const { delivery, submitted } = event.kind === 'prompted' ? event : {};
+  const hookEventName = 'UserPromptSubmit';
+  const expected = delivery === undefined ? undefined : expectedAs(folder, delivery);
+  if (delivery !== undefined && !expected) {
     const reason = 'Muster has put this mail back in the mailbox.';
-    process.stdout.write(JSON.stringify({ decision: 'block', reason, hookSpecificOutput }));
-  } else appendEvent(folder, event);
+    return { decision: 'block', reason, hookSpecificOutput: { hookEventName, suppressOriginalPrompt: true } };
+  }
+  appendEvent(folder, event);
+  const additionalContext = submitted ? await awaitAdmission(folder, submitted.id) : expected?.context;
+  if (!expected?.shown && !additionalContext) return undefined;
+  return {
+    ...(expected?.shown && { systemMessage: expected.shown }),
+    ...(additionalContext && { hookSpecificOutput: { hookEventName, additionalContext } }),
+  };
 }
 
-function isAgentAlive(): boolean {
-  try {
-    return process.kill(agentPid, 0);
-  } catch {
-    return false;
+const isAgentAlive = (): boolean => isAlive(agentPid);
+
+async function printPrompts(folder: string): Promise<void> {
+  for (;;) {
+    const prompt = await awaitPrompt(folder, isAgentAlive);
+    if (prompt === undefined) return;
+    process.stdout.write(`${JSON.stringify(prompt)}\n`);
   }
 }
 
 async function main([folder, job]: string[]): Promise<void> {
-  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step');
+  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step|prompts');
+  if (job === 'prompts') return printPrompts(folder);
   const json = await text(process.stdin);
   if (job === 'step') return callAboutStep(folder, json, isAgentAlive);
   if (job === 'record') {
-    record(folder, json);
+    const input = parseJson(hookInput, json);
+    const output = input && (await record(folder, eventOf(folder, input)));
+    if (output) process.stdout.write(JSON.stringify(output));
     return;
   }
-  const mail = await awaitMail(folder, isAgentAlive);
+  const mail = await awaitMail(folder, 'mail', isAgentAlive);
   if (mail === undefined) return;
   process.stderr.write(mail);
   process.exitCode = WAKE;

@@ -5,6 +5,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
 
+/** A prompt that the user may have typed. `offset` is the size of the transcript before it. */
+const submitted = z.object({ id: z.string(), text: z.string(), promptId: z.string().optional(), offset: z.number() });
+export type Submitted = z.infer<typeof submitted>;
+
 const hookEvent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('started'), pid: z.number(), transcript: z.string() }),
   /** A turn has begun, or has taken in more. `delivery` is the id of the mail that the prompt holds. */
@@ -13,6 +17,7 @@ const hookEvent = z.discriminatedUnion('kind', [
     session: z.string(),
     transcript: z.string(),
     delivery: z.string().optional(),
+    submitted: submitted.optional(),
   }),
   z.object({ kind: z.literal('tool'), name: z.string(), activity: z.string() }),
   z.object({ kind: z.literal('answered'), text: z.string() }),
@@ -21,6 +26,10 @@ const hookEvent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('finished') }),
   z.object({ kind: z.literal('interrupted'), by: z.enum(['user', 'muster']) }),
   z.object({ kind: z.literal('limit-reported') }),
+  /** A submitted prompt may go on to the model. */
+  z.object({ kind: z.literal('admitted'), id: z.string(), briefing: z.string().optional() }),
+  /** It is known who submitted it, and the seat has been told if that was the user. */
+  z.object({ kind: z.literal('attributed'), id: z.string() }),
 ]);
 
 export type HookEvent = z.infer<typeof hookEvent>;

@@ -8,6 +8,7 @@ import { ownProgram, type Runtime } from '../agent/cli';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { clearLog } from './hook-log';
 import { clearSlot } from './mail-slot';
+import { writePlugin } from './plugin';
 import aboutMail from './prompt.md?raw';
 
 /** 23 days, which is about the most that a timer holds. */
@@ -55,6 +56,7 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
       ...['--mcp-config', await file('claude-mcp.json', JSON.stringify({ mcpServers: { [TEAM_SERVER]: server } }))],
       ...['--settings', await file('claude-settings.json', JSON.stringify(settings))],
       ...['--append-system-prompt-file', await file('claude-prompt.md', `${seat.prompt}\n\n${aboutMail}`)],
+      ...['--plugin-dir', await writePlugin(folder, { ...hook, args: [...hook.args, 'prompts'] })],
       ...options,
       ...(model ? [`--model=${model.replace(/^anthropic[/:]/, '')}`] : []),
       ...(thinking ? ['--effort', isEffort(thinking) ? thinking : 'low'] : []),
@@ -114,7 +116,8 @@ function hooksOf({ command, args }: Program): Record<string, unknown> {
   const nextStep = { ...step, timeout: WAITER_TIMEOUT_S, statusMessage: 'Waiting if Muster has paused the team' };
   return {
     SessionStart: [{ hooks: [record, wait] }],
-    UserPromptSubmit: [{ hooks: [record, wait] }],
+    // A prompt of the user's is held until the member's folder is ready, and a setup can take long.
+    UserPromptSubmit: [{ hooks: [{ ...record, timeout: WAITER_TIMEOUT_S }, wait] }],
     PreToolUse: [{ hooks: [{ ...record, async: true }] }],
     PostToolBatch: [{ hooks: [nextStep] }],
     Stop: [{ hooks: [record, step] }],

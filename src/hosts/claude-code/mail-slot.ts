@@ -1,65 +1,96 @@
 // Where one delivery lies until a waiting hook takes it. Every step is a rename, so no two processes take the same one.
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, utimesSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { retryWhileHeldSync } from '../../workspace/held-files';
-import { readIfThere } from './read-if-there';
+import { parseJson } from '../agent/parse-json';
+import { put, readIfThere } from './folder-files';
 
-const MAIL = 'claude-mail';
-/** The id of the delivery that Muster still wants to arrive. */
+/** Mail goes in as a notification, by a hook. Only the user's words go in as a prompt, by the plugin. */
+export type Route = 'mail' | 'prompt';
+
+const ROUTES: Route[] = ['mail', 'prompt'];
+const slotOf = (route: Route): string => `claude-${route}`;
+/** It holds the process id of the route's newest waiter. */
+const waiterOf = (route: Route): string => (route === 'mail' ? 'claude-waiter' : 'claude-prompt-waiter');
+/** The delivery that Muster still wants to arrive. */
 const EXPECTED = 'claude-expected';
-/** The process id of the newest waiter. */
-const WAITER = 'claude-waiter';
+/** The prompt that the plugin has submitted. It carries no id, so it is known by its text. */
+const SUBMITTED = 'claude-submitted';
 
-function put(folder: string, name: string, content: string): void {
-  const draft = join(folder, `${name}.${process.pid}`);
-  writeFileSync(draft, content, { mode: 0o600 });
-  retryWhileHeldSync(() => renameSync(draft, join(folder, name)));
+/** `shown` is for the user to read, and `context` for the model, beside a prompt. */
+const Expected = z.object({ id: z.string(), shown: z.string(), context: z.string() });
+type Expected = z.infer<typeof Expected>;
+const Prompt = z.object({ id: z.string(), text: z.string() });
+
+export interface Offer extends Omit<Expected, 'id'> {
+  route: Route;
+  text: string;
 }
 
 /** Gives the delivery's id. It replaces any earlier one. */
-export function offerMail(folder: string, text: string): string {
+export function offerMail(folder: string, { route, text, shown, context }: Offer): string {
   const id = randomUUID();
-  put(folder, EXPECTED, id);
-  put(folder, MAIL, `[Muster delivery ${id}]\n${text}`);
+  withdrawMail(folder);
+  put(folder, EXPECTED, JSON.stringify({ id, shown, context }));
+  put(folder, slotOf(route), route === 'mail' ? `[Muster delivery ${id}]\n${text}` : JSON.stringify({ id, text }));
   return id;
 }
 
-export const isTaken = (folder: string): boolean => !existsSync(join(folder, MAIL));
+export const isTaken = (folder: string, route: Route): boolean => !existsSync(join(folder, slotOf(route)));
 
 /** Mail that is already in Claude Code's queue is turned away when it comes up as a prompt. */
 export function withdrawMail(folder: string): void {
-  for (const name of [EXPECTED, MAIL]) rmSync(join(folder, name), { force: true });
+  for (const name of [EXPECTED, ...ROUTES.map(slotOf)]) rmSync(join(folder, name), { force: true });
 }
 
-/** Also dismisses the waiter. */
+/** Also dismisses the waiters. */
 export function clearSlot(folder: string): void {
   withdrawMail(folder);
-  rmSync(join(folder, WAITER), { force: true });
+  for (const name of [SUBMITTED, ...ROUTES.map(waiterOf)]) rmSync(join(folder, name), { force: true });
 }
 
 /** A waiter looks around only when the folder changes, so it would outlive a Claude Code that was killed. */
 export function nudgeWaiter(folder: string): void {
   try {
-    utimesSync(join(folder, WAITER), new Date(), new Date());
+    utimesSync(join(folder, waiterOf('mail')), new Date(), new Date());
   } catch {
     // There has been no waiter.
   }
 }
 
 /** The id of the delivery that a prompt holds. A prompt that the user typed holds none, whatever it quotes. */
-export const deliveryIn = (prompt: string): string | undefined =>
-  /^<task-notification>[^]*?\[Muster delivery ([\da-f-]{36})\]/.exec(prompt)?.[1];
+export function deliveryIn(folder: string, prompt: string): string | undefined {
+  const submitted = parseJson(Prompt, readIfThere(join(folder, SUBMITTED)));
+  if (submitted?.text.trim() !== prompt.trim())
+    return /^<task-notification>[^]*?\[Muster delivery ([\da-f-]{36})\]/.exec(prompt)?.[1];
+  rmSync(join(folder, SUBMITTED), { force: true });
+  return submitted.id;
+}
 
-export const isExpected = (folder: string, id: string): boolean => readIfThere(join(folder, EXPECTED)) === id;
+/** Gives nothing for a delivery that has been withdrawn. */
+export function expectedAs(folder: string, id: string): Expected | undefined {
+  const expected = parseJson(Expected, readIfThere(join(folder, EXPECTED)));
+  return expected?.id === id ? expected : undefined;
+}
+
+/** Gives the text of the next prompt to submit, as `awaitMail` does. */
+export async function awaitPrompt(folder: string, isWanted: () => boolean): Promise<string | undefined> {
+  const offered = await awaitMail(folder, 'prompt', isWanted);
+  if (offered === undefined) return undefined;
+  put(folder, SUBMITTED, offered);
+  return parseJson(Prompt, offered)?.text;
+}
 
 /** Gives the next mail, or nothing once a newer waiter has come or `isWanted` says no. */
-export function awaitMail(folder: string, isWanted: () => boolean): Promise<string | undefined> {
+export function awaitMail(folder: string, route: Route, isWanted: () => boolean): Promise<string | undefined> {
   const self = String(process.pid);
-  const taken = join(folder, `${MAIL}.${self}`);
+  const slot = join(folder, slotOf(route));
+  const taken = `${slot}.taken.${self}`;
   return new Promise((resolve) => {
     const watcher = watch(folder, look).on('error', () => end());
-    put(folder, WAITER, self);
+    put(folder, waiterOf(route), self);
     look();
 
     function end(mail?: string): void {
@@ -67,12 +98,12 @@ export function awaitMail(folder: string, isWanted: () => boolean): Promise<stri
       resolve(mail);
     }
     function look(): void {
-      if (readIfThere(join(folder, WAITER)) !== self || !isWanted()) {
+      if (readIfThere(join(folder, waiterOf(route))) !== self || !isWanted()) {
         end();
         return;
       }
       try {
-        retryWhileHeldSync(() => renameSync(join(folder, MAIL), taken));
+        retryWhileHeldSync(() => renameSync(slot, taken));
       } catch {
         return;
       }

@@ -4,7 +4,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
-import { readIfThere } from './read-if-there';
+import { readIfThere } from './folder-files';
 
 /** `shell` is at rest, with a command running in the background. A background subagent counts as `busy`. */
 const presence = z.object({ status: z.enum(['idle', 'shell', 'busy', 'waiting']), waitingFor: z.string().optional() });

@@ -1,14 +1,17 @@
 // One running Claude Code: follows its hook log and its presence, reports to the seat, and hands over mail.
 import { watch, type FSWatcher } from 'node:fs';
-import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
+import type { AgentSeat, AgentSession, MailParts } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
+import { USER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import { ChangeNotifier } from '../agent/change-notifier';
 import { Countdown } from './countdown';
 import { appendEvent, followLog, type HookEvent } from './hook-log';
-import { isTaken, nudgeWaiter, offerMail, withdrawMail } from './mail-slot';
+import { isTaken, nudgeWaiter, offerMail, withdrawMail, type Offer, type Route } from './mail-slot';
+import { asNotification, asPrompt } from './offers';
 import { PresenceFile, type Presence } from './presence';
 import { advance, type Turn } from './turn';
+import { TypedPrompts } from './typed-prompts';
 
 /** No hook runs before the dialogs at start-up are answered, so silence is the only sign of them. */
 const STARTUP_MS = 5000;
@@ -26,8 +29,9 @@ const INTERRUPTED_BY_MUSTER =
 
 interface Delivery {
   id: string;
-  text: string;
-  isRepeat: boolean;
+  route: Route;
+  /** What is offered if Claude Code does not take it. That is done once. */
+  again?: Offer;
   arrived: () => void;
 }
 
@@ -40,6 +44,7 @@ export class ClaudeCodeSession implements AgentSession {
   private remembered?: string;
   private watcher?: FSWatcher;
   private awaitsTools: boolean;
+  private hasPlugin = true;
   private readonly countdowns = {
     startup: this.countdown(STARTUP_MS, () => this.seat.waiting('the trust or login dialog in its terminal')),
     tools: this.countdown(TOOLS_MS, () => this.stopAwaitingTools()),
@@ -51,15 +56,19 @@ export class ClaudeCodeSession implements AgentSession {
     // Claude Code can drop what it has queued. Should the first copy come up after all, it is turned away.
     dropped: this.countdown(DROPPED_MAIL_MS, () => {
       const { delivery, seat } = this;
-      this.delivery = delivery && { ...delivery, id: offerMail(seat.folder, delivery.text), isRepeat: true };
+      if (!delivery?.again) return;
+      if (!isTaken(seat.folder, 'prompt')) this.hasPlugin = false;
+      this.delivery = { id: offerMail(seat.folder, delivery.again), route: 'mail', arrived: delivery.arrived };
     }),
   };
   private readonly changes = new ChangeNotifier();
   private readonly presenceFile = new PresenceFile(() => this.refresh());
   private readonly readLog: () => HookEvent[];
+  private readonly typedPrompts: TypedPrompts;
 
   constructor(private readonly seat: AgentSeat) {
     this.readLog = followLog(seat.folder);
+    this.typedPrompts = new TypedPrompts(seat, () => this.refresh());
     this.remembered = seat.notes.session;
     this.awaitsTools = !seat.isRunning;
     void seat.toolsListed.then(() => this.stopAwaitingTools());
@@ -70,13 +79,22 @@ export class ClaudeCodeSession implements AgentSession {
     const { seat } = this;
     withdrawMail(seat.folder);
     this.watcher = watch(seat.folder, () => this.refresh()).on('error', (error) => this.fail(error));
+    this.typedPrompts.open(this.readLog, (event) => this.take(event));
     this.refresh();
   }
 
-  deliver(mail: string, signal: AbortSignal): Promise<void> {
+  /** In a turn, a plugin's prompt would wait for its end. */
+  get takesPrompt(): boolean {
+    return this.hasPlugin && this.turn.phase !== 'open';
+  }
+
+  deliver(text: string, signal: AbortSignal, parts: MailParts): Promise<void> {
     const { turn, seat } = this;
     // Claude Code tells the model that the user stopped it, whoever pressed the key.
-    const text = turn.phase === 'interrupted' && turn.by === 'muster' ? `${INTERRUPTED_BY_MUSTER}\n\n${mail}` : mail;
+    const preface = turn.phase === 'interrupted' && turn.by === 'muster' ? INTERRUPTED_BY_MUSTER : undefined;
+    const again = asNotification(text, parts, preface);
+    const offer =
+      this.takesPrompt && parts.messages.every(({ from }) => from === USER) ? asPrompt(parts, preface) : again;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const withdraw = (): void => {
@@ -92,7 +110,7 @@ export class ClaudeCodeSession implements AgentSession {
         this.delivery = undefined;
         resolve();
       };
-      this.delivery = { id: offerMail(seat.folder, text), text, isRepeat: false, arrived };
+      this.delivery = { id: offerMail(seat.folder, offer), route: offer.route, again, arrived };
       signal.addEventListener('abort', withdraw, { once: true });
     });
   }
@@ -116,6 +134,7 @@ export class ClaudeCodeSession implements AgentSession {
     this.watcher?.close();
     this.watcher = undefined;
     this.presenceFile.close();
+    this.typedPrompts.close();
     for (const countdown of Object.values(this.countdowns)) countdown.update(false);
     nudgeWaiter(this.seat.folder);
     this.changes.notify();
@@ -163,6 +182,7 @@ export class ClaudeCodeSession implements AgentSession {
   private refresh(): void {
     this.guarded(() => {
       for (const event of this.readLog()) this.take(event);
+      this.typedPrompts.look();
       this.presence = this.presenceFile.read();
       this.react();
     });
@@ -170,10 +190,12 @@ export class ClaudeCodeSession implements AgentSession {
   }
 
   private take(event: HookEvent): void {
+    const startsTurn = this.turn.phase !== 'open';
     this.turn = advance(this.turn, event);
     if (event.kind === 'started') this.presenceFile.follow(event.pid, event.transcript);
     if (event.kind !== 'prompted') return;
     this.reported = undefined;
+    if (event.submitted) this.typedPrompts.take(event.submitted, event.transcript, startsTurn);
     if (event.delivery === this.delivery?.id) this.delivery?.arrived();
     // Only a session that has had a prompt can be resumed. The user may change to another, with /clear or /resume.
     const { session, transcript } = event;
@@ -192,13 +214,14 @@ export class ClaudeCodeSession implements AgentSession {
     countdowns.startup.update(turn.phase === 'starting');
     countdowns.tools.update(turn.phase === 'ready' && this.awaitsTools);
     countdowns.silence.update(isOpen && isAtRest);
-    countdowns.dropped.update(isAtRest && delivery?.isRepeat === false && isTaken(seat.folder));
+    const isOnItsWay = delivery?.route === 'prompt' || isTaken(seat.folder, 'mail');
+    countdowns.dropped.update(isAtRest && delivery?.again !== undefined && isOnItsWay);
     this.report();
   }
 
   private report(): void {
     const { turn, seat, presence } = this;
-    if (turn.phase === 'ready' && this.awaitsTools) return;
+    if ((turn.phase === 'ready' && this.awaitsTools) || this.typedPrompts.isUndecided) return;
     const dialog = presence?.status === 'waiting' ? dialogOf(presence) : undefined;
     const news = JSON.stringify([turn, dialog]);
     if (news === this.reported) return;

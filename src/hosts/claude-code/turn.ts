@@ -46,6 +46,9 @@ export function advance(turn: Turn, event: HookEvent): Turn {
       return open ? { phase: 'interrupted', by: event.by } : turn;
     case 'failed':
       return failure(event.cause, event.text.trim() || event.cause);
+    case 'admitted':
+    case 'attributed':
+      return turn;
     case 'limit-reported':
       return turn.phase === 'limited' ? { phase: 'ready' } : turn;
   }

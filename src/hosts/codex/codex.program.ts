@@ -2,13 +2,15 @@
 // one of its clients. Both live as long as the pane, so a reload of the window touches neither.
 import type { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
 import { parseJson } from '../agent/parse-json';
 import { processTree, signalAll } from '../panes/process-tree';
-import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN } from './launch';
+import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN, TURN_HOOK } from './launch';
+import { startRelay } from './relay';
 
 const KEPT_OUTPUT = 2000;
 const RETRY_MS = 500;
@@ -50,15 +52,21 @@ function outcomeOf(server: ChildProcess): Promise<Outcome> {
   });
 }
 
+const headers = { authorization: `Bearer ${process.env[GATEWAY_TOKEN] ?? ''}`, 'content-type': 'application/json' };
+
+/** With no window there, the turn goes ahead at once. Not `fetch`, which gives up before a long setup ends. */
+const awaitTurn = (hook: string, threadId: string): Promise<void> =>
+  new Promise((resolve) => {
+    request(new URL(TURN_HOOK, hook), { method: 'POST', headers, agent: false }, (response) => response.resume())
+      .on('error', () => undefined)
+      .on('close', resolve)
+      .end(JSON.stringify({ threadId }));
+  });
+
 /** Gives the arguments for the terminal interface. It keeps asking, as it must while the window reloads. */
 async function tell(hook: string, outcome: Outcome): Promise<string[]> {
-  const request = {
-    method: 'POST',
-    headers: { authorization: `Bearer ${process.env[GATEWAY_TOKEN] ?? ''}`, 'content-type': 'application/json' },
-    body: JSON.stringify(outcome),
-  };
   for (;;) {
-    const answer = await fetch(hook, request)
+    const answer = await fetch(hook, { method: 'POST', headers, body: JSON.stringify(outcome) })
       .then((response) => response.text())
       .catch(() => '');
     const terminalArgs = parseJson(GoAhead, answer)?.terminalArgs;
@@ -74,7 +82,8 @@ async function run({ command, serverArgs, hook }: Launch): Promise<Ending> {
   });
   const serverEnded = endingOf(server);
   const outcome = await outcomeOf(server);
-  const told = tell(hook, outcome);
+  const relay = 'address' in outcome && (await startRelay(outcome.address, (threadId) => awaitTurn(hook, threadId)));
+  const told = tell(hook, relay ? { ...outcome, relay } : outcome);
   // Having reported a problem, this waits for Muster to close the pane, so that the member fails with that problem.
   const terminalArgs = await ('problem' in outcome ? told : Promise.race([told, serverEnded]));
   if (!Array.isArray(terminalArgs)) return terminalArgs || 1;

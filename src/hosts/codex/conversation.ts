@@ -7,6 +7,7 @@ import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
 import { rightsOf } from './rights';
 import { closingText, failureOf, hasFailed, limitOf, titleOf } from './steps';
+import { typedPromptOf } from './typed-prompts';
 
 const DIALOGS: Record<string, string> = {
   waitingOnApproval: 'an approval in its terminal',
@@ -37,6 +38,8 @@ export class Conversation {
     const { data } = await this.connection.request('thread/turns/list', { threadId, limit: 1 }, Results.turns);
     const [last] = data;
     if (this.#isLeft || this.#running !== undefined || this.#ended) return;
+    if (last && runBefore && last.id !== seat.notes.typedIn)
+      for (const item of last.items) this.#notePrompt(item, last.id);
     if (last?.status === 'inProgress' && status.type === 'active') {
       this.#running = last.id;
       this.#noteStatus(threadId, status);
@@ -58,13 +61,14 @@ export class Conversation {
     if (notice.params.threadId !== this.id) return;
     switch (notice.method) {
       case 'turn/started':
+        // It shows with its first item, so that a prompt of the user's is reported before the turn that it starts.
         this.#running = notice.params.turn.id;
-        this.#showWork();
         break;
       case 'turn/completed':
         this.#end(notice.params.turn);
         break;
       case 'item/started':
+        this.#notePrompt(notice.params.item, this.#running);
         this.#showWork(titleOf(notice.params.item));
         break;
       case 'item/completed':
@@ -72,6 +76,9 @@ export class Conversation {
         break;
       case 'item/agentMessage/delta':
         this.seat.said(notice.params.delta);
+        break;
+      case 'thread/settings/updated':
+      case 'thread/tokenUsage/updated':
         break;
       case 'error': {
         const { error, willRetry } = notice.params;
@@ -107,6 +114,17 @@ export class Conversation {
     throw new ExpectedError(
       'Codex ended its turn without taking its mail. Check whether one of its hooks blocks prompts.',
     );
+  }
+
+  /** For a turn that the interface is about to ask for. */
+  async prepareTurn(): Promise<void> {
+    const text = this.#running === undefined ? await this.seat.prepareTurn() : undefined;
+    if (text === undefined) return;
+    const items = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text }] }];
+    // The user's turn goes ahead without the briefing, if Codex does not take that.
+    await this.connection
+      .request('thread/inject_items', { threadId: this.id, items }, Results.nothing)
+      .catch(() => null);
   }
 
   async interrupt(): Promise<void> {
@@ -159,6 +177,13 @@ export class Conversation {
     const [dialog] = this.#dialogs.values();
     this.seat.working(activity);
     if (dialog !== undefined) this.seat.waiting(dialog);
+  }
+
+  #notePrompt(item: Item, turn = ''): void {
+    const prompt = typedPromptOf(item);
+    if (!prompt) return;
+    this.seat.prompted(prompt);
+    this.seat.remember({ typedIn: turn }).catch(() => undefined);
   }
 
   #finish(item: Item): void {

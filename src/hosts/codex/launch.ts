@@ -14,8 +14,15 @@ export const Launch = z.object({
 });
 export type Launch = z.infer<typeof Launch>;
 
-/** How the app-server's start went. */
-export const Outcome = z.union([z.object({ address: z.string() }), z.object({ problem: z.string() })]);
+/** The hook that is told of a `TurnAhead`, and answers when that turn may start. */
+export const TURN_HOOK = 'turn';
+export const TurnAhead = z.object({ threadId: z.string() });
+
+/** How the app-server's start went. The interface is to connect to `relay`. */
+export const Outcome = z.union([
+  z.object({ address: z.string(), relay: z.string().optional() }),
+  z.object({ problem: z.string() }),
+]);
 export type Outcome = z.infer<typeof Outcome>;
 
 /** The hook's answer. It has no arguments if the window is closing, or the member has failed and its pane will close. */

@@ -5,6 +5,11 @@ export const Item = z.object({
   type: z.string(),
   /** Of a `userMessage`: the id that its sender gave it. */
   clientId: z.string().nullish(),
+  /** Of a `userMessage`: its text, images and mentions. */
+  content: z
+    .array(z.object({ text: z.string().optional() }))
+    .optional()
+    .catch(undefined),
   text: z.string().optional(),
   command: z.string().optional(),
   aggregatedOutput: z.string().nullish(),

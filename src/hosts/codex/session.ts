@@ -13,6 +13,7 @@ import { ThreadUsage } from './usage';
 const DIALOG_AFTER_MS = 4000;
 /** The usual cause of a lost connection is the pane's end, which gets this long to be reported as what it is. */
 const REJOIN_AFTER_MS = 5000;
+const FOLLOW_MS = 10_000;
 
 const NOT_LOGGED_IN = 'Codex is not logged in. Run "codex login" in a terminal, and then bring the member back.';
 
@@ -76,6 +77,13 @@ export class CodexSession implements AgentSession {
       // The end of the turn that dropped it is reported first, and may well withdraw it.
       await new Promise(setImmediate);
     }
+  }
+
+  /** A thread that the interface has just opened is followed before its first turn may start. */
+  async prepareTurn(threadId: string): Promise<void> {
+    const isSettled = (): boolean => this.#isReady || this.#conversation?.id !== threadId;
+    await this.#changes.until(isSettled, AbortSignal.timeout(FOLLOW_MS)).catch(() => undefined);
+    if (this.#conversation?.id === threadId) await this.#conversation.prepareTurn();
   }
 
   async interrupt(): Promise<void> {

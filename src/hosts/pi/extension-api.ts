@@ -38,7 +38,11 @@ export interface Reply {
   errorMessage?: string;
 }
 
-type Message = Reply | { role: 'custom'; customType: string } | { role: 'system' | 'user' | 'toolResult' };
+type Message =
+  | Reply
+  | { role: 'user'; content: string | Reply['content'] }
+  | { role: 'custom'; customType: string }
+  | { role: 'system' | 'toolResult' };
 
 export interface ToolCall {
   toolName: string;
@@ -55,7 +59,10 @@ export interface ToolInfo {
 interface Events {
   session_start: unknown;
   session_shutdown: unknown;
-  before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
+  /** Before skills and templates are expanded. `source` is `interactive` for what comes from pi's own editor. */
+  input: { text: string; source: string };
+  /** A run that a custom message starts has no `prompt`. */
+  before_agent_start: { prompt?: string; systemPromptOptions: { sections: Record<string, string> } };
   message_end: { message: Message };
   tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
   tool_execution_end: { toolCallId: string };

@@ -3,12 +3,12 @@ import { EventEmitter, once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HOOK, Order, type Briefing, type Report, type State } from './messages';
+import { Answer, HOOK, type Admission, type Briefing, type Order, type Report, type State } from './messages';
 
 const RETRY_MS = 500;
 
-/** Emits `order`, and `lost` while the gateway cannot be reached. */
-export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
+/** Emits `order` and `admitted`, and `lost` while the gateway cannot be reached. */
+export class Link extends EventEmitter<{ order: [Order]; admitted: [Admission]; lost: [] }> {
   state: State = { inTurn: false };
   private isClosed = false;
   private open?: AbortController;
@@ -42,6 +42,8 @@ export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
       if (signal.aborted) return;
       if (order) {
         this.state.heard = order.id;
+        this.state.typed = this.state.typed?.filter(({ id }) => !order.admitted.some((one) => one.id === id));
+        for (const admission of order.admitted) this.emit('admitted', admission);
         this.emit('order', order);
       } else {
         this.state.heard = undefined;
@@ -52,7 +54,7 @@ export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
   }
 
   /** Not `fetch`, which pi sends through the user's proxy and ends after some minutes of silence. */
-  private async exchange(signal: AbortSignal): Promise<Order> {
+  private async exchange(signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
     const { url, token } = this.gateway;
     const report: Report = { ...this.state, at: performance.now() };
@@ -62,6 +64,6 @@ export class Link extends EventEmitter<{ order: [Order]; lost: [] }> {
         .on('error', reject)
         .end(JSON.stringify(report));
     });
-    return Order.parse(await json(response));
+    return Answer.parse(await json(response));
   }
 }

@@ -25,6 +25,10 @@ const Ending = z.object({
 });
 export type Ending = z.infer<typeof Ending>;
 
+/** With `isHeld`, pi does no work until the driver has admitted the prompt. */
+const Typed = z.object({ id: z.string(), text: z.string(), isHeld: z.boolean() });
+export type Typed = z.infer<typeof Typed>;
+
 export const Report = z.object({
   /** Grows with each report, since a replaced request can arrive after its successor. */
   at: z.number(),
@@ -35,6 +39,8 @@ export const Report = z.object({
   dialog: z.string().optional(),
   /** How the last turn ended, or why there can be none. */
   ending: Ending.optional(),
+  /** What the user has typed, until the driver has admitted it. */
+  typed: z.array(Typed).optional(),
   /** The last order that arrived. */
   heard: z.string().optional(),
   /** The last order whose mail is in pi's conversation. */
@@ -50,3 +56,10 @@ export const Order = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('none'), id: z.string() }),
 ]);
 export type Order = z.infer<typeof Order>;
+
+const Admission = z.object({ id: z.string(), briefing: z.string().optional() });
+export type Admission = z.infer<typeof Admission>;
+
+/** The driver also answers when it has admitted a prompt of the report's. */
+export const Answer = z.intersection(Order, z.object({ admitted: z.array(Admission).default([]) }));
+export type Answer = z.infer<typeof Answer>;

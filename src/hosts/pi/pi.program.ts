@@ -8,6 +8,7 @@ import { Link } from './link';
 import { Briefing, BRIEFING_VARIABLE } from './messages';
 import { CurrentRules } from './rules';
 import { meterSteps } from './steps';
+import { reportPrompts } from './prompts';
 import { obeyOrders, reportTurns } from './turns';
 
 /** Why pi cannot work as a member, if it cannot. */
@@ -85,6 +86,7 @@ function muster(pi: Pi): void {
   });
 
   reportDialogs(pi, link);
+  reportPrompts(pi, link);
   reportTurns(pi, link);
   obeyOrders(pi, link);
   meterSteps(pi, gateway);

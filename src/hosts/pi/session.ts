@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSeat, AgentSession } from '../../engine/ports/agent';
 import { ChangeNotifier } from '../agent/change-notifier';
-import { Report, type Ending, type Order } from './messages';
+import { Report, type Admission, type Answer, type Ending, type Order, type Typed } from './messages';
 
 const noOrder = (): Order => ({ kind: 'none', id: randomUUID() });
 
@@ -10,17 +10,20 @@ export class PiSession implements AgentSession {
   readonly steers = true;
   private order = noOrder();
   private last?: Report;
+  /** By id, the prompts that the seat has been told of. One has its admission once pi may go on. */
+  private readonly prompts = new Map<string, Admission | undefined>();
   private readonly changes = new ChangeNotifier();
   private readonly life = new AbortController();
 
   constructor(private readonly seat: AgentSeat) {}
 
-  async answer(body: unknown, hungUp: AbortSignal): Promise<Order> {
+  async answer(body: unknown, hungUp: AbortSignal): Promise<Answer> {
     const report = Report.parse(body);
     if (report.at > (this.last?.at ?? -1)) await this.take(report);
+    const admitted = (): Admission[] => (report.typed ?? []).flatMap(({ id }) => this.prompts.get(id) ?? []);
     // A caller that has hung up, or whose seat is gone, is no fault.
-    await this.until(() => this.order.id !== report.heard, hungUp).catch(() => undefined);
-    return this.order;
+    await this.until(() => this.order.id !== report.heard || admitted().length > 0, hungUp).catch(() => undefined);
+    return { ...this.order, admitted: admitted() };
   }
 
   async deliver(text: string, signal: AbortSignal): Promise<void> {
@@ -64,6 +67,8 @@ export class PiSession implements AgentSession {
     this.last = report;
     this.changes.notify();
 
+    // A turn that is under way is newer than the ending, and so is the prompt that started it.
+    if (!inTurn) this.admit(report.typed);
     if (ending?.kind === 'idle') seat.idle(ending.text);
     else if (ending?.kind === 'limited') seat.limited(ending.text);
     else if (ending?.kind === 'failed') seat.failed(ending.text);
@@ -73,6 +78,7 @@ export class PiSession implements AgentSession {
     const isWithdrawn = ending?.kind === 'interrupted' || ending?.kind === 'failed';
     if (isWithdrawn && this.order.kind === 'mail') this.setOrder(noOrder());
 
+    if (inTurn) this.admit(report.typed);
     if (inTurn) seat.working(activity);
     else if (session !== undefined) seat.ready();
     if (dialog !== undefined) seat.waiting(dialog);
@@ -81,6 +87,20 @@ export class PiSession implements AgentSession {
     if (ending?.kind === 'interrupted' || ending?.kind === 'limited') await seat.remember({ settled: ending.id });
     // The user can move to another session, with /new or /resume.
     if (session !== undefined && session !== (last?.session ?? seat.notes.session)) await seat.remember({ session });
+  }
+
+  private admit(typed: Typed[] = []): void {
+    const { seat, prompts } = this;
+    for (const id of prompts.keys()) if (!typed.some((one) => one.id === id)) prompts.delete(id);
+    for (const { id, text, isHeld } of typed.filter((one) => !prompts.has(one.id))) {
+      seat.prompted({ id, text });
+      prompts.set(id, isHeld ? undefined : { id });
+      if (!isHeld) continue;
+      void seat.prepareTurn().then((briefing) => {
+        prompts.set(id, { id, briefing });
+        this.changes.notify();
+      });
+    }
   }
 
   private newEnding({ ending, inTurn }: Report): Ending | undefined {

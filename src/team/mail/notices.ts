@@ -18,7 +18,8 @@ function standing(state: TeamState, task: Task): string {
   const blocked = blockers.length > 0 ? `, blocked by ${blockers.join(', ')}` : '';
   const owner = state.members.get(nameKey(task.owner ?? ''));
   const plan = owner && waitingPlan(owner) ? ', whose plan waits for approval' : '';
-  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}, revision ${task.revision}${blocked}`;
+  const question = owner && state.questions.has(owner.name) ? ", who waits for the user's answer" : '';
+  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}${question}, revision ${task.revision}${blocked}`;
 }
 
 /** Small models make a call that is spelt out far more surely than one that is described. */
@@ -42,9 +43,12 @@ export const taskStarted = (state: TeamState, task: Task): string =>
 export const taskTakenAway = (task: Task, by: string, action: string): string =>
   `${titled(task)} is no longer yours (${action}, by ${by}). Stop working on it.`;
 
-export const reminder = (held: Task[]): string =>
+/** `isWatched` means that the user has typed into the member's terminal before. */
+export const reminder = (held: Task[], isWatched: boolean): string =>
   paragraphs(
-    'Report to the lead now. No human is reading your replies.',
+    isWatched
+      ? 'Report to the lead now. If you need an answer from the user first, ask with send_message to "user" instead.'
+      : 'Report to the lead now. No human is reading your replies.',
     ...held.map(
       (task) =>
         `${titled(task)} is still in progress. With team_task_update at revision ${task.revision}, ` +

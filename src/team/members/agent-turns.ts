@@ -8,6 +8,7 @@ import { stopMember } from './roster';
 import {
   inboxOf,
   isGone,
+  isTalkingToUser,
   isTurnUntouched,
   memberOf,
   nextCallId,
@@ -15,7 +16,7 @@ import {
   type Message,
   type OpenCall,
 } from '../model/state';
-import { endTurn, failMember } from './turn-endings';
+import { endTurn, failMember, interrupt } from './turn-endings';
 import { closeCalls } from './turns';
 
 /** The user may have started it, by typing to the agent. Then it is a fact, even in a paused team. */
@@ -29,6 +30,13 @@ export function endAgentTurn(change: Change, member: Member, streamed: string, c
   closeCalls(change, member);
   change.emit({ type: 'replied', member: member.name, text: streamed || closingText, calls: [] });
   endTurn(change, member, closingText);
+}
+
+/** The user has ended its turn in the agent. If they were talking to it, waiting mail does not take the word from them. */
+export function noteEscape(change: Change, member: Member): void {
+  if (change.state.working.has(member) && isTalkingToUser(member))
+    change.emit({ type: 'mail-parked', member: member.name });
+  interrupt(change, member);
 }
 
 /** Enters something that the agent does with its own tools into the transcript, as a call that is still open. */

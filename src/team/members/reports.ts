@@ -1,9 +1,18 @@
 import type { Change } from '../model/change';
 import { clearReportOwed, noteReport } from './report-owed';
 import { notify, post } from '../mail/mailbox';
-import { LEAD } from '../model/names';
+import { LEAD, USER } from '../model/names';
 import { reminder, silentAfterReminder } from '../mail/notices';
-import { isGone, jobsOf, memberOf, tasksHeldBy, waitingPlan, type Member, type TeamState } from '../model/state';
+import {
+  isGone,
+  isTalkingToUser,
+  jobsOf,
+  memberOf,
+  tasksHeldBy,
+  waitingPlan,
+  type Member,
+  type TeamState,
+} from '../model/state';
 
 /** At the end of a teammate's turn: forwards unreported closing text; failing that, reminds once; then tells the lead. */
 export function collectReport(change: Change, member: Member, closingText: string): void {
@@ -11,6 +20,12 @@ export function collectReport(change: Change, member: Member, closingText: strin
   const { name } = member;
   // The answer wakes it, and until then there is nothing to report.
   if (waitingPlan(member)) return;
+  const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
+  // It has stopped in mid-task to answer the user at its terminal. Going on is up to them, and not to a reminder.
+  if (isTalkingToUser(member) && held.length > 0 && closingText) {
+    if (!state.questions.has(name)) post(change, { from: name, to: USER, delivery: 'wakeup', content: closingText });
+    return;
+  }
   const hasJob = jobsOf(state, name).length > 0;
   if (member.reportOwed?.reported === false && closingText) {
     post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });
@@ -18,7 +33,6 @@ export function collectReport(change: Change, member: Member, closingText: strin
     if (!hasJob) noteReport(change, name);
   }
 
-  const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
   const { reportOwed } = member;
   if (!reportOwed) return;
   if (reportOwed.reported && held.length === 0) {
@@ -27,7 +41,7 @@ export function collectReport(change: Change, member: Member, closingText: strin
     for (const task of held) change.emit({ type: 'news-noted', task: task.id });
   } else if (!reportOwed.reminded) {
     change.emit({ type: 'duty-changed', member: name, duty: { ...reportOwed, reminded: true } });
-    notify(change, name, 'wakeup', reminder(held));
+    notify(change, name, 'wakeup', reminder(held, member.typed !== undefined));
   } else {
     clearReportOwed(change, member);
     notify(change, LEAD, 'wakeup', silentAfterReminder(name, held));

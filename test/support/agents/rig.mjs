@@ -9,6 +9,7 @@ import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { inject, onTestFinished, vi } from 'vitest';
 import { builtInAgents } from '../../../src/hosts/built-in-agents';
+import { REOPEN_MS } from '../../../src/hosts/agent/pane-ending';
 import { scratchFolder, startRig } from '../rig.mjs';
 import { startModelServer } from './model-server.mjs';
 import { startTmux } from './tmux.mjs';
@@ -20,8 +21,9 @@ function replaceEnvironment(env) {
   onTestFinished(() => vi.unstubAllEnvs());
 }
 
-/** A `sleep` for the rig that skips the moment in which Muster waits to see if the window closes with a pane. */
-export const skipShortWaits = (ms, signal) => setTimeout(ms <= 2000 ? 0 : ms, undefined, { signal });
+/** A `sleep` for the rig that skips the waits after a pane has ended: for the window to close, and for the user to open it again. */
+export const skipShortWaits = (ms, signal) =>
+  setTimeout(ms <= 2000 || ms === REOPEN_MS ? 0 : ms, undefined, { signal });
 
 /**
  * `agents` has, by host, a `setUp({ home, root, url })` that gives its entry in `muster.agents`. `script` answers the

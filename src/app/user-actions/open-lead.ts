@@ -1,0 +1,18 @@
+// Starting a team with no goal, to talk to its lead in the agent's own terminal.
+import { seatAgentLead, type AgentChoice } from '../../engine/goals';
+import type { Team } from '../../engine/team';
+import { needsTerminal } from '../../hosts/built-in-agents';
+import { Refusal } from '../../team/model/refusal';
+import type { Muster } from '../muster';
+
+export const NO_AGENT_TO_TALK_TO =
+  'Only pi, Claude Code and Codex have a terminal to talk in. "Muster: Check Setup" says how to install them.';
+
+/** The installed agents that the user can type into. */
+export const agentsToTalkTo = ({ env }: Muster): { host: string; title: string }[] =>
+  env.hosts.installed().flatMap(([host, { title }]) => (needsTerminal(host) ? { host, title } : []));
+
+export async function openLead(muster: Muster, host: string, agent?: AgentChoice): Promise<Team> {
+  if (!needsTerminal(host)) throw new Refusal('HOST_UNAVAILABLE', NO_AGENT_TO_TALK_TO);
+  return seatAgentLead(await muster.open(), host, agent);
+}

@@ -1,0 +1,67 @@
+// What the end of an agent's pane means for its member, and how long the user has to open it again.
+import type { Environment } from '../../engine/ports/environment';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { loseAgent } from '../../team/members/agent-turns';
+import { LEAD, MUSTER } from '../../team/model/names';
+import { openGoal, type Member, type TeamState } from '../../team/model/state';
+import type { Activity } from '../../team/model/views';
+import type { PaneEnding } from '../panes/pane';
+
+/** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
+const CLOSING_WINDOW_MS = 2000;
+/** The question in the tree calls this a minute. */
+export const REOPEN_MS = 58_000;
+
+const CLOSING: Activity = { status: 'waiting', text: 'its terminal to close' };
+const CLOSED: Activity = { status: 'waiting', text: 'you to open its terminal again', isTerminalClosed: true };
+
+const hasWorkToLose = (state: TeamState, member: Member): boolean =>
+  state.working.has(member) ||
+  (member.name === LEAD && openGoal(state) !== undefined) ||
+  [...state.openTasks].some(({ owner }) => owner === member.name);
+
+/** Stops or fails the member, unless `calledOff` aborts first: the terminal is opened again, or the member is stopped. */
+export async function loseAfterGrace(
+  {
+    team,
+    member,
+    agent,
+    env,
+  }: { team: TeamForMembers; member: Member; agent: string; env: Pick<Environment, 'sleep'> },
+  ending: PaneEnding,
+  calledOff: AbortSignal,
+): Promise<void> {
+  const signal = AbortSignal.any([calledOff, team.closed]);
+  const error = errorOf(ending, agent);
+  async function wait(ms: number, activity: Activity): Promise<void> {
+    const shown = { ...activity };
+    team.activities.show(member, shown);
+    await env.sleep(ms, signal).finally(() => {
+      if (team.activities.of(member) === shown) team.activities.show(member, undefined);
+    });
+  }
+
+  try {
+    await wait(CLOSING_WINDOW_MS, CLOSING);
+    if (error === undefined && hasWorkToLose(team.state, member)) await wait(REOPEN_MS, CLOSED);
+  } catch (cause) {
+    if (!signal.aborted) throw cause;
+  }
+  if (!signal.aborted) await team.commit(MUSTER, (change) => loseAgent(change, member, error));
+}
+
+/** `undefined` if the user ended it. */
+function errorOf(ending: PaneEnding, agent: string): string | undefined {
+  switch (ending.kind) {
+    case 'closed':
+      return undefined;
+    case 'exited':
+      return ending.code === 0
+        ? undefined
+        : `${agent} exited with code ${ending.code}. Run it in a terminal to see why, and check that it is logged in.`;
+    case 'killed':
+      return `${agent} was killed by ${ending.signal}.`;
+    case 'unstarted':
+      return `${agent} could not be started (${ending.error}). "Muster: Check Setup" says how to install it.`;
+  }
+}

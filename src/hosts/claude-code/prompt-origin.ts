@@ -1,0 +1,55 @@
+// Who submitted a prompt. Claude Code's hook is given a scheduled prompt just as a typed one, so only its transcript tells.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import * as z from 'zod';
+import { MAX_TYPED_LENGTH } from '../../team/members/typed-prompts';
+import { parseJson } from '../agent/parse-json';
+import type { Submitted } from './hook-log';
+
+/** A prompt's row is among the first after its hook. */
+const READ_BYTES = 32 * 1024 * 1024;
+
+const origin = z.object({ kind: z.string() }).optional();
+const content = z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))]);
+const Row = z.union([
+  z.object({ type: z.literal('user'), promptId: z.string().optional(), origin, message: z.object({ content }) }),
+  /** A prompt that a running turn has taken in. */
+  z.object({ attachment: z.object({ type: z.literal('queued_command'), prompt: content, origin }) }),
+]);
+
+/** Nothing for a tool's result. */
+function textOf(parts: z.infer<typeof content>): string | undefined {
+  if (typeof parts === 'string') return parts;
+  return parts.some(({ type }) => type === 'tool_result') ? undefined : parts.map(({ text = '' }) => text).join('');
+}
+
+function linesFrom(transcript: string, offset: number): string[] {
+  try {
+    const file = openSync(transcript, 'r');
+    try {
+      const buffer = Buffer.alloc(Math.min(Math.max(fstatSync(file).size - offset, 0), READ_BYTES));
+      return buffer.toString('utf8', 0, readSync(file, buffer, { position: offset })).split('\n');
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    // A session has no transcript until its first prompt is in.
+    return [];
+  }
+}
+
+/**
+ * Gives nothing until the prompt is in the transcript. All prompts of a turn have the id of the one that started it, and
+ * that one may have been reworded, as a skill's is.
+ */
+export function isTypedByUser(transcript: string, prompt: Submitted, startsTurn: boolean): boolean | undefined {
+  for (const line of linesFrom(transcript, prompt.offset)) {
+    const row = parseJson(Row, line);
+    if (!row) continue;
+    const isQueued = 'attachment' in row;
+    const text = textOf(isQueued ? row.attachment.prompt : row.message.content);
+    const hasItsId = startsTurn && !isQueued && row.promptId !== undefined && row.promptId === prompt.promptId;
+    if (text !== undefined && (hasItsId || text.slice(0, MAX_TYPED_LENGTH).trim() === prompt.text.trim()))
+      return (isQueued ? row.attachment : row).origin?.kind === 'human';
+  }
+  return undefined;
+}

@@ -1,0 +1,12 @@
+// The models that Codex shows in its own list. It takes other names too, as those of another provider.
+import * as z from 'zod';
+import type { Program } from '../../engine/ports/agent';
+import { parseJson } from '../agent/parse-json';
+import { outputOf } from '../agent/program-output';
+
+const Catalog = z.object({ models: z.array(z.object({ slug: z.string(), visibility: z.string() })) });
+
+export async function codexModels(program: Program, cwd: string): Promise<string[]> {
+  const { models = [] } = parseJson(Catalog, await outputOf(program, ['debug', 'models'], cwd)) ?? {};
+  return models.filter(({ visibility }) => visibility === 'list').map(({ slug }) => slug);
+}

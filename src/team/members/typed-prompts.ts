@@ -1,0 +1,34 @@
+// What the user types into an agent's own interface is their mail to that member, which the agent has already.
+import { writeToLead } from '../goals';
+import { post } from '../mail/mailbox';
+import type { Change } from '../model/change';
+import { LEAD, USER } from '../model/names';
+import type { Member } from '../model/state';
+
+/** Of any characters, this many fit the limit on a message. */
+export const MAX_TYPED_LENGTH = 64_000;
+
+export interface TypedPrompt {
+  /** A driver may tell of a prompt again after a reload, with the same id. */
+  id: string;
+  text: string;
+}
+
+function contentOf({ text }: TypedPrompt): string {
+  const content = text.trim() || '[No text]';
+  if (content.length < MAX_TYPED_LENGTH) return content;
+  return `${content.slice(0, MAX_TYPED_LENGTH).toWellFormed()}\n[Cut here. The agent has all of it.]`;
+}
+
+/**
+ * For a change that is made as the user. To the lead of a team at rest the prompt is a new goal, with a new budget, so
+ * the turn that it starts is begun only after that, by `beginTurn`.
+ */
+export function takeTypedPrompt(change: Change, member: Member, prompt: TypedPrompt, beginTurn: () => void): void {
+  if (member.life !== 'live' || member.typed?.id === prompt.id) return;
+  const letter = { content: contentOf(prompt), delivery: 'wakeup' } as const;
+  const { id } =
+    member.name === LEAD ? writeToLead(change, letter) : post(change, { from: USER, to: member.name, ...letter });
+  beginTurn();
+  change.emit({ type: 'messages-delivered', member: member.name, ids: [id], typed: prompt.id });
+}
