@@ -66,7 +66,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
 
   withGoalOptions(changing('run [goal...]', 'run a goal with a new team; "-" reads it from standard input', run))
     .option('-f, --file <file>', 'read the goal from a file')
-    .option('--lead <host>', 'let an agent CLI lead, such as claude-code, codex or pi')
+    .option('--lead <host>', 'let an agent CLI lead, such as claude-code, codex or pi; --model is then its model')
     .option('--template <name>', 'staff the team from a template')
     .option('-y, --yes', "start a template as it is, even if a role's name looks misspelt");
   withGoalOptions(changing('resume [message...]', 'take a team over, answer what waits, and go on', resume))

@@ -1,4 +1,5 @@
 // Adding members, writing to them and stopping them. An action that gives a string gives a sentence on what happened.
+import type { AgentChoice } from '../../engine/goals';
 import { moveMembers } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
 import { modelText, notAppliedText } from '../../presentation/summaries';
@@ -15,9 +16,9 @@ export async function spawnTeammate(
   team: Team,
   name: string,
   prompt: string,
-  { host, role }: { host?: string; role?: string } = {},
+  wish: { host?: string; role?: string } & AgentChoice = {},
 ): Promise<string> {
-  await muster.call(team, 'spawn_teammate', { name, host, role, prompt: prompt.trim() || undefined });
+  await muster.call(team, 'spawn_teammate', { name, ...wish, prompt: prompt.trim() || undefined });
   const member = team.viewOf(findMember(team.state, name));
   const doing = prompt.trim()
     ? 'has its first message. Each request may be billed'

@@ -1,11 +1,16 @@
+import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { changeModel, interruptMember, killJob, restartTeammate, stopTeammate } from '../../app/user-actions/members';
+import { agentsToTalkTo, NO_AGENT_TO_TALK_TO, openLead } from '../../app/user-actions/open-lead';
 import { membersOn } from '../../engine/profiles/model-choice';
 import type { Commands, Target } from '../../presentation/command-ids';
+import { costNotice } from '../../presentation/notices';
 import { MODEL_HOST } from '../../team/model/names';
-import { isGone, isHosted, isTeammate, type Member } from '../../team/model/state';
+import { isGone, isHosted, isTeammate, leadOf, type Member } from '../../team/model/state';
 import type { MemberTerminals } from '../views/terminal/member-terminals';
-import { askMember, choose } from './dialogs';
+import { folderNames } from '../window-teams';
+import { askAgentChoice } from './agent-questions';
+import { askMember, choose, say } from './dialogs';
 
 export function memberCommands(muster: Muster, terminals: MemberTerminals): Commands {
   const onMember =
@@ -18,6 +23,20 @@ export function memberCommands(muster: Muster, terminals: MemberTerminals): Comm
   const isLive = (member: Member): boolean => isHosted(member) && !isGone(member);
 
   return {
+    async 'muster.openLead'(target) {
+      const agents = agentsToTalkTo(muster).map(({ host, title }) => ({
+        label: title,
+        description: host,
+        value: host,
+      }));
+      const host = target.host ?? (await choose('Who should lead?', agents, NO_AGENT_TO_TALK_TO));
+      const team = await openLead(muster, host, target.host === undefined ? await askAgentChoice(muster, host) : {});
+      say(`What you type into the lead's terminal is a goal. ${costNotice(team, folderNames())}`);
+      await vscode.commands.executeCommand('muster.showTeam');
+      // Its folder may first need the user's answer on setup and check.
+      muster.env.hosts.get(host)?.reveal?.(leadOf(team.state)).catch(team.logError);
+      return { team: team.id };
+    },
     async 'muster.openTerminal'(target) {
       const team = await muster.shown(target.team);
       const member = await askMember(team, target, 'Open Member in Terminal', isHosted);

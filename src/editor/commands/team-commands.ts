@@ -23,6 +23,7 @@ import { Refusal } from '../../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../../team/model/state';
 import type { Documents } from '../views/documents';
 import { folderNames } from '../window-teams';
+import { askAgentChoice } from './agent-questions';
 import { confirm, askMember, askText, confirmUnlessPressed, saveAs, say } from './dialogs';
 import { askHost, askRole } from './setup-commands';
 
@@ -50,7 +51,8 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     const chosenModel = newTeam ? target.model : undefined;
     const asksForHost = needsLead && target.text === undefined && chosenModel === undefined;
     const host = target.host ?? (asksForHost ? await askHost(muster, globalState, 'Who should lead?') : undefined);
-    const team = await giveGoal(muster, { text, host, chosenModel, team: given, newTeam: !given });
+    const agent = target.host === undefined ? await askAgentChoice(muster, host) : undefined;
+    const team = await giveGoal(muster, { text, host, agent, chosenModel, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
     say(costNotice(team, folderNames()));
     await vscode.commands.executeCommand('muster.showTeam');
@@ -85,7 +87,8 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
       const host =
         target.host ??
         (target.text === undefined ? await askHost(muster, globalState, `Where should ${name} run?`) : undefined);
-      say(await spawnTeammate(muster, team, name, prompt, { host, role }));
+      const agent = target.host === undefined ? await askAgentChoice(muster, host) : undefined;
+      say(await spawnTeammate(muster, team, name, prompt, { host, role, ...agent }));
     },
     async 'muster.sendMessage'(target) {
       const team = await muster.writable(target.team);

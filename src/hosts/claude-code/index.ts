@@ -21,6 +21,8 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
       };
     },
     admit: ({ thinking }) => ({ thinkingApplied: thinking === undefined || isEffort(thinking) }),
+    // It has no command that lists models. Each of these stands for the newest of its kind.
+    models: () => Promise.resolve(['opus', 'sonnet', 'haiku']),
     async start(seat) {
       await meterSteps(seat);
       const launch = seat.isRunning ? undefined : await prepareLaunch(seat, program(), runtime);

@@ -4,8 +4,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, ownProgram, type Requirement, type Runtime } from '../agent/cli';
-import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN } from './launch';
+import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN, TURN_HOOK, TurnAhead } from './launch';
 import longRole from './long-role.md?raw';
+import { codexModels } from './models';
 import { effortOf, serverArgs, terminalArgs } from './options';
 import { CodexSession } from './session';
 import teamTools from './team-tools.md?raw';
@@ -56,10 +57,12 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), CODEX),
     admit: (member) => ({ thinkingApplied: effortOf(member) === member.thinking }),
+    models: (cwd) => codexModels(program(), cwd),
     async start(seat) {
       const token = seat.isRunning ? await readFile(tokenFile(seat), 'utf8') : randomBytes(32).toString('hex');
       const session = new CodexSession(seat, token);
-      seat.onHook(async (_, body): Promise<GoAhead> => {
+      seat.onHook(async (name, body): Promise<GoAhead> => {
+        if (name === TURN_HOOK) return session.prepareTurn(TurnAhead.parse(body).threadId).then(() => ({}));
         const outcome = Outcome.parse(body);
         if ('problem' in outcome) {
           seat.failed(
@@ -69,7 +72,9 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
         }
         const joined = await session.join(outcome.address);
         if (!joined) return {};
-        return { terminalArgs: [...program().args, ...terminalArgs(seat, outcome.address, joined.resumable)] };
+        return {
+          terminalArgs: [...program().args, ...terminalArgs(seat, outcome.relay ?? outcome.address, joined.resumable)],
+        };
       });
       if (!seat.isRunning) await launch(seat, program(), runtime, token);
       else if (seat.notes.address) void session.join(seat.notes.address);

@@ -7,6 +7,7 @@ import { RunningTotals } from '../agent/running-totals';
 import { answerStep, STEP_HOOK } from '../agent/step-hook';
 import { BRIEFING_VARIABLE, type Briefing } from './messages';
 import { answerRules, RULES_HOOK } from './rules';
+import { piModels } from './models';
 import { PiSession } from './session';
 import { Step } from './steps';
 
@@ -43,6 +44,7 @@ export function piDriver(program: () => Program, runtime: Runtime): AgentDriver 
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), PI),
     admit: () => ({ thinkingApplied: true }),
+    ...piModels(program),
     async start(seat) {
       const session = new PiSession(seat);
       const charged = new RunningTotals(seat);
