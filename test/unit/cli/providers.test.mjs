@@ -3,7 +3,16 @@ import { expect, test } from 'vitest';
 import { startProject } from '../../support/command.mjs';
 import { sendEvents, sendJson, startEndpoint } from '../../support/endpoint-server.mjs';
 
-const DONE = [{ choices: [{ index: 0, delta: { content: 'All done.' }, finish_reason: 'stop' }] }];
+const reply = (delta, reason) => [{ choices: [{ index: 0, delta, finish_reason: reason }] }];
+const DONE = reply({ content: 'All done.' }, 'stop');
+
+function projectOn(url, settings) {
+  const models = { main: { contextTokens: 100_000 }, spare: { contextTokens: 100_000 } };
+  const endpoints = { local: { api: 'openai', url, models } };
+  return startProject({
+    settings: { 'muster.endpoints': endpoints, 'muster.defaultModel': 'local/main', ...settings },
+  });
+}
 
 /** Its model `main` fails with `status` and `Retry-After` while `failing.now` is true. Its model `spare` never does. */
 async function projectWith(status, seconds, settings) {
@@ -13,11 +22,7 @@ async function projectWith(status, seconds, settings) {
       ? sendJson(response, { error: { message: 'Not now' } }, status, { 'retry-after': String(seconds) })
       : sendEvents(response, DONE),
   );
-  const models = { main: { contextTokens: 100_000 }, spare: { contextTokens: 100_000 } };
-  const endpoints = { local: { api: 'openai', url, models } };
-  const project = await startProject({
-    settings: { 'muster.endpoints': endpoints, 'muster.defaultModel': 'local/main', ...settings },
-  });
+  const project = await projectOn(url, settings);
   return { project, failing };
 }
 
@@ -51,4 +56,31 @@ test('with no terminal, run waits for a reset that is near, and a signal makes t
   expect(running.child.exitCode).toBeNull();
   running.child.kill('SIGINT');
   expect(await running.ended).toMatchObject({ code: 3, stdout: expect.stringContaining('is paused.') });
+});
+
+test('a goal gets past a call that is cut, an empty reply and a report that is cut', async () => {
+  const half = { name: 'write_file', arguments: '{"path":"b.txt","content":"ha' };
+  const replies = [
+    reply({ tool_calls: [{ index: 0, id: 'one', type: 'function', function: half }] }, 'length'),
+    reply({ content: '' }, 'stop'),
+    reply({ content: 'I gave ' }, 'length'),
+    reply({ content: 'up.' }, 'stop'),
+  ];
+  const { url, requests } = await startEndpoint((_, response, index) => sendEvents(response, replies[index]));
+  const { result } = await (await projectOn(url)).json('run', 'write b');
+  expect(result).toMatchObject({ report: 'I gave up.', files: [] });
+  const { messages } = requests[1].body;
+  expect(JSON.stringify(messages.at(-1))).toContain('inside a call of write_file, which was not run');
+  // Servers parse the calls in a history, and refuse one whose arguments are no object.
+  expect(JSON.parse(messages.at(-3).tool_calls[0].function.arguments)).toBeTypeOf('object');
+});
+
+test('on a terminal, the question on a reset offers Retry Now', async () => {
+  const { project, failing } = await projectWith(429, 3600);
+  const terminal = project.startOnTerminal('run', 'answer');
+  await terminal.shows('Retry Now');
+  await terminal.shows('Leave It for Later');
+  failing.now = false;
+  terminal.type('\r');
+  expect((await terminal.ended).screen).toContain('All done.');
 });
