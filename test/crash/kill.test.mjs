@@ -14,7 +14,7 @@ test("a killed host's commands die with it, and a waiting window takes its team 
   await eventually(() => lists.every(existsSync)).toBe(true);
   const pids = lists.flatMap((file) => readFileSync(file, 'utf8').trim().split(' '));
   const rig = await startRig({ ...folders, settings: { resume: 'always' } });
-  expect(rig.team.whyReadOnly).toEqual({ kind: 'elsewhere' });
+  expect(rig.team.whyReadOnly).toMatchObject({ kind: 'elsewhere', owner: { runner: 'window' } });
   expect(survivors(pids)).toHaveLength(6);
 
   host.kill();
