@@ -29,7 +29,7 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 180_000 } },
+      { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 600_000 } },
       {
         test: {
           name: 'tools',

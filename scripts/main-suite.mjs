@@ -5,7 +5,6 @@ export const MAIN_TESTS = [
   'test/editor/whole-goal.test.mjs',
   'test/editor/review.test.mjs',
   'test/editor/checks.test.mjs',
-  'test/editor/chat.test.mjs',
   'test/agents/pi.test.mjs',
 ];
 

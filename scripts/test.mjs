@@ -33,17 +33,24 @@ function ensureMainTests() {
   if (gone) throw new Missing(`${gone} does not exist: correct the list in scripts/main-suite.mjs.`);
 }
 
+/** ESLint takes as long as the others together, so it runs beside them. */
+async function staticChecksPass() {
+  const linted = passes('eslint', '--max-warnings', '0', '.');
+  const othersPass =
+    (await passes('prettier', '--check', '.')) &&
+    (await passes('dpdm', ...NO_CIRCLES, '{src,webview}/**/*.{ts,tsx}')) &&
+    (await passes('tsc')) &&
+    (await passes('tsc', '-p', 'webview'));
+  return (await linted) && othersPass;
+}
+
 async function suitePasses(isFull) {
   process.env[MAIN_ONLY] = isFull ? '0' : '1';
   const rest = isFull ? ['editor', 'agents', 'tools'].flatMap((name) => ['--project', name]) : MAIN_TESTS;
   // Beside the checks that need none of it, so that a machine which cannot have these programs still runs those.
   const installed = passes('install');
   return (
-    (await passes('prettier', '--check', '.')) &&
-    (await passes('dpdm', ...NO_CIRCLES, '{src,webview}/**/*.{ts,tsx}')) &&
-    (await passes('eslint', '--max-warnings', '0', '.')) &&
-    (await passes('tsc')) &&
-    (await passes('tsc', '-p', 'webview')) &&
+    (await staticChecksPass()) &&
     (await passes('vitest', 'run', '--project', 'unit', '--project', 'command', '--project', 'crash')) &&
     // A second try also puts the reason for a failure at the end of the output.
     ((await installed) || (await passes('install'))) &&
