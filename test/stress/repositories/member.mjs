@@ -40,8 +40,8 @@ export class Member {
   }
 
   async useGit() {
-    const { command, discards, destroys } = this.random.pick(GIT_MOVES);
-    await (discards ? this.#runDiscarding(command) : this.#run(command));
+    const { command, discards, within, destroys } = this.random.pick(GIT_MOVES);
+    await (discards ? this.#runDiscarding(command, within) : this.#run(command));
     this.count({ "members' git commands": !destroys, 'destroyed worktrees': Boolean(destroys) });
     if (!destroys) return;
     this.record.noteThrownAway(this.name);
@@ -100,10 +100,10 @@ export class Member {
     await this.#runDiscarding(MEND_CHECK);
   }
 
-  async #runDiscarding(command) {
+  async #runDiscarding(command, within) {
     const before = this.#lines();
     await this.#run(command);
-    this.record.noteThrownAway(this.name, before, this.#lines());
+    this.record.noteThrownAway(this.name, before, this.#lines(), within);
   }
 
   /** The number keeps Muster from taking two like commands for a loop. */

@@ -60,7 +60,8 @@ export const GIT_MOVES = [
   { command: `git checkout -qB feature && ${COMMIT}` },
   { command: `${COMMIT}; git rebase -q main || git rebase --abort` },
   { command: `${COMMIT}; git merge -q --no-edit main || git merge --abort` },
-  { command: 'git stash -q' },
+  // Git puts the link back, and keeps nothing of an untracked folder that has taken its place.
+  { command: 'git stash -q', discards: true, within: LINK },
   { command: 'git stash -qu' },
   { command: 'git stash -qu && git stash pop -q' },
   { command: 'git gc -q --prune=now' },

@@ -31,9 +31,12 @@ export class WorkRecord {
     this.count({ 'acknowledged edits': stage === 'acknowledged' });
   }
 
-  /** A member's own command has turned its files from the lines `before` to those `after`. With no `before`, its stash is gone too. */
-  noteThrownAway(member, before, after) {
-    for (const edit of this.#at('acknowledged', member))
+  /**
+   * A member's own command has turned its files from the lines `before` to those `after`. With no `before`, its stash is
+   * gone too. Only the paths that begin with `within` can have been lost.
+   */
+  noteThrownAway(member, before, after, within = '') {
+    for (const edit of this.#at('acknowledged', member).filter(({ line }) => line.startsWith(within)))
       if ((!before || holds(before, edit)) && !(after && holds(after, edit))) edit.stage = 'tried';
   }
 
