@@ -64,9 +64,9 @@ function formerMerges(old: TeamResult | undefined, replayed: Patch[]): Map<strin
 }
 
 function endApplying(result: TeamResult, isDone: boolean, files: number): void {
-  const { files: patch, write, base, isUndo } = known(result.applying, 'an apply');
+  const { files: patch, write, base, isUndo, head } = known(result.applying, 'an apply');
   result.applying = undefined;
   if (!isDone) return;
   const back = { files: { from: patch.to, to: patch.from }, write, base: result.base, isUndo: true };
-  Object.assign(result, { base, files, undo: isUndo ? undefined : back });
+  Object.assign(result, { base, files, undo: isUndo ? undefined : back, undoneAt: head ?? result.undoneAt });
 }

@@ -94,6 +94,8 @@ const application = z.object({
   /** The team's base afterwards. */
   base: text,
   isUndo: z.boolean(),
+  /** For an Undo, the user's own commit at the time. */
+  head: text.optional(),
 });
 
 export const resultEvents = [

@@ -23,6 +23,8 @@ export interface TeamResult {
   applying?: Application;
   /** What undoes the last Apply. Its `write` is that of the Apply. */
   undo?: Application;
+  /** The user's own commit at their last Undo since the snapshot. What they had committed by then, they took back. */
+  undoneAt?: string;
 }
 
 export interface FormerMerge {

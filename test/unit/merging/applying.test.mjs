@@ -160,6 +160,21 @@ test('Apply leaves out what the user has merged already', async () => {
   expect([filesOf(shop.root), shop.state.result.files]).toEqual([before, 0]);
 });
 
+test.for(['at once', 'after the team has started from newer files'])(
+  'a change that was applied, committed and undone can be applied again %s',
+  async (when) => {
+    const shop = await withChange([write('one', '1')]);
+    await shop.review.apply();
+    commitAll(shop.root, 'applied');
+    await shop.review.undoApply();
+    commitAll(shop.root, 'undone');
+    if (when !== 'at once') await shop.review.catchUp();
+
+    expect(await shop.review.apply()).toBe(1);
+    expect(pathsIn(shop)).toContain('one');
+  },
+);
+
 test('Create Branch is refused after Discard', async () => {
   const shop = await withChange([write('one', '1')]);
   await shop.review.discard();

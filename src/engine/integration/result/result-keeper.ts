@@ -39,12 +39,15 @@ export async function mergeWork(
 
 /** The latest commit of the unapplied change that the user has merged, squashed or rebased into `head`. Else the base. */
 export async function takenUpTo(git: Git, result: TeamResult, head: string | undefined): Promise<string> {
-  if (head === undefined || head === result.head) return result.base;
+  const since = result.undoneAt ?? result.head;
+  if (head === undefined || head === since) return result.base;
+  const wasMerged = async (commit: string): Promise<boolean> =>
+    (await isAncestor(git, commit, head)) && !(since !== undefined && (await isAncestor(git, commit, since)));
   const offered = [result.tip, ...result.branches.map(({ tip }) => tip)];
   for (const { to } of unapplied(result).reverse()) {
     const forms = offered.filter((commit) => currentFormOf(result, commit) === to);
-    for (const commit of new Set(forms)) if (await isAncestor(git, commit, head)) return to;
-    if (forms.length > 0 && (await wasCommitted(git, { from: result.base, to }, result.head, head))) return to;
+    for (const commit of new Set(forms)) if (await wasMerged(commit)) return to;
+    if (forms.length > 0 && (await wasCommitted(git, { from: result.base, to }, since, head))) return to;
   }
   return result.base;
 }

@@ -111,9 +111,10 @@ export class Review {
   }
 
   undoApply(): Promise<number> {
-    return this.recording(() => {
+    return this.recording(async () => {
       const { undo } = this.requireResult();
-      if (undo) return apply(this.context, undo);
+      const { git } = await this.context.repository();
+      if (undo) return apply(this.context, { ...undo, head: await headOf(git) });
       throw new Refusal(
         'NOT_FOUND',
         'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
