@@ -275,6 +275,18 @@ test('a read-only pi cannot write, and one that cannot work says why', async () 
   await expect.poll(() => rig.tmux.titles()).toEqual([]);
 });
 
+test('a model that pi lacks is refused with those that it has', async () => {
+  const { rig, next } = await start({});
+  await rig.ok('team_create', { team_name: 'crew' });
+  for (const model of ['sonnet', 'scripted/third']) {
+    expect((await rig.refused('spawn_teammate', { name: 'ann', host: 'pi', model })).message).toContain(
+      `pi has no model "${model}". It has: scripted/first, scripted/second.`,
+    );
+  }
+  await rig.ok('spawn_teammate', { name: 'ann', host: 'pi', model: 'Sec:high', prompt: 'Go.' });
+  expect((await next()).body).toMatchObject({ model: 'second', reasoning_effort: 'high' });
+});
+
 test.for([
   ['src', false],
   ['.vscode', true],

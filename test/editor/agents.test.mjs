@@ -127,6 +127,7 @@ test(
     await editor.palette('Muster: Start Team');
     await editor.answer('What should the team do', 'look around');
     await editor.pick('Claude Code');
+    await editor.pick(/^Its own model$/);
     await expect
       .poll(async () => (await editor.callTool('read_goal')).value?.report, SLOW)
       .toBe('# Report: start > scout');
