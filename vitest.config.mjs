@@ -4,6 +4,14 @@ import { defineConfig } from 'vitest/config';
 /** No test depends on how git is set up on this machine. */
 const env = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
 
+const withAgents = {
+  globalSetup: 'test/support/agents/global-setup.mjs',
+  isolate: false,
+  sequence: { groupOrder: 2 },
+  testTimeout: 240_000,
+  expect: { poll: { timeout: 60_000 } },
+};
+
 export default defineConfig({
   test: {
     // The default leaves one core free, which on two cores is half of them.
@@ -42,15 +50,13 @@ export default defineConfig({
           hookTimeout: 600_000,
         },
       },
+      { test: { ...withAgents, name: 'agents', include: ['test/agents/**/*.test.mjs'] } },
+      // The drivers' tests again, on the oldest release of each agent that Muster takes without a warning.
       {
         test: {
-          name: 'agents',
-          include: ['test/agents/**/*.test.mjs'],
-          globalSetup: 'test/support/agents/global-setup.mjs',
-          isolate: false,
-          sequence: { groupOrder: 2 },
-          testTimeout: 240_000,
-          expect: { poll: { timeout: 60_000 } },
+          ...withAgents,
+          name: 'oldest-agents',
+          include: ['test/agents/{pi,claude-code,codex,acp,metering,versions}.test.mjs'],
         },
       },
       {

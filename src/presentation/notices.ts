@@ -20,7 +20,7 @@ export function costNotice(team: Team, [first, ...others]: string[] = []): strin
   const limits = MEASURES.flatMap((measure) => (budget[measure] ? [amountText(measure, budget[measure])] : []));
   const priced = priceNotice(team);
   const unasked = permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
-  const unmetered = host === MODEL_HOST ? '' : ' A turn of an agent CLI counts as one, however many it makes.';
+  const unmetered = host === MODEL_HOST ? '' : ' A turn for which its agent reports no usage counts as one request.';
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +

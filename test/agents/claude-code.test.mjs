@@ -191,7 +191,7 @@ test('goes on in the same process after a reload, and in the same session after 
   await ann.shows({ status: 'waiting', activity: expect.stringContaining('permission') });
   await ann.rig.ok('interrupt_agent', { target: 'ann' });
   await ann.shows({ status: 'idle' });
-  await expect.poll(ann.screen).toContain('Rejected');
+  await expect.poll(ann.screen).toMatch(/Rejected|rejected write/);
   expect(ann.has('asked.txt')).toBe(false);
 
   const waiter = readFileSync(join(ann.rig.storage, ann.rig.team.id, 'agents/1/claude-waiter'), 'utf8');

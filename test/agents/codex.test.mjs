@@ -81,7 +81,7 @@ test('Codex takes its role and mail without a keystroke, and leaves dialogs and 
   const instructions = 'Say "aye" \\ never $(nay),\nin 🙂.';
   await crew.spawn({ prompt, instructions, model: 'openai/other', thinking: 'high' });
 
-  await crew.shows('Trust this folder?');
+  await expect.poll(() => rig.tmux.screen(PANE)).toMatch(/Trust this folder\?|Do you trust/);
   await crew.is({ status: 'waiting', activity: expect.stringContaining('trust'), unread: 1 });
   expect(rig.model.requests).toEqual([]);
   await crew.type('Enter');

@@ -91,6 +91,8 @@ export interface AgentSeat {
   folder: string;
   /** The team's tools, as an MCP server at `${url}/mcp`. Every request needs `Authorization: Bearer ${token}`. */
   gateway: { url: string; token: string };
+  /** The team's tools that the member may call. */
+  toolNames(): string[];
   /** Resolves when the agent has first been given the list of the team's tools. */
   toolsListed: Promise<void>;
   /**

@@ -207,6 +207,7 @@ export class AgentRun {
       prompt,
       folder,
       gateway: { url, token },
+      toolNames: () => around.toolbox.offeredTo(team, member.name, { inSession: false }).map(({ name }) => name),
       toolsListed: this.gatewayCaller.toolsListed,
       onHook: this.gatewayCaller.onHook,
       notes: { ...member.notes },
@@ -218,7 +219,6 @@ export class AgentRun {
           await around.panes.open({
             folder,
             title: this.title,
-            member: member.name,
             color: colorIdOf(team.state, member.name),
             cwd,
             program,

@@ -39,7 +39,9 @@ export async function subscribe(
   const { member } = seat;
   // Only a stored thread can be subscribed to. A name stores it, and saves the request that would make up a title.
   if (!name) await connection.request('thread/name/set', { threadId, name: `Muster: ${member.name}` }, Results.nothing);
-  const found = await connection.request('thread/resume', { threadId, excludeTurns: true }, Results.resumed);
+  // Older releases store it only when they are asked for its turns, of which a thread with no name has few.
+  const excludeTurns = Boolean(name);
+  const found = await connection.request('thread/resume', { threadId, excludeTurns }, Results.resumed);
   if (configure) {
     const { type, profile, approvalPolicy } = rightsOf(seat);
     // A sandbox of the right kind is left alone, since it has the user's own additions.
