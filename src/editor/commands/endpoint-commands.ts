@@ -4,11 +4,17 @@ import type { Muster } from '../../app';
 import { usesOfEndpoint } from '../../app/user-actions/endpoint-uses';
 import { endpointModel, type Connection, type EndpointModel } from '../../models/endpoints/endpoint';
 import { listModels, type ListedModel } from '../../models/endpoints/listing';
+import { loadedContext } from '../../models/endpoints/ollama';
 import { callsTools } from '../../models/endpoints/trial';
 import { ModelError } from '../../models/port';
 import { knownModel } from '../../models/prices';
 import type { Commands } from '../../presentation/command-ids';
-import { endpointFailureText, endpointUsesText } from '../../presentation/endpoint-texts';
+import {
+  endpointFailureText,
+  endpointUsesText,
+  smallContextText,
+  SMALLEST_CONTEXT,
+} from '../../presentation/endpoint-texts';
 import { inWidget, visible } from '../../presentation/plain';
 import { Refusal } from '../../team/model/refusal';
 import { signalOf } from '../adapters/cancellation';
@@ -17,6 +23,7 @@ import { offer } from '../views/notifications';
 import { choose, confirm, Dismissed } from './dialogs';
 import { askContext, askKey, askModels, askServer, title, type Server } from './endpoint-questions';
 import { changeSetting, writtenEndpoints, writtenEntries } from './endpoint-settings';
+import { RefusalWithRemedy } from './register';
 
 const showing = <T>(doing: string, work: (signal: AbortSignal) => Promise<T>): Thenable<T> =>
   vscode.window.withProgress(
@@ -27,8 +34,14 @@ const showing = <T>(doing: string, work: (signal: AbortSignal) => Promise<T>): T
       }),
   );
 
-const unusable = ({ url }: Connection, error: unknown): unknown =>
-  error instanceof ModelError ? new Refusal('MODEL_UNAVAILABLE', endpointFailureText(url, error)) : error;
+/** A notification with no button shows only its first line. */
+function unusable({ url }: Connection, error: unknown): unknown {
+  if (!(error instanceof ModelError)) return error;
+  return new RefusalWithRemedy(new Refusal('MODEL_UNAVAILABLE', endpointFailureText(url, error)), {
+    buttons: [{ title: 'Try Again', command: 'muster.addEndpoint' }],
+    target: {},
+  });
+}
 
 /** Not every server has a list. */
 const modelsAt = (connection: Connection): Thenable<ListedModel[]> =>
@@ -50,17 +63,20 @@ async function tryModel(connection: Connection, model: EndpointModel & { id: str
   await confirm('Add it anyway?', visible(detail), 'Add Anyway');
 }
 
-/** What is `written` in the settings wins over what the server lists, and that over the price list. */
-async function describe(server: Server, { id, traits }: ListedModel, written: Record<string, unknown> = {}) {
-  const isValid = ([field, value]: [string, unknown]): boolean =>
-    endpointModel.safeParse({ contextTokens: 1, [field]: value }).success;
-  const own = endpointModel.partial().parse(Object.fromEntries(Object.entries(written).filter(isValid)));
-  const contextTokens =
-    own.contextTokens ??
-    traits.contextTokens ??
-    (await knownModel(id, server.url))?.contextTokens ??
-    (await askContext(server, id));
-  return { model: { ...traits, ...own, contextTokens, id }, entry: { ...traits, ...written, contextTokens } };
+/** What is `written` in the settings wins over what the server lists. A field that is not valid counts for nothing. */
+function traitsOf({ traits }: ListedModel, written: Record<string, unknown> = {}): Partial<EndpointModel> {
+  const partial = endpointModel.partial();
+  const valid = Object.entries(written).filter(([field, value]) => partial.safeParse({ [field]: value }).success);
+  return { ...traits, ...partial.parse(Object.fromEntries(valid)) };
+}
+
+/** From the server, or else from the price list, or else from the user. */
+async function contextOf(server: Server, { id, traits }: ListedModel): Promise<number> {
+  const tokens =
+    traits.contextTokens ?? (await loadedContext(server, id)) ?? (await knownModel(id, server.url))?.contextTokens;
+  if (tokens === undefined) return askContext(server, id);
+  if (tokens < SMALLEST_CONTEXT) await confirm('Add it anyway?', visible(smallContextText(id, tokens)), 'Add Anyway');
+  return tokens;
 }
 
 async function addEndpoint({ settings }: Muster, secrets: vscode.SecretStorage): Promise<{ models: string[] }> {
@@ -75,14 +91,18 @@ async function addEndpoint({ settings }: Muster, secrets: vscode.SecretStorage):
   });
   const connection = { api, url, key };
   const chosen = await askModels(server, await modelsAt(connection), Object.keys(written?.models ?? {}));
-  const described = [];
-  for (const model of chosen) described.push(await describe(server, model, written?.models[model.id]));
-  const tried = described.find(({ model }) => !written?.models[model.id]) ?? described[0];
+  const tried = chosen.find(({ id }) => !written?.models[id]) ?? chosen[0];
   if (!tried) throw new Dismissed();
-  await tryModel(connection, tried.model);
+  const traits = traitsOf(tried, written?.models[tried.id]);
+  await tryModel(connection, { ...traits, contextTokens: traits.contextTokens ?? SMALLEST_CONTEXT, id: tried.id });
+  const models: Record<string, unknown> = {};
+  for (const model of chosen) {
+    const own = written?.models[model.id];
+    const contextTokens = traitsOf({ ...model, traits: {} }, own).contextTokens ?? (await contextOf(server, model));
+    models[model.id] = { ...model.traits, ...own, contextTokens };
+  }
 
   await (key && !keyVariable ? secrets.store(secret, key) : secrets.delete(secret));
-  const models = Object.fromEntries(described.map(({ model, entry }) => [model.id, entry]));
   await changeSetting('endpoints', { [name]: { ...written, api, url, keyVariable, models } });
   const ownPrices = writtenEntries('prices');
   const priced = chosen
@@ -91,7 +111,7 @@ async function addEndpoint({ settings }: Muster, secrets: vscode.SecretStorage):
   if (priced.length > 0) await changeSetting('prices', Object.fromEntries(priced));
 
   const refs = chosen.map(({ id }) => `${name}/${id}`);
-  const model = `${name}/${tried.model.id}`;
+  const model = `${name}/${tried.id}`;
   const choice = refs.length > 1 ? ` Start Team uses ${model}.` : '';
   const advice = settings().defaultModel ? '' : ' muster.defaultModel chooses the model of new teams.';
   offer('info', `Added ${refs.join(', ')}.${choice}${advice}`, {
