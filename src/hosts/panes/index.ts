@@ -48,7 +48,8 @@ export function createPanes(options: {
       const argv = commandLine(ownProgram(runtime, 'launcher', [folder, id]));
       try {
         const link = await awaitLauncher(launch, async () => {
-          await writeFile(paneFile(folder), JSON.stringify({ where, address: launch.address }), { mode: 0o600 });
+          const record = { where, address: launch.address, isTransient: isInEditor(where) && editor.isTransient?.() };
+          await writeFile(paneFile(folder), JSON.stringify(record), { mode: 0o600 });
           await writeFile(launchFile(folder, id), JSON.stringify(launch), { mode: 0o600 });
           await placement.open({ title: printable(title), color, cwd, argv });
         });
@@ -68,7 +69,9 @@ export function createPanes(options: {
 
     async attach(folder) {
       const found = await findLauncher(folder);
-      if (found && !found.link.ending()) return paneOf(found.link, found.where, placements.at(found.where));
+      // A browser that reloads leaves the process running, with no terminal to show it in.
+      if (found?.isTransient) await found.link.close();
+      else if (found && !found.link.ending()) return paneOf(found.link, found.where, placements.at(found.where));
       found?.link.detach();
       return undefined;
     },
@@ -76,12 +79,13 @@ export function createPanes(options: {
 }
 
 const paneFile = (folder: string): string => join(folder, 'pane.json');
-const PaneRecord = z.object({ where: Where, address: z.string() });
+const PaneRecord = z.object({ where: Where, address: z.string(), isTransient: z.boolean().optional() });
+type PaneRecord = z.infer<typeof PaneRecord>;
 
-async function findLauncher(folder: string): Promise<{ where: Where; link: Link } | undefined> {
+async function findLauncher(folder: string): Promise<(PaneRecord & { link: Link }) | undefined> {
   const record = parseJson(PaneRecord, await readFile(paneFile(folder), 'utf8').catch(() => ''));
   const link = record && (await callLauncher(record.address));
-  return link && { where: record.where, link };
+  return link && { ...record, link };
 }
 
 /** Not every multiplexer can set a variable. On Windows, cmd.exe also holds the console that Electron needs to join. */

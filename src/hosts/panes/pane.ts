@@ -25,14 +25,7 @@ export interface Pane {
 
 /** `folder` is the member's own. It holds all that is needed to find the pane again. */
 export interface Panes {
-  open(request: {
-    folder: string;
-    title: string;
-    member?: string;
-    color?: string;
-    cwd: string;
-    program: Program;
-  }): Promise<Pane>;
+  open(request: { folder: string; title: string; color?: string; cwd: string; program: Program }): Promise<Pane>;
   /** Gives the pane that was opened for `folder`, if its agent is still running. */
   attach(folder: string): Promise<Pane | undefined>;
   /** Rejects if a process without the editor's terminals would have no place for a pane. */

@@ -32,6 +32,8 @@ export interface Controls {
 export interface Placement extends Controls {
   /** Leaves the focus where it is. */
   open(opening: Opening, where: InEditor): Promise<void>;
+  /** Whether a terminal that is opened now will be gone after a reload. */
+  isTransient?(): boolean;
   /** Tells the user where a pane outside the editor has gone. */
   tell(text: string): void;
 }
