@@ -1,26 +1,47 @@
 // One member's tools over MCP. The server keeps no session, so an agent can go on with a new one after a reload.
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { GatewayCaller } from '../engine/ports/gateway';
 
-export function mcpHandler(gatewayCaller: GatewayCaller, maxRequestBodySize: number): NodeMcpRequestHandler {
-  function createServer(): McpServer {
-    const mcp = new McpServer({ name: 'muster', version: '1' });
-    // The toolbox validates input and knows the synonyms, so the SDK's own tool registry is passed by.
-    const { server } = mcp;
-    server.registerCapabilities({ tools: {} });
-    server.setRequestHandler('tools/list', async () => ({
-      tools: (await gatewayCaller.tools()).map((tool) => ({
-        ...tool,
-        inputSchema: { ...tool.inputSchema, type: 'object' as const },
-      })),
-    }));
-    server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-      const result = await gatewayCaller.call(params.name, params.arguments, mcpReq.signal);
-      const text = result.ok ? JSON.stringify(result.value) : `${result.error.code}: ${result.error.message}`;
-      return { content: [{ type: 'text', text }], isError: !result.ok };
-    });
-    return mcp;
-  }
-  return toNodeHandler(createMcpHandler(createServer, { maxRequestBodySize }), { maxRequestBodySize });
+function createServer(gatewayCaller: GatewayCaller): McpServer {
+  const mcp = new McpServer({ name: 'muster', version: '1' });
+  // The toolbox validates input and knows the synonyms, so the SDK's own tool registry is passed by.
+  const { server } = mcp;
+  server.registerCapabilities({ tools: {} });
+  server.setRequestHandler('tools/list', async () => ({
+    tools: (await gatewayCaller.tools()).map((tool) => ({
+      ...tool,
+      inputSchema: { ...tool.inputSchema, type: 'object' as const },
+    })),
+  }));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const result = await gatewayCaller.call(params.name, params.arguments, mcpReq.signal);
+    const text = result.ok ? JSON.stringify(result.value) : `${result.error.code}: ${result.error.message}`;
+    return { content: [{ type: 'text', text }], isError: !result.ok };
+  });
+  return mcp;
+}
+
+export const mcpHandler = (gatewayCaller: GatewayCaller, maxRequestBodySize: number): NodeMcpRequestHandler =>
+  toNodeHandler(
+    createMcpHandler(() => createServer(gatewayCaller), { maxRequestBodySize }),
+    { maxRequestBodySize },
+  );
+
+/** Takes the request's body for an MCP server's standard input, and the response for its output. */
+export function serveStreams(
+  gatewayCaller: GatewayCaller,
+  maxBufferSize: number,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  response.writeHead(200, { 'content-type': 'application/x-ndjson' }).flushHeaders();
+  const transport = new StdioServerTransport(request, response, { maxBufferSize });
+  // With no end of its own, the agent would wait on a server that has closed, as after too long a line.
+  const close = transport.close.bind(transport);
+  transport.close = () => close().finally(() => response.end());
+  const server = serveStdio(() => createServer(gatewayCaller), { transport });
+  response.on('close', () => void server.close());
 }

@@ -6,13 +6,15 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { localhostHostValidation, localhostOriginValidation } from '@modelcontextprotocol/node';
 import type { Gateway, GatewayCaller } from '../engine/ports/gateway';
-import { mcpHandler } from './mcp';
+import { STDIO_ROUTE } from '../engine/ports/gateway-stdio';
+import { mcpHandler, serveStreams } from './mcp';
 
 /** Room for a message of 256 KiB however it is escaped, and for a hook that quotes a tool's output. */
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 /** After a reload, or Take Over, the window that had the port may take some seconds to let go of it. */
 const PORT_ATTEMPTS = 25;
 const PORT_RETRY_MS = 250;
+const HEADERS_TIMEOUT_MS = 60_000;
 
 /** Tokens are looked up by their hash, so the time that takes says nothing about them. */
 const keyOf = (token: string): string => createHash('sha256').update(token).digest('hex');
@@ -39,8 +41,24 @@ async function answerHook(
   else reply(response, 200, await gatewayCaller.hook(name, body, hungUp.signal));
 }
 
+interface Registration {
+  gatewayCaller: GatewayCaller;
+  mcp: ReturnType<typeof mcpHandler>;
+  /** The open requests to the stdio route, which must not outlast the token. */
+  streams: Set<ServerResponse>;
+}
+
+function serveStdioRoute(
+  { gatewayCaller, streams }: Registration,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  streams.add(response.on('close', () => streams.delete(response)));
+  serveStreams(gatewayCaller, MAX_BODY_BYTES, request, response);
+}
+
 export function serveGateway(onError: (error: Error) => void): Gateway {
-  const gatewayCallers = new Map<string, { gatewayCaller: GatewayCaller; mcp: ReturnType<typeof mcpHandler> }>();
+  const gatewayCallers = new Map<string, Registration>();
   /** By team and by port. A member from before a reload keeps the port that it had, whichever that was. */
   const listeners = new Map<number | string, { server: Promise<Server>; users: number }>();
   const guards = [localhostHostValidation(), localhostOriginValidation()];
@@ -53,13 +71,15 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
     if (!known)
       reply(response, 401, { error: "This is no running member's token. Bring the member back from the Muster view." });
     else if (request.url === '/mcp') await known.mcp(request, response);
+    else if (request.url === STDIO_ROUTE && request.method === 'POST') serveStdioRoute(known, request, response);
     else if (hook !== undefined && request.method === 'POST')
       await answerHook(known.gatewayCaller, hook, request, response);
-    else reply(response, 404, { error: 'The routes are /mcp and POST /hooks/<name>.' });
+    else reply(response, 404, { error: `The routes are /mcp, POST ${STDIO_ROUTE} and POST /hooks/<name>.` });
   }
 
   async function listen(port: number, attempts: number): Promise<Server> {
-    const server = createServer((request, response) => {
+    // A request to the stdio route lasts as long as its agent.
+    const server = createServer({ requestTimeout: 0, headersTimeout: HEADERS_TIMEOUT_MS }, (request, response) => {
       route(request, response).catch((error: unknown) => {
         if (response.destroyed) return;
         onError(new Error(`The gateway failed on ${request.url ?? ''}: ${String(error)}`));
@@ -84,7 +104,7 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
   return {
     async register({ team, token, gatewayCaller, port }) {
       const key = keyOf(token);
-      const entry = { gatewayCaller, mcp: mcpHandler(gatewayCaller, MAX_BODY_BYTES) };
+      const entry: Registration = { gatewayCaller, mcp: mcpHandler(gatewayCaller, MAX_BODY_BYTES), streams: new Set() };
       gatewayCallers.set(key, entry);
       const slot = port ?? team;
       const listener = listeners.get(slot) ?? { server: listen(port ?? 0, PORT_ATTEMPTS), users: 0 };
@@ -96,6 +116,7 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
         if (isRevoked) return;
         isRevoked = true;
         if (gatewayCallers.get(key) === entry) gatewayCallers.delete(key);
+        for (const stream of entry.streams) stream.destroy();
         if (--listener.users > 0) return;
         for (const [name, other] of listeners) if (other === listener) listeners.delete(name);
         void listener.server.then(

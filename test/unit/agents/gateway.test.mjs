@@ -71,6 +71,30 @@ test('a wrong token is a 401, a foreign Host or Origin a 403, and a huge body a 
   expect((await post(gateway, '/elsewhere', {})).status).toBe(404);
 });
 
+test('the stdio route serves the same tools, and ends with too long a line or with its member', async () => {
+  const stage = await openOwnHost();
+  const [{ gateway }] = [await stage.seat('ann'), await stage.seat('bob')];
+  async function connect() {
+    const headers = { authorization: `Bearer ${gateway.token}` };
+    const input = request(`${gateway.url}/mcp/stdio`, { method: 'POST', agent: false, headers }).on('error', () => {});
+    input.flushHeaders();
+    const [output] = await once(input, 'response');
+    return { input, output, closed: new Promise((resolve) => output.on('close', resolve)) };
+  }
+  expect((await post({ url: gateway.url }, '/mcp/stdio', '')).status).toBe(401);
+
+  const { input, output, closed } = await connect();
+  input.write(`${JSON.stringify(rpc('tools/call', { name: 'list_teammates' }))}\n`);
+  expect(JSON.parse((await once(output, 'data'))[0]).result.content[0].text).toContain('"name":"bob"');
+
+  const flooded = await connect();
+  flooded.output.resume();
+  flooded.input.write('x'.repeat(4 * 1024 * 1024 + 1));
+  await flooded.closed;
+  await stage.stop('ann');
+  await closed;
+});
+
 test('a token is only in a private file, and the port closes with the last member', async () => {
   const stage = await openOwnHost();
   const { gateway, folder } = await stage.seat('ann');
