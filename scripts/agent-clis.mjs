@@ -6,16 +6,23 @@ import { isMainOnly, MAIN_CLIS } from './main-suite.mjs';
 import { cache, ensureCodeServer, findProgram, Missing, runProgram } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
+const PINS = {
+  newest: 'test/support/agents/clis/package.json',
+  oldest: 'test/support/agents/clis/oldest/package.json',
+};
+
+export const pinnedManifest = (releases) => JSON.parse(readFileSync(join(root, PINS[releases]), 'utf8'));
+
 /** The text of a package.json with the CLIs that this run needs. */
-function wantedManifest() {
-  const pinned = JSON.parse(readFileSync(join(root, 'test/support/agents/clis/package.json'), 'utf8'));
+function wantedManifest(releases) {
+  const pinned = pinnedManifest(releases);
   const wanted = Object.entries(pinned.dependencies).filter(([name]) => !isMainOnly() || MAIN_CLIS.includes(name));
   return `${JSON.stringify({ ...pinned, dependencies: Object.fromEntries(wanted) }, undefined, 2)}\n`;
 }
 
 /** Gives the folders for PATH: that of the CLIs, and that of code-server's Node, since some of them need Node 22. */
-export function ensureAgentClis() {
-  const manifest = wantedManifest();
+export function ensureAgentClis(releases = 'newest') {
+  const manifest = wantedManifest(releases);
   const digest = createHash('sha256').update(manifest).digest('hex');
   const folder = join(cache, `agents-${digest.slice(0, 12)}`);
   const path = [join(folder, 'node_modules/.bin'), dirname(ensureCodeServer()[0])];

@@ -9,7 +9,10 @@ try {
   ensureChromium();
   ensureAgentClis();
   if (isMainOnly()) ensureMultiplexer('tmux');
-  else ensureMultiplexers();
+  else {
+    ensureAgentClis('oldest');
+    ensureMultiplexers();
+  }
 } catch (error) {
   explain(error);
 }

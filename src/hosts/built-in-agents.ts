@@ -39,7 +39,7 @@ export function builtInAgents(
   function driverOf(name: string): AgentDriver {
     const native = natives.get(name);
     if (native) return native.driver(programOf(name, native.command), runtime);
-    return acpDriver(name, programOf(name, usual.get(name)?.command ?? name));
+    return acpDriver(name, programOf(name, usual.get(name)?.command ?? name), runtime);
   }
   return new Map([...names].map((name) => [name, driverOf(name)]));
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { bundleForHost } from '../../scripts/build.mjs';
 import { mayRun } from '../../src/hosts/acp/permissions';
 import { answerApproval } from '../../src/team/members/approvals';
@@ -59,15 +59,32 @@ const processesIn = (folder) =>
     }
   });
 
+const PACKAGES = { gemini: '@google/gemini-cli', copilot: '@github/copilot', opencode: 'opencode-ai' };
+
 /** Asked for its version, an agent starts in full. One test of each bears that, and the others use this entry. */
 function withInstantVersion({ command, ...entry }) {
-  const script = `#!/bin/sh\n[ "$1" = --version ] && exec echo 99.0.0\nexec ${command} "$@"\n`;
+  const version = inject('agents').pinned[PACKAGES[command]];
+  const script = `#!/bin/sh\n[ "$1" = --version ] && exec echo ${version}\nexec ${command} "$@"\n`;
   const path = join(scratchFolder(), command);
   writeFileSync(path, script, { mode: 0o755 });
   // Gemini would also start itself twice.
   return { ...entry, command: path, env: { ...entry.env, GEMINI_CLI_NO_RELAUNCH: 'true' } };
 }
 
+/** Runs an agent, but says that it takes MCP servers only over stdio, and ends if it is given another kind. */
+const WITHOUT_HTTP = `
+  const agent = require('child_process').spawn(process.argv[1], process.argv.slice(2), { stdio: ['pipe', 'pipe', 'inherit'] });
+  const eachMessage = (input, take) => require('readline').createInterface(input).on('line', (line) => take(JSON.parse(line)));
+  eachMessage(process.stdin, (message) => {
+    if (message.params?.mcpServers?.some(({ command }) => !require('path').isAbsolute(command))) process.exit(9);
+    agent.stdin.write(JSON.stringify(message) + '\\n');
+  });
+  eachMessage(agent.stdout, (message) => {
+    delete message.result?.agentCapabilities?.mcpCapabilities;
+    console.log(JSON.stringify(message));
+  });`;
+
+const minute = () => Math.floor(Date.now() / 60_000);
 const never = () => new Promise(() => {});
 
 /** The model gives what `play` has queued, one reply a request, and then "Done.". */
@@ -128,6 +145,7 @@ describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
     });
     await rig.rest();
     expect(await rig.leadsMail()).toContainEqual(expect.stringContaining('All is well.'));
+    const firstMinute = minute();
     const [first, second] = rig.model.requests;
     expect({ model: first.model, effort: first.body.reasoning_effort }).toEqual(agent.sent);
     expect(member.thinkingApplied).toBe('effort' in agent.sent);
@@ -173,6 +191,9 @@ describe.each(Object.entries(AGENTS))('%s', (host, agent) => {
     await rig.answer(true);
     await expect.poll(() => existsSync(inRoot('started'))).toBe(true);
     const before = processesIn(rig.root);
+    // The older Gemini CLI overwrites a session that it is asked to load in the minute in which that began.
+    if (host === 'gemini' && inject('agents').releases === 'oldest')
+      await expect.poll(minute, { timeout: 61_000 }).toBeGreaterThan(firstMinute);
     const asked = rig.model.requests.length;
     rig.play(agent.run('touch unasked'), call('send_message', { recipient: 'lead', content: 'Back.' }));
     rig = await rig.reload({ settings: { resume: 'always', permissions: 'auto' } });
@@ -223,6 +244,18 @@ test.each([
   await rig.shutDown();
 });
 
+test('Gemini CLI, which forgets a cancelled turn, is told its role again', async () => {
+  const rig = await startCrew({ gemini: (given) => withInstantVersion(gemini.setUp(given)) });
+  rig.play(never);
+  await rig.ok('spawn_teammate', { name: 'ann', host: 'gemini', prompt: 'Go.', instructions: 'Rhyme.' });
+  await rig.heard('Go.');
+  await rig.ok('interrupt_agent', { target: 'ann' });
+  await rig.mail('Again.');
+  await rig.rest();
+  expect(rig.model.requests[1]?.messages.at(-1).text).toMatch(/Rhyme\.[^]*Again\./);
+  await rig.shutDown();
+});
+
 describe('an agent that the user has added', () => {
   test('asks before edits and commands, even if it is opencode, and cannot be read-only', async () => {
     const mine = (given) => ({ ...opencode.setUp(given), args: ['acp'] });
@@ -242,6 +275,19 @@ describe('an agent that the user has added', () => {
     await rig.shutDown();
   });
 
+  test('gets the team tools over stdio if it takes no MCP server over HTTP', async () => {
+    const mine = (given) => {
+      const { command, env } = opencode.setUp(given);
+      return { command: 'node', args: ['-e', WITHOUT_HTTP, command, 'acp'], env };
+    };
+    const rig = await startCrew({ mine });
+    rig.play(call('send_message', { recipient: 'lead', content: 'Over stdio: é' }), '');
+    await rig.ok('spawn_teammate', { name: 'ann', host: 'mine', prompt: 'Go.' });
+    await rig.rest();
+    expect(await rig.leadsMail(), rig.view('ann').error).toContain('Over stdio: é');
+    await rig.shutDown();
+  });
+
   test('fails with the reason if it is missing, exits, is killed or lacks what Muster needs', async () => {
     const initialize = { protocolVersion: 1, agentCapabilities: { mcpCapabilities: { http: true } } };
     const stub = answering({
@@ -256,7 +302,6 @@ describe('an agent that the user has added', () => {
       ],
       killed: [{ command: 'sh', args: ['-c', 'kill -KILL $$'] }, 'was killed by SIGKILL'],
       newer: [answering({ initialize: { protocolVersion: 9 } }), 'speaks version 9'],
-      toolless: [answering({ initialize: { protocolVersion: 1 } }), 'would have no team tools'],
       modelless: [stub, 'does not offer the model "big"'],
     };
     const rig = await startCrew({

@@ -4,11 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { client, ndJsonStream, type ClientConnection, type StopReason } from '@agentclientprotocol/sdk';
 import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
+import type { Runtime } from '../agent/cli';
 import { startProcess, type AgentProcess } from './agent-process';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLimit, isLoggedOut } from './errors';
 import { openSession, type OpenSession } from './handshake';
 import { Turn } from './turn';
+import { SessionUsage } from './usage';
 
 const START_MS = 120_000;
 /** An agent misses a cancellation that comes before it has begun the turn. */
@@ -32,14 +34,17 @@ export class AcpSession implements AgentSession {
   /** Outside a turn, updates are the replay of a loaded session. */
   private turn?: Turn;
   private turnEnded: Promise<void> = Promise.resolve();
-  private hasPrompted = false;
+  /** Absent until the first prompt. */
+  private usage?: SessionUsage;
+  /** A turn has ended in a way that leaves its prompt in the agent's history. */
+  private hasKeptPrompt = false;
   private isOver = false;
 
   /** It starts in the background, so that a member can be stopped while its agent hangs. */
   constructor(
     private readonly seat: AgentSeat,
     program: Program,
-    private readonly agent: { title: string; dialect: Dialect; launch: Launch },
+    private readonly agent: { title: string; dialect: Dialect; launch: Launch; runtime: Runtime },
   ) {
     this.process = startProcess({ ...program, env: { ...program.env, ...seat.env } }, seat.cwd);
     this.connection = client({ name: 'muster' })
@@ -57,9 +62,7 @@ export class AcpSession implements AgentSession {
       START_MS,
       `opened no session in ${START_MS / 1000} s. Check that its command line starts the Agent Client Protocol.`,
     );
-    this.opened = openSession(this.connection.agent, seat, agent.dialect, agent.launch).finally(() =>
-      clearTimeout(deadline),
-    );
+    this.opened = openSession(this.connection.agent, seat, agent).finally(() => clearTimeout(deadline));
     this.opened.then(
       () => seat.ready(),
       (error: unknown) => this.failWith('could not start', error),
@@ -68,18 +71,23 @@ export class AcpSession implements AgentSession {
 
   async deliver(text: string, signal: AbortSignal): Promise<void> {
     const { seat } = this;
-    const { sessionId, hasRole, lostBecause } = await this.opened;
-    const isFirst = !this.hasPrompted;
+    const { sessionId, hasRole, lostBecause, model } = await this.opened;
+    const isFirst = !this.usage;
+    const isLoaded = seat.notes.session === sessionId;
     // Not before: agents do not keep a session that has had no prompt.
-    if (isFirst && seat.notes.session !== sessionId) await seat.remember({ session: sessionId });
+    if (isFirst && !isLoaded) await seat.remember({ session: sessionId });
     await this.turnEnded;
     signal.throwIfAborted();
 
-    this.hasPrompted = true;
+    this.usage ??= new SessionUsage(seat, this.agent.dialect, { model, isLoaded });
     seat.working();
     if (isFirst && lostBecause) seat.did('resume its earlier session', `${lostBecause} It starts a new one.`, true);
     // Again after each start, in case the agent has compacted it away.
-    this.turnEnded = this.prompt(sessionId, isFirst && !hasRole ? `${seat.prompt}\n\n${text}` : text);
+    this.turnEnded = this.prompt(
+      sessionId,
+      this.usage,
+      !this.hasKeptPrompt && !hasRole ? `${seat.prompt}\n\n${text}` : text,
+    );
   }
 
   async interrupt(): Promise<void> {
@@ -104,25 +112,29 @@ export class AcpSession implements AgentSession {
     });
   }
 
-  private async prompt(sessionId: string, text: string): Promise<void> {
-    const turn = (this.turn = new Turn(this.seat));
+  private async prompt(sessionId: string, usage: SessionUsage, text: string): Promise<void> {
+    const turn = (this.turn = new Turn(this.seat, usage, this.agent.dialect));
     try {
-      const { stopReason } = await this.connection.agent.request('session/prompt', {
+      const answer = await this.connection.agent.request('session/prompt', {
         sessionId,
         prompt: [{ type: 'text', text }],
       });
       // The SDK hands over an answer sooner than the updates that came just before it.
       await new Promise(setImmediate);
+      await usage.endTurn(answer);
       if (turn.isCancelled) return;
+      const { stopReason } = answer;
       const failure = this.agent.dialect.failureIn?.(turn.lastChunk);
       if (failure !== undefined) throw new ExpectedError(failure);
       if (stopReason === 'cancelled') this.seat.interrupted();
       else this.seat.idle([turn.closingText, CUT_SHORT[stopReason]].filter(Boolean).join('\n\n'));
     } catch (error) {
+      await usage.endTurn(undefined);
       if (turn.isCancelled) return;
       if (isLimit(error)) this.seat.limited(explain(error));
       else this.failWith('failed its turn', error);
     } finally {
+      this.hasKeptPrompt ||= !(turn.isCancelled && this.agent.dialect.forgetsCancelledTurn);
       this.turn = undefined;
     }
   }

@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { TEAM_SERVER } from '../agent/team-server';
-import type { Dialect } from './dialect';
+import type { Dialect, Tokens } from './dialect';
 
 /** The search tool's name depends on the model. */
 const READING_TOOLS = ['view', 'glob', 'grep', 'rg'];
@@ -15,10 +16,35 @@ async function writeInstructions(folder: string, prompt: string): Promise<string
   return role;
 }
 
+const tokens = z.number().default(0);
+/** Its input includes the cached tokens. */
+const SessionTokens = z.object({
+  usage: z.object({ inputTokens: tokens, outputTokens: tokens, cachedReadTokens: tokens, cachedWriteTokens: tokens }),
+});
+
+function usageIn(answer: unknown): Tokens[] {
+  const usage = SessionTokens.safeParse(answer).data?.usage;
+  if (!usage) return [];
+  const {
+    inputTokens: input,
+    outputTokens: output,
+    cachedReadTokens: cacheRead,
+    cachedWriteTokens: cacheWrite,
+  } = usage;
+  return [{ input, output, cacheRead, cacheWrite }];
+}
+
 export const copilot: Dialect = {
-  requirement: { title: 'Copilot CLI', install: 'npm install -g @github/copilot', oldest: '1.0.102' },
+  requirement: {
+    title: 'Copilot CLI',
+    install: 'npm install -g @github/copilot',
+    oldest: '1.0.92',
+    olderFault: 'Release 1.0.83 runs a command that only redirects to a file without asking, and others may too.',
+    enforcement: { options: ['--allow-tool', '--deny-tool', '--available-tools'] },
+  },
   logIn: 'run "copilot login" in a terminal',
   admit: () => ({ thinkingApplied: true }),
+  usage: { of: 'session', read: usageIn },
 
   async launch({ member, folder, prompt }, program) {
     // Its permission requests name a tool without its server, so only Copilot can tell which tools are the team's.
@@ -34,7 +60,12 @@ export const copilot: Dialect = {
       program.env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS ?? process.env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS,
       hasRole && (await writeInstructions(folder, prompt)),
     ];
-    const env = { COPILOT_ALLOW_ALL: 'false', COPILOT_CUSTOM_INSTRUCTIONS_DIRS: folders.filter(Boolean).join(',') };
+    const env = {
+      // With the user's own provider, older releases take this over --model.
+      ...(member.model !== undefined && { COPILOT_MODEL: member.model }),
+      COPILOT_ALLOW_ALL: 'false',
+      COPILOT_CUSTOM_INSTRUCTIONS_DIRS: folders.filter(Boolean).join(','),
+    };
     return { args, env, hasRole, choices: { permissions: 'off' } };
   },
 

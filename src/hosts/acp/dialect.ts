@@ -1,5 +1,5 @@
 // What the protocol leaves to each agent: how it is started, restricted and told its role.
-import type { AgentMember, AgentSeat, Program } from '../../engine/ports/agent';
+import type { AgentMember, AgentSeat, AgentUsage, Program } from '../../engine/ports/agent';
 import type { Requirement } from '../agent/cli';
 
 export interface Launch {
@@ -18,6 +18,8 @@ export interface Modes {
   set(mode: string): Promise<unknown>;
 }
 
+export type Tokens = Omit<AgentUsage, 'requests' | 'cost' | 'isEstimate'>;
+
 export interface Dialect {
   /** Without it, any version will do. */
   requirement?: Requirement;
@@ -26,9 +28,18 @@ export interface Dialect {
   /** As `AgentDriver.admit`. */
   admit(member: AgentMember): { thinkingApplied: boolean };
   /** Has the agent ask for all that could need the user, since Muster answers what does not. */
-  launch(seat: AgentSeat, program: Program): Promise<Launch>;
+  launch(seat: AgentSeat, program: Program, versionOf: () => Promise<string | undefined>): Promise<Launch>;
   /** Runs once the session is open, and throws if the agent cannot work in it. */
   prepare?(modes: Modes, seat: AgentSeat): Promise<void>;
   /** For an agent that reports a failed turn as ordinary text: the failure that a turn's last piece of text names. */
   failureIn?(lastChunk: string): string | undefined;
+  /**
+   * The tokens in its answer to a prompt, by model. The protocol's field for them is a draft, and each agent counts
+   * another stretch.
+   */
+  usage?: { of: 'last request' | 'turn' | 'session'; read(answer: unknown): Tokens[] };
+  /** It uses its models' own maker, whose list prices therefore apply. */
+  hasListPrices?: boolean;
+  /** It forgets a whole turn that is cancelled. So a pause does not interrupt it, but holds its next request for permission. */
+  forgetsCancelledTurn?: boolean;
 }

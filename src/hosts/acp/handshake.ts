@@ -7,9 +7,10 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
-import { TEAM_SERVER } from '../agent/team-server';
+import type { Runtime } from '../agent/cli';
 import type { Dialect, Launch } from './dialect';
 import { explain, isLoggedOut } from './errors';
+import { teamServer } from './team-tools';
 
 const PROTOCOL_VERSION = 1;
 const MAX_LISTED = 20;
@@ -20,13 +21,14 @@ export interface OpenSession {
   hasRole: boolean;
   /** Why the member's earlier session could not be loaded. */
   lostBecause?: string;
+  /** The session's model, if the member or the agent names it. */
+  model?: string;
 }
 
 export async function openSession(
   agent: ClientContext,
   seat: AgentSeat,
-  dialect: Dialect,
-  launch: Launch,
+  { dialect, launch, runtime }: { dialect: Dialect; launch: Launch; runtime: Runtime },
 ): Promise<OpenSession> {
   const { protocolVersion, agentCapabilities: can } = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
@@ -36,20 +38,15 @@ export async function openSession(
     throw new ExpectedError(
       `It speaks version ${protocolVersion} of the Agent Client Protocol, and Muster speaks version ${PROTOCOL_VERSION}.`,
     );
-  if (!can?.mcpCapabilities?.http)
-    throw new ExpectedError(
-      'It takes no MCP server over HTTP, and so would have no team tools. Update it, or use another host.',
-    );
 
-  const takesRole = !launch.hasRole && Boolean(can.sessionCapabilities?.systemPrompt);
-  const headers = [{ name: 'Authorization', value: `Bearer ${seat.gateway.token}` }];
+  const takesRole = !launch.hasRole && Boolean(can?.sessionCapabilities?.systemPrompt);
   const request: NewSessionRequest = {
     cwd: seat.cwd,
-    mcpServers: [{ type: 'http', name: TEAM_SERVER, url: `${seat.gateway.url}/mcp`, headers }],
+    mcpServers: [teamServer(seat.gateway, runtime, can?.mcpCapabilities?.http === true)],
     ...(takesRole && { systemPrompt: { mode: 'append', content: [{ type: 'text', text: seat.prompt }] } }),
   };
 
-  const { session, lostBecause } = await loadOrCreate(agent, request, seat.notes.session, can.loadSession === true);
+  const { session, lostBecause } = await loadOrCreate(agent, request, seat.notes.session, can?.loadSession === true);
   const { sessionId, modes, configOptions } = session;
   const available = modes?.availableModes.map(({ id }) => id) ?? [];
   const set = (modeId: string): Promise<unknown> => agent.request('session/set_mode', { sessionId, modeId });
@@ -62,7 +59,9 @@ export async function openSession(
     const configId = optionOffering(options, category, value);
     options = (await agent.request('session/set_config_option', { sessionId, configId, value })).configOptions;
   }
-  return { sessionId, hasRole: launch.hasRole === true || takesRole, lostBecause };
+  const current = options.find(({ category }) => category === 'model')?.currentValue;
+  const model = typeof current === 'string' ? current : seat.member.model;
+  return { sessionId, hasRole: launch.hasRole === true || takesRole, lostBecause, model };
 }
 
 async function loadOrCreate(

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
 import { TEAM_SERVER } from '../agent/team-server';
-import type { Dialect } from './dialect';
+import type { Dialect, Tokens } from './dialect';
 import { NO_OP } from './tool-call';
 
 /** An agent's own rules outrank those at the top of any configuration file, so Muster defines one. */
@@ -67,10 +67,23 @@ async function writePlugins({ member, permissions, folder }: AgentSeat): Promise
   return [pathToFileURL(file).href];
 }
 
+const LastRequest = z.object({ usage: z.object({ totalTokens: z.number(), outputTokens: z.number() }) });
+
+function usageIn(answer: unknown): Tokens[] {
+  const usage = LastRequest.safeParse(answer).data?.usage;
+  return usage ? [{ input: usage.totalTokens - usage.outputTokens, output: usage.outputTokens }] : [];
+}
+
 export const opencode: Dialect = {
-  requirement: { title: 'opencode', install: 'npm install -g opencode-ai', oldest: '1.19.5' },
+  requirement: {
+    title: 'opencode',
+    install: 'npm install -g opencode-ai',
+    oldest: '1.18.29',
+    enforcement: { since: '1.1.1' },
+  },
   logIn: 'run "opencode auth login" in a terminal',
   admit: () => ({ thinkingApplied: true }),
+  usage: { of: 'last request', read: usageIn },
 
   async launch(seat, program) {
     const given = givenConfig(program.env.OPENCODE_CONFIG_CONTENT ?? process.env.OPENCODE_CONFIG_CONTENT);

@@ -15,10 +15,14 @@ export const otherAgent = (name: string): Dialect => ({
     return { thinkingApplied: false };
   },
 
-  async launch(seat, program) {
+  async launch(seat, program, versionOf) {
     // Under any name, opencode runs commands unasked unless it is configured not to.
     if ([program.command, ...program.args].some((word) => /^opencode(-ai)?([.@]|$)/.test(basename(word)))) {
-      const launch = await opencode.launch({ ...seat, member: { ...seat.member, thinking: undefined } }, program);
+      const launch = await opencode.launch(
+        { ...seat, member: { ...seat.member, thinking: undefined } },
+        program,
+        versionOf,
+      );
       return { ...launch, args: [] };
     }
     return { args: [], env: {}, choices: { model: seat.member.model } };

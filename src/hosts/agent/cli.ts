@@ -27,22 +27,28 @@ export interface Requirement {
   title: string;
   /** The command that installs or updates it. */
   install: string;
-  /** The oldest version whose interface the driver knows. */
+  /** The oldest version that the tests run. An older one is used with a warning, if it can enforce permissions. */
   oldest: string;
+  /** What is known to be wrong with some older release, as a sentence. */
+  olderFault?: string;
+  /** What enforces them: the words that its `--help` must have, or the first version that reads Muster's rules. */
+  enforcement: { options: string[] } | { since: string };
 }
 
-const isOlder = (version: string, than: string): boolean => version.localeCompare(than, 'en', { numeric: true }) < 0;
+export const isOlder = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) < 0;
 
 export const notInstalled = (title: string, { command }: Program, advice: string): Readiness => ({
   ready: false,
   problem: `${title} is not installed: the program "${command}" was not found. ${advice}`,
 });
 
-export async function checkProgram(program: Program, { title, install, oldest }: Requirement): Promise<Readiness> {
+export async function checkProgram(program: Program, requirement: Requirement): Promise<Readiness> {
+  const { title, install, oldest, olderFault = 'It may work all the same.', enforcement } = requirement;
   const path = locateProgram(program);
   if (path === undefined)
     return notInstalled(title, program, `Install it with "${install}", or give its path in muster.agents.`);
-  const output = await versionOutput(path, program.env);
+  const output = await outputOf(path, '--version', program.env);
   const [version] = /\d+\.\d+\.\d+/.exec(output) ?? [];
   if (version === undefined) {
     const said = output.trim().slice(0, 200) || 'nothing';
@@ -52,17 +58,38 @@ export async function checkProgram(program: Program, { title, install, oldest }:
     };
   }
   if (!isOlder(version, oldest)) return { ready: true, version };
+  // A second copy from npm would not take the place of one from another package manager.
+  const update = `Update ${path} to ${oldest} or later, in the way that it was installed, such as "${install}".`;
+  const lacking = await whatIsLacking(path, program.env, version, enforcement);
+  if (lacking !== undefined)
+    return {
+      ready: false,
+      problem: `${title} ${version} is too old to enforce Muster's permissions: it lacks ${lacking}. ${update}`,
+    };
   return {
-    ready: false,
-    problem: `${title} ${version} is too old: Muster needs ${oldest} or later. Update it with "${install}".`,
+    ready: true,
+    version,
+    warning: `${title} ${version} is older than any that Muster is tested with. ${olderFault} ${update}`,
   };
 }
 
+async function whatIsLacking(
+  path: string,
+  env: Program['env'],
+  version: string,
+  enforcement: Requirement['enforcement'],
+): Promise<string | undefined> {
+  if ('since' in enforcement)
+    return isOlder(version, enforcement.since) ? `the rules that came with ${enforcement.since}` : undefined;
+  const words = new Set((await outputOf(path, '--help', env)).match(/[\w-]+/g));
+  return enforcement.options.filter((option) => !words.has(option)).join(', ') || undefined;
+}
+
 /** Standard output if the program succeeds, and otherwise nothing that could pass for a version. */
-async function versionOutput(path: string, env: Program['env']): Promise<string> {
+async function outputOf(path: string, option: string, env: Program['env']): Promise<string> {
   const { spawn } = await import('./spawn.lazy');
   return new Promise((resolve) => {
-    const child = spawn(path, ['--version'], {
+    const child = spawn(path, [option], {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: VERSION_TIMEOUT_MS,

@@ -1,11 +1,16 @@
 // Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
-import { checkProgram, locateProgram, type Runtime } from '../agent/cli';
+import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { clashingOption, isEffort, prepareLaunch } from './launch';
 import { ClaudeCodeSession } from './session';
 import { meterSteps } from './steps';
 
-const REQUIREMENT = { title: 'Claude Code', install: 'npm install -g @anthropic-ai/claude-code', oldest: '2.1.358' };
+const REQUIREMENT: Requirement = {
+  title: 'Claude Code',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  oldest: '2.1.273',
+  enforcement: { options: ['--permission-mode', 'manual', 'acceptEdits', '--settings', '--tools'] },
+};
 
 export function claudeCodeDriver(program: () => Program, runtime: Runtime): AgentDriver {
   return {

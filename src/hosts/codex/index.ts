@@ -11,7 +11,13 @@ import { effortOf, serverArgs, terminalArgs } from './options';
 import { CodexSession } from './session';
 import teamTools from './team-tools.md?raw';
 
-const CODEX: Requirement = { title: 'Codex', install: 'npm install -g @openai/codex', oldest: '0.177.3' };
+const CODEX: Requirement = {
+  title: 'Codex',
+  install: 'npm install -g @openai/codex',
+  oldest: '0.159.3',
+  olderFault: "Release 0.153.0 works, but copies the member's token for the gateway into a file in its home.",
+  enforcement: { options: ['app-server', '--sandbox', '--ask-for-approval', '--remote-auth-token-env'] },
+};
 
 /** Linux takes 128 KiB in one argument. On Windows, npm's shim takes 8,191 characters in all, after escaping. */
 const LONGEST_ROLE = process.platform === 'win32' ? 2000 : 100_000;

@@ -11,7 +11,12 @@ import { piModels } from './models';
 import { PiSession } from './session';
 import { Step } from './steps';
 
-const PI: Requirement = { title: 'pi', install: 'npm install -g @earendil-works/pi-coding-agent', oldest: '1.10.0' };
+const PI: Requirement = {
+  title: 'pi',
+  install: 'npm install -g @earendil-works/pi-coding-agent',
+  oldest: '1.3.0',
+  enforcement: { options: ['--extension', '--tools', '--exclude-tools'] },
+};
 
 /** Without a shell, a member needs pi's tools for searching, which are off by default. */
 const READ_ONLY = ['--tools', '+grep,+find,+ls', '--exclude-tools', 'bash,powershell,edit,write'];

@@ -1,5 +1,6 @@
 // Anthropic's Messages API, as Claude Code speaks it.
 import { randomUUID } from 'node:crypto';
+import { USAGE } from '../usage.mjs';
 
 export const matches = (path) => /\/v1\/messages(\/count_tokens)?(\?|$)/.test(path);
 
@@ -17,7 +18,8 @@ function messagesOf({ role, content }) {
     return [{ role, text, calls: only('tool_use', content).map(({ id, name, input }) => ({ id, name, input })) }];
   const results = only('tool_result', content).map((result) => ({
     call: result.tool_use_id,
-    output: textOf(result.content),
+    // For older models it adds its reminders to a result.
+    output: textOf(result.content).replace(/\s*<system-reminder>[^]*/, ''),
     failed: result.is_error === true,
   }));
   return [results.length > 0 && { role: 'results', results }, text && { role: 'user', text }].filter(Boolean);
@@ -40,7 +42,11 @@ export function write(response, parts, { model, body }) {
     kind === 'text' ? { type: 'text', text } : { type: 'tool_use', id: newId('toolu'), name, input },
   );
   const stop_reason = parts.some(({ kind }) => kind === 'call') ? 'tool_use' : 'end_turn';
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = {
+    input_tokens: USAGE.input - USAGE.cached,
+    cache_read_input_tokens: USAGE.cached,
+    output_tokens: USAGE.output,
+  };
   const message = { id: newId('msg'), type: 'message', role: 'assistant', model, usage };
   if (!body.stream) {
     response.writeHead(200, { 'content-type': 'application/json' });
@@ -50,7 +56,7 @@ export function write(response, parts, { model, body }) {
 
   const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  send('message_start', { message: { ...message, content: [] } });
+  send('message_start', { message: { ...message, content: [], usage: { ...usage, output_tokens: 1 } } });
   content.forEach((block, index) => {
     const [empty, delta] =
       block.type === 'text'

@@ -1,4 +1,5 @@
 // Google's generateContent, which Gemini CLI speaks.
+import { USAGE } from '../usage.mjs';
 
 const ROUTE = /\/models\/([^/:]+):(streamGenerateContent|generateContent|countTokens)/;
 
@@ -40,7 +41,12 @@ export function write(response, parts, { streams }) {
   );
   const reply = JSON.stringify({
     candidates: [{ content: { role: 'model', parts: sent }, finishReason: 'STOP' }],
-    usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 },
+    usageMetadata: {
+      promptTokenCount: USAGE.input,
+      cachedContentTokenCount: USAGE.cached,
+      candidatesTokenCount: USAGE.output,
+      totalTokenCount: USAGE.input + USAGE.output,
+    },
   });
   response.writeHead(200, { 'content-type': streams ? 'text/event-stream' : 'application/json' });
   response.end(streams ? `data: ${reply}\n\n` : reply);

@@ -1,5 +1,6 @@
 // OpenAI's Chat Completions, which pi, opencode and Copilot CLI speak.
 import { randomUUID } from 'node:crypto';
+import { USAGE } from '../usage.mjs';
 
 export const matches = (path) => /\/chat\/completions(\?|$)/.test(path);
 
@@ -43,7 +44,12 @@ export function write(response, parts, { model, body }) {
   const message = { role: 'assistant', content, ...(calls.length > 0 && { tool_calls: calls }) };
   const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
   const head = { id: `chatcmpl-${randomUUID()}`, created: 0, model };
-  const usage = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
+  const usage = {
+    prompt_tokens: USAGE.input,
+    prompt_tokens_details: { cached_tokens: USAGE.cached },
+    completion_tokens: USAGE.output,
+    total_tokens: USAGE.input + USAGE.output,
+  };
 
   if (!body.stream) {
     const completion = { ...head, object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage };

@@ -1,5 +1,6 @@
 // OpenAI's Responses, which Codex speaks. A tool in a namespace is named `namespace.tool` here.
 import { randomUUID } from 'node:crypto';
+import { USAGE } from '../usage.mjs';
 
 export const matches = (path) => /\/responses(\?|$)/.test(path);
 
@@ -66,7 +67,12 @@ function eventsOf(part, output_index) {
 
 export function write(response, parts) {
   const id = `resp_${randomUUID()}`;
-  const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+  const usage = {
+    input_tokens: USAGE.input,
+    input_tokens_details: { cached_tokens: USAGE.cached },
+    output_tokens: USAGE.output,
+    total_tokens: USAGE.input + USAGE.output,
+  };
   const events = [
     { type: 'response.created', response: { id } },
     ...parts.flatMap(eventsOf),
