@@ -85,13 +85,12 @@ export const anthropic = messagesApi({
   },
 });
 
-/** As DeepSeek's does, it signs nothing, and wants the thinking of its own calls back. */
+/** As DeepSeek's does, it signs nothing, and wants thinking with every call. */
 export const anthropicStyle = messagesApi({
-  check({ body, model }, server) {
-    const ids = server.replies.filter((reply) => reply.model === model).map(({ calls }) => calls[0]?.id);
+  check({ body }) {
     for (const { content } of body.messages)
       demand(
-        !content.some(({ id }) => id && ids.includes(id)) || content[0].type === 'thinking',
+        !content.some(({ type }) => type === 'tool_use') || content[0].type === 'thinking',
         'The `content[].thinking` in the thinking mode must be passed back to the API.',
       );
   },

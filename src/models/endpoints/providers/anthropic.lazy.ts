@@ -25,15 +25,19 @@ function outputTokensOf({ model: { id, outputTokens, contextTokens }, demands }:
   return Math.max(4096, Math.min(MOST_OUTPUT_TOKENS, Math.floor(contextTokens / 5)));
 }
 
-/** Other makers' servers do not sign thinking, and the package sends none that has no signature. */
-const withUnsignedThinking = (reply: SentReply): SentReply => ({
-  ...reply,
-  content: reply.content.map((part) =>
-    part.type === 'reasoning' && !part.providerOptions?.anthropic
-      ? { ...part, providerOptions: { anthropic: { signature: '' } } }
-      : part,
-  ),
-});
+/** For other makers' servers, which want thinking with every reply and sign none. The package sends only what is signed. */
+function withThinking(reply: SentReply): SentReply {
+  const blank: SentReply['content'] = [{ type: 'reasoning', text: ' ' }];
+  const content = reply.content.some(({ type }) => type === 'reasoning') ? reply.content : [...blank, ...reply.content];
+  return {
+    ...reply,
+    content: content.map((part) =>
+      part.type === 'reasoning' && !part.providerOptions?.anthropic
+        ? { ...part, providerOptions: { anthropic: { signature: '' } } }
+        : part,
+    ),
+  };
+}
 
 const cachedUpTo = (message: SentMessage): SentMessage => ({
   ...message,
@@ -42,7 +46,7 @@ const cachedUpTo = (message: SentMessage): SentMessage => ({
 
 export function callOf(setup: Setup): Call {
   const { baseURL, key, fetch, model, demands } = setup;
-  const messages = demands.has('reasoning') ? mapReplies(setup.messages, withUnsignedThinking) : setup.messages;
+  const messages = demands.has('reasoning') ? mapReplies(setup.messages, withThinking) : setup.messages;
   return {
     model: createAnthropic({ baseURL, apiKey: key ?? NO_KEY, fetch })(model.id),
     providerOptions: { anthropic: thinkingOptions(setup) },
