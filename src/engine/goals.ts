@@ -61,10 +61,19 @@ export async function submitGoal(
 
 /** Starts a team whose lead is an agent, with no goal. What the user types into the lead's terminal is the first. */
 export async function seatAgentLead(teams: Teams, host: string, agent: AgentChoice = {}): Promise<Team> {
-  const team = teams.draft(teams.env.hosts.get(host)?.title ?? host, 'user');
+  const team = teams.draft(`${teams.env.hosts.get(host)?.title ?? host} team`, 'user');
   const profile = await resolveProfile(team.env, team.state, { name: LEAD, host, ...agent });
   await team.commit(USER, (change) => change.emit({ type: 'member-reseated', profile }));
   return team;
+}
+
+/** Brings a lead that has stopped or failed back as it was, with no goal. */
+export async function reseatLead(team: Team): Promise<void> {
+  checkWritable(team);
+  const lead = leadOf(team.state);
+  if (!isGone(lead)) return;
+  const profile = await leadProfile(team, {});
+  await team.commit(USER, (change) => isGone(lead) && change.emit({ type: 'member-reseated', profile }));
 }
 
 /** A lead keeps its host unless it is gone and another is asked for. As a model session it follows the user's choice of model. */

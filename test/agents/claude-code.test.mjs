@@ -226,45 +226,6 @@ test('says why it cannot work, and cannot write when it is read-only', async () 
   await ann.shows({ status: 'failed', error: expect.stringContaining('The provider is on fire') });
 });
 
-test("gets a goal as the user's prompt and other mail as a notification, and shows the text of both", async () => {
-  const ann = await startAnn({ settings: { permissions: 'auto' } });
-  const { rig } = ann;
-  const team = await rig.goal('/api needs a "health" route', { host: 'claude-code', newTeam: true });
-  const title = async () => (await rig.tmux.titles())[0];
-  const screen = async () => rig.tmux.screen(await title());
-  const promptsIn = ({ messages }) => messages.filter(({ role }) => role === 'user').map(({ text }) => text);
-  let request = await ann.next();
-  expect(request.tools).toContain('spawn_teammate');
-  expect(promptsIn(request).join()).toContain('/api needs a "health" route');
-  expect(JSON.stringify(request.body.messages)).not.toContain('NOT USER INPUT');
-  await expect.poll(screen).toMatch(/❯\s\u200b?\/api needs a "health" route/);
-  request.reply('Added.');
-  await team.until(() => team.state.goals[0].report === 'Added.');
-
-  // Another member's mail that waits with the next goal is no part of that prompt, and neither is a half-typed line.
-  await rig.tmux.type(await title(), 'half a line');
-  await rig.ok('spawn_teammate', { name: 'bob', host: 'model' }, { team: team.id });
-  await team.commit('user', ({ emit }) => emit({ type: 'team-paused', pause: { cause: 'user' } }));
-  await rig.ok('send_message', { recipient: 'lead', content: 'It fails \x1b[2Jhere.' }, { as: 'bob', team: team.id });
-  await rig.goal('Now test it.', { team });
-  await team.commit('user', ({ emit }) => emit({ type: 'team-resumed' }));
-  request = await ann.next();
-  expect(request.body.messages).toContainEqual({ role: 'user', content: 'Now test it.' });
-  while (request.mail.length === 0) request = await ann.answer(request, call('list_teammates'));
-  expect(request.mail).toMatchObject([{ from: 'bob' }]);
-  await expect.poll(screen).toMatch(/Mail from bob:\s+It fails +\[2Jhere\.[^]*❯\shalf a line/);
-
-  // Claude Code's hook is given a prompt that the model has scheduled just as one that the user has typed.
-  request = await ann.answer(request, call('CronCreate', { cron: '* * * * *', prompt: 'Do more.', recurring: false }));
-  request.reply('Tested.');
-  await team.until(() => team.state.goals[1].report === 'Tested.');
-  await expect.poll(() => promptsIn(rig.model.requests.at(-1)).join(), { timeout: 120_000 }).toContain('Do more.');
-  (await ann.next()).reply('Did more.');
-  await team.until(() => team.state.members.get('lead').lastTurn.result === 'Did more.');
-  expect(team.state.goals).toHaveLength(2);
-  expect(team.state.messages.filter(({ from }) => from === 'user')).toHaveLength(2);
-});
-
 test('refuses options that would cut it off, and owns up to thinking levels that it lacks', async () => {
   const driver = claudeCodeDriver(() => ({ command: 'no-such-claude', args: ['--settings=mine.json'], env: {} }), {});
   expect(await driver.check()).toEqual({ ready: false, problem: expect.stringContaining('option --settings.') });

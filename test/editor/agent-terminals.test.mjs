@@ -33,6 +33,14 @@ test('a lead is opened with no goal, outlives its closed terminal, and says wher
   await editor.terminal('second').waitFor();
   await editor.rows(/^leadidle/).waitFor();
 
+  // With nothing in hand it stops at once, and the command brings it back.
+  await editor.evaluate(({ vscode }) => vscode.window.activeTerminal.dispose());
+  await editor.rows(/^leadstopped/).waitFor();
+  await editor.palette('Muster: Open a Lead in a Terminal');
+  await editor.pick('The lead of pi team');
+  await editor.terminal('second').waitFor();
+  await editor.rows(/^leadidle/).waitFor();
+
   await editor.typeInTerminal('write b.txt');
   let request = await next();
   expect(request.body).toMatchObject({ model: 'second', reasoning_effort: 'high' });

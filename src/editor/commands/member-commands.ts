@@ -1,8 +1,15 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { changeModel, interruptMember, killJob, restartTeammate, stopTeammate } from '../../app/user-actions/members';
-import { agentsToTalkTo, NO_AGENT_TO_TALK_TO, openLead } from '../../app/user-actions/open-lead';
+import {
+  agentsToTalkTo,
+  NO_AGENT_TO_TALK_TO,
+  openLead,
+  openLeadAgain,
+  teamsToTalkTo,
+} from '../../app/user-actions/open-lead';
 import { membersOn } from '../../engine/profiles/model-choice';
+import type { Team } from '../../engine/team';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { costNotice } from '../../presentation/notices';
 import { MODEL_HOST } from '../../team/model/names';
@@ -11,6 +18,24 @@ import type { MemberTerminals } from '../views/terminal/member-terminals';
 import { folderNames } from '../window-teams';
 import { askAgentChoice } from './agent-questions';
 import { askMember, choose, say } from './dialogs';
+
+/** An agent leads a new team, or the lead of one that is there is opened again. */
+async function askForLead(muster: Muster): Promise<Team> {
+  const agents = agentsToTalkTo(muster).map(({ host, title }) => ({
+    label: title,
+    description: 'in a new team',
+    value: host,
+  }));
+  const leads = (await teamsToTalkTo(muster)).map((team) => ({
+    label: `The lead of ${team.state.name}`,
+    description: 'with its conversation',
+    value: team,
+  }));
+  const chosen = await choose<Team | string>('Who should lead?', [...leads, ...agents], NO_AGENT_TO_TALK_TO);
+  return typeof chosen === 'string'
+    ? openLead(muster, chosen, await askAgentChoice(muster, chosen))
+    : openLeadAgain(chosen);
+}
 
 export function memberCommands(muster: Muster, terminals: MemberTerminals): Commands {
   const onMember =
@@ -24,17 +49,13 @@ export function memberCommands(muster: Muster, terminals: MemberTerminals): Comm
 
   return {
     async 'muster.openLead'(target) {
-      const agents = agentsToTalkTo(muster).map(({ host, title }) => ({
-        label: title,
-        description: host,
-        value: host,
-      }));
-      const host = target.host ?? (await choose('Who should lead?', agents, NO_AGENT_TO_TALK_TO));
-      const team = await openLead(muster, host, target.host === undefined ? await askAgentChoice(muster, host) : {});
+      const team = await (target.host === undefined ? askForLead(muster) : openLead(muster, target.host));
+      const lead = leadOf(team.state);
+      muster.teams?.select(team);
       say(`What you type into the lead's terminal is a goal. ${costNotice(team, folderNames())}`);
       await vscode.commands.executeCommand('muster.showTeam');
       // Its folder may first need the user's answer on setup and check.
-      muster.env.hosts.get(host)?.reveal?.(leadOf(team.state)).catch(team.logError);
+      muster.env.hosts.get(lead.profile.host)?.reveal?.(lead).catch(team.logError);
       return { team: team.id };
     },
     async 'muster.openTerminal'(target) {

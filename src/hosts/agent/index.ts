@@ -8,7 +8,7 @@ import { LEAD, MUSTER, USER } from '../../team/model/names';
 import { thinking } from '../../team/model/events';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import type { Member } from '../../team/model/state';
-import type { Surroundings } from './run';
+import type { Surroundings } from './member-context';
 import { AgentMemberSession } from './session';
 
 export type { Surroundings };

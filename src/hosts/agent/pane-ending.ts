@@ -1,11 +1,12 @@
 // What the end of an agent's pane means for its member, and how long the user has to open it again.
-import type { Environment } from '../../engine/ports/environment';
-import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import { notify } from '../../team/mail/mailbox';
+import { terminalClosed } from '../../team/mail/notices';
 import { loseAgent } from '../../team/members/agent-turns';
-import { LEAD, MUSTER } from '../../team/model/names';
+import { LEAD, MUSTER, USER } from '../../team/model/names';
 import { openGoal, type Member, type TeamState } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
 import type { PaneEnding } from '../panes/pane';
+import type { MemberContext } from './member-context';
 
 /** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
 const CLOSING_WINDOW_MS = 2000;
@@ -22,17 +23,12 @@ const hasWorkToLose = (state: TeamState, member: Member): boolean =>
 
 /** Stops or fails the member, unless `calledOff` aborts first: the terminal is opened again, or the member is stopped. */
 export async function loseAfterGrace(
-  {
-    team,
-    member,
-    agent,
-    env,
-  }: { team: TeamForMembers; member: Member; agent: string; env: Pick<Environment, 'sleep'> },
+  { team, member, driver, around: { env } }: MemberContext,
   ending: PaneEnding,
   calledOff: AbortSignal,
 ): Promise<void> {
   const signal = AbortSignal.any([calledOff, team.closed]);
-  const error = errorOf(ending, agent);
+  const error = errorOf(ending, driver.title);
   async function wait(ms: number, activity: Activity): Promise<void> {
     const shown = { ...activity };
     team.activities.show(member, shown);
@@ -43,7 +39,12 @@ export async function loseAfterGrace(
 
   try {
     await wait(CLOSING_WINDOW_MS, CLOSING);
-    if (error === undefined && hasWorkToLose(team.state, member)) await wait(REOPEN_MS, CLOSED);
+    if (error === undefined && hasWorkToLose(team.state, member)) {
+      // Only a window has a button for it.
+      if (env.runner !== 'window')
+        await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', terminalClosed(member.name)));
+      await wait(REOPEN_MS, CLOSED);
+    }
   } catch (cause) {
     if (!signal.aborted) throw cause;
   }

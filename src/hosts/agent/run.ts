@@ -1,11 +1,6 @@
 // The life of one agent process, as this window sees it: its start, its pane, and what its end means for the member.
-import { join } from 'node:path';
 import type { Disposable } from '../../engine/emitter';
-import type { LiveState } from '../../engine/live-state';
-import type { AgentDriver, AgentSession } from '../../engine/ports/agent';
-import type { Environment } from '../../engine/ports/environment';
-import type { Gateway } from '../../engine/ports/gateway';
-import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import type { AgentSession } from '../../engine/ports/agent';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
 import { isStricter } from '../../permissions/judge';
 import { notify } from '../../team/mail/mailbox';
@@ -13,44 +8,20 @@ import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
 import { colorIdOf } from '../../team/members/colors';
 import { MUSTER, USER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
-import { isTurnUntouched, type Member } from '../../team/model/state';
+import { isTurnUntouched } from '../../team/model/state';
 import { terminalTitle } from '../../team/model/views';
-import type { Toolbox } from '../../tools/toolbox';
 import { INSIDE_TEAM } from '../../workspace/command';
 import { agentPrompt } from '../briefing';
 import { backgroundOf } from '../briefing/background';
-import type { Pane, PaneEnding, Panes } from '../panes/pane';
+import type { Pane, PaneEnding } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { MemberCaller } from './gateway-caller';
 import { MailDelivery } from './mail-delivery';
+import { folderOf, type MemberContext } from './member-context';
 import { AgentMeter } from './meter';
 import { loseAfterGrace } from './pane-ending';
 import { enterWorkplace, isMisplaced } from './workplace';
 import { AgentStatus } from './status';
-
-export interface Surroundings {
-  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'sleep'>;
-  toolbox: Toolbox;
-  gateway: Gateway;
-  panes: Panes;
-  /** Stores prefixes as always allowed in this folder. */
-  allowCommands(prefixes: string[]): Promise<void>;
-  /** The team's own folder in storage. */
-  folderOf(team: LiveState): string;
-  showTranscript(team: LiveState, member: Member): void;
-}
-
-/** A member, and all that it takes to run its agent. */
-export interface MemberContext {
-  team: TeamForMembers;
-  member: Member;
-  driver: AgentDriver;
-  around: Surroundings;
-}
-
-/** Numbered, because a member's name need not be a valid file name: `con`. */
-export const folderOf = ({ team, member, around }: MemberContext): string =>
-  join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));
 
 /** The note that holds the permissions which the running agent was launched with. */
 const LAUNCHED_WITH = 'muster.permissions';
@@ -239,15 +210,14 @@ export class AgentRun {
   }
 
   private watch(pane: Pane): void {
-    const { team, member, driver, around } = this.context;
     const onEnded = async (ending: PaneEnding): Promise<void> => {
       if (this.isOver) return;
       this.leave();
       this.loss = new AbortController();
-      await loseAfterGrace({ team, member, agent: driver.title, env: around.env }, ending, this.loss.signal);
+      await loseAfterGrace(this.context, ending, this.loss.signal);
     };
     this.pane = pane;
-    pane.ended.then(onEnded).catch(team.logError);
+    pane.ended.then(onEnded).catch(this.context.team.logError);
   }
 
   /** Lets go of all but the pane, which it gives. */

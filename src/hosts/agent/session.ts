@@ -4,7 +4,8 @@ import PQueue from 'p-queue';
 import type { Session } from '../../engine/ports/host';
 import { MUSTER } from '../../team/model/names';
 import { isGone } from '../../team/model/state';
-import { AgentRun, folderOf, type MemberContext } from './run';
+import { folderOf, type MemberContext } from './member-context';
+import { AgentRun } from './run';
 
 export class AgentMemberSession implements Session {
   private run?: AgentRun;

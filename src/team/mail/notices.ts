@@ -100,6 +100,10 @@ export const jobEnded = (job: Job, status: string, output: string): string =>
 export const agentClosed = (name: string, freed: Task[]): string =>
   paragraphs(`${name} has stopped: the user closed its terminal, or quit its agent.`, givenBack(freed));
 
+/** For the user, where no window runs the team. */
+export const terminalClosed = (name: string): string =>
+  `The terminal of ${name} was closed. Run "muster resume" within a minute to open it again, or ${name} stops and gives up its work.`;
+
 export const planSubmitted = (name: string, plan: string): string =>
   paragraphs(`${name} changes nothing until you answer its plan with evaluate_plan. It wrote:`, plan);
 

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seatAgentLead } from '../../../src/engine/goals';
+import { reseatLead, seatAgentLead } from '../../../src/engine/goals';
 import { eventNotification, shutdownNotification } from '../../../src/presentation/notifications';
 import { openOwnHost } from '../../support/agents/own-host.mjs';
 import { git, initRepository } from '../../support/repository.mjs';
@@ -57,6 +57,19 @@ test('a line to a lead at rest is a goal with its own budget and report, and one
   expect([state.budget.used.requests, stage.happened.delivery]).toEqual([1, []]);
   // The answer is on the user's screen already.
   expect(eventNotification(stage.team, { type: 'goal-finished' }, {})).toBeUndefined();
+});
+
+test('a lead that is gone comes back with its model, its thinking level and its session, and no goal', async () => {
+  const { stage, seat } = await leadWithNoGoal({}, { model: 'its/own', thinking: 'high' });
+  await seat.remember({ session: 'abc' });
+  seat.failed('It is not logged in.');
+  await stage.until(({ members }) => members.get('lead').life === 'failed');
+  await reseatLead(stage.team);
+  expect(await stage.next('seat')).toMatchObject({
+    member: { model: 'its/own', thinking: 'high' },
+    notes: { session: 'abc' },
+  });
+  expect([stage.team.state.goals, stage.needs()]).toEqual([[], []]);
 });
 
 test('a line of any length is kept, cut to what a message holds', async () => {
@@ -115,7 +128,7 @@ test('the user is told where the work went when the lead shuts the team down', a
   await stage.ok('team_shutdown', {}, { as: 'lead' });
 
   const { level, text } = await told;
-  const [, branch] = /^The lead has shut down Own Agent\. .* is saved as the branch (\S+)\.$/.exec(text);
+  const [, branch] = /^The lead has shut down Own Agent team\. .* is saved as the branch (\S+)\.$/.exec(text);
   expect([level, git(stage.root, 'show', `${branch}:b.txt`)]).toEqual(['warning', 'b']);
 });
 

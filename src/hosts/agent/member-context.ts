@@ -1,0 +1,34 @@
+// What running a member's agent takes.
+import { join } from 'node:path';
+import type { LiveState } from '../../engine/live-state';
+import type { AgentDriver } from '../../engine/ports/agent';
+import type { Environment } from '../../engine/ports/environment';
+import type { Gateway } from '../../engine/ports/gateway';
+import type { TeamForMembers } from '../../engine/ports/team-for-members';
+import type { Member } from '../../team/model/state';
+import type { Toolbox } from '../../tools/toolbox';
+import type { Panes } from '../panes/pane';
+
+export interface Surroundings {
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'sleep' | 'runner'>;
+  toolbox: Toolbox;
+  gateway: Gateway;
+  panes: Panes;
+  /** Stores prefixes as always allowed in this folder. */
+  allowCommands(prefixes: string[]): Promise<void>;
+  /** The team's own folder in storage. */
+  folderOf(team: LiveState): string;
+  showTranscript(team: LiveState, member: Member): void;
+}
+
+/** A member, and all that it takes to run its agent. */
+export interface MemberContext {
+  team: TeamForMembers;
+  member: Member;
+  driver: AgentDriver;
+  around: Surroundings;
+}
+
+/** Numbered, because a member's name need not be a valid file name: `con`. */
+export const folderOf = ({ team, member, around }: MemberContext): string =>
+  join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));
