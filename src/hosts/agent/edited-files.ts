@@ -4,6 +4,9 @@ import { grantsPower, judgeEdit, type Permissions } from '../../permissions/judg
 import { aliasesOf } from '../../workspace/aliases';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 
+/** The command keeps worktrees in Muster's state folder, whose other files grant power. A worktree is only a checkout. */
+const OWN_WORKTREE = /^.*?\/muster\/worktrees\/[\da-f]+\/\d+(\/|$)/;
+
 export const outsideFolder = (path: string): string => `${path} is outside the member's folder.`;
 
 /** The reason to ask the user, if there is one. `paths` are absolute, or relative to `cwd`. */
@@ -16,8 +19,9 @@ export async function judgeFiles(permissions: Permissions, cwd: string, paths: s
     ...files.map((file) => relativePath(cwd, file)),
     ...real,
     ...(await aliasesOf(folder, real, grantsPower)),
-    // The member's folder may itself be one that grants power.
-    ...[cwd, folder].map((path) => relativePath('/', path)),
+    // The member's folder may itself be one that grants power, and so may one that it lies in.
+    ...[cwd, folder].map((path) => relativePath('/', path).replace(OWN_WORKTREE, '')),
+    ...targets.filter((target) => !isInside(folder, target)).map((target) => relativePath('/', target)),
   ]);
   if (reason !== undefined || permissions === 'auto') return reason;
 
