@@ -20,6 +20,7 @@ export interface OnScreen {
 }
 
 const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
+const OPEN_TEAM = { title: 'Open Team', command: 'muster.selectThisTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
 const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
@@ -93,7 +94,7 @@ export async function shutdownNotification(team: Team): Promise<Notification | u
   return {
     level: notices.length > 0 ? 'warning' : 'info',
     text: [`The lead has shut down ${nameOf(team)}.`, ...notices].join(' '),
-    buttons: isUnapplied ? [REVIEW] : [],
+    buttons: isUnapplied ? [REVIEW, OPEN_TEAM] : [OPEN_TEAM],
     target: { team: team.id },
   };
 }
