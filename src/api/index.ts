@@ -33,7 +33,8 @@ export function createApi(muster: Muster): MusterApi {
         template,
         members: members?.map(memberInput),
       };
-      await valueOf(toolbox.call('team_create', input, { team, caller: LEAD, signal: new AbortController().signal }));
+      const { signal } = new AbortController();
+      await valueOf(toolbox.call('team_create', input, { team, caller: LEAD, byProgram: true, signal }));
       return teamHandle(teams, team.id, callTool);
     },
     async teams({ archived = false } = {}) {

@@ -53,7 +53,8 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
       const teams = await openTeams();
       const team = id === undefined ? teamFor(teams, tool, as) : await teams.find(id);
       if (team.whyReadOnly && team.state.roster.length === 0) throw refusalFor(team.whyReadOnly);
-      return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), signal });
+      const byProgram = origin === 'call-tool';
+      return await toolbox.call(name, input, { team, caller: findAddress(team.state, as), byProgram, signal });
     } catch (error) {
       return failure(asRefusal(error, toolbox.env.log, 'STORAGE'));
     } finally {

@@ -23,6 +23,8 @@ export interface CallRequest {
   open?: OpenCall;
   /** The member's own agent calls, through the gateway. */
   byAgent?: true;
+  /** A program calls, through the exported API. It has nobody to ask. */
+  byProgram?: boolean;
   signal: AbortSignal;
 }
 

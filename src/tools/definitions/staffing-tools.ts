@@ -121,7 +121,7 @@ const teamCreate = defineTool({
     const catalog = catalogOnDemand(call);
     const template = written ? await findTemplate(await catalog(), written) : undefined;
     const { description, default_model, playbook } = { ...template, ...given };
-    if (template) checkRolesSettled(await catalog(), template, named);
+    if (template && !call.byProgram) checkRolesSettled(await catalog(), template, named);
     const members = withTemplate(named, template?.members ?? []);
     checkTextSizes({ 'team name': team_name, description, playbook });
     const defaultModel =
