@@ -1,5 +1,8 @@
 // When a provider that has refused a request says that it will take one again.
 
+/** No quota is for longer than a month, so a later reset is a server's mistake. */
+export const LATEST_RESET_MS = 32 * 86_400_000;
+
 const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** `20 seconds`, `36.4s` or `1h2m3s`. */
@@ -9,17 +12,16 @@ function durationMs(text = ''): number {
 }
 
 const DURATION =
-  /(?:(?:try again|retry) (?:in|after) |"retryDelay": ?")((?:[\d.]{1,20} ?(?:ms|[smhd])[a-z]{0,11} ?){1,4})/i;
+  /(?:(?:try again|retry) (?:in|after) ~?|"retryDelay": ?")((?:[\d.]{1,20} ?(?:ms|[smhd])[a-z]{0,11} ?){1,4})/i;
 /** Anthropic's, for a limit on spending. */
 const DATE = /regain access on (\d{4}-\d\d-\d\d)(?: at (\d\d:\d\d) UTC)?/;
 /** OpenRouter's, in milliseconds since 1970. It puts the header into the body. */
 const EPOCH = /"X-RateLimit-Reset": ?"?(\d{13})\b/i;
 
 /** In milliseconds from now, or 0. `text` is the message and the body. `Retry-After` holds seconds or a date. */
-export function retryAfterMs(headers: Partial<Record<string, string>>, text: string): number {
+export function retryAfterMs(headers: Partial<Record<string, string>>, text: string, now = Date.now()): number {
   const { 'retry-after': after = '', 'retry-after-ms': ms } = headers;
   const [, day, time = '00:00'] = DATE.exec(text) ?? [];
-  const now = Date.now();
   const named = [
     Number(ms),
     Number(after) * 1000,
