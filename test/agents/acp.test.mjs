@@ -352,7 +352,7 @@ test('only what the model cannot forge passes for a team tool or a harmless edit
   symlinkSync('.git/config', join(cwd, 'link'));
   const passes = (request, announced) =>
     mayRun(
-      { cwd, member: {}, permissions: 'edit', ask: async () => false },
+      { cwd, member: {}, rules: () => ({ permissions: 'edit' }), ask: async () => false },
       { toolCallId: 'one', ...request },
       announced,
     );

@@ -2,11 +2,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
-import { raiseBudget } from '../../src/team/budget';
+import { pause, raiseBudget } from '../../src/team/budget';
 import { copilot, gemini, opencode } from '../support/agents/acp.mjs';
 import { setUp as claudeCode } from '../support/agents/claude-code.mjs';
 import { setUp as codex } from '../support/agents/codex.mjs';
 import { setUp as pi } from '../support/agents/pi.mjs';
+import { resumeTeam } from '../support/agents/rate-limit.mjs';
 import { startAgentRig } from '../support/agents/rig.mjs';
 import { USAGE } from '../support/agents/usage.mjs';
 import { call } from '../support/script.mjs';
@@ -128,4 +129,26 @@ describe.each(['pi', 'claude-code', 'codex'])('%s', (host) => {
     expect(used.cost > 0).toBe(unpriced === 0);
     await rig.ok('team_shutdown');
   });
+});
+
+test.for(['pi', 'claude-code'])('%s waits out a pause, also across a reload', async (host) => {
+  const { setUp, model } = AGENTS[host];
+  async function script({ results }) {
+    if (results.length > 0) return 'Done.';
+    await rig.team.commit('user', (change) => pause(change, { cause: 'user' }));
+    return call('list_teammates');
+  }
+  let rig = await startAgentRig({ agents: { [host]: setUp }, script });
+  await rig.ok('team_create', { team_name: 'crew', members: [{ name: 'ann', host, model, prompt: 'Go.' }] });
+  const isHeld = () => expect.poll(() => rig.view('ann')).toMatchObject({ status: 'waiting', activity: 'resume' });
+  await isHeld();
+  await expect.poll(() => rig.tmux.screen('crew: ann')).toMatch(/Paused by Muster|Muster has paused/);
+  rig = await rig.restart();
+  await isHeld();
+  expect(rig.model.requests).toHaveLength(1);
+
+  await resumeTeam(rig);
+  await rig.rest();
+  expect(rig.view('ann').result).toBe('Done.');
+  await rig.ok('team_shutdown');
 });

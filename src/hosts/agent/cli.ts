@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import which from 'which';
 import type { Program, Readiness } from '../../engine/ports/agent';
 
-const VERSION_TIMEOUT_MS = 30_000;
+const ANSWER_TIMEOUT_MS = 60_000;
 
 /** Where the files that Muster ships are, and the Node that runs them. */
 export interface Runtime {
@@ -60,12 +60,8 @@ export async function checkProgram(program: Program, requirement: Requirement): 
   if (!isOlder(version, oldest)) return { ready: true, version };
   // A second copy from npm would not take the place of one from another package manager.
   const update = `Update ${path} to ${oldest} or later, in the way that it was installed, such as "${install}".`;
-  const lacking = await whatIsLacking(path, program.env, version, enforcement);
-  if (lacking !== undefined)
-    return {
-      ready: false,
-      problem: `${title} ${version} is too old to enforce Muster's permissions: it lacks ${lacking}. ${update}`,
-    };
+  const doubt = await whyUnenforced(path, program.env, version, enforcement);
+  if (doubt !== undefined) return { ready: false, problem: `${title} ${version} ${doubt}. ${update}` };
   return {
     ready: true,
     version,
@@ -73,16 +69,20 @@ export async function checkProgram(program: Program, requirement: Requirement): 
   };
 }
 
-async function whatIsLacking(
+/** The rest of a sentence about the agent. */
+async function whyUnenforced(
   path: string,
   env: Program['env'],
   version: string,
   enforcement: Requirement['enforcement'],
 ): Promise<string | undefined> {
+  const lacks = (what: string): string => `is too old to enforce Muster's permissions: it lacks ${what}`;
   if ('since' in enforcement)
-    return isOlder(version, enforcement.since) ? `the rules that came with ${enforcement.since}` : undefined;
+    return isOlder(version, enforcement.since) ? lacks(`the rules that came with ${enforcement.since}`) : undefined;
   const words = new Set((await outputOf(path, '--help', env)).match(/[\w-]+/g));
-  return enforcement.options.filter((option) => !words.has(option)).join(', ') || undefined;
+  if (words.size === 0) return 'is too old to be used unchecked, and did not answer "--help"';
+  const missing = enforcement.options.filter((option) => !words.has(option));
+  return missing.length > 0 ? lacks(missing.join(', ')) : undefined;
 }
 
 /** Standard output if the program succeeds, and otherwise nothing that could pass for a version. */
@@ -92,7 +92,7 @@ async function outputOf(path: string, option: string, env: Program['env']): Prom
     const child = spawn(path, [option], {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
-      timeout: VERSION_TIMEOUT_MS,
+      timeout: ANSWER_TIMEOUT_MS,
     });
     let output = '';
     for (const stream of [child.stdout, child.stderr])
