@@ -73,8 +73,8 @@ const SPENT = /insufficient_quota|spend_limit_reached|regain access on|per.?day/
 const OVER_A_MINUTES_TOKENS = /request too large for/i;
 /** xAI's and Groq's. */
 const TOO_LONG = /maximum prompt length|reduce the length of the messages/i;
-/** Google and xAI say this with status 400. */
-const BAD_KEY = /API.key.(not.valid|invalid|expired)|incorrect API key/i;
+/** Google and xAI say these with status 400. Google's OpenAI-compatible address has only the third. */
+const BAD_KEY = /API_KEY_INVALID|API key expired|pass a valid API key|incorrect API key provided/i;
 /** Local servers answer a tool call that their model has botched with status 500. */
 const BOTCHED_CALL = /failed to parse|error parsing/i;
 

@@ -2,11 +2,17 @@
 //
 // Node's gives up on a server that is silent for 300 s. A dispatcher can lift that limit, but VS Code replaces the
 // dispatcher of every `fetch`. Node's `http` has no limit, and VS Code gives it the user's proxy and certificates too.
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, RequestOptions } from 'node:http';
 import redirects from 'follow-redirects';
 
-const KEY_HEADERS = ['api-key', 'x-api-key', 'x-goog-api-key'];
+const KEY_HEADERS = ['authorization', 'api-key', 'x-api-key', 'x-goog-api-key'];
 const STATUSES_WITHOUT_BODY = [204, 205, 304];
+
+/** The package would pass the key on to a subdomain, which may be someone else's. */
+const keepingKeyAt = (origin: string) => (next: RequestOptions) => {
+  if (`${next.protocol}//${next.host}` === origin) return;
+  next.headers = Object.fromEntries(Object.entries(next.headers ?? {}).filter(([name]) => !KEY_HEADERS.includes(name)));
+};
 
 async function send(request: Request, signal: AbortSignal | undefined): Promise<IncomingMessage> {
   const { url, method, headers } = request;
@@ -23,8 +29,7 @@ async function send(request: Request, signal: AbortSignal | undefined): Promise<
     },
     signal,
     maxBodyLength: Infinity,
-    // A redirect to another server goes without these, as it does without `authorization`.
-    sensitiveHeaders: KEY_HEADERS,
+    beforeRedirect: keepingKeyAt(new URL(url).origin),
   };
   return new Promise((resolve, reject) => {
     (url.startsWith('https:') ? https : http).request(url, options, resolve).on('error', reject).end(body);

@@ -97,17 +97,19 @@ const googleList = z.object({ models: z.array(googleEntry) }).transform(({ model
   models
     .filter((model) => model.supportedGenerationMethods?.includes('generateContent') ?? true)
     .map(({ name, displayName, inputTokenLimit, thinking }): ListedModel => {
-      // Every Gemini model that thinks takes these two.
-      const thinkingLevels: EndpointModel['thinkingLevels'] = thinking ? ['low', 'high'] : undefined;
-      const traits = { name: displayName, contextTokens: inputTokenLimit, thinkingLevels };
-      return { id: name.replace(/^models\//, ''), traits };
+      const id = name.replace(/^models\//, '');
+      // Gemini's text models all take these two, or a budget. Gemma and the image models take other levels.
+      const isUsual = thinking && id.startsWith('gemini-') && !id.includes('-image');
+      const thinkingLevels: EndpointModel['thinkingLevels'] = isUsual ? ['low', 'high'] : undefined;
+      return { id, traits: { name: displayName, contextTokens: inputTokenLimit, thinkingLevels } };
     }),
 );
 
-/** For providers whose list says nothing of thinking. */
+/** For providers whose list says nothing of thinking: the levels that all their reasoning models take. */
 function usualLevels(api: Api, id: string): EndpointModel['thinkingLevels'] {
   if (api === 'deepseek') return ['off', 'low', 'high'];
-  const reasons = api === 'openai-responses' && /^(gpt-[5-9]|o\d)/.test(id) && !/-(chat|pro)/.test(id);
+  const reasons =
+    api === 'openai-responses' && /^(gpt-[5-9]|o\d)/.test(id) && !/-(chat|pro)|^o1-(mini|preview)/.test(id);
   return reasons ? ['low', 'medium', 'high'] : undefined;
 }
 

@@ -1,4 +1,6 @@
 // Chat Completions, and the servers that speak it with rules of their own.
+import { azureErrors, deepSeekErrors, openAiErrors } from './errors.mjs';
+import { checkSignature, MISSING_SIGNATURE } from './gemini.mjs';
 import { addResult, checkPairs, demand, digestOf, inHalves, onlyFields, textOf } from './rules.mjs';
 
 const FIELDS = ['model', 'messages', 'tools', 'tool_choice', 'stream', 'stream_options', 'reasoning_effort'];
@@ -14,12 +16,14 @@ function chatApi({ fields = [], messageFields = [], check, think = () => [], ext
   return {
     path: /^\/v1\/chat\/completions$/,
     keyIn: ({ authorization }) => authorization?.replace('Bearer ', ''),
-    error: (message) => ({ error: { message, type: 'invalid_request_error', param: null, code: null } }),
+    ...openAiErrors,
     callId: callId ?? (({ mark }, index) => `call_${mark}_${index}`),
     read(request, server) {
       const { body } = request;
+      // coroot/coroot#698. These rules and words are OpenAI's, and the other servers are held to them too.
       const unknown = (field) => `Unrecognized request argument supplied: ${field}`;
       onlyFields(body, [...FIELDS, 'max_tokens', 'max_completion_tokens', ...fields], unknown);
+      // runebookai/tome#87
       demand(body.tools?.length !== 0, "Invalid 'tools': empty array.");
       const messages = [];
       for (const message of body.messages) {
@@ -32,9 +36,12 @@ function chatApi({ fields = [], messageFields = [], check, think = () => [], ext
         if (role === 'tool') addResult(messages, message.tool_call_id, text);
         else messages.push(role === 'assistant' ? { role, text, calls: calls.map(read) } : { role: 'user', text });
       }
+      // sdcb/chats#132
       checkPairs(messages, {
-        unanswered: (id) => `An assistant message with 'tool_calls' must be followed by tool messages: ${id}`,
-        unasked: () => "Messages with role 'tool' must be a response to a preceding message with 'tool_calls'.",
+        unanswered: (id) =>
+          `An assistant message with 'tool_calls' must be followed by tool messages responding to each 'tool_call_id'. The following tool_call_ids did not have response messages: ${id}`,
+        unasked: () =>
+          "Invalid parameter: messages with role 'tool' must be a response to a preceeding message with 'tool_calls'.",
       });
       check(request, server);
       const thinking = body.reasoning_effort ?? body.reasoning?.effort;
@@ -71,15 +78,17 @@ function chatApi({ fields = [], messageFields = [], check, think = () => [], ext
 export const anyChat = chatApi({ messageFields: ['reasoning_content'], check() {} });
 
 function checkOpenAi({ body }) {
+  // tailcallhq/forgecode#1081
   demand(
     !body.max_tokens,
     "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
   );
+  // vercel/ai#8132, and on Azure Portkey-AI/gateway#1062
   for (const { id } of body.messages.flatMap(({ tool_calls = [] }) => tool_calls))
     demand(id.length <= 40, "Invalid 'tool_calls[0].id': string too long.");
 }
 
-/** From GPT-5.4 on. */
+/** From GPT-5.4 on: pipecat-ai/pipecat#4043. Even with no effort given: BerriAI/litellm#34569. */
 export const openAiChat = chatApi({
   check(request) {
     const { model, tools, reasoning_effort: effort } = request.body;
@@ -94,7 +103,9 @@ export const openAiChat = chatApi({
 export const azureDeployment = chatApi({
   path: /^\/openai\/deployments\/([^/]+)\/chat\/completions$/,
   keyIn: (headers) => headers['api-key'],
+  ...azureErrors,
   check(request) {
+    // With no version: MicrosoftDocs/azure-docs#114602. Here any but that of the deployment's address counts as none.
     demand(request.query.get('api-version') === '2025-01-01-preview', 'Resource not found', 404);
     checkOpenAi(request);
   },
@@ -102,7 +113,9 @@ export const azureDeployment = chatApi({
 
 const inReasoningContent = ({ mark }) => inHalves(`Hm, ${mark}.`).map((half) => ({ reasoning_content: half }));
 
+/** Its guide to thinking mode, and in these words syt2/paper-chat-for-zotero#16. */
 export const deepSeek = chatApi({
+  ...deepSeekErrors,
   fields: ['thinking'],
   messageFields: ['reasoning_content'],
   keepAlive: ': keep-alive\n\n',
@@ -117,51 +130,87 @@ export const deepSeek = chatApi({
   },
 });
 
-/** The real model is not refused an id of another form, but then writes calls that its server cannot read. */
 export const kimi = chatApi({
+  // MoonshotAI/kimi-cli#1667
+  badKey: () => ['Invalid Authentication', 401],
   messageFields: ['reasoning_content'],
   think: inReasoningContent,
   callId: ({ number, calls }, index) => `functions.${calls[index].name}:${number * 100 + index}`,
   check({ body }) {
     for (const { tool_calls = [], reasoning_content } of repliesIn(body)) {
+      // cloudwego/eino-ext#700
       demand(
         tool_calls.length === 0 || reasoning_content,
         'thinking is enabled but reasoning_content is missing in assistant tool call message',
       );
+      // Not refused in truth, but the model then writes calls that its server cannot read: ml-explore/mlx-lm#821
       for (const { id, function: made } of tool_calls)
         demand(new RegExp(`^functions\\.${made.name}:\\d+$`).test(id), `${id} is not of the form functions.name:index`);
     }
   },
 });
 
-/** Gemini at an OpenAI-compatible address. It checks the calls since the user last spoke. */
+/** The replies with calls since the user last spoke, which are those that Gemini wants signed. */
+const stepsOfTurn = (messages) =>
+  messages.slice(messages.findLastIndex(({ role }) => role === 'user')).filter(({ tool_calls }) => tool_calls);
+
+/** Gemini at an OpenAI-compatible address. `@ai-sdk/openai-compatible` has the place of the signature. */
 export const geminiChat = chatApi({
+  // Unlike Google's own API, it gives no reason `API_KEY_INVALID`. Many clients' tests record this body.
+  badKey: () => ['Please pass a valid API key', 400],
   extra: ({ mark }) => ({ extra_content: { google: { thought_signature: mark } } }),
   error: (message, code) => [{ error: { code, message, status: 'INVALID_ARGUMENT' } }],
   check({ body: { messages }, model }, server) {
-    const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
-    for (const [first] of turn.flatMap(({ tool_calls }) => (tool_calls ? [tool_calls] : []))) {
-      const signature = first.extra_content?.google?.thought_signature;
-      demand(signature, 'Function call is missing a thought_signature in functionCall parts.');
-      demand(
-        signature === 'skip_thought_signature_validator' || server.hasMade(model, signature),
-        'Corrupted thought signature.',
-      );
+    for (const { tool_calls } of stepsOfTurn(messages)) {
+      const signature = tool_calls[0].extra_content?.google?.thought_signature;
+      demand(signature, MISSING_SIGNATURE);
+      checkSignature(signature, model, server);
     }
   },
 });
 
 const isClaude = (model) => model.startsWith('anthropic/');
 
+/** massgen/MassGen#624. It signs no call of another model's, and takes a placeholder so: RooCodeInc/Roo-Code#10640. */
+function checkGeminiDetails({ body: { messages }, model }, server) {
+  for (const { reasoning_details: details = [] } of messages)
+    for (const { data, signature } of details) checkSignature(signature ?? data, model, server);
+  for (const { tool_calls, reasoning_details: details = [] } of stepsOfTurn(messages))
+    demand(
+      details.length === 1 && details[0].id === tool_calls[0].id,
+      `Gemini models require OpenRouter reasoning details to be preserved in each request. Upstream error: ${MISSING_SIGNATURE}`,
+    );
+}
+
+/** The rules of `anthropic` in messages.mjs. */
+function checkClaudeDetails({ body: { messages, tools }, model }, server) {
+  const invalid = 'Invalid `signature` in `thinking` block';
+  messages.forEach(({ reasoning_details: details = [] }, index) => {
+    for (const { data, signature } of details) {
+      const [mark, prefix] = (signature ?? data).split(' ');
+      demand(server.hasMade(model, mark), invalid);
+      demand(
+        prefix === digestOf(tools, messages.slice(0, index)),
+        `${invalid}. The block is bound to a different conversation.`,
+      );
+    }
+  });
+}
+
 /** It hands `reasoning_details` on to the model's maker, whose rules then hold: Claude's, or else Gemini's. */
 export const openRouter = chatApi({
   fields: ['reasoning', 'cache_control'],
   messageFields: ['reasoning', 'reasoning_details'],
   keepAlive: ': OPENROUTER PROCESSING\n\n',
-  error: (message, code) => ({ error: { code, message } }),
-  think({ mark }, { model, body }) {
-    if (!isClaude(model))
-      return [{ reasoning_details: [{ type: 'reasoning.encrypted', data: mark, format: 'google-gemini-v1' }] }];
+  // Fosowl/agenticSeek#407
+  badKey: () => ['User not found.', 401],
+  // It wraps what the model's maker has said: massgen/MassGen#624
+  error: (message, code) => ({
+    error: code === 400 ? { code, message: 'Provider returned error', metadata: { raw: message } } : { code, message },
+  }),
+  think({ mark, calls }, { model, body }) {
+    const sealed = { type: 'reasoning.encrypted', data: mark, id: calls[0]?.id, format: 'google-gemini-v1' };
+    if (!isClaude(model)) return [{ reasoning_details: [sealed] }];
     const detail = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };
     const signature = `${mark} ${digestOf(body.tools, body.messages)}`;
     return [
@@ -169,21 +218,5 @@ export const openRouter = chatApi({
       { reasoning_details: [{ ...detail, signature }] },
     ];
   },
-  check({ body: { messages, tools }, model }, server) {
-    messages.forEach(({ reasoning_details: details = [], tool_calls: [first] = [] }, index) => {
-      const isOwn = first && server.replies.some((reply) => reply.model === model && reply.calls[0]?.id === first.id);
-      demand(
-        isClaude(model) || !isOwn || details.length > 0,
-        'Gemini models require OpenRouter reasoning details to be preserved in each request.',
-      );
-      for (const { data, signature } of details) {
-        const [mark, prefix] = (signature ?? data).split(' ');
-        demand(server.hasMade(model, mark), 'Invalid `signature` in `thinking` block');
-        demand(
-          !prefix || prefix === digestOf(tools, messages.slice(0, index)),
-          'Invalid `signature` in `thinking` block. The block is bound to a different conversation.',
-        );
-      }
-    });
-  },
+  check: (request, server) => (isClaude(request.model) ? checkClaudeDetails : checkGeminiDetails)(request, server),
 });

@@ -2,52 +2,62 @@
 import { addResult, checkPairs, demand, inHalves, onlyFields, textOf } from './rules.mjs';
 
 const FIELDS = ['contents', 'systemInstruction', 'generationConfig', 'tools', 'toolConfig'];
-/** `parameters` takes this part of OpenAPI's schemas. */
+/** The fields of `Schema` in the reference of `@google-ai/generativelanguage`, v1beta. */
 const SCHEMA_FIELDS = `type format title description nullable enum items minItems maxItems properties required
   minProperties maxProperties minLength maxLength pattern example anyOf propertyOrdering default minimum maximum`.split(
   /\s+/,
 );
 
+// zed-industries/zed#44875
 const unknown = (field) => `Invalid JSON payload received. Unknown name "${field}": Cannot find field.`;
 
 function checkSchema(schema) {
   onlyFields(schema, SCHEMA_FIELDS, unknown);
   const { type, items, properties = {}, anyOf = [] } = schema;
+  // zed-industries/zed#53919
   demand(!Array.isArray(type), 'Proto field is not repeating, cannot start list.');
+  // cline/cline#7926
   demand(type !== 'array' || items, 'items: missing field.');
+  // microsoft/azure-devops-mcp#139
   demand(
     (schema.enum ?? []).every((value) => typeof value === 'string'),
-    'Invalid value at enum (TYPE_STRING)',
+    "Invalid value at 'enum' (TYPE_STRING)",
   );
   [...Object.values(properties), ...anyOf, ...(items ? [items] : [])].forEach(checkSchema);
 }
 
-/** Any signature must be the model's own. The first call of each step since the user last spoke must have one. */
+// massgen/MassGen#624
+export const MISSING_SIGNATURE = 'Function call is missing a thought_signature in functionCall parts.';
+
+/** Said of Claude's signatures in decolua/9router#4136. Here that of any other model is refused. */
+export const checkSignature = (signature, model, server) =>
+  demand(
+    signature === 'skip_thought_signature_validator' || server.hasMade(model, signature),
+    'Corrupted thought signature.',
+  );
+
+/** The first call of each step since the user last spoke must have a signature. */
 function checkSignatures(contents, model, server) {
   const turn = contents.findLastIndex(({ role, parts }) => role === 'user' && parts.some(({ text }) => text));
   contents.forEach(({ parts }, index) => {
     for (const { thoughtSignature: signature } of parts.filter((part) => part.thoughtSignature))
-      demand(
-        signature === 'skip_thought_signature_validator' || server.hasMade(model, signature),
-        'Corrupted thought signature.',
-      );
+      checkSignature(signature, model, server);
     const first = parts.find(({ functionCall }) => functionCall);
     if (!first) return;
+    // google-gemini/gemini-cli#11814
     demand(
       contents[index - 1]?.role === 'user',
       'Please ensure that function call turn comes immediately after a user turn or after a function response turn.',
     );
-    demand(
-      index < turn || first.thoughtSignature,
-      'Function call is missing a thought_signature in functionCall parts.',
-    );
+    demand(index < turn || first.thoughtSignature, MISSING_SIGNATURE);
   });
 }
 
 export const gemini = {
   path: /^\/v1beta\/models\/([^/:]+):streamGenerateContent$/,
   keyIn: (headers) => headers['x-goog-api-key'],
-  badKey: ['API key not valid. Please pass a valid API key.', 400],
+  // continuedev/continue#10290
+  badKey: () => ['API key not valid. Please pass a valid API key.', 400],
   error: (message, code) => ({ error: { code, message, status: 'INVALID_ARGUMENT' } }),
   callId: ({ mark }, index) => `${mark}_${index}`,
   read({ body, model }, server) {
@@ -56,6 +66,7 @@ export const gemini = {
     for (const { parameters } of tools) if (parameters) checkSchema(parameters);
     const messages = body.systemInstruction ? [{ role: 'user', text: textOf(body.systemInstruction.parts) }] : [];
     for (const { role, parts } of body.contents) {
+      // vercel/ai#3775
       demand(parts.length > 0, 'contents.parts must not be empty.');
       const calls = parts.flatMap(({ functionCall: made }) => (made ? { ...made, input: made.args } : []));
       const results = parts.flatMap(({ functionResponse }) => functionResponse ?? []);
@@ -63,8 +74,9 @@ export const gemini = {
       if (role === 'model') messages.push({ role: 'assistant', text: textOf(parts), calls });
       else if (results.length === 0) messages.push({ role, text: textOf(parts) });
     }
+    // google-gemini/gemini-cli#3814. That is of their number, and here their ids must match too.
     const unequal = () =>
-      'Please ensure that the number of function response parts is equal to the number of function call parts.';
+      'Please ensure that the number of function response parts is equal to the number of function call parts of the function call turn.';
     checkPairs(messages, { unanswered: unequal, unasked: unequal });
     checkSignatures(body.contents, model, server);
     return { messages, tools, thinking: body.generationConfig?.thinkingConfig?.thinkingLevel };

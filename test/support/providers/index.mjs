@@ -1,4 +1,5 @@
-// A stand-in for each provider, which refuses what that provider documents that it refuses, in its words.
+// A stand-in for each provider, which refuses what that provider is known to refuse, in its words or the start of them.
+// A rule names its source: the provider's docs or package, or as `owner/repository#n` a GitHub thread that quotes it.
 // Only the model behind it is a script: a function from `{ model, messages, tools, thinking }` to what `partsOf` takes.
 import { openEvents, sendEvents, sendJson, startEndpoint } from '../endpoint-server.mjs';
 import { partsOf } from '../script.mjs';
@@ -44,6 +45,7 @@ export const PROVIDERS = {
     api: 'openrouter',
     serves: [openRouter],
     models: ['anthropic/claude-opus-4.6', 'google/gemini-3.1-pro-preview'],
+    asks: /missing a thought_sig/,
   },
   DeepSeek: { api: 'deepseek', serves: [deepSeek], models: DEEPSEEK },
   'DeepSeek behind a gateway': { api: 'openai', serves: [deepSeek], models: DEEPSEEK, asks: /must be passed back/ },
@@ -71,8 +73,9 @@ export async function startProvider(name, script) {
 
   async function answer(wire, request, response) {
     const { model } = request;
-    demand(wire.keyIn(request.headers) === KEY, ...(wire.badKey ?? ['Incorrect API key provided.', 401]));
-    demand(models.includes(model), `The model \`${model}\` does not exist.`, 404);
+    const key = wire.keyIn(request.headers);
+    demand(key === KEY, ...wire.badKey(key));
+    demand(models.includes(model), `The stand-in has no model ${model}.`, 404);
     const seen = { model, ...wire.read(request, { replies, hasMade }) };
     const keepAlive = () => openEvents(response).write(wire.keepAlive);
     const parts = partsOf(await script({ ...seen, body: request.body, keepAlive }));
@@ -96,7 +99,7 @@ export async function startProvider(name, script) {
     const { pathname, searchParams: query } = new URL(url, 'http://127.0.0.1');
     const wire = serves.find(({ path }) => path.test(pathname));
     try {
-      demand(wire, 'Resource not found', 404);
+      demand(wire, `The stand-in has nothing at ${pathname}.`, 404);
       await answer(wire, { headers, body, query, model: wire.path.exec(pathname)[1] ?? body.model }, response);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;

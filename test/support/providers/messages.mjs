@@ -1,4 +1,5 @@
 // Anthropic's Messages API, and another maker's server that speaks it.
+import { deepSeekErrors } from './errors.mjs';
 import { addResult, checkPairs, demand, digestOf, inHalves, onlyFields, textOf } from './rules.mjs';
 
 const FIELDS = ['model', 'max_tokens', 'system', 'messages', 'tools', 'tool_choice', 'stream'];
@@ -9,7 +10,9 @@ function conversationOf({ system, messages: sent }) {
   const messages = system ? [{ role: 'user', text: textOf(system) }] : [];
   for (const { role, content } of sent) {
     for (const { type, text, id } of content) {
+      // home-assistant/core#175637
       demand(type !== 'text' || text.trim(), 'messages: text content blocks must contain non-whitespace text');
+      // LibreChat-AI/agents#153
       demand(type !== 'tool_use' || /^[\w-]+$/.test(id), "tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'");
     }
     if (role === 'assistant') {
@@ -20,6 +23,10 @@ function conversationOf({ system, messages: sent }) {
       if (block.type === 'tool_result') addResult(messages, block.tool_use_id, textOf(block.content));
       else messages.push({ role, text: block.text });
   }
+  const ids = messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
+  // trycua/cua#524
+  demand(new Set(ids).size === ids.length, '`tool_use` ids must be unique');
+  // anthropics/claude-code#1237, decocms/studio#1803
   checkPairs(messages, {
     unanswered: (id) => `\`tool_use\` ids were found without \`tool_result\` blocks immediately after: ${id}`,
     unasked: (id) => `unexpected \`tool_use_id\` found in \`tool_result\` blocks: ${id}`,
@@ -27,18 +34,25 @@ function conversationOf({ system, messages: sent }) {
   return messages;
 }
 
-const messagesApi = ({ check, sign }) => ({
+const messagesApi = ({ check, sign, errors }) => ({
   path: /^\/v1\/messages$/,
   keyIn: (headers) => headers['x-api-key'],
   error: (message) => ({ type: 'error', error: { type: 'invalid_request_error', message } }),
+  // eyaltoledano/claude-task-master#222
+  badKey: () => ['invalid x-api-key', 401],
+  ...errors,
   keepAlive: 'event: ping\ndata: {"type":"ping"}\n\n',
   callId: ({ mark }, index) => `toolu_${mark}_${index}`,
   read(request, server) {
     const { body, headers } = request;
+    // PipedreamHQ/pipedream#9697
     demand(headers['anthropic-version'], 'anthropic-version: header is required');
+    // Aider-AI/aider#4404
     onlyFields(body, [...FIELDS, 'thinking', 'output_config'], (field) => `${field}: Extra inputs are not permitted`);
+    // JohnnyZ93/oai-compatible-copilot#161
     demand(body.max_tokens, 'max_tokens: Field required');
     const marks = JSON.stringify(body).split('"cache_control":').length - 1;
+    // tghamm/Anthropic.SDK#50
     demand(marks <= 4, 'A maximum of 4 blocks with cache_control may be provided.');
     const messages = conversationOf(body);
     check(request, server);
@@ -70,7 +84,10 @@ const messagesApi = ({ check, sign }) => ({
   },
 });
 
-/** A signature holds for its model, its thinking, and the whole prompt before it. */
+/**
+ * A signature holds for its model and its thinking (anthropics/anthropic-sdk-python#1598), and on newer models for the
+ * whole prompt before it (anomalyco/opencode#48637).
+ */
 export const anthropic = messagesApi({
   sign: true,
   check({ body, model }, server) {
@@ -85,8 +102,9 @@ export const anthropic = messagesApi({
   },
 });
 
-/** As DeepSeek's does, it signs nothing, and wants thinking with every call. */
+/** DeepSeek's wants thinking with every call: decolua/9router#2397. This one also signs none, which is the harder case. */
 export const anthropicStyle = messagesApi({
+  errors: deepSeekErrors,
   check({ body }) {
     for (const { content } of body.messages)
       demand(

@@ -1,4 +1,5 @@
 // The Responses API of OpenAI and of Azure, with reasoning models that keep nothing between requests.
+import { azureErrors, openAiErrors } from './errors.mjs';
 import { addResult, checkPairs, demand, inHalves, onlyFields, textOf } from './rules.mjs';
 
 const FIELDS = [
@@ -15,15 +16,19 @@ const FIELDS = [
 
 function checkItem(item, before, next, { model }, server) {
   const { type, id, encrypted_content: sealed } = item;
+  // anomalyco/opencode#7724
   const notStored = `Item with id '${id}' not found. Items are not persisted when \`store\` is set to false.`;
   demand(type !== 'item_reference' && (type !== 'reasoning' || sealed), notStored, 404);
   if (type === 'reasoning') {
-    demand(server.hasMade(model, sealed), `The encrypted content for item ${id} could not be verified.`);
+    // The words are from openai/codex#8145. Here that of any other model is refused.
+    demand(server.hasMade(model, sealed), `The encrypted content ${sealed} could not be verified.`);
+    // continuedev/continue#8933
     demand(
       next?.type === 'function_call' || next?.role === 'assistant',
       `Item '${id}' of type 'reasoning' was provided without its required following item.`,
     );
   }
+  // continuedev/continue#12620
   if (item.role === 'assistant' && id)
     demand(
       before?.id === id.replace('msg_', 'rs_'),
@@ -31,7 +36,7 @@ function checkItem(item, before, next, { model }, server) {
     );
 }
 
-/** Unless a tool says `strict: false`, all its parameters are made required, and the model fills them in. */
+/** Unless a tool says `strict: false`, all its parameters are made required, and filled in: vercel/ai#11869. */
 function argumentsOf({ name, input }, tools) {
   const { strict, parameters } = tools.find((tool) => tool.name === name);
   const filled = strict === false ? [] : Object.keys(parameters.properties ?? {}).map((field) => [field, '']);
@@ -41,13 +46,13 @@ function argumentsOf({ name, input }, tools) {
 export const openAiResponses = {
   path: /^\/v1\/responses$/,
   keyIn: ({ authorization }) => authorization?.replace('Bearer ', ''),
-  error: (message) => ({ error: { message, type: 'invalid_request_error', param: null, code: null } }),
+  ...openAiErrors,
   keepAlive: 'event: keepalive\ndata: {"type":"keepalive","sequence_number":0}\n\n',
   callId: ({ mark }, index) => `call_${mark}_${index}`,
   read(request, server) {
-    const { body, query } = request;
+    const { body } = request;
+    // pydantic/pydantic-ai#3653
     onlyFields(body, FIELDS, (field) => `Unknown parameter: '${field}'.`);
-    demand(!/^\d/.test(query.get('api-version') ?? ''), 'API version not supported');
     const messages = [];
     body.input.forEach((item, index) => {
       checkItem(item, body.input[index - 1], body.input[index + 1], request, server);
@@ -59,6 +64,7 @@ export const openAiResponses = {
       if (item.role) messages.at(-1).text += textOf(item.content);
       else messages.at(-1).calls.push({ id: item.call_id, name: item.name, input: JSON.parse(item.arguments) });
     });
+    // openai/openai-agents-python#673, continuedev/continue#10092
     checkPairs(messages, {
       unanswered: (id) => `No tool output found for function call ${id}.`,
       unasked: (id) => `No tool call found for function call output with call_id ${id}.`,
@@ -104,4 +110,10 @@ export const azureResponses = {
   ...openAiResponses,
   path: /^\/openai\/v1\/responses$/,
   keyIn: (headers) => headers['api-key'],
+  ...azureErrors,
+  read(request, server) {
+    // anomalyco/opencode#12186
+    demand(!/^\d/.test(request.query.get('api-version') ?? ''), 'API version not supported');
+    return openAiResponses.read(request, server);
+  },
 };

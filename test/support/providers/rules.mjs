@@ -13,6 +13,7 @@ export function demand(holds, message, status) {
   if (!holds) throw new Refused(message, status);
 }
 
+/** Stricter than a provider: `known` has only those of its fields that Muster has a use for. */
 export function onlyFields(object, known, wording) {
   for (const field of Object.keys(object)) demand(known.includes(field), wording(field));
 }
@@ -33,10 +34,8 @@ export function addResult(messages, call, output) {
   messages.at(-1).results.push({ call, output });
 }
 
-/** Each call has an id of its own, and its result in the next message. */
+/** Each call has its result in the next message. */
 export function checkPairs(messages, { unanswered, unasked }) {
-  const ids = messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
-  demand(new Set(ids).size === ids.length, 'Tool call ids must be unique.');
   [...messages, {}].forEach(({ results = [] }, index) => {
     const made = (messages[index - 1]?.calls ?? []).map(({ id }) => id);
     const answered = results.map(({ call }) => call);

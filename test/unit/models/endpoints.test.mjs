@@ -1,3 +1,4 @@
+import dns from 'node:dns';
 import { expect, test, vi, onTestFinished } from 'vitest';
 import { withEndpoints } from '../../../src/models/endpoints';
 import { baseUrlOf } from '../../../src/models/endpoints/endpoint';
@@ -227,6 +228,9 @@ const error = (message, more) => ({ type: 'error', error: { type: 'error', messa
 
 test.each([
   ['openai', 401, error(`Incorrect API key provided: ${KEY}`), 'refused', /^Incorrect.*\[key\].*Add Model Endpoint/],
+  ['openai', 400, { error: 'Incorrect API key provided: sk***YA.' }, 'refused', /^Incorrect.*Add Model Endpoint/],
+  ['openai', 400, [error('Please pass a valid API key')], 'refused', /^Please pass.*Add Model Endpoint/],
+  ['google', 400, error('API key expired. Please renew the API key.'), 'refused', /renew.*Add Model Endpoint/],
   ['openai', 402, error('Payment required'), 'quota', /^Payment required$/],
   ['openai', 404, error("model 'm' not found"), 'refused', /not found/],
   ['openai', 429, error('You exceeded it.', { code: 'insufficient_quota' }), 'quota', /exceeded/],
@@ -468,6 +472,39 @@ test('a redirect is followed, and the key stays with its own server', async () =
   );
   expect(await ask()).toContainEqual({ kind: 'text', text: 'Done.' });
   expect([...requests, ...other.requests].map(({ headers }) => headers['x-api-key'])).toEqual([KEY, KEY, undefined]);
+});
+
+test.each(['anthropic', 'google', 'openai'])(
+  'on %s, the key does not follow a redirect to a subdomain',
+  async (api) => {
+    // Both names stand for this test's own server.
+    const { lookup } = dns;
+    const spy = vi.spyOn(dns, 'lookup').mockImplementation((_name, ...rest) => lookup('127.0.0.1', ...rest));
+    onTestFinished(() => spy.mockRestore());
+    const { url, requests } = await startEndpoint(({ headers }, response, index) =>
+      index === 0
+        ? response.writeHead(307, { location: `http://tenant.${headers.host}/models` }).end()
+        : sendJson(response, { data: [], models: [] }),
+    );
+    await listModels({ api, url: url.replace('127.0.0.1', 'gateway.test'), key: KEY }, signal);
+    expect(requests.map(({ headers }) => JSON.stringify(headers).includes(KEY))).toEqual([true, false]);
+  },
+);
+
+test.each([
+  ['openai-responses', 'gpt-5.4', ['low', 'medium', 'high']],
+  ['openai-responses', 'o3', ['low', 'medium', 'high']],
+  ['openai-responses', 'o1-mini', undefined],
+  ['openai-responses', 'gpt-5-chat-latest', undefined],
+  ['openai-responses', 'gpt-4.1', undefined],
+  ['deepseek', 'deepseek-v4-pro', ['off', 'low', 'high']],
+  ['google', 'gemini-2.5-pro', ['low', 'high']],
+  ['google', 'gemini-3.1-flash-lite-image', undefined],
+  ['google', 'gemma-4-31b-it', undefined],
+])('on %s, %s is listed with the thinking levels %j', async (api, id, levels) => {
+  const list = { data: [{ id }], models: [{ name: `models/${id}`, thinking: true }] };
+  const { url } = await startEndpoint((_request, response) => sendJson(response, list));
+  expect((await listModels({ api, url }, signal))[0].traits.thinkingLevels).toEqual(levels);
 });
 
 test('a listing that fails says why, in the words of the server or in plain ones', async () => {

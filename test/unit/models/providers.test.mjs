@@ -11,7 +11,7 @@ const { signal } = new AbortController();
 const ASK = { messages: [{ role: 'user', text: 'Hello.' }], tools: [] };
 
 describe.each(NAMES)('on %s', (name) => {
-  const { asks, attachesOnlyIds } = PROVIDERS[name];
+  const { asks, attachesOnlyIds, serves } = PROVIDERS[name];
 
   test('a team makes parallel calls, thinks, compacts, restarts, and changes its model in mid-task', async () => {
     const elsewhere = NAMES.at(NAMES.indexOf(name) - 1);
@@ -22,6 +22,7 @@ describe.each(NAMES)('on %s', (name) => {
 
     const unforeseen = (server, wording) => server.refusals.filter((refusal) => !wording?.test(refusal));
     expect([...unforeseen(here, asks), ...unforeseen(there, PROVIDERS[elsewhere].asks)]).toEqual([]);
+    expect(here.refusals.length > 0, 'the refusal that it must learn from has come').toBe(Boolean(asks));
     // Once for each model in each process.
     expect(here.refusals.length).toBeLessThanOrEqual(3);
     expect(thinking).toEqual(new Set(['high']));
@@ -54,11 +55,9 @@ describe.each(NAMES)('on %s', (name) => {
     const model = { ...TRAITS, thinkingLevels: undefined, id: server.models[0] };
     expect(await callsTools({ ...server, key: KEY }, model, signal)).toBe(true);
     expect(server.replies.map(({ text }) => text)).toEqual(['', 'done']);
-    await expect(callsTools({ ...server, key: 'wrong' }, model, signal)).rejects.toMatchObject({
-      kind: 'refused',
-      status: name === 'Google' ? 400 : 401,
-      message: expect.stringMatching(/^(Incorrect API key provided|API key not valid)\./),
-    });
+    const [message, status] = serves[0].badKey('sk-of-another');
+    const refused = { kind: 'refused', status, message };
+    await expect(callsTools({ ...server, key: 'sk-of-another' }, model, signal)).rejects.toMatchObject(refused);
   });
 
   test('a reply that ends at its length limit is marked as cut', async () => {

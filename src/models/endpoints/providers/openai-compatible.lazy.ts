@@ -1,11 +1,8 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { effortOf, mapReplies, type Call, type SentReply, type Setup } from './provider';
+import { effortOf, mapReplies, NO_SIGNATURE, type Call, type SentReply, type Setup } from './provider';
 
 /** The package files a call's signature under the server's name, and looks for it only under this one. */
 const NAME = 'google';
-
-/** What Google documents for a call that Gemini did not make. */
-const NO_SIGNATURE = 'skip_thought_signature_validator';
 
 /** OpenAI's thinking models refuse `max_tokens`, and not every other server knows the newer field. */
 const refusesMaxTokens = (id: string): boolean => /^(gpt-[5-9]|o\d)/.test(id);

@@ -1,9 +1,18 @@
 import { createOpenRouter } from '@openrouter/ai-sdk-provider';
-import { effortOf, NO_KEY, type Call, type Setup } from './provider';
+import { effortOf, mapReplies, NO_KEY, NO_SIGNATURE, type Call, type SentReply, type Setup } from './provider';
 
-export function callOf({ baseURL, key, fetch, model, thinking }: Setup): Call {
+/** OpenRouter signs no call of another model's for Gemini. It takes one detail for a reply, with its first call's id. */
+function withSignature(reply: SentReply): SentReply {
+  const first = reply.content.find((part) => part.type === 'tool-call');
+  if (!first || reply.content.some(({ providerOptions }) => providerOptions)) return reply;
+  const detail = { type: 'reasoning.encrypted', format: 'google-gemini-v1', index: 0, data: NO_SIGNATURE };
+  return { ...reply, providerOptions: { openrouter: { reasoning_details: [{ ...detail, id: first.toolCallId }] } } };
+}
+
+export function callOf({ baseURL, key, fetch, model, thinking, demands, messages }: Setup): Call {
   return {
     model: createOpenRouter({ baseURL, apiKey: key ?? NO_KEY, fetch, compatibility: 'strict' }).chat(model.id),
+    messages: demands.has('signatures') ? mapReplies(messages, withSignature) : messages,
     providerOptions: {
       openrouter: {
         reasoning: thinking === undefined ? undefined : { effort: effortOf(thinking) },

@@ -31,6 +31,9 @@ export interface Provider {
 /** For a package that cannot go without a key. */
 export const NO_KEY = 'none';
 
+/** What Google documents as the signature of a call that Gemini did not make. */
+export const NO_SIGNATURE = 'skip_thought_signature_validator';
+
 export const THINKING_BUDGETS: Partial<Record<string, number>> = {
   off: 0,
   minimal: 1024,
