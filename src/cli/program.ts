@@ -10,6 +10,7 @@ import { run } from './commands/run';
 import { stop } from './commands/stop';
 import { EXIT, UsageError, type ExitCode } from './exit-codes';
 import type { Output } from './output';
+import { PROVIDER_MODELS } from './providers';
 import { inSession, type Options, type Session } from './session';
 
 const EXIT_HELP = `
@@ -28,7 +29,7 @@ const YES = ['-y, --yes', 'do not ask first'] as const;
 
 const withGoalOptions = (command: Command): Command =>
   command
-    .option('-m, --model <name>', 'anthropic/<id>, openai/<id>, or a model of muster.endpoints')
+    .option('-m, --model <name>', `${PROVIDER_MODELS}, or a model of muster.endpoints`)
     .option('--check <command>', 'the command that must pass, in place of muster.check')
     .option('--setup <command>', 'the command that prepares a worktree, in place of muster.setup')
     .option('--apply', 'write the change into your files if the check has passed')

@@ -1,5 +1,5 @@
 // `anthropic/<id>`, `openai/<id>` and the like need no settings: their endpoints are made from the usual variables.
-import { baseUrlOf, type Endpoint, type EndpointModel } from '../models/endpoints/endpoint';
+import { baseUrlOf, USUAL_CONTEXT_TOKENS, type Endpoint, type EndpointModel } from '../models/endpoints/endpoint';
 import { listModels } from '../models/endpoints/listing';
 import { knownModel } from '../models/prices';
 import { UsageError } from './exit-codes';
@@ -22,7 +22,7 @@ export const PROVIDERS = [
     url: 'https://api.openai.com/v1',
     urlVariable: 'OPENAI_BASE_URL',
     keyVariable: 'OPENAI_API_KEY',
-    contextTokens: 128_000,
+    contextTokens: USUAL_CONTEXT_TOKENS,
   },
   {
     name: 'google',
@@ -30,7 +30,7 @@ export const PROVIDERS = [
     url: 'https://generativelanguage.googleapis.com/v1beta',
     urlVariable: 'GEMINI_BASE_URL',
     keyVariable: 'GEMINI_API_KEY',
-    contextTokens: 128_000,
+    contextTokens: USUAL_CONTEXT_TOKENS,
   },
   {
     name: 'openrouter',
@@ -38,7 +38,7 @@ export const PROVIDERS = [
     url: 'https://openrouter.ai/api/v1',
     urlVariable: 'OPENROUTER_BASE_URL',
     keyVariable: 'OPENROUTER_API_KEY',
-    contextTokens: 128_000,
+    contextTokens: USUAL_CONTEXT_TOKENS,
   },
   {
     name: 'deepseek',
@@ -46,10 +46,13 @@ export const PROVIDERS = [
     url: 'https://api.deepseek.com/v1',
     urlVariable: 'DEEPSEEK_BASE_URL',
     keyVariable: 'DEEPSEEK_API_KEY',
-    contextTokens: 128_000,
+    contextTokens: USUAL_CONTEXT_TOKENS,
   },
 ] as const;
 type Provider = (typeof PROVIDERS)[number];
+
+/** For the command's help and advice. */
+export const PROVIDER_MODELS = PROVIDERS.map(({ name }) => `${name}/<id>`).join(', ');
 
 function urlOf({ name, url, urlVariable }: Provider, env: NodeJS.ProcessEnv): string {
   const base = baseUrlOf(env[urlVariable]?.trim() || url);
@@ -83,9 +86,12 @@ export async function withProviders(
   env: NodeJS.ProcessEnv,
 ): Promise<Record<string, Endpoint>> {
   const endpoints = { ...own };
+  const ownIds = Object.values(own).flatMap((endpoint) => Object.keys(endpoint.models));
   for (const provider of PROVIDERS) {
     const { name, url, keyVariable } = provider;
-    const ids = models.filter((ref) => ref.startsWith(`${name}/`)).map((ref) => ref.slice(name.length + 1));
+    // `google/gemini-2.5-pro` is also an id at OpenRouter. With no key for Google, it can only mean that.
+    const meant = env[keyVariable]?.trim() ? models : models.filter((ref) => !ownIds.includes(ref));
+    const ids = meant.filter((ref) => ref.startsWith(`${name}/`)).map((ref) => ref.slice(name.length + 1));
     const taken = own[name];
     if (ids.includes('')) throw new UsageError(`Give a model's id after "${name}/".`);
     if (taken?.url === url) endpoints[name] = { keyVariable, ...taken };

@@ -1,6 +1,6 @@
 // What a published price list says of a model: its price and the size of its context.
-import { isIP } from 'node:net';
 import type { ModelPrice } from '@pydantic/genai-prices';
+import { isLocal } from './endpoints/endpoint';
 import type { Models } from './port';
 import type { Price, TieredPrice } from './usage';
 
@@ -18,12 +18,6 @@ type PriceList = typeof import('./price-list.lazy');
 
 /** Plans that are paid by the month or by the request, at addresses for which the list has prices all the same. */
 const SUBSCRIPTIONS = /^https:\/\/(api\.githubcopilot\.com|[^/]+\/api\/coding)(\/|$)/;
-
-/** Such a server charges nothing, and its own options set the size of the context. */
-function isLocal(url: string): boolean {
-  const { hostname } = new URL(url);
-  return isIP(hostname) !== 0 || !hostname.includes('.') || /\.(localhost|local|lan|internal)$/.test(hostname);
-}
 
 /** The price for a prompt of more than `over` tokens. */
 function priceOver(over: number, listed: ModelPrice): Price {

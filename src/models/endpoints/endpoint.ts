@@ -1,4 +1,5 @@
 // A server that Muster calls itself, as `muster.endpoints` describes it.
+import { isIP } from 'node:net';
 import * as z from 'zod';
 
 export const THINKING_LEVELS = ['off', 'minimal', 'low', 'medium', 'high'] as const;
@@ -6,11 +7,17 @@ export const THINKING_LEVELS = ['off', 'minimal', 'low', 'medium', 'high'] as co
 /** `openai` is Chat Completions, which most servers speak. */
 export const APIS = ['openai', 'openai-responses', 'anthropic', 'google', 'azure', 'openrouter', 'deepseek'] as const;
 
+/** Such a server charges nothing, and its own options set the size of the context. */
+export function isLocal(url: string): boolean {
+  const { hostname } = new URL(url);
+  return isIP(hostname) !== 0 || !hostname.includes('.') || /\.(localhost|local|lan|internal)$/.test(hostname);
+}
+
 export const endpointName = z.string().regex(/^[\w.-]{1,64}$/, 'must be letters, digits, ".", "-" or "_"');
 
 export const endpointModel = z.strictObject({
   name: z.string().optional(),
-  contextTokens: z.int().positive(),
+  contextTokens: z.int().positive().optional(),
   outputTokens: z.int().positive().optional(),
   thinkingLevels: z.array(z.enum(THINKING_LEVELS)).optional(),
   /** An older Claude or Gemini model, which takes a number of tokens to think in and no effort. */
@@ -19,16 +26,32 @@ export const endpointModel = z.strictObject({
   cachesOnRequest: z.boolean().optional(),
 });
 
-export const endpoint = z.strictObject({
-  api: z.enum(APIS),
-  url: z.url({ protocol: /^https?$/ }),
-  keyVariable: z.string().optional(),
-  models: z.record(z.string(), endpointModel),
-});
+export const endpoint = z
+  .strictObject({
+    api: z.enum(APIS),
+    url: z.url({ protocol: /^https?$/ }),
+    keyVariable: z.string().optional(),
+    models: z.record(z.string(), endpointModel),
+  })
+  .superRefine(({ url, models }, context) => {
+    // A hosted server refuses a prompt that is too long. A local one may drop a part of it in silence, so no guess will do.
+    if (!URL.canParse(url) || !isLocal(url)) return;
+    for (const [id, { contextTokens }] of Object.entries(models))
+      if (contextTokens === undefined)
+        context.addIssue({
+          code: 'custom',
+          path: ['models', id, 'contextTokens'],
+          message: 'must be set for a local server',
+        });
+  });
 
 export type Endpoint = z.infer<typeof endpoint>;
 export type Api = Endpoint['api'];
-export type EndpointModel = z.infer<typeof endpointModel>;
+/** With the size of its context, which the settings may leave out. */
+export type EndpointModel = z.infer<typeof endpointModel> & { contextTokens: number };
+
+/** For a hosted model whose size nothing gives. If that is too much, the server's refusal leads to a compaction. */
+export const USUAL_CONTEXT_TOKENS = 128_000;
 
 /** All that it takes to reach a server. A local one needs no key. */
 export type Connection = Pick<Endpoint, 'api' | 'url'> & { key?: string };
@@ -39,8 +62,8 @@ export type Connection = Pick<Endpoint, 'api' | 'url'> & { key?: string };
  */
 export function baseUrlOf(typed: string): string | undefined {
   const text = typed.trim().replace(/^["']|["']$/g, '');
-  const isLocal = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?(\/|$)/i.test(text);
-  const full = text.includes('://') ? text : `${isLocal ? 'http' : 'https'}://${text}`;
+  const isPlain = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?(\/|$)/i.test(text);
+  const full = text.includes('://') ? text : `${isPlain ? 'http' : 'https'}://${text}`;
   if (!URL.canParse(full)) return undefined;
   const { protocol, origin, pathname, username, searchParams } = new URL(full);
   if (!/^https?:$/.test(protocol) || username) return undefined;

@@ -1,7 +1,8 @@
 // The model port on the endpoints that the user has added.
 import { ModelError, type ModelInfo, type Models } from '../port';
+import { knownModel } from '../prices';
 import type { Demand } from './demands';
-import type { Endpoint, EndpointModel } from './endpoint';
+import { USUAL_CONTEXT_TOKENS, type Endpoint } from './endpoint';
 import { streamFrom } from './stream';
 
 export interface EndpointSource {
@@ -10,21 +11,33 @@ export interface EndpointSource {
   keyOf(name: string, endpoint: Endpoint): Promise<string | undefined>;
 }
 
-const infoOf = (provider: string, id: string, model: EndpointModel): ModelInfo => ({
-  ref: `${provider}/${id}`,
-  provider,
-  id,
-  name: model.name ?? id,
-  family: id,
-  maxInputTokens: model.contextTokens,
-  thinkingLevels: model.thinkingLevels ?? [],
-});
+interface Entry {
+  ref: string;
+  provider: string;
+  endpoint: Endpoint;
+  id: string;
+  written: Endpoint['models'][string];
+}
+
+async function describe({ ref, provider, endpoint, id, written }: Entry) {
+  const contextTokens =
+    written.contextTokens ?? (await knownModel(id, endpoint.url))?.contextTokens ?? USUAL_CONTEXT_TOKENS;
+  const { name = id, thinkingLevels = [] } = written;
+  const info: ModelInfo = { ref, provider, id, name, family: id, maxInputTokens: contextTokens, thinkingLevels };
+  return { info, model: { ...written, contextTokens, id } };
+}
 
 /** The models of `others`, and those of the endpoints. Where both have the same name, the endpoint's counts. */
 export function withEndpoints(others: Models, source: EndpointSource): Models {
-  const all = () =>
-    Object.entries(source.endpoints()).flatMap(([name, endpoint]) =>
-      Object.entries(endpoint.models).map(([id, model]) => ({ endpoint, model, info: infoOf(name, id, model) })),
+  const all = (): Entry[] =>
+    Object.entries(source.endpoints()).flatMap(([provider, endpoint]) =>
+      Object.entries(endpoint.models).map(([id, written]) => ({
+        ref: `${provider}/${id}`,
+        provider,
+        endpoint,
+        id,
+        written,
+      })),
     );
   /** By server and model, for as long as this process runs. */
   const demands = new Map<string, Set<Demand>>();
@@ -35,20 +48,21 @@ export function withEndpoints(others: Models, source: EndpointSource): Models {
   }
   return {
     async list() {
-      const own = all().map(({ info }) => info);
+      const own = (await Promise.all(all().map(describe))).map(({ info }) => info);
       return [...(await others.list()).filter(({ ref }) => !own.some((info) => info.ref === ref)), ...own];
     },
     async open(ref, signal) {
-      const found = all().find(({ info }) => info.ref === ref);
+      const found = all().find((entry) => entry.ref === ref);
       if (!found) return others.open(ref, signal);
-      const { endpoint, model, info } = found;
+      const { endpoint } = found;
+      const { model, info } = await describe(found);
       const { api, url, keyVariable } = endpoint;
       const key = await source.keyOf(info.provider, endpoint);
       if (keyVariable && !key)
         throw new ModelError('refused', `the editor was started without ${keyVariable}, which should hold its key`);
       const connection = { api, url: url.replace(/\/+$/, ''), key };
       const keyAdvice = keyVariable ? `Check the key in ${keyVariable}` : '"Muster: Add Model Endpoint" stores a key';
-      const target = { connection, model: { ...model, id: info.id }, demands: demandsOf(url, info.id), keyAdvice };
+      const target = { connection, model, demands: demandsOf(url, info.id), keyAdvice };
       return { info, stream: (...args) => streamFrom(target, ...args) };
     },
   };

@@ -7,6 +7,17 @@ import { builtInTools } from '../../../src/tools';
 import { SYNONYMS } from '../../../src/tools/synonyms';
 import { jsonSchemaOf } from '../../../src/tools/tool';
 
+/** Whether `today` has `promise`, or the same sentence with fewer required fields. */
+export function isKept(promise, today) {
+  const isRequirement = (term) => term.startsWith('needs ');
+  const terms = promise.split(', ');
+  const rest = (all) => all.filter((term) => !isRequirement(term)).join(', ');
+  return today.some((sentence) => {
+    const now = sentence.split(', ');
+    return now[0] === terms[0] && rest(now) === rest(terms) && now.every((term) => terms.includes(term));
+  });
+}
+
 /** What a JSON schema accepts. A bound or a required field that is new changes a sentence, and so breaks it. */
 function accepted(path, schema) {
   const { type = 'any', properties = {}, required = [], items, additionalProperties: values, anyOf } = schema;

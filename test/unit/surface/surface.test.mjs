@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { root } from '../../../scripts/project.mjs';
-import { promises } from './promises.mjs';
+import { isKept, promises } from './promises.mjs';
 
 const here = import.meta.dirname;
 const releases = readdirSync(here).filter((name) => /^\d/.test(name));
@@ -30,8 +30,18 @@ test('this version has a folder', () => {
 });
 
 test.for(releases)('the tools, commands and settings of %s are all still there, and take what they took', (release) => {
-  const today = new Set(promises());
-  expect(linesOf(release, 'promises.txt').filter((promise) => !today.has(promise))).toEqual([]);
+  const today = promises();
+  expect(linesOf(release, 'promises.txt').filter((promise) => !isKept(promise, today))).toEqual([]);
+});
+
+test.for([
+  ['a takes object, needs b', true],
+  ['a takes object', true],
+  ['a takes object, needs b, needs c', false],
+  ['a takes object, minProperties 1, needs b', false],
+  ['a takes string', false],
+])('that a is an object which needs b is kept by "%s": %s', ([sentence, kept]) => {
+  expect(isKept('a takes object, needs b', [sentence])).toBe(kept);
 });
 
 test.for(releases)('a program that was written against the API of %s compiles against this one', (release) => {
