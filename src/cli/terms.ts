@@ -1,9 +1,9 @@
 // Muster's advice names the editor's commands. On a terminal it names what does the same there.
 import { NO_MODEL } from '../engine/profiles/model-choice';
 import { OR_USE_PANEL } from '../hosts/panes/control-program';
+import { PROVIDER_MODELS } from './providers';
 
-export const HOW_TO_GET_A_MODEL =
-  'Give --model anthropic/<id> or openai/<id> with its key in ANTHROPIC_API_KEY or OPENAI_API_KEY, set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists them.';
+export const HOW_TO_GET_A_MODEL = `Give --model one of ${PROVIDER_MODELS} with that provider's key in its variable, set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists the variables and the agents.`;
 
 const TERMS: [inEditor: string, here: string][] = [
   [NO_MODEL, `No language model is available. ${HOW_TO_GET_A_MODEL}`],
