@@ -1,6 +1,6 @@
 // `--model google/<id>` and the like, with no settings, on each provider's stand-in.
 import { expect, test } from 'vitest';
-import { withProviders } from '../../../src/cli/providers';
+import { PROVIDERS, withProviders } from '../../../src/cli/providers';
 import { startProject, write } from '../../support/command.mjs';
 import { KEY, startProvider } from '../../support/providers/index.mjs';
 
@@ -23,4 +23,10 @@ test("with no key for the provider, such a name is the id of a model at the user
   const router = { api: 'openai', url: 'https://gateway.example/v1', models: { 'google/a': {} } };
   expect(await withProviders({ router }, ['google/a'], {})).toEqual({ router });
   expect(await withProviders({ router }, ['google/b'], {})).toMatchObject({ google: { models: { b: {} } } });
+});
+
+test('the help, and the advice for a command with no model, name every provider', async () => {
+  const project = await startProject({ settings: { 'muster.defaultModel': '' } });
+  const shown = await Promise.all([project.run('run', '--help'), project.run('run', 'add b')]);
+  for (const { screen } of shown) for (const { name } of PROVIDERS) expect(screen).toContain(`${name}/<id>`);
 });
