@@ -29,6 +29,8 @@ const question = z.object({
   sentence: z.string(),
   quote: z.string().optional(),
   isDiff: z.boolean(),
+  /** A wait for a provider, which needs no answer. */
+  isRetry: z.boolean(),
   /** For a member's own question, whose key is its message's id: who asks. */
   asker: z.string().optional(),
   buttons: z.array(z.string()),

@@ -52,23 +52,35 @@ function Request({ team, onReply, question, place }: Props & { question: InboxQu
   );
 }
 
-/** All that waits for the user. */
+/** All that waits for the user, and below it the waits for a provider. */
 export function Queue({ questions, ...props }: Props & { questions: InboxQuestion[] }): VNode | null {
   if (questions.length === 0) return null;
+  const asking = questions.filter(({ isRetry }) => !isRetry);
+  const retries = questions.filter(({ isRetry }) => isRetry);
+  const all = [...asking, ...retries];
+  function requestOf(question: InboxQuestion): VNode {
+    const index = all.indexOf(question);
+    return (
+      <Request key={question.key} {...props} question={question} place={`${index} ${all[index - 1]?.key ?? ''}`} />
+    );
+  }
   return (
-    <section class="queue" aria-labelledby="queue-title" tabIndex={-1}>
-      <h2 id="queue-title">
-        Waiting for you <span class="badge">{questions.length}</span>
-      </h2>
-      {questions.map((question, index) => (
-        <Request
-          key={question.key}
-          {...props}
-          question={question}
-          place={`${index} ${questions[index - 1]?.key ?? ''}`}
-        />
-      ))}
-    </section>
+    <div class="queue" tabIndex={-1}>
+      {asking.length > 0 && (
+        <section aria-labelledby="queue-title">
+          <h2 id="queue-title">
+            Waiting for you <span class="badge">{asking.length}</span>
+          </h2>
+          {asking.map(requestOf)}
+        </section>
+      )}
+      {retries.length > 0 && (
+        <section class="retries" aria-labelledby="retries-title">
+          <h2 id="retries-title">Waiting for a provider</h2>
+          {retries.map(requestOf)}
+        </section>
+      )}
+    </div>
   );
 }
 

@@ -210,9 +210,11 @@ export function questionsHere(team: Team): Question[] {
 export const questionsToAnswer = (team: Team): Question[] =>
   questionsHere(team).filter(({ key }) => key !== 'elsewhere' || !isWatched(team));
 
+export const isRetry = ({ key }: Pick<Question, 'key'>): boolean => key.startsWith('retry-');
+
 /** A team that the user has paused is not waiting for them, nor is one that waits for a provider. */
 export const waitingFor = (team: Team): Question[] =>
-  questionsToAnswer(team).filter(({ key }) => key !== 'paused-user' && !key.startsWith('retry-'));
+  questionsToAnswer(team).filter((question) => question.key !== 'paused-user' && !isRetry(question));
 
 /** The buttons to show with a refusal, where the team's restriction may be its cause. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {

@@ -7,7 +7,7 @@ import type { InboxMessage, InboxParts, InboxQuestion, InboxTeam } from '../../v
 import type { Stretch } from '../../view-messages/page';
 import { personOf } from '../members';
 import { oneLine, visible } from '../plain';
-import { questionsToAnswer } from '../questions';
+import { isRetry, questionsToAnswer } from '../questions';
 import type { MailList } from './mail-list';
 import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
@@ -35,6 +35,7 @@ function queueOf(team: Team): InboxQuestion[] {
     // A member's own question is also in the list, where it can be read whole.
     quote: quote && visible(kind === 'question' ? previewOf(quote) : quote),
     isDiff: kind.startsWith('approval edit'),
+    isRetry: isRetry({ key }),
     asker: kind === 'question' ? from : undefined,
     buttons: buttons.map(({ title }) => title),
   }));
