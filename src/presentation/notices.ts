@@ -3,11 +3,18 @@ import type { Team } from '../engine/team';
 import { billingNote } from '../models/copilot';
 import { isBusy } from '../team/merging/state';
 import { MODEL_HOST } from '../team/model/names';
-import { isHosted, leadOf, type TeamState } from '../team/model/state';
+import { isGone, isHosted, leadOf, type TeamState } from '../team/model/state';
 import { amountText, MEASURES } from '../team/model/spend';
 import { visible } from './plain';
 import { placeText } from './results';
 import { priceNotice } from './spending';
+
+/** For the first model session whose provider bills in a way of its own. It may be empty. */
+export const billingNoteOf = ({ roster }: TeamState): string =>
+  roster
+    .filter((member) => !isGone(member) && member.profile.host === MODEL_HOST)
+    .map(({ profile }) => billingNote(profile.model))
+    .find(Boolean) ?? '';
 
 /** Said before the first request of every goal. `folders` names the folders of a workspace that has several. */
 export function costNotice(team: Team, [first, ...others]: string[] = []): string {
@@ -24,7 +31,7 @@ export function costNotice(team: Team, [first, ...others]: string[] = []): strin
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
     `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
-    `${limits.join(' or ')} for this goal, and each request may be billed.${host === MODEL_HOST ? billingNote(model) : ''}${unmetered}${priced && ` ${priced}`}${unasked} ` +
+    `${limits.join(' or ')} for this goal, and each request may be billed.${billingNoteOf(state)}${unmetered}${priced && ` ${priced}`}${unasked} ` +
     `${placeText(state)}${unseen}`
   );
 }

@@ -4,9 +4,11 @@ import type { TornTail } from '../journal/endings';
 import type { TeamEvent } from '../team/model/events';
 import { MUSTER, USER } from '../team/model/names';
 import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
+import { billingNoteOf, costNotice } from './notices';
 import { oneLine } from './plain';
 import { isPassing, type Question } from './questions';
 import { checkStanding } from './results';
+import { OPEN_SETTINGS } from './settings-problems';
 
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
   level: 'info' | 'warning';
@@ -21,6 +23,7 @@ export interface OnScreen {
 
 const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
 const OPEN_TEAM = { title: 'Open Team', command: 'muster.selectThisTeam' } as const;
+export const PAUSE_TEAM = { title: 'Pause Team', command: 'muster.pauseTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
 const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
@@ -42,8 +45,10 @@ export class QuestionNotifier {
   /** `questions` is all that the team waits for now. */
   next(team: Team, questions: Question[], { inChat, inTree }: OnScreen): Notification | undefined {
     const before = this.known.get(team.id) ?? { keys: [], told: [] };
+    // A setting that is not valid has had a notification of its own.
     const isWorthIt = (question: Question): boolean =>
-      !inChat && (isPassing(question) ? !inTree : !isLedByProgram(team, question));
+      !inChat &&
+      (isPassing(question) || question.kind === 'invalid-setting' ? !inTree : !isLedByProgram(team, question));
     // More on a topic that the user has been told of is no news. The status bar counts it.
     const news = questions.filter(
       (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
@@ -57,6 +62,14 @@ export class QuestionNotifier {
     if (isPassing(question)) return { level: 'info', text, buttons: [SHOW_TEAM], target };
     return { level: 'warning', text: quote ? `${text} "${quote}"` : text, buttons, target };
   }
+}
+
+/** The editor shows only the first line of a notification that has no button, and a note on billing must be read. */
+export function goalNotification(team: Team, folders: string[]): Notification {
+  const notice = { text: costNotice(team, folders), target: { team: team.id } };
+  return billingNoteOf(team.state)
+    ? { ...notice, level: 'warning', buttons: [PAUSE_TEAM, OPEN_SETTINGS] }
+    : { ...notice, level: 'info', buttons: [] };
 }
 
 export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnScreen): Notification | undefined {

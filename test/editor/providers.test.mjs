@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { seriousFaults } from '../support/editor/accessibility.mjs';
 import { providerError, sharedEditor } from '../support/editor/index.mjs';
+import { startEndpoint } from '../support/endpoint-server.mjs';
 
 const editorWith = sharedEditor({
   models: [{ id: 'model' }, { id: 'spare' }],
@@ -17,9 +18,10 @@ test("Copilot's server error shows with its next try, Retry Now ends the wait, a
   // The third wait is 15 s, and the test does not sit it out.
   await editor.model.request(() => tries() === 3);
   await inbox
-    .getByRole('article')
+    .getByRole('region', { name: 'Waiting for a provider' })
     .getByText(/scripted\/model failed \(Server error: 500\)\. The next try is at/)
     .waitFor();
+  expect(await inbox.getByText('Waiting for you').count()).toBe(0);
   await editor.rows(/Next try at.*Server error: 500/).waitFor();
   await editor.rowAction('Retry Now', /Next try at/);
   await expect.poll(tries, { timeout: 5000 }).toBe(4);
@@ -68,4 +70,18 @@ test('a model of a vendor that never answers is not on offer', async () => {
   const { error } = await editor.callTool('resolve_model', { model_name: 'sonnet' });
   await editor.evaluate(({ memory }) => void memory.silent.dispose());
   expect([listed, error.code]).toEqual([['sonnet'], 'MODEL_UNAVAILABLE']);
+});
+
+test("the note on Copilot's billing is shown whole when a goal starts from the palette", async () => {
+  const editor = await editorWith();
+  // The note goes by the provider's name. This one never answers.
+  const { url } = await startEndpoint(() => undefined);
+  await editor.configure('muster.endpoints', {
+    copilot: { api: 'openai', url, models: { gpt: { contextTokens: 64_000 } } },
+  });
+  await editor.command('muster.startTeam', { text: 'say hello', model: 'copilot/gpt' });
+  await editor.notification('premium request').and(editor.page.locator('.expanded')).waitFor();
+  await editor.notificationAction('Pause Team', 'only your prompt counts');
+  await editor.rows(/^Paused/).waitFor();
+  await editor.configure('muster.endpoints', undefined);
 });

@@ -15,14 +15,14 @@ import {
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import type { Commands, Target } from '../../presentation/command-ids';
-import { costNotice, shutdownWarning } from '../../presentation/notices';
+import { shutdownWarning } from '../../presentation/notices';
 import { inWidget } from '../../presentation/plain';
 import { statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
 import { nameForRole } from '../../roles/template';
 import { Refusal } from '../../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../../team/model/state';
 import type { Documents } from '../views/documents';
-import { folderNames } from '../window-teams';
+import { announceGoal } from '../views/notifications';
 import { askAgentChoice } from './agent-questions';
 import { confirm, askMember, askText, confirmUnlessPressed, saveAs, say } from './dialogs';
 import { askHost, askRole } from './setup-commands';
@@ -54,7 +54,7 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     const agent = target.host === undefined ? await askAgentChoice(muster, host) : undefined;
     const team = await giveGoal(muster, { text, host, agent, chosenModel, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
-    say(costNotice(team, folderNames()));
+    announceGoal(team);
     await vscode.commands.executeCommand('muster.showTeam');
     return { team: team.id };
   }

@@ -7,14 +7,14 @@ import { roleQuestionFor, type ChosenRoles } from '../../app/template-roles';
 import { giveGoal } from '../../app/user-actions/teams';
 import { templateText } from '../../engine/profiles/saved-template';
 import type { Commands } from '../../presentation/command-ids';
-import { costNotice } from '../../presentation/notices';
+import { PAUSE_TEAM } from '../../presentation/notifications';
 import { inWidget, oneLine, visible } from '../../presentation/plain';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
-import { folderNames } from '../window-teams';
-import { answered, askText, choose, confirm, say } from './dialogs';
+import { announceGoal, offer } from '../views/notifications';
+import { answered, askText, choose, confirm } from './dialogs';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 
@@ -33,9 +33,14 @@ export function templateCommands(muster: Muster): Commands {
     return choose(title, choices, '');
   }
 
-  async function askRoles(template: string): Promise<ChosenRoles | undefined> {
+  /** A program that has given all the arguments must not be kept at a dialog, so the user is only told. */
+  async function askRoles(template: string, isByProgram: boolean): Promise<ChosenRoles | undefined> {
     const asked = await roleQuestionFor(workspace, template);
     if (!asked) return undefined;
+    if (isByProgram) {
+      offer('warning', asked.detail, { buttons: [PAUSE_TEAM], target: {} });
+      return asked.asWritten.value;
+    }
     const buttons = [asked.nearest, asked.asWritten].map(({ label, value }) => ({ title: oneLine(label), value }));
     const options = { modal: true, detail: visible(asked.detail) };
     return answered(await vscode.window.showWarningMessage(inWidget(asked.question), options, ...buttons)).value;
@@ -46,11 +51,11 @@ export function templateCommands(muster: Muster): Commands {
       await muster.open();
       const title = 'Start Team from Template';
       const template = target.template ?? (await askTemplate(title));
-      const roles = await askRoles(template);
+      const roles = await askRoles(template, target.template !== undefined && target.text !== undefined);
       const text =
         target.text ?? (await askText({ title, prompt: 'What should the team do?', validateInput: notEmpty }));
       const team = await giveGoal(muster, { text, template, roles });
-      say(costNotice(team, folderNames()));
+      announceGoal(team);
       await vscode.commands.executeCommand('muster.showTeam');
       return { team: team.id };
     },

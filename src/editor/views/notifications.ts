@@ -3,6 +3,7 @@ import type { Muster } from '../../app';
 import type { Team } from '../../engine/team';
 import {
   eventNotification,
+  goalNotification,
   QuestionNotifier,
   shutdownNotification,
   tornTailLogLine,
@@ -12,6 +13,7 @@ import {
 } from '../../presentation/notifications';
 import { inWidget } from '../../presentation/plain';
 import { waitingFor, type Question } from '../../presentation/questions';
+import { folderNames } from '../window-teams';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
 export function offer(
@@ -23,6 +25,11 @@ export function offer(
   void show(inWidget(text), ...buttons).then(
     (pressed) => pressed && vscode.commands.executeCommand(pressed.command, target),
   );
+}
+
+export function announceGoal(team: Team): void {
+  const notification = goalNotification(team, folderNames());
+  offer(notification.level, notification.text, notification);
 }
 
 /** `followed` has the ids of the teams that a chat reply is showing. */

@@ -74,7 +74,7 @@ function spendRow(team: Team): Row {
       tooltip: [
         'Used for this goal. Each request may be billed.',
         ...more,
-        'A turn of an agent CLI counts as one request, however many it makes.',
+        ...(team.state.budget.used.unmetered > 0 ? ['A turn that is not metered counts as one request.'] : []),
       ],
       icon: ['dashboard', isLow ? 'list.warningForeground' : undefined],
       onClick: 'muster.showStatus',

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { statusIn } from '../../../src/models/copilot';
 import { kindOfFailure } from '../../../src/models/failures';
 import { costNotice } from '../../../src/presentation/notices';
+import { goalNotification } from '../../../src/presentation/notifications';
 import { modelInfo } from '../../support/engine.mjs';
 import { openStage } from '../../support/stage.mjs';
 
@@ -25,5 +26,13 @@ test.for([
   ['openai/gpt-5', false],
 ])('a goal on %s begins with a word on premium requests: %s', async ([ref, isSaid]) => {
   const stage = await openStage({ models: [modelInfo(ref)] });
-  expect(costNotice(await stage.goal('go')).includes('premium request')).toBe(isSaid);
+  const { text, buttons } = goalNotification(await stage.goal('go'), []);
+  expect([text.includes('premium request'), buttons.length > 0]).toEqual([isSaid, isSaid]);
+});
+
+test("that word is also said if only a teammate is on Copilot's model", async () => {
+  const stage = await openStage({ models: [modelInfo('openai/gpt-5'), modelInfo('copilot/gpt-5')] });
+  const team = await stage.goal('go');
+  await stage.ok('spawn_teammate', { name: 'ann', model: 'copilot/gpt-5' });
+  expect(costNotice(team)).toMatch(/^The lead runs on openai.*premium request/);
 });

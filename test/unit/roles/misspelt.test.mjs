@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { createApi } from '../../../src/api';
 import { roleQuestionFor } from '../../../src/app/template-roles';
 import { loadCatalog } from '../../../src/roles/catalog';
 import { misspeltRolesIn } from '../../../src/roles/misspelt-roles';
+import { outsideCaller } from '../../../src/tools/outside-caller';
 import { startRig } from '../../support/rig.mjs';
 
 const withRole = (role) =>
@@ -37,11 +39,23 @@ test.for([
   ['asWritten', { role: 'reviwer', readOnly: undefined }],
 ])('a template with a slip starts only with an answer, such as %s', async ([answer, profile]) => {
   const rig = await withRole('reviwer');
-  expect((await rig.refused('team_create', { team_name: 'x', template: 'pair' })).message).toContain('"reviewer"');
+  const asAgentInChat = outsideCaller(rig.muster.open, rig.muster.toolbox, 'agent-mode');
+  const { error } = await asAgentInChat('team_create', { team_name: 'x', template: 'pair' });
+  expect(error.message).toContain('"reviewer"');
   await expect(rig.goal('Go.', { template: 'pair' })).rejects.toThrow('"reviewer"');
   expect(rig.teams.all()).toEqual([]);
 
   const { value: roles } = (await roleQuestionFor(rig.muster.env.workspace, 'pair'))[answer];
   const { role, readOnly } = (await rig.goal('Go.', { template: 'pair', roles })).state.members.get('ann').profile;
   expect({ role, readOnly }).toEqual(profile);
+});
+
+test.for([
+  ['createTeam', (api) => api.createTeam({ name: 'x', template: 'pair' })],
+  ['callTool', (api) => api.callTool('team_create', { team_name: 'x', template: 'pair' })],
+])("a program's %s takes a label that resembles a role as it is written", async ([, start]) => {
+  const rig = await withRole('reviewers');
+  await start(createApi(rig.muster));
+  const { role, readOnly } = rig.teams.all()[0].state.members.get('ann').profile;
+  expect({ role, readOnly }).toEqual({ role: 'reviewers', readOnly: undefined });
 });
