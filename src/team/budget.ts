@@ -121,18 +121,24 @@ export function reconsiderPause(change: Change, bounds: Bounds): void {
 export const unpricedText = (limit: number, models: string[]): string =>
   `The cost budget of ${amountText('cost', limit)} cannot be enforced: Muster knows no price for ${models.join(' or ')}.`;
 
-/** Why the cost budget misses a request, if it is the goal's first that it misses for that reason. */
-function whyUncounted({ used }: Budget, { name, profile }: Member, limit: number, estimate?: Charge): string | false {
+/** Why the cost budget misses a request, if it is the goal's first that it misses for that reason, or the budget is new. */
+function whyUncounted(
+  { used, warnedOf }: Budget,
+  { name, profile }: Member,
+  limit: number,
+  estimate?: Charge,
+): string | false {
+  const isNews = (missed: number): boolean => missed === 0 || warnedOf.cost === undefined;
   if (!estimate) {
     const cause = `${profile.host} reports no usage for it`;
     return (
-      used.unmetered === 0 &&
+      isNews(used.unmetered) &&
       `The cost budget of ${amountText('cost', limit)} cannot be enforced for a turn of ${name}: ${cause}.`
     );
   }
   return (
     estimate.cost === undefined &&
-    used.unpriced === 0 &&
+    isNews(used.unpriced) &&
     `${unpricedText(limit, [profile.model ?? `the model of ${profile.host}`])} ` +
       'Its requests count only if its provider reports their cost, or you give it a price in muster.prices.'
   );

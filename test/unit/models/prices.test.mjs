@@ -97,6 +97,18 @@ test.for([
   }
 });
 
+test('a budget for cost that is set in the middle of a goal is warned of too', async () => {
+  function script({ step }) {
+    rig.settings.budget.cost = 5;
+    return step < 2 ? call('list_teammates') : 'Done.';
+  }
+  const rig = await startRig({ script, settings: { budget: {} } });
+  const team = await rig.goal('Go.');
+  await rig.rest();
+  const notices = inboxOf(team.state, 'user').all.filter(({ from }) => from === 'muster');
+  expect(notices).toMatchObject([{ content: expect.stringContaining('$5.00 cannot be enforced') }]);
+});
+
 test('turns that report no usage are warned of once under a budget for cost', async () => {
   const rig = await startRig({ settings: { budget: { cost: 5 }, prices: { 'test/scripted': { input: 1 } } } });
   const team = await rig.goal('Go.');
