@@ -1,6 +1,7 @@
 // Check Setup: what a team could run on here.
 import type { Environment } from '../../engine/ports/environment';
 import { applyRole } from '../../engine/profiles/apply-role';
+import { readFallbacks, unknownFallbacksText } from '../../hosts/model-session/fallbacks';
 import { problemSentence } from '../../presentation/settings-problems';
 import type { SetupReport } from '../../presentation/setup-report';
 import { priceText } from '../../presentation/spending';
@@ -34,10 +35,11 @@ export async function checkSetup({ env, settings }: Muster): Promise<SetupReport
     const own = prices[model.ref];
     return { ...model, price: priceText(own ?? env.listPrice(model.ref), own !== undefined) };
   });
+  const { unknown } = await readFallbacks(env);
   return {
     hosts,
     models,
-    settings: problems.map(problemSentence),
+    settings: [...problems.map(problemSentence), ...(unknown.length > 0 ? [unknownFallbacksText(unknown)] : [])],
     roles,
     problems: [...catalog.problems, ...misspeltRolesIn(catalog)],
     tools: env.editorTools.list(),

@@ -13,7 +13,9 @@ import type { SessionContext } from './exchange';
 const RETURN_AFTER_MS = 1_800_000;
 
 /** The models that the setting names, in its order, and the entries that name none. */
-export async function readFallbacks({ env }: SessionContext): Promise<{ models: ModelInfo[]; unknown: string[] }> {
+export async function readFallbacks(
+  env: Pick<SessionContext['env'], 'settings' | 'models'>,
+): Promise<{ models: ModelInfo[]; unknown: string[] }> {
   const { fallbackModels, providerPriority } = env.settings();
   const available = fallbackModels.length > 0 ? await env.models.list() : [];
   const entries = fallbackModels.map((name) => ({ name, best: matchModels(name, available, providerPriority)[0] }));
@@ -22,6 +24,9 @@ export async function readFallbacks({ env }: SessionContext): Promise<{ models: 
     unknown: entries.filter(({ best }) => !best).map(({ name }) => name),
   };
 }
+
+export const unknownFallbacksText = (entries: string[]): string =>
+  `No model matches ${entries.map((entry) => JSON.stringify(entry)).join(' or ')} in muster.fallbackModels.`;
 
 /** Only down the list, so that two models which are both out never pass a member back and forth. */
 function nextFor({ profile, fallback }: Member, models: ModelInfo[]): ModelInfo | undefined {

@@ -7,7 +7,7 @@ import type { Decision } from '../../team/model/change';
 import { isActive, mayWork } from '../../team/model/state';
 import { dayAndTimeText } from '../../team/model/time-text';
 import type { Exchange, SessionContext } from './exchange';
-import { fallBack, readFallbacks } from './fallbacks';
+import { fallBack, readFallbacks, unknownFallbacksText } from './fallbacks';
 import { EmptyReply, respondTo, wordsOf, type Response } from './retry-policy';
 
 /** A provider counts as down once the waits for it would pass this. */
@@ -74,9 +74,9 @@ export class Recovery {
 
     let unknown: string[] = [];
     if (env.settings().fallbackModels.length > 0 && this.callsForFallback(response, attempt)) {
-      const fallbacks = await readFallbacks(this.session);
+      const fallbacks = await readFallbacks(env);
       unknown = fallbacks.unknown;
-      if (unknown.length > 0) env.log.warn(unknownText(unknown));
+      if (unknown.length > 0) env.log.warn(unknownFallbacksText(unknown));
       await fallBack(this.session, fallbacks.models, { ref, problem: response.problem, resetAt });
       if (!this.isOn(ref)) return;
     }
@@ -126,13 +126,10 @@ export class Recovery {
     const whose = soonest === resetAt ? 'its' : `${fallback?.own ?? ''}'s`;
     const next =
       resumeAt === undefined ? advice : `The team is paused until ${whose} reset, on ${dayAndTimeText(resumeAt)}.`;
-    const detail = [`${problem}.`, next, unknown.length > 0 && unknownText(unknown)].filter(Boolean).join(' ');
+    const detail = [`${problem}.`, next, unknown.length > 0 && unknownFallbacksText(unknown)].filter(Boolean).join(' ');
     return this.turn.commit((change) => {
       if (resumeAt !== undefined && isActive(change.state)) change.emit({ type: 'provider-noted', text: detail });
       pause(change, { cause: 'model', detail, model, resumeAt });
     });
   }
 }
-
-const unknownText = (entries: string[]): string =>
-  `No model matches ${entries.map((entry) => JSON.stringify(entry)).join(' or ')} in muster.fallbackModels.`;

@@ -1,5 +1,6 @@
 // What to do when a model request fails.
 import { ExpectedError } from '../../expected-error';
+import { LATEST_RESET_MS } from '../../models/endpoints/reset-time';
 import { ModelError } from '../../models/port';
 import { messageOf } from '../../team/model/refusal';
 import { excerpt } from '../../team/model/text';
@@ -23,8 +24,6 @@ const RATE_LIMIT_WAITS_MS = [2, 5, 15, 30, 60, 60, 120, 300, 300].map((seconds) 
 const OUTAGE_WAITS_MS = [2, 5, 15, 30, 60, 60, 120, 300, 300, 900, 900, 900].map((seconds) => seconds * 1000);
 const FAULT_WAITS_MS = [1000, 3000];
 const LONGEST_WAIT_MS = 900_000;
-/** No quota is for longer than a month, so a later reset is a server's mistake. */
-const LATEST_RESET_MS = 32 * 86_400_000;
 const WORDS_LENGTH = 1100;
 
 /** With the HTTP status, where there is one. */

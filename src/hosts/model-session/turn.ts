@@ -5,6 +5,7 @@ import { pause } from '../../team/budget';
 import { notify } from '../../team/mail/mailbox';
 import type { Decision } from '../../team/model/change';
 import { mayWork, type OpenCall } from '../../team/model/state';
+import { AFTER_EMPTY_REPLY, owesWords } from '../../team/members/empty-replies';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
@@ -15,7 +16,7 @@ import { Recovery } from './recovery';
 import { ReplyStream, type Reply } from './reply';
 import { EmptyReply } from './retry-policy';
 import { closingTextOf } from './closing-call';
-import { AFTER_EMPTY_REPLY, isCutShort, isEmpty, owesWords } from './unfinished-replies';
+import { isCutShort, isEmpty } from './unfinished-replies';
 
 const MAX_CUTS_IN_A_ROW = 5;
 

@@ -1,13 +1,9 @@
-// Replies that must not end a turn: one that was cut at its length limit, and an empty one where words are due.
-import { LEAD, USER } from '../../team/model/names';
-import { inboxOf, jobsOf, openGoal, type Member, type TeamState } from '../../team/model/state';
+// Replies that may leave a turn unfinished: one that was cut at its length limit, and an empty one.
+import type { Member } from '../../team/model/state';
 import type { Reply } from './reply';
 
 /** Stands for the input of a call that was cut. No tool accepts it, so the call gets a result and has no effect. */
 const CUT_INPUT = '[cut off at the length limit]';
-
-export const AFTER_EMPTY_REPLY =
-  'Your last reply was empty. If work is left, go on with it. If you are done, write your report now. If you are waiting, say for what.';
 
 const isWhole = (input: unknown): boolean =>
   typeof input === 'object' && input !== null && Object.keys(input).length > 0;
@@ -28,12 +24,12 @@ export function afterCutReply(reply: Reply): string {
   const calls = callsOf(reply);
   const last = calls.at(-1);
   if (last?.input === CUT_INPUT)
-    return `Your last reply reached its length limit inside a call of ${last.name}, which was not run. ${smaller}`;
+    return `Your last reply reached its length limit inside a call of ${last.name}, which was not run.\n${smaller}`;
   const next =
     reply.text.trim() && !last
       ? 'Go on from the very character where it ends, and repeat nothing.'
       : 'Go on, in shorter steps.';
-  return `Your last reply was cut off at its length limit. ${next} If you were in the middle of a call, it was not run. ${smaller}`;
+  return `Your last reply was cut off at its length limit.\n${next} If you were in the middle of a call, it was not run. ${smaller}`;
 }
 
 /** The text of the member's latest reply, after that of the cut ones which it continues. */
@@ -48,32 +44,3 @@ export function wholeTextOf({ transcript, finishedEntries }: Member): string {
 }
 
 export const isEmpty = ({ text, calls, isCut }: Reply): boolean => !isCut && calls.length === 0 && !text.trim();
-
-/** Whether something that is under way will wake the member again. */
-function willBeWoken(state: TeamState, member: Member): boolean {
-  const others = [...state.working].filter((other) => other !== member);
-  return (
-    jobsOf(state, member.name).some(({ subagent }) => subagent !== undefined) ||
-    (member.name === LEAD &&
-      (state.questions.has(LEAD) ||
-        state.verifying.size > 0 ||
-        others.some(({ name }) => state.openTasks.size > 0 || member.awaiting.has(name))))
-  );
-}
-
-function hasJustReported({ transcript, finishedEntries }: Member): boolean {
-  const index = transcript.findLastIndex((entry) => entry.kind !== 'result' || entry.failed);
-  const entry = index >= finishedEntries ? transcript[index] : undefined;
-  return entry?.kind === 'reply' && entry.calls.at(-1)?.name === 'report';
-}
-
-/**
- * Whether ending its turn in silence would pass unfinished work off as done, or leave the user unanswered. A teammate may
- * always be silent: if it owes a report, `collectReport` reminds it and then tells the lead.
- */
-export function owesWords(state: TeamState, member: Member): boolean {
-  if (member.profile.parent !== undefined) return !hasJustReported(member) && !willBeWoken(state, member);
-  if (member.name !== LEAD || !openGoal(state)) return false;
-  const unanswered = [...inboxOf(state, LEAD).delivered];
-  return unanswered.some(({ from, delivery }) => from === USER && delivery === 'wakeup') || !willBeWoken(state, member);
-}

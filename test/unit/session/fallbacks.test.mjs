@@ -1,5 +1,6 @@
 // Waiting for a provider, Retry Now, fallback models and reset times.
 import { describe, expect, test } from 'vitest';
+import { checkSetup } from '../../../src/app/user-actions/doctor';
 import { changeModel } from '../../../src/app/user-actions/members';
 import { pauseAll, pauseTeam, resumeTeam, retryNow } from '../../../src/app/user-actions/teams';
 import { ModelError } from '../../../src/models/port';
@@ -144,6 +145,11 @@ describe('a reset time', () => {
 });
 
 describe('muster.fallbackModels', () => {
+  test('Check Setup names an entry that matches no model, before it is needed', async () => {
+    const { muster } = await openStage({ models, settings: { fallbackModels: ['two/b', 'nonsense'] } });
+    expect((await checkSetup(muster)).settings).toEqual(['No model matches "nonsense" in muster.fallbackModels.']);
+  });
+
   const fallbackModels = ['b', 'c'];
 
   test('a spent quota moves everyone on the model at once, with their histories, and all places say so', async () => {

@@ -1,0 +1,31 @@
+// When the limit that an agent has met ends, read from the agent's words.
+import { LATEST_RESET_MS, retryAfterMs } from '../../models/endpoints/reset-time';
+
+const MINUTE_MS = 60_000;
+/** A time of day that has passed by less than this is a reset that is late, and not tomorrow's. */
+const LATE_MS = 5 * MINUTE_MS;
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
+/** Claude Code's `resets Feb 3, 9am` and Codex's `Try again at Feb 3rd, 2027 9:05 AM`. Both leave out a day that is near. */
+const CLOCK = new RegExp(
+  String.raw`(?:resets|try again at) (?:(${MONTHS.join('|')}) (\d\d?)(?:st|nd|rd|th)?(?:, (\d{4}))?(?:,| at)? )?(\d\d?)(?::(\d\d))?\s?([ap])m\b`,
+  'i',
+);
+
+/** The agent runs on this machine, so its clock is this one. It leaves out the seconds, so this gives the minute's end. */
+function clockTimeIn(words: string, now: number): number | undefined {
+  const [, month, day, year, hour, minute = 0, half] = CLOCK.exec(words.toLowerCase()) ?? [];
+  if (hour === undefined) return undefined;
+  const time = new Date(now);
+  if (month) time.setFullYear(Number(year ?? time.getFullYear()), MONTHS.indexOf(month), Number(day));
+  time.setHours((Number(hour) % 12) + (half === 'p' ? 12 : 0), Number(minute) + 1, 0, 0);
+  if (time.getTime() > now - LATE_MS) return time.getTime();
+  return month ? undefined : time.setDate(time.getDate() + 1);
+}
+
+/** It is at least a minute away, because the agent has used up its own retries. */
+export function resetTimeIn(words: string, now: number): number | undefined {
+  const waitMs = retryAfterMs({}, words, now);
+  const time = waitMs > 0 ? now + waitMs : clockTimeIn(words, now);
+  return time === undefined || time - now > LATEST_RESET_MS ? undefined : Math.max(time, now + MINUTE_MS);
+}
