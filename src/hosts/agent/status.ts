@@ -11,6 +11,7 @@ import type { Change, Decision } from '../../team/model/change';
 import { USER } from '../../team/model/names';
 import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
+import { resetTimeIn } from './limit-reset';
 import type { AgentMeter } from './meter';
 
 export type Reports = Pick<
@@ -36,7 +37,7 @@ export class AgentStatus {
   constructor(
     private readonly team: TeamForMembers,
     private readonly member: Member,
-    private readonly env: Pick<Environment, 'settings' | 'sleep'>,
+    private readonly env: Pick<Environment, 'settings' | 'sleep' | 'now'>,
     private readonly meter: AgentMeter,
     private readonly onChange: () => void,
   ) {
@@ -77,7 +78,8 @@ export class AgentStatus {
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
     interrupted: () => this.report(undefined, (change) => noteEscape(change, this.member)),
-    limited: (reason) => this.report(undefined, (change) => noteLimit(change, this.member, reason)),
+    limited: (reason) =>
+      this.report(undefined, (change) => noteLimit(change, this.member, reason, resetTimeIn(reason, this.env.now()))),
     said: (text) =>
       this.later(() => {
         this.text += text;

@@ -4,9 +4,11 @@ import type { Change } from '../model/change';
 import { notify } from '../mail/mailbox';
 import { LEAD, MUSTER, USER } from '../model/names';
 import { agentClosed, relaunched, undelivered, wasLimited } from '../mail/notices';
+import { askAgainForWords, owesWords } from './empty-replies';
 import { stopMember } from './roster';
 import {
   inboxOf,
+  isActive,
   isGone,
   isTalkingToUser,
   isTurnUntouched,
@@ -16,6 +18,7 @@ import {
   type Message,
   type OpenCall,
 } from '../model/state';
+import { dayAndTimeText } from '../model/time-text';
 import { endTurn, failMember, interrupt } from './turn-endings';
 import { closeCalls } from './turns';
 
@@ -28,8 +31,11 @@ export function beginAgentTurn(change: Change, member: Member): void {
 export function endAgentTurn(change: Change, member: Member, streamed: string, closingText: string): void {
   if (!change.state.working.has(member)) return;
   closeCalls(change, member);
-  change.emit({ type: 'replied', member: member.name, text: streamed || closingText, calls: [] });
+  const text = streamed || closingText;
+  const isOwing = !text.trim() && owesWords(change.state, member);
+  change.emit({ type: 'replied', member: member.name, text, calls: [] });
   endTurn(change, member, closingText);
+  if (isOwing) askAgainForWords(change, member);
 }
 
 /** The user has ended its turn in the agent. If they were talking to it, waiting mail does not take the word from them. */
@@ -59,14 +65,17 @@ export function noteRelaunch(change: Change, member: Member): Message[] {
   return ofThisTurn.filter((message) => delivered.has(message));
 }
 
-/** The turn stays open, with mail that sets the agent going again once the user resumes the team. */
-export function noteLimit(change: Change, member: Member, reason: string): void {
+/** The turn stays open, with mail that sets the agent going again once the team resumes: by itself at `resumeAt`, if any. */
+export function noteLimit(change: Change, member: Member, reason: string, resumeAt?: number): void {
   if (!change.state.working.has(member)) return;
   closeCalls(change, member);
-  pause(change, {
-    cause: 'model',
-    detail: `${member.name} has reached a limit of its provider (${reason}). Resume when that has passed.`,
-  });
+  const next =
+    resumeAt === undefined
+      ? 'Resume when that has passed.'
+      : `The team is paused until its reset, on ${dayAndTimeText(resumeAt)}.`;
+  const detail = `${member.name} has reached a limit of its provider (${reason}). ${next}`;
+  if (resumeAt !== undefined && isActive(change.state)) change.emit({ type: 'provider-noted', text: detail });
+  pause(change, { cause: 'model', detail, resumeAt });
   notify(change, member.name, 'wakeup', wasLimited);
 }
 
