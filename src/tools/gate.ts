@@ -8,6 +8,7 @@ import type { Change } from '../team/model/change';
 import type { ApprovalRequest } from '../team/model/events';
 import { Refusal } from '../team/model/refusal';
 import { isActive, known, memberOf, type Member, type OpenCall } from '../team/model/state';
+import { waitsFor } from '../team/model/views';
 import type { LastRead } from '../workspace/edits';
 import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
@@ -88,7 +89,14 @@ export async function startWhenCleared<T>(
       const done = await inTurn(runIfClear);
       if (done) return done.value;
     }
-    await team.until(() => isRefused() || (!isAsking() && isActive(team.state)), signal);
+    const mayGoOn = (): Promise<void> => team.until(() => isRefused() || (!isAsking() && isActive(team.state)), signal);
+    const { pause } = team.state;
+    if (!pause) await mayGoOn();
+    else
+      await team.activities.whileWaiting(member, waitsFor(pause), (begin) => {
+        begin();
+        return mayGoOn();
+      });
   }
 }
 

@@ -94,6 +94,10 @@ const WAITS_FOR: Record<Pause['cause'], string> = {
   settings: "your answer on the repository's settings",
 };
 
+/** A pause for settings has a `detail` only if one of them is not valid. */
+export const waitsFor = ({ cause, detail }: Pause): string =>
+  cause === 'settings' && detail !== undefined ? 'a setting to be mended' : WAITS_FOR[cause];
+
 /** Optional fields are absent, not `undefined`, so a view equals its own JSON. */
 export function compact<T extends object>(view: T): T;
 export function compact(view: Record<string, unknown>): object {
@@ -145,7 +149,7 @@ function standing(
   const approval = member.openCalls.find((call) => call.approval && !call.approval.answer)?.approval;
   if (approval) return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };
   if (live) return { status: live.status, activity: live.text };
-  return state.pause ? { status: 'waiting', activity: WAITS_FOR[state.pause.cause] } : { status: 'working' };
+  return state.pause ? { status: 'waiting', activity: waitsFor(state.pause) } : { status: 'working' };
 }
 
 export const taskView = (state: TeamState, task: Task): TaskView =>

@@ -80,4 +80,7 @@ test('a command that waits pauses the team if a permission has become invalid', 
   shop.settings.invalidLimits = [{ key: 'tools.disabled', text: 'It must be a list.' }];
   release();
   expect([await shop.paused(), hasRun()]).toEqual([{ cause: 'settings', detail: 'It must be a list.' }, false]);
+  await expect
+    .poll(() => shop.team.viewOf(shop.team.state.members.get('ann')))
+    .toMatchObject({ status: 'waiting', activity: 'a setting to be mended' });
 });
