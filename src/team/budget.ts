@@ -127,6 +127,7 @@ function whyUncounted(
   { name, profile }: Member,
   limit: number,
   estimate?: Charge,
+  model = profile.model ?? `the model of ${profile.host}`,
 ): string | false {
   const isNews = (missed: number): boolean => missed === 0 || warnedOf.cost === undefined;
   if (!estimate) {
@@ -139,24 +140,33 @@ function whyUncounted(
   return (
     estimate.cost === undefined &&
     isNews(used.unpriced) &&
-    `${unpricedText(limit, [profile.model ?? `the model of ${profile.host}`])} ` +
+    `${unpricedText(limit, [model])} ` +
       'Its requests count only if its provider reports their cost, or you give it a price in muster.prices.'
   );
 }
 
-function warnIfUncounted(change: Change, member: Member, { cost }: Allowance, estimate?: Charge): void {
+function warnIfUncounted(change: Change, member: Member, { cost }: Allowance, estimate?: Charge, model?: string): void {
   const { warnedOf } = change.state.budget;
-  const warning = cost !== undefined && whyUncounted(change.state.budget, member, cost, estimate);
+  const warning = cost !== undefined && whyUncounted(change.state.budget, member, cost, estimate, model);
   if (!warning) return;
   const message = notify(change, USER, 'quiet', warning).id;
   // The warning near the limit stays due.
   change.emit({ type: 'budget-warned', measure: 'cost', limit: warnedOf.cost ?? 0, message });
 }
 
-/** The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered. */
-export function countRequest(change: Change, member: Member, { budget }: Bounds, estimate?: Charge): PendingCharge {
+/**
+ * The input is charged at once, so that a crash loses no count. With no `estimate` the request cannot be metered.
+ * `model` is the name that its price goes by, if that is not the member's model.
+ */
+export function countRequest(
+  change: Change,
+  member: Member,
+  { budget }: Bounds,
+  estimate?: Charge,
+  model?: string,
+): PendingCharge {
   const { name } = member;
-  warnIfUncounted(change, member, budget, estimate);
+  warnIfUncounted(change, member, budget, estimate, model);
   const pendingCharge = { member: name, task: taskInHand(change.state, holderOf(change.state, name))?.id, estimate };
   change.emit({ type: 'request-started', ...pendingCharge });
   warnIfLow(change, budget);

@@ -118,7 +118,8 @@ export const planEvaluated = (by: string, isApproved: boolean, feedback: string 
 export const relaunched =
   'Your process was restarted in the middle of a turn. The outcome of your last step is unknown: check it, then go on.';
 
-export const wasLimited = 'A limit of your provider cut your turn short, and the team has now been resumed. Go on.';
+export const wasLimited =
+  'A limit of your provider cut your turn short. You get this once the team has resumed. Go on.';
 
 export const undelivered = (name: string, waitingFor: string): string =>
   `Mail to ${name} is still undelivered after a minute: it is waiting for ${waitingFor}. ` +
