@@ -45,8 +45,9 @@ export class Connection {
     this.#listener = listener;
     socket.on('message', (data) => {
       const message = Buffer.isBuffer(data) ? parseJson(Incoming, data.toString()) : undefined;
-      if (message?.method !== undefined) this.#listener?.notice(message);
-      else if (message) this.#open.get(message.id)?.(message);
+      if (!message) return;
+      if (message.method !== undefined) this.#listener?.notice(message);
+      else this.#open.get(message.id)?.(message);
     });
     socket.on('close', () => {
       for (const answer of this.#open.values()) answer(undefined);
