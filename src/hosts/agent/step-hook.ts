@@ -1,9 +1,9 @@
 // The call with which an agent, or a hook of its, tells the gateway of a step and waits for leave to take the next.
-import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
+import { callHook } from './hook-call';
 import { parseJson } from './parse-json';
 
 export const STEP_HOOK = 'step';
@@ -23,21 +23,16 @@ export const answerStep = async (
 /** `absent` if no window has the member, and `cut` if the window closed before it answered. */
 type Outcome = 'answered' | 'absent' | 'cut';
 
-/** Not `fetch`, which may go through the user's proxy, and gives up after some minutes of silence. */
-const post = ({ url, token }: AgentSeat['gateway'], body: object, signal?: AbortSignal): Promise<Outcome> =>
-  new Promise((resolve) => {
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    request(`${url}/hooks/${STEP_HOOK}`, { method: 'POST', headers, agent: false, signal }, (response) => {
-      void text(response)
-        .catch(() => '')
-        .then((answer) => {
-          if (response.statusCode !== 200) resolve('absent');
-          else resolve(parseJson(Answer, answer)?.mayGoOn ? 'answered' : 'cut');
-        });
-    })
-      .on('error', (error) => resolve('code' in error && error.code === 'ECONNREFUSED' ? 'absent' : 'cut'))
-      .end(JSON.stringify(body));
-  });
+async function post(gateway: AgentSeat['gateway'], step: object, signal?: AbortSignal): Promise<Outcome> {
+  try {
+    const response = await callHook(gateway, STEP_HOOK, step, signal);
+    const answer = await text(response).catch(() => '');
+    if (response.statusCode !== 200) return 'absent';
+    return parseJson(Answer, answer)?.mayGoOn ? 'answered' : 'cut';
+  } catch (error) {
+    return error instanceof Error && 'code' in error && error.code === 'ECONNREFUSED' ? 'absent' : 'cut';
+  }
+}
 
 /** An agent at work goes on while no window is there, and one that was being held stays so until one lets it go. */
 export async function tellOfStep(

@@ -2,14 +2,15 @@
 // one of its clients. Both live as long as the pane, so a reload of the window touches neither.
 import type { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../team/model/refusal';
+import { callHook } from '../agent/hook-call';
 import { parseJson } from '../agent/parse-json';
 import { processTree, signalAll } from '../panes/process-tree';
-import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN, TURN_HOOK } from './launch';
+import { GATEWAY_TOKEN, GoAhead, Launch, type Outcome, SERVER_TOKEN, STARTED_HOOK, TURN_HOOK } from './launch';
 import { startRelay } from './relay';
 
 const KEPT_OUTPUT = 2000;
@@ -42,8 +43,8 @@ function endingOf(child: ChildProcess): Promise<Ending> {
 /** The app-server picks a free port, and names it on standard error. */
 function outcomeOf(server: ChildProcess): Promise<Outcome> {
   return new Promise((resolve) => {
-    server.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      const all = stripVTControlCharacters(serverOutput + text);
+    server.stderr?.setEncoding('utf8').on('data', (more: string) => {
+      const all = stripVTControlCharacters(serverOutput + more);
       serverOutput = all.slice(-KEPT_OUTPUT);
       const [, address] = /listening on: (ws:\/\/127\.0\.0\.1:\d+)\s/.exec(all) ?? [];
       if (address !== undefined) resolve({ address });
@@ -52,38 +53,32 @@ function outcomeOf(server: ChildProcess): Promise<Outcome> {
   });
 }
 
-const headers = { authorization: `Bearer ${process.env[GATEWAY_TOKEN] ?? ''}`, 'content-type': 'application/json' };
-
-/** With no window there, the turn goes ahead at once. Not `fetch`, which gives up before a long setup ends. */
-const awaitTurn = (hook: string, threadId: string): Promise<void> =>
-  new Promise((resolve) => {
-    request(new URL(TURN_HOOK, hook), { method: 'POST', headers, agent: false }, (response) => response.resume())
-      .on('error', () => undefined)
-      .on('close', resolve)
-      .end(JSON.stringify({ threadId }));
-  });
+/** Gives the hook's answer, which is empty if no window is there. */
+const ask = (url: string, hook: string, body: object): Promise<string> =>
+  callHook({ url, token: process.env[GATEWAY_TOKEN] ?? '' }, hook, body)
+    .then(text)
+    .catch(() => '');
 
 /** Gives the arguments for the terminal interface. It keeps asking, as it must while the window reloads. */
-async function tell(hook: string, outcome: Outcome): Promise<string[]> {
+async function tell(gatewayUrl: string, outcome: Outcome): Promise<string[]> {
   for (;;) {
-    const answer = await fetch(hook, { method: 'POST', headers, body: JSON.stringify(outcome) })
-      .then((response) => response.text())
-      .catch(() => '');
+    const answer = await ask(gatewayUrl, STARTED_HOOK, outcome);
     const terminalArgs = parseJson(GoAhead, answer)?.terminalArgs;
     if (terminalArgs) return terminalArgs;
     await delay(RETRY_MS);
   }
 }
 
-async function run({ command, serverArgs, hook }: Launch): Promise<Ending> {
+async function run({ command, serverArgs, gatewayUrl }: Launch): Promise<Ending> {
   const server = spawn(command, serverArgs, {
     env: environmentWithout(SERVER_TOKEN),
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const serverEnded = endingOf(server);
   const outcome = await outcomeOf(server);
-  const relay = 'address' in outcome && (await startRelay(outcome.address, (threadId) => awaitTurn(hook, threadId)));
-  const told = tell(hook, relay ? { ...outcome, relay } : outcome);
+  const awaitTurn = async (threadId: string): Promise<void> => void (await ask(gatewayUrl, TURN_HOOK, { threadId }));
+  const relay = 'address' in outcome && (await startRelay(outcome.address, awaitTurn));
+  const told = tell(gatewayUrl, relay ? { ...outcome, relay } : outcome);
   // Having reported a problem, this waits for Muster to close the pane, so that the member fails with that problem.
   const terminalArgs = await ('problem' in outcome ? told : Promise.race([told, serverEnded]));
   if (!Array.isArray(terminalArgs)) return terminalArgs || 1;

@@ -43,7 +43,7 @@ async function launch(
   const plan: Launch = {
     command,
     serverArgs: [...args, ...serverArgs(seat, await instructionsFor(seat), { file: tokenFile(seat), digest })],
-    hook: `${seat.gateway.url}/hooks/started`,
+    gatewayUrl: seat.gateway.url,
   };
   const file = join(seat.folder, 'codex.json');
   await writeFile(file, JSON.stringify(plan), PRIVATE);

@@ -9,14 +9,16 @@ export const SERVER_TOKEN = 'MUSTER_CODEX_TOKEN';
 export const Launch = z.object({
   command: z.string(),
   serverArgs: z.array(z.string()),
-  /** Where to post the `Outcome`. */
-  hook: z.string(),
+  gatewayUrl: z.string(),
 });
 export type Launch = z.infer<typeof Launch>;
 
 /** The hook that is told of a `TurnAhead`, and answers when that turn may start. */
 export const TURN_HOOK = 'turn';
 export const TurnAhead = z.object({ threadId: z.string() });
+
+/** The hook that is told of the `Outcome`. */
+export const STARTED_HOOK = 'started';
 
 /** How the app-server's start went. The interface is to connect to `relay`. */
 export const Outcome = z.union([

@@ -1,8 +1,8 @@
 // The extension's end of the request that it keeps open at the gateway.
 import { EventEmitter, once } from 'node:events';
-import { request, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callHook } from '../agent/hook-call';
 import { Answer, HOOK, type Admission, type Briefing, type Order, type Report, type State } from './messages';
 
 const RETRY_MS = 500;
@@ -53,17 +53,9 @@ export class Link extends EventEmitter<{ order: [Order]; admitted: [Admission]; 
     }
   }
 
-  /** Not `fetch`, which pi sends through the user's proxy and ends after some minutes of silence. */
   private async exchange(signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    const { url, token } = this.gateway;
     const report: Report = { ...this.state, at: performance.now() };
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(`${url}/hooks/${HOOK}`, { method: 'POST', headers, agent: false, signal }, resolve)
-        .on('error', reject)
-        .end(JSON.stringify(report));
-    });
-    return Answer.parse(await json(response));
+    return Answer.parse(await json(await callHook(this.gateway, HOOK, report, signal)));
   }
 }

@@ -1,9 +1,9 @@
 // How the gate inside pi learns the user's rules as they are now, and hands back an Always Allow.
-import { request, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { isPrefix } from '../../permissions/allow-list';
+import { callHook } from '../agent/hook-call';
 import { Briefing } from './messages';
 
 export const RULES_HOOK = 'pi-rules';
@@ -39,16 +39,8 @@ export class CurrentRules {
     return this.exchange(prefixes);
   }
 
-  /** Not `fetch`, which pi sends through the user's proxy. */
   private async exchange(allow: string[]): Promise<void> {
-    const { url, token } = this.briefing.gateway;
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(`${url}/hooks/${RULES_HOOK}`, { method: 'POST', headers, agent: false, signal }, resolve)
-        .on('error', reject)
-        .end(JSON.stringify({ allow }));
-    });
+    const response = await callHook(this.briefing.gateway, RULES_HOOK, { allow }, AbortSignal.timeout(PATIENCE_MS));
     this.last = Rules.parse(await json(response));
   }
 }
