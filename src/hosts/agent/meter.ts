@@ -8,9 +8,10 @@ import { holderOf, taskInHand } from '../../team/merging/state';
 import type { Change } from '../../team/model/change';
 import type { Charge } from '../../team/model/events';
 import { mayWork, type Member } from '../../team/model/state';
-import { costOfUsage } from './usage-cost';
+import { costOfUsage, priceName } from './usage-cost';
 
-const WAS_PAUSED = 'Muster cut your turn short because the team was paused, and the user has resumed it. Go on.';
+/** The user reads this in the inbox while the pause lasts. */
+const WAS_PAUSED = 'Muster cut your turn short because the team was paused. You get this once it has resumed. Go on.';
 const NOTHING: Charge = { tokens: 0, cost: 0 };
 
 export interface MeteredAgent {
@@ -71,7 +72,7 @@ export class AgentMeter {
     });
   }
 
-  private enter(change: Change, { requests, isEstimate }: AgentUsage, total: Charge): void {
+  private enter(change: Change, { model, requests, isEstimate }: AgentUsage, total: Charge): void {
     const { team, member } = this;
     const settings = team.settings();
     if (requests === 0) {
@@ -80,7 +81,7 @@ export class AgentMeter {
     }
     for (let request = 0; request < requests; request++) {
       const share = request === 0 ? total : { ...NOTHING, cost: total.cost === undefined ? undefined : 0 };
-      const pending = countRequest(change, member, settings, share);
+      const pending = countRequest(change, member, settings, share, model && priceName(member.profile.host, model));
       if (!isEstimate) settleCharge(change, pending, settings, share, true);
     }
   }

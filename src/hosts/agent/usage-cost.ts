@@ -9,6 +9,9 @@ function costAt({ requests, ...usage }: AgentUsage, { request = 0, tiers, ...rat
   return requests * request + (costOf({ ...usage, cost: undefined }, price) ?? 0);
 }
 
+/** The key in `muster.prices` for a model as its agent reports it. That is not the alias which it was given, such as `sonnet`. */
+export const priceName = (host: string, model: string): string => `${host}/${model}`;
+
 /** `undefined` if no price is known. The user names a model as `host/model`, or as the agent does. */
 export async function costOfUsage(
   usage: AgentUsage,
@@ -16,7 +19,8 @@ export async function costOfUsage(
   prices: Partial<Record<string, Price>>,
 ): Promise<number | undefined> {
   const { model, cost, input, output } = usage;
-  const [, own] = Object.entries(prices).find(([name]) => name === `${host}/${model ?? ''}` || name === model) ?? [];
+  const [, own] =
+    Object.entries(prices).find(([name]) => name === priceName(host, model ?? '') || name === model) ?? [];
   if (own) return costAt(usage, own);
   if (cost) return cost;
   if (input === 0 && output === 0) return 0;

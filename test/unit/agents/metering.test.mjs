@@ -51,6 +51,15 @@ test.for([
   expect(await costOfUsage({ requests: 2, input: 1e6, output: 0, ...usage }, 'host', prices)).toBe(cost);
 });
 
+test('the warning of a missing price gives the name that muster.prices needs', async () => {
+  const { stage, seat } = await working({ settings: { budget: { cost: 1 } } });
+  const usage = { requests: 1, input: 1e6, output: 0, model: 'newer-than-the-list' };
+  await seat.used([usage]);
+  const [, name] = /no price for (\S+)\. /.exec(stage.inbox('user').at(-1).content);
+  const { host } = stage.team.state.members.get('ann').profile;
+  expect(await costOfUsage(usage, host, { [name]: { input: 3 } })).toBe(3);
+});
+
 test('a running total is charged once, though it comes twice, late, or again after a reload', async () => {
   const { stage, seat, used } = await working();
   const totals = new RunningTotals(seat);
@@ -87,6 +96,7 @@ test('an agent that cannot wait is interrupted once the cost limit is reached, a
   (await stage.next('interrupt')).finish();
   await stage.shows('ann', 'budget');
   expect(stage.inbox('ann').at(-1)).toMatchObject({ content: expect.stringContaining('Go on'), state: 'queued' });
+  expect(stage.inbox('ann').at(-1).content).toContain('You get this once it has resumed.');
   expect(stage.inbox('lead')).toEqual([]);
 });
 
