@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { pause, raiseBudget } from '../../src/team/budget';
+import { stopMember } from '../../src/team/members/roster';
 import { copilot, gemini, opencode } from '../support/agents/acp.mjs';
 import { setUp as claudeCode } from '../support/agents/claude-code.mjs';
 import { setUp as codex } from '../support/agents/codex.mjs';
@@ -129,6 +130,29 @@ describe.each(['pi', 'claude-code', 'codex'])('%s', (host) => {
     expect(used.cost > 0).toBe(unpriced === 0);
     await rig.ok('team_shutdown');
   });
+});
+
+test("Claude Code's default model has a cost, though it may be newer than the price list, and a resumed session's past has none", async () => {
+  const script = ({ results }) => (results.length > 0 ? 'Done.' : call('list_teammates'));
+  const rig = await startAgentRig({ agents: { 'claude-code': claudeCode }, script });
+  // The oldest release loads no code from plugins, and so has only the list.
+  const model = inject('agents').releases === 'oldest' ? AGENTS['claude-code'].model : undefined;
+  const ann = { name: 'ann', host: 'claude-code', model, prompt: 'Go.' };
+  await rig.ok('team_create', { team_name: 'crew', members: [ann] });
+  await rig.rest();
+  const { used } = rig.team.state.budget;
+  const perRequest = used.cost / used.requests;
+  expect(used).toMatchObject({ requests: 2, unpriced: 0 });
+  expect(perRequest).toBeGreaterThan(0);
+
+  await rig.team.commit('user', (change) => stopMember(change, change.state.members.get('ann')));
+  await expect.poll(rig.tmux.titles).toEqual([]);
+  await rig.ok('spawn_teammate', ann);
+  await rig.rest();
+  expect(rig.model.requests.at(-1).step).toBeGreaterThan(1);
+  expect(used).toMatchObject({ requests: rig.model.requests.length, unpriced: 0 });
+  expect(used.cost).toBeCloseTo(used.requests * perRequest, 6);
+  await rig.ok('team_shutdown');
 });
 
 test.for(['pi', 'claude-code'])('%s waits out a pause, also across a reload', async (host) => {

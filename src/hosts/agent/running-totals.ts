@@ -40,9 +40,10 @@ export class RunningTotals {
     this.charged[key] = total;
   }
 
-  async report(totals: Totals): Promise<void> {
+  /** `spent` is for an agent that gives one cost for all its totals. */
+  async report(totals: Totals, spent?: number): Promise<void> {
     const usages: AgentUsage[] = [];
-    for (const [key, total] of Object.entries(totals)) {
+    for (const [key, total] of spent === undefined ? Object.entries(totals) : this.withCosts(totals, spent)) {
       const before = this.charged[key];
       // A report can arrive twice, or after its successor.
       if (before && !AMOUNTS.some((name) => (total[name] ?? 0) > (before[name] ?? 0))) continue;
@@ -53,5 +54,17 @@ export class RunningTotals {
       this.charged[key] = total;
     }
     if (usages.length > 0) await this.seat.used(usages, { [NOTE]: JSON.stringify(this.charged) });
+  }
+
+  /** The totals that have grown, which share what is not charged yet of `spent` by their new tokens. */
+  private withCosts(totals: Totals, spent: number): [string, Total][] {
+    const { charged } = this;
+    const tokensOf = (total?: Total): number => (total ? total.input + total.output : 0);
+    const grown = Object.entries(totals)
+      .map(([key, total]) => ({ key, total, more: tokensOf(total) - tokensOf(charged[key]) }))
+      .filter(({ more }) => more > 0);
+    const due = Object.values(charged).reduce((rest, total) => rest - (total?.cost ?? 0), spent);
+    const perToken = Math.max(due, 0) / grown.reduce((sum, { more }) => sum + more, 0);
+    return grown.map(({ key, total, more }) => [key, { ...total, cost: (charged[key]?.cost ?? 0) + more * perToken }]);
   }
 }

@@ -1,11 +1,43 @@
 // A plugin for one session, which submits what the user writes in Muster as their prompt. No hook of the settings can.
-// Where Claude Code loads no code from plugins, nobody takes those prompts, and they go in as other mail does.
-import { mkdir, writeFile } from 'node:fs/promises';
+// It also writes down what Claude Code reckons to have spent, which no such hook is told.
+// Where Claude Code loads no code from plugins, those prompts go in as other mail does, and costs go by the price list.
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import * as z from 'zod';
 import type { Program } from '../../engine/ports/agent';
+import { parseJson } from '../agent/parse-json';
+import { readIfThere } from './folder-files';
+
+const spentFile = (memberFolder: string): string => join(memberFolder, 'claude-spent');
+
+/** In dollars, since the process was launched. It is up to date whenever the hook that ends a step runs. */
+export const readSpent = (memberFolder: string): number | undefined =>
+  parseJson(z.number().nonnegative(), readIfThere(spentFile(memberFolder)) ?? '');
 
 /** It has no Node, so the waiting is left to `waiter`, which prints each prompt as a line of JSON. */
-const moduleOf = ({ command, args }: Program): string => `export function register(on) {
+const moduleOf = ({ command, args }: Program, spentPath: string): string => `let sessionCost = 0;
+let spent = 0;
+
+// A session that is resumed comes with the cost of its past.
+async function beginSession($, event, next) {
+  sessionCost = (await $.session.usage()).cost?.usd ?? 0;
+  return next(event);
+}
+
+async function endStep($, event, next) {
+  const { cost } = await $.session.usage();
+  if (cost) {
+    spent += Math.max(cost.usd - sessionCost, 0);
+    sessionCost = cost.usd;
+    await $.fs.write(${JSON.stringify(spentPath)}, String(spent));
+  }
+  return next(event);
+}
+
+export function register(on) {
+  on('classic.SessionStart', beginSession);
+  on('classic.PostToolBatch', endStep);
+  on('classic.Stop', endStep);
   on('session.start', async ($, event, next) => {
     const started = await next(event);
     void (async () => {
@@ -25,10 +57,11 @@ const moduleOf = ({ command, args }: Program): string => `export function regist
 /** Gives the folder for `--plugin-dir`. */
 export async function writePlugin(memberFolder: string, waiter: Program): Promise<string> {
   const folder = join(memberFolder, 'claude-plugin');
+  await rm(spentFile(memberFolder), { force: true });
   const files = {
-    '.claude-plugin/plugin.json': JSON.stringify({ name: 'muster', description: 'Submits what you write in Muster.' }),
+    '.claude-plugin/plugin.json': JSON.stringify({ name: 'muster', description: 'Connects this session to Muster.' }),
     'hooks/hooks.json': JSON.stringify({ hooks: {}, modules: ['./prompts.js'] }),
-    'hooks/prompts.js': moduleOf(waiter),
+    'hooks/prompts.js': moduleOf(waiter, spentFile(memberFolder)),
   };
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });

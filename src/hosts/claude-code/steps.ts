@@ -4,6 +4,7 @@ import PQueue from 'p-queue';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { RunningTotals } from '../agent/running-totals';
 import { answerStep } from '../agent/step-hook';
+import { readSpent } from './plugin';
 import { Step } from './step-call';
 import { TranscriptUsage } from './transcript-usage';
 
@@ -21,7 +22,7 @@ export async function meterSteps(seat: AgentSeat): Promise<void> {
 
   async function charge(transcript: string): Promise<void> {
     for (let look = 1; !(await usage.read(transcript)) && look < LOOKS; look++) await sleep(LOOK_AGAIN_MS);
-    await totals.report(usage.totals);
+    await totals.report(usage.totals, readSpent(seat.folder));
   }
 
   seat.onHook(async (_, body, hungUp) => {

@@ -69,6 +69,15 @@ test('a running total is charged once, though it comes twice, late, or again aft
   expect(used).toMatchObject({ requests: 6, tokens: 51 });
 });
 
+test('one cost for all totals is charged once, also across a reload', async () => {
+  const { stage, seat, used } = await working();
+  await new RunningTotals(seat).report({ one: total(1, 10), two: total(1, 30) }, 2);
+  const totals = new RunningTotals({ ...seat, isRunning: true, notes: stage.team.state.members.get('ann').notes });
+  await totals.report({ one: total(1, 10) }, 2.5);
+  await totals.report({ one: total(2, 20) }, 3);
+  expect(used).toMatchObject({ requests: 3, tokens: 50, cost: 3, unpriced: 0 });
+});
+
 test('an agent that asks before its next step waits out a pause, and shows so', async () => {
   const { stage, seat } = await working();
   seat.onHook((_, { needsLeave }, hungUp) => answerStep(seat, needsLeave, hungUp));
