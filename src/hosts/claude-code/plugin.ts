@@ -12,7 +12,7 @@ const spentFile = (memberFolder: string): string => join(memberFolder, 'claude-s
 
 /** In dollars, since the process was launched. It is up to date whenever the hook that ends a step runs. */
 export const readSpent = (memberFolder: string): number | undefined =>
-  parseJson(z.number().nonnegative(), readIfThere(spentFile(memberFolder)) ?? '');
+  parseJson(z.number().nonnegative(), readIfThere(spentFile(memberFolder)));
 
 /** It has no Node, so the waiting is left to `waiter`, which prints each prompt as a line of JSON. */
 const moduleOf = ({ command, args }: Program, spentPath: string): string => `let sessionCost = 0;

@@ -76,7 +76,7 @@ async function run({ command, serverArgs, gatewayUrl }: Launch): Promise<Ending>
   });
   const serverEnded = endingOf(server);
   const outcome = await outcomeOf(server);
-  const awaitTurn = async (threadId: string): Promise<void> => void (await ask(gatewayUrl, TURN_HOOK, { threadId }));
+  const awaitTurn = (threadId: string): Promise<string> => ask(gatewayUrl, TURN_HOOK, { threadId });
   const relay = 'address' in outcome && (await startRelay(outcome.address, awaitTurn));
   const told = tell(gatewayUrl, relay ? { ...outcome, relay } : outcome);
   // Having reported a problem, this waits for Muster to close the pane, so that the member fails with that problem.

@@ -15,7 +15,7 @@ const Input = z.looseObject({
 const UNLIMITED = { maxPayload: 0, perMessageDeflate: false };
 
 /** Resolves when a turn may start in the thread. Never rejects. */
-type BeforeTurn = (threadId: string) => Promise<void>;
+type BeforeTurn = (threadId: string) => Promise<unknown>;
 
 function join(terminal: WebSocket, server: WebSocket, beforeTurn: BeforeTurn): void {
   async function forward(data: RawData, binary: boolean): Promise<void> {
