@@ -179,6 +179,7 @@ test("pi leaves the editor's terminal for tmux, and goes on there with its histo
   await editor.palette('Muster: Start Team');
   await editor.answer('What should the team do', 'remember this');
   await editor.pick(/^pi/);
+  await editor.pick(/^Its own model$/);
   await editor.rows('Nobody is working').waitFor();
   await editor.palette('Muster: Pause Team');
   await editor.rows(/^Paused/).waitFor();

@@ -162,6 +162,8 @@ export class Workbench {
     await row.waitFor();
     // An action shows only under the pointer, and a live tree may move the row away from under it.
     await persist(async (timeout) => {
+      // The tooltip of the row that the pointer was on may cover this one.
+      await this.page.mouse.move(0, 0);
       await row.hover();
       await row.evaluate(treeAtRest);
       await target.click({ timeout });
