@@ -5,10 +5,11 @@ import { findProgram } from '../../scripts/prerequisites.mjs';
 import { setUp } from '../support/agents/pi.mjs';
 import { startTmux } from '../support/agents/tmux.mjs';
 import { calls, commandIn, startProject } from '../support/command.mjs';
+import { git } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
 
-test('pi leads a goal of the command in a tmux that Muster starts, and cannot act as the user', async () => {
+async function startProjectWithPi() {
   const { dist, path } = inject('agents');
   const tmux = await startTmux({ env: { PATH: [...path, '/usr/bin', '/bin'].join(delimiter) }, running: false });
   const { PATH, TMUX_TMPDIR, LANG } = tmux.env;
@@ -17,6 +18,12 @@ test('pi leads a goal of the command in a tmux that Muster starts, and cannot ac
   const { home, root, model } = project;
   const pi = setUp({ home, root, url: model.url });
   project.setSettings({ 'muster.defaultModel': undefined, 'muster.permissions': 'auto', 'muster.agents': { pi } });
+  return { tmux, project };
+}
+
+test('pi leads a goal of the command in a tmux that Muster starts, and cannot act as the user', async () => {
+  const { tmux, project } = await startProjectWithPi();
+  const { root, model } = project;
   model.script = calls(call('bash', { command: `echo b > b.txt; ${project.commandLine} apply` }));
 
   const { code, result, stdout } = await project.json('run', 'add b', '--lead', 'pi', '--check', 'true', '--apply');
@@ -39,4 +46,25 @@ test('with no multiplexer, a goal on pi fails and says what to install', async (
   const { code, stdout } = await project.run('run', 'add b', '--lead', 'pi');
   expect(stdout).toContain('install tmux');
   expect(code).toBe(1);
+});
+
+test('an agent lead runs on --model, is brought back by resume, and its shutdown names the branch with its work', async () => {
+  const { tmux, project } = await startProjectWithPi();
+  const { root, model } = project;
+  const run = ['run', 'add b', '--lead', 'pi', '--check', 'true', '--model'];
+  expect(await project.run(...run, 'third')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('pi has no model "third"'),
+  });
+
+  model.script = ({ step }) => (step === 0 ? call('write', { path: 'b.txt', content: 'b' }) : new Promise(() => {}));
+  const running = project.start(...run, 'second');
+  expect((await model.request(({ step }) => step === 1)).model).toBe('second');
+  model.script = () => call('team_shutdown');
+  await tmux.kill((await tmux.titles())[0]);
+  await running.shows('Run "muster resume" within a minute');
+
+  const { screen } = await project.run('resume');
+  expect(screen).toContain('is saved as the branch');
+  expect(git(root, 'show', `${/the branch (\S+)\./.exec(screen)[1]}:b.txt`)).toBe('b');
 });
