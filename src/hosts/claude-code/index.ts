@@ -1,9 +1,7 @@
 // Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
-import { clashingOption, isEffort, prepareLaunch } from './launch';
-import { ClaudeCodeSession } from './session';
-import { meterSteps } from './steps';
+import { clashingOption, isEffort } from './launch';
 
 const REQUIREMENT: Requirement = {
   title: 'Claude Code',
@@ -29,17 +27,8 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
     // It has no command that lists models. Each of these stands for the newest of its kind.
     models: () => Promise.resolve(['opus', 'sonnet', 'haiku']),
     async start(seat) {
-      await meterSteps(seat);
-      const launch = seat.isRunning ? undefined : await prepareLaunch(seat, program(), runtime);
-      const session = new ClaudeCodeSession(seat);
-      try {
-        if (launch) await seat.openPane(launch);
-        session.begin();
-      } catch (error) {
-        session.dispose();
-        throw error;
-      }
-      return session;
+      const { startClaudeCode } = await import('./start-claude-code.lazy');
+      return startClaudeCode(seat, program(), runtime);
     },
   };
 }

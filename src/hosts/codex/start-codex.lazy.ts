@@ -1,0 +1,71 @@
+// Launches a member's Codex, or joins the one that is running.
+import { createHash, randomBytes } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
+import { ownProgram, type Runtime } from '../agent/cli';
+import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN, TURN_HOOK, TurnAhead } from './launch';
+import longRole from './long-role.md?raw';
+import { serverArgs, terminalArgs } from './options';
+import { CodexSession } from './session';
+import teamTools from './team-tools.md?raw';
+
+/** Linux takes 128 KiB in one argument. On Windows, npm's shim takes 8,191 characters in all, after escaping. */
+const LONGEST_ROLE = process.platform === 'win32' ? 2000 : 100_000;
+
+const PRIVATE = { mode: 0o600 };
+const tokenFile = ({ folder }: AgentSeat): string => join(folder, 'codex-token');
+
+/** Codex takes added instructions on its command line alone, so long ones go in a file for the model to read. */
+async function instructionsFor({ member, prompt, folder }: AgentSeat): Promise<string> {
+  if (Buffer.byteLength(JSON.stringify(prompt)) <= LONGEST_ROLE) return `${prompt}\n\n${teamTools}`;
+  const file = join(folder, 'role.md');
+  await writeFile(file, prompt, PRIVATE);
+  return `Your name is ${member.name}. ${longRole}\n${file}\n\n${teamTools}`;
+}
+
+async function launch(
+  seat: AgentSeat,
+  { command, args, env }: Program,
+  runtime: Runtime,
+  token: string,
+): Promise<void> {
+  const digest = createHash('sha256').update(token).digest('hex');
+  const plan: Launch = {
+    command,
+    serverArgs: [...args, ...serverArgs(seat, await instructionsFor(seat), { file: tokenFile(seat), digest })],
+    gatewayUrl: seat.gateway.url,
+  };
+  const file = join(seat.folder, 'codex.json');
+  await writeFile(file, JSON.stringify(plan), PRIVATE);
+  await writeFile(tokenFile(seat), token, PRIVATE);
+  await seat.remember({ address: '', followed: '' });
+  const own = ownProgram(runtime, 'codex', [file]);
+  await seat.openPane({
+    ...own,
+    env: { ...env, ...own.env, [GATEWAY_TOKEN]: seat.gateway.token, [SERVER_TOKEN]: token },
+  });
+}
+
+export async function startCodex(seat: AgentSeat, program: Program, runtime: Runtime): Promise<AgentSession> {
+  const token = seat.isRunning ? await readFile(tokenFile(seat), 'utf8') : randomBytes(32).toString('hex');
+  const session = new CodexSession(seat, token);
+  seat.onHook(async (name, body): Promise<GoAhead> => {
+    if (name === TURN_HOOK) return session.prepareTurn(TurnAhead.parse(body).threadId).then(() => ({}));
+    const outcome = Outcome.parse(body);
+    if ('problem' in outcome) {
+      seat.failed(
+        `Codex could not start. Check its entry in muster.agents, and run "codex doctor". It said: ${outcome.problem}`,
+      );
+      return {};
+    }
+    const joined = await session.join(outcome.address);
+    if (!joined) return {};
+    return {
+      terminalArgs: [...program.args, ...terminalArgs(seat, outcome.relay ?? outcome.address, joined.resumable)],
+    };
+  });
+  if (!seat.isRunning) await launch(seat, program, runtime, token);
+  else if (seat.notes.address) void session.join(seat.notes.address);
+  return session;
+}
