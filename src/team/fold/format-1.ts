@@ -1,6 +1,7 @@
 // Format 1 left two outcomes out of its events. This is how its release worked them out, and so what those journals
 // mean. Nothing here may change, and nothing here may use today's tools or rules.
 import type { CallKind, Profile, ToolCall } from '../model/events';
+import { fitsWildcards } from '../model/text';
 
 const READING = ['read_file', 'list_files', 'search_files'];
 const EDITING = ['write_file', 'edit_file', 'move_file', 'delete_file'];
@@ -13,7 +14,7 @@ export function callKindInFormat1({ name }: ToolCall, { host }: Profile): CallKi
 
 function matches(patterns: string[], tool: string): boolean {
   const plain = (pattern: string): string => pattern.toLowerCase().replace(/[^a-z\d*]/g, '_');
-  return patterns.some((pattern) => new RegExp(`^${plain(pattern).replace(/\*+/g, '.*')}$`).test(tool));
+  return patterns.some((pattern) => fitsWildcards(plain(pattern), tool));
 }
 
 /** Adds whether the role leaves a tool that edits, unless the profile says so. */

@@ -1,5 +1,6 @@
 // What tools do, and which of them a member's role leaves it.
 import type { CallKind, Profile } from '../model/events';
+import { fitsWildcards } from '../model/text';
 
 /** What a tool does. Its definition says so, and every limit on it follows from that. */
 export type Effect =
@@ -41,7 +42,7 @@ export function callKindOf(tool: ToolFacts | undefined): CallKind {
 /** `*` in a pattern stands for anything. Case does not count, and `-` is `_`. */
 export function matchesTool(patterns: string[], name: string): boolean {
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d*]/g, '_');
-  return patterns.some((pattern) => new RegExp(`^${plain(pattern).replace(/\*+/g, '.*')}$`).test(plain(name)));
+  return patterns.some((pattern) => fitsWildcards(plain(pattern), plain(name)));
 }
 
 export type ToolLists = Pick<NonNullable<Profile['roleFile']>, 'allowed' | 'denied'>;

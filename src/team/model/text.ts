@@ -14,3 +14,18 @@ export const paragraphs = (...parts: (string | false | undefined)[]): string => 
 
 /** Text that must say something. */
 export const words = z.string().refine((text) => text.trim() !== '', 'must not be empty');
+
+/** `*` stands for anything. A user's pattern is never made a regular expression, which could be too large or too slow. */
+export function fitsWildcards(pattern: string, text: string): boolean {
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const piece of middle) {
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return text.slice(at).endsWith(last);
+}
