@@ -1,0 +1,71 @@
+// All that the rest of Muster knows of the sandbox.
+import type { CommandOptions, Outcome, RunningCommand } from '../workspace/command';
+
+export interface Unavailable {
+  available: false;
+  /** A whole sentence, for the user. */
+  reason: string;
+  /** The one command that puts it right, if there is one. */
+  remedy?: string;
+}
+
+export type Availability = { available: true } | Unavailable;
+
+/** What a command may do beyond the defaults. A path is absolute, or starts with `~/`. */
+export interface Allowances {
+  write: string[];
+  /** Places of keys and tokens that it may read after all. */
+  read: string[];
+  /** Each is `host`, `*.host` or `host:port`. `localhost:5432` is that port of the user's own machine. */
+  hosts: string[];
+  /** The names of variables that it gets although they look like secrets. */
+  variables: string[];
+}
+
+export interface Policy {
+  /** The top of the worktree. */
+  worktree: string;
+  /** If not, a command can write only where git ignores the files. */
+  writable: boolean;
+  /** The check has package caches of its own, so that no member can change what it installs. */
+  caches: 'members' | 'check';
+  /** `MUSTER_PORT`. The user's browser reaches the sandbox's servers on it and on the nine ports after it. */
+  port?: number;
+  allowed?: Partial<Allowances>;
+  /**
+   * Gets the hosts that are not allowed, together where they come together, while their connections wait. Gives those
+   * that are allowed. Either answer holds until the commands that are running have ended, which aborts `signal`.
+   * Without it, such hosts are refused.
+   */
+  askAboutHosts?: (hosts: string[], signal: AbortSignal) => Promise<string[]>;
+}
+
+/** Adding `target` to the allowances of this `kind` lifts it. Nothing lifts the block of a Unix socket, such as Docker's. */
+export interface Blocked {
+  kind: keyof Allowances | 'socket';
+  target: string;
+}
+
+/** Its `report` ends with what was blocked, in words for a model. */
+export interface SandboxedOutcome extends Outcome {
+  blocked: Blocked[];
+}
+
+export interface SandboxedCommand extends RunningCommand {
+  /** Rejects with an `ExpectedError` if the sandbox could not be started. The command has then not run. */
+  done: Promise<SandboxedOutcome>;
+}
+
+/** Its commands share a network and a temporary folder, so one reaches the server that another has started. */
+export interface Sandbox {
+  start(command: string, options: CommandOptions): SandboxedCommand;
+  /** Resolves once none of its processes is left. */
+  close(): Promise<void>;
+}
+
+export interface Sandboxes {
+  /** Tries a real sandbox. The answer is kept, unless `again` is set. */
+  availability(options?: { again?: boolean }): Promise<Availability>;
+  /** Starts nothing until the first command. `policy` is read for each command and each new host, so it may change. */
+  open(policy: () => Policy): Sandbox;
+}
