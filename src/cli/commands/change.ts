@@ -4,11 +4,12 @@ import { takeOver } from '../../app/user-actions/storage';
 import type { Team } from '../../engine/team';
 import { ConflictingEdits } from '../../engine/integration/result/apply';
 import { count, oneLine } from '../../presentation/plain';
+import { changeId, powerText } from '../../presentation/powerful-files';
 import { isBusy } from '../../team/merging/state';
 import { Refusal } from '../../team/model/refusal';
 import { isActive } from '../../team/model/state';
 import { INSIDE_TEAM } from '../../workspace/command';
-import { confirm } from '../prompts';
+import { confirm, Dismissed, hasTerminal } from '../prompts';
 import { chosenTeam, commandFor, type Session } from '../session';
 import { changeOf } from '../summary';
 
@@ -25,22 +26,59 @@ async function teamToChange(session: Session): Promise<Team> {
   return restriction?.kind === 'archived' ? team : takeOver(session.muster, team);
 }
 
+const howToConfirm = (session: Session, team: Team, tip: string): string =>
+  `"${commandFor(session, team, `apply --confirm ${changeId(tip)}`)}" applies this change and no later one.`;
+
 export async function diff(session: Session): Promise<undefined> {
   const { muster, options, output } = session;
   const team = await chosenTeam(session);
   const { changes, to, patch } = await result.readChange(team);
-  const files = changes.map((file) => ({ path: file.path, oldPath: file.oldPath, change: changeOf(file) }));
-  const json = { type: 'diff', team: team.id, files, patch: options.nameOnly ? undefined : patch.toString() };
+  const files = changes.map((file) => ({
+    path: file.path,
+    oldPath: file.oldPath,
+    change: changeOf(file),
+    power: file.power,
+  }));
+  const json = {
+    type: 'diff',
+    team: team.id,
+    change: changeId(to),
+    files,
+    patch: options.nameOnly ? undefined : patch.toString(),
+  };
   if (changes.length === 0) output.notice(`${oneLine(team.state.name)} has changed no file.`);
   if (options.nameOnly) output.print({ json, text: files.map(({ path }) => oneLine(path, 4096)).join('\n') });
   else output.printPatch(json, patch);
+  const power = team.state.result?.files ? powerText(changes) : undefined;
+  if (power && !output.isJson) output.warn(`${power}\n${howToConfirm(session, team, to)}`);
   if (team.state.result?.files && process.env[INSIDE_TEAM] === undefined) await result.noteReviewed(muster, team, to);
+}
+
+/** `--yes` does not do for these files: it could be given before the change exists. */
+async function confirmPower(session: Session, team: Team, { tip, changes }: result.ApplyPreview): Promise<void> {
+  const { confirm: named } = session.options;
+  const { name } = team.state;
+  const diff = `"${commandFor(session, team, 'diff')}"`;
+  if (named !== undefined) {
+    if (named.trim() === changeId(tip)) return;
+    throw new Refusal(
+      'BLOCKED',
+      `Nothing was changed. The change of ${name} is not "${oneLine(named)}". Read it again with ${diff}.`,
+    );
+  }
+  const power = powerText(changes);
+  if (!power) return;
+  if (!hasTerminal())
+    throw new Dismissed(`Nothing was changed. ${power}\n${diff} shows it, and ${howToConfirm(session, team, tip)}`);
+  await confirm(power, `Apply the change of ${name} with these files?`);
 }
 
 export async function applyTeam(session: Session, team: Team): Promise<void> {
   const { muster, options, output } = session;
   const { name } = team.state;
-  const { tip, doubts } = await result.previewApply(muster, team);
+  const preview = await result.previewApply(muster, team);
+  const { tip, doubts } = preview;
+  await confirmPower(session, team, preview);
   if (doubts.length > 0 && !options.yes) await confirm(doubts.join(' '), `Apply the change of ${name} as it is?`);
   const files = await result.applyChange(muster, team, tip).catch((error: unknown) => {
     if (!(error instanceof ConflictingEdits)) throw error;

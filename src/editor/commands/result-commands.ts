@@ -16,6 +16,8 @@ import { LaterChange } from '../../engine/integration/result/review';
 import type { Team } from '../../engine/team';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { count, inWidget, visible } from '../../presentation/plain';
+import { powerText, powerWarning } from '../../presentation/powerful-files';
+import { paragraphs } from '../../team/model/text';
 import { terminalTitle } from '../../team/model/views';
 import { findTask } from '../../team/tasks/board';
 import { offer } from '../views/notifications';
@@ -38,18 +40,21 @@ function withRemedy(error: unknown, { id, whyReadOnly }: Team): unknown {
 export function resultCommands(muster: Muster): Commands {
   async function review(team: Team, target: Target): Promise<void> {
     const task = target.task === undefined ? undefined : findTask(team.state, target.task);
-    const { to } = await openChange(team, task);
+    const { to, changes } = await openChange(team, task);
+    const warning = powerWarning(changes);
+    if (warning) offer('warning', `${warning.heading} ${warning.lines.join('; ')}.`, { buttons: [], target });
     if (!task && team.state.result?.files) await noteReviewed(muster, team, to);
   }
 
   /** Gives the change that the user has agreed to. More may be merged while a dialog is open. */
   async function agree(team: Team, target: Target): Promise<string> {
-    const { tip, isLater, doubts } = await previewApply(muster, team, target.change);
-    if (doubts.length === 0) return tip;
+    const { tip, isLater, doubts, changes } = await previewApply(muster, team, target.change);
+    const power = powerText(changes);
+    if (doubts.length === 0 && !power) return tip;
     const answer = await vscode.window.showWarningMessage(
       inWidget(`Apply the change of ${team.state.name} as it is?`),
-      { modal: true, detail: visible(doubts.join(' ')) },
-      ...(isLater ? [REVIEW.title, 'Apply'] : ['Apply']),
+      { modal: true, detail: visible(paragraphs(doubts.join(' '), power)) },
+      ...(isLater || power ? [REVIEW.title, 'Apply'] : ['Apply']),
     );
     if (answered(answer) === 'Apply') return tip;
     await review(team, {});

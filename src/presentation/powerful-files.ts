@@ -1,0 +1,33 @@
+// Calling out the files of a change that grant power.
+import type { FileChange } from '../git/commits';
+import { count, oneLine } from './plain';
+
+/** A dialog has room for no more. */
+const MAX_LISTED = 12;
+
+export const powerful = (changes: FileChange[]): FileChange[] => changes.filter(({ power }) => power !== undefined);
+
+/** What a command line calls a change by. */
+export const changeId = (tip: string): string => tip.slice(0, 10);
+
+function lineOn({ path, oldPath = path, isDeleted, power = '' }: FileChange): string {
+  const how = isDeleted ? ' (deleted)' : oldPath === path ? '' : ` (was ${oneLine(oldPath, 200)})`;
+  return `${oneLine(path, 200)}${how} ${power}`;
+}
+
+/** Nothing for a change without such files. */
+export function powerWarning(changes: FileChange[]): { heading: string; lines: string[] } | undefined {
+  const files = powerful(changes);
+  if (files.length === 0) return undefined;
+  const more = files.length > MAX_LISTED ? [`and ${files.length - MAX_LISTED} more`] : [];
+  const [verb, them] = files.length === 1 ? ['grants', 'it'] : ['grant', 'them'];
+  return {
+    heading: `${count(files.length, 'changed file')} ${verb} power outside any sandbox. Read ${them} before you apply:`,
+    lines: [...files.slice(0, MAX_LISTED).map(lineOn), ...more],
+  };
+}
+
+export function powerText(changes: FileChange[]): string | undefined {
+  const warning = powerWarning(changes);
+  return warning && [warning.heading, ...warning.lines.map((line) => `• ${line}`)].join('\n');
+}
