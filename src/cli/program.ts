@@ -83,6 +83,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     .option('--name-only', 'print only the names of its files')
     .option(...TEAM);
   changing('apply', "merge a team's change into your files", apply)
+    .option('--confirm <change>', 'agree to the files that grant power in the change with this id')
     .option(...YES)
     .option(...TEAM);
   changing('undo', 'take the last apply back out', undo).option(...TEAM);

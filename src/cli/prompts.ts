@@ -2,7 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { select, text, updateSettings } from '@clack/prompts';
 import { ExpectedError } from '../expected-error';
-import { oneLine } from '../presentation/plain';
+import { oneLine, visible } from '../presentation/plain';
 
 const CTRL_C = '\x03';
 const CTRL_D = '\x04';
@@ -53,7 +53,7 @@ export async function choose<T>(message: string, choices: Choice<T>[], signal?: 
 /** Returns only if the user says yes. */
 export async function confirm(reasons: string, question: string): Promise<void> {
   if (!hasTerminal()) throw new Dismissed(`${reasons} Nothing was changed. Add --yes to go ahead all the same.`);
-  process.stderr.write(`${oneLine(reasons, 2000)}\n`);
+  process.stderr.write(`${visible(reasons)}\n`);
   const choices = [
     { label: 'No', value: false },
     { label: 'Yes', value: true },

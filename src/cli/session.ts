@@ -25,6 +25,7 @@ export interface Options {
   useMySettings?: boolean;
   follow?: boolean;
   nameOnly?: boolean;
+  confirm?: string;
   yes?: boolean;
 }
 

@@ -2,6 +2,7 @@
 import type { Team } from '../engine/team';
 import type { FileChange } from '../git/commits';
 import { count, oneLine } from '../presentation/plain';
+import { powerful, powerText } from '../presentation/powerful-files';
 import type { Question } from '../presentation/questions';
 import { budgetParts } from '../presentation/spending';
 import { remarksText } from '../team/merging/remarks';
@@ -46,6 +47,7 @@ export function summaryJson(team: Team, files: FileChange[]): Omit<JsonLine, 'ty
     summary: finalCheck.verdict?.summary ?? null,
     flags: flagsOf(team.state),
     files: files.map(({ path }) => path),
+    powerful: powerful(files).map(({ path }) => path),
     applied: isApplied(team, files),
     spend: { requests, tokens, cost, estimated, unpriced, unmetered },
     waiting: openQuestions(team).map(({ kind, from, sentence, quote }) => ({
@@ -69,7 +71,8 @@ export function filesText(team: Team, files: FileChange[]): string | undefined {
   const lines = files.slice(0, MAX_LISTED_FILES).map((file) => `${changeOf(file).padEnd(9)}${oneLine(file.path, 500)}`);
   if (files.length > MAX_LISTED_FILES) lines.push(`and ${files.length - MAX_LISTED_FILES} more`);
   const where = isApplied(team, files) ? 'and applied' : 'and not applied yet';
-  return `${count(files.length, 'file')} changed, ${where}:\n${quoted(lines.join('\n'))}`;
+  const listed = `${count(files.length, 'file')} changed, ${where}:\n${quoted(lines.join('\n'))}`;
+  return paragraphs(listed, !isApplied(team, files) && powerText(files));
 }
 
 export function verdictText({ state }: Team): string | undefined {

@@ -8,6 +8,8 @@ export interface FileChange {
   /** Absent for a file that was added, and different for one that was renamed. */
   oldPath?: string;
   isDeleted: boolean;
+  /** In a review: what the file can do by itself once it is applied, such as "runs in CI". */
+  power?: string;
 }
 
 export const treeOf = (git: Git, commit: string): Promise<string> => git.line(['rev-parse', `${commit}^{tree}`]);

@@ -6,6 +6,7 @@ import { isBack, isReadyForFinalCheck } from '../team/merging/state';
 import { paragraphs } from '../team/model/text';
 import type { Task, TeamState } from '../team/model/state';
 import { count, inMarkdown } from './plain';
+import { powerWarning } from './powerful-files';
 
 const MAX_LISTED_FILES = 30;
 
@@ -62,11 +63,17 @@ function fileLine({ path, oldPath, isDeleted }: FileChange): string {
   return `- ${inMarkdown(how ? `${path} (${how})` : path, 500)}`;
 }
 
+function powerMarkdown(changes: FileChange[]): string[] {
+  const warning = powerWarning(changes);
+  return warning ? [`\n**${warning.heading}**\n`, ...warning.lines.map((line) => `- ${inMarkdown(line, 500)}`)] : [];
+}
+
 export const filesMarkdown = (changes: FileChange[]): string =>
   [
     `**${count(changes.length, 'file')} changed,** and not applied yet:\n`,
     ...changes.slice(0, MAX_LISTED_FILES).map(fileLine),
     ...(changes.length > MAX_LISTED_FILES ? [`- and ${changes.length - MAX_LISTED_FILES} more`] : []),
+    ...powerMarkdown(changes),
   ].join('\n');
 
 export const placeText = ({ isolation }: TeamState): string =>

@@ -2,7 +2,7 @@
 import type { Diff } from '../../engine/integration/result/review';
 import { checkWritable, refusalFor } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
-import { wholePatch } from '../../git/commits';
+import { wholePatch, type FileChange } from '../../git/commits';
 import { Git } from '../../git/git';
 import { checkNewBranch } from '../../git/refs';
 import { openRepository } from '../../git/repository';
@@ -23,6 +23,8 @@ export interface ApplyPreview {
   isLater: boolean;
   /** Sentences that speak against applying it. */
   doubts: string[];
+  /** The files of `tip`. Those with a `power` need the user's yes, whatever else is in doubt. */
+  changes: FileChange[];
 }
 
 /** The change of an archived team can still be applied. */
@@ -45,13 +47,13 @@ export async function previewApply({ memory }: Muster, team: Team, seen?: string
   const isLater = [seen, lastReviewed(team.id).get(memory)].some((one) => one && !isSameChange(result, one));
   const { verdict } = state.finalCheck;
   const isUnfinished = isBusy(state) || state.openTasks.size > 0;
-  const switched = await integration.review.branchSwitch();
+  const [{ changes }, switched] = await Promise.all([integration.review.diff(), integration.review.branchSwitch()]);
   const doubts = [
     ...(isLater ? [`The change is no longer the one that you saw. It now has ${count(files, 'file')}.`] : []),
     ...(switched ? [`The team started from ${placeOf(switched.from)}, and you are on ${placeOf(switched.to)}.`] : []),
     ...(verdict && isFailure(verdict) ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
   ];
-  return { tip, isLater, doubts };
+  return { tip, isLater, doubts, changes };
 }
 
 /** Gives the number of files written. Throws `LaterChange` if `tip` is out of date, and `ConflictingEdits`. */

@@ -19,6 +19,7 @@ import { Refusal } from '../../../team/model/refusal';
 import { openGoal, taskOf, type Task } from '../../../team/model/state';
 import { apply } from './apply';
 import { ApplyFolders } from './apply-folders';
+import { withPowers } from './powerful-files';
 import { takenUpTo, type ResultKeeper } from './result-keeper';
 import type { RepositoryContext } from '../repository-context';
 
@@ -56,7 +57,8 @@ export class Review {
     const { base, tip, files, undo } = this.requireResult();
     const { git } = await this.context.repository();
     const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
-    return { from, to, folder: git.folder, changes: await changesIn(git, { from, to }, { renames: true }) };
+    const changes = await withPowers(git, await changesIn(git, { from, to }, { renames: true }));
+    return { from, to, folder: git.folder, changes };
   }
 
   async diffText(task: Task): Promise<string> {
