@@ -27,7 +27,9 @@ function comeToRest(change: Change): void {
   // Mail can be left over because it did not fit one request. Only an interrupt says to let that lie.
   const wantsMail = state.news.mail || leadOf(state).lastTurn?.interrupted === false;
   const hasMail = wantsMail && inboxOf(state, LEAD).queued.size > 0;
-  if (state.news.tasks.size > 0) {
+  // A lead that ended its turn without words has left its report until the outcome is known.
+  const isReportDue = isGoalMet(state) && leadOf(state).lastTurn?.result === undefined;
+  if (state.news.tasks.size > 0 || isReportDue) {
     notify(change, LEAD, 'wakeup', boardDigest(state));
   } else if (!hasMail) {
     if (!isGoalMet(state)) return;

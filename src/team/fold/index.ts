@@ -83,6 +83,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'news-heard':
       state.news = { tasks: new Set(), mail: false };
       break;
+    case 'note-added':
+      state.notes.push({ id: `note-${state.notes.length + 1}`, author: event.author, text: event.text });
+      break;
 
     case 'member-added':
       addMember(state, event);

@@ -1,5 +1,5 @@
 // Where a team's work is: in worktrees or in the queue.
-import { MUSTER, nameKey } from '../model/names';
+import { MUSTER, nameKey, SPARE } from '../model/names';
 import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState, type Worktree } from '../model/state';
 import type { Verdict } from './events';
 
@@ -16,9 +16,10 @@ export function holderOf(state: TeamState, name: string): string {
   return parent === undefined ? name : holderOf(state, parent);
 }
 
-/** Until then, readers stay in the user's folder. The queue's own worktree, in which the trial runs, does not count. */
+/** Until then, readers stay in the user's folder. Neither the queue's own worktree, in which the trial runs, nor the spare counts. */
 export const hasLeftUsersFolder = ({ result, worktrees }: TeamState): boolean =>
-  result !== undefined && (result.merges.length > 0 || worktrees.size > (worktrees.has(MUSTER) ? 1 : 0));
+  result !== undefined &&
+  (result.merges.length > 0 || [...worktrees.keys()].some((holder) => holder !== MUSTER && holder !== SPARE));
 
 /** The task that a holder's changes belong to. */
 export function taskInHand(state: TeamState, holder: string): Task | undefined {

@@ -130,6 +130,8 @@ const taskFields = z.object({
   declinedBy: ids,
   /** False if its work merges without the check, as tests do that come before their code. */
   check: z.boolean().optional(),
+  /** What its owner is given to read as it starts: paths, each with or without `:first-last` lines. */
+  files: ids.optional(),
 });
 
 const approvalRequest = z.object({
@@ -172,6 +174,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('settings-carried', { settings: carriedSettings }),
   event('news-noted', { task: text }),
   event('news-heard', {}),
+  event('note-added', { author: text, text }),
 
   event('member-added', { profile, forkOf: text.optional() }),
   event('member-reseated', { profile }),

@@ -6,6 +6,8 @@ export const LEAD = 'lead';
 export const ANYONE = 'anyone';
 /** The sender of Muster's own notices, such as a task's start. */
 export const MUSTER = 'muster';
+/** The holder of a worktree that is prepared before it is known who will need it. */
+export const SPARE = 'muster.spare';
 /** The host of a lead that Muster does not run: the user, Copilot's agent mode or another extension. */
 export const OUTSIDE = 'outside';
 /** The host of a language-model session. */

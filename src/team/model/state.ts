@@ -155,8 +155,15 @@ export interface Goal {
   report?: string;
 }
 
+/** A short finding that every member is told. */
+export interface TeamNote {
+  id: string;
+  author: string;
+  text: string;
+}
+
 export interface Worktree {
-  /** A member of the roster, `muster` for the queue, or `user` for trying the result. */
+  /** A member of the roster, `muster` for the queue, `user` for trying the result, or `SPARE`. */
   holder: string;
   folder: string;
   port: number;
@@ -202,6 +209,7 @@ export interface TeamState {
   /** Who shut it down. */
   archivedBy?: string;
   goals: Goal[];
+  notes: TeamNote[];
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
   budget: Budget;
@@ -271,6 +279,7 @@ export const emptyTeam = (id: string): TeamState => ({
   createdAt: 0,
   archived: false,
   goals: [],
+  notes: [],
   edition: 0,
   budget: freshBudget(),
   spending: [],
