@@ -77,6 +77,8 @@ export interface Program {
 export interface AgentSeat {
   member: AgentMember;
   cwd: string;
+  /** The top of the member's worktree, if `cwd` is in one. */
+  worktree?: string;
   /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
   env: Record<string, string>;
   /** As they were when the agent started. */

@@ -35,7 +35,7 @@ export async function mayRun(
   const isEdit = EDITING.includes(request.kind);
   const files = pathsOf(call).map((path) => resolve(seat.cwd, path));
   const { permissions } = seat.rules();
-  const reason = isEdit ? await judgeFiles(permissions, seat.cwd, files) : judgeOther(permissions, call);
+  const reason = isEdit ? await judgeFiles(permissions, seat, files) : judgeOther(permissions, call);
   if (reason === undefined) return true;
 
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));

@@ -2,8 +2,7 @@
 import { join } from 'node:path';
 import which from 'which';
 import type { Program, Readiness } from '../../engine/ports/agent';
-
-const ANSWER_TIMEOUT_MS = 60_000;
+import { outputOf } from './program-output';
 
 /** Where the files that Muster ships are, and the Node that runs them. */
 export interface Runtime {
@@ -48,10 +47,11 @@ export async function checkProgram(program: Program, requirement: Requirement): 
   const path = locateProgram(program);
   if (path === undefined)
     return notInstalled(title, program, `Install it with "${install}", or give its path in muster.agents.`);
-  const output = await outputOf(path, '--version', program.env);
-  const [version] = /\d+\.\d+\.\d+/.exec(output) ?? [];
+  const bare = { command: path, args: [], env: program.env };
+  const { printed, succeeded } = await outputOf(bare, ['--version']);
+  const version = succeeded ? /\d+\.\d+\.\d+/.exec(printed)?.[0] : undefined;
   if (version === undefined) {
-    const said = output.trim().slice(0, 200) || 'nothing';
+    const said = printed.trim().slice(0, 200) || 'nothing';
     return {
       ready: false,
       problem: `"${path} --version" gave no version, but said: ${said}. Install it again with "${install}".`,
@@ -60,7 +60,7 @@ export async function checkProgram(program: Program, requirement: Requirement): 
   if (!isOlder(version, oldest)) return { ready: true, version };
   // A second copy from npm would not take the place of one from another package manager.
   const update = `Update ${path} to ${oldest} or later, in the way that it was installed, such as "${install}".`;
-  const doubt = await whyUnenforced(path, program.env, version, enforcement);
+  const doubt = await whyUnenforced(bare, version, enforcement);
   if (doubt !== undefined) return { ready: false, problem: `${title} ${version} ${doubt}. ${update}` };
   return {
     ready: true,
@@ -71,33 +71,15 @@ export async function checkProgram(program: Program, requirement: Requirement): 
 
 /** The rest of a sentence about the agent. */
 async function whyUnenforced(
-  path: string,
-  env: Program['env'],
+  program: Program,
   version: string,
   enforcement: Requirement['enforcement'],
 ): Promise<string | undefined> {
   const lacks = (what: string): string => `is too old to enforce Muster's permissions: it lacks ${what}`;
   if ('since' in enforcement)
     return isOlder(version, enforcement.since) ? lacks(`the rules that came with ${enforcement.since}`) : undefined;
-  const words = new Set((await outputOf(path, '--help', env)).match(/[\w-]+/g));
+  const words = new Set((await outputOf(program, ['--help'])).printed.match(/[\w-]+/g));
   if (words.size === 0) return 'is too old to be used unchecked, and did not answer "--help"';
   const missing = enforcement.options.filter((option) => !words.has(option));
   return missing.length > 0 ? lacks(missing.join(', ')) : undefined;
-}
-
-/** Standard output if the program succeeds, and otherwise nothing that could pass for a version. */
-async function outputOf(path: string, option: string, env: Program['env']): Promise<string> {
-  const { spawn } = await import('./spawn.lazy');
-  return new Promise((resolve) => {
-    const child = spawn(path, [option], {
-      env: { ...process.env, ...env },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      timeout: ANSWER_TIMEOUT_MS,
-    });
-    let output = '';
-    for (const stream of [child.stdout, child.stderr])
-      stream?.setEncoding('utf8').on('data', (text: string) => (output += text));
-    child.on('error', (error) => resolve(error.message));
-    child.on('close', (code) => resolve(code === 0 ? output : output.replace(/\d+\.\d+\.\d+/g, '…')));
-  });
 }

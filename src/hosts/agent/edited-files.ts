@@ -1,18 +1,24 @@
 // Judges an edit that an agent makes with its own tools, by every name that its files have.
 import { resolve } from 'node:path';
+import type { AgentSeat } from '../../engine/ports/agent';
 import { grantsPower, judgeEdit, type Permissions } from '../../permissions/judge';
 import { aliasesOf } from '../../workspace/aliases';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 
-/** The command keeps worktrees in Muster's state folder, whose other files grant power. A worktree is only a checkout. */
-const OWN_WORKTREE = /^.*?\/muster\/worktrees\/[\da-f]+\/\d+(\/|$)/;
+export type Place = Pick<AgentSeat, 'cwd' | 'worktree'>;
 
 export const outsideFolder = (path: string): string => `${path} is outside the member's folder.`;
 
 /** The reason to ask the user, if there is one. `paths` are absolute, or relative to `cwd`. */
-export async function judgeFiles(permissions: Permissions, cwd: string, paths: string[]): Promise<string | undefined> {
+export async function judgeFiles(
+  permissions: Permissions,
+  { cwd, worktree }: Place,
+  paths: string[],
+): Promise<string | undefined> {
   const files = paths.map((path) => resolve(cwd, path));
   const folder = await realTarget(cwd);
+  // A worktree is only a checkout, wherever it is kept: the command keeps them among Muster's own files.
+  const top = worktree ?? '/';
   const targets = await Promise.all(files.map((file) => realTarget(file)));
   const real = targets.map((target) => relativePath(folder, target));
   const reason = judgeEdit(permissions, [
@@ -20,7 +26,8 @@ export async function judgeFiles(permissions: Permissions, cwd: string, paths: s
     ...real,
     ...(await aliasesOf(folder, real, grantsPower)),
     // The member's folder may itself be one that grants power, and so may one that it lies in.
-    ...[cwd, folder].map((path) => relativePath('/', path).replace(OWN_WORKTREE, '')),
+    relativePath(top, cwd),
+    relativePath(await realTarget(top), folder),
     ...targets.filter((target) => !isInside(folder, target)).map((target) => relativePath('/', target)),
   ]);
   if (reason !== undefined || permissions === 'auto') return reason;

@@ -1,20 +1,31 @@
 import type { Program } from '../../engine/ports/agent';
 
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 60_000;
 
-/** What an agent's program prints when it is given `more` arguments, or nothing if it fails. */
-export async function outputOf({ command, args, env }: Program, more: string[], cwd: string): Promise<string> {
+export interface ProgramOutput {
+  /** Its standard output if it succeeded, and otherwise nothing. */
+  answer: string;
+  /** Both of its streams, or why it could not be started. */
+  printed: string;
+  succeeded: boolean;
+}
+
+/** What an agent's program prints when it is given `more` arguments. */
+export async function outputOf({ command, args, env }: Program, more: string[], cwd?: string): Promise<ProgramOutput> {
   const { spawn } = await import('./spawn.lazy');
   return new Promise((resolve) => {
     const child = spawn(command, [...args, ...more], {
       cwd,
       env: { ...process.env, ...env },
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', 'pipe', 'pipe'],
       timeout: TIMEOUT_MS,
     });
-    let output = '';
-    child.stdout?.setEncoding('utf8').on('data', (text: string) => (output += text));
-    child.on('error', () => resolve(''));
-    child.on('close', (code) => resolve(code === 0 ? output : ''));
+    let answer = '';
+    let printed = '';
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => (answer += text));
+    for (const stream of [child.stdout, child.stderr])
+      stream?.setEncoding('utf8').on('data', (text: string) => (printed += text));
+    child.on('error', ({ message }) => resolve({ answer: '', printed: message, succeeded: false }));
+    child.on('close', (code) => resolve({ answer: code === 0 ? answer : '', printed, succeeded: code === 0 }));
   });
 }

@@ -149,7 +149,9 @@ export class AgentRun {
     const { permissions } = team.settings();
     const folder = folderOf(this.context);
     const { signal } = this.leaving;
-    const { cwd, env } = await this.mailDelivery.whilePreparing(enterWorkplace(team, member, isRunning, signal));
+    const { cwd, worktree, env } = await this.mailDelivery.whilePreparing(
+      enterWorkplace(team, member, isRunning, signal),
+    );
     const background = await backgroundOf(around.env, member, await usableHosts(around.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
@@ -163,6 +165,7 @@ export class AgentRun {
       ...this.meter.reports,
       member: { ...member.profile },
       cwd,
+      worktree,
       env,
       permissions,
       rules() {

@@ -1,6 +1,7 @@
 // The folder that an agent runs in. It is fixed when the process starts, and the agent's own tools bypass Muster.
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { AgentSeat } from '../../engine/ports/agent';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { mayWrite } from '../../team/members/write-access';
 import { hasLeftUsersFolder } from '../../team/merging/state';
@@ -19,7 +20,7 @@ export async function enterWorkplace(
   member: Member,
   isRunning: boolean,
   signal: AbortSignal,
-): Promise<{ cwd: string; env: Record<string, string> }> {
+): Promise<Pick<AgentSeat, 'cwd' | 'worktree' | 'env'>> {
   const { state, integration } = team;
   const { cwd: folder = '' } = member.profile;
   const hasWriter = state.roster.some((other) => isTeammate(other) && mayWrite(other.profile));
@@ -35,9 +36,10 @@ export async function enterWorkplace(
     );
   }
   const cwd = join(root, folder);
+  const worktree = state.worktrees.get(member.name)?.folder;
   // Git keeps no empty folder.
-  if (state.worktrees.has(member.name)) await mkdir(cwd, { recursive: true });
-  return { cwd, env };
+  if (worktree !== undefined) await mkdir(cwd, { recursive: true });
+  return { cwd, worktree, env };
 }
 
 /** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */

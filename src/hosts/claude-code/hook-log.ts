@@ -1,9 +1,10 @@
 // What Claude Code's hooks have seen since it was launched, one line each.
 // It is a file, so that a hook never waits for the window and nothing is lost while the window reloads.
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
+import { linesFrom } from './growing-file';
 
 /** A prompt that the user may have typed. `offset` is the size of the transcript before it. */
 const submitted = z.object({ id: z.string(), text: z.string(), promptId: z.string().optional(), offset: z.number() });
@@ -45,18 +46,8 @@ export const appendEvent = (folder: string, event: HookEvent): void =>
 export function followLog(folder: string): () => HookEvent[] {
   let offset = 0;
   return () => {
-    const file = openSync(pathOf(folder), 'r');
-    try {
-      const buffer = Buffer.alloc(Math.max(fstatSync(file).size - offset, 0));
-      const fresh = buffer.subarray(0, readSync(file, buffer, { position: offset }));
-      const whole = fresh.subarray(0, fresh.lastIndexOf('\n') + 1);
-      offset += whole.length;
-      return whole
-        .toString()
-        .split('\n')
-        .flatMap((line) => parseJson(hookEvent, line) ?? []);
-    } finally {
-      closeSync(file);
-    }
+    const { lines, end } = linesFrom(pathOf(folder), offset);
+    offset = end;
+    return lines.flatMap((line) => parseJson(hookEvent, line) ?? []);
   };
 }

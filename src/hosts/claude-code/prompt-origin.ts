@@ -1,8 +1,8 @@
 // Who submitted a prompt. Claude Code's hook is given a scheduled prompt just as a typed one, so only its transcript tells.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import * as z from 'zod';
 import { MAX_TYPED_LENGTH } from '../../team/members/typed-prompts';
 import { parseJson } from '../agent/parse-json';
+import { linesFrom } from './growing-file';
 import type { Submitted } from './hook-log';
 
 /** A prompt's row is among the first after its hook. */
@@ -22,27 +22,12 @@ function textOf(parts: z.infer<typeof content>): string | undefined {
   return parts.some(({ type }) => type === 'tool_result') ? undefined : parts.map(({ text = '' }) => text).join('');
 }
 
-function linesFrom(transcript: string, offset: number): string[] {
-  try {
-    const file = openSync(transcript, 'r');
-    try {
-      const buffer = Buffer.alloc(Math.min(Math.max(fstatSync(file).size - offset, 0), READ_BYTES));
-      return buffer.toString('utf8', 0, readSync(file, buffer, { position: offset })).split('\n');
-    } finally {
-      closeSync(file);
-    }
-  } catch {
-    // A session has no transcript until its first prompt is in.
-    return [];
-  }
-}
-
 /**
  * Gives nothing until the prompt is in the transcript. All prompts of a turn have the id of the one that started it, and
  * that one may have been reworded, as a skill's is.
  */
 export function isTypedByUser(transcript: string, prompt: Submitted, startsTurn: boolean): boolean | undefined {
-  for (const line of linesFrom(transcript, prompt.offset)) {
+  for (const line of linesFrom(transcript, prompt.offset, READ_BYTES).lines) {
     const row = parseJson(Row, line);
     if (!row) continue;
     const isQueued = 'attachment' in row;

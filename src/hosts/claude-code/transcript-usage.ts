@@ -1,11 +1,10 @@
 // What Claude Code's requests have used. No hook tells, but each reply is in a transcript with its provider's figures.
-import { createReadStream } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
 import type { Total, Totals } from '../agent/running-totals';
+import { linesFrom } from './growing-file';
 
 const tokens = z.number().nonnegative().catch(0);
 
@@ -61,16 +60,14 @@ export class TranscriptUsage {
   async read(transcript: string): Promise<boolean> {
     const known = this.replies.size;
     for (const file of [transcript, ...(await subagentsOf(transcript))])
-      for (const line of await this.newLines(file)) this.take(transcript, line);
+      for (const line of this.newLines(file)) this.take(transcript, line);
     return this.replies.size > known;
   }
 
-  private async newLines(file: string): Promise<string[]> {
-    const start = this.offsets.get(file) ?? 0;
-    const fresh = await buffer(createReadStream(file, { start })).catch(() => Buffer.alloc(0));
-    const whole = fresh.subarray(0, fresh.lastIndexOf('\n') + 1);
-    this.offsets.set(file, start + whole.length);
-    return whole.toString().split('\n');
+  private newLines(file: string): string[] {
+    const { lines, end } = linesFrom(file, this.offsets.get(file) ?? 0);
+    this.offsets.set(file, end);
+    return lines;
   }
 
   private take(transcript: string, line: string): void {

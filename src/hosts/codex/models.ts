@@ -7,6 +7,7 @@ import { outputOf } from '../agent/program-output';
 const Catalog = z.object({ models: z.array(z.object({ slug: z.string(), visibility: z.string() })) });
 
 export async function codexModels(program: Program, cwd: string): Promise<string[]> {
-  const { models = [] } = parseJson(Catalog, await outputOf(program, ['debug', 'models'], cwd)) ?? {};
+  const { answer } = await outputOf(program, ['debug', 'models'], cwd);
+  const { models = [] } = parseJson(Catalog, answer) ?? {};
   return models.filter(({ visibility }) => visibility === 'list').map(({ slug }) => slug);
 }

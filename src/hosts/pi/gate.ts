@@ -3,7 +3,7 @@ import { isAllowed, suggestPrefixes } from '../../permissions/allow-list';
 import { approvalScopeOf } from '../../permissions/approval-scope';
 import { judgeCommand, type Permissions } from '../../permissions/judge';
 import { realTarget } from '../../workspace/paths';
-import { judgeFiles, outsideFolder } from '../agent/edited-files';
+import { judgeFiles, outsideFolder, type Place } from '../agent/edited-files';
 import type { Block, Context, ToolCall, ToolInfo } from './extension-api';
 import type { Briefing } from './messages';
 import type { CurrentRules, Rules } from './rules';
@@ -20,11 +20,11 @@ interface Question {
   prefixes?: string[];
 }
 
-async function judgePath(permissions: Permissions, cwd: string, written: string): Promise<string | undefined> {
+async function judgePath(permissions: Permissions, place: Place, written: string): Promise<string | undefined> {
   // pi drops a leading @, reads wide spaces as plain ones, and expands ~ and file: addresses.
   const path = written.replace(/^@/, '').replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ');
   if (permissions !== 'auto' && /^(~|file:)/.test(path)) return outsideFolder(path);
-  return judgeFiles(permissions, cwd, [path]);
+  return judgeFiles(permissions, place, [path]);
 }
 
 async function judgeLine(
@@ -39,16 +39,18 @@ async function judgeLine(
   return { reason, prefixes: suggestPrefixes(line, allowedCommands) };
 }
 
-async function questionFor({ toolName, input }: ToolCall, rules: Rules, cwd: string): Promise<Question> {
+async function questionFor({ toolName, input }: ToolCall, rules: Rules, place: Place): Promise<Question> {
   const { permissions } = rules;
   if (toolName === 'edit' || toolName === 'write') {
     const subject = String(input.path);
-    return { title: 'Change this file?', subject, reason: await judgePath(permissions, cwd, subject) };
+    return { title: 'Change this file?', subject, reason: await judgePath(permissions, place, subject) };
   }
   if (toolName === 'bash' || toolName === 'powershell') {
     const subject = String(input.command);
     const verdict =
-      toolName === 'bash' ? await judgeLine(rules, cwd, subject) : { reason: judgeCommand(permissions, 'PowerShell') };
+      toolName === 'bash'
+        ? await judgeLine(rules, place.cwd, subject)
+        : { reason: judgeCommand(permissions, 'PowerShell') };
     return { title: 'Run this command?', subject, ...verdict };
   }
   const reason = permissions === 'auto' ? undefined : 'The tool does not say that it only reads.';
@@ -62,13 +64,13 @@ const visible = (text: string): string =>
 export async function gate(
   call: ToolCall,
   tool: ToolInfo | undefined,
-  { readOnly }: Briefing,
+  { readOnly, worktree }: Briefing,
   { cwd, ui, signal }: Context,
   current: Pick<CurrentRules, 'read' | 'allow'>,
 ): Promise<Block | undefined> {
   if (HARMLESS.has(call.toolName) || tool?.annotations?.readOnlyHint === true) return undefined;
   if (readOnly) return { block: true, reason: `You are read-only, so you may not call ${call.toolName}.` };
-  const { title, subject, reason, prefixes } = await questionFor(call, await current.read(), cwd);
+  const { title, subject, reason, prefixes } = await questionFor(call, await current.read(), { cwd, worktree });
   if (reason === undefined) return undefined;
   const always = prefixes && visible(`Always allow in this workspace: ${prefixes.join(', ')}`);
   const question = `${title}\n\n${subject}\n\n${reason}`;

@@ -24,8 +24,8 @@ const READ_ONLY = ['--tools', '+grep,+find,+ls', '--exclude-tools', 'bash,powers
 const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
 
 async function launch(seat: AgentSeat, { command, args, env }: Program, { dist }: Runtime): Promise<void> {
-  const { member, gateway, prompt, permissions } = seat;
-  const briefing: Briefing = { gateway, prompt, permissions, readOnly: member.readOnly ?? false };
+  const { member, gateway, prompt, permissions, worktree } = seat;
+  const briefing: Briefing = { gateway, prompt, permissions, worktree, readOnly: member.readOnly ?? false };
   const file = join(seat.folder, 'pi.json');
   await writeFile(file, JSON.stringify(briefing), { mode: 0o600 });
   await seat.openPane({

@@ -14,6 +14,7 @@ export const Briefing = z.object({
   prompt: z.string(),
   permissions: z.enum(['ask', 'edit', 'auto']),
   readOnly: z.boolean(),
+  worktree: z.string().optional(),
 });
 export type Briefing = z.infer<typeof Briefing>;
 

@@ -9,7 +9,8 @@ const THINKING_SUFFIX = /:(off|minimal|low|medium|high|xhigh|max)$/;
 
 /** pi lists those that it is logged in to, in a table whose first two columns are the provider and the id. */
 async function listModels(program: Program, cwd: string): Promise<string[]> {
-  const rows = (await outputOf(program, ['--list-models'], cwd)).split('\n').map((line) => line.trim().split(/ {2,}/));
+  const { answer } = await outputOf(program, ['--list-models'], cwd);
+  const rows = answer.split('\n').map((line) => line.trim().split(/ {2,}/));
   const header = rows.findIndex(([provider, id]) => provider === 'provider' && id === 'model');
   return header < 0 ? [] : rows.slice(header + 1).flatMap(([provider, id]) => (id ? `${provider ?? ''}/${id}` : []));
 }

@@ -13,5 +13,11 @@ test.for([
   ['.local/state/muster', 'answers.json', true],
 ])("under auto, in the command's folder %s, whether an edit of %s asks is %s", async ([folder, path, asks]) => {
   const home = scratchFolder({ [`${WORKTREE}/.vscode/tasks.json`]: '{}' });
-  expect((await judgeFiles('auto', join(home, folder), [path])) !== undefined).toBe(asks);
+  const worktree = folder.startsWith(WORKTREE) ? join(home, WORKTREE) : undefined;
+  expect((await judgeFiles('auto', { cwd: join(home, folder), worktree }, [path])) !== undefined).toBe(asks);
+});
+
+test("a folder that is only named like a worktree is one of Muster's own", async () => {
+  const cwd = join(scratchFolder(), WORKTREE);
+  expect(await judgeFiles('auto', { cwd }, ['a.txt'])).toContain('can grant permissions');
 });
