@@ -59,3 +59,9 @@ test('a lockfile that the check rewrites counts against only the work that chang
     summary: expect.stringContaining('out of date: Cargo.lock'),
   });
 });
+
+test('a verdict that passes has the last ten lines that the check printed', async () => {
+  const shop = await openProject({ check: 'seq 12' });
+  const { verdict } = await shop.deliver('ann', write('b.txt', 'b'));
+  expect(verdict).toMatchObject({ outcome: 'passed', output: '3\n4\n5\n6\n7\n8\n9\n10\n11\n12' });
+});

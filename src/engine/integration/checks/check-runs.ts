@@ -18,12 +18,18 @@ const UNATTENDED = { CI: 'true' };
 const NOT_FOUND = 127;
 /** A run holds the name of every test, so only those of this many trees are kept. */
 const REMEMBERED_TREES = 32;
+/** Enough for a test runner's totals. */
+const ENDING = { lines: 10, chars: 1000 };
 
 function failureOf(step: CheckProblem['step'], command: string, outcome: Outcome): CheckProblem | undefined {
   if (outcome.succeeded) return undefined;
   const cause = outcome.timedOut ? 'timeout' : outcome.exitCode === NOT_FOUND ? 'missing' : 'failed';
   return { step, cause, command, output: outcome.report };
 }
+
+/** Without the last line, which says how it ended. */
+const endingOf = ({ report }: Outcome): string =>
+  report.split('\n').slice(0, -1).slice(-ENDING.lines).join('\n').slice(-ENDING.chars).toWellFormed();
 
 export class CheckRuns {
   /** By files and commands, with those that were used last at the end. */
@@ -65,7 +71,8 @@ export class CheckRuns {
   async run(command: string, commit: string | undefined): Promise<CheckRun> {
     const { context } = this;
     if (commit === undefined) {
-      return { failure: failureOf('check', command, await this.start(command, context.usersFolder)), rewritten: [] };
+      const outcome = await this.start(command, context.usersFolder);
+      return { failure: failureOf('check', command, outcome), ending: endingOf(outcome), rewritten: [] };
     }
     const run = await this.inFreshWorktree(commit, async (sync, setupFailure) =>
       setupFailure || !command ? { failure: setupFailure, rewritten: [] } : this.check(command, sync),
@@ -102,10 +109,11 @@ export class CheckRuns {
     const [chain, output] = [new CommandChain(command), new RunOutput()];
     let named: CheckProblem | undefined;
     for (;;) {
-      const failure = failureOf('check', command, await this.start(chain.line, workplace, output));
+      const outcome = await this.start(chain.line, workplace, output);
+      const failure = failureOf('check', command, outcome);
       const { reports, rewritten } = await leftByRun(git, worktree.excluded, output.startedAt);
       const results = await output.results(reports);
-      if (!failure) return { failure: named, results, rewritten };
+      if (!failure) return { failure: named, ending: endingOf(outcome), results, rewritten };
       const failingTests = failure.cause === 'failed' && results?.isComplete ? [...results.failed] : [];
       if (failingTests.length <= (named?.failingTests?.length ?? 0)) return { failure, results, rewritten };
       named = { ...failure, output: paragraphs(named?.output, failure.output), failingTests };

@@ -20,7 +20,7 @@ export const uncheckedDespite = (problem: CheckProblem): Verdict => ({
   output: problem.output,
 });
 
-function plainVerdict(command: string, { failure, firstFailure }: CheckRun): Verdict {
+function plainVerdict(command: string, { failure, firstFailure, ending }: CheckRun): Verdict {
   if (failure) {
     const what = `The ${failure.step} ${failure.cause === 'timeout' ? 'timed out' : 'failed'}`;
     const summary = `${what}${failure.step === 'setup' ? ', so the check could not run' : ''}: ${failure.command}`;
@@ -28,7 +28,7 @@ function plainVerdict(command: string, { failure, firstFailure }: CheckRun): Ver
   }
   return firstFailure
     ? { outcome: 'flaky', summary: `The check failed once, then passed: ${command}`, output: firstFailure.output }
-    : { outcome: 'passed', summary: `The check passed: ${command}` };
+    : { outcome: 'passed', summary: `The check passed: ${command}`, ...(ending && { output: ending }) };
 }
 
 const staleLockfile = (paths: string[]): Verdict => ({

@@ -6,6 +6,8 @@ import { compareTestResults, type TestResults } from '../../../test-results';
 export interface CheckRun {
   /** Absent if the check exited with 0. */
   failure?: CheckProblem;
+  /** The end of what a check that passed has printed. */
+  ending?: string;
   /** Absent if the output is in no known format. */
   results?: TestResults;
   /** The tracked files that the setup or the check has changed. */
