@@ -59,5 +59,6 @@ export async function askWhatToAllow(
     commands: 'line' in reach ? await askCommandPrefixes(reach.line, allowed, ask) : [],
     paths: 'paths' in reach ? [await askPathPrefix(reach.paths, ask)] : [],
     tools: 'tool' in reach ? [reach.tool] : [],
+    allowances: 'host' in reach ? [{ kind: 'hosts', target: reach.host }] : [],
   };
 }

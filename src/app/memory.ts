@@ -30,10 +30,20 @@ const entry = <T>(key: string, shape: z.ZodType<T>): Entry<T> => ({
   set: (memory, value) => memory.update(key, value),
 });
 
+const allowance = z.object({
+  kind: z.enum(['write', 'read', 'hosts', 'variables']),
+  target: z.string(),
+  /** It holds for the setup alone, as the token of a package registry should. */
+  isForSetup: z.boolean().optional(),
+});
+export type Allowance = z.infer<typeof allowance>;
+
 const consents = z.object({
   commands: z.array(z.string()),
   paths: z.array(z.string()),
   tools: z.array(z.string()).default([]),
+  /** What sandboxed commands may do beyond `muster.sandbox`. */
+  allowances: z.array(allowance).default([]),
   /** The answer on each of the repository's settings, which holds for as long as it has that value, here as JSON. */
   settings: z.record(z.string(), z.object({ value: z.string(), isUsed: z.boolean() })),
 });
@@ -42,20 +52,23 @@ export type Consents = z.infer<typeof consents>;
 export const storedConsents = entry('muster.consents', consents);
 
 const asConsents = (stored: unknown): Consents =>
-  consents.safeParse(stored).data ?? { commands: [], paths: [], tools: [], settings: {} };
+  consents.safeParse(stored).data ?? { commands: [], paths: [], tools: [], allowances: [], settings: {} };
 
 export const consentsIn = (memory: Memory): Consents => asConsents(memory.get(storedConsents.key));
 
 /** Adds to what is stored. Of two answers on one of the repository's settings, the one in `more` holds. */
 export function addConsents(memory: Memory, more: Partial<Consents>): PromiseLike<void> {
   const { key } = storedConsents;
-  const union = (known: string[], added: string[] = []): string[] => [...new Set([...known, ...added])];
+  const union = <T>(known: T[], added: T[] = []): T[] => [
+    ...new Map([...known, ...added].map((one) => [JSON.stringify(one), one])).values(),
+  ];
   function next(stored: unknown): Consents {
-    const { commands, paths, tools, settings } = asConsents(stored);
+    const { commands, paths, tools, allowances, settings } = asConsents(stored);
     return {
       commands: union(commands, more.commands),
       paths: union(paths, more.paths),
       tools: union(tools, more.tools),
+      allowances: union(allowances, more.allowances),
       settings: { ...settings, ...more.settings },
     };
   }

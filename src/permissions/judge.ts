@@ -1,9 +1,17 @@
 // Whether the user must be asked. Each function gives the reason to show them, or `undefined` if not.
 import type { ApprovalRequest } from '../team/model/events';
 import type { Shell } from '../workspace/shell';
+import { isHostAmong } from '../workspace/hosts';
 import { isAllowed } from './allow-list';
 
-export type Permissions = 'ask' | 'edit' | 'auto';
+/** Strictest first. */
+export const PERMISSIONS = ['ask', 'edit', 'sandbox', 'auto'] as const;
+export type Permissions = (typeof PERMISSIONS)[number];
+
+/** What holds for whatever runs outside the sandbox. */
+export type PlainPermissions = Exclude<Permissions, 'sandbox'>;
+export const withoutSandbox = (permissions: Permissions): PlainPermissions =>
+  permissions === 'sandbox' ? 'edit' : permissions;
 
 export interface Rules {
   permissions: Permissions;
@@ -13,12 +21,12 @@ export interface Rules {
   allowedPaths: string[];
   /** The editor's tools whose calls need none. */
   allowedTools: string[];
+  /** The hosts that a sandboxed command or a fetch reaches without asking. */
+  allowedHosts: string[];
 }
 
-const STRICTEST_FIRST = ['ask', 'edit', 'auto'];
-
 export const isStricter = (permissions: Permissions, than = 'ask'): boolean =>
-  STRICTEST_FIRST.indexOf(permissions) < STRICTEST_FIRST.indexOf(than);
+  PERMISSIONS.indexOf(permissions) < PERMISSIONS.findIndex((one) => one === than);
 
 /** Files that make the editor, git or an agent run programs, or that say what an agent may do. */
 const GRANTS_POWER = [
@@ -54,11 +62,12 @@ const isUnder = (path: string, prefix: string): boolean => prefix === '.' || `${
 
 /** Whether the user has answered this request beforehand. */
 export function isAlwaysAllowed(
-  { allowedCommands = [], allowedPaths = [], allowedTools = [] }: Partial<Rules>,
+  { allowedCommands = [], allowedPaths = [], allowedTools = [], allowedHosts = [] }: Partial<Rules>,
   reach: ApprovalRequest['reach'],
 ): boolean {
   if (!reach) return false;
   if ('line' in reach) return isAllowed(reach.line, allowedCommands);
   if ('tool' in reach) return allowedTools.includes(reach.tool);
+  if ('host' in reach) return isHostAmong(reach.host, allowedHosts);
   return reach.paths.every((path) => allowedPaths.some((prefix) => isUnder(path, prefix)));
 }

@@ -1,6 +1,7 @@
 // Which of a repository's own settings need the user's agreement: those that widen what a team may do or spend, or that
 // name programs or models. Values come as they were written, so one counts as harmless only if it is plainly no wider.
 import { isDeepStrictEqual } from 'node:util';
+import { PERMISSIONS } from './judge';
 
 type IsNoWider = (theirs: unknown, users: unknown) => boolean;
 
@@ -15,7 +16,9 @@ const atMost: IsNoWider = (theirs, users) =>
   typeof theirs === 'number' && theirs > 0 && (users === null || (typeof users === 'number' && theirs <= users));
 
 const GUARDED: Partial<Record<string, IsNoWider>> = {
-  permissions: oneOf('ask', 'edit', 'auto'),
+  // `ask` and `edit` ask more often than `sandbox`, but they run the setup and the check with the user's rights.
+  permissions: (theirs, users) => users !== 'sandbox' && oneOf(...PERMISSIONS)(theirs, users),
+  sandbox: never,
   allowedCommands: within,
   memberTools: within,
   'tools.disabled': (theirs, users) => within(users, theirs),

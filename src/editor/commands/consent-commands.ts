@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { askWhatToAllow } from '../../app/always-allow';
-import { consentsIn, type Consents } from '../../app/memory';
+import { consentsIn, type Allowance, type Consents } from '../../app/memory';
 import { alwaysAllow, answerRepositorySettings, changeConsents } from '../../app/user-actions/lasting-answers';
 import type { Commands } from '../../presentation/command-ids';
 import { inWidget } from '../../presentation/plain';
@@ -28,7 +28,14 @@ export async function askAlwaysAllow(muster: Muster, approval: Approval): Promis
   await alwaysAllow(muster, allowed);
 }
 
-async function pickKept({ commands, paths, tools, settings }: Consents): Promise<Consents> {
+const ALLOWED_TO: Record<Allowance['kind'], string> = {
+  write: 'is written',
+  read: 'is read',
+  hosts: 'is reached without asking',
+  variables: 'is given to commands',
+};
+
+async function pickKept({ commands, paths, tools, allowances, settings }: Consents): Promise<Consents> {
   const item = (list: keyof Consents, text: string, description: string) => ({
     label: inWidget(list === 'settings' ? `muster.${text}` : text),
     description,
@@ -36,10 +43,14 @@ async function pickKept({ commands, paths, tools, settings }: Consents): Promise
     list,
     text,
   });
+  const allowed = allowances.map(({ kind, target, isForSetup }) =>
+    item('allowances', target, `${ALLOWED_TO[kind]} in the sandbox${isForSetup ? ' of the setup' : ''}`),
+  );
   const items = [
     ...commands.map((prefix) => item('commands', prefix, 'runs without asking')),
     ...paths.map((path) => item('paths', path, 'is edited without asking')),
     ...tools.map((tool) => item('tools', tool, 'is called without asking')),
+    ...allowed,
     ...Object.entries(settings).map(([key, { isUsed }]) =>
       item('settings', key, `the repository's setting is ${isUsed ? 'used' : 'ignored'}`),
     ),
@@ -53,6 +64,7 @@ async function pickKept({ commands, paths, tools, settings }: Consents): Promise
     commands: kept('commands'),
     paths: kept('paths'),
     tools: kept('tools'),
+    allowances: allowances.filter((_, index) => picked.some((one) => one === allowed[index])),
     settings: Object.fromEntries(Object.entries(settings).filter(([key]) => kept('settings').includes(key))),
   };
 }

@@ -13,6 +13,7 @@ export const DEEDS = {
   command: { icon: 'terminal', wish: 'run a command', deed: 'run this command' },
   edit: { icon: 'edit', wish: 'change a file', deed: 'make this edit' },
   tool: { icon: 'tools', wish: 'call a tool', deed: 'call this tool' },
+  host: { icon: 'globe', wish: 'reach a host', deed: 'reach this host' },
 };
 
 export const canAlwaysAllow = ({ reach }: Approval): boolean =>

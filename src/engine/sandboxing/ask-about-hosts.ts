@@ -1,0 +1,48 @@
+import { closeHostRequests, findHostRequest, requestHosts, type HostAsker } from '../../team/members/host-requests';
+import { MUSTER } from '../../team/model/names';
+import type { Approval } from '../../team/model/state';
+import { isHostAmong } from '../../workspace/hosts';
+import type { LiveState } from '../live-state';
+import type { Settings } from '../ports/settings';
+
+/**
+ * Gives those of `hosts` that may be reached: the ones that are always allowed, and the ones that the user allows in the
+ * team's queue. An answer holds for this asker until `over` aborts, which the caller must see to when its command or
+ * call has ended. That also takes what still waits out of the queue, as not allowed.
+ */
+export async function askAboutHosts(
+  team: LiveState,
+  { allowedHosts }: Pick<Settings, 'allowedHosts'>,
+  asker: HostAsker,
+  hosts: string[],
+  over: AbortSignal,
+): Promise<string[]> {
+  const listed = asker.whyAlwaysAsks === undefined ? hosts.filter((host) => isHostAmong(host, allowedHosts)) : [];
+  const asked = hosts.filter((host) => !listed.includes(host));
+  if (asked.length === 0 || over.aborted) return listed;
+  const requestFor = (host: string): Approval | undefined => findHostRequest(team.state, asker, host);
+  const isOwn = (request: Approval): boolean => asked.some((host) => requestFor(host) === request);
+  over.addEventListener('abort', () => {
+    team.commit(MUSTER, (change) => closeHostRequests(change, isOwn)).catch(team.logError);
+  });
+
+  const answers = new Map<string, boolean>();
+  let open = asked;
+  const isWaiting = (host: string): boolean => requestFor(host) !== undefined && !requestFor(host)?.answer;
+  try {
+    // Another command of the same asker's may close a request that this one still waits for.
+    while (open.length > 0) {
+      await team.commit(MUSTER, (change) => over.aborted || requestHosts(change, asker, open));
+      over.throwIfAborted();
+      await team.until(() => !open.every(isWaiting), over);
+      for (const host of open) {
+        const answer = requestFor(host)?.answer;
+        if (answer) answers.set(host, answer.allowed);
+      }
+      open = open.filter((host) => !answers.has(host));
+    }
+  } catch (error) {
+    if (!AbortSignal.any([over, team.closed]).aborted) throw error;
+  }
+  return hosts.filter((host) => listed.includes(host) || answers.get(host));
+}

@@ -1,0 +1,47 @@
+// Requests to reach a host. Each is for one host, and its answer holds until the request is closed.
+import type { Change } from '../model/change';
+import type { Approval, TeamState } from '../model/state';
+import { requestApproval } from './approvals';
+
+export interface HostAsker {
+  /** A member's name, or `muster` for the setup, the check and hooks. */
+  member: string;
+  /** The command or the address that needs the hosts. */
+  purpose: string;
+  /** Why no lasting answer may stand for this request, if so. The user is shown it. */
+  whyAlwaysAsks?: string;
+}
+
+const WHY = 'A host that is allowed can be sent whatever the asker can read.';
+
+/** Also one from before a restart, whose command is now made again. */
+export const findHostRequest = (state: TeamState, asker: HostAsker, host: string): Approval | undefined =>
+  [...state.hostRequests.values()].find(
+    ({ member, subject, reason }) =>
+      member === asker.member && subject === host && reason === (asker.whyAlwaysAsks ?? WHY),
+  );
+
+export function requestHosts(change: Change, asker: HostAsker, hosts: string[]): void {
+  const { member, purpose, whyAlwaysAsks } = asker;
+  for (const host of hosts) {
+    if (findHostRequest(change.state, asker, host)) continue;
+    const reach = whyAlwaysAsks === undefined ? { host } : undefined;
+    requestApproval(change, {
+      kind: 'host',
+      member,
+      subject: host,
+      detail: purpose,
+      reason: whyAlwaysAsks ?? WHY,
+      reach,
+    });
+  }
+}
+
+/** Those that still wait leave the queue. */
+export function closeHostRequests(change: Change, isOver: (request: Approval) => boolean): void {
+  const ids = [...change.state.hostRequests.values()].filter(isOver).map(({ id }) => id);
+  if (ids.length > 0) change.emit({ type: 'host-requests-closed', ids });
+}
+
+export const waitingHostsOf = ({ hostRequests }: TeamState, member: string): string[] =>
+  [...hostRequests.values()].flatMap((one) => (one.member === member && !one.answer ? [one.subject] : []));
