@@ -9,12 +9,14 @@ import type { AgentSetting } from '../hosts/built-in-agents';
 import { Where, type PlacementSetting } from '../hosts/panes/placement';
 import { endpoint, endpointName, type Endpoint } from '../models/endpoints/endpoint';
 import { isPrefix } from '../permissions/allow-list';
+import { PERMISSIONS } from '../permissions/judge';
 import { READING_COMMANDS } from '../permissions/reading-commands';
 import { problemSentence } from '../presentation/settings-problems';
 import { MAX_TEAMMATES } from '../team/model/limits';
 import { nameKey } from '../team/model/names';
 import { agreedValue, isRecord, type WrittenValues } from './agreed-settings';
 import { answeredCommands, consentsIn, storedConsents, type Memory } from './memory';
+import { sandboxSetting, sandboxSettings } from './sandbox-settings';
 import { badEntryProblem, unknownNameProblems, type SettingProblem } from './settings-problems';
 import { validPart } from './valid-part';
 
@@ -67,7 +69,8 @@ export const SETTINGS = z.object({
   fallbackModels: z.array(z.string().trim().min(1)).default([]),
   providerPriority: texts.default([]),
   endpoints: z.record(endpointName, endpoint).nullable().default({}),
-  permissions: z.enum(['ask', 'edit', 'auto']).default('edit'),
+  permissions: z.enum(PERMISSIONS).default('edit'),
+  sandbox: sandboxSetting.default({}),
   allowedCommands: z.array(prefix).default(READING_COMMANDS),
   memberTools: texts.default([]),
   planApprover: z.enum(['user', 'lead']).default('user'),
@@ -169,6 +172,7 @@ export function readSettings(context: SettingsContext): MusterSettings {
     allowedCommands: [...values.allowedCommands, ...consents.commands],
     allowedPaths: consents.paths,
     allowedTools: consents.tools,
+    ...sandboxSettings(values.sandbox, consents.allowances),
     memberTools: values.memberTools,
     planApprover: values.planApprover,
     unanswered,

@@ -90,6 +90,10 @@ export const target = z.object({
   member: z.string().optional(),
   task: z.string().optional(),
   approval: z.string().optional(),
+  /** More requests that get the same answer as `approval`. */
+  alike: z.array(z.string()).optional(),
+  /** The button was shown with all that is asked for. */
+  isShownWhole: z.boolean().optional(),
   job: z.string().optional(),
   /** Where a new member is to run. */
   host: z.string().optional(),

@@ -42,7 +42,9 @@ export function ensureGoal(change: Change, text: string): void {
 export const isGoalMet = (state: TeamState): boolean =>
   openGoal(state) !== undefined &&
   leadOf(state).lastTurn?.interrupted === false &&
-  state.openTasks.size + state.approvals.size === 0 &&
+  state.openTasks.size === 0 &&
+  // A server that still runs may ask for a host at any time.
+  [...state.approvals.values()].every(({ kind }) => kind === 'host') &&
   !isFailure(state.finalCheck.verdict) &&
   !state.questions.has(LEAD);
 

@@ -1,7 +1,7 @@
 // The port for agents that run outside Muster: the CLIs, and hosts that other extensions add.
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
 import type { Usage } from '../../models/port';
-import type { Permissions, Rules } from '../../permissions/judge';
+import type { PlainPermissions } from '../../permissions/judge';
 import type { TypedPrompt } from '../../team/members/typed-prompts';
 import type { ApprovalRequest, Thinking } from '../../team/model/events';
 
@@ -82,9 +82,9 @@ export interface AgentSeat {
   /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
   env: Record<string, string>;
   /** As they were when the agent started. */
-  permissions: Permissions;
+  permissions: PlainPermissions;
   /** As they are now, for a driver that judges each call itself. */
-  rules(): Pick<Rules, 'permissions' | 'allowedCommands'>;
+  rules(): { permissions: PlainPermissions; allowedCommands: string[] };
   /** The user has chosen Always Allow for these prefixes in the agent's own terminal. */
   allowCommands(prefixes: string[]): Promise<void>;
   /** The member's role and how to work in the team. It is the same at every start. */

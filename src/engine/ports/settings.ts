@@ -1,6 +1,7 @@
 // The settings that the engine reads.
 import type { Price } from '../../models/usage';
 import type { Rules } from '../../permissions/judge';
+import type { Allowances } from '../../sandbox/port';
 import type { Bounds } from '../../team/budget';
 import type { Approver } from '../../team/members/plans';
 import type { Isolation, ProjectCommands } from '../../team/merging/events';
@@ -8,6 +9,10 @@ import type { Isolation, ProjectCommands } from '../../team/merging/events';
 export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished' | 'needsUser';
 
 export interface Settings extends Rules, Bounds {
+  /** What sandboxed commands may do beyond the defaults. */
+  sandbox: Allowances;
+  /** The same, with what the user has allowed for the setup alone. */
+  setupSandbox: Allowances;
   defaultModel?: string;
   /** Models to go on with, in this order, when a member's own is out of quota or down. Loose names are allowed. */
   fallbackModels: string[];

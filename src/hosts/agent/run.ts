@@ -2,7 +2,7 @@
 import type { Disposable } from '../../engine/emitter';
 import type { AgentSession } from '../../engine/ports/agent';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
-import { isStricter } from '../../permissions/judge';
+import { isStricter, withoutSandbox } from '../../permissions/judge';
 import { notify } from '../../team/mail/mailbox';
 import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
 import { colorIdOf } from '../../team/members/colors';
@@ -167,10 +167,10 @@ export class AgentRun {
       cwd,
       worktree,
       env,
-      permissions,
+      permissions: withoutSandbox(permissions),
       rules() {
         const now = team.settings();
-        return { permissions: now.permissions, allowedCommands: now.allowedCommands };
+        return { permissions: withoutSandbox(now.permissions), allowedCommands: now.allowedCommands };
       },
       async allowCommands(prefixes) {
         // The gateway cannot prove who has answered, so this is never done in silence.

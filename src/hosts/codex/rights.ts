@@ -1,6 +1,6 @@
 // What a member may do, as Codex's sandbox and approval policy.
 import type { AgentSeat } from '../../engine/ports/agent';
-import type { Permissions } from '../../permissions/judge';
+import type { PlainPermissions } from '../../permissions/judge';
 
 /**
  * Codex runs a command outside even its read-only sandbox if one of the user's rules allows it, as "don't ask again"
@@ -17,7 +17,7 @@ export interface Rights {
 }
 
 /** Codex reads files with commands, so it draws the line with a sandbox: what fits inside runs, and the rest asks. */
-const RIGHTS: Record<Permissions, Rights> = {
+const RIGHTS: Record<PlainPermissions, Rights> = {
   ask: { mode: 'read-only', type: 'readOnly', profile: ':read-only', approvalPolicy: 'on-request' },
   edit: { mode: 'workspace-write', type: 'workspaceWrite', profile: ':workspace', approvalPolicy: 'on-request' },
   auto: {

@@ -21,7 +21,17 @@ import { noteProgress, releaseMember } from './progress';
 import { applyProviderEvent, endRetryWaits } from './providers';
 import { noteSpans } from './spans';
 import { endRequest, startRequest } from './spending';
-import { addReply, answerApproval, finishCall, finishJob, openCall, requestApproval, seeFile, startJob } from './work';
+import {
+  addReply,
+  answerApproval,
+  closeHostRequests,
+  finishCall,
+  finishJob,
+  openCall,
+  requestApproval,
+  seeFile,
+  startJob,
+} from './work';
 
 export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<Commit, 'at' | 'by'>): void {
   switch (event.type) {
@@ -183,6 +193,12 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'approval-answered':
       answerApproval(state, event, by);
+      break;
+    case 'host-requests-closed':
+      closeHostRequests(state, event);
+      break;
+    case 'sandbox-tried':
+      state.sandboxProblem = event.problem;
       break;
     case 'job-started':
       startJob(state, event);

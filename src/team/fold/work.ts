@@ -60,7 +60,8 @@ export function replacePlan(state: TeamState, member: Member, plan: Approval | u
 
 export function requestApproval(state: TeamState, event: EventOf<'approval-requested'>): void {
   const approval: Approval = { ...event.approval };
-  if (approval.call === undefined) replacePlan(state, memberOf(state, approval.member), approval);
+  if (approval.kind === 'host') state.hostRequests.set(approval.id, approval);
+  else if (approval.call === undefined) replacePlan(state, memberOf(state, approval.member), approval);
   else openCall(state, approval.member, approval.call).approval = approval;
   state.approvals.set(approval.id, approval);
   state.approvalCount++;
@@ -77,6 +78,13 @@ export function answerApproval(
   approval.answer = { allowed, reason };
   state.approvals.delete(id);
   if (approval.isForLead && !allowed) noteMail(state, { from: by, to: approval.member });
+}
+
+export function closeHostRequests(state: TeamState, { ids }: EventOf<'host-requests-closed'>): void {
+  for (const id of ids) {
+    state.hostRequests.delete(id);
+    state.approvals.delete(id);
+  }
 }
 
 export function startJob(state: TeamState, event: EventOf<'job-started'>): void {

@@ -30,7 +30,7 @@ const measure = z.enum(MEASURES);
 const charge = z.object({ tokens: z.number(), cost: z.number().optional() });
 /** `muster.permissions` and `muster.budget.*`, with the prices that a budget for cost is counted by. */
 const carriedSettings = z.object({
-  permissions: z.enum(['ask', 'edit', 'auto']),
+  permissions: z.enum(['ask', 'edit', 'sandbox', 'auto']),
   budget: z.partialRecord(measure, z.number()),
   prices: z.record(
     text,
@@ -137,19 +137,21 @@ const taskFields = z.object({
 const approvalRequest = z.object({
   id: text,
   member: text,
-  /** The call that waits for the answer. A plan has none. */
+  /** The call that waits for the answer. A plan and a host have none. */
   call: text.optional(),
-  kind: z.enum(['command', 'edit', 'plan', 'tool']),
-  /** The command line or the call, or the edit or the plan in a few words. */
+  kind: z.enum(['command', 'edit', 'plan', 'tool', 'host']),
+  /** The command line, the call or the host, or the edit or the plan in a few words. */
   subject: text,
   /** Why this needs the user. */
   reason: text,
-  /** The lines that the edit changes, or the whole plan. */
+  /** The lines that the edit changes, the whole plan, or what needs the host. */
   detail: text.optional(),
   /** The file before and after the edit. */
   diff: z.object({ path: text, before: text, after: text }).optional(),
-  /** What "always allow" can match: a bash command line, an edit's paths or a tool. Absent where only the user's word will do. */
-  reach: z.union([z.object({ line: text }), z.object({ paths: ids }), z.object({ tool: text })]).optional(),
+  /** What "always allow" can match: a bash command line, an edit's paths, a tool or a host. Absent where only the user's word will do. */
+  reach: z
+    .union([z.object({ line: text }), z.object({ paths: ids }), z.object({ tool: text }), z.object({ host: text })])
+    .optional(),
   isForLead: z.boolean().optional(),
 });
 
@@ -219,6 +221,9 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('todos-written', { member: text, todos: z.array(todo) }),
   event('approval-requested', { approval: approvalRequest }),
   event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),
+  /** What needed these hosts has ended, so the answers hold no longer. */
+  event('host-requests-closed', { ids }),
+  event('sandbox-tried', { problem: text.optional() }),
 
   event('job-started', {
     id: text,

@@ -265,6 +265,10 @@ export interface TeamState {
   approvalCount: number;
   /** Approvals that wait for an answer. */
   approvals: Map<string, Approval>;
+  /** The requests for hosts that are not closed, answered or not. */
+  hostRequests: Map<string, Approval>;
+  /** Why the machine that last tried the sandbox has none. */
+  sandboxProblem?: string;
   jobs: Map<string, Job>;
   runningJobs: Set<Job>;
 }
@@ -308,6 +312,7 @@ export const emptyTeam = (id: string): TeamState => ({
   callCount: 0,
   approvalCount: 0,
   approvals: new Map(),
+  hostRequests: new Map(),
   jobs: new Map(),
   runningJobs: new Set(),
 });

@@ -1,4 +1,5 @@
 // The public shapes: what tools and the exported API return. Each is a copy, and never changes afterwards.
+import { waitingHostsOf } from '../members/host-requests';
 import { scopeWarnings } from '../tasks/board';
 import type { Delivery, Pause, TaskStatus, Thinking } from './events';
 import { excerpt } from './text';
@@ -148,6 +149,8 @@ function standing(
   if (isAtRest && (!live || live.status === 'working' || member.profile.host === MODEL_HOST)) return { status: 'idle' };
   const approval = member.openCalls.find((call) => call.approval && !call.approval.answer)?.approval;
   if (approval) return { status: 'waiting', activity: `approval: ${excerpt(approval.subject, 80)}` };
+  const hosts = waitingHostsOf(state, member.name);
+  if (hosts.length > 0) return { status: 'waiting', activity: `approval: ${excerpt(hosts.join(', '), 80)}` };
   if (live) return { status: live.status, activity: live.text };
   return state.pause ? { status: 'waiting', activity: waitsFor(state.pause) } : { status: 'working' };
 }
