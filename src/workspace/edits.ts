@@ -2,9 +2,10 @@
 import { access, constants, lstat, mkdir, rename, stat, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Diff } from './changed-lines';
-import { replaceOnce, withLineEndsOf } from './line-ends';
+import { withLineEndsOf } from './line-ends';
 import type { Place } from './paths';
 import { replaceFile } from './replace-file';
+import { changeText, type TextChange } from './text-changes';
 import { digestOf, loadText, noSuchFile, type TextFile } from './text-file';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
@@ -23,6 +24,8 @@ export interface Edit {
   lastRead?: LastRead;
   /** For an edit of a file's text. */
   diff?: Diff;
+  /** Where the new text stands, such as "lines 3-5, 12". */
+  landed?: string;
   apply(): Promise<void>;
 }
 
@@ -46,10 +49,10 @@ export async function planWrite(
   return planSave(editor, place, { verb: before ? 'write' : 'create', before, text, whole: true });
 }
 
-export async function planReplace(
+export async function planChanges(
   editor: EditorFiles,
   place: Place,
-  { oldText, newText }: { oldText: string; newText: string },
+  changes: TextChange[],
   seen: LastRead | undefined,
 ): Promise<Edit> {
   const before = await loadText(editor, place);
@@ -61,8 +64,8 @@ export async function planReplace(
       `${place.path} is not in the encoding that the editor reads it with, so an edit would damage it. Ask the user to set files.encoding.`,
     );
   }
-  const text = replaceOnce(before.text, oldText, newText);
-  return planSave(editor, place, { verb: 'edit', before, text, whole: seen?.whole ?? false });
+  const { text, landed } = changeText(before.text, changes);
+  return { ...(await planSave(editor, place, { verb: 'edit', before, text, whole: seen?.whole ?? false })), landed };
 }
 
 export async function planMove(editor: EditorFiles, from: Place, to: Place): Promise<Edit> {

@@ -1,4 +1,3 @@
-// What takes a library for globs, ignore files or diffs. It loads when a member first lists or edits files.
+// What takes a library for globs or diffs. It loads when a member first lists or edits files.
 export { default as picomatch } from 'picomatch';
 export { showable } from './changed-lines';
-export { entering, isIgnored, readIgnoreFile } from './ignore-files';

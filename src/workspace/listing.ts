@@ -1,58 +1,105 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { IgnoreFile } from './ignore-files';
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { withGitWalk, type GitWalk } from './git-walk';
 import { endsInTime } from './pattern-timeout';
-import { isInside, relativePath, type Place } from './paths';
-import { WorkspaceError } from './workspace';
+import { relativePath } from './paths';
+import { ignoreMissing, WorkspaceError } from './workspace';
 
-export interface Found extends Place {
-  /** Relative to the member's folder. */
-  shown: string;
-  isLink: boolean;
+/** So many paths are matched within one timeout. */
+const GLOB_BATCH = 10_000;
+
+export interface Scope {
+  /** The `.gitignore` files count from here down. */
+  root: string;
+  /** The real path of a folder or a file inside `root`. */
+  start: string;
+  /** The member's folder. */
+  cwd: string;
+  glob?: string;
+  signal: AbortSignal;
 }
 
-/** The files under `cwd` that fit `glob`, in order, without what `.gitignore` files leave out. Links are not followed. */
-export async function* findFiles(
-  root: string,
-  { cwd, glob = '', signal }: { cwd: string; glob?: string; signal: AbortSignal },
-): AsyncGenerator<Found> {
-  const start = join(root, cwd);
-  const { entering, isIgnored, readIgnoreFile } = await import('./libraries.lazy');
-  const thoseThatFit = await filterFor(glob);
+/**
+ * The files in the scope, in order and relative to its `cwd`, without what `.gitignore` files leave out. Links are not
+ * followed. With `patterns`, most files are left out in which none of those Perl expressions has a match.
+ */
+export async function findFiles({ root, start, cwd, glob, signal }: Scope, patterns?: string[]): Promise<string[]> {
+  const stats = await stat(start).catch(ignoreMissing);
+  const shown = relativePath(cwd, start);
+  if (!stats) throw new WorkspaceError('NOT_FOUND', `There is no ${shown}. Leave path out to look everywhere.`);
+  if (!stats.isDirectory()) return [shown];
 
-  async function* walk(folder: string, above: IgnoreFile[]): AsyncGenerator<Found> {
-    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    const hasOwn = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const ignoreFiles = hasOwn ? [...above, await readIgnoreFile(folder)] : above;
-    const fitting = thoseThatFit(entries.map(({ name }) => relativePath(start, join(folder, name))));
+  const found = await withGitWalk(signal, async (git) => {
+    const above = repositoryAround(start, root);
+    // A folder that is asked for by name is looked into even if it is ignored.
+    const top = start !== above && (await isIgnored(git, above, start)) ? start : above;
+    const folder = relativePath(top, start);
+    const paths = (patterns && (await grep(git, top, folder, patterns))) ?? (await list(git, top, folder));
+    return folder ? paths?.map((path) => path.slice(folder.length + 1)) : paths;
+  });
+  const paths = found ?? (await listWithoutGit(start, signal));
+  const prefix = shown && `${shown}/`;
+  return (glob ? await thoseThatFit(glob, paths, prefix) : paths).map((path) => prefix + path);
+}
 
-    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      signal.throwIfAborted();
-      const file = join(folder, entry.name);
-      const isWanted = isInside(start, file)
-        ? file === start || (entry.name !== '.git' && !isIgnored(ignoreFiles, file, entry.isDirectory()))
-        : isInside(file, start);
-      if (!isWanted) continue;
-      const shown = relativePath(start, file);
-      if (entry.isDirectory()) yield* walk(file, entering(ignoreFiles, file));
-      else if (fitting.has(shown))
-        yield { file, path: relativePath(root, file), shown, isLink: entry.isSymbolicLink() };
-    }
+const repositoryAround = (folder: string, root: string): string =>
+  folder.length <= root.length || existsSync(join(folder, '.git')) ? folder : repositoryAround(dirname(folder), root);
+
+const pathspec = (folder: string): string[] => (folder ? ['--', `:(literal)${folder}`] : []);
+
+async function isIgnored(git: GitWalk, root: string, folder: string): Promise<boolean> {
+  const path = `${relativePath(root, folder)}/`;
+  const args = ['ls-files', '-z', '--others', '--ignored', '--directory', '--exclude-standard'];
+  const ignored = await git(root, [...args, ...pathspec(path)]);
+  // Git gives up on a path that is inside an ignored folder.
+  return ignored?.some((one) => path.startsWith(one)) ?? true;
+}
+
+/** Gives nothing if git cannot read a pattern, or was built without PCRE. */
+function grep(git: GitWalk, top: string, folder: string, patterns: string[]): Promise<string[] | undefined> {
+  const args = ['grep', '--no-index', '--exclude-standard', '-z', '--files-with-matches', '--text', '--perl-regexp'];
+  const anyOf = patterns.flatMap((pattern) => ['-e', pattern]);
+  // Unless they are in brackets, git first tries patterns on a whole file, where `(?!\s)` would see the line's end.
+  const looksAround = patterns.some((pattern) => /\(\?<?!/.test(pattern));
+  return git(top, [...args, ...(looksAround ? ['(', ...anyOf, ')'] : anyOf), ...pathspec(folder)]);
+}
+
+async function list(git: GitWalk, top: string, folder = ''): Promise<string[] | undefined> {
+  const paths = await git(top, ['ls-files', '-z', '--others', '--exclude-standard', ...pathspec(folder)]);
+  // Git names a repository inside the folder, such as a submodule, and does not enter it.
+  if (!paths?.some((path) => path.endsWith('/'))) return paths;
+  const parts: string[][] = [];
+  for (const path of paths)
+    parts.push(path.endsWith('/') ? ((await list(git, join(top, path))) ?? []).map((inner) => path + inner) : [path]);
+  return parts.flat();
+}
+
+async function listWithoutGit(folder: string, signal: AbortSignal): Promise<string[]> {
+  signal.throwIfAborted();
+  const parts: string[][] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+    const { name } = entry;
+    if (!entry.isDirectory()) parts.push([name]);
+    else if (name !== '.git' && name !== 'node_modules')
+      parts.push((await listWithoutGit(join(folder, name), signal)).map((inner) => `${name}/${inner}`));
   }
-  yield* walk(root, []);
+  return parts.flat().sort();
 }
 
-/** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. */
-async function filterFor(glob: string): Promise<(paths: string[]) => Set<string>> {
+/** As in .gitignore, a pattern with no slash fits at any depth, and a folder stands for its files. It may include `prefix`. */
+async function thoseThatFit(glob: string, paths: string[], prefix: string): Promise<string[]> {
   const { picomatch } = await import('./libraries.lazy');
   const pattern = glob.replace(/\/$/, '').replace(/^\.$/, '') || '**';
   const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
   // Parentheses are common in the names of folders, and would be read as a group.
   const literal = anchored.replace(/(?<![\\!?*+@])\(([^()|]*)\)/g, '\\($1\\)');
   const fits = picomatch([literal, `${literal}/**`], { dot: true });
-  return (paths) => {
-    const fitting = new Set<string>();
-    if (endsInTime(() => paths.forEach((path) => fits(path) && fitting.add(path)))) return fitting;
-    throw new WorkspaceError('LIMIT', 'The glob is too slow. Use fewer wildcards.');
-  };
+  const fitting: string[] = [];
+  for (let first = 0; first < paths.length; first += GLOB_BATCH) {
+    const batch = paths.slice(first, first + GLOB_BATCH);
+    if (!endsInTime(() => fitting.push(...batch.filter((path) => fits(path) || (prefix && fits(prefix + path))))))
+      throw new WorkspaceError('LIMIT', 'The glob is too slow. Use fewer wildcards.');
+  }
+  return fitting;
 }

@@ -4,7 +4,7 @@ import { explainFailure } from './failures';
 import type { Place } from './paths';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
-const MAX_FILE_BYTES = 10 * 1024 * 1024;
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const MAX_READ_CHARS = 50_000;
 
 export interface TextFile {
@@ -34,26 +34,26 @@ export async function loadText(editor: EditorFiles, { file, path }: Place): Prom
   return { bytes, text, digest: digestOf(bytes) };
 }
 
-/** Up to `limit` lines from line `offset`, with `\n` line ends, and a note if that is not the whole text. */
+/** Up to `limit` lines from line `offset`, each after its number and a tab, and a note if that is not the whole text. */
 export function pageOfText(text: string, offset: number, limit: number): { page: string; whole: boolean } {
-  const lines = text.replaceAll('\r\n', '\n').split(/(?<=\n)/);
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   if (offset > lines.length) throw new WorkspaceError('INVALID_ARGUMENT', `The file has only ${lines.length} lines.`);
-  let page = '';
-  let last = offset - 1;
-  for (const line of lines.slice(last, last + limit)) {
-    if (page && page.length + line.length > MAX_READ_CHARS) break;
-    page += line;
-    last++;
+  if (!text) return { page: '[The file is empty.]', whole: true };
+  const shown: string[] = [];
+  let length = 0;
+  for (const line of lines.slice(offset - 1, offset - 1 + limit)) {
+    if (shown.length > 0 && length + line.length > MAX_READ_CHARS) break;
+    shown.push(`${offset + shown.length}\t${line.slice(0, MAX_READ_CHARS).toWellFormed()}`);
+    length += line.length;
   }
-  const isCut = page.length > MAX_READ_CHARS;
-  if (offset === 1 && last === lines.length && !isCut) return { page: page || '[The file is empty.]', whole: true };
+  const page = shown.join('\n');
+  const last = offset + shown.length - 1;
+  const isCut = length > MAX_READ_CHARS;
+  if (offset === 1 && last === lines.length && !isCut) return { page, whole: true };
   const notes = [
     `Lines ${offset} to ${last} of ${lines.length}.`,
     isCut && 'This line is too long and was cut.',
     last < lines.length && `Go on with offset ${last + 1}.`,
   ];
-  return {
-    page: `${page.slice(0, MAX_READ_CHARS).toWellFormed()}\n[${notes.filter(Boolean).join(' ')}]`,
-    whole: false,
-  };
+  return { page: `${page}\n[${notes.filter(Boolean).join(' ')}]`, whole: false };
 }

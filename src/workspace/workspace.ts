@@ -18,7 +18,8 @@ export interface EditorFiles {
   hasUnsavedChanges(file: string): Promise<boolean>;
   /** Language servers mostly analyse only the files that are open. */
   isOpen(file: string): Promise<boolean>;
-  problems(): Promise<Problem[]>;
+  /** Absent where there is no editor. */
+  problems?: () => Promise<Problem[]>;
 }
 
 export interface Workspace {

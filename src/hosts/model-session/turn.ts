@@ -10,6 +10,7 @@ import { endTurn, failMember } from '../../team/members/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
 import { backgroundOf, type Background } from '../briefing/background';
+import { nextCalls, reasonToSkip } from './call-order';
 import { meter, openExchange, storeNotes, storeReply, type Exchange, type SessionContext } from './exchange';
 import { isDueBack, returnToOwnModels } from './fallbacks';
 import { Recovery } from './recovery';
@@ -65,7 +66,7 @@ export class Turn {
   private step(): Promise<void> {
     const { member } = this.session;
     const [call] = member.openCalls;
-    if (call) return this.callTool(call);
+    if (call) return this.callTools(call);
     const closingText = closingTextOf(member);
     return closingText === undefined ? this.askModel() : this.commit((change) => endTurn(change, member, closingText));
   }
@@ -76,23 +77,24 @@ export class Turn {
     return team.commit(member.name, (change) => (this.isOpen ? decide(change) : undefined));
   }
 
-  private async callTool(open: OpenCall): Promise<void> {
+  /** Makes the next call, or the next few if they only read. */
+  private async callTools(first: OpenCall): Promise<void> {
     const { team, member, toolbox } = this.session;
-    if (open.started) {
+    const output = first.started ? OUTCOME_UNKNOWN : reasonToSkip(member, first, toolbox);
+    if (output !== undefined) {
       await this.commit((change) =>
-        change.emit({
-          type: 'call-finished',
-          member: member.name,
-          call: open.id,
-          output: OUTCOME_UNKNOWN,
-          failed: true,
-        }),
+        change.emit({ type: 'call-finished', member: member.name, call: first.id, output, failed: true }),
       );
       return;
     }
-    team.activities.show(member, { status: 'working', text: describeCall(open) });
+    const calls = nextCalls(member, toolbox);
+    const others = calls.length > 1 ? ` and ${calls.length - 1} more` : '';
+    team.activities.show(member, { status: 'working', text: describeCall(first) + others });
     const { signal } = this;
-    await unlessAborted(toolbox.call(open.name, open.input, { team, caller: member.name, open, signal }), signal);
+    let after: Promise<unknown> | undefined;
+    for (const open of calls)
+      after = toolbox.call(open.name, open.input, { team, caller: member.name, open, after, signal });
+    if (after) await unlessAborted(after, signal);
   }
 
   /** One try at a request, or one wait for the chance. */

@@ -4,6 +4,7 @@ import type { ToolSpec } from '../../models/port';
 import { twinsOf } from '../../roles/tool-names';
 import { messageOf, Refusal } from '../../team/model/refusal';
 import { clearToStart } from '../gate';
+import { cutAndKeep } from '../kept-output';
 import { actingMember, FailedOutput, type Tool, type ToolPorts } from '../tool';
 
 const MAX_OUTPUT_CHARS = 50_000;
@@ -19,11 +20,6 @@ async function checkInput({ name, inputSchema }: ToolSpec, input: unknown): Prom
   }
   if (problem) throw new Refusal('INVALID_ARGUMENT', `${name}: ${problem}`);
 }
-
-const cut = (output: string): string =>
-  output.length > MAX_OUTPUT_CHARS
-    ? `${output.slice(0, MAX_OUTPUT_CHARS).toWellFormed()}\n[Cut here. Ask for less at a time.]`
-    : output;
 
 /** The editor does not say which of its tools only read, so each counts as one that writes. */
 export const borrow = (spec: ToolSpec, { builtInTools, editorTools }: ToolPorts): Tool => ({
@@ -47,10 +43,13 @@ export const borrow = (spec: ToolSpec, { builtInTools, editorTools }: ToolPorts)
     team.activities.show(actingMember(call), { status: 'working', text: `${name}, which the editor may ask about` });
     try {
       const output = await editorTools.invoke(name, input, signal);
-      return () => cut(output) || 'Done.';
+      const shown = await cutAndKeep(call, output, MAX_OUTPUT_CHARS);
+      return () => shown || 'Done.';
     } catch (error) {
       if (signal.aborted) throw cancelled();
-      return () => new FailedOutput(cut(`${name} failed, or the user declined it: ${messageOf(error)}`));
+      const failure = `${name} failed, or the user declined it: ${messageOf(error)}`;
+      const shown = await cutAndKeep(call, failure, MAX_OUTPUT_CHARS);
+      return () => new FailedOutput(shown);
     }
   },
 });

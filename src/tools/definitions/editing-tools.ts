@@ -2,17 +2,44 @@ import PQueue from 'p-queue';
 import * as z from 'zod';
 import { grantsPower, judgeEdit } from '../../permissions/judge';
 import type { Decision } from '../../team/model/change';
+import { Refusal } from '../../team/model/refusal';
 import { words } from '../../team/model/text';
 import { aliasesOf } from '../../workspace/aliases';
-import { planDelete, planMove, planReplace, planWrite, type Edit } from '../../workspace/edits';
+import { planChanges, planDelete, planMove, planWrite, type Edit } from '../../workspace/edits';
 import { explainFailure } from '../../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../../workspace/paths';
+import type { TextChange } from '../../workspace/text-changes';
 import type { Workspace } from '../../workspace/workspace';
 import { lastReadOf, startWhenCleared, targetChanged, workplaceOf, type Judge } from '../gate';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 
 /** Finds a path as the model gave it. */
 type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;
+
+const replacement = z.object({
+  old_text: z.string().min(1),
+  new_text: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
+const editFields = z.object({
+  ...replacement.partial().shape,
+  edits: z.array(replacement).optional().describe('Several replacements, made in order, all or none.'),
+  append: z.string().optional().describe('Lines to add at the end.'),
+});
+
+function changesIn({ edits = [], append, ...single }: z.infer<typeof editFields>): TextChange[] {
+  const { data: first } = replacement.safeParse(single);
+  const changes: TextChange[] = [...(first ? [first] : []), ...edits].map((one) => ({
+    oldText: one.old_text,
+    newText: one.new_text,
+    everywhere: one.replace_all ?? single.replace_all,
+  }));
+  if (append) changes.push({ append });
+  if (changes.length === 0 || (!first && (single.old_text ?? single.new_text) !== undefined))
+    throw new Refusal('INVALID_ARGUMENT', 'edit_file takes both old_text and new_text, or edits, or append.');
+  return changes;
+}
 
 export function editingTools({ editor }: Workspace): Tool[] {
   /** One edit at a time, so that no other member's can fall between a check and its write. */
@@ -50,7 +77,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       await edit.apply();
       return edit;
     };
-    const { summary, paths, lastRead } = await startWhenCleared(
+    const { summary, paths, lastRead, landed } = await startWhenCleared(
       call,
       judge,
       () => edits.add(apply),
@@ -61,7 +88,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
     const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
     return (change) => {
       if (lastRead && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...lastRead });
-      return `Done: ${summary}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;
+      return `Done: ${summary}${landed ? `, at ${landed}` : ''}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;
     };
   }
 
@@ -83,12 +110,14 @@ export function editingTools({ editor }: Workspace): Tool[] {
     defineTool({
       ...traits,
       name: 'edit_file',
-      description: 'Replaces old_text, which must stand in the file exactly once, with new_text.',
-      input: { path: words, old_text: z.string().min(1), new_text: z.string() },
-      run({ path, old_text: oldText, new_text: newText }, call) {
+      description:
+        'Replaces old_text with new_text. Without replace_all, old_text must stand in the file exactly once.',
+      input: { path: words, ...editFields.shape },
+      run({ path, ...fields }, call) {
+        const changes = changesIn(fields);
         const plan = async (find: Find): Promise<Edit> => {
           const place = await find(path);
-          return planReplace(editor, place, { oldText, newText }, lastReadOf(call, place));
+          return planChanges(editor, place, changes, lastReadOf(call, place));
         };
         return make(call, [path], plan);
       },

@@ -1,104 +1,118 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { findFiles, type Found } from '../../workspace/listing';
+import { findFiles, type Scope } from '../../workspace/listing';
 import { isInside, locate, relativePath } from '../../workspace/paths';
 import { searchFiles } from '../../workspace/search';
 import { loadText, noSuchFile, pageOfText } from '../../workspace/text-file';
 import type { Workspace } from '../../workspace/workspace';
+import { Refusal } from '../../team/model/refusal';
 import { words } from '../../team/model/text';
 import { lastReadOf, workplaceOf } from '../gate';
+import { keep } from '../kept-output';
+import { locateReadable } from '../readable';
 import { defineTool, type Call, type Tool } from '../tool';
 
 const MAX_LISTED = 500;
 const MAX_MATCHES = 200;
+const MAX_CONTEXT = 50;
+/** A search stops after so many lines. */
+const MAX_FOUND = 2000;
 const DEFAULT_LINES = 2000;
 
-const glob = z.string().max(1000).optional().describe('A pattern with * and **. Without a slash it fits at any depth.');
+const scopeFields = {
+  path: z.string().optional().describe('A folder or a file.'),
+  glob: z.string().max(1000).optional().describe('Such as *.ts or src/**/test.'),
+};
 
-/** Up to `limit` lines, and a note if there were more. */
-async function firstLines<T>(items: AsyncIterable<T> | T[], show: (item: T) => string, limit: number): Promise<string> {
-  const lines: string[] = [];
-  for await (const item of items) {
-    if (lines.length === limit) return [...lines, `[Only the first ${limit} are shown. Narrow it down.]`].join('\n');
-    lines.push(show(item));
-  }
-  return lines.join('\n');
+async function scopeOf(call: Call, { path = '.', glob }: { path?: string; glob?: string }): Promise<Scope> {
+  const { root, cwd, place } = await locateReadable(call, path);
+  return { root, cwd, start: place.file, glob, signal: call.signal };
 }
 
-async function filesFor(call: Call, wanted: string | undefined): Promise<AsyncIterable<Found>> {
-  const { root, cwd } = await workplaceOf(call, 'read');
-  return findFiles(root, { cwd, glob: wanted, signal: call.signal });
+/** Up to `limit` lines, and where to find the others. */
+async function firstLines(call: Call, lines: string[], limit: number, total = String(lines.length)): Promise<string> {
+  if (lines.length <= limit) return lines.join('\n');
+  const note = `[Only the first ${limit} of ${total} lines are shown. ${await keep(call, lines.join('\n'))}]`;
+  return [...lines.slice(0, limit), note].join('\n');
 }
 
 export function readingTools({ editor }: Workspace): Tool[] {
+  const traits = { audience: 'session', effect: 'reads-files', runsSideBySide: true } as const;
   return [
     defineTool({
+      ...traits,
       name: 'read_file',
-      description: 'Reads a text file.',
-      audience: 'session',
-      effect: 'reads-files',
+      description: 'Reads a text file, with line numbers.',
       input: {
         path: words,
         offset: z.int().min(0).optional().describe('The first line, from 1.'),
         limit: z.int().min(1).optional().describe('How many lines.'),
       },
       async run({ path, offset = 1, limit = DEFAULT_LINES }, call) {
-        const { root, cwd } = await workplaceOf(call, 'read');
-        const place = await locate(root, cwd, path);
+        const { place } = await locateReadable(call, path);
         const file = await loadText(editor, place);
         if (!file) throw noSuchFile(path);
+        const { digest } = file;
         const { page, whole } = pageOfText(file.text, Math.max(offset, 1), limit);
-        const before = lastReadOf(call, place);
-        const lastRead = { digest: file.digest, whole: whole || (before?.digest === file.digest && before.whole) };
         return (change) => {
+          const before = lastReadOf(call, place);
+          const lastRead = { digest, whole: whole || (before?.digest === digest && before.whole) };
           change.emit({ type: 'file-seen', member: call.caller, path: place.path, ...lastRead });
           return page;
         };
       },
     }),
     defineTool({
+      ...traits,
       name: 'list_files',
       description: 'Lists files, without those that .gitignore leaves out.',
-      audience: 'session',
-      effect: 'reads-files',
-      input: { glob },
+      input: scopeFields,
       async run(input, call) {
-        const files = await filesFor(call, input.glob);
-        const list = await firstLines(files, ({ shown }) => shown, MAX_LISTED);
+        const list = await firstLines(call, await findFiles(await scopeOf(call, input)), MAX_LISTED);
         return () => list || 'No file fits.';
       },
     }),
     defineTool({
+      ...traits,
       name: 'search_files',
       description: 'Finds the lines that match a JavaScript regular expression. Start it with (?i) to ignore case.',
-      audience: 'session',
-      effect: 'reads-files',
-      input: { pattern: z.string().min(1), glob: glob.describe('As in list_files.') },
-      async run(input, call) {
-        const matches = searchFiles(editor, await filesFor(call, input.glob), input.pattern);
-        const list = await firstLines(matches, String, MAX_MATCHES);
+      input: {
+        pattern: z.string().min(1),
+        ...scopeFields,
+        context: z.int().min(0).optional().describe('Lines to show around each match.'),
+      },
+      async run({ pattern, context = 0, ...input }, call) {
+        const query = { pattern, context: Math.min(context, MAX_CONTEXT) };
+        const lines: string[] = [];
+        for await (const line of searchFiles(editor, await scopeOf(call, input), query))
+          if (lines.push(line) > MAX_FOUND) break;
+        const isStopped = lines.length > MAX_FOUND;
+        if (isStopped) lines[MAX_FOUND] = '[The search was stopped here. Narrow it down.]';
+        const list = await firstLines(call, lines, MAX_MATCHES, isStopped ? `over ${MAX_FOUND}` : undefined);
         return () => list || 'No line matches.';
       },
     }),
     defineTool({
+      ...traits,
       name: 'get_diagnostics',
       description: "The editor's errors and warnings, for a file, a folder or the workspace.",
-      audience: 'session',
       effect: 'harmless',
       input: { path: words.optional() },
       async run({ path }, call) {
         const { root, cwd } = await workplaceOf(call, 'read');
         const scope = path === undefined ? root : (await locate(root, cwd, path)).file;
-        const list = await firstLines(
-          (await editor.problems()).filter(({ file }) => isInside(scope, file)),
-          ({ file, line, severity, message }) =>
-            `${relativePath(join(root, cwd), file)}:${line}: ${severity}: ${message}`,
-          MAX_MATCHES,
-        );
-        const unseen = root === call.env.workspace.root ? (path ?? 'files that are not open') : 'your worktree';
+        if (!editor.problems || root !== call.env.workspace.root)
+          throw new Refusal('NOT_ALLOWED', "No editor analyses your folder. Run the project's own checks.");
+        const problems = (await editor.problems())
+          .filter(({ file }) => isInside(scope, file))
+          .map(
+            ({ file, line, severity, message }) =>
+              `${relativePath(join(root, cwd), file)}:${line}: ${severity}: ${message}`,
+          );
+        const list = await firstLines(call, problems, MAX_MATCHES);
         const silence = (await editor.isOpen(scope))
           ? 'The editor reports no problems.'
-          : `The editor has not analysed ${unseen}, and reports no problems. Run the project's own checks to be sure.`;
+          : `The editor has not analysed ${path ?? 'files that are not open'}, and reports no problems. Run the project's own checks to be sure.`;
         return () => list || silence;
       },
     }),

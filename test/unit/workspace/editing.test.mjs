@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { planDelete, planReplace, planWrite } from '../../../src/workspace/edits';
+import { planChanges, planDelete, planWrite } from '../../../src/workspace/edits';
 import { explainFailure } from '../../../src/workspace/failures';
 import { scratchFolder } from '../../support/rig.mjs';
 import { noSpace } from '../journal/journals.mjs';
@@ -23,7 +23,7 @@ test.each([
   ['dollar signs', 'a', 'a', "$& $1 $'", "$& $1 $'"],
 ])('an edit changes only what it matches: %s', async (_, before, oldText, newText, after) => {
   const worker = await startWorker({ files: { f: before } });
-  expect(await worker.use(...edit(oldText, newText))).toBe('Done: edit f.');
+  expect(await worker.use(...edit(oldText, newText))).toMatch(/^Done: edit f, at line/);
   expect(worker.read('f')).toBe(after);
 });
 
@@ -34,6 +34,40 @@ test('an edit must match exactly once', async () => {
   expect(await worker.use(...edit('b\n', 'x'))).toContain('more than once');
   expect(await worker.use(...edit('a', 'x', 'none'))).toMatch(/^NOT_FOUND: There is no file none/);
   expect(worker.read('f')).toBe('aaa\nb\r\nb\n');
+});
+
+test('one call makes several edits, replaces all and appends, and says where each stands afterwards', async () => {
+  const worker = await startWorker({ files: { f: 'old\r\nb\r\nc\r\nold\r\ne' } });
+  const edits = [
+    { old_text: 'c', new_text: 'c1\nc2' },
+    { old_text: 'old', new_text: 'new', replace_all: true },
+    { old_text: 'b\n', new_text: 'b\nb2\nb3\n' },
+  ];
+  expect(await worker.use('edit_file', { path: 'f', edits, append: 'z\n' })).toBe(
+    'Done: edit f, at lines 1, 2-4, 5-6, 7, 8-9.',
+  );
+  expect(worker.read('f')).toBe('new\r\nb\r\nb2\r\nb3\r\nc1\r\nc2\r\nnew\r\ne\r\nz\r\n');
+  expect(await worker.use('edit_file', { path: 'f', append: 'last' })).toBe('Done: edit f, at line 10.');
+  expect(worker.read('f')).toMatch(/z\r\nlast\r\n$/);
+});
+
+test('of many places, the first are named', async () => {
+  const worker = await startWorker({ files: { f: 'a\n'.repeat(50_000) } });
+  const output = await worker.use('edit_file', { path: 'f', old_text: 'a', new_text: 'aa', replace_all: true });
+  expect(output).toMatch(/at lines 1, 2, .* 20 and 49980 more places\.$/);
+  expect(worker.read('f')).toBe('aa\n'.repeat(50_000));
+});
+
+test('if one of several edits fails or is incomplete, none is made', async () => {
+  const worker = await startWorker({ files: { f: 'a' } });
+  const edits = [
+    { old_text: 'a', new_text: 'b' },
+    { old_text: 'a', new_text: 'c' },
+  ];
+  expect(await worker.use('edit_file', { path: 'f', edits })).toMatch(/^NOT_FOUND: Nothing was changed. In edit 2,/);
+  for (const fields of [{}, { old_text: 'a' }, { new_text: 'b', append: 'c' }])
+    expect(await worker.use('edit_file', { path: 'f', ...fields })).toMatch(/^INVALID_ARGUMENT: .*both old_text and/);
+  expect(worker.read('f')).toBe('a');
 });
 
 test('a write needs the whole file read, also across a restart, and keeps its line ends and mode', async () => {
@@ -117,7 +151,7 @@ test("unsaved changes, and characters that the file's encoding lacks, stop an ed
     encode: async (text) => Buffer.from(text, 'latin1'),
     hasUnsavedChanges: async () => false,
   };
-  const replace = (files, newText) => planReplace(files, place, { oldText: 'caf', newText });
+  const replace = (files, newText) => planChanges(files, place, [{ oldText: 'caf', newText }]);
   await expect(replace(editor, '→')).rejects.toThrow('cannot hold');
   const made = await replace(editor, 'thé');
   await made.apply();

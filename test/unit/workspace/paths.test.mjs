@@ -47,10 +47,10 @@ test('a link within the workspace is edited through, and stays a link', async ()
 
 test("paths, listings and commands start from the member's folder, and may go up within the workspace", async () => {
   const worker = await startWorker({ cwd: 'app', files: { 'app/in.txt': 'word in', 'top.txt': 'word top' } });
-  expect(await worker.use('read_file', { path: 'in.txt' })).toBe('word in');
-  expect(await worker.use('read_file', { path: '../top.txt' })).toBe('word top');
+  expect(await worker.use('read_file', { path: 'in.txt' })).toBe('1\tword in');
+  expect(await worker.use('read_file', { path: '../top.txt' })).toBe('1\tword top');
   expect(await worker.use('list_files')).toBe('in.txt');
-  expect(await worker.use('search_files', { pattern: 'word' })).toBe('in.txt:1: word in');
+  expect(await worker.use('search_files', { pattern: 'word' })).toBe('in.txt:1:word in');
   expect(await worker.use('run_command', { command: 'pwd' })).toBe(`${worker.path('app')}\n[exit code 0]`);
   await worker.use('write_file', { path: '..dots', content: 'x' });
   expect(worker.read('app/..dots')).toBe('x');

@@ -1,0 +1,41 @@
+// How the calls of one reply are made: reads side by side, the others in order, and none that rests on a failure.
+import * as z from 'zod';
+import type { ToolCall } from '../../team/model/events';
+import type { Member, OpenCall } from '../../team/model/state';
+import type { Toolbox } from '../../tools/toolbox';
+
+const MAX_SIDE_BY_SIDE = 8;
+
+const completion = z.object({
+  name: z.literal('team_task_update'),
+  input: z.object({ action: z.literal('complete') }),
+});
+
+/** The open calls that start now. One that a crash has cut off is never among the later ones. */
+export function nextCalls({ openCalls }: Member, toolbox: Toolbox): OpenCall[] {
+  const next = openCalls.slice(0, MAX_SIDE_BY_SIDE);
+  const end = next.findIndex(({ name, started }) => started || !toolbox.get(name)?.runsSideBySide);
+  return end < 0 ? next : next.slice(0, Math.max(end, 1));
+}
+
+/** The calls of the member's latest reply that have failed so far. */
+function failedCalls({ transcript }: Member): ToolCall[] {
+  const at = transcript.findLastIndex(({ kind }) => kind === 'reply');
+  const [reply, ...later] = transcript.slice(at);
+  const failed = new Set(later.flatMap((entry) => (entry.kind === 'result' && entry.failed ? entry.call : [])));
+  return reply?.kind === 'reply' ? reply.calls.filter(({ id }) => failed.has(id)) : [];
+}
+
+/**
+ * A command would test files that are not as the model thinks, and a completion would hand them in.
+ * Other edits are still made, since writing them again is what costs most.
+ */
+export function reasonToSkip(member: Member, call: OpenCall, toolbox: Toolbox): string | undefined {
+  const effectOf = ({ name }: ToolCall): string | undefined => toolbox.get(name)?.effect;
+  const isCompletion = completion.safeParse(call).success;
+  if (!isCompletion && effectOf(call) !== 'runs-commands') return undefined;
+  const cause = failedCalls(member).find(
+    (failed) => effectOf(failed) === 'edits-files' || (isCompletion && effectOf(failed) === 'runs-commands'),
+  );
+  return cause && `CANCELLED: this call was skipped, because ${cause.name} failed earlier in the same reply.`;
+}

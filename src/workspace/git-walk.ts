@@ -1,0 +1,44 @@
+// Git as a fast walker of any folder, which knows `.gitignore` files. It is given an empty repository of Muster's own:
+// the folder may have none, and a member can write settings into that of a worktree which make git run a program.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const CONFIG = ['core.fsmonitor=false', 'core.longpaths=true', 'color.grep=false'].flatMap((one) => ['-c', one]);
+/** In another locale, git's patterns match bytes and not characters. */
+const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+
+/** Gives the paths that a command with `-z` prints, or nothing if git is not installed or the command fails. */
+export type GitWalk = (folder: string, args: string[]) => Promise<string[] | undefined>;
+
+export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) => Promise<T>): Promise<T> {
+  const repository = await mkdtemp(join(tmpdir(), 'muster-walk-'));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
+
+  const git: GitWalk = async (folder, args) => {
+    const child = spawn('git', [...CONFIG, '-C', folder, ...args], {
+      env: { ...Object.fromEntries(inherited), GIT_DIR: repository, GIT_WORK_TREE: folder, LC_ALL: LOCALE },
+      stdio: ['ignore', 'pipe', 'ignore'],
+      windowsHide: true,
+      signal,
+    });
+    const [output] = await Promise.all([text(child.stdout), once(child, 'close')]).catch(() => []);
+    signal.throwIfAborted();
+    // With 1, git says that it has found nothing.
+    return child.exitCode === 0 || child.exitCode === 1 ? output?.split('\0').slice(0, -1) : undefined;
+  };
+
+  try {
+    await Promise.all([
+      mkdir(join(repository, 'objects')),
+      mkdir(join(repository, 'refs')),
+      writeFile(join(repository, 'HEAD'), 'ref: refs/heads/main\n'),
+    ]);
+    return await use(git);
+  } finally {
+    await rm(repository, { recursive: true, force: true });
+  }
+}
