@@ -44,7 +44,8 @@ function* edit(job) {
   let opening = `I will read ${existing.join(' and ')} first.`;
   for (;;) {
     const reads = yield [opening, ...paths.map((path) => call('read_file', { path }))];
-    const lacking = job.changes.filter(({ path, to }) => !reads[paths.indexOf(path)]?.output.includes(to));
+    const textOf = (path) => reads[paths.indexOf(path)]?.output.replace(/^\d+\t/gm, '').concat('\n');
+    const lacking = job.changes.filter(({ path, to }) => !textOf(path)?.includes(to));
     if (lacking.length === 0) return undefined;
 
     const edits = yield [

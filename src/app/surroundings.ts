@@ -63,7 +63,6 @@ export const plainFiles: EditorFiles = {
   encode: (text) => Promise.resolve(Buffer.from(text)),
   hasUnsavedChanges: () => Promise.resolve(false),
   isOpen: () => Promise.resolve(false),
-  problems: () => Promise.resolve([]),
 };
 
 export const keyFromVariable = ({ keyVariable }: Endpoint): string | undefined =>

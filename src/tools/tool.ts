@@ -25,6 +25,8 @@ export interface CallRequest {
   byAgent?: true;
   /** A program calls, through the exported API. It has nobody to ask. */
   byProgram?: boolean;
+  /** For calls that run side by side: the result is stored only once this has settled, so results keep their order. */
+  after?: Promise<unknown>;
   signal: AbortSignal;
 }
 
@@ -57,6 +59,8 @@ interface Traits {
   audience: Audience;
   /** A tool that does not say counts as one that can do anything, and is under every limit. */
   effect?: Effect;
+  /** It changes nothing, and may run at the same time as its neighbours in a reply that do not either. */
+  runsSideBySide?: true;
   /** It works only with a model for model sessions, so an agent is not offered it while there is none. */
   needsModel?: true;
   /** A lead may call it while no team is live. A team is stored only if the call changes something. */

@@ -52,6 +52,7 @@ export class Toolbox {
       const tool = this.find(name, call);
       const fields = tool.origin === 'editor' ? input : withoutTeamName(tool, canonicalInput(name, input), team);
       const decide = await tool.prepare(fields, { ...call, checkRights: () => this.checkRights(tool, call) });
+      if (call.after) await call.after;
       const value = await team.commit(caller, (change) => {
         if (!isOpen(call) || (call.signal.aborted && !open?.started)) throw cancelled();
         checkWritable(tool, call);
@@ -63,6 +64,7 @@ export class Toolbox {
     } catch (error) {
       const refusal = refusalOf(error, call, this.env.log);
       const { code, message } = refusal;
+      if (call.after) await call.after;
       // A refusal too waits until the state that it was decided on is durable.
       return team
         .commit(caller, (change) => record(change, call, new FailedOutput(`${code}: ${message}`)))

@@ -60,7 +60,7 @@ test('requests wait in the tree and the inbox through a reload, and only the use
   expect(await reports(editor)).toEqual({
     ann: '[exit code 0]',
     bob: 'NOT_ALLOWED: The user refused this: not today',
-    cy: 'Done: edit notes.txt.',
+    cy: expect.stringMatching(/^Done: edit notes.txt, at line/),
     di: 'NOT_ALLOWED: The user refused this.',
   });
   await expect(editor.read('bob.txt')).rejects.toThrow('ENOENT');

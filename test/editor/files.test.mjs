@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, sharedEditor } from '../support/editor/index.mjs';
+import { numbered } from '../support/numbered.mjs';
 
 /** Has a member make `calls` in one reply, and gives their outputs. */
 async function outputsOf(editor, calls) {
@@ -41,8 +42,8 @@ test('a file reads and searches the same however it was saved, and an edit keeps
     ...names.flatMap((path) => [call('read_file', { path }), edit(path)]),
   ]);
 
-  expect(found.split('\n')).toEqual(names.toSorted().map((name) => `${name}:1: naïve`));
-  expect(rest).toEqual(names.flatMap((name) => [TEXT, `Done: edit ${name}.`]));
+  expect(found.split('\n')).toEqual(names.toSorted().map((name) => `${name}:1:naïve`));
+  expect(rest).toEqual(names.flatMap((name) => [numbered(TEXT), `Done: edit ${name}, at lines 2-4.`]));
   for (const name of names)
     expect(readFileSync(join(editor.folder, name)), name).toEqual(SAVED[name]('naïve\nnew\nlines\nend\n'));
   expect(latin).toContain('files.encoding');

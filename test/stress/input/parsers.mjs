@@ -20,9 +20,10 @@ import { grantsPower } from '../../../src/permissions/judge';
 import { READING_COMMANDS } from '../../../src/permissions/reading-commands';
 import { loadCatalog } from '../../../src/roles/catalog';
 import { cleanScopes } from '../../../src/team/tasks/board';
-import { replaceOnce } from '../../../src/workspace/line-ends';
 import { findFiles } from '../../../src/workspace/listing';
+import { changeText } from '../../../src/workspace/text-changes';
 import { pageOfText } from '../../../src/workspace/text-file';
+import { numbered } from '../../support/numbered.mjs';
 import { writeFiles } from '../../support/repository.mjs';
 
 const KIB = 1024;
@@ -151,8 +152,8 @@ export const PARSERS = {
     async check(glob, { workspace: { root } }) {
       const path = `src/${'a'.repeat(60)}`;
       writeFiles(root, { [path]: '' });
-      for await (const found of findFiles(root, { cwd: '', glob, signal: new AbortController().signal }))
-        assert.equal(found.path, path);
+      const scope = { root, start: root, cwd: root, glob, signal: new AbortController().signal };
+      for (const found of await findFiles(scope)) assert.equal(found, path);
     },
   },
   'line ends': {
@@ -160,10 +161,10 @@ export const PARSERS = {
     samples: ['a\r\n¤b\n'],
     pieces: ['\r', '\r\n'],
     check(text) {
-      const edited = replaceOnce(`${text}<old>${text}`, '<old>', '<new>');
+      const { text: edited } = changeText(`${text}<old>${text}`, [{ oldText: '<old>', newText: '<new>' }]);
       assert(edited === `${text}<new>${text}`, 'an edit has touched other characters');
       const { page, whole } = pageOfText(`a${text}`, 1, 2000);
-      assert(!whole || page === `a${text}`.replaceAll('\r\n', '\n'), 'a page that is called whole is not');
+      assert(!whole || page === numbered(`a${text}`.replaceAll('\r\n', '\n')), 'a page that is called whole is not');
     },
   },
   'endpoint addresses': {

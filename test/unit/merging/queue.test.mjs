@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { unnumbered } from '../../support/numbered.mjs';
 import { resubmit } from '../../../src/engine/task-completion';
 import { overruleFinalCheck } from '../../../src/team/merging/verdicts';
 import { scratchFolder } from '../../support/rig.mjs';
@@ -53,7 +54,9 @@ test('edits to one file merge where they can, and otherwise go back with markers
   await shop.handIn('cy', 'task-3');
 
   expect(await shop.mailTo('cy')).toContain('It conflicts with work that was merged meanwhile, in: list');
-  expect((await shop.act('cy', read('list')))[0]).toMatch(/^<{7} \w+\none\n={7}\nuno\n>{7} \w+\n2\n3\n4\nfive/);
+  expect(unnumbered((await shop.act('cy', read('list')))[0])).toMatch(
+    /^<{7} \w+\none\n={7}\nuno\n>{7} \w+\n2\n3\n4\nfive/,
+  );
   await shop.handIn('cy', 'task-3');
   expect(await shop.mailTo('cy')).toContain('Conflict markers are left in: list');
   await shop.handIn('cy', 'task-3', read('list'), write('list', 'one uno\n2\n3\n4\nfive\n'));

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commentOnTask } from '../../../src/team/merging/rework';
+import { unnumbered } from '../../support/numbered.mjs';
 import { commitAll, filesOf, fingerprint, git, gitStateOf, writeFiles } from '../../support/repository.mjs';
 import { edit, LIST, openWorkshop, read, run, withChange, write } from './workshop.mjs';
 
@@ -70,7 +71,7 @@ test("a new goal starts from the user's newer files, and keeps the work that was
   commitAll(shop.root, 'mine');
   await shop.goal('second');
 
-  expect((await shop.act('lead', read('list'), write('two', '2')))[0]).toBe('one\n2\n3\n4\nfive\n');
+  expect(unnumbered((await shop.act('lead', read('list'), write('two', '2')))[0])).toBe('one\n2\n3\n4\nfive\n');
   await shop.endTurn('lead');
   await shop.rest();
   await shop.review.createBranch(await shop.review.suggestBranch());
@@ -84,7 +85,7 @@ test("unapplied work that conflicts with the user's edits becomes a task, after 
   await shop.review.catchUp();
 
   expect(await shop.mailTo('ann')).toContain('conflicts with what the user has changed since: list');
-  expect((await shop.act('ann', read('list')))[0]).toMatch(/uno\n={7}\none/);
+  expect(unnumbered((await shop.act('ann', read('list')))[0])).toMatch(/uno\n={7}\none/);
   await shop.handIn('ann', 'task-2', write('list', 'uno one\n'));
   await shop.rest();
   await shop.review.apply();

@@ -61,7 +61,7 @@ test('a task starts from the latest result, which a reviewer and a subagent see 
   await shop.deliver('ann', write('second', '2'));
   await shop.add({ owner: 'bob' });
   await shop.begin('bob', call('subagent', { description: 'help', prompt: 'go', run_in_background: false }));
-  expect(await shop.act('bob.1', read('second'), write('third', '3'))).toEqual(['2', 'Done: create third.']);
+  expect(await shop.act('bob.1', read('second'), write('third', '3'))).toEqual(['1\t2', 'Done: create third.']);
   await shop.endTurn('bob.1');
   await shop.handIn('bob', 'task-3');
   await shop.judged('task-3');
