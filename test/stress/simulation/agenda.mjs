@@ -26,7 +26,7 @@ export class Agenda {
       const onAbort = () => this.#timers.delete(timer) && reject(signal.reason);
       const timer = { at: this.now + ms, wake: () => resolve(signal?.removeEventListener('abort', onAbort)) };
       this.#timers.add(timer);
-      signal?.addEventListener('abort', onAbort);
+      signal?.addEventListener('abort', onAbort, { once: true });
     });
 
   /** Resolves when the process has done all that it can without the agenda, its real reads of files included. */
