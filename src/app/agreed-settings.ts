@@ -11,10 +11,13 @@ export interface WrittenValues {
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** As in the editor, objects are merged and any other value replaces the one below it. */
-function merged(below: unknown, above: unknown): unknown {
+/** As in the editor, objects are merged and any other value replaces the one below it, unless `joinsLists` is set. */
+export function merged(below: unknown, above: unknown, { joinsLists = false } = {}): unknown {
+  if (joinsLists && Array.isArray(below) && Array.isArray(above)) return [below, above].flat();
   if (!isRecord(below) || !isRecord(above)) return above;
-  const entries = Object.entries(above).map(([key, value]) => [key, merged(below[key], value)] as const);
+  const entries = Object.entries(above).map(
+    ([key, value]) => [key, merged(below[key], value, { joinsLists })] as const,
+  );
   return { ...below, ...Object.fromEntries(entries) };
 }
 
@@ -28,6 +31,6 @@ export function agreedValue(
   if (repository === undefined) return { value: user, needsAnswer: false };
   const answer = lastAnswer?.value === JSON.stringify(repository) ? lastAnswer : undefined;
   if (answer?.isUsed || !needsAgreement(key, repository, user === undefined ? defaultValue : user))
-    return { value: merged(user, repository), needsAnswer: false };
+    return { value: merged(user, repository, { joinsLists: key === 'sandbox' }), needsAnswer: false };
   return { value: user, needsAnswer: !answer };
 }

@@ -50,15 +50,18 @@ async function askPathPrefix(paths: string[], ask: AskPrefix): Promise<string> {
 
 /** `allowed` are the prefixes of commands that are allowed already. */
 export async function askWhatToAllow(
-  { reach }: Approval,
+  requests: Approval[],
   allowed: string[],
   ask: AskPrefix,
 ): Promise<Omit<Consents, 'settings'>> {
-  if (!reach) throw cannotAlways();
+  // Of requests that are alike, only those for hosts differ in what they reach.
+  const reaches = requests.flatMap(({ reach }) => reach ?? []);
+  const [reach] = reaches;
+  if (!reach || reaches.length < requests.length) throw cannotAlways();
   return {
     commands: 'line' in reach ? await askCommandPrefixes(reach.line, allowed, ask) : [],
     paths: 'paths' in reach ? [await askPathPrefix(reach.paths, ask)] : [],
     tools: 'tool' in reach ? [reach.tool] : [],
-    allowances: 'host' in reach ? [{ kind: 'hosts', target: reach.host }] : [],
+    allowances: reaches.flatMap((one) => ('host' in one ? [{ kind: 'hosts', target: one.host }] : [])),
   };
 }

@@ -9,7 +9,9 @@ import { membersOn } from '../engine/profiles/model-choice';
 import type { Team } from '../engine/team';
 import type { CommandId } from '../presentation/command-ids';
 import type { Question } from '../presentation/questions';
-import { findApproval } from '../team/members/approvals';
+import { idsIn, subjectsOf } from '../presentation/questions/alike-requests';
+import { wholeText } from '../presentation/questions/approvals';
+import { findApprovals } from '../team/members/approvals';
 import { checkModel, keepGoalOptions, useGoalOptions } from './goal-options';
 import { painted, quoted } from './output';
 import { askText, choose, Dismissed, type Choice } from './prompts';
@@ -35,20 +37,29 @@ function showOutput(output: string | undefined): Promise<void> {
 const askWords = (message: string, signal: AbortSignal): Promise<string> =>
   askText({ message, problemWith: (text) => (text ? undefined : 'This cannot be empty.') }, signal);
 
-const approvalOf = ({ team, question }: Asking) => findApproval(team.state, question.target.approval ?? '');
+const requestsOf = ({ team, question }: Asking) => findApprovals(team.state, idsIn(question.target));
 
 async function allowAlways(asking: Asking): Promise<void> {
   const { muster } = asking.session;
-  const allowed = await askWhatToAllow(approvalOf(asking), muster.settings().allowedCommands, (prefix) =>
+  const allowed = await askWhatToAllow(requestsOf(asking), muster.settings().allowedCommands, (prefix) =>
     askText({ message: prefix.prompt, initialValue: prefix.value, problemWith: prefix.validateInput }, asking.signal),
   );
   await alwaysAllow(muster, allowed);
 }
 
 async function refuseWithReason(asking: Asking): Promise<void> {
-  const { id, member } = approvalOf(asking);
+  const [{ member }] = requestsOf(asking);
   const reason = await askText({ message: `Tell ${member} why, or what to do instead` }, asking.signal);
-  await answers.refuseRequest(asking.team, id, reason);
+  await answers.refuseRequest(asking.team, idsIn(asking.question.target), reason);
+}
+
+/** The others are then asked about again. */
+async function refuseOneHost(asking: Asking): Promise<void> {
+  const requests = requestsOf(asking);
+  const choices = subjectsOf(requests).map((host) => ({ label: host, value: host }));
+  const host = await choose('Which host is refused?', choices, asking.signal);
+  const ids = requests.filter(({ subject }) => subject === host).map(({ id }) => id);
+  await answers.refuseRequest(asking.team, ids);
 }
 
 async function writeToMember({ session, team, question, signal }: Asking): Promise<void> {
@@ -83,9 +94,9 @@ async function chooseModel({ session, team, question, signal }: Asking): Promise
 }
 
 const ANSWERS: Partial<Record<CommandId, Answer>> = {
-  'muster.allow': (asking) => answers.allowRequest(asking.team, approvalOf(asking).id),
+  'muster.allow': ({ team, question }) => answers.allowRequest(team, idsIn(question.target)),
   'muster.alwaysAllow': allowAlways,
-  'muster.refuse': (asking) => answers.refuseRequest(asking.team, approvalOf(asking).id),
+  'muster.refuse': ({ team, question }) => answers.refuseRequest(team, idsIn(question.target)),
   'muster.refuseWithReason': refuseWithReason,
   'muster.sendMessage': writeToMember,
   'muster.dismissQuestion': ({ team, question }) => answers.dismissQuestion(team, question.target.member ?? ''),
@@ -117,19 +128,19 @@ function choicesFor({ session: { muster, settings }, question }: Asking): Choice
       { label: 'Use Them', value: () => answerRepositorySettings(muster, unanswered, true) },
     ];
   }
+  const isForHosts = question.kind.startsWith('approval host');
   const choices = question.buttons.flatMap(({ title, command }) => {
-    const value = ANSWERS[command];
+    const value = isForHosts && command === 'muster.reviewRequest' ? refuseOneHost : ANSWERS[command];
     return value ? [{ label: title, value }] : [];
   });
-  const canRefuse = question.buttons.some(({ command }) => command === 'muster.refuse');
-  return canRefuse ? [...choices, { label: 'Refuse with a Reason…', value: refuseWithReason }] : choices;
+  const takesReason = !isForHosts && question.buttons.some(({ command }) => command === 'muster.refuse');
+  return takesReason ? [...choices, { label: 'Refuse with a Reason…', value: refuseWithReason }] : choices;
 }
 
 /** The editor quotes only the start of an edit, and has the rest a click away. */
 function wholeQuestion(asking: Asking): Question {
   if (asking.question.target.approval === undefined) return asking.question;
-  const { subject, detail } = approvalOf(asking);
-  return { ...asking.question, quote: [subject, detail].filter(Boolean).join('\n') };
+  return { ...asking.question, quote: wholeText(requestsOf(asking)) };
 }
 
 /** Throws `Dismissed` if the user leaves it for later, or `signal` aborts. */

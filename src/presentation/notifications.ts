@@ -5,7 +5,7 @@ import type { TeamEvent } from '../team/model/events';
 import { MUSTER, USER } from '../team/model/names';
 import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
 import { billingNoteOf, costNotice } from './notices';
-import { oneLine } from './plain';
+import { inWidget, oneLine } from './plain';
 import { isPassing, type Question } from './questions';
 import { checkStanding } from './results';
 import { OPEN_SETTINGS } from './settings-problems';
@@ -13,6 +13,8 @@ import { OPEN_SETTINGS } from './settings-problems';
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
   level: 'info' | 'warning';
   text: string;
+  /** It is about what takes only a click, and should go when no such question is left. */
+  isPassing?: true;
 }
 
 /** Where the user sees a team already. */
@@ -59,9 +61,14 @@ export class QuestionNotifier {
     if (!question) return undefined;
     const { sentence, quote, buttons, target } = question;
     const text = `${nameOf(team)}: ${sentence}`;
-    if (isPassing(question)) return { level: 'info', text, buttons: [SHOW_TEAM], target };
+    if (isPassing(question)) return { level: 'info', text, buttons: [SHOW_TEAM], target, isPassing: true };
     return { level: 'warning', text: quote ? `${text} "${quote}"` : text, buttons, target };
   }
+}
+
+/** For a notification that has no buttons and one line, so the link comes first. */
+export function passingText(team: Team, { brief, sentence }: Question): string {
+  return `[${SHOW_TEAM.title}](command:${SHOW_TEAM.command}) ${inWidget(`${brief ?? sentence} · ${nameOf(team)}`)}`;
 }
 
 /** The editor shows only the first line of a notification that has no button, and a note on billing must be read. */

@@ -17,7 +17,7 @@ interface Props {
 
 /** `place` changes whenever the request moves. */
 function Request({ team, onReply, question, place }: Props & { question: InboxQuestion; place: string }): VNode {
-  const { key, icon, sentence, quote = '', isDiff, asker, buttons } = question;
+  const { key, icon, sentence, quote = '', isDiff, isWhole, asker, buttons } = question;
   const [settledAt, setSettledAt] = useState<string>();
   useEffect(() => {
     const timer = setTimeout(() => setSettledAt(place), SETTLE_MS);
@@ -30,7 +30,7 @@ function Request({ team, onReply, question, place }: Props & { question: InboxQu
   }
 
   return (
-    <article aria-label={sentence}>
+    <article aria-label={sentence} class={isWhole ? 'whole' : undefined}>
       <p class="sentence">
         <Icon name={icon} />
         <span>{sentence}</span>

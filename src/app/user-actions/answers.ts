@@ -3,7 +3,7 @@ import { resubmit } from '../../engine/task-completion';
 import type { Team } from '../../engine/team';
 import * as budget from '../../team/budget';
 import { findMember } from '../../team/members/find-member';
-import { answerApproval } from '../../team/members/approvals';
+import { answerApproval, findApprovals } from '../../team/members/approvals';
 import { release } from '../../team/members/loops';
 import { answerProblem } from '../../team/merging/trial';
 import { overruleFinalCheck } from '../../team/merging/verdicts';
@@ -12,12 +12,17 @@ import { findTask } from '../../team/tasks/board';
 import { checkWritable } from '../../engine/storage/access';
 import { commitAsUser } from './commit';
 
-/** Also approves a plan. */
-export const allowRequest = (team: Team, approval: string): Promise<void> =>
-  commitAsUser(team, (change) => answerApproval(change, approval, true));
+/** Answers those of the requests that still wait. */
+const answerRequests = (team: Team, ids: string | string[], allowed: boolean, reason?: string): Promise<void> =>
+  commitAsUser(team, (change) => {
+    for (const { id } of findApprovals(change.state, [ids].flat())) answerApproval(change, id, allowed, reason);
+  });
 
-export const refuseRequest = (team: Team, approval: string, reason = ''): Promise<void> =>
-  commitAsUser(team, (change) => answerApproval(change, approval, false, reason.trim() || undefined));
+/** Also approves a plan. */
+export const allowRequest = (team: Team, ids: string | string[]): Promise<void> => answerRequests(team, ids, true);
+
+export const refuseRequest = (team: Team, ids: string | string[], reason = ''): Promise<void> =>
+  answerRequests(team, ids, false, reason.trim() || undefined);
 
 /** Lets a member go on that is held in a loop. */
 export const releaseMember = (team: Team, member: string): Promise<void> =>

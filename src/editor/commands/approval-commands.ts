@@ -1,92 +1,97 @@
 // Answering what waits for the user.
-import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { allowRequest, dismissQuestion, refuseRequest, releaseMember } from '../../app/user-actions/answers';
 import type { Team } from '../../engine/team';
 import { isPressed } from '../../presentation/click-token';
 import type { Commands, Target } from '../../presentation/command-ids';
-import { inWidget, oneLine, visible } from '../../presentation/plain';
-import { canAlwaysAllow, DEEDS } from '../../presentation/questions/approvals';
-import { findApproval } from '../../team/members/approvals';
+import { visible } from '../../presentation/plain';
+import { idsIn, subjectsOf, type Requests } from '../../presentation/questions/alike-requests';
+import { canAlwaysAllow, fitsOneLine } from '../../presentation/questions/approvals';
+import { findApprovals } from '../../team/members/approvals';
 import type { Approval } from '../../team/model/state';
 import type { Documents } from '../views/documents';
+import { pickHosts, presentRequests } from '../views/request-prompts';
 import { askAlwaysAllow } from './consent-commands';
-import { askAbout, askMember, askText, choose, confirmUnlessPressed } from './dialogs';
+import { answered, askMember, askText, choose, confirmUnlessPressed } from './dialogs';
 
-interface Request {
+/** Requests that get one answer. */
+interface Asked {
   team: Team;
-  approval: Approval;
+  requests: Requests;
 }
 
-const allow = ({ team, approval }: Request): Promise<void> => allowRequest(team, approval.id);
-const refuse = ({ team, approval }: Request, reason?: string): Promise<void> =>
-  refuseRequest(team, approval.id, reason);
+const idsOf = (requests: Approval[]): string[] => requests.map(({ id }) => id);
+const allow = ({ team, requests }: Asked): Promise<void> => allowRequest(team, idsOf(requests));
+const refuse = ({ team, requests }: Asked, reason?: string): Promise<void> =>
+  refuseRequest(team, idsOf(requests), reason);
 
-async function refuseWithReason(request: Request): Promise<void> {
-  const reason = await askText({ title: `Tell ${request.approval.member} why, or what to do instead` });
-  await refuse(request, reason);
+async function refuseWithReason(asked: Asked): Promise<void> {
+  const reason = await askText({ title: `Tell ${asked.requests[0].member} why, or what to do instead` });
+  await refuse(asked, reason);
 }
+
+async function refuseSomeHosts({ team, requests }: Asked): Promise<void> {
+  const hosts = answered(await pickHosts(team, requests));
+  if (hosts.length > 0) await refuseRequest(team, idsOf(requests.filter(({ subject }) => hosts.includes(subject))));
+}
+
+/** A row in the tree shows one short line. Nothing is allowed on the strength of a part of it. */
+const isSeen = (target: Target, { requests }: Asked): boolean =>
+  isPressed(target) && (target.isShownWhole === true || fitsOneLine(requests));
 
 export function approvalCommands(muster: Muster, documents: Documents): Commands {
-  async function find(target: Target, title: string): Promise<Request> {
+  async function find(target: Target, title: string): Promise<Asked> {
     const team = await muster.writable(target.team);
-    if (target.approval !== undefined) return { team, approval: findApproval(team.state, target.approval) };
+    if (target.approval !== undefined) {
+      const requests = findApprovals(team.state, idsIn(target));
+      // A dialog could not show all of requests that are not alike, so only Muster's own buttons name several.
+      return { team, requests: isPressed(target) ? requests : [requests[0]] };
+    }
     const choices = [...team.state.approvals.values()].map((value) => ({
       label: value.subject,
       description: value.member,
       value,
     }));
-    return { team, approval: await choose(title, choices, 'No request is waiting for approval.') };
+    return { team, requests: [await choose(title, choices, 'No request is waiting for approval.')] };
   }
 
-  async function allowFromNowOn({ team, approval }: Request): Promise<void> {
-    await askAlwaysAllow(muster, findApproval(team.state, approval.id));
-  }
+  const allowFromNowOn = ({ team, requests }: Asked, seen: boolean): Promise<void> =>
+    askAlwaysAllow(muster, findApprovals(team.state, idsOf(requests)), { seen });
 
-  /** Shows all that is asked for, and gives the button that the user pressed. */
-  async function present({ team, approval }: Request, buttons: string[]): Promise<string | undefined> {
-    const { id, member, kind, subject, reason, detail, diff } = approval;
-    if (kind === 'plan') {
-      await documents.showText(`${team.id}/${id}/Plan of ${member}.md`, visible(detail ?? ''));
-      return vscode.window.showWarningMessage(`Approve the plan of ${member}?`, ...buttons);
-    }
-    if (diff) {
-      await documents.showDiff(`${team.id}/${id}`, diff, `${member} asks: ${oneLine(subject)}`);
-      return vscode.window.showWarningMessage(inWidget(`Allow ${member} to make this edit? ${reason}`), ...buttons);
-    }
-    const question = `Allow ${member} to ${DEEDS[kind].deed}?`;
-    const text = [subject, detail, reason].filter(Boolean).join('\n\n');
-    return askAbout(documents, { question, text, path: `${team.id}/${id}.txt` }, buttons);
-  }
-
-  async function review(request: Request): Promise<void> {
+  async function review(asked: Asked): Promise<void> {
+    const { team, requests } = asked;
+    const [{ kind }] = requests;
+    const always = kind === 'host' ? 'Always Allow' : 'Always Allow…';
     const answers: Record<string, () => Promise<void>> =
-      request.approval.kind === 'plan'
-        ? { Approve: () => allow(request), 'Reject with Feedback': () => refuseWithReason(request) }
+      kind === 'plan'
+        ? { Approve: () => allow(asked), 'Reject with Feedback': () => refuseWithReason(asked) }
         : {
-            Allow: () => allow(request),
-            ...(canAlwaysAllow(request.approval) && { 'Always Allow…': () => allowFromNowOn(request) }),
-            Refuse: () => refuse(request),
-            'Refuse with a Reason': () => refuseWithReason(request),
+            Allow: () => allow(asked),
+            ...(requests.every(canAlwaysAllow) && { [always]: () => allowFromNowOn(asked, true) }),
+            Refuse: () => refuse(asked),
+            ...(kind !== 'host' && { 'Refuse with a Reason': () => refuseWithReason(asked) }),
           };
-    await answers[(await present(request, Object.keys(answers))) ?? '']?.();
+    await answers[(await presentRequests(documents, team, requests, Object.keys(answers))) ?? '']?.();
   }
 
   return {
     async 'muster.allow'(target) {
-      const request = await find(target, 'Allow Request');
-      const { kind, subject } = request.approval;
-      // A row shows one short line. No command is allowed on the strength of a part of it.
-      const isShownWhole = kind === 'plan' || oneLine(subject) === subject.trim();
-      await (isPressed(target) && isShownWhole ? allow(request) : review(request));
+      const asked = await find(target, 'Allow Request');
+      await (isSeen(target, asked) ? allow(asked) : review(asked));
     },
-    'muster.alwaysAllow': async (target) => allowFromNowOn(await find(target, 'Always Allow')),
+    async 'muster.alwaysAllow'(target) {
+      const asked = await find(target, 'Always Allow');
+      await allowFromNowOn(asked, isSeen(target, asked));
+    },
     async 'muster.refuse'(target) {
-      const request = await find(target, 'Refuse Request');
-      await (isPressed(target) ? refuse(request) : review(request));
+      const asked = await find(target, 'Refuse Request');
+      await (isPressed(target) ? refuse(asked) : review(asked));
     },
     'muster.refuseWithReason': async (target) => refuseWithReason(await find(target, 'Refuse Request')),
-    'muster.reviewRequest': async (target) => review(await find(target, 'Review Request')),
+    async 'muster.reviewRequest'(target) {
+      const asked = await find(target, 'Review Request');
+      await (subjectsOf(asked.requests).length > 1 ? refuseSomeHosts(asked) : review(asked));
+    },
     async 'muster.releaseMember'(target) {
       const team = await muster.writable(target.team);
       const member = await askMember(team, target, 'Let It Go On', ({ hold }) => hold !== undefined);

@@ -1,4 +1,4 @@
-// Answers that last: prefixes that are always allowed, and whether the repository's own settings apply.
+// Answers that last: prefixes and hosts that are always allowed, and whether the repository's own settings apply.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { askWhatToAllow } from '../../app/always-allow';
@@ -6,17 +6,18 @@ import { consentsIn, type Allowance, type Consents } from '../../app/memory';
 import { alwaysAllow, answerRepositorySettings, changeConsents } from '../../app/user-actions/lasting-answers';
 import type { Commands } from '../../presentation/command-ids';
 import { inWidget } from '../../presentation/plain';
+import type { Requests } from '../../presentation/questions/alike-requests';
+import { wholeText } from '../../presentation/questions/approvals';
 import { settingsText } from '../../presentation/questions/pauses';
 import { Refusal } from '../../team/model/refusal';
-import type { Approval } from '../../team/model/state';
 import type { Documents } from '../views/documents';
 import { answered, askAbout, askText, confirm } from './dialogs';
 
 const title = 'Always Allow in This Workspace';
 
-/** Asks how much like this request is to be allowed from now on. */
-export async function askAlwaysAllow(muster: Muster, approval: Approval): Promise<void> {
-  const allowed = await askWhatToAllow(approval, muster.settings().allowedCommands, (prefix) =>
+/** Asks how much like these requests is to be allowed from now on. Hosts that the user has `seen` need no second question. */
+export async function askAlwaysAllow(muster: Muster, requests: Requests, { seen = false }): Promise<void> {
+  const allowed = await askWhatToAllow(requests, muster.settings().allowedCommands, (prefix) =>
     askText({ title, ...prefix }),
   );
   for (const tool of allowed.tools)
@@ -25,6 +26,8 @@ export async function askAlwaysAllow(muster: Muster, approval: Approval): Promis
       'Members may then call it with any input.',
       'Always Allow',
     );
+  if (allowed.allowances.length > 0 && !seen)
+    await confirm('Always allow these hosts in this workspace?', wholeText(requests), 'Always Allow');
   await alwaysAllow(muster, allowed);
 }
 

@@ -4,6 +4,7 @@ import type { Team } from '../../engine/team';
 import {
   eventNotification,
   goalNotification,
+  passingText,
   QuestionNotifier,
   shutdownNotification,
   tornTailLogLine,
@@ -12,7 +13,7 @@ import {
   type OnScreen,
 } from '../../presentation/notifications';
 import { inWidget } from '../../presentation/plain';
-import { waitingFor, type Question } from '../../presentation/questions';
+import { isPassing, waitingFor, type Question } from '../../presentation/questions';
 import { folderNames } from '../window-teams';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
@@ -32,6 +33,24 @@ export function announceGoal(team: Team): void {
   offer(notification.level, notification.text, notification);
 }
 
+/** Only a notification of progress can be changed and taken back. */
+interface Reminder {
+  say(text: string): void;
+  close(): void;
+}
+
+function openReminder(): Reminder {
+  const reminder: Reminder = { say: () => undefined, close: () => undefined };
+  void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification }, (progress) => {
+    let said: string | undefined;
+    // A full bar stands still.
+    progress.report({ increment: 100 });
+    reminder.say = (message) => said !== message && progress.report({ message: (said = message) });
+    return new Promise<void>((resolve) => (reminder.close = resolve));
+  });
+  return reminder;
+}
+
 /** `followed` has the ids of the teams that a chat reply is showing. */
 export function registerNotifications(
   muster: Muster,
@@ -39,13 +58,21 @@ export function registerNotifications(
   isTreeVisible: () => boolean,
 ): vscode.Disposable {
   const notifier = new QuestionNotifier();
+  /** By team. */
+  const reminders = new Map<string, Reminder>();
   const onScreen = ({ id }: Team): OnScreen => ({ inChat: followed.includes(id), inTree: isTreeVisible() });
 
   function show(notification: Notification | undefined): void {
     if (notification) offer(notification.level, notification.text, notification);
   }
   function announce(team: Team): void {
-    show(notifier.next(team, muster.teams?.get(team.id) ? waitingFor(team) : [], onScreen(team)));
+    const waiting = muster.teams?.get(team.id) ? waitingFor(team) : [];
+    const notification = notifier.next(team, waiting, onScreen(team));
+    if (!notification?.isPassing) show(notification);
+    else if (!reminders.has(team.id)) reminders.set(team.id, openReminder());
+    const [reminder, question] = [reminders.get(team.id), waiting.find(isPassing)];
+    if (question) reminder?.say(passingText(team, question));
+    else if (reminders.delete(team.id)) reminder?.close();
   }
 
   return vscode.Disposable.from(

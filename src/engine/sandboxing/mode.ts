@@ -1,5 +1,5 @@
-import type { Sandboxes } from '../../sandbox/port';
-import { noteSandboxProblem, whyNoSandbox } from '../../team/members/sandboxing';
+import type { Availability, Sandboxes } from '../../sandbox/port';
+import { IN_USERS_FOLDER, isNoted, noteSandboxProblem, whyNoSandbox } from '../../team/members/sandboxing';
 import { MUSTER } from '../../team/model/names';
 import type { Member } from '../../team/model/state';
 import type { LiveState } from '../live-state';
@@ -11,17 +11,19 @@ export interface SandboxPorts {
   sandboxes: Sandboxes;
 }
 
+function problemOf(found: Availability): string | undefined {
+  if (found.available) return undefined;
+  return found.remedy === undefined ? found.reason : `${found.reason} To mend that, run: ${found.remedy}`;
+}
+
 /**
  * Whether the team's commands, or this member's, run in the sandbox. If the user has chosen it and they do not,
- * `whyNoSandbox` says why from then on, in every process.
+ * the user is told, and `whyNoSandbox` says why in every process.
  */
 export async function isSandboxed(team: LiveState, ports: SandboxPorts, member?: Member): Promise<boolean> {
   const { state } = team;
-  if (ports.settings().permissions !== 'sandbox' || state.isolation === 'shared') return false;
-  const found = await ports.sandboxes.availability();
-  const problem = found.available
-    ? undefined
-    : `${found.reason}${found.remedy === undefined ? '' : ` This puts it right: ${found.remedy}`}`;
-  if (problem !== state.sandboxProblem) await team.commit(MUSTER, (change) => noteSandboxProblem(change, problem));
+  if (ports.settings().permissions !== 'sandbox') return false;
+  const problem = state.isolation === 'shared' ? IN_USERS_FOLDER : problemOf(await ports.sandboxes.availability());
+  if (!isNoted(state, problem)) await team.commit(MUSTER, (change) => noteSandboxProblem(change, problem));
   return whyNoSandbox(state, member) === undefined;
 }

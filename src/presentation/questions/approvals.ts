@@ -1,39 +1,112 @@
-// How a command, an edit, a tool's call or a plan is put to the user.
+// How a command, an edit, a tool's call, a host or a plan is put to the user.
 import { commandsIn } from '../../permissions/command-line';
 import { titled } from '../../team/mail/notices';
 import { holderOf, taskInHand } from '../../team/merging/state';
+import { MUSTER } from '../../team/model/names';
 import type { Approval, TeamState } from '../../team/model/state';
+import { excerpt } from '../../team/model/text';
+import { count, oneLine } from '../plain';
+import { alikeRequests, subjectsOf, type Requests } from './alike-requests';
 import type { Question, Wording } from './question';
 
 /** Of an edit. The diff editor has the rest. */
 const QUOTED_LINES = 30;
 const QUOTED_CHARS = 3000;
 
-export const DEEDS = {
+const DEEDS = {
   command: { icon: 'terminal', wish: 'run a command', deed: 'run this command' },
   edit: { icon: 'edit', wish: 'change a file', deed: 'make this edit' },
   tool: { icon: 'tools', wish: 'call a tool', deed: 'call this tool' },
   host: { icon: 'globe', wish: 'reach a host', deed: 'reach this host' },
+  plan: { icon: 'checklist', wish: 'go ahead with its plan', deed: 'go ahead with this plan' },
 };
+
+/** What takes no room, and what looks like a space or a new line and is none to a shell. */
+const MISLEADING = /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+/** Stricter than `visible`, which leaves what prose in other scripts needs. */
+const spelledOut = (text: string): string =>
+  text.replace(MISLEADING, (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
 
 export const canAlwaysAllow = ({ reach }: Approval): boolean =>
   reach !== undefined && (!('line' in reach) || commandsIn(reach.line) !== undefined);
+
+const askersOf = (requests: Requests): string[] => [
+  ...new Set(requests.map(({ member }) => (member === MUSTER ? 'Muster' : member))),
+];
+const whoAsks = (requests: Requests): string => new Intl.ListFormat('en').format(askersOf(requests));
+
+const titleOf = (requests: Requests): string => spelledOut(subjectsOf(requests).join(', '));
+
+/** All that is asked for, with nothing hidden in it. */
+export function wholeText(requests: Requests): string {
+  const [{ kind, detail }] = requests;
+  const subjects = subjectsOf(requests).map(spelledOut);
+  return (kind === 'host' || !detail ? subjects : [...subjects, detail]).join('\n');
+}
+
+/** Whether the one short line of a row in the tree has all that an answer rests on. */
+export function fitsOneLine(requests: Requests): boolean {
+  const title = titleOf(requests);
+  return requests[0].kind === 'plan' || oneLine(title) === title.trim();
+}
+
+export function allowQuestion(requests: Requests): string {
+  const { length } = subjectsOf(requests);
+  return `Allow ${whoAsks(requests)} to ${length > 1 ? `reach these ${length} hosts` : DEEDS[requests[0].kind].deed}?`;
+}
+
+/** As in "ann and bob ask to run a command". */
+function wishText(requests: Requests): string {
+  const { length } = subjectsOf(requests);
+  const wish = length > 1 ? `reach ${count(length, 'host')}` : DEEDS[requests[0].kind].wish;
+  return `${whoAsks(requests)} ${askersOf(requests).length > 1 ? 'ask' : 'asks'} to ${wish}`;
+}
 
 function startOf(detail: string): string {
   const start = detail.slice(0, QUOTED_CHARS).toWellFormed().split('\n', QUOTED_LINES).join('\n');
   return start.length < detail.length ? `${start}\n… There is more.` : start;
 }
 
+function purposeOf(state: TeamState, { member, kind, detail }: Approval, isAlone: boolean): string {
+  if (kind === 'host') return detail ? ` for "${excerpt(detail, 120)}"` : '';
+  const task = isAlone && taskInHand(state, holderOf(state, member));
+  return task ? ` for ${titled(task)}` : '';
+}
+
+function buttonsFor(requests: Requests): Question['buttons'] {
+  const [{ kind, diff }] = requests;
+  const buttons: (Question['buttons'][number] | false)[] = [
+    { title: kind === 'host' ? 'Allow Once' : 'Allow', command: 'muster.allow' },
+    requests.every(canAlwaysAllow) && {
+      title: kind === 'host' ? 'Always Allow' : 'Always Allow…',
+      command: 'muster.alwaysAllow',
+    },
+    { title: 'Refuse', command: 'muster.refuse' },
+    kind === 'host'
+      ? subjectsOf(requests).length > 1 && { title: 'Refuse Some…', command: 'muster.reviewRequest' }
+      : { title: diff ? 'Show Diff' : 'Review…', command: 'muster.reviewRequest' },
+  ];
+  return buttons.filter((button) => button !== false);
+}
+
+/** It stands for the requests that are like this one too. Its key changes with them, so no click answers one that was not shown. */
 export function approvalWording(state: TeamState, approval: Approval): Wording {
-  const { id, member, kind, subject, reason, detail, diff } = approval;
-  const task = taskInHand(state, holderOf(state, member));
-  const purpose = task ? ` for ${titled(task)}` : '';
-  const common = { key: id, from: member, target: { approval: id } };
+  const requests = alikeRequests(state, approval);
+  const [first, ...others] = requests;
+  const { id, member, kind, subject, reason, detail } = first;
+  const isAlone = askersOf(requests).length === 1;
+  const purpose = purposeOf(state, first, isAlone);
+  const common = {
+    key: requests.map((one) => one.id).join('+'),
+    icon: DEEDS[kind].icon,
+    ...(isAlone ? { from: member } : { description: `${whoAsks(requests)} ask` }),
+    target: { approval: id, ...(others.length > 0 && { alike: others.map((one) => one.id) }) },
+  };
   if (kind === 'plan') {
     return {
       ...common,
       kind: 'approval plan',
-      icon: 'checklist',
       title: `plan: ${subject}`,
       sentence: `${member} asks you to approve its plan${purpose}. ${reason}`,
       quote: detail,
@@ -43,20 +116,13 @@ export function approvalWording(state: TeamState, approval: Approval): Wording {
       ],
     };
   }
-  const isRepeatable = canAlwaysAllow(approval);
-  const buttons: (Question['buttons'][number] | false)[] = [
-    { title: 'Allow', command: 'muster.allow' },
-    isRepeatable && { title: 'Always Allow…', command: 'muster.alwaysAllow' },
-    { title: 'Refuse', command: 'muster.refuse' },
-    { title: diff ? 'Show Diff' : 'Review…', command: 'muster.reviewRequest' },
-  ];
   return {
     ...common,
-    kind: `approval ${kind}${isRepeatable ? ' repeatable' : ''}`,
-    icon: DEEDS[kind].icon,
-    title: subject,
-    sentence: `${member} asks to ${DEEDS[kind].wish}${purpose}. ${reason}`,
-    quote: kind === 'edit' && detail ? `${subject}\n${startOf(detail)}` : subject,
-    buttons: buttons.filter((button) => button !== false),
+    kind: `approval ${kind}${requests.every(canAlwaysAllow) ? ' repeatable' : ''}`,
+    title: titleOf(requests),
+    brief: wishText(requests),
+    sentence: `${wishText(requests)}${purpose}. ${reason}`,
+    quote: kind === 'edit' && detail ? `${spelledOut(subject)}\n${startOf(detail)}` : wholeText(requests),
+    buttons: buttonsFor(requests),
   };
 }

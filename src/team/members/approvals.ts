@@ -1,4 +1,4 @@
-// Requests that wait for a yes or a no: commands, edits and plans.
+// Requests that wait for a yes or a no: commands, edits, hosts and plans.
 import type { Change } from '../model/change';
 import type { ApprovalRequest } from '../model/events';
 import { post } from '../mail/mailbox';
@@ -12,11 +12,14 @@ export function requestApproval(change: Change, request: Omit<ApprovalRequest, '
   change.emit({ type: 'approval-requested', approval: { id, ...request } });
 }
 
-export function findApproval(state: TeamState, id: string): Approval {
-  const approval = state.approvals.get(id);
-  if (approval) return approval;
+/** Those of `ids` that still wait. It refuses if none does. */
+export function findApprovals(state: TeamState, ids: string[]): [Approval, ...Approval[]] {
+  const [first, ...rest] = [...new Set(ids)].flatMap((id) => state.approvals.get(id) ?? []);
+  if (first) return [first, ...rest];
   throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member has moved on.');
 }
+
+export const findApproval = (state: TeamState, id: string): Approval => findApprovals(state, [id])[0];
 
 /** Only the user's own action in the editor leads here, and the lead's word on a plan that is the lead's to approve. */
 export function answerApproval(change: Change, id: string, allowed: boolean, reason?: string): void {

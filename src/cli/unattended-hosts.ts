@@ -1,0 +1,26 @@
+import { refuseRequest } from '../app/user-actions/answers';
+import { answerAllowedRequests } from '../app/user-actions/lasting-answers';
+import type { Team } from '../engine/team';
+import { oneLine } from '../presentation/plain';
+import { subjectsOf } from '../presentation/questions/alike-requests';
+import type { Approval } from '../team/model/state';
+import { hasTerminal } from './prompts';
+import type { Session } from './session';
+
+/**
+ * Allows the waiting hosts that are listed by now. Without a terminal it refuses the others: a command often does
+ * without a host, and stopping for an answer would end the command that waits for it.
+ */
+export async function settleHosts({ muster, output }: Session, team: Team): Promise<void> {
+  const waiting = (): Approval[] => [...team.state.approvals.values()].filter(({ kind }) => kind === 'host');
+  if (waiting().length === 0 || team.whyReadOnly) return;
+  await answerAllowedRequests(muster);
+  const refused = waiting();
+  if (hasTerminal() || refused.length === 0) return;
+  for (const host of subjectsOf(refused).map((one) => oneLine(one, 300)))
+    output.warn(`${host} was refused, since there is no terminal to ask on. --allow-host ${host} allows it.`);
+  await refuseRequest(
+    team,
+    refused.map(({ id }) => id),
+  );
+}

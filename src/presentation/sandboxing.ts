@@ -1,0 +1,34 @@
+// Whether a team and its members are sandboxed, in the words that every view uses.
+import type { Team } from '../engine/team';
+import { whyNoSandbox } from '../team/members/sandboxing';
+import { MODEL_HOST } from '../team/model/names';
+import { isGone, isHosted, type Member } from '../team/model/state';
+
+export interface SandboxStanding {
+  isSandboxed: boolean;
+  label: 'sandboxed' | 'not sandboxed';
+  sentence: string;
+}
+
+/** What an agent's host notes at each launch. */
+export const SANDBOXED_NOTE = 'muster.sandboxed';
+
+/** Of a team that another process runs, only the journal tells. */
+const wantsSandbox = (team: Team): boolean =>
+  !team.state.archived && (team.whyReadOnly ? team.state.carried : team.settings())?.permissions === 'sandbox';
+
+/** Why the team has no sandbox although the user has chosen one. */
+export const missingSandbox = (team: Team): string | undefined =>
+  wantsSandbox(team) ? whyNoSandbox(team.state) : undefined;
+
+/** There is none unless the user has chosen the sandbox, and it has been tried. */
+export function sandboxStanding(team: Team, member: Member): SandboxStanding | undefined {
+  const { state } = team;
+  if (!wantsSandbox(team) || !isHosted(member) || isGone(member)) return undefined;
+  const lacksOwn = member.profile.host !== MODEL_HOST && member.notes[SANDBOXED_NOTE] !== 'true';
+  const why = whyNoSandbox(state, member) ?? (lacksOwn ? 'Its agent was not started with one.' : undefined);
+  if (why !== undefined)
+    return { isSandboxed: false, label: 'not sandboxed', sentence: `It has no sandbox, so its commands ask. ${why}` };
+  if (!state.isSandboxTried) return undefined;
+  return { isSandboxed: true, label: 'sandboxed', sentence: 'Its commands run unasked, in a sandbox.' };
+}
