@@ -14,6 +14,7 @@ import type { Session } from './session';
 import { openQuestions } from './standing';
 import { questionText } from './summary';
 import { inCommandTerms } from './terms';
+import { settleHosts } from './unattended-hosts';
 
 /** Dialogs and the merge queue change without a commit, so the team is looked at by the clock. */
 const LOOK_MS = 50;
@@ -32,6 +33,7 @@ async function until(condition: () => boolean): Promise<void> {
 function blocks(team: Team, { kind, from = '' }: Question): boolean {
   const { state, integration, env } = team;
   if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
+  if (kind.startsWith('approval host')) return false;
   if (kind.startsWith('paused')) return (state.pause?.resumeAt ?? Infinity) - env.now() > RESET_PATIENCE_MS;
   if (kind !== 'check-problem') return true;
   return state.working.size === 0 && integration.isQueueStuck;
@@ -60,6 +62,7 @@ async function putToUser(session: Session, team: Team, question: Question, inter
 async function answerUntilAtRest(session: Session, team: Team, interrupted: AbortSignal): Promise<void> {
   const toldOf = new Set<string>();
   while (!interrupted.aborted && !team.closed.aborted) {
+    await settleHosts(session, team);
     const questions = openQuestions(team);
     for (const dialog of questions.filter(({ kind, sentence }) => kind === 'dialog' && !toldOf.has(sentence))) {
       toldOf.add(dialog.sentence);

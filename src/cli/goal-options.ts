@@ -1,4 +1,4 @@
-// The options of `run` and `resume`. `--model`, `--setup` and `--check` stay with their team, for the next `resume`.
+// The options of `run` and `resume`. `--model`, `--setup`, `--check` and `--allow-host` stay with their team, for the next `resume`.
 import * as z from 'zod';
 import { keyFromVariable } from '../app/surroundings';
 import { roleQuestionFor, type ChosenRoles } from '../app/template-roles';
@@ -14,7 +14,9 @@ import { choose, Dismissed, hasTerminal } from './prompts';
 import { withProviders } from './providers';
 import type { Session } from './session';
 
-const goalOptions = z.object({ defaultModel: z.string(), setup: z.string(), check: z.string() }).partial();
+const goalOptions = z
+  .object({ defaultModel: z.string(), setup: z.string(), check: z.string(), hosts: z.array(z.string()) })
+  .partial();
 type GoalOptions = z.infer<typeof goalOptions>;
 
 const keyFor = ({ id }: Team): string => `muster.commandOptions.${id}`;
@@ -22,7 +24,8 @@ const keyFor = ({ id }: Team): string => `muster.commandOptions.${id}`;
 function optionsFor({ muster, options }: Session, team: Team | undefined): GoalOptions {
   const kept = (team && goalOptions.safeParse(muster.memory.get(keyFor(team))).data) ?? {};
   const { model = kept.defaultModel, setup = kept.setup, check = kept.check } = options;
-  return { defaultModel: model, setup, check };
+  const hosts = options.allowHost ? [...new Set([...(kept.hosts ?? []), ...options.allowHost])] : kept.hosts;
+  return { defaultModel: model, setup, check, hosts };
 }
 
 export const modelSessionsOf = ({ members }: TeamState): Member[] =>
@@ -46,7 +49,7 @@ export async function useGoalOptions(session: Session, team?: Team): Promise<voi
 
 export async function keepGoalOptions(session: Session, team: Team): Promise<void> {
   const options = optionsFor(session, team);
-  if (Object.values<string | undefined>(options).some((value) => value !== undefined))
+  if (Object.values<unknown>(options).some((value) => value !== undefined))
     await session.muster.memory.update(keyFor(team), options);
 }
 

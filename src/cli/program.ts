@@ -1,7 +1,8 @@
 // The commands and their options.
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { INSIDE_TEAM } from '../workspace/command';
+import { isHostPattern } from '../workspace/hosts';
 import { apply, branch, diff, undo } from './commands/change';
 import { doctor } from './commands/doctor';
 import { list, log, status } from './commands/read';
@@ -27,11 +28,17 @@ Example:
 const TEAM = ['-t, --team <id>', "a team's id, the end of its id, or its name (default: the newest)"] as const;
 const YES = ['-y, --yes', 'do not ask first'] as const;
 
+function addHost(host: string, earlier: string[] = []): string[] {
+  if (isHostPattern(host)) return [...earlier, host];
+  throw new InvalidArgumentError('Give a host such as example.com, *.example.com or localhost:5432.');
+}
+
 const withGoalOptions = (command: Command): Command =>
   command
     .option('-m, --model <name>', `${PROVIDER_MODELS}, or a model of muster.endpoints`)
     .option('--check <command>', 'the command that must pass, in place of muster.check')
     .option('--setup <command>', 'the command that prepares a worktree, in place of muster.setup')
+    .option('--allow-host <host>', 'a host that sandboxed commands reach unasked; can be given several times', addHost)
     .option('--apply', 'write the change into your files if the check has passed')
     .option('--branch <name>', 'put the finished change on a new branch')
     .addOption(new Option('-d, --detach', 'go on in the background').conflicts(['apply', 'branch']));

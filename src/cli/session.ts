@@ -15,6 +15,7 @@ export interface Options {
   model?: string;
   check?: string;
   setup?: string;
+  allowHost?: string[];
   apply?: boolean;
   branch?: string;
   detach?: boolean;

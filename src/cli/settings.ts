@@ -1,7 +1,7 @@
 // The command's settings: its options, then the repository's file as far as the user agrees, then the user's own file.
 import { isDeepStrictEqual } from 'node:util';
 import { USERS_ONLY, validSettings, type SettingsSource } from '../app/settings';
-import type { WrittenValues } from '../app/agreed-settings';
+import { merged, type WrittenValues } from '../app/agreed-settings';
 import type { Endpoint } from '../models/endpoints/endpoint';
 import type { Output } from './output';
 import { readRepositorySettings, readUserSettings, valueIn, type SettingsFile } from './settings-files';
@@ -11,6 +11,8 @@ export interface Overrides {
   defaultModel?: string;
   check?: string;
   setup?: string;
+  /** These are added to the hosts of the user's `sandbox`. */
+  hosts?: string[];
   endpoints?: Record<string, Endpoint>;
 }
 
@@ -68,7 +70,10 @@ export class CommandSettings implements SettingsSource {
   get(key: string): WrittenValues {
     if (this.overrides[key] !== undefined) return { user: this.overrides[key] };
     const name = `muster.${key}`;
-    return { user: valueIn(this.user.content, name), repository: valueIn(this.repository.content, name) };
+    const { hosts } = this.overrides;
+    const own = valueIn(this.user.content, name);
+    const user = key === 'sandbox' && hosts ? merged(own, { hosts }, { joinsLists: true }) : own;
+    return { user, repository: valueIn(this.repository.content, name) };
   }
 
   override(values: Overrides): void {

@@ -29,6 +29,8 @@ const question = z.object({
   sentence: z.string(),
   quote: z.string().optional(),
   isDiff: z.boolean(),
+  /** One click allows it, so no part of its quote may be scrolled out of sight above its buttons. */
+  isWhole: z.boolean(),
   /** A wait for a provider, which needs no answer. */
   isRetry: z.boolean(),
   /** For a member's own question, whose key is its message's id: who asks. */

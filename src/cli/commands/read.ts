@@ -6,6 +6,7 @@ import type { Team } from '../../engine/team';
 import { oneLine } from '../../presentation/plain';
 import { retriesOf } from '../../presentation/questions';
 import { checkStanding, verdictText as taskVerdict } from '../../presentation/results';
+import { missingSandbox, sandboxStanding } from '../../presentation/sandboxing';
 import { spendText } from '../../presentation/spending';
 import { boardOf, modelText, ownerText, progressOf, statusText, taskStanding } from '../../presentation/summaries';
 import { isBusy } from '../../team/merging/state';
@@ -34,7 +35,8 @@ export async function status(session: Session): Promise<undefined> {
   const memberRows = state.roster.map((member) => {
     const view = team.viewOf(member);
     const doing = view.status === 'working' && !isRunning ? 'paused' : statusText(view);
-    return [view.name, doing, view.task ?? '', modelText(view), spendText(member.spend)];
+    const standing = [doing, sandboxStanding(team, member)?.label].filter(Boolean).join(', ');
+    return [view.name, standing, view.task ?? '', modelText(view), spendText(member.spend)];
   });
   const taskRows = boardOf(state).map((task) => [
     task.id,
@@ -44,11 +46,13 @@ export async function status(session: Session): Promise<undefined> {
   ]);
   const goal = state.goals.at(-1)?.text;
   const retries = retriesOf(team);
+  const noSandbox = missingSandbox(team);
   const text = paragraphs(
     headline(team),
     goal !== undefined && `Goal: ${oneLine(goal, 300)}`,
     restriction?.kind === 'elsewhere' && inCommandTerms(explain(restriction)),
     table(['MEMBER', 'STATUS', 'TASK', 'MODEL', 'USED'], memberRows),
+    noSandbox !== undefined && `There is no sandbox. ${inCommandTerms(oneLine(noSandbox, 2000))}`,
     table(['TASK', 'SUBJECT', 'OWNER', 'STATUS'], taskRows),
     filesText(team, files),
     verdictText(team),
@@ -56,7 +60,10 @@ export async function status(session: Session): Promise<undefined> {
     retries.length > 0 && `"${commandFor(session, team, 'resume')}" takes the team over, and tries at once.`,
     nextSteps(session, team),
   );
-  const members = state.roster.map((member) => team.viewOf(member));
+  const members = state.roster.map((member) => ({
+    ...team.viewOf(member),
+    sandboxed: sandboxStanding(team, member)?.isSandboxed,
+  }));
   const tasks = boardOf(state).map((task) => taskView(state, task));
   const json = { type: 'status', ...summaryJson(team, files), goal, members, tasks };
   session.output.print({ json: { ...json, retries: retries.map(({ sentence }) => sentence) }, text });

@@ -24,7 +24,7 @@ export function showQuestion(
   { sentence, quote, buttons, target }: Pick<Question, 'sentence' | 'quote' | 'buttons' | 'target'>,
 ): void {
   stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
-  showButtons(stream, { buttons, target });
+  showButtons(stream, { buttons, target: { ...target, isShownWhole: true } });
 }
 
 /**

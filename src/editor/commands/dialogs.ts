@@ -10,6 +10,7 @@ import { Refusal } from '../../team/model/refusal';
 import type { Member, Task } from '../../team/model/state';
 import { findTask } from '../../team/tasks/board';
 import type { Documents } from '../views/documents';
+import { fitsDialog } from '../views/request-prompts';
 
 /** The user closed a question. A command then ends, and shows nothing. */
 export class Dismissed extends Refusal {
@@ -47,10 +48,6 @@ export async function confirm(question: string, detail: string, button: string):
   answered(await vscode.window.showWarningMessage(inWidget(question), { modal: true, detail }, button));
 }
 
-/** More than this does not fit a dialog. */
-const DIALOG_CHARS = 1000;
-const DIALOG_LINES = 15;
-
 /** Asks with the whole of `text` in view: in a dialog, or else in an editor named `path`. */
 export async function askAbout(
   documents: Documents,
@@ -58,7 +55,7 @@ export async function askAbout(
   buttons: string[],
 ): Promise<string | undefined> {
   const detail = visible(text);
-  const fits = detail.length <= DIALOG_CHARS && detail.split('\n').length <= DIALOG_LINES;
+  const fits = fitsDialog(detail);
   if (!fits) await documents.showText(path, detail);
   return vscode.window.showWarningMessage(question, fits ? { modal: true, detail } : {}, ...buttons);
 }

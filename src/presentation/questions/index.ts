@@ -6,6 +6,7 @@ import { pendingUserActions, type PendingUserAction } from '../../team/pending-u
 import { withClickToken } from '../click-token';
 import { count } from '../plain';
 import { commandsText } from '../results';
+import { isFirstOfAlike } from './alike-requests';
 import { approvalWording } from './approvals';
 import { problemWording } from './check-problems';
 import { pauseWording } from './pauses';
@@ -177,9 +178,12 @@ const questionFor = ({ id }: Team, wording: Wording): Question => ({
 
 /** All that the team waits for, also where this process could not answer it. */
 export const questionsOf = (team: Team): Question[] =>
-  [...pendingUserActions(team.state).map((need) => needed(team, need)), ...team.dialogs().map(atDialog)].map(
-    (wording) => questionFor(team, wording),
-  );
+  [
+    ...pendingUserActions(team.state)
+      .filter((need) => need.kind !== 'approval' || isFirstOfAlike(team.state, need.approval))
+      .map((need) => needed(team, need)),
+    ...team.dialogs().map(atDialog),
+  ].map((wording) => questionFor(team, wording));
 
 /** The waits for a provider, which end by themselves. */
 export const retriesOf = (team: Team): Question[] => retryWordings(team).map((wording) => questionFor(team, wording));

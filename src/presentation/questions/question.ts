@@ -11,6 +11,8 @@ export interface Question {
   title: string;
   /** What the tree shows beside the title. */
   description?: string;
+  /** The start of the sentence, where there is room for no more. */
+  brief?: string;
   /** A full sentence with the cause and the next step. */
   sentence: string;
   /** What is asked for, in full. */

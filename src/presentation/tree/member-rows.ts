@@ -6,6 +6,7 @@ import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../
 import { dayAndTimeText } from '../../team/model/time-text';
 import { doingText, iconOf, shownView } from '../members';
 import { retryText } from '../questions/retries';
+import { sandboxStanding } from '../sandboxing';
 import { spendText } from '../spending';
 import { modelText, notAppliedText } from '../summaries';
 import { row, type Row } from './row';
@@ -50,6 +51,7 @@ function memberRow(team: Team, member: Member): Row {
   const hasChildren = children.length > 0;
   const kind = parent !== undefined ? 'subagent' : name === LEAD ? 'lead' : 'teammate';
   const doing = doingText(team, member);
+  const sandbox = sandboxStanding(team, member);
   return row(
     team,
     { member: name },
@@ -61,6 +63,7 @@ function memberRow(team: Team, member: Member): Row {
         doing,
         member.fallback && !isGone(member) && `on ${view.model ?? ''}`,
         unread > 0 && `${unread} unread`,
+        sandbox?.label,
         view.notApplied && 'role partly applied',
       ]
         .filter(Boolean)
@@ -74,6 +77,7 @@ function memberRow(team: Team, member: Member): Row {
         member.fallback &&
           `A fallback for ${member.fallback.own}, which it tries again from ${dayAndTimeText(member.fallback.returnAt)}`,
         notAppliedText(view),
+        sandbox?.sentence,
         view.planning && 'In plan mode',
         isHosted(member) && `Used: ${spendText(member.spend)}`,
         view.result && `Last result: ${view.result}`,

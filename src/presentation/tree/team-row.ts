@@ -8,6 +8,7 @@ import type { CommandId } from '../command-ids';
 import { questionsHere, type Question } from '../questions';
 import { settingsText } from '../questions/pauses';
 import { commandsText } from '../results';
+import { missingSandbox } from '../sandboxing';
 import { budgetParts } from '../spending';
 import { changeRows } from './change-row';
 import { membersRow } from './member-rows';
@@ -22,6 +23,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
     ...trialRows(team),
     ...stricterSettingsRows(team),
+    ...noSandboxRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),
   ];
   return row(
@@ -59,6 +61,13 @@ function stricterSettingsRows(team: Team): Row[] {
   ];
   const look = { id: 'stricter', label: 'Stricter settings', description: values, context: 'stricter', tooltip };
   return [row(team, {}, { ...look, icon: ['lock'] })];
+}
+
+function noSandboxRows(team: Team): Row[] {
+  const why = missingSandbox(team);
+  if (why === undefined) return [];
+  const look = { id: 'no-sandbox', label: 'No sandbox', description: why, tooltip: [why] };
+  return [row(team, {}, { ...look, icon: ['unlock', 'list.warningForeground'], onClick: 'muster.checkSetup' })];
 }
 
 function spendRow(team: Team): Row {

@@ -35,6 +35,7 @@ function queueOf(team: Team): InboxQuestion[] {
     // A member's own question is also in the list, where it can be read whole.
     quote: quote && visible(kind === 'question' ? previewOf(quote) : quote),
     isDiff: kind.startsWith('approval edit'),
+    isWhole: /^approval (command|tool|host)/.test(kind),
     isRetry: isRetry({ key }),
     asker: kind === 'question' ? from : undefined,
     buttons: buttons.map(({ title }) => title),

@@ -198,6 +198,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       closeHostRequests(state, event);
       break;
     case 'sandbox-tried':
+      state.isSandboxTried = true;
       state.sandboxProblem = event.problem;
       break;
     case 'job-started':

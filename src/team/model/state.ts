@@ -267,7 +267,8 @@ export interface TeamState {
   approvals: Map<string, Approval>;
   /** The requests for hosts that are not closed, answered or not. */
   hostRequests: Map<string, Approval>;
-  /** Why the machine that last tried the sandbox has none. */
+  isSandboxTried?: true;
+  /** Why the team had no sandbox when that was last tried. */
   sandboxProblem?: string;
   jobs: Map<string, Job>;
   runningJobs: Set<Job>;

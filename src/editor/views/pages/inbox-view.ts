@@ -21,7 +21,7 @@ type Request<Type> = Extract<FromInbox, { type: Type }>;
 async function press(team: Team, { question: key, button: title }: Request<'press'>): Promise<void> {
   const question = questionsHere(team).find((one) => one.key === key);
   const button = question?.buttons.find((one) => one.title === title);
-  if (button) await vscode.commands.executeCommand(button.command, question?.target);
+  if (button) await vscode.commands.executeCommand(button.command, { ...question?.target, isShownWhole: true });
 }
 
 /** Only mail to the user is marked by being in view. Any other would be taken from its recipient. */
