@@ -5,6 +5,7 @@
 // and goes on from the same place after a reload.
 import { partsOf, readRequest } from '../test/support/script.mjs';
 import { leadTurn } from './lead.mjs';
+import { reviewerTurn } from './reviewer.mjs';
 import { teammateTurn } from './teammate.mjs';
 
 const isReply = ({ role }) => role === 'assistant';
@@ -12,6 +13,11 @@ const isReply = ({ role }) => role === 'assistant';
 /** A turn ends with a reply that has no calls, or with the results of the calls that an interruption cancelled. */
 const endsTurn = ({ calls, results = [] }) =>
   calls?.length === 0 || results.some(({ output }) => output.startsWith('CANCELLED: the turn was interrupted'));
+
+function turnOf(member, mail) {
+  if (member === 'lead') return leadTurn(mail);
+  return member.startsWith('muster.') ? reviewerTurn(mail) : teammateTurn(member, mail);
+}
 
 export function tourScript({ member, model, messages }) {
   const [briefing, ...rest] = messages;
@@ -21,7 +27,7 @@ export function tourScript({ member, model, messages }) {
   const { allMail } = read(current.some(isReply) ? current.slice(0, current.findIndex(isReply)) : current);
   const { allResults } = read(current);
 
-  const turn = member === 'lead' ? leadTurn(allMail) : teammateTurn(member, allMail);
+  const turn = turnOf(member, allMail);
   let step = turn.next();
   while (!step.done && allResults.length > 0) {
     const calls = partsOf(step.value).filter(({ kind }) => kind === 'call');

@@ -40,6 +40,8 @@ export interface TeamHandle {
   readonly id: string;
   info(): Promise<Team>;
   members(): Promise<Member[]>;
+  /** The independent review of the team's change as it is now, if it has had one. A team that you lead has none. */
+  review(): Promise<Review | undefined>;
   spawn(member: MemberOptions): Promise<Member>;
   /** Adds a task that starts by itself once it is unblocked and the member is free. */
   assign(member: string, description: string, options?: { blockedBy?: string[] }): Promise<Task>;
@@ -153,6 +155,17 @@ export interface AgentSeat {
   did(title: string, output: string, failed: boolean): void;
   /** Puts a request in the user's queue of approvals. False if it is refused, or the turn ends first. */
   ask(request: { kind: 'command' | 'edit'; subject: string; reason: string; detail?: string }): Promise<boolean>;
+}
+
+export interface Review {
+  status: 'reviewing' | 'passed' | 'blocked' | 'not-reviewed';
+  /** A sentence or two, with the cause if there is no verdict. */
+  summary: string;
+  /** Those that the verdicts are about: one for the whole change, or one for each task. */
+  commits: string[];
+  requirements: { text: string; met: boolean; evidence: string }[];
+  /** A requirement that is not met is a blocking finding too. `path` is from the top of the repository. */
+  findings: { text: string; blocking: boolean; path?: string; line?: number; task?: string }[];
 }
 
 export interface TeamOptions {

@@ -12,6 +12,7 @@ import { ANYONE, LEAD, USER } from '../team/model/names';
 import { Refusal, valueOf } from '../team/model/refusal';
 import { inboxOf, isReady } from '../team/model/state';
 import { taskView, teamView } from '../team/model/views';
+import { reviewView } from '../team/review/view';
 import type { CallTool, MemberOptions, Result, Task, TeamHandle, ToolValues } from './muster';
 
 export const memberInput = ({ readOnly, planModeRequired, ...rest }: MemberOptions): object => ({
@@ -50,6 +51,7 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
     id,
     info: () => read(({ state }) => teamView(state)),
     members,
+    review: () => read(({ state }) => reviewView(state)),
     spawn: async (member) => (await call('spawn_teammate', memberInput(member))).member,
     assign: async (member, description, { blockedBy } = {}) =>
       (await call('assign_task', { member_name: member, task_description: description, blocked_by: blockedBy })).task,

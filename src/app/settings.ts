@@ -14,6 +14,7 @@ import { READING_COMMANDS } from '../permissions/reading-commands';
 import { problemSentence } from '../presentation/settings-problems';
 import { MAX_TEAMMATES } from '../team/model/limits';
 import { nameKey } from '../team/model/names';
+import { reviewMode } from '../team/review/events';
 import { agreedValue, isRecord, type WrittenValues } from './agreed-settings';
 import { answeredCommands, consentsIn, storedConsents, type Memory } from './memory';
 import { sandboxSetting, sandboxSettings } from './sandbox-settings';
@@ -91,6 +92,8 @@ export const SETTINGS = z.object({
   setup: command.default(''),
   check: command.default(''),
   finalCheck: command.default(''),
+  review: reviewMode.default('goal'),
+  reviewModel: z.string().trim().default(''),
   checkTimeout: seconds.default(600),
   copyFiles: z.array(z.string().trim().min(1)).default([]),
   worktreeFolder: folder.default(''),
@@ -204,6 +207,8 @@ export function readSettings(context: SettingsContext): MusterSettings {
         }
       : undefined,
     finalCheck: values.finalCheck,
+    review: values.review,
+    reviewModel: values.reviewModel || undefined,
     checkTimeoutMs: values.checkTimeout * 1000,
     worktreeFolder: values.worktreeFolder || context.worktreeFolder,
     hooks: values.hooks,

@@ -59,7 +59,7 @@ async function deliverChange(session: Session, team: Team): Promise<{ exitCode: 
     if (options.branch !== undefined && hasChange && isDone) branch = await branchTeam(session, team, options.branch);
     if (options.apply && hasChange && exitCode === EXIT.passed) await applyTeam(session, team);
     else if (options.apply && hasChange)
-      output.warn('--apply writes only a finished change that has passed with no flag.');
+      output.warn('--apply writes only a finished change that has passed with no flag and no blocking finding.');
     return { exitCode, branch };
   } catch (error) {
     return { exitCode: reportError(output, error), branch };

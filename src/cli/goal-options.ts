@@ -1,4 +1,4 @@
-// The options of `run` and `resume`. `--model`, `--setup`, `--check` and `--allow-host` stay with their team, for the next `resume`.
+// The options of `run` and `resume`. Those that stand for settings stay with their team, for the next `resume`.
 import * as z from 'zod';
 import { keyFromVariable } from '../app/surroundings';
 import { roleQuestionFor, type ChosenRoles } from '../app/template-roles';
@@ -15,7 +15,14 @@ import { withProviders } from './providers';
 import type { Session } from './session';
 
 const goalOptions = z
-  .object({ defaultModel: z.string(), setup: z.string(), check: z.string(), hosts: z.array(z.string()) })
+  .object({
+    defaultModel: z.string(),
+    setup: z.string(),
+    check: z.string(),
+    hosts: z.array(z.string()),
+    review: z.string(),
+    reviewModel: z.string(),
+  })
   .partial();
 type GoalOptions = z.infer<typeof goalOptions>;
 
@@ -25,7 +32,8 @@ function optionsFor({ muster, options }: Session, team: Team | undefined): GoalO
   const kept = (team && goalOptions.safeParse(muster.memory.get(keyFor(team))).data) ?? {};
   const { model = kept.defaultModel, setup = kept.setup, check = kept.check } = options;
   const hosts = options.allowHost ? [...new Set([...(kept.hosts ?? []), ...options.allowHost])] : kept.hosts;
-  return { defaultModel: model, setup, check, hosts };
+  const { review = kept.review, reviewModel = kept.reviewModel } = options;
+  return { defaultModel: model, setup, check, hosts, review, reviewModel };
 }
 
 export const modelSessionsOf = ({ members }: TeamState): Member[] =>
@@ -42,7 +50,7 @@ export async function useGoalOptions(session: Session, team?: Team): Promise<voi
   const inTeam = team
     ? modelSessionsOf(team.state).flatMap(({ profile, fallback }) => [profile.model, fallback?.own])
     : [];
-  const named = [user, repository, ...inTeam, ...muster.settings().fallbackModels];
+  const named = [user, repository, muster.settings().reviewModel, ...inTeam, ...muster.settings().fallbackModels];
   const models = named.filter((model) => typeof model === 'string').map((ref) => ref.trim());
   settings.override({ endpoints: await withProviders(muster.settings().endpoints, models, process.env) });
 }

@@ -1,6 +1,7 @@
 // The commands and their options.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { reviewMode } from '../team/review/events';
 import { INSIDE_TEAM } from '../workspace/command';
 import { isHostPattern } from '../workspace/hosts';
 import { apply, branch, diff, undo } from './commands/change';
@@ -20,7 +21,7 @@ Exit codes of run and resume:
   1  failed
   2  bad usage or settings
   3  waits for you: "muster resume" goes on
-  4  done, but unchecked or flagged
+  4  done, but unchecked, flagged or with a blocking finding
 
 Example:
   muster run "add a --json flag" --model anthropic/<id> --check "npm test" --apply`;
@@ -39,6 +40,10 @@ const withGoalOptions = (command: Command): Command =>
     .option('--check <command>', 'the command that must pass, in place of muster.check')
     .option('--setup <command>', 'the command that prepares a worktree, in place of muster.setup')
     .option('--allow-host <host>', 'a host that sandboxed commands reach unasked; can be given several times', addHost)
+    .addOption(
+      new Option('--review <when>', 'what a reviewer judges, in place of muster.review').choices(reviewMode.options),
+    )
+    .option('--review-model <name>', "the reviewer's model, in place of muster.reviewModel")
     .option('--apply', 'write the change into your files if the check has passed')
     .option('--branch <name>', 'put the finished change on a new branch')
     .addOption(new Option('-d, --detach', 'go on in the background').conflicts(['apply', 'branch']));

@@ -3,6 +3,7 @@ import { oneLine } from '../presentation/plain';
 import { goingOnText } from '../presentation/questions/check-problems';
 import { retryText } from '../presentation/questions/retries';
 import { problemText, remarksText, someOf } from '../team/merging/remarks';
+import { reviewProgress } from '../presentation/reviews';
 import { isFailure } from '../team/merging/state';
 import type { CheckProblem, Verdict } from '../team/merging/events';
 import type { Commit, EventOf, Pause, TeamEvent } from '../team/model/events';
@@ -69,7 +70,7 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
     case 'goal-finished':
       return [{ text: 'The goal is finished', tone: 'bold' }];
     case 'member-added':
-      return event.profile.host === OUTSIDE ? [] : [{ text: `${event.profile.name} joined` }];
+      return event.profile.host === OUTSIDE || event.profile.judge ? [] : [{ text: `${event.profile.name} joined` }];
     case 'member-stopped':
       return event.error === undefined ? [] : [{ text: `${event.member} failed: ${event.error}`, tone: 'red' }];
     case 'replied':
@@ -84,6 +85,9 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
         : [];
     case 'final-check-ended':
       return [verdictLine('The whole change', event.verdict)];
+    case 'review-started':
+    case 'review-ended':
+      return [reviewProgress(state, event) ?? []].flat().map((text) => ({ text }));
     case 'trial-ended':
       return event.problem ? [problemLine(event.problem)] : [];
     case 'approval-requested':

@@ -16,6 +16,8 @@ export interface Options {
   check?: string;
   setup?: string;
   allowHost?: string[];
+  review?: string;
+  reviewModel?: string;
   apply?: boolean;
   branch?: string;
   detach?: boolean;

@@ -13,6 +13,8 @@ export interface Overrides {
   setup?: string;
   /** These are added to the hosts of the user's `sandbox`. */
   hosts?: string[];
+  review?: string;
+  reviewModel?: string;
   endpoints?: Record<string, Endpoint>;
 }
 

@@ -6,6 +6,7 @@ import { isBusy, isFailure } from '../team/merging/state';
 import { holdsUpQueue } from '../team/merging/trial';
 import { openGoal, taskOf, type TeamState } from '../team/model/state';
 import { pendingUserActions } from '../team/pending-user-actions';
+import { reviewStanding } from '../team/review/standing';
 import { EXIT, type ExitCode } from './exit-codes';
 
 export type Standing = 'running' | 'waiting' | 'paused' | 'failed' | 'done' | 'stopped';
@@ -42,5 +43,6 @@ export function exitCodeOf(team: Team): ExitCode {
   if (standing !== 'done' && standing !== 'stopped') return EXIT.waiting;
   if (isFailure(verdict)) return EXIT.failed;
   const hasPassed = verdict?.outcome === 'passed' || verdict?.outcome === 'flaky';
-  return hasPassed && flagsOf(state).length === 0 ? EXIT.passed : EXIT.unchecked;
+  const isDoubted = flagsOf(state).length > 0 || reviewStanding(state)?.status === 'blocked';
+  return hasPassed && !isDoubted ? EXIT.passed : EXIT.unchecked;
 }

@@ -5,9 +5,12 @@ import { count, oneLine } from '../presentation/plain';
 import { powerful, powerText } from '../presentation/powerful-files';
 import type { Question } from '../presentation/questions';
 import { budgetParts } from '../presentation/spending';
-import { remarksText } from '../team/merging/remarks';
+import { indented, remarksText, reviewRemarks } from '../team/merging/remarks';
 import { isFailure } from '../team/merging/state';
 import { paragraphs } from '../team/model/text';
+import { reviewSentence } from '../team/review/notices';
+import { reviewStanding } from '../team/review/standing';
+import { reviewView } from '../team/review/view';
 import { quoted, type JsonLine } from './output';
 import { flagsOf, openQuestions, standingOf, type Standing } from './standing';
 import { inCommandTerms } from './terms';
@@ -46,6 +49,7 @@ export function summaryJson(team: Team, files: FileChange[]): Omit<JsonLine, 'ty
     outcome: finalCheck.verdict?.outcome ?? null,
     summary: finalCheck.verdict?.summary ?? null,
     flags: flagsOf(team.state),
+    review: reviewView(team.state) ?? null,
     files: files.map(({ path }) => path),
     powerful: powerful(files).map(({ path }) => path),
     applied: isApplied(team, files),
@@ -79,8 +83,10 @@ export function verdictText({ state }: Team): string | undefined {
   const { verdict, isDue } = state.finalCheck;
   if (!verdict || isDue) return undefined;
   const ending = isFailure(verdict) && verdict.output?.trimEnd().split('\n').slice(-FAILURE_LINES).join('\n');
+  const review = reviewStanding(state);
   return paragraphs(
     oneLine(verdict.summary, 2000) + (ending ? `\n${quoted(ending)}` : ''),
     remarksText({ flags: flagsOf(state), oldFailures: verdict.oldFailures }),
+    review && paragraphs(oneLine(reviewSentence(review), 2000), indented(reviewRemarks(review))),
   );
 }

@@ -31,6 +31,9 @@ const GUARDED: Partial<Record<string, IsNoWider>> = {
   maxExchanges: atMost,
   prices: never,
   defaultModel: (theirs) => theirs === '',
+  reviewModel: (theirs) => theirs === '',
+  // One way spends more, and the other checks less.
+  review: never,
   fallbackModels: (theirs) => within(theirs, []),
   setup: never,
   check: never,

@@ -2,19 +2,24 @@
 import type { Team } from '../engine/team';
 import { isFailure } from '../team/merging/state';
 import type { TeamEvent } from '../team/model/events';
-import { LEAD, MUSTER } from '../team/model/names';
+import { isMustersOwn, LEAD, MUSTER } from '../team/model/names';
 import { taskOf, type Message } from '../team/model/state';
+import { paragraphs } from '../team/model/text';
+import { reviewStanding } from '../team/review/standing';
 import type { Target } from './command-ids';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from './plain';
 import type { Question } from './questions';
 import { verdictText, filesMarkdown, remarksMarkdown } from './results';
+import { reviewMarkdown, reviewProgress } from './reviews';
 import { budgetParts } from './spending';
 
 /** A line for the reply's list of progress, if the event is worth one. */
 export function milestone({ state }: Team, event: TeamEvent): string | undefined {
   if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
   if (event.type === 'team-archived') return `${state.name} is archived`;
-  if (event.type === 'member-stopped' && event.error !== undefined) return `${event.member} failed: ${event.error}`;
+  if (event.type === 'review-started' || event.type === 'review-ended') return reviewProgress(state, event);
+  if (event.type === 'member-stopped' && event.error !== undefined && !isMustersOwn(event.member))
+    return `${event.member} failed: ${event.error}`;
   if (event.type === 'work-judged' && isFailure(event.verdict))
     return `${event.task} goes back. ${event.verdict?.summary ?? ''}`;
   if (event.type !== 'task-changed') return undefined;
@@ -66,7 +71,7 @@ export async function outcomeOf(
     hasChange && filesMarkdown((await team.integration.review.diff()).changes),
     // A failure has been shown already, with its own buttons.
     verdict && !isFailure(verdict) && (hasChange || !result) && sentenceInMarkdown(verdict.summary),
-    hasChange && `\n\n${remarksMarkdown(verdict)}\n\n`,
+    hasChange && `\n\n${paragraphs(remarksMarkdown(verdict), reviewMarkdown(reviewStanding(team.state)))}\n\n`,
   ];
   return { markdown: parts.filter(Boolean).join(''), buttons: hasChange ? CHANGE_BUTTONS : REPORT_BUTTONS, target };
 }

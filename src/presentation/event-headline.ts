@@ -42,6 +42,10 @@ export function headline(event: TeamEvent): string | undefined {
       return `${event.type} ${event.task} ${event.verdict?.summary ?? ''}`;
     case 'final-check-ended':
       return `${event.type} ${event.verdict.summary}`;
+    case 'review-started':
+      return `${event.type} ${event.commit} ${event.reviewer ?? ''}`;
+    case 'review-ended':
+      return `${event.type} ${event.whyNot ?? ''}`;
     default:
       return undefined;
   }

@@ -1,7 +1,7 @@
 // A team's change and its checks, in words.
 import type { FileChange } from '../git/commits';
 import type { ProjectCommands, Verdict } from '../team/merging/events';
-import { remarksOn } from '../team/merging/remarks';
+import { remarksOn, type Remarks } from '../team/merging/remarks';
 import { isBack, isReadyForFinalCheck } from '../team/merging/state';
 import { paragraphs } from '../team/model/text';
 import type { Task, TeamState } from '../team/model/state';
@@ -42,13 +42,15 @@ export function checkStanding(state: TeamState): string | undefined {
 /** Whether the user should look at it although it was merged. */
 export const isFlagged = (verdict: Verdict | undefined): boolean => verdict?.flags !== undefined;
 
-export const remarksMarkdown = (verdict: Verdict | undefined): string =>
+export const listsMarkdown = (remarks: Remarks[]): string =>
   paragraphs(
-    ...remarksOn(verdict).flatMap(({ heading, lines }) => [
+    ...remarks.flatMap(({ heading, lines }) => [
       `**${heading}**`,
       lines.map((line) => `- ${inMarkdown(line, 2000)}`).join('\n'),
     ]),
   );
+
+export const remarksMarkdown = (verdict: Verdict | undefined): string => listsMarkdown(remarksOn(verdict));
 
 export const remarkLines = (verdict: Verdict | undefined): string[] =>
   remarksOn(verdict).flatMap(({ heading, lines }) => [heading, ...lines]);

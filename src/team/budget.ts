@@ -1,6 +1,7 @@
 // Budgets: whether a member may make a model request, the count of those that it makes, and pausing and resuming.
 import { notify } from './mail/mailbox';
 import { holdIfLooping } from './members/loops';
+import { stopMember } from './members/roster';
 import { holderOf, taskInHand } from './merging/state';
 import type { Change } from './model/change';
 import type { Charge, Pause } from './model/events';
@@ -43,6 +44,12 @@ export function warnIfLow(change: Change, allowance: Allowance): void {
 
 export function pause(change: Change, why: Pause): void {
   if (isActive(change.state)) change.emit({ type: 'team-paused', pause: why });
+}
+
+/** For what keeps one member from its next request. A judge gives up instead, since the team can do without it. */
+export function pauseFor(change: Change, member: Member, why: Pause, problem: string): void {
+  if (member.profile.judge) stopMember(change, member, problem);
+  else pause(change, why);
 }
 
 export function resume(change: Change, allowance: Allowance): void {
@@ -100,7 +107,8 @@ export function mayRequest(change: Change, member: Member, bounds: Bounds): bool
   const { budget, maxExchanges } = bounds;
   const why = settingsPause(bounds);
   if (why) pause(change, why);
-  if (spentMeasures(change.state, budget).length > 0) pause(change, { cause: 'budget' });
+  if (spentMeasures(change.state, budget).length > 0)
+    pauseFor(change, member, { cause: 'budget' }, 'The budget was spent');
   if (mayWork(change.state, member)) holdIfLooping(change, member, maxExchanges);
   return mayWork(change.state, member);
 }

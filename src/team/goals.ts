@@ -13,6 +13,10 @@ export function checkGoal(text: string, attachments: Attachment[]): void {
   for (const { name, content } of attachments) checkTextSizes({ [`attachment ${name}`]: content });
 }
 
+function startGoal(change: Change, text: string): void {
+  change.emit({ type: 'goal-started', text, isReviewable: true });
+}
+
 /** Mail from the user to the lead. To a team at rest it starts the budget again, and a goal unless one is open. */
 export function writeToLead(change: Change, letter: Letter, attachments: Attachment[] = []): Message {
   const { state } = change;
@@ -25,7 +29,7 @@ export function writeToLead(change: Change, letter: Letter, attachments: Attachm
     }
     return message;
   }
-  if (!openGoal(state) && letter.delivery === 'wakeup') change.emit({ type: 'goal-started', text: letter.content });
+  if (!openGoal(state) && letter.delivery === 'wakeup') startGoal(change, letter.content);
   if (attachments.length > 0) change.emit({ type: 'goal-attached', attachments });
   return message;
 }
@@ -35,7 +39,7 @@ export function ensureGoal(change: Change, text: string): void {
   const { state } = change;
   if (openGoal(state) || !isHosted(leadOf(state))) return;
   if (!isBusy(state)) change.emit({ type: 'budget-reset' });
-  change.emit({ type: 'goal-started', text });
+  startGoal(change, text);
 }
 
 /** For a team at rest: whether the open goal has nothing left to wait for. */

@@ -8,12 +8,19 @@ import { LEAD } from './model/names';
 import { boardDigest, userIntervened } from './mail/notices';
 import { stopMember } from './members/roster';
 import { inboxOf, isIdle, leadOf } from './model/state';
+import { paragraphs } from './model/text';
+import { settleJudges } from './members/judges';
+import { reviewDigest } from './review/notices';
+import { settleReviews } from './review/rounds';
+import { reviewStanding } from './review/standing';
 import { wakeSummoned } from './members/turns';
 
 export function settle(change: Change): void {
   const { state } = change;
   // Members are stopped here and not by team_shutdown, so that a lead who called it gets that call's true result first.
   if (state.archived) for (const member of state.roster) stopMember(change, member);
+  settleJudges(change);
+  settleReviews(change);
   if (state.archived || state.pause) return;
   startReadyTasks(change);
   wakeSummoned(change);
@@ -30,7 +37,7 @@ function comeToRest(change: Change): void {
   // A lead that ended its turn without words has left its report until the outcome is known.
   const isReportDue = isGoalMet(state) && leadOf(state).lastTurn?.result === undefined;
   if (state.news.tasks.size > 0 || isReportDue) {
-    notify(change, LEAD, 'wakeup', boardDigest(state));
+    notify(change, LEAD, 'wakeup', paragraphs(boardDigest(state), reviewDigest(reviewStanding(state))));
   } else if (!hasMail) {
     if (!isGoalMet(state)) return;
     const changed = interventions(state);

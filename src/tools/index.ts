@@ -7,6 +7,7 @@ import { jobTools } from './definitions/job-tools';
 import { mailTools } from './definitions/mail-tools';
 import { planTools } from './definitions/plan-tools';
 import { readingTools } from './definitions/reading-tools';
+import { submitReview } from './definitions/review-tool';
 import { listRoles } from './definitions/role-tools';
 import { rosterTools } from './definitions/roster-tools';
 import { staffingTools } from './definitions/staffing-tools';
@@ -27,4 +28,5 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...controlTools,
   ...subagentTools,
   ...jobTools,
+  submitReview,
 ];

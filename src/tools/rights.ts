@@ -1,5 +1,6 @@
 // Who may call which tool.
 import type { Settings } from '../engine/ports/settings';
+import { isBeyondJudge } from '../team/members/judges';
 import { isPlanning } from '../team/members/plans';
 import { matchesTool, needsWriteAccess, roleAllows } from '../team/members/tool-limits';
 import { writingBan } from '../team/members/write-access';
@@ -10,6 +11,7 @@ import type { Audience, Tool } from './tool';
 
 /** A subagent has no tool that its parent lacks. */
 function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberTools: string[]): boolean {
+  if (profile.judge) return !isBeyondJudge(profile, tool.name);
   const { allowed, denied = [] } = profile.roleFile ?? {};
   if (!roleAllows({ allowed, denied }, tool) || tool.twins?.some((twin) => matchesTool(denied, twin))) return false;
   if (profile.parent !== undefined) return rolesAllow(state, memberOf(state, profile.parent), tool, memberTools);

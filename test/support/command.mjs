@@ -65,7 +65,13 @@ export async function startProject({
   const root = initRepository(scratchFolder(files));
   const home = scratchFolder();
   const setSettings = (values) =>
-    writeFiles(home, { '.config/muster/settings.json': JSON.stringify({ 'muster.defaultModel': MODEL, ...values }) });
+    writeFiles(home, {
+      '.config/muster/settings.json': JSON.stringify({
+        'muster.defaultModel': MODEL,
+        'muster.review': 'off',
+        ...values,
+      }),
+    });
   setSettings(settings);
   const env = {
     HOME: home,

@@ -53,7 +53,8 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     locateTeams: async () => storage,
     worktreeFolder: `${storage}/worktrees`,
     runtime: { dist: '', node: process.execPath },
-    adjustSettings: (read) => ({ ...read, ...options.settings }),
+    // A script answers for a reviewer only in a test that asks for one.
+    adjustSettings: (read) => ({ ...read, review: 'off', ...options.settings }),
     runner: options.runner ?? 'window',
     models: port,
     fallbackModel: async (all) => (await all.list())[0]?.ref,

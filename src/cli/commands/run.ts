@@ -32,6 +32,7 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   await checkBranch(session);
   await useGoalOptions(forSessions);
   await checkLead(forSessions, host);
+  if (options.reviewModel !== undefined) await checkModel(session, options.reviewModel);
   const roles = await chooseRoles(session);
 
   showProgress(session);

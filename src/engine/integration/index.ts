@@ -9,6 +9,7 @@ import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { isHosted, memberOf, type Member, type Task } from '../../team/model/state';
+import type { Finding } from '../../team/review/events';
 import type { Activities } from '../activities';
 import type { JournaledState } from '../journaled-state';
 import type { Purpose, Workplace, Workplaces } from '../ports/team-for-members';
@@ -24,6 +25,7 @@ import { ResultKeeper } from './result/result-keeper';
 import { Review } from './result/review';
 import { Worktrees } from './worktrees';
 import { clearWorktrees, eraseWorktrees } from './worktrees/cleanup';
+import { putFilesFor } from './worktrees/judge-worktrees';
 import type { WorktreeSync } from './worktrees/worktree-sync';
 
 export class Integration implements Workplaces {
@@ -108,8 +110,9 @@ export class Integration implements Workplaces {
   async enter(member: Member, purpose: Purpose, signal: AbortSignal = this.context.signal): Promise<Workplace> {
     const { context } = this;
     const { state } = context;
-    const holder = memberOf(state, holderOf(state, member.name));
     const step = async (): Promise<Workplace> => {
+      if (member.profile.judge) return this.enterWorktree(holderOf(state, member.name), purpose === 'run', member);
+      const holder = memberOf(state, holderOf(state, member.name));
       if (state.isolation === 'worktree' && context.settings.isolation === 'shared' && !state.result) {
         await context.commit((change) => change.emit({ type: 'folder-shared' }));
       }
@@ -165,6 +168,10 @@ export class Integration implements Workplaces {
     return { findings, needsVerifying: hasWork || isChecked || isFailure(task.verdict) || this.hooks.guardsCompletion };
   }
 
+  async placeFindings(commit: string, findings: Finding[]): Promise<Finding[]> {
+    return (await import('./review/reviews.lazy')).placeFindings(this.context, this.review, commit, findings);
+  }
+
   /** For a team that has been shut down: removes its worktrees once its members have `stopped`. */
   clear(stopped: Promise<unknown>): void {
     const { context, team, worktrees } = this;
@@ -205,13 +212,14 @@ export class Integration implements Workplaces {
       ? await waitFor('your answer on setup and check', (onAsked) => this.commands.decide(onAsked))
       : undefined;
     return this.worktrees.use(holder, async (sync) => {
-      await sync.update();
+      const judge = member?.profile.judge;
+      await (judge ? putFilesFor(judge, sync) : sync.update());
       const report =
         commands &&
         (await waitFor('the setup of its worktree', (onSetup) => sync.setup.prepare(commands, { onSetup })));
       if (commands && report !== undefined) {
         await context.commit((change) => {
-          notify(change, holder, 'quiet', setupFailed(commands.setup, report));
+          notify(change, judge ? member.name : holder, 'quiet', setupFailed(commands.setup, report));
           doubtSetup(change);
         });
       }

@@ -5,6 +5,7 @@ import type { Allowances } from '../../sandbox/port';
 import type { Bounds } from '../../team/budget';
 import type { Approver } from '../../team/members/plans';
 import type { Isolation, ProjectCommands } from '../../team/merging/events';
+import type { ReviewMode } from '../../team/review/events';
 
 export type HookName = 'taskCreated' | 'taskCompleted' | 'memberIdle' | 'teamFinished' | 'needsUser';
 
@@ -33,6 +34,9 @@ export interface Settings extends Rules, Bounds {
   /** Absent until the user has set or answered something. */
   projectCommands?: ProjectCommands;
   finalCheck: string;
+  review: ReviewMode;
+  /** For reviewers and other judges. */
+  reviewModel?: string;
   /** Also for the setup. */
   checkTimeoutMs: number;
   hooks: Partial<Record<HookName, string>>;

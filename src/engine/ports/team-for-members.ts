@@ -1,6 +1,7 @@
 // What hosts and tools get of a team. They cannot close it, reach its journal, or apply its result.
 import type { Findings } from '../../team/merging/hand-in';
 import type { Member, Task } from '../../team/model/state';
+import type { Finding } from '../../team/review/events';
 import type { Activities } from '../activities';
 import type { LiveState } from '../live-state';
 import type { Settings } from './settings';
@@ -38,4 +39,6 @@ export interface Workplaces {
   noteStopping(member: Member, stopped: Promise<unknown>): void;
   /** What a task's owner has changed, and whether completing the task must go through the queue. */
   inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }>;
+  /** Ties a reviewer's findings on a commit of the result to their lines, and to the tasks that wrote those. */
+  placeFindings(commit: string, findings: Finding[]): Promise<Finding[]>;
 }

@@ -43,7 +43,7 @@ function workOf(state: TeamState, member: Member): Item[] {
   const giver = giverOf(member);
   const job = profile.parent === undefined ? undefined : inboxOf(state, name).all[0];
   const order = received(state, member, giver);
-  const isOwed = memberOf(state, giver).awaiting.has(name);
+  const isOwed = !profile.judge && memberOf(state, giver).awaiting.has(name);
   const standing = waitingPlan(member) ? 'waits for approval' : plan?.answer?.allowed ? 'is approved' : 'was rejected';
   return [
     ...tasks,

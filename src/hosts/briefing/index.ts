@@ -31,6 +31,8 @@ export interface Setting extends Background {
 }
 
 export function firstBriefing(state: TeamState, member: Member, { machine, room, project, staffing }: Setting): string {
+  const { judge, instructions } = member.profile;
+  if (judge) return paragraphs(instructions, lines(`Your name is ${member.name}.`, machine));
   const isSubagent = member.profile.parent !== undefined;
   const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
   return paragraphs(

@@ -80,6 +80,9 @@ export class Recovery {
       await fallBack(this.session, fallbacks.models, { ref, problem: response.problem, resetAt });
       if (!this.isOn(ref)) return;
     }
+    // The team does not wait for a judge's provider to come back.
+    if (member.profile.judge && (response.kind === 'pause' || this.callsForFallback(response, attempt)))
+      return this.fail(response);
     switch (response.kind) {
       case 'pause':
         // A subagent's parent can do without it.

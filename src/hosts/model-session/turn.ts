@@ -1,7 +1,7 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
 import { unlessAborted } from '../../engine/bounded-waits';
 import { ModelError, type Model } from '../../models/port';
-import { pause } from '../../team/budget';
+import { pauseFor } from '../../team/budget';
 import { notify } from '../../team/mail/mailbox';
 import type { Decision } from '../../team/model/change';
 import { mayWork, type OpenCall } from '../../team/model/state';
@@ -161,7 +161,7 @@ export class Turn {
       else storeReply(change, this.session, reply);
       if (this.cuts < MAX_CUTS_IN_A_ROW) return;
       const detail = `${info.ref} has reached its length limit in ${this.cuts} replies in a row. The work is not finished. Resume to let it go on, or change the model.`;
-      pause(change, { cause: 'model', detail, model: info.ref });
+      pauseFor(change, this.session.member, { cause: 'model', detail, model: info.ref }, 'Its replies were too long');
     });
   }
 

@@ -31,7 +31,7 @@ export const membersRow = (team: Team): Row =>
       label: 'Members',
       description: rosterText(team),
       context: 'members',
-      children: team.state.roster.map((member) => memberRow(team, member)),
+      children: [...team.state.roster, ...team.state.judges].map((member) => memberRow(team, member)),
     },
   );
 

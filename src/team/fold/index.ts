@@ -19,6 +19,7 @@ import {
 import { applyMergingEvent, requestTrial } from './merging';
 import { noteProgress, releaseMember } from './progress';
 import { applyProviderEvent, endRetryWaits } from './providers';
+import { applyReviewEvent, reviewFactsOf } from './review';
 import { noteSpans } from './spans';
 import { endRequest, startRequest } from './spending';
 import {
@@ -62,7 +63,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       state.pause = undefined;
       break;
     case 'goal-started':
-      state.goals.push({ text: event.text, attachments: [] });
+      state.goals.push({ text: event.text, attachments: [], ...(event.isReviewable && reviewFactsOf(state)) });
       requestTrial(state);
       state.edition++;
       break;
@@ -213,6 +214,11 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'provider-noted':
     case 'default-model-replaced':
       applyProviderEvent(state, event, at);
+      break;
+
+    case 'review-started':
+    case 'review-ended':
+      applyReviewEvent(state, event);
       break;
 
     default:

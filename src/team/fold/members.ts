@@ -35,6 +35,8 @@ export function addMember(state: TeamState, { profile, forkOf }: EventOf<'member
   if (profile.parent === undefined) {
     state.roster.push(member);
     state.edition++;
+  } else if (profile.judge) {
+    state.judges.add(member);
   } else {
     memberOf(state, profile.parent).subagents.push(member);
   }
@@ -72,6 +74,7 @@ export function stopMember(state: TeamState, event: EventOf<'member-stopped'>, b
   member.error = event.error;
   member.reportOwed = null;
   state.questions.delete(member.name);
+  state.judges.delete(member);
   replacePlan(state, member, undefined);
   if (member.profile.parent !== undefined) return;
   state.edition++;

@@ -1,4 +1,5 @@
 import type { EventOf } from '../model/events';
+import { MUSTER } from '../model/names';
 import { addSpend, type Spend } from '../model/spend';
 import { memberOf, taskOf, type TeamState } from '../model/state';
 
@@ -6,7 +7,7 @@ import { memberOf, taskOf, type TeamState } from '../model/state';
 function charge(state: TeamState, { member, task }: { member: string; task?: string }, more: Partial<Spend>): void {
   addSpend(state.budget.used, more);
   if (task !== undefined) addSpend(taskOf(state, task).spend, more);
-  for (let name: string | undefined = member; name !== undefined; name = memberOf(state, name).profile.parent) {
+  for (let name = member; name !== MUSTER; name = memberOf(state, name).profile.parent ?? MUSTER) {
     addSpend(memberOf(state, name).spend, more);
   }
 }

@@ -77,6 +77,8 @@ function checkRoute(state: TeamState, from: string, to: string): void {
   const parentOf = (name: string): string | undefined =>
     name === USER ? undefined : memberOf(state, name).profile.parent;
   const parent = parentOf(to);
+  if (parent === MUSTER && from !== USER)
+    throw new Refusal('NOT_ALLOWED', `${to} judges by itself, and takes no mail.`);
   if (parent !== undefined && parent !== from && !hasAuthority(from)) {
     throw new Refusal('NOT_ALLOWED', `${to} is a subagent of ${parent}. Write to ${parent} instead.`);
   }

@@ -47,6 +47,7 @@ function abandonTurn(change: Change, member: Member): void {
 
 /** A subagent's failure is only its job's: its parent can write to it again. */
 export function failMember(change: Change, member: Member, error: string): void {
+  if (member.profile.judge) return void stopMember(change, member, error);
   if (member.profile.parent !== undefined) {
     abandonTurn(change, member);
     endSubagentJob(change, member, 'failed', error);

@@ -14,6 +14,7 @@ export function writingBan(state: TeamState, member: Member): string | undefined
   const { profile } = member;
   if (!mayWrite(profile)) return 'is not for read-only members. Report what should change instead.';
   if (isPlanning(member)) return 'must wait until your plan is approved. Send it with submit_plan, and end your turn.';
-  const inherited = profile.parent === undefined ? undefined : writingBan(state, memberOf(state, profile.parent));
+  const inherited =
+    profile.parent === undefined || profile.judge ? undefined : writingBan(state, memberOf(state, profile.parent));
   return inherited && 'must wait until the plan of your parent is approved. Report what should change instead.';
 }

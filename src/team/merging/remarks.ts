@@ -1,6 +1,8 @@
 // What the queue has to say beside an outcome. The lead, the report and the editor all use these words.
 import { excerpt, paragraphs } from '../model/text';
 import { taskOf, type TeamState } from '../model/state';
+import { findingText } from '../review/notices';
+import { blockingIn, reviewStanding, type ReviewStanding } from '../review/standing';
 import type { CheckProblem, Verdict } from './events';
 import { unapplied } from './result';
 
@@ -24,8 +26,13 @@ export const remarksOn = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | unde
   ...listed('Tests that fail without this change too:', verdict?.oldFailures),
 ];
 
+export const reviewRemarks = ({ findings }: Pick<ReviewStanding, 'findings'>): Remarks[] => [
+  ...listed('Blocking findings of the review:', blockingIn(findings).map(findingText)),
+  ...listed('Other findings of the review:', findings.filter(({ isBlocking }) => !isBlocking).map(findingText)),
+];
+
 /** Indented, so that Markdown too takes each line as it is. */
-const indented = (remarks: Remarks[]): string =>
+export const indented = (remarks: Remarks[]): string =>
   paragraphs(...remarks.flatMap(({ heading, lines }) => [heading, lines.map((line) => `    ${line}`).join('\n')]));
 
 export const remarksText = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | undefined): string =>
@@ -63,6 +70,16 @@ export function flagsOnTheWhole(state: TeamState, found: string[]): string[] {
   ];
 }
 
+/** What a report must not leave out of this goal's review. */
+function reviewWarnings(state: TeamState): string | undefined {
+  const standing = state.reviews.at(-1)?.goal === state.goals.length ? reviewStanding(state) : undefined;
+  if (!standing) return undefined;
+  return paragraphs(
+    standing.whyNot.length > 0 && indented(listed('Not reviewed:', standing.whyNot)),
+    indented(reviewRemarks({ findings: blockingIn(standing.findings) })),
+  );
+}
+
 /** Muster's part comes first, where nothing that the lead writes can hide it. */
 export function withRemarks(state: TeamState, report: string): string {
   const { flags, verdict } = state.unreported;
@@ -71,6 +88,7 @@ export function withRemarks(state: TeamState, report: string): string {
   const remarks = paragraphs(
     isKnownToFail && 'The whole change does not pass its check, which was failing before.',
     remarksText({ flags: [...new Set([...flags, ...(verdict?.flags ?? [])])], oldFailures: verdict?.oldFailures }),
+    reviewWarnings(state),
     indented(listed('A provider failed during this goal:', [...new Set(notes)])),
   );
   return remarks ? paragraphs('**From Muster**', remarks, '---', report) : report;

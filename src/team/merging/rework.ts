@@ -1,4 +1,4 @@
-// Merged work that needs more: the user has commented on it, or has changed the same lines.
+// Merged work that needs more: the user or a reviewer has commented on it, or the user has changed the same lines.
 import { appendTask, liveOwner } from '../tasks/board';
 import type { Change } from '../model/change';
 import { ensureGoal } from '../goals';
@@ -10,24 +10,27 @@ import type { Patch } from './events';
 import { reviewComment, type LineComment } from './notices';
 
 /** Its owner, or else a lead that can take it on. */
-function ownerForRework(state: TeamState, task: Task): string {
+export function ownerForRework(state: TeamState, task: Task): string {
   const owner = liveOwner(state, task) ?? ANYONE;
   return owner === ANYONE && isHosted(leadOf(state)) && leadOf(state).life === 'live' ? LEAD : owner;
 }
 
-/** The comment goes to the owner as mail, and a completed task starts again. */
 export function commentOnTask(change: Change, task: Task, comment: LineComment): Message {
-  const { state } = change;
   const content = reviewComment(task, comment);
   checkTextSizes({ comment: content });
-  const owner = ownerForRework(state, task);
-  const isDone = task.status === 'completed';
   ensureGoal(change, `Deal with my review comments on ${task.id}.`);
+  return reworkTask(change, task, USER, content);
+}
+
+/** `content` goes to the owner as mail, and a completed task starts again. */
+export function reworkTask(change: Change, task: Task, from: string, content: string): Message {
+  const owner = ownerForRework(change.state, task);
+  const isDone = task.status === 'completed';
   const to = owner === ANYONE || owner === USER ? LEAD : owner;
   // The task's start wakes its owner, and brings the mail with it.
   const delivery = isDone && to === owner ? 'quiet' : 'wakeup';
   const message = post(change, {
-    from: USER,
+    from,
     to,
     delivery,
     content,

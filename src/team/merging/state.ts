@@ -10,10 +10,10 @@ export const isFailure = (verdict: Verdict | undefined): boolean =>
 export const isBack = ({ status, verdict }: Task): boolean =>
   isFailure(verdict) && (status === 'in_progress' || status === 'pending');
 
-/** A subagent works in its parent's folder. */
+/** A subagent works in its parent's folder, and a judge in one that is no member's. */
 export function holderOf(state: TeamState, name: string): string {
-  const parent = state.members.get(nameKey(name))?.profile.parent;
-  return parent === undefined ? name : holderOf(state, parent);
+  const { parent, judge } = state.members.get(nameKey(name))?.profile ?? {};
+  return judge?.holder ?? (parent === undefined ? name : holderOf(state, parent));
 }
 
 /** Until then, readers stay in the user's folder. Neither the queue's own worktree, in which the trial runs, nor the spare counts. */

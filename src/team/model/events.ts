@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { event } from './event-schema';
 import { isolation, mergingEvents, resultEvents } from '../merging/events';
+import { reviewEvents } from '../review/events';
 import { fallback, providerEvents } from './provider-events';
 import { MEASURES } from './spend';
 
@@ -102,6 +103,8 @@ const profile = z.object({
   parent: text.optional(),
   oneShot: z.boolean().optional(),
   sharesBoard: z.boolean().optional(),
+  /** Set for a judge, whose parent is Muster. The worktree of `holder` gets the files of `commit`. */
+  judge: z.object({ verdictTool: text, commit: text, holder: text }).optional(),
 });
 
 const envelope = z.object({
@@ -166,7 +169,8 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('team-paused', { pause }),
   event('team-resumed', {}),
   event('team-archived', {}),
-  event('goal-started', { text }),
+  /** A goal of format 1 is not `isReviewable`. */
+  event('goal-started', { text, isReviewable: z.literal(true).optional() }),
   event('goal-attached', { attachments: z.array(attachment) }),
   event('goal-finished', { report: text, isGivenUp: z.literal(true).optional() }),
   event('budget-reset', {}),
@@ -238,6 +242,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   ...providerEvents,
   ...mergingEvents,
   ...resultEvents,
+  ...reviewEvents,
 ]);
 
 /** One record of a journal: events that hold together or not at all. `at` is in ms since 1970; `by` made the call. */

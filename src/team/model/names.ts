@@ -21,6 +21,9 @@ export function nameKey(name: string): string {
   return key === 'team-lead' || key === 'team_lead' ? LEAD : key;
 }
 
+/** Muster itself, one of its judges, or the holder of a judge's worktree. */
+export const isMustersOwn = (name: string): boolean => name.split('.')[0] === MUSTER;
+
 export const hasAuthority = (name: string): boolean => name === LEAD || name === USER;
 
 export function checkTeammateName(name: string): void {

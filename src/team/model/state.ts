@@ -1,6 +1,7 @@
 // A team in memory. Only the fold changes it. The sets and maps are indexes, so that no call's cost grows with history.
 import type { CheckProblem, Isolation, Merge, Move, Patch, ProjectCommands, Verdict } from '../merging/events';
 import type { TeamResult } from '../merging/result';
+import type { ReviewRecord } from '../review/events';
 import type {
   ApprovalRequest,
   Attachment,
@@ -153,6 +154,10 @@ export interface Goal {
   attachments: Attachment[];
   /** The lead's report, once the goal is finished. */
   report?: string;
+  /** How many messages there were at its start. Absent for a goal that gets no review. */
+  reviewFrom?: number;
+  /** Work of an earlier goal was not applied at its start. */
+  addsToChange?: boolean;
 }
 
 /** A short finding that every member is told. */
@@ -231,6 +236,8 @@ export interface TeamState {
   roster: Member[];
   /** Members in a turn. */
   working: Set<Member>;
+  /** The judges that have not gone. */
+  judges: Set<Member>;
 
   messages: Message[];
   inboxes: Map<string, Inbox>;
@@ -260,6 +267,8 @@ export interface TeamState {
   trial: Trial;
   /** For the next report: the flags on merged tasks, and the latest verdict on the whole. */
   unreported: { flags: string[]; verdict?: Verdict };
+  reviews: ReviewRecord[];
+  openReviews: Set<ReviewRecord>;
 
   callCount: number;
   approvalCount: number;
@@ -295,6 +304,7 @@ export const emptyTeam = (id: string): TeamState => ({
   members: new Map(),
   roster: [],
   working: new Set(),
+  judges: new Set(),
   messages: [],
   inboxes: new Map([[USER, emptyInbox()]]),
   summoned: new Set(),
@@ -310,6 +320,8 @@ export const emptyTeam = (id: string): TeamState => ({
   finalCheck: { isDue: false, failures: 0 },
   trial: {},
   unreported: { flags: [] },
+  reviews: [],
+  openReviews: new Set(),
   callCount: 0,
   approvalCount: 0,
   approvals: new Map(),

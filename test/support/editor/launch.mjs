@@ -48,7 +48,7 @@ export async function launchEditor(server, options = {}) {
   await (project ? cp(project, folder, { recursive: true }) : mkdir(folder));
   for (const [path, text] of Object.entries(files)) await write(path, text);
   options.prepare?.(folder);
-  await writeSettings(server.folder, { ...READABLE, ...settings });
+  await writeSettings(server.folder, { ...READABLE, 'muster.review': 'off', ...settings });
 
   const model = new ScriptedModel(script);
   const link = await openLink(server.link, model, models);

@@ -1,13 +1,15 @@
 // The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { keep } from '../../../git/refs';
 import { mayWrite } from '../../../team/members/write-access';
-import type { CheckProblem, Verdict } from '../../../team/merging/events';
+import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
 import { flagsOnTheWhole, withCircumstances, withFlags } from '../../../team/merging/remarks';
 import { isFailure, isReadyForFinalCheck } from '../../../team/merging/state';
 import { waivedProblem } from '../../../team/merging/trial';
 import { ACCEPTED, endFinalCheck, noteMerges, passTask, returnTask } from '../../../team/merging/verdicts';
 import { nameKey } from '../../../team/model/names';
 import { isActive, type Task, type Trial } from '../../../team/model/state';
+import { mayBeReviewed, startReview, type PreparedReview } from '../../../team/review/rounds';
+import { isCurrent, latestReview } from '../../../team/review/standing';
 import type { CheckRuns } from '../checks/check-runs';
 import { Checker, unchecked, uncheckedDespite, type Judgement } from '../checks/checker';
 import type { Hooks } from '../checks/hooks';
@@ -136,10 +138,12 @@ export class MergeQueue {
   private async pass({ layers, patch }: Stack, verdict: Verdict | undefined, check: string): Promise<void> {
     const { context } = this;
     const verdicts = new Map<Task, Verdict | undefined>();
+    const reviews: PreparedReview[] = [];
     for (const [index, { task, merge, joined = [] }] of layers.entries()) {
       const later = layers.slice(index + 1).map((layer) => layer.task.id);
       const flags = await this.checker.flagsOn(check, merge);
       verdicts.set(task, verdict && withFlags(withCircumstances(verdict, later, joined), flags));
+      if (merge && this.reviews('task')) reviews.push(await this.prepareReview(merge, verdicts.get(task)));
     }
     await this.result.exclusively(async () => {
       const { result, id } = context.state;
@@ -156,6 +160,7 @@ export class MergeQueue {
           files,
         );
         for (const [task, its] of verdicts) passTask(change, task, its);
+        for (const review of reviews) startReview(change, review);
       });
     });
   }
@@ -167,9 +172,27 @@ export class MergeQueue {
     const patch = state.result && { from: state.result.base, to: state.result.tip };
     const verdict = this.reasonToSkip(command) ?? (await checker.judge(command, patch)).verdict;
     const flags = [...(verdict.flags ?? []), ...(await checker.flagsOn(command, patch))];
+    const whole = withFlags({ ...verdict, flags: undefined }, flagsOnTheWhole(state, flags));
+    const review = patch && !isFailure(whole) && this.isWholeToReview && (await this.prepareReview(patch, whole));
     await context.commit((change) => {
-      if (state.finalCheck.isDue && state.result?.tip === patch?.to)
-        endFinalCheck(change, withFlags({ ...verdict, flags: undefined }, flagsOnTheWhole(state, flags)));
+      if (!state.finalCheck.isDue || state.result?.tip !== patch?.to) return;
+      endFinalCheck(change, whole);
+      if (review) startReview(change, review);
     });
+  }
+
+  private reviews(scope: 'goal' | 'task'): boolean {
+    return this.context.settings.review === scope && mayBeReviewed(this.context.state);
+  }
+
+  /** The same change is checked again on newer files of the user's, and needs no second verdict. */
+  private get isWholeToReview(): boolean {
+    const { state } = this.context;
+    const last = latestReview(state);
+    return this.reviews('goal') && Boolean(state.result?.files) && !(last?.verdict && isCurrent(state, last));
+  }
+
+  private async prepareReview(work: Patch, check: Verdict | undefined): Promise<PreparedReview> {
+    return (await import('../review/reviews.lazy')).prepareReview(this.context, work, check);
   }
 }

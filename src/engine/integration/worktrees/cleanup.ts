@@ -4,7 +4,7 @@ import { saveAsBranch, slug } from '../../../git/refs';
 import { removeWorktree } from '../../../git/worktrees/worktree-files';
 import { notify } from '../../../team/mail/mailbox';
 import { workNotSaved, workSaved, worktreeLeft } from '../../../team/merging/notices';
-import { MUSTER, USER } from '../../../team/model/names';
+import { isMustersOwn, USER } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Worktree } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
@@ -42,7 +42,7 @@ export async function eraseWorktrees(context: RepositoryContext): Promise<void> 
 
 async function clear(context: RepositoryContext, worktrees: Worktrees, { holder, folder }: Worktree): Promise<void> {
   await worktrees.useIfThere(holder, async (sync) => {
-    if (holder === MUSTER) return;
+    if (isMustersOwn(holder)) return;
     const { work, leftOut } = await sync.collector.takeAll();
     if (work) await save(context, sync.worktree.task ?? holder, work.to);
     if (leftOut.length > 0) throw new ExpectedError(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
