@@ -4,10 +4,12 @@ import type { TornTail } from '../journal/endings';
 import type { TeamEvent } from '../team/model/events';
 import { MUSTER, USER } from '../team/model/names';
 import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
+import { reviewStanding } from '../team/review/standing';
 import { billingNoteOf, costNotice } from './notices';
 import { inWidget, oneLine } from './plain';
 import { isPassing, type Question } from './questions';
 import { checkStanding } from './results';
+import { reviewLabel } from './reviews';
 import { OPEN_SETTINGS } from './settings-problems';
 
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
@@ -95,7 +97,8 @@ export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnSc
   if (event.type !== 'goal-finished' || event.isGivenUp) return undefined;
   // The user has the answer before them, in the lead's terminal.
   if (isTalkingToUser(leadOf(state)) && !state.result?.files) return undefined;
-  const standing = checkStanding(state);
+  const review = reviewStanding(state);
+  const standing = [checkStanding(state), review && reviewLabel(review)].filter(Boolean).join(', ');
   const text = `${nameOf(team)} has finished its goal${standing ? ` (${standing})` : ''}.`;
   return { level: 'info', text, buttons: state.result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT], target };
 }

@@ -1,10 +1,11 @@
 // The independent review, in words.
 import { reviewRemarks } from '../team/merging/remarks';
+import { isSameChange } from '../team/merging/result';
 import { known, type TeamState } from '../team/model/state';
 import { paragraphs } from '../team/model/text';
-import type { ReviewEvent } from '../team/review/events';
+import type { Finding, ReviewEvent } from '../team/review/events';
 import { reviewSentence } from '../team/review/notices';
-import { blockingIn, type ReviewStanding } from '../team/review/standing';
+import { blockingIn, reviewStanding, type ReviewStanding } from '../team/review/standing';
 import { count, inMarkdown } from './plain';
 import { listsMarkdown } from './results';
 
@@ -17,6 +18,19 @@ export function reviewLabel({ status, findings }: ReviewStanding): string {
 
 export const reviewMarkdown = (standing: ReviewStanding | undefined): string | undefined =>
   standing && paragraphs(inMarkdown(reviewSentence(standing), 2000), listsMarkdown(reviewRemarks(standing)));
+
+/** For one file in the diff of a task, or else of the whole change up to `newer`. */
+export function findingsIn(state: TeamState, file: { path: string; newer: string; task?: string }): Finding[] {
+  const findings = reviewStanding(state)?.findings.filter(({ path }) => path === file.path) ?? [];
+  if (file.task !== undefined) return findings.filter(({ task }) => task === file.task);
+  return state.result && isSameChange(state.result, file.newer) ? findings : [];
+}
+
+/** From 1. Other work may have moved the line since the review, so it is the nearest that says the same. */
+export function lineOf({ line = 1, quote }: Finding, lines: string[]): number {
+  const same = lines.flatMap((text, index) => (quote && text.trim().startsWith(quote) ? index + 1 : []));
+  return same.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? Math.min(line, lines.length);
+}
 
 /** A line of progress. */
 export function reviewProgress(state: TeamState, event: ReviewEvent): string | undefined {

@@ -23,7 +23,9 @@ function progress(team: Team | undefined): StatusItem | undefined {
   const { state, env } = team;
   const { completed, total } = progressOf(state);
   const { requests, cost } = state.budget.used;
-  const working = state.roster.filter((member) => team.viewOf(member).status === 'working').length;
+  const working = [...state.roster, ...state.judges].filter(
+    (member) => team.viewOf(member).status === 'working',
+  ).length;
   const isRetrying = retriesOf(team).length > 0;
   const standing = state.pause ? 'paused' : working > 0 ? `${working} working` : isRetrying && 'waiting to retry';
   const spent = cost > 0 ? `~${amountText('cost', cost)}` : amountText('requests', requests);

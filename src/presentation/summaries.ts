@@ -5,9 +5,11 @@ import { ANYONE, MODEL_HOST } from '../team/model/names';
 import { paragraphs } from '../team/model/text';
 import { isReady, openBlockers, type Message, type Task, type TeamState } from '../team/model/state';
 import { teamView, type MemberView } from '../team/model/views';
+import { reviewStanding, taskReviewStanding } from '../team/review/standing';
 import type { Stage } from '../view-messages/board';
 import { codeBlock, inMarkdown } from './plain';
 import { remarksMarkdown, verdictText } from './results';
+import { reviewMarkdown } from './reviews';
 import { budgetParts, spendText } from './spending';
 
 export const table = (header: string[], rows: string[][]): string =>
@@ -62,6 +64,7 @@ export function statusMarkdown(team: Team): string {
     `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${completed} of ${total} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
     table(['Member', 'Status', 'Task', 'Model', 'Used in all'], rows),
     ...state.roster.map((member) => inMarkdown(notAppliedText(team.viewOf(member)) ?? '', 1000)),
+    reviewMarkdown(reviewStanding(state)),
   );
 }
 
@@ -97,6 +100,7 @@ export function taskMarkdown(state: TeamState, task: Task): string {
     verdict && inMarkdown(verdict.summary, 1000),
     remarksMarkdown(verdict),
     verdict?.output && codeBlock(verdict.output),
+    reviewMarkdown(taskReviewStanding(state, id)),
   );
 }
 

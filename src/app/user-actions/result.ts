@@ -10,6 +10,8 @@ import { count } from '../../presentation/plain';
 import { isSameChange } from '../../team/merging/result';
 import { commentOnTask } from '../../team/merging/rework';
 import { isBusy, isFailure } from '../../team/merging/state';
+import { reviewSentence } from '../../team/review/notices';
+import { reviewStanding } from '../../team/review/standing';
 import { findTask } from '../../team/tasks/board';
 import { lastReviewed } from '../memory';
 import type { Muster } from '../muster';
@@ -46,12 +48,14 @@ export async function previewApply({ memory }: Muster, team: Team, seen?: string
   const { tip, files } = result;
   const isLater = [seen, lastReviewed(team.id).get(memory)].some((one) => one && !isSameChange(result, one));
   const { verdict } = state.finalCheck;
+  const review = reviewStanding(state);
   const isUnfinished = isBusy(state) || state.openTasks.size > 0;
   const [{ changes }, switched] = await Promise.all([integration.review.diff(), integration.review.branchSwitch()]);
   const doubts = [
     ...(isLater ? [`The change is no longer the one that you saw. It now has ${count(files, 'file')}.`] : []),
     ...(switched ? [`The team started from ${placeOf(switched.from)}, and you are on ${placeOf(switched.to)}.`] : []),
     ...(verdict && isFailure(verdict) ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
+    ...(review?.status === 'blocked' ? [reviewSentence(review)] : []),
   ];
   return { tip, isLater, doubts, changes };
 }

@@ -2,6 +2,7 @@ import type { Team } from '../../engine/team';
 import type { Verdict } from '../../team/merging/events';
 import { count } from '../plain';
 import { checkStanding, placeText, remarkLines } from '../results';
+import { reviewRows } from './review-rows';
 import { row, type Look, type Row } from './row';
 
 export const OUTCOME_ICONS: Record<Verdict['outcome'], Look['icon']> = {
@@ -41,5 +42,5 @@ export function changeRows(team: Team): Row[] {
           context: 'change undoable',
           tooltip: checkLines,
         };
-  return [row(team, { change: result.tip }, { ...look, onClick: 'muster.reviewChanges' })];
+  return [row(team, { change: result.tip }, { ...look, onClick: 'muster.reviewChanges' }), ...reviewRows(team)];
 }
