@@ -1,9 +1,9 @@
 // An edit is planned before it is made, so that the user is asked only about edits that would work.
-import { access, constants, lstat, mkdir, rename, stat, unlink } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { access, constants, lstat, rename, stat, unlink } from 'node:fs/promises';
 import type { Diff } from './changed-lines';
 import { withLineEndsOf } from './line-ends';
 import type { Place } from './paths';
+import { inRealFolder } from './pinned-paths';
 import { replaceFile } from './replace-file';
 import { changeText, type TextChange } from './text-changes';
 import { digestOf, loadText, noSuchFile, type TextFile } from './text-file';
@@ -76,16 +76,13 @@ export async function planMove(editor: EditorFiles, from: Place, to: Place): Pro
   return {
     summary: `move ${from.path} to ${to.path}`,
     paths: [from.path, to.path],
-    async apply() {
-      await mkdir(dirname(to.file), { recursive: true });
-      await rename(from.file, to.file);
-    },
+    apply: () => inRealFolder(from.file, (source) => inRealFolder(to.file, (target) => rename(source, target))),
   };
 }
 
 export async function planDelete(editor: EditorFiles, place: Place): Promise<Edit> {
   await checkRemovable(editor, place);
-  return { summary: `delete ${place.path}`, paths: [place.path], apply: () => unlink(place.file) };
+  return { summary: `delete ${place.path}`, paths: [place.path], apply: () => inRealFolder(place.file, unlink) };
 }
 
 async function planSave(
@@ -108,7 +105,7 @@ async function planSave(
     paths: [path],
     lastRead: { digest: digestOf(bytes), whole },
     diff: { path, before: before?.text ?? '', after: text },
-    apply: () => replaceFile(file, bytes),
+    apply: () => inRealFolder(file, (pinned) => replaceFile(pinned, bytes)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { retryWhileHeld } from './held-files';
 import { ignoreMissing } from './workspace';
@@ -13,11 +13,18 @@ export async function replaceFile(file: string, bytes: Uint8Array): Promise<void
   const draft = join(dirname(file), `.muster-${randomBytes(6).toString('hex')}.tmp`);
   await mkdir(dirname(file), { recursive: true });
   try {
-    await writeFile(draft, bytes, { flag: 'wx', mode: before?.mode, flush: true });
-    if (before) {
-      // Only root may give a file away.
-      await chown(draft, before.uid, before.gid).catch(() => undefined);
-      await chmod(draft, before.mode);
+    // All goes through one handle, since a link may take the draft's name meanwhile.
+    const handle = await open(draft, 'wx', before?.mode);
+    try {
+      await handle.writeFile(bytes);
+      if (before) {
+        // Only root may give a file away.
+        await handle.chown(before.uid, before.gid).catch(() => undefined);
+        await handle.chmod(before.mode);
+      }
+      await handle.sync();
+    } finally {
+      await handle.close();
     }
     await retryWhileHeld(() => rename(draft, file));
   } catch (error) {

@@ -1,10 +1,11 @@
 // Git finds the files that may match, and only those are read. So a pattern means what it does in JavaScript, and a file
 // is searched as the member would read it.
 import { isUtf8 } from 'node:buffer';
-import { lstat, readFile } from 'node:fs/promises';
+import { lstat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { findFiles, type Scope } from './listing';
 import { endsInTime } from './pattern-timeout';
+import { readRealFile } from './pinned-paths';
 import { MAX_FILE_BYTES } from './text-file';
 import { WorkspaceError, type EditorFiles } from './workspace';
 
@@ -53,7 +54,7 @@ export async function* searchFiles(
 async function textOf(editor: EditorFiles, file: string): Promise<string> {
   const stats = await lstat(file);
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return '';
-  const bytes = await readFile(file);
+  const bytes = await readRealFile(file);
   const text = isUtf8(bytes) && !bytes.includes(0) ? new TextDecoder().decode(bytes) : await editor.decode(bytes, file);
   return text.includes('\0') ? '' : text;
 }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { explainFailure } from './failures';
 import type { Place } from './paths';
+import { readRealFile } from './pinned-paths';
 import { ignoreMissing, WorkspaceError, type EditorFiles } from './workspace';
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -27,7 +28,7 @@ export async function loadText(editor: EditorFiles, { file, path }: Place): Prom
     throw new WorkspaceError('INVALID_ARGUMENT', `${path || '.'} is not a file. Use list_files for a folder.`);
   if (stats.size > MAX_FILE_BYTES)
     throw new WorkspaceError('LIMIT', `${path} is over 10 MiB. Use a command to work on it.`);
-  const bytes = await readFile(file).catch(explainFailure(`read ${path}`));
+  const bytes = await readRealFile(file).catch(explainFailure(`read ${path}`));
   const text = await editor.decode(bytes, file).catch(() => {
     throw new WorkspaceError('INVALID_ARGUMENT', `${path} is not a text file. Use a command to work on it.`);
   });
