@@ -1,6 +1,6 @@
 // Bundles the extension, its webviews and the command. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
 import { existsSync, readdirSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
+import { copyFile, cp, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { isMain, root } from './project.mjs';
@@ -17,6 +17,30 @@ const lazyBundles = {
   name: 'lazy bundles',
   setup({ onResolve }) {
     onResolve({ filter: /\.lazy$/ }, ({ path }) => ({ path: `./${basename(path)}.js`, external: true }));
+  },
+};
+
+const SANDBOX_RUNTIME = join(root, 'node_modules/@anthropic-ai/sandbox-runtime');
+const SANDBOX_HELPERS = [
+  'seccomp/x64/apply-seccomp',
+  'seccomp/arm64/apply-seccomp',
+  'java-proxy-agent/srt-proxy-agent.jar',
+];
+
+/** The library looks for its helper programs in vendor/ beside its own file, which it finds by `import.meta`. */
+const sandboxRuntime = {
+  name: 'sandbox runtime',
+  setup({ onLoad, onEnd, initialOptions: { outdir } }) {
+    onLoad({ filter: /sandbox-runtime[\\/]dist[\\/].*\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replaceAll(
+        'import.meta.url',
+        "require('node:url').pathToFileURL(__filename)",
+      ),
+    }));
+    onEnd(async () => {
+      for (const path of SANDBOX_HELPERS) await cp(join(SANDBOX_RUNTIME, 'vendor', path), join(outdir, 'vendor', path));
+      await cp(join(SANDBOX_RUNTIME, 'LICENSE'), join(outdir, 'vendor/LICENSE'));
+    });
   },
 };
 
@@ -43,7 +67,13 @@ function bundles(outdir, minify) {
     // Keeping functions' names would add 40 KB to what loads at activation, and a call to each closure that is made.
     { ...forHost, entryPoints: [{ in: 'src/extension.ts', out: 'extension' }] },
     // Some libraries name their errors after their classes.
-    { ...forHost, entryPoints: separateEntries(), keepNames: true, ...inCommand },
+    {
+      ...forHost,
+      entryPoints: separateEntries(),
+      keepNames: true,
+      ...inCommand,
+      plugins: [lazyBundles, sandboxRuntime],
+    },
     {
       ...common,
       entryPoints: webviews,
@@ -62,10 +92,11 @@ export async function build({ outdir = join(root, 'dist'), minify = false } = {}
   await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
 }
 
-/** Only what runs in a process of its own, and what that loads on first use. */
-export async function buildPrograms(outdir) {
+/** Only what runs in a process of its own, and what that loads on first use. `only` matches the names of the bundles. */
+export async function buildPrograms(outdir, only = /./) {
   const [, programs] = bundles(outdir, false);
-  await esbuild.build({ ...programs, sourcemap: false });
+  const entryPoints = programs.entryPoints.filter(({ out }) => only.test(out));
+  await esbuild.build({ ...programs, entryPoints, sourcemap: false });
 }
 
 /** The options that make `bundleForHost` give the same code as is in muster.vsix. */

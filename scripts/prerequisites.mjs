@@ -96,7 +96,8 @@ function installDebianPackages(names) {
   if (!apt) return;
   console.log(`Installing ${names.join(', ')}...`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  const install = ['install', '-y', '-qq', '--no-install-recommends', ...names];
+  // Another test may be installing something too.
+  const install = ['install', '-y', '-qq', '-o', 'DPkg::Lock::Timeout=300', '--no-install-recommends', ...names];
   if (succeeds(apt, ['update', '-qq'])) runProgram(apt, install, { env });
 }
 
@@ -104,6 +105,14 @@ function installDebianPackages(names) {
 export function ensureProgram(name) {
   if (!findProgram([name])) installDebianPackages([name]);
   if (!findProgram([name])) throw new Missing(`This test needs ${name} on PATH: \`sudo apt-get install ${name}\`.`);
+}
+
+/** What the sandbox needs on Linux. macOS has its own. */
+export function ensureSandboxPrograms() {
+  const areThere = () => process.platform !== 'linux' || (findProgram(['bwrap']) && findProgram(['socat']));
+  if (!areThere()) installDebianPackages(['bubblewrap', 'socat']);
+  if (!areThere())
+    throw new Missing('The sandbox needs bubblewrap and socat: `sudo apt-get install bubblewrap socat`.');
 }
 
 /** Gives the path of Chromium or Chrome. The headless shell is preferred: it loads an editor sooner. */

@@ -1,10 +1,12 @@
-// Installs the programs that the editor and agent tests run.
+// Installs the programs that the tests run.
 import { ensureAgentClis } from './agent-clis.mjs';
 import { isMainOnly } from './main-suite.mjs';
 import { ensureMultiplexer, ensureMultiplexers } from './multiplexers.mjs';
-import { ensureChromium, ensureCodeServer, explain } from './prerequisites.mjs';
+import { ensureChromium, ensureCodeServer, ensureSandboxPrograms, explain } from './prerequisites.mjs';
 
 try {
+  // First, because the unit tests need them, and do not wait for this script.
+  ensureSandboxPrograms();
   ensureCodeServer();
   ensureChromium();
   ensureAgentClis();

@@ -35,7 +35,7 @@ export interface Policy {
   /**
    * Gets the hosts that are not allowed, together where they come together, while their connections wait. Gives those
    * that are allowed. Either answer holds until the commands that are running have ended, which aborts `signal`.
-   * Without it, such hosts are refused.
+   * No command's time limit runs meanwhile. Without it, such hosts are refused.
    */
   askAboutHosts?: (hosts: string[], signal: AbortSignal) => Promise<string[]>;
 }
@@ -63,9 +63,22 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
+/** What a policy comes to, in whole paths. Where one path is inside another, the inner one counts. */
+export interface Layout {
+  write: string[];
+  readOnly: string[];
+  hidden: string[];
+  /** Exceptions to `hidden`. */
+  readable: string[];
+  /** Points package managers at the caches. */
+  env: Record<string, string>;
+}
+
 export interface Sandboxes {
   /** Tries a real sandbox. The answer is kept, unless `again` is set. */
   availability(options?: { again?: boolean }): Promise<Availability>;
   /** Starts nothing until the first command. `policy` is read for each command and each new host, so it may change. */
   open(policy: () => Policy): Sandbox;
+  /** For an agent that has a sandbox of its own. It makes the folders that are to be written. */
+  layout(policy: Policy): Promise<Layout>;
 }

@@ -88,15 +88,34 @@ export function checkCommand(command: string): void {
   }
 }
 
-export function startCommand(
-  shell: Shell,
-  command: string,
-  { cwd, env, input, timeoutMs, onOutput, signal }: CommandOptions,
-): RunningCommand {
-  signal.throwIfAborted();
+/** How a command's shell has ended: with an exit code, or by a signal. */
+export interface Ending {
+  code: number | null;
+  killedBy: string | null;
+}
+
+export interface CommandProcess {
+  /** Tells whether it was still running. */
+  stop(): boolean;
+  /** Settles once all of its output has been passed on. */
+  ended: Promise<Ending>;
+}
+
+interface Launch {
+  cwd: string;
+  /** All of its variables. */
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  onOutput: (text: string) => void;
+  /** Its shell has ended, and what that has started may not have. */
+  onExit?: () => void;
+}
+
+export function spawnCommand(shell: Shell, command: string, launch: Launch): CommandProcess {
+  const { cwd, env, input, onOutput, onExit } = launch;
   const child = spawn(shell.program, shell.args(command), {
     cwd,
-    env: { ...commandEnvironment(shell.withheld?.()), ...env },
+    env,
     detached: shell.detached,
     stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
@@ -104,59 +123,83 @@ export function startCommand(
   const [stdin, stdout, stderr, lifeline] = child.stdio;
   // A command need not read its input.
   stdin?.on('error', () => undefined).end(input);
-  const output = new Excerpt();
-  function take(text: string): void {
-    output.add(text);
-    onOutput?.(text);
-  }
-  for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', take);
+  for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', onOutput);
 
   const timers: NodeJS.Timeout[] = [];
+  child.on('exit', () => {
+    lifeline?.destroy();
+    onExit?.();
+    // A daemon that left the group may hold the pipes open for ever.
+    timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
+  });
+  const ended = new Promise<Ending>((resolve, reject) => {
+    child.on('error', ({ message }) => {
+      const advice = `Check that ${cwd} still exists, or ask the user to install ${shell.name}.`;
+      reject(new WorkspaceError('NOT_FOUND', `${shell.name} could not be started (${message}). ${advice}`));
+    });
+    child.on('close', (code, killedBy) => resolve({ code, killedBy }));
+  });
+  return {
+    stop() {
+      const { pid } = child;
+      if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return false;
+      shell.kill(pid, 'SIGTERM');
+      timers.push(setTimeout(() => shell.kill(pid, 'SIGKILL'), GRACE_MS));
+      return true;
+    },
+    ended: ended.finally(() => timers.forEach(clearTimeout)),
+  };
+}
+
+/** Gives a process its time limit, its signal and its report, wherever it runs. `sleep` measures the time. */
+export function superviseCommand(
+  start: (onOutput: (text: string) => void) => CommandProcess,
+  { timeoutMs, onOutput, signal }: CommandOptions,
+  sleep = sleepAwake,
+): RunningCommand {
+  const output = new Excerpt();
+  const running = start((text) => {
+    output.add(text);
+    onOutput?.(text);
+  });
+
   let stoppedBecause: string | undefined;
   function stop(why: string): void {
-    const { pid } = child;
-    if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-    stoppedBecause ??= why;
-    shell.kill(pid, 'SIGTERM');
-    timers.push(setTimeout(() => shell.kill(pid, 'SIGKILL'), GRACE_MS));
+    if (running.stop()) stoppedBecause ??= why;
   }
   const cancel = (): void => stop('stopped before it finished');
   signal.addEventListener('abort', cancel);
+  if (signal.aborted) cancel();
   const timeout = `timed out after ${timeoutMs ?? 0} ms`;
   const over = new AbortController();
   if (timeoutMs !== undefined) {
-    sleepAwake(timeoutMs, over.signal).then(
+    sleep(timeoutMs, over.signal).then(
       () => stop(timeout),
       () => undefined,
     );
   }
 
-  child.on('exit', () => {
-    lifeline?.destroy();
-    // A daemon that left the group may hold the pipes open for ever.
-    timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
-  });
-  const done: RunningCommand['done'] = new Promise((resolve, reject) => {
-    child.on('error', ({ message }) => {
-      const advice = `Check that ${cwd} still exists, or ask the user to install ${shell.name}.`;
-      reject(new WorkspaceError('NOT_FOUND', `${shell.name} could not be started (${message}). ${advice}`));
-    });
-    child.on('close', (code, killedBy) => {
-      const ending = stoppedBecause ?? (code === null ? `killed by ${killedBy ?? 'a signal'}` : `exit code ${code}`);
-      resolve({
-        succeeded: code === 0 && !stoppedBecause,
-        exitCode: code ?? undefined,
-        timedOut: stoppedBecause === timeout,
-        report: `${output.toString().trimEnd()}\n[${ending}]`.trimStart(),
-      });
-    });
+  const done = running.ended.then(({ code, killedBy }) => {
+    const ending = stoppedBecause ?? (code === null ? `killed by ${killedBy ?? 'a signal'}` : `exit code ${code}`);
+    return {
+      succeeded: code === 0 && !stoppedBecause,
+      exitCode: code ?? undefined,
+      timedOut: stoppedBecause === timeout,
+      report: `${output.toString().trimEnd()}\n[${ending}]`.trimStart(),
+    };
   });
   return {
     output: () => output.toString(),
     done: done.finally(() => {
       over.abort();
-      timers.forEach(clearTimeout);
       signal.removeEventListener('abort', cancel);
     }),
   };
+}
+
+export function startCommand(shell: Shell, command: string, options: CommandOptions): RunningCommand {
+  const { cwd, input, signal } = options;
+  signal.throwIfAborted();
+  const env = { ...commandEnvironment(shell.withheld?.()), ...options.env };
+  return superviseCommand((onOutput) => spawnCommand(shell, command, { cwd, env, input, onOutput }), options);
 }

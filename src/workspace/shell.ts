@@ -22,7 +22,7 @@ export interface Shell {
 const WATCHED =
   '{ trap "" TERM; read -r -u 3; pkill -KILL -s $$; kill -KILL 0; } >/dev/null 2>&1 & exec bash -c -- "$1" 3<&- 2>&1';
 
-const bash: Shell = {
+export const bash: Shell = {
   name: 'bash',
   program: 'bash',
   args: (command) => ['-c', WATCHED, 'bash', command],

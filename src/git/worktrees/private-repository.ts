@@ -1,6 +1,6 @@
 // The `.git` of a worktree: a repository of its own, which borrows the user's objects. Its branches, stash, settings and
 // hooks are shared with nobody. A member can write anything there, so Muster runs no git on it and follows no link in it.
-import { cp, lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { retryWhileHeld } from '../../workspace/held-files';
 import { ignoreMissing } from '../../workspace/workspace';
@@ -16,6 +16,20 @@ const HISTORY = [
   ...['refs/heads', 'refs/stash', 'logs', 'rebase-merge', 'rebase-apply', 'sequencer'],
   ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'ORIG_HEAD'],
 ];
+
+/**
+ * These can name a program for git to run, and an agent or the user may run git here. So the sandbox protects them.
+ * It does so by mounts, which a file would lose if it were replaced.
+ */
+const PROTECTED = ['config', SETTINGS_FILE, 'commondir', 'hooks'];
+
+export const settingsPathsOf = (worktree: string): string[] => PROTECTED.map((name) => join(worktree, '.git', name));
+
+async function emptyFolder(folder: string, kept: string[] = []): Promise<void> {
+  if (!(await lstat(folder).catch(ignoreMissing))?.isDirectory()) await erase(folder);
+  await mkdir(folder, { recursive: true });
+  for (const name of await readdir(folder)) if (!kept.includes(name)) await erase(join(folder, name));
+}
 
 export class PrivateRepository {
   readonly folder: string;
@@ -42,10 +56,10 @@ export class PrivateRepository {
   async create(commit: string): Promise<void> {
     const format = await this.origin.git.line(['rev-parse', '--show-object-format']);
     const extensions = format === 'sha1' ? '' : `[extensions]\nobjectFormat = ${format}\n`;
-    await erase(this.folder);
-    for (const folder of ['hooks', 'refs/heads']) await mkdir(join(this.folder, folder), { recursive: true });
+    await emptyFolder(this.folder, PROTECTED);
+    for (const folder of ['hooks', 'refs/heads']) await emptyFolder(join(this.folder, folder));
     // The borrowed settings come first, so that those of a member or a setup win.
-    await this.write(
+    await this.rewrite(
       'config',
       `[include]\npath = ${SETTINGS_FILE}\n[core]\nrepositoryFormatVersion = ${extensions ? 1 : 0}\n${extensions}`,
     );
@@ -63,7 +77,9 @@ export class PrivateRepository {
     ]);
     this.branch = branch || this.branch;
     await this.write('objects/info/alternates', `${objects ?? ''}\n`);
-    await this.write(SETTINGS_FILE, settings);
+    await this.rewrite(SETTINGS_FILE, settings);
+    // Git takes its settings and hooks from the folder that this file names, and only a file that exists can be protected.
+    await this.rewrite('commondir', '.\n');
     for (const [at, name] of BORROWED_FILES.entries()) {
       const content = await readFile(files[at] ?? '').catch(ignoreMissing);
       await (content ? this.write(name, content) : this.remove(name));
@@ -110,6 +126,15 @@ export class PrivateRepository {
 
   private write(path: string, content: string | Buffer): Promise<void> {
     return this.replace(path, (draft) => writeFile(draft, content));
+  }
+
+  /** Keeps the file itself, if it is a plain one. */
+  private async rewrite(name: string, content: string): Promise<void> {
+    const file = await this.makeParents(name);
+    const there = await lstat(file).catch(ignoreMissing);
+    if (there?.isFile() && there.nlink === 1) return writeFile(file, content);
+    await erase(file);
+    await this.write(name, content);
   }
 
   private async replace(path: string, make: (draft: string) => Promise<void>): Promise<void> {

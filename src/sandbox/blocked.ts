@@ -1,0 +1,91 @@
+// What the sandbox kept a failed command from. The system does not say, so it is read from the command's output.
+import { existsSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { isInside } from '../workspace/paths';
+import type { Blocked, Layout } from './port';
+
+const MAX_OF_A_KIND = 5;
+
+const WRITE_REFUSED = /read-only file system|EROFS/i;
+/** macOS gives this for whatever it refuses. */
+const NOT_PERMITTED = /operation not permitted|EPERM/i;
+const READ_REFUSED = /no such file|ENOENT|permission denied|EACCES/i;
+const CONNECTION_REFUSED = /ECONNREFUSED|connection refused|(could ?n.t|failed to) connect/i;
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{0,4}(?:\([\w.:]+\), )?(?:port[ =])?(\d{2,5})\b/gi;
+const SOCKET = /docker daemon|\.sock\b|\.pipe\b|\.s\.PGSQL|AF_UNIX|unix:\/\/|listen EPERM/i;
+const LOGIN_REFUSED = /\bE40[13]\b|\b401\b|unauthori[sz]ed|ENEEDAUTH|authentication (is )?(required|failed)/i;
+const REGISTRY_VARIABLE = /^(NPM|NODE_AUTH|YARN|PNPM|BUN|PIP|UV|POETRY|CARGO_REGISTR)/i;
+const REGISTRY_FILE = /(npmrc|yarnrc(\.yml)?|pip\.conf|uv\.toml|netrc|credentials\.toml|settings\.xml)$/;
+/** In quotes, or bare and starting with a slash. */
+const PATH = /['"‘`]([^'"’`\n]+)['"’`]|(?<=^|[\s=(])(\/[^\s:'",)]+)/g;
+
+export interface Circumstances {
+  layout: Layout;
+  cwd: string;
+  home: string;
+  /** The variables that the command did not get. */
+  withheld: string[];
+  /** The ports on which it was to start its own servers. */
+  ownPorts: number[];
+}
+
+/** Only what exists can be made writable, so this is the nearest such place, but never one as wide as the home folder. */
+function mountable(path: string, home: string): string {
+  const parent = dirname(path);
+  const isTooWide = isInside(parent, home) || dirname(parent) === '/';
+  return existsSync(path) || isTooWide ? path : mountable(parent, home);
+}
+
+export function blockedIn(command: string, output: string, around: Circumstances): Blocked[] {
+  const { layout, cwd, home, withheld, ownPorts } = around;
+  const lines = output.split('\n').map((line) => line.slice(0, 1000));
+  const matching = (...patterns: RegExp[]): string[] => lines.filter((line) => patterns.some((one) => one.test(line)));
+  const pathsIn = (some: string[]): string[] =>
+    some.flatMap((line) => [...line.matchAll(PATH)].map(([, quoted, bare]) => resolve(cwd, quoted ?? bare ?? '')));
+  const isUnder = (places: string[], path: string): boolean => places.some((place) => isInside(place, path));
+  const short = (path: string): string => (isInside(home, path) ? `~/${relative(home, path)}` : path);
+
+  const sockets = matching(NOT_PERMITTED, CONNECTION_REFUSED, /permission denied|cannot connect/i).filter((line) =>
+    SOCKET.test(line),
+  );
+  const writes = process.platform === 'darwin' ? matching(NOT_PERMITTED) : matching(WRITE_REFUSED);
+  const unread = pathsIn(matching(READ_REFUSED, NOT_PERMITTED));
+  const hides = (place: string, path: string): boolean =>
+    isInside(place, path) &&
+    ![...layout.write, ...layout.readable].some((one) => isInside(place, one) && isInside(one, path));
+  const needsLogin = LOGIN_REFUSED.test(output);
+  const words = new Set(`${command}\n${output}`.split(/\W+/));
+  const found: Record<Blocked['kind'], string[]> = {
+    write: writes
+      .flatMap((line) => pathsIn([line]).at(-1) ?? /([^\s:]+): read-only/i.exec(line)?.[1] ?? [])
+      .map((path) => resolve(cwd, path))
+      .filter((path) => !isUnder(layout.write, path))
+      .map((path) => short(mountable(path, home))),
+    read: layout.hidden
+      .filter((place) => unread.some((path) => hides(place, path)) || (needsLogin && REGISTRY_FILE.test(place)))
+      .map(short),
+    hosts: matching(CONNECTION_REFUSED)
+      .flatMap((line) => [...line.matchAll(LOCAL_PORT)].map(([, port]) => Number(port)))
+      .filter((port) => port < 2 ** 16 && !ownPorts.includes(port))
+      .map((port) => `localhost:${port}`),
+    variables: withheld.filter((name) => words.has(name) || (needsLogin && REGISTRY_VARIABLE.test(name))),
+    socket: sockets.map(
+      (line) => /\/[\w./-]+\.(sock|pipe|s\.PGSQL\.\d+)/.exec(line)?.[0].replace(/^\/+/, '/') ?? 'a Unix socket',
+    ),
+  };
+  const kinds = ['write', 'read', 'hosts', 'variables', 'socket'] as const;
+  return kinds.flatMap((kind) => [...new Set(found[kind])].slice(0, MAX_OF_A_KIND).map((target) => ({ kind, target })));
+}
+
+const WORDS: Record<Blocked['kind'], (target: string) => string> = {
+  write: (path) => `writing in ${path}`,
+  read: (path) => `reading ${path}, which may hold keys`,
+  hosts: (host) =>
+    host.startsWith('localhost:') ? `${host}, where only servers that you started can be reached` : `the host ${host}`,
+  variables: (name) => `the variable ${name}, which looks like a secret`,
+  socket: (path) => `${path}, as it does every Unix socket`,
+};
+
+/** A last line for the command's report. */
+export const describeBlocked = (blocked: Blocked[]): string =>
+  `[The sandbox blocked ${blocked.map(({ kind, target }) => WORDS[kind](target)).join('; ')}.]`;
