@@ -7,6 +7,7 @@ import ts from 'typescript-eslint';
 const layers = [
   ['team', 'journal', 'models', 'workspace', 'test-results', 'view-messages'],
   ['git', 'permissions', 'roles'],
+  ['sandbox'],
   ['engine'],
   ['tools'],
   ['gateway', 'hosts'],

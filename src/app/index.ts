@@ -11,6 +11,7 @@ import { createPanes } from '../hosts/panes';
 import { InEditor, type Placement } from '../hosts/panes/placement';
 import { withEndpoints } from '../models/endpoints';
 import { withListPrices } from '../models/prices';
+import { createSandboxes } from '../sandbox';
 import { MODEL_HOST } from '../team/model/names';
 import { builtInTools } from '../tools';
 import { Toolbox } from '../tools/toolbox';
@@ -45,6 +46,14 @@ export function createMuster(surroundings: Surroundings): Muster {
     runner: around.runner,
     settings,
     workspace,
+    sandboxes:
+      around.sandboxes ??
+      createSandboxes({
+        runtime,
+        workspace,
+        worktreeFolder: () => settings().worktreeFolder,
+        ownFolders: async () => [await around.locateTeams(), ...(around.shared?.ownFolders() ?? [])],
+      }),
     hosts: new Hosts((error) => log.error(error instanceof Error ? error : String(error))),
     models,
     listPrice,

@@ -19,6 +19,8 @@ export interface SharedStorage {
   worktrees: string;
   /** Every folder that holds teams of this folder, as of now. Refuses if the record of them cannot be read. */
   teamPlaces(): string[];
+  /** The state folder, and the editors' places of this folder's teams. */
+  ownFolders(): string[];
   /** Records that teams of this folder are kept in `place`. */
   addTeamPlace(place: string): Promise<void>;
 }
@@ -51,6 +53,7 @@ export function sharedStorage(folder: string, env: NodeJS.ProcessEnv): SharedSto
     teams,
     worktrees: join(home, 'worktrees'),
     teamPlaces,
+    ownFolders: () => [home, ...teamPlaces()],
     async addTeamPlace(place) {
       if (record.get('teams') === undefined) {
         await record.update('folder', realFolder);

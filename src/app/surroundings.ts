@@ -9,6 +9,7 @@ import type { Placement } from '../hosts/panes/placement';
 import { realDisk } from '../journal/disk';
 import type { Endpoint } from '../models/endpoints/endpoint';
 import { ModelError, type Models } from '../models/port';
+import type { Sandboxes } from '../sandbox/port';
 import { Refusal } from '../team/model/refusal';
 import type { Member } from '../team/model/state';
 import { sleepAwake } from '../workspace/sleep-awake';
@@ -45,6 +46,8 @@ interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep' | 'runn
   agents: typeof builtInAgents;
   /** The variables that tmux and the like are run with. */
   multiplexerEnv: NodeJS.ProcessEnv;
+  /** In place of the sandbox that Muster ships. */
+  sandboxes: Sandboxes | undefined;
   editorTools: EditorTools;
   files: EditorFiles;
   /** The editor's terminals. Without them, an agent that needs a terminal gets a multiplexer's. */
@@ -109,6 +112,7 @@ export const withDefaults = (surroundings: Surroundings): Essentials & Replaceab
   keyOf: (_name, endpoint) => Promise.resolve(keyFromVariable(endpoint)),
   agents: builtInAgents,
   multiplexerEnv: process.env,
+  sandboxes: undefined,
   editorTools: {
     list: () => [],
     invoke: (name) =>

@@ -12,7 +12,7 @@ import type { Environment } from '../ports/environment';
 import type { Settings } from '../ports/settings';
 import type { Workplace } from '../ports/team-for-members';
 
-export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'log' | 'runner'>;
+export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'sandboxes' | 'hosts' | 'log' | 'runner'>;
 
 type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> & { evenIfPaused?: boolean };
 

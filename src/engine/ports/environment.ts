@@ -3,6 +3,7 @@ import type { Disk } from '../../journal/disk';
 import type { Owner } from '../../journal/lines';
 import type { Models, ToolSpec } from '../../models/port';
 import type { TieredPrice } from '../../models/usage';
+import type { Sandboxes } from '../../sandbox/port';
 import type { ToolFacts } from '../../team/members/tool-limits';
 import type { Workspace } from '../../workspace/workspace';
 import type { Hosts } from './host';
@@ -26,6 +27,7 @@ export interface Environment {
   /** The settings as they are now. */
   settings(): Settings;
   workspace: Workspace;
+  sandboxes: Sandboxes;
   hosts: Hosts;
   models: Models;
   /** Of a model that has been listed or opened. The user's own price, in the settings, comes before it. */
