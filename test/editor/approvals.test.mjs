@@ -54,7 +54,11 @@ test('requests wait in the tree and the inbox through a reload, and only the use
   await editor.answerApproval('Refuse', 'tasks.json');
   await item('cy').getByText('Show Diff').click();
   await editor.diffLine('<b>2</b>').waitFor();
-  await editor.notificationAction('Allow', 'Allow cy to make this edit?');
+  await editor.quickInput.getByText('Allow cy to make this edit?').waitFor();
+  // An answer elsewhere takes the diff and its question away.
+  await item('cy').getByText('Allow', { exact: true }).click();
+  await editor.page.getByRole('tab', { name: /cy asks/ }).waitFor({ state: 'detached' });
+  await editor.quickInput.waitFor({ state: 'hidden' });
 
   await editor.rows('4 messages for the lead').waitFor();
   expect(await reports(editor)).toEqual({
@@ -124,7 +128,8 @@ test('a plan is rejected and approved in chat and the tree, and a budget warns, 
   await editor.configure('muster.budget.requests', 1);
   await editor.rows(/^ann asks.*rejected/).click();
   await editor.page.getByRole('tab', { name: /Plan of ann/ }).waitFor();
-  await editor.notificationAction('Approve', 'Approve the plan of ann?');
+  await editor.pick('Approve');
+  await editor.page.getByRole('tab', { name: /Plan of ann/ }).waitFor({ state: 'detached' });
   await editor.rows('Budget spent').waitFor();
   await editor.configure('muster.budget.requests');
   await editor.notification('has finished its goal').waitFor();

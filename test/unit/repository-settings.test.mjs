@@ -18,6 +18,9 @@ function outcome(key, repository, user, answers = {}) {
 test.for([
   ['permissions', 'auto', undefined],
   ['permissions', 'edit', 'ask'],
+  ['permissions', 'sandbox', undefined],
+  ['permissions', 'edit', 'sandbox'],
+  ['sandbox', { hosts: ['a.test'] }, undefined],
   ['permissions', 'nonsense', 'ask'],
   ['allowedCommands', ['git status', 'curl'], undefined],
   ['tools.disabled', [], ['run_command']],
@@ -54,6 +57,13 @@ test('an answer holds for the value that it was given on, and for no other', () 
     ['', false],
   ]);
   expect(answered('make; curl', true)).toEqual(['', true]);
+});
+
+test("a repository's sandbox lists are added to the user's once they agree", () => {
+  const theirs = { hosts: ['b.test'] };
+  const answers = { sandbox: { value: JSON.stringify(theirs), isUsed: true } };
+  const [value] = outcome('sandbox', theirs, { hosts: ['a.test'], read: ['~/.npmrc'] }, answers);
+  expect(value).toEqual({ hosts: ['a.test', 'b.test'], read: ['~/.npmrc'] });
 });
 
 test("every setting is guarded, out of a repository's reach, or known to be harmless", () => {
