@@ -86,6 +86,7 @@ export async function supervise(
     deliver();
   });
   team.integration.start();
+  team.sandboxes.watch();
   const hostAdded = env.hosts.onAdd(deliver);
   team.closed.addEventListener('abort', () => {
     hostAdded.dispose();

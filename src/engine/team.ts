@@ -4,6 +4,7 @@ import { Integration } from './integration';
 import { JournaledState, type Archive } from './journaled-state';
 import type { Environment } from './ports/environment';
 import type { Settings } from './ports/settings';
+import { MemberSandboxes } from './sandboxing/member-sandboxes';
 import type { Opened } from './storage/store';
 
 /**
@@ -14,6 +15,7 @@ export interface Team extends JournaledState, Pick<Activities, 'viewOf' | 'since
   readonly env: Environment;
   readonly activities: Activities;
   readonly integration: Integration;
+  readonly sandboxes: MemberSandboxes;
   readonly isFromElsewhere: boolean;
   /** This process's settings, within those that the team carries. `env.settings` gives the same. */
   settings(): Settings;
@@ -34,6 +36,7 @@ export function assembleTeam(
     settings,
     activities,
     integration: new Integration(journaled, activities, env),
+    sandboxes: new MemberSandboxes(journaled, env),
     isFromElsewhere,
     viewOf: activities.viewOf.bind(activities),
     sinceOf: activities.sinceOf.bind(activities),

@@ -4,11 +4,13 @@ import type { Member, Task } from '../../team/model/state';
 import type { Finding } from '../../team/review/events';
 import type { Activities } from '../activities';
 import type { LiveState } from '../live-state';
+import type { MemberSandboxes } from '../sandboxing/member-sandboxes';
 import type { Settings } from './settings';
 
 export interface TeamForMembers extends LiveState {
   readonly activities: Activities;
   readonly integration: Workplaces;
+  readonly sandboxes: MemberSandboxes;
   /** This window has taken the team over from another that it saw running it. */
   readonly isFromElsewhere: boolean;
   /** Read permissions, budgets and prices here: the team may carry stricter ones than this process has. */
