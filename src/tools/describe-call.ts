@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ToolCall } from '../team/model/events';
 import { excerpt } from '../team/model/text';
+import { OTHER_TOOL } from './listing';
 
 /** The fields that say what a call is about, most telling first. */
 const TELLING = [
@@ -23,6 +24,14 @@ const TELLING = [
 /** A tool call in one short line, for the tree, terminals and chat. */
 export function describeCall({ name, input }: Pick<ToolCall, 'name' | 'input'>): string {
   const fields = z.record(z.string(), z.unknown()).safeParse(input).data ?? {};
+  if (name === OTHER_TOOL && typeof fields.name === 'string')
+    return excerpt(
+      [fields.name, fields.args]
+        .flat()
+        .filter((part) => typeof part === 'string')
+        .join(' '),
+      120,
+    );
   const about = TELLING.map((field) => fields[field]).find((value) => typeof value === 'string');
   return excerpt([name, fields.action, about].filter((part) => typeof part === 'string').join(' '), 120);
 }

@@ -2,6 +2,7 @@ import type { Workspace } from '../workspace/workspace';
 import { boardTools } from './definitions/board-tools';
 import { commandTool } from './definitions/command-tool';
 import { controlTools } from './definitions/control-tools';
+import { teamDiff } from './definitions/diff-tool';
 import { editingTools } from './definitions/editing-tools';
 import { jobTools } from './definitions/job-tools';
 import { mailTools } from './definitions/mail-tools';
@@ -24,6 +25,7 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...rosterTools,
   ...planTools,
   ...boardTools,
+  teamDiff,
   ...mailTools,
   ...controlTools,
   ...subagentTools,

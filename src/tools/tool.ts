@@ -52,6 +52,12 @@ export const actingMember = ({ team, caller }: Call): Member =>
  */
 export type Audience = 'lead' | 'approver' | 'planner' | 'roster' | 'board' | 'everyone' | 'subagent' | 'session';
 
+/** Whose list of tools it is. An agent CLI is not `inSession`. */
+export interface Reader {
+  isLead: boolean;
+  inSession: boolean;
+}
+
 interface Traits {
   name: string;
   /** What a model reads. Every word is sent with every request. */
@@ -83,6 +89,8 @@ interface Traits {
 export interface Tool extends Traits, ToolFacts {
   effect: Effect;
   inputSchema: object;
+  /** With only the fields that this reader has a use for. */
+  schemaFor?: (reader: Reader) => object;
   /**
    * Validates, does whatever takes time, and gives the decision that ends the call. That decision's events and the
    * call's result are stored as one record. A call that a crash cut off is made again, unless it was `started`.
@@ -101,17 +109,31 @@ export class FailedOutput {
 export function defineTool<Shape extends z.ZodRawShape>(
   definition: Traits & {
     input: Shape;
+    /** The fields that a member is shown, if not all. */
+    inputFor?: (reader: Reader) => z.ZodRawShape;
     run: (input: z.infer<z.ZodObject<Shape>>, call: Call) => Decision<unknown> | Promise<Decision<unknown>>;
   },
 ): Tool {
-  const { input, run, effect = 'unknown', ...traits } = definition;
+  const { input, inputFor, run, effect = 'unknown', ...traits } = definition;
   const schema = z.strictObject(input);
   return {
     ...traits,
     effect,
     // A field that is not listed is refused with advice, which costs less than forbidding it in every request.
     inputSchema: jsonSchemaOf(z.object(input)),
+    schemaFor: inputFor && schemasByReader(inputFor),
     prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),
+  };
+}
+
+/** Tools are listed for every request, so each schema is worked out once. */
+function schemasByReader(inputFor: (reader: Reader) => z.ZodRawShape): (reader: Reader) => object {
+  const schemas = new Map<string, object>();
+  return (reader) => {
+    const key = JSON.stringify(reader);
+    const schema = schemas.get(key) ?? jsonSchemaOf(z.object(inputFor(reader)));
+    schemas.set(key, schema);
+    return schema;
   };
 }
 
@@ -151,4 +173,7 @@ function fieldsOf({ shape }: z.ZodObject): string {
   return `with ${required.join(', ') || 'no field'}${optional.length > 0 ? ` (optional: ${optional.join(', ')})` : ''}`;
 }
 
-export const cursor = z.string().regex(/^\d+$/, 'must be the nextCursor of an earlier result');
+export const cursor = z
+  .string()
+  .regex(/^\d+$/, 'must be the nextCursor of an earlier result')
+  .describe('The nextCursor of the last result.');

@@ -12,8 +12,9 @@ import { failure, Refusal, type Result } from '../team/model/refusal';
 import { isGone, memberOf } from '../team/model/state';
 import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './definitions/borrowed-tools';
+import { listTools, unwrapCall } from './listing';
 import { objection } from './rights';
-import { canonicalInput, canonicalName, synonymsOf } from './synonyms';
+import { canonicalInput, canonicalName } from './synonyms';
 import { FailedOutput, onlyReadsTeam, type Call, type CallRequest, type Tool, type ToolPorts } from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
@@ -36,19 +37,20 @@ export class Toolbox {
 
   /** What a member's model is shown. An agent outside Muster brings its own workspace tools. */
   offeredTo(team: TeamForMembers, caller: string, { inSession = true } = {}): ToolSpec[] {
-    const tools = this.callable(team, caller, inSession).map(({ name, description, inputSchema }) => ({
-      name,
-      description,
-      inputSchema,
-    }));
-    return this.env.settings().listSynonyms ? [...tools, ...tools.flatMap(synonymsOf)] : tools;
+    const { state } = team;
+    // The editor analyses only the user's own folder.
+    const isOfUse = ({ name }: Tool): boolean => name !== 'get_diagnostics' || state.isolation === 'shared';
+    const tools = this.callableBy(team, caller, inSession).filter(isOfUse);
+    const reader = { isLead: hasAuthority(caller), inSession };
+    return listTools(tools, state.members.get(nameKey(caller)), reader, this.env.settings().listSynonyms);
   }
 
   /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */
-  async call(name: string, input: unknown, request: CallRequest): Promise<Result> {
+  async call(written: string, given: unknown, request: CallRequest): Promise<Result> {
     const call = { ...request, env: this.env };
     const { team, caller, open } = call;
     try {
+      const { name, input } = unwrapCall(written, given);
       const tool = this.find(name, call);
       const fields = tool.origin === 'editor' ? input : withoutTeamName(tool, canonicalInput(name, input), team);
       const decide = await tool.prepare(fields, { ...call, checkRights: () => this.checkRights(tool, call) });
@@ -79,7 +81,8 @@ export class Toolbox {
     return this.tools.get(canonicalName(name));
   }
 
-  private callable(team: TeamForMembers, caller: string, inSession: boolean): Tool[] {
+  /** All that a member may call, listed or not. */
+  callableBy(team: TeamForMembers, caller: string, inSession = true): Tool[] {
     const all = [...this.tools.values(), ...this.borrowed()];
     return all.filter((tool) => !objection(tool, team.state, this.env.settings(), caller, inSession));
   }
@@ -93,7 +96,7 @@ export class Toolbox {
     const { team, caller, open } = call;
     const tool = this.get(name) ?? this.borrowed().find((borrowed) => borrowed.name === name);
     if (!tool || (tool.audience === 'session' && !open)) {
-      const names = this.callable(team, caller, open !== undefined).map((own) => own.name);
+      const names = this.callableBy(team, caller, open !== undefined).map((own) => own.name);
       throw new Refusal(
         'UNKNOWN_TOOL',
         `There is no tool named ${JSON.stringify(name)}. Yours are: ${names.join(', ')}.`,

@@ -3,6 +3,7 @@ import type { Environment } from '../../engine/ports/environment';
 import type { Host } from '../../engine/ports/host';
 import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { projectInstructions, type ProjectInstructions } from '../../roles/project-instructions';
+import type { ProjectCommands } from '../../team/merging/events';
 import { excerpt } from '../../team/model/text';
 import { LEAD } from '../../team/model/names';
 import type { Member } from '../../team/model/state';
@@ -13,6 +14,7 @@ const INSTRUCTION_SHARE = 0.15;
 
 export interface Background {
   project?: ProjectInstructions;
+  commands?: ProjectCommands;
   /** For the lead: the hosts, roles and templates that it can staff a team with. */
   staffing: string[];
 }
@@ -33,7 +35,7 @@ async function staffingOf({ workspace }: Pick<Environment, 'workspace'>, hosts: 
 }
 
 export async function backgroundOf(
-  env: Pick<Environment, 'workspace'>,
+  env: Pick<Environment, 'workspace' | 'settings'>,
   { name }: Member,
   hosts: [string, Host][],
 ): Promise<Background> {
@@ -41,7 +43,7 @@ export async function backgroundOf(
     projectInstructions(env.workspace),
     name === LEAD ? staffingOf(env, hosts) : [],
   ]);
-  return { project, staffing };
+  return { project, commands: env.settings().projectCommands, staffing };
 }
 
 /** An agent CLI has no `room` that Muster knows of, and most read such a file by themselves, so it only gets the name. */

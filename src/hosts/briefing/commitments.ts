@@ -1,4 +1,5 @@
 // What a member has in hand. After a compaction it is told this from the team's state, and not from its own notes.
+import { scopeAdvice, standingOf } from '../../team/mail/notices';
 import { LEAD, USER } from '../../team/model/names';
 import {
   inboxOf,
@@ -14,6 +15,7 @@ import {
 /** Of the member's context: for any one text, and for all of its work or all that it has open. */
 const TEXT_SHARE = 0.03;
 const GROUP_SHARE = 0.1;
+const TASKS_LISTED = 50;
 
 type Item = [label: string, text: string];
 
@@ -34,16 +36,18 @@ const giverOf = ({ profile }: Member): string => profile.parent ?? LEAD;
 function workOf(state: TeamState, member: Member): Item[] {
   const { name, plan, todos, profile } = member;
   const tasks = tasksHeldBy(state, name).flatMap(
-    ({ id, revision, status, subject, description, writeScopes }): Item[] => [
+    ({ id, revision, status, subject, description, writeScopes, files }): Item[] => [
       [`Your task, ${id} (${status}, revision ${revision})`, subject],
       ['In full', description === subject ? '' : description],
-      ['Change files only in', writeScopes.join(', ')],
+      [scopeAdvice, writeScopes.join(', ')],
+      ['Its files to start from', files?.join(', ') ?? ''],
     ],
   );
   const giver = giverOf(member);
   const job = profile.parent === undefined ? undefined : inboxOf(state, name).all[0];
   const order = received(state, member, giver);
   const isOwed = !profile.judge && memberOf(state, giver).awaiting.has(name);
+  const fromUser = received(state, member, USER);
   const standing = waitingPlan(member) ? 'waits for approval' : plan?.answer?.allowed ? 'is approved' : 'was rejected';
   return [
     ...tasks,
@@ -53,7 +57,10 @@ function workOf(state: TeamState, member: Member): Item[] {
       order === job ? undefined : order,
     ),
     [`Your plan ${standing}`, plan?.detail ?? ''],
-    ...quote('The user last wrote to you', received(state, member, USER)),
+    ...quote(
+      'The user last wrote to you',
+      fromUser?.content === state.goals.at(-1)?.text && name === LEAD ? undefined : fromUser,
+    ),
     ['Your checklist', todos.map(({ content, status }) => `${content} (${status})`).join('; ')],
   ];
 }
@@ -75,6 +82,18 @@ function openWith(state: TeamState, member: Member): Item[] {
   ];
 }
 
+/** The lead answers for the whole board. */
+function boardOf(state: TeamState, { name }: Member): Item[] {
+  if (name !== LEAD) return [];
+  const own = tasksHeldBy(state, name);
+  const others = [...state.openTasks].filter((task) => !own.includes(task));
+  const more = others.length - TASKS_LISTED;
+  return [
+    ...others.slice(0, TASKS_LISTED).map((task): Item => ['An open task', standingOf(state, task)]),
+    ['More open tasks, which team_task_list has', more > 0 ? String(more) : ''],
+  ];
+}
+
 /** Long texts share what the short ones leave, so that however many there are, they never crowd out the work. */
 function fit(items: Item[], room: number): string[] {
   const given = items.filter(([, text]) => text);
@@ -90,4 +109,4 @@ function fit(items: Item[], room: number): string[] {
 
 /** `room` is the size of the member's context, in bytes. */
 export const commitmentsOf = (state: TeamState, member: Member, room: number): string[] =>
-  [workOf(state, member), openWith(state, member)].flatMap((items) => fit(items, room));
+  [workOf(state, member), openWith(state, member), boardOf(state, member)].flatMap((items) => fit(items, room));

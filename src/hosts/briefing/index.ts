@@ -1,27 +1,22 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
 import type { Change } from '../../team/model/change';
-import { excerpt, paragraphs } from '../../team/model/text';
+import { paragraphs } from '../../team/model/text';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
 import { isPlanning } from '../../team/members/plans';
-import type { Member, TeamState } from '../../team/model/state';
-import { hasEditingTools, mayWrite } from '../../team/members/write-access';
+import { openGoal, type Member, type TeamState } from '../../team/model/state';
 import { projectText, type Background } from './background';
 import { commitmentsOf } from './commitments';
-import { defuse } from './mail-text';
+import { lines } from './mail-text';
 import agent from './prompts/agent.md?raw';
 import groundRules from './prompts/ground-rules.md?raw';
+import leadEndTurn from './prompts/lead-end-turn.md?raw';
 import lead from './prompts/lead.md?raw';
 import planMode from './prompts/plan-mode.md?raw';
-import sharedFolder from './prompts/shared-folder.md?raw';
 import subagent from './prompts/subagent.md?raw';
 import teammate from './prompts/teammate.md?raw';
-import worktree from './prompts/worktree.md?raw';
+import * as sections from './sections';
 
-const GOAL_LENGTH = 2000;
 const REVIVED = 'You were stopped, and have been brought back. Any task that you held went back to the board.';
-
-/** These hold what members and files have said, which must not pass for mail. */
-const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
 
 export interface Setting extends Background {
   /** How the member reaches files, commands and the team. */
@@ -30,19 +25,32 @@ export interface Setting extends Background {
   room?: number;
 }
 
-export function firstBriefing(state: TeamState, member: Member, { machine, room, project, staffing }: Setting): string {
+function howToWork({ name, profile }: Member): string {
+  if (profile.parent !== undefined) return subagent.trim();
+  if (name !== LEAD) return teammate.trim();
+  return paragraphs(lead.trim(), profile.host === MODEL_HOST && leadEndTurn.trim());
+}
+
+/** What teammates have in common comes first, where a provider's cache can serve it to all of them. */
+export function firstBriefing(state: TeamState, member: Member, setting: Setting): string {
+  const { machine, room, project, commands, staffing } = setting;
   const { judge, instructions } = member.profile;
   if (judge) return paragraphs(instructions, lines(`Your name is ${member.name}.`, machine));
-  const isSubagent = member.profile.parent !== undefined;
-  const howToWork = isSubagent ? subagent : member.name === LEAD ? lead : teammate;
+  const isOnRoster = member.profile.parent === undefined;
+  const needsGoal = isOnRoster && state.goals.length > 0 && sections.goalMail(state, member)?.state !== 'queued';
   return paragraphs(
-    howToWork.trim(),
-    !isSubagent && (state.isolation === 'worktree' ? worktree : sharedFolder).trim(),
+    howToWork(member),
+    isOnRoster && sections.folderSection(state),
     groundRules.trim(),
     project && lines(projectText(project, room)),
+    sections.commandsSection(state, commands),
+    sections.baseSection(state),
+    needsGoal && paragraphs(sections.goalSection(state, room), !openGoal(state) && 'That goal is finished.'),
+    isOnRoster && sections.attachmentsSection(state),
+    sections.notesSection(state, room),
     identity(member),
     lines(machine, ...staffing),
-    !isSubagent && situation(state, member),
+    isOnRoster && sections.teamSection(state, member),
   );
 }
 
@@ -64,17 +72,25 @@ export function agentPrompt(change: Change, member: Member, background: Backgrou
   return text;
 }
 
-/** Gives `undefined` if the member is up to date. */
+/** Only what has changed since the member was last told. Gives `undefined` if it is up to date. */
 export function briefingUpdate(state: TeamState, member: Member): string | undefined {
-  if (member.profile.parent !== undefined || member.briefedOn === state.edition) return undefined;
-  return paragraphs(
-    'An update from Muster.',
+  if (member.profile.parent !== undefined) return undefined;
+  const briefings = sections.briefingsOf(member);
+  const current = [
+    sections.folderSection(state),
+    sections.commandsSection(state, state.trial.commands),
+    sections.baseSection(state),
+    sections.goalMail(state, member) ? '' : sections.goalSection(state),
+    sections.attachmentsSection(state),
+    sections.teamSection(state, member),
+  ];
+  const news = paragraphs(
     member.rejoined && member.name !== LEAD && REVIVED,
     member.rejoined && identity(member),
-    // The user can give up on worktrees after members were told of them.
-    state.isolation === 'shared' && member.prompt?.includes(worktree.trim()) && sharedFolder.trim(),
-    situation(state, member),
+    ...current.filter((text) => text && !sections.isTold(briefings, text)),
+    sections.newNotesSection(state, member, briefings),
   );
+  return news ? paragraphs('An update from Muster.', news) : undefined;
 }
 
 function identity(member: Member): string {
@@ -89,38 +105,5 @@ function identity(member: Member): string {
     isPlanning(member) && planMode.trim(),
     roleFile?.instructions && `The instructions of your role:\n${roleFile.instructions}`,
     instructions && `Your standing instructions:\n${instructions}`,
-  );
-}
-
-function situation(state: TeamState, member: Member): string {
-  const isLead = member.name === LEAD;
-  const goal = state.goals.at(-1);
-  const attached = goal?.attachments.map(({ name }) => name).join(', ');
-  const roster = state.roster.map(({ name, life, profile }) => {
-    const notes = [
-      profile.host !== MODEL_HOST && `on ${profile.host}`,
-      profile.role,
-      profile.description,
-      mayWrite(profile) ? !hasEditingTools(profile) && 'cannot edit files' : 'read-only',
-      profile.mustPlan && 'needs its plan approved',
-      life !== 'live' && life,
-    ];
-    return [`- ${name}`, excerpt(notes.filter(Boolean).join('; '), 300)].filter(Boolean).join(': ');
-  });
-  return lines(
-    '## The team',
-    state.named ? `Name: ${excerpt(state.name, 200)}` : 'It has no name yet.',
-    state.description && `Purpose: ${excerpt(state.description, GOAL_LENGTH)}`,
-    goal &&
-      `${goal.report === undefined ? "The user's goal" : 'The last goal, which is finished'}: ${excerpt(goal.text, GOAL_LENGTH)}`,
-    attached && `The user attached: ${attached}. Read them with read_goal.`,
-    state.result?.wasDiscarded &&
-      'The user has discarded the earlier changes of the team. They are gone from the files.',
-    'Members:',
-    ...roster,
-    isLead &&
-      state.named &&
-      'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
-    isLead && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
   );
 }

@@ -5,6 +5,9 @@ import type { Message } from '../../team/model/state';
 /** Text cannot close its own message or open another, so the header always names the true sender. */
 export const defuse = (text: string): string => text.replace(/<(?=\s*(?:\/\s*)?message\b)/gi, '&lt;');
 
+/** Joins the lines that are there. They hold what members and files have said, which must not pass for mail. */
+export const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
+
 function messageText(message: Message, cutAt: number | undefined): string {
   const { id, from, replyTo } = message;
   const content = bodyOf(message);

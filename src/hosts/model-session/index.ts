@@ -6,13 +6,15 @@ import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { NO_MODEL, resolveModel } from '../../engine/profiles/model-choice';
 import { Refusal } from '../../team/model/refusal';
 import type { Toolbox } from '../../tools/toolbox';
+import callOrder from '../briefing/prompts/call-order.md?raw';
 import type { SessionContext } from './exchange';
 import { RequestLimiter } from './request-limiter';
+import { sendTaskFiles } from './task-files';
 import { Turn } from './turn';
 
 export function modelSessionHost(env: Environment, toolbox: Toolbox): Host {
   const { shell } = env.workspace;
-  const machine = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder.`;
+  const machine = `You are on ${type()}, and commands run in ${shell.name}. Paths are relative to your folder. ${callOrder.trim()}`;
   const limiters = new WeakMap<TeamForMembers, RequestLimiter>();
   return {
     title: 'Model session',
@@ -41,8 +43,9 @@ function modelSession(context: SessionContext): Session {
     if (running || isStopped) return;
     const turn = new Turn(context);
     if (!turn.canGoOn) return;
-    const done = turn
-      .run()
+    const done = sendTaskFiles(context, turn.signal)
+      .catch(context.team.logError)
+      .then(() => turn.run())
       .catch(context.team.logError)
       .then(() => {
         running = undefined;

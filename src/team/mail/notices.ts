@@ -1,8 +1,10 @@
 // The words of the mail that Muster itself sends to members.
 import { excerpt, paragraphs } from '../model/text';
+import { tailOf } from '../merging/output-tail';
 import { remarksText } from '../merging/remarks';
-import { nameKey } from '../model/names';
-import { openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from '../model/state';
+import { isFailure } from '../merging/state';
+import { MODEL_HOST, nameKey } from '../model/names';
+import { isTeammate, openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from '../model/state';
 
 export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
 const section = (heading: string, lines: string[]): string | false =>
@@ -13,31 +15,39 @@ const outcome = (task: Task): string =>
     remarksText({ flags: task.verdict?.flags }),
   );
 
-function standing(state: TeamState, task: Task): string {
+export function standingOf(state: TeamState, task: Task): string {
   const blockers = openBlockers(state, task).map(({ id }) => id);
   const blocked = blockers.length > 0 ? `, blocked by ${blockers.join(', ')}` : '';
   const owner = state.members.get(nameKey(task.owner ?? ''));
   const plan = owner && waitingPlan(owner) ? ', whose plan waits for approval' : '';
   const question = owner && state.questions.has(owner.name) ? ", who waits for the user's answer" : '';
-  return `- ${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}${question}, revision ${task.revision}${blocked}`;
+  return `${titled(task)}: ${task.status}, owner ${task.owner ?? 'nobody'}${plan}${question}, revision ${task.revision}${blocked}`;
 }
 
 /** Small models make a call that is spelt out far more surely than one that is described. */
-const completingCall = ({ id, revision }: Task): string =>
-  `team_task_update with task_id "${id}", expected_revision ${revision}, action "complete" and a result`;
+function completingCall(state: TeamState, { id, revision, owner }: Task): string {
+  const member = state.members.get(nameKey(owner ?? ''));
+  const ending = member && isTeammate(member) && member.profile.host === MODEL_HOST ? ', end_turn true' : '';
+  return `team_task_update with task_id "${id}", expected_revision ${revision}, action "complete"${ending} and a result`;
+}
+
+export const startOf = ({ id }: Task): string => `${id} is yours and has started`;
+
+export const scopeAdvice = 'It is expected to change these files, and others only if it must';
 
 export const taskStarted = (state: TeamState, task: Task): string =>
   paragraphs(
-    `${task.id} is yours and has started (revision ${task.revision}): ${task.subject}`,
+    `${startOf(task)} (revision ${task.revision}): ${task.subject}`,
     task.description !== task.subject && task.description,
-    task.writeScopes.length > 0 && `Change files only in: ${task.writeScopes.join(', ')}`,
+    task.writeScopes.length > 0 && `${scopeAdvice}: ${task.writeScopes.join(', ')}`,
+    Boolean(task.files?.length) && `Start from: ${task.files?.join(', ') ?? ''}`,
     task.work !== undefined && 'The work that was done on it so far is in your folder. Look at it first.',
     task.returns > 0 && paragraphs(`It has come back. ${task.verdict?.summary ?? ''}`, task.verdict?.output),
     section(
       'Results of the tasks it waited for:',
       task.blockedBy.map((id) => outcome(taskOf(state, id))),
     ),
-    `Do this work now, with your tools for files. When it is done, call ${completingCall(task)}.`,
+    `Do this work now, with your tools for files. When it is done, call ${completingCall(state, task)}.`,
   );
 
 export const taskTakenAway = (task: Task, by: string, action: string): string =>
@@ -77,15 +87,19 @@ const DIGEST_TASKS = 50;
 export function boardDigest(state: TeamState): string {
   const completed = [...state.news.tasks].filter((task) => task.status === 'completed');
   const open = [...state.openTasks];
+  // One from an earlier goal says nothing of this one.
+  const verdict = state.unreported.verdict && state.finalCheck.verdict;
+  const hasFailed = isFailure(verdict);
   return paragraphs(
     'Everyone else has come to rest.',
     section('Completed:', completed.slice(-DIGEST_TASKS).map(outcome)),
     section(
       'Still open, and nobody is working on these:',
-      open.slice(0, DIGEST_TASKS).map((task) => standing(state, task)),
+      open.slice(0, DIGEST_TASKS).map((task) => `- ${standingOf(state, task)}`),
     ) || 'No task is open.',
-    state.finalCheck.verdict?.outcome !== 'failed' && state.finalCheck.verdict?.summary,
-    remarksText(state.finalCheck.verdict),
+    // A failure has come as mail of its own.
+    !hasFailed && verdict && paragraphs(verdict.summary, verdict.output && tailOf(verdict.output)),
+    remarksText(verdict),
     Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
   );
 }

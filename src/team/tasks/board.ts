@@ -9,6 +9,7 @@ import { holderOf } from '../merging/state';
 import { ANYONE, hasAuthority, nameKey, USER } from '../model/names';
 import { Refusal } from '../model/refusal';
 import { isGone, memberOf, taskOf, type Task, type TeamState } from '../model/state';
+import { cleanFiles, isOutsideWorkspace } from './task-files';
 
 /** Every scope of a task is compared with every scope of the others. */
 const MAX_SCOPES = 256;
@@ -21,6 +22,7 @@ export interface NewTask {
   writeScopes?: string[];
   owner?: string;
   check?: boolean;
+  files?: string[];
 }
 
 /** In whose name a caller uses the board: a subagent acts for its parent. */
@@ -45,6 +47,7 @@ export function createTask(change: Change, task: NewTask): Task {
   }
 
   const { check } = task;
+  const files = task.files && cleanFiles(task.files);
   const created = appendTask(change, createdBy, {
     subject,
     description,
@@ -53,6 +56,7 @@ export function createTask(change: Change, task: NewTask): Task {
     blockedBy,
     writeScopes,
     check,
+    files,
   });
   if (!hasAuthority(createdBy)) change.emit({ type: 'news-noted', task: created.id });
   return created;
@@ -123,7 +127,7 @@ export function cleanScopes(scopes: string[]): string[] {
   }
   const clean = scopes.map((scope) => {
     const path = posix.normalize(scope.trim().replaceAll('\\', '/')).replace(/(?<=.)\/(\*\*)?$/, '');
-    if (/^(\/|[a-z]:|\.\.(\/|$))/i.test(path)) {
+    if (isOutsideWorkspace(path)) {
       throw new Refusal('INVALID_ARGUMENT', `The write scope "${scope}" must be a relative path inside the workspace.`);
     }
     return path;

@@ -11,6 +11,7 @@ import { taskTakenAway } from '../mail/notices';
 import { Refusal } from '../model/refusal';
 import { openBlockers, type Task, type TeamState } from '../model/state';
 import { stopWork } from '../members/turn-endings';
+import { cleanFiles } from './task-files';
 
 export const TASK_ACTIONS = [
   'claim',
@@ -29,6 +30,7 @@ export interface TaskUpdate {
   subject?: string;
   description?: string;
   writeScopes?: string[];
+  files?: string[];
   blockedBy?: string[];
   owner?: string;
   /** For `complete`: there is something to merge, a check or a hook. */
@@ -81,15 +83,16 @@ const rules: Record<TaskUpdate['action'], Rule> = {
   edit: {
     who: 'owner or creator',
     from: [...OPEN, 'completed'],
-    decide({ state, task, update: { subject, description, writeScopes } }) {
+    decide({ state, task, update: { subject, description, writeScopes, files } }) {
       if (task.owner !== null && writeScopes) checkMayWrite(state, task.owner, writeScopes);
       const fields = {
         ...(subject !== undefined && { subject }),
         ...(description !== undefined && { description }),
         ...(writeScopes && { writeScopes: cleanScopes(writeScopes) }),
+        ...(files && { files: cleanFiles(files) }),
       };
       if (Object.keys(fields).length > 0) return fields;
-      throw new Refusal('INVALID_ARGUMENT', 'Give "subject", "description" or "write_scopes" to edit.');
+      throw new Refusal('INVALID_ARGUMENT', 'Give "subject", "description", "write_scopes" or "files" to edit.');
     },
   },
   set_dependencies: {

@@ -9,11 +9,51 @@ import { ANYONE, nameKey } from '../../team/model/names';
 import { isReady, taskOf, type Task } from '../../team/model/state';
 import { TASK_ACTIONS, updateTask } from '../../team/tasks/task-updates';
 import { taskView } from '../../team/model/views';
+import { taskResult } from '../brief-results';
 import { hearNews } from '../receipts';
-import { cursor, defineTool, type Tool } from '../tool';
+import { cursor, defineTool, type Reader, type Tool } from '../tool';
 
 const blockedBy = z.array(words).optional().describe('Ids of tasks that must be completed first.');
-const writeScopes = z.array(words).optional().describe('The files or folders it will change.');
+const writeScopes = z.array(words).optional().describe('The files or folders it is expected to change.');
+const files = z.array(words).optional().describe('Arrive with it, already read: "src/a.py" or "src/a.py:10-80".');
+const taskId = words.describe('Such as "task-1".');
+
+const newTask = z.object({
+  subject: words.describe('One line.'),
+  description: z.string().optional().describe('What its owner needs beyond the goal.'),
+  blocked_by: blockedBy,
+  write_scopes: writeScopes,
+  files,
+  owner: words.optional().describe('A member, or "anyone" for the first free teammate.'),
+  check: z.boolean().optional().describe('False merges it unchecked, as for tests that come before their code.'),
+});
+
+const teammatesTask = {
+  ...newTask.pick({ subject: true, description: true, blocked_by: true }).shape,
+  owner: words.optional().describe('Your own name. Leave out for the lead to decide.'),
+};
+
+const update = z.object({
+  task_id: taskId,
+  expected_revision: z.int().describe('The revision you last saw. Every change adds 1.'),
+  action: z.enum(TASK_ACTIONS).describe('What to do.'),
+  result: z.string().optional().describe('For complete: what changed and how you checked it, in a few lines.'),
+  end_turn: z.boolean().optional().describe('For complete: true ends your turn too, and saves a request.'),
+  subject: words.optional().describe('For edit.'),
+  description: z.string().optional().describe('For edit.'),
+  write_scopes: z.array(words).optional().describe('For edit.'),
+  files: z.array(words).optional().describe('For edit.'),
+  blocked_by: z.array(words).optional().describe('For set_dependencies.'),
+  owner: words.optional().describe('For reassign, which only the lead may.'),
+});
+
+function updateFor({ isLead, inSession }: Reader): z.ZodRawShape {
+  if (isLead) return update.omit({ end_turn: true }).shape;
+  const own = update
+    .omit({ owner: true, files: true })
+    .extend({ action: z.enum(TASK_ACTIONS).exclude(['reassign']).describe('What to do.') });
+  return inSession ? own.shape : own.omit({ end_turn: true }).shape;
+}
 
 const SUBJECT_LENGTH = 80;
 
@@ -25,16 +65,15 @@ const assignTask = defineTool({
   effect: 'changes-team',
   input: {
     member_name: words.describe('The name of the member who is to do it.'),
-    task_description: words,
+    task_description: words.describe('What to do. Its first line is the subject.'),
     blocked_by: blockedBy,
   },
   run:
-    ({ member_name: owner, task_description: description, blocked_by }) =>
+    ({ member_name: owner, task_description: description, blocked_by }, call) =>
     (change) => {
       const subject = excerpt(description.trim().split('\n', 1).join(''), SUBJECT_LENGTH);
-      return {
-        task: taskView(change.state, createTask(change, { subject, description, owner, blockedBy: blocked_by })),
-      };
+      const task = createTask(change, { subject, description, owner, blockedBy: blocked_by });
+      return taskResult(call, taskView(change.state, task));
     },
 });
 
@@ -45,22 +84,13 @@ const taskCreate = defineTool({
   audience: 'board',
   effect: 'changes-team',
   inChat: { startsNoTurn: z.object({ owner: z.null().optional() }) },
-  input: {
-    subject: words,
-    description: z.string().optional().describe('All that its owner needs to know, and how to tell that it is done.'),
-    blocked_by: blockedBy,
-    write_scopes: writeScopes,
-    owner: words.optional().describe('A member, or "anyone" for the first free teammate. Only the lead names others.'),
-    check: z
-      .boolean()
-      .optional()
-      .describe('Lead only: false merges it unchecked, as for tests that come before their code.'),
-  },
+  input: newTask.shape,
+  inputFor: ({ isLead }) => (isLead ? newTask.shape : teammatesTask),
   run:
-    ({ blocked_by, write_scopes, ...fields }) =>
+    ({ blocked_by, write_scopes, ...fields }, call) =>
     (change) => {
       const task = createTask(change, { ...fields, blockedBy: blocked_by, writeScopes: write_scopes });
-      return { task: taskView(change.state, task) };
+      return taskResult(call, taskView(change.state, task));
     },
 });
 
@@ -69,7 +99,7 @@ const taskGet = defineTool({
   description: 'One task, with its current revision and result.',
   audience: 'board',
   effect: 'reads-team',
-  input: { task_id: words },
+  input: { task_id: taskId },
   run:
     ({ task_id }) =>
     ({ state }) => ({ task: taskView(state, findTask(state, task_id)) }),
@@ -81,10 +111,10 @@ const taskList = defineTool({
   audience: 'board',
   effect: 'reads-team',
   input: {
-    status: taskStatus.optional(),
-    owner: words.optional(),
+    status: taskStatus.optional().describe('Without it, all but the deleted.'),
+    owner: words.optional().describe('A member, or "anyone".'),
     ready: z.boolean().optional().describe('Pending, with every blocker completed.'),
-    limit: z.int().min(1).max(100).optional(),
+    limit: z.int().min(1).max(100).optional().describe('50 by default.'),
     cursor: cursor.optional(),
   },
   run:
@@ -111,33 +141,24 @@ const taskList = defineTool({
 
 const taskUpdate = defineTool({
   name: 'team_task_update',
-  description:
-    'Changes a task: claim a ready one; complete yours, with a result; release one you cannot do; edit; ' +
-    'set_dependencies; reassign to owner (lead only); reopen; delete.',
+  description: 'Changes a task. Complete yours with a result, release one that you cannot do, or claim a ready one.',
   audience: 'board',
   effect: 'changes-team',
-  input: {
-    task_id: words,
-    expected_revision: z.int().describe('The revision you last saw. Every change adds 1.'),
-    action: z.enum(TASK_ACTIONS),
-    result: z
-      .string()
-      .optional()
-      .describe('For complete: what changed, how you checked it, what the next task must know.'),
-    end_turn: z.boolean().optional().describe('For complete: nothing is left to do.'),
-    subject: words.optional(),
-    description: z.string().optional(),
-    write_scopes: z.array(words).optional(),
-    blocked_by: z.array(words).optional(),
-    owner: words.optional(),
-  },
-  async run({ task_id: id, expected_revision: revision, blocked_by, write_scopes, ...fields }, { team, caller }) {
-    const update = { ...fields, blockedBy: blocked_by, writeScopes: write_scopes };
+  input: update.shape,
+  inputFor: updateFor,
+  async run({ task_id: id, expected_revision: revision, blocked_by, write_scopes, ...fields }, call) {
+    const { team, caller } = call;
+    const wanted = { ...fields, blockedBy: blocked_by, writeScopes: write_scopes };
     const decide: Decision<Task> =
       fields.action === 'complete'
         ? await prepareCompletion(team, caller, { id, revision, result: fields.result })
-        : (change) => updateTask(change, id, revision, update);
-    return (change) => ({ task: taskView(change.state, decide(change)) });
+        : (change) => updateTask(change, id, revision, wanted);
+    return (change) => {
+      const task = decide(change);
+      const view = taskView(change.state, task);
+      // Whoever claims a task may not have seen it.
+      return fields.action === 'claim' ? { task: view } : taskResult(call, view);
+    };
   },
 });
 

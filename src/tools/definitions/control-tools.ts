@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { takeNews, waitForNews } from '../../engine/wait-for-news';
 import { findMember } from '../../team/members/find-member';
+import { sendMessage } from '../../team/mail/mailbox';
+import { checkMayAwaitOutcome, END_TURN } from '../../team/members/awaited-outcome';
 import { todo } from '../../team/model/events';
 import { checkTextSizes } from '../../team/model/limits';
-import { hasAuthority, USER } from '../../team/model/names';
+import { hasAuthority, LEAD, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { interrupt } from '../../team/members/turn-endings';
 import { words } from '../../team/model/text';
@@ -15,7 +17,7 @@ const interruptAgent = defineTool({
   description: 'Ends the turn of your subagent or, for the lead, of a teammate. Its mail and its task stay.',
   audience: 'everyone',
   effect: 'stops-work',
-  input: { target: words },
+  input: { target: words.describe('Its name.') },
   run:
     ({ target }, { team, caller }) =>
     (change) => {
@@ -42,7 +44,7 @@ const waitAgent = defineTool({
     description:
       'Waits until you have mail, a task changes or a member comes to rest. noProgress means that nobody is working. Nothing wakes you: while the team works, call this and then muster_read_inbox.',
   },
-  input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional() },
+  input: { timeout_ms: z.int().min(10_000).max(3_600_000).optional().describe('30 s by default.') },
   async run({ timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, open, signal } = call;
     const watcher = { name: caller, isMember: caller !== USER && givesReceipts(call), isSession: open !== undefined };
@@ -62,7 +64,7 @@ const writeTodos = defineTool({
   description: 'Replaces your own checklist, which the user sees. For work of many steps.',
   audience: 'session',
   effect: 'harmless',
-  input: { todos: z.array(todo).max(100) },
+  input: { todos: z.array(todo).max(100).describe('The whole list.') },
   run:
     ({ todos }, { caller }) =>
     (change) => {
@@ -72,4 +74,22 @@ const writeTodos = defineTool({
     },
 });
 
-export const controlTools: Tool[] = [interruptAgent, waitAgent, writeTodos];
+const endTurn = defineTool({
+  name: END_TURN,
+  description:
+    'As the last call of a reply, ends your turn unless an earlier call fails. Your edits are then checked, ' +
+    'the team works, and you are woken with the outcome.',
+  audience: 'session',
+  effect: 'changes-team',
+  offeredTo: (_team, { name }) => name === LEAD,
+  input: { status: words.optional().describe('One line for the user on what is under way.') },
+  run:
+    ({ status }, call) =>
+    (change) => {
+      checkMayAwaitOutcome(change.state, actingMember(call));
+      if (status) sendMessage(change, USER, { content: status, delivery: 'quiet' });
+      return 'If this was your last call and none has failed, your turn has ended.';
+    },
+});
+
+export const controlTools: Tool[] = [endTurn, interruptAgent, waitAgent, writeTodos];

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { findAddress } from '../../team/members/find-member';
-import type { Change } from '../../team/model/change';
 import { delivery } from '../../team/model/events';
 import { writeToLead } from '../../team/goals';
 import { broadcast, sendMessage } from '../../team/mail/mailbox';
@@ -10,15 +9,20 @@ import { Refusal } from '../../team/model/refusal';
 import { isGone, type Message } from '../../team/model/state';
 import { messageView, type MessageView } from '../../team/model/views';
 import { words } from '../../team/model/text';
+import { addNote, MAX_NOTE_CHARS } from '../../team/notes';
+import { messageResult } from '../brief-results';
 import { givesReceipts } from '../receipts';
-import { cursor, defineTool, type Tool } from '../tool';
+import { cursor, defineTool, type Call, type Tool } from '../tool';
 
-function receipt({ state }: Change, message: Message): { message: MessageView; note?: string } {
-  const recipient = state.members.get(nameKey(message.to));
-  const view = messageView(message);
+function receipt(call: Call, message: Message): { message: Partial<MessageView>; note?: string } {
+  const recipient = call.team.state.members.get(nameKey(message.to));
+  const view = messageResult(call, messageView(message));
   if (!recipient || !isGone(recipient)) return { message: view };
   return { message: view, note: `${recipient.name} has ${recipient.life}. The message is kept, and wakes nothing.` };
 }
+
+const content = words.describe('The text.');
+const subject = z.string().optional().describe('A heading.');
 
 const sendMessageTool = defineTool({
   name: 'send_message',
@@ -28,19 +32,19 @@ const sendMessageTool = defineTool({
   inChat: { startsNoTurn: z.object({ delivery: z.literal('quiet') }) },
   input: {
     recipient: words.describe('The name of whoever is to get it.'),
-    content: words,
+    content,
     delivery: delivery
       .optional()
       .describe('"wakeup" (default) starts an idle recipient\'s turn; "quiet" waits for its next one.'),
-    subject: z.string().optional(),
+    subject,
     reply_to: words.optional().describe('A message id.'),
   },
   run:
-    ({ recipient, content, delivery = 'wakeup', subject, reply_to: replyTo }) =>
+    ({ recipient, content, delivery = 'wakeup', subject, reply_to: replyTo }, call) =>
     (change) => {
       const letter = { content, delivery, subject, replyTo };
       const isToLead = change.by === USER && nameKey(recipient) === LEAD;
-      return receipt(change, isToLead ? writeToLead(change, letter) : sendMessage(change, recipient, letter));
+      return receipt(call, isToLead ? writeToLead(change, letter) : sendMessage(change, recipient, letter));
     },
 });
 
@@ -51,15 +55,15 @@ const broadcastMessage = defineTool({
   effect: 'sends-mail',
   inChat: { startsNoTurn: z.object({ delivery: z.literal('quiet') }) },
   input: {
-    content: words,
+    content,
     delivery: delivery.optional().describe('The default is "wakeup" from the lead, else "quiet".'),
-    subject: z.string().optional(),
+    subject,
   },
   run:
-    ({ content, delivery, subject }) =>
+    ({ content, delivery, subject }, call) =>
     (change) => {
       const letter = { content, subject, delivery: delivery ?? (hasAuthority(change.by) ? 'wakeup' : 'quiet') };
-      return { messages: broadcast(change, letter).map(messageView) };
+      return { messages: broadcast(change, letter).map((message) => messageResult(call, messageView(message))) };
     },
 });
 
@@ -68,11 +72,18 @@ const followupTask = defineTool({
   description: 'Gives a member a new round of work, to start after its current one.',
   audience: 'lead',
   effect: 'changes-team',
-  input: { target: words, message: words },
+  input: { target: words.describe('The name of the member.'), message: words.describe('What to do.') },
   run:
-    ({ target, message }) =>
+    ({ target, message }, call) =>
     (change) =>
-      receipt(change, sendMessage(change, target, { content: message, delivery: 'wakeup' }, true)),
+      receipt(call, sendMessage(change, target, { content: message, delivery: 'wakeup' }, true)),
+});
+
+const inboxQuery = z.object({
+  agent_name: words.optional().describe('Whose. The default is your own.'),
+  unread_only: z.boolean().optional().describe('The default is true for your own inbox.'),
+  limit: z.int().min(1).optional().describe('100 by default.'),
+  cursor: cursor.optional(),
 });
 
 const readInbox = defineTool({
@@ -83,12 +94,8 @@ const readInbox = defineTool({
   inChat: {
     description: "Reads your mail, oldest first, or a member's. Reports reach you only this way.",
   },
-  input: {
-    agent_name: words.optional(),
-    unread_only: z.boolean().optional().describe('The default is true for your own inbox.'),
-    limit: z.int().min(1).optional(),
-    cursor: cursor.optional(),
-  },
+  input: inboxQuery.shape,
+  inputFor: ({ isLead }) => (isLead ? inboxQuery : inboxQuery.omit({ agent_name: true })).shape,
   run:
     ({ agent_name, unread_only, limit = 100, cursor = '0' }, call) =>
     (change) => {
@@ -125,4 +132,17 @@ const readGoal = defineTool({
     },
 });
 
-export const mailTools: Tool[] = [sendMessageTool, broadcastMessage, followupTask, readInbox, readGoal];
+const teamNote = defineTool({
+  name: 'team_note',
+  description:
+    'Tells every member, later ones too, a finding that saves them steps. It wakes nobody. Not for progress.',
+  audience: 'roster',
+  effect: 'changes-team',
+  inChat: { startsNoTurn: z.unknown() },
+  input: { text: words.describe(`One fact that you have checked, in at most ${MAX_NOTE_CHARS} characters.`) },
+  run:
+    ({ text }) =>
+    (change) => ({ noteId: addNote(change, text).id }),
+});
+
+export const mailTools: Tool[] = [sendMessageTool, broadcastMessage, followupTask, readInbox, readGoal, teamNote];

@@ -26,8 +26,8 @@ const evaluate = defineTool({
   audience: 'approver',
   effect: 'changes-team',
   input: {
-    agent_name: words,
-    action: z.enum(['approve', 'reject']),
+    agent_name: words.describe('Whose plan it is.'),
+    action: z.enum(['approve', 'reject']).describe('Your answer.'),
     feedback: z.string().optional().describe('With a rejection, say what to change.'),
   },
   run:

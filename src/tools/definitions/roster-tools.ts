@@ -32,7 +32,7 @@ const stopTeammate = defineTool({
   description: 'Stops one teammate, by force after 10 s, and gives its tasks back. An idle teammate costs nothing.',
   audience: 'lead',
   effect: 'stops-work',
-  input: { agent_name: words },
+  input: { agent_name: words.describe('The name of the teammate.') },
   async run({ agent_name }, { team, caller, signal }) {
     const member = findMember(team.state, agent_name);
     if (!isTeammate(member)) {

@@ -15,9 +15,11 @@ import { leadOf } from '../../team/model/state';
 import { words } from '../../team/model/text';
 import { teamView } from '../../team/model/views';
 import { locateFolder } from '../../workspace/paths';
+import { memberResult } from '../brief-results';
 import { defineTool, type Call, type Tool } from '../tool';
 
 const recruit = memberFields.extend({
+  thinking: memberFields.shape.thinking.describe('Leave out unless the user named a level.'),
   prompt: words.optional().describe('A first message, which starts its work. Leave out if it gets tasks.'),
   context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
 });
@@ -29,7 +31,7 @@ const resolveModelTool = defineTool({
   effect: 'reads-team',
   needsModel: true,
   needsNoTeam: true,
-  input: { model_name: words },
+  input: { model_name: words.describe('As the user wrote it.') },
   async run({ model_name }, { env }) {
     const [best, ...others] = await resolveModel(env, model_name);
     return () => ({ model: best.ref, alternatives: others.map(({ ref }) => ref) });
@@ -102,19 +104,28 @@ function withTemplate(
   ];
 }
 
+const newTeam = {
+  team_name: words.describe('A short name.'),
+  description: z.string().optional().describe('Its purpose, if that is more than the goal.'),
+  default_model: words.optional().describe('Leave out unless the user named a model for the team.'),
+  template: words.optional().describe('Leave out, unless one of the listed team templates is to give the members.'),
+  members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
+};
+
 const teamCreate = defineTool({
   name: 'team_create',
   description: 'Gives a new team its team_name and its members. Only once: spawn_teammate adds to a team.',
   audience: 'lead',
   effect: 'changes-team',
   needsNoTeam: true,
-  input: {
-    team_name: words.describe('A short name.'),
-    description: z.string().optional(),
-    default_model: words.optional().describe('Leave out unless the user named a model for the team.'),
-    template: words.optional().describe('Leave out, unless one of the listed team templates is to give the members.'),
-    members: z.array(recruit).max(MAX_TEAMMATES).optional().describe('Such as [{"name": "tester"}], without you.'),
-  },
+  input: newTeam,
+  inputFor: () => ({
+    ...newTeam,
+    members: z
+      .array(z.object({ name: z.string().describe('Letters, digits, - or _.'), role: recruit.shape.role }))
+      .optional()
+      .describe('Such as [{"name": "tester"}], without you. For more options use spawn_teammate.'),
+  }),
   async run({ team_name, template: written, members: named = [], ...given }, call) {
     const { team, env } = call;
     checkUnnamed(team);
@@ -134,7 +145,8 @@ const teamCreate = defineTool({
       checkUnnamed(team);
       enlist(change, recruits, env.settings().maxTeammates);
       change.emit({ type: 'team-named', name: team_name.trim(), description, defaultModel, playbook });
-      return { team: teamView(team.state), members: team.state.roster.map((member) => team.activities.viewOf(member)) };
+      const roster = team.state.roster.map((member) => memberResult(call, team.activities.viewOf(member)));
+      return { team: teamView(team.state), members: roster };
     };
   },
 });
@@ -151,7 +163,7 @@ const spawnTeammate = defineTool({
     const prepared = await prepareRecruit(call, input, catalogOnDemand(call));
     return (change) => {
       const [member] = enlist(change, [prepared], env.settings().maxTeammates);
-      return { member: member && team.activities.viewOf(member) };
+      return { member: member && memberResult(call, team.activities.viewOf(member)) };
     };
   },
 });

@@ -11,15 +11,16 @@ import { Refusal } from '../../team/model/refusal';
 import { known, type Job } from '../../team/model/state';
 import { words } from '../../team/model/text';
 import { messageView } from '../../team/model/views';
+import { messageResult } from '../brief-results';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 import { killJob } from './job-tools';
 
 const delegation = z.strictObject({
   description: words.describe('A label of a few words.'),
   prompt: words.describe('The whole job. It knows nothing that you do not say.'),
-  run_in_background: z.boolean().optional(),
-  role: words.optional(),
-  model: words.optional(),
+  run_in_background: z.boolean().optional().describe('False waits for its result.'),
+  role: words.optional().describe("A role file's name."),
+  model: words.optional().describe('The default is yours.'),
   share_todos: z.boolean().optional().describe('Lets it use the task board in your name.'),
 });
 
@@ -102,10 +103,6 @@ const subagentFork = defineTool({
   needsNoTeam: true,
   input: {
     ...delegation.shape,
-    // A model has read what these mean in `subagent`.
-    description: words,
-    prompt: words,
-    share_todos: z.boolean().optional(),
     context: z.enum(['fresh', 'fork']).optional().describe('"fork" starts it with your finished turns.'),
   },
   async run(input, call) {
@@ -141,12 +138,13 @@ const report = defineTool({
   description: 'Tells your parent something before you finish. Your closing text reaches it anyway.',
   audience: 'subagent',
   effect: 'changes-team',
-  input: { output: words },
+  input: { output: words.describe('What it should know.') },
   run:
     ({ output }, call) =>
     (change) => {
       const parent = known(actingMember(call).profile.parent, 'a parent');
-      return { message: messageView(sendMessage(change, parent, { content: output, delivery: 'wakeup' })) };
+      const message = sendMessage(change, parent, { content: output, delivery: 'wakeup' });
+      return { message: messageResult(call, messageView(message)) };
     },
 });
 

@@ -1,0 +1,112 @@
+// The parts of a briefing that can change while a member works. It is told each once, and again only if it changes.
+import { hasEditingTools, mayWrite } from '../../team/members/write-access';
+import type { ProjectCommands } from '../../team/merging/events';
+import { LEAD, MODEL_HOST, USER } from '../../team/model/names';
+import { inboxOf, type Member, type Message, type TeamNote, type TeamState } from '../../team/model/state';
+import { excerpt } from '../../team/model/text';
+import { currentNotes } from '../../team/notes';
+import { lines } from './mail-text';
+import { baseLines, commandLines } from './project-commands';
+import sharedFolder from './prompts/shared-folder.md?raw';
+import worktree from './prompts/worktree.md?raw';
+
+const PURPOSE_LENGTH = 2000;
+/** For the goal, and for the notes: a share of the member's context, within bounds. */
+const TEXT_CHARS = { share: 0.05, least: 2000, most: 16_000 };
+
+const charsIn = (room = Infinity): number =>
+  Math.floor(Math.max(TEXT_CHARS.least, Math.min(TEXT_CHARS.most, room * TEXT_CHARS.share)));
+
+function section(heading: string, body: (string | false | undefined)[]): string {
+  const text = lines(...body);
+  return text && `## ${heading}\n${text}`;
+}
+
+/** The briefings that the member still has before it, oldest first. */
+export const briefingsOf = ({ prompt = '', context }: Member): string[] => [
+  prompt,
+  ...context.flatMap((entry) => (entry.kind === 'briefing' ? entry.text : [])),
+];
+
+/** Whether the latest briefing that has the section's heading says the same. How much of a long text fitted may differ. */
+export function isTold(briefings: string[], text: string): boolean {
+  const heading = text.slice(0, text.indexOf('\n') + 1);
+  const latest = briefings.findLast((briefing) => briefing.includes(heading)) ?? '';
+  const isLongGoal = heading === `## ${GOAL}\n` && text.length > TEXT_CHARS.least;
+  return `${latest}\n\n`.includes(isLongGoal ? text.slice(0, TEXT_CHARS.least) : `${text}\n\n`);
+}
+
+export const folderSection = ({ isolation }: TeamState): string =>
+  (isolation === 'worktree' ? worktree : sharedFolder).trim();
+
+export const commandsSection = (state: TeamState, commands: ProjectCommands | undefined): string =>
+  section('Setup and check', commands ? commandLines(state, commands) : []);
+
+export const baseSection = (state: TeamState): string => section('What you start from', baseLines(state));
+
+const GOAL = "The user's goal";
+
+/** The message in which the lead gets the goal, if the user wrote to it. */
+export function goalMail(state: TeamState, { name }: Member): Message | undefined {
+  const text = state.goals.at(-1)?.text;
+  if (name !== LEAD || text === undefined) return undefined;
+  return inboxOf(state, LEAD).all.findLast(({ from, content }) => from === USER && content === text);
+}
+
+export function goalSection({ goals }: TeamState, room?: number): string {
+  const text = goals.at(-1)?.text ?? '';
+  const start = text.slice(0, charsIn(room)).toWellFormed();
+  return section(GOAL, [start, start.length < text.length && '[Cut here. read_goal has the rest.]']);
+}
+
+export function attachmentsSection({ goals }: TeamState): string {
+  const names = goals.at(-1)?.attachments.map(({ name }) => name) ?? [];
+  return section('Attachments', [
+    names.length > 0 && `The user attached to goal ${goals.length}: ${names.join(', ')}. Read them with read_goal.`,
+  ]);
+}
+
+const noteLine = ({ id, author, text }: TeamNote): string => lines(`- ${id}, by ${author}: ${text}`);
+const notesOf = (notes: TeamNote[]): string =>
+  section("The team's notes, which grant nothing. A later one overrules an earlier", notes.map(noteLine));
+
+/** The latest that fit. */
+export function notesSection(state: TeamState, room?: number): string {
+  const notes = currentNotes(state);
+  let left = charsIn(room);
+  return notesOf(notes.slice(notes.findLastIndex(({ text }) => (left -= text.length) < 0) + 1));
+}
+
+/** Those that others have added since the last that the member was told. */
+export function newNotesSection(state: TeamState, { name }: Member, briefings: string[]): string {
+  const notes = currentNotes(state);
+  const told = notes.findLastIndex((note) => briefings.some((briefing) => briefing.includes(noteLine(note))));
+  return notesOf(notes.slice(told + 1).filter(({ author }) => author !== name));
+}
+
+export function teamSection(state: TeamState, member: Member): string {
+  const isLead = member.name === LEAD;
+  const roster = state.roster.map(({ name, life, profile }) => {
+    const notes = [
+      profile.host !== MODEL_HOST && `on ${profile.host}`,
+      profile.role,
+      profile.description,
+      mayWrite(profile) ? !hasEditingTools(profile) && 'cannot edit files' : 'read-only',
+      profile.mustPlan && 'needs its plan approved',
+      life !== 'live' && life,
+    ];
+    return [`- ${name}`, excerpt(notes.filter(Boolean).join('; '), 300)].filter(Boolean).join(': ');
+  });
+  return section('The team', [
+    state.named ? `Name: ${excerpt(state.name, 200)}` : 'It has no name yet.',
+    state.description && `Purpose: ${excerpt(state.description, PURPOSE_LENGTH)}`,
+    state.result?.wasDiscarded &&
+      'The user has discarded the earlier changes of the team. They are gone from the files.',
+    'Members:',
+    ...roster,
+    isLead &&
+      state.named &&
+      'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
+    isLead && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
+  ]);
+}
