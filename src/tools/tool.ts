@@ -56,6 +56,7 @@ export type Audience = 'lead' | 'approver' | 'planner' | 'roster' | 'board' | 'e
 export interface Reader {
   isLead: boolean;
   inSession: boolean;
+  isInSandboxMode: boolean;
 }
 
 interface Traits {

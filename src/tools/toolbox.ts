@@ -38,11 +38,14 @@ export class Toolbox {
   /** What a member's model is shown. An agent outside Muster brings its own workspace tools. */
   offeredTo(team: TeamForMembers, caller: string, { inSession = true } = {}): ToolSpec[] {
     const { state } = team;
-    // The editor analyses only the user's own folder.
-    const isOfUse = ({ name }: Tool): boolean => name !== 'get_diagnostics' || state.isolation === 'shared';
-    const tools = this.callableBy(team, caller, inSession).filter(isOfUse);
-    const reader = { isLead: hasAuthority(caller), inSession };
-    return listTools(tools, state.members.get(nameKey(caller)), reader, this.env.settings().listSynonyms);
+    const { permissions, listSynonyms } = team.settings();
+    // An editor analyses only the user's own folder.
+    const hasDiagnostics = state.isolation === 'shared' && this.env.workspace.editor.problems !== undefined;
+    const tools = this.callableBy(team, caller, inSession).filter(
+      ({ name }) => hasDiagnostics || listSynonyms || name !== 'get_diagnostics',
+    );
+    const reader = { isLead: hasAuthority(caller), inSession, isInSandboxMode: permissions === 'sandbox' };
+    return listTools(tools, state.members.get(nameKey(caller)), reader, listSynonyms);
   }
 
   /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */

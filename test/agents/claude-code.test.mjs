@@ -89,7 +89,7 @@ test('is briefed, woken, steered and interrupted, and leaves dialogs and drafts 
 
   // With the permissions `edit`, team tools and edits go through, and a command asks.
   request = await ann.answer(request, [call('team_task_create', { subject: 'From ann' }), ann.write('edited.txt')]);
-  expect(request.results[0].value.task).toMatchObject({ subject: 'From ann', createdBy: 'ann' });
+  expect(request.results[0].value.task).toEqual({ id: 'task-1', revision: 1, status: 'pending' });
   expect(ann.has('edited.txt')).toBe(true);
   request.reply(command('node -e "console.log(6 * 7, process.env.ELECTRON_RUN_AS_NODE)"'));
   await ann.shows({ status: 'waiting', activity: expect.stringContaining('permission') });

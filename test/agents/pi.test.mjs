@@ -191,7 +191,7 @@ test('the same pi is joined after a reload, and a new one resumes its session', 
   await shows(rig, 'send_message');
   rig = await rig.restart();
   request = await next();
-  expect(request.results[0].value.message).toMatchObject({ from: 'ann', content: 'Across the reload.' });
+  expect(request.results[0].value.message).toEqual({ id: expect.stringMatching(/^msg-/), to: 'lead' });
   let again;
   [again, request] = await pidOfPi(request);
   expect([again, await rig.tmux.titles()]).toEqual([pid, [PANE]]);

@@ -99,10 +99,11 @@ describe.for(Object.keys(AGENTS))('%s', (host) => {
 
     writeFiles(root, { 'a.txt': 'one\ntwo\nmine\n', 'deps.lock': '2' });
     commitAll(root, 'mine');
+    await rig.ok('team_note', { text: 'Lines end with LF.' }, { as: 'user' });
     await desk.enter('Add one more.');
     let request = await desk.next();
     expect(newsIn(request)).toContain('Add one more.');
-    expect(newsIn(request)).toContain('An update from Muster.');
+    expect(newsIn(request)).toMatch(/An update from Muster\.[^]*Lines end with LF/);
     request = await desk.answer(request, shell('echo three $(cat installed) >> a.txt'));
     request.reply('Added three.');
     await expect.poll(() => state.goals[1]).toMatchObject({ text: 'Add one more.', report: 'Added three.' });

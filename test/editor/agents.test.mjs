@@ -106,7 +106,7 @@ test(
       if (allResults.length === 0) {
         return [
           call('team_create', { team_name: 'no copilot', members: [{ name: 'scout', host: 'pi' }] }),
-          call('assign_task', { member_name: 'scout', task_description: 'Look around' }),
+          call('team_task_create', { owner: 'scout', subject: 'Look around' }),
         ];
       }
       const done = mail.map(({ content }) => /by scout: (.*)/.exec(content)?.[1]).find(Boolean);

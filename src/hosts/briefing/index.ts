@@ -42,6 +42,7 @@ export function firstBriefing(state: TeamState, member: Member, setting: Setting
     howToWork(member),
     isOnRoster && sections.folderSection(state),
     groundRules.trim(),
+    sections.sandboxSection(state, member),
     project && lines(projectText(project, room)),
     sections.commandsSection(state, commands),
     sections.baseSection(state),
@@ -78,6 +79,7 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
   const briefings = sections.briefingsOf(member);
   const current = [
     sections.folderSection(state),
+    sections.sandboxSection(state, member, briefings),
     sections.commandsSection(state, state.trial.commands),
     sections.baseSection(state),
     sections.goalMail(state, member) ? '' : sections.goalSection(state),

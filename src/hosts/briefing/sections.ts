@@ -1,5 +1,6 @@
 // The parts of a briefing that can change while a member works. It is told each once, and again only if it changes.
-import { hasEditingTools, mayWrite } from '../../team/members/write-access';
+import { whyNoSandbox } from '../../team/members/sandboxing';
+import { hasEditingTools, mayWrite, writingBan } from '../../team/members/write-access';
 import type { ProjectCommands } from '../../team/merging/events';
 import { LEAD, MODEL_HOST, USER } from '../../team/model/names';
 import { inboxOf, type Member, type Message, type TeamNote, type TeamState } from '../../team/model/state';
@@ -38,6 +39,18 @@ export function isTold(briefings: string[], text: string): boolean {
 
 export const folderSection = ({ isolation }: TeamState): string =>
   (isolation === 'worktree' ? worktree : sharedFolder).trim();
+
+const SANDBOX = 'The sandbox';
+
+/** An agent CLI has a sandbox of its own, and explains it itself. Its absence is news only to one who was told of it. */
+export function sandboxSection(state: TeamState, member: Member, briefings: string[] = []): string {
+  if (member.profile.host !== MODEL_HOST) return '';
+  if (state.carried?.permissions === 'sandbox' && whyNoSandbox(state, member) === undefined) {
+    const where = writingBan(state, member) ? '$TMPDIR, so you may run any command' : 'your folder and $TMPDIR';
+    return section(SANDBOX, [`Commands run unasked in a sandbox, where they write only in ${where}.`]);
+  }
+  return section(SANDBOX, [briefings.some((text) => text.includes(`## ${SANDBOX}\n`)) && 'It is no longer in use.']);
+}
 
 export const commandsSection = (state: TeamState, commands: ProjectCommands | undefined): string =>
   section('Setup and check', commands ? commandLines(state, commands) : []);

@@ -108,9 +108,7 @@ const nestingCase =
   };
 
 export async function listCases({ folders }) {
-  const tools = await withTeam(folders, {}, ({ toolbox, teams }) =>
-    toolbox.offeredTo(teams.current, 'user', { inSession: false }),
-  );
+  const tools = await withTeam(folders, {}, ({ toolbox, teams }) => toolbox.callableBy(teams.current, 'user', false));
   return [
     ...Object.entries(LIMITS).flatMap(([name, limit]) =>
       [limit.at, limit.at + 1, limit.farOver].map((size) => limitCase(name, limit, size)),

@@ -149,6 +149,6 @@ test.for([
   });
   const listed = await response.text();
   expect(listed).toContain('"name":"spawn_teammate"');
-  for (const name of ['resolve_model', 'subagent', 'job_output', 'job_kill'])
+  for (const name of ['subagent', 'job_output', 'job_kill'])
     expect(listed.includes(`"name":"${name}"`), name).toBe(isOffered);
 });

@@ -16,6 +16,7 @@ const LISTABLE = [...READING, ...EDITING, 'run_command', 'write_todos', 'subagen
 
 const role = (header, file = '.claude/agents/it.md') => ({ [file]: `---\n${header}\n---\nBe thorough.\n` });
 const inRole = (files, options) => openTeam([{ name: 'ann', role: 'it', prompt: 'go' }], { files, ...options });
+const LIST_ALL = { settings: { listSynonyms: true } };
 const ownTools = ({ tools }) => tools.filter((name) => LISTABLE.includes(name)).join(' ');
 const promptOf = ({ messages }) => messages[0].text;
 
@@ -48,7 +49,7 @@ test.each([
   ['.github/agents/it.agent.md', "tools: ['edit/createDirectory', 'edit/editNotebook']", ''],
   ['.pi/agents/it.md', 'tools: ls,bash', 'list_files get_diagnostics run_command'],
 ])('%s with %j leaves the team tools and: %s', async (file, header, tools) => {
-  const request = await (await inRole(role(header, file))).asked('ann');
+  const request = await (await inRole(role(header, file), LIST_ALL)).asked('ann');
   expect(ownTools(request).split(' ').sort()).toEqual(tools.split(' ').sort());
   expect(request.tools).toEqual(expect.arrayContaining(['send_message', 'team_task_update']));
 });
@@ -64,7 +65,7 @@ test.each([
   'All tools except `Write` and `Edit`.',
   'All tools other than Write, Edit',
 ])('the tools %s are all but those that change files', async (tools) => {
-  const request = await (await inRole(role(`tools: ${tools}`))).asked('ann');
+  const request = await (await inRole(role(`tools: ${tools}`), LIST_ALL)).asked('ann');
   expect(ownTools(request).split(' ').sort()).toEqual(LISTABLE.filter((name) => !EDITING.includes(name)).sort());
 });
 
@@ -118,7 +119,7 @@ test("a subagent has no tool that its own role or its parent's forbids", async (
   const files = { ...role('tools: Read, Edit, Task'), ...role('tools: Read, Bash', '.claude/agents/helper.md') };
   const stage = await inRole(files);
   await stage.say('ann', call('subagent_fork', { description: 'look', prompt: 'Look.', role: 'helper' }));
-  expect(ownTools(await stage.asked('ann.1'))).toBe('read_file get_diagnostics');
+  expect(ownTools(await stage.asked('ann.1'))).toBe('read_file');
 });
 
 test('a task that writes does not go to a member whose role cannot edit', async () => {

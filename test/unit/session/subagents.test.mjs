@@ -69,7 +69,7 @@ describe('results', () => {
     const stage = await openStage();
     await stage.ok('subagent', job);
     await stage.say('lead.1', call('report', { output: 'Halfway.' }));
-    expect((await stage.asked('lead.1')).results[0].value.message).toMatchObject({ from: 'lead.1', to: 'lead' });
+    expect((await stage.asked('lead.1')).results[0].value.message).toEqual({ id: 'msg-2', to: 'lead' });
     expect(contents(stage.inbox('lead'))).toEqual(['Halfway.']);
   });
 });
