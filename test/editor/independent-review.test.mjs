@@ -24,7 +24,7 @@ function script({ member, step }) {
 }
 
 test('findings show in Chat, the tree and the diff, a reply goes to the owner, and Apply asks first', async () => {
-  const settings = { 'muster.permissions': 'auto', 'muster.check': 'node mean.js', 'muster.review': 'goal' };
+  const settings = { 'muster.permissions': 'auto', 'muster.check': 'node --test', 'muster.review': 'goal' };
   const files = { 'package.json': '{ "type": "module" }\n' };
   const editor = await openEditor({ files, prepare: initRepository, script, settings });
   const reviewing = editor.model.hold(({ member }) => member === 'muster.reviewer-1');

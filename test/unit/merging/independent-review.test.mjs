@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ModelError } from '../../../src/models/port';
+import { findingsIn, lineOf } from '../../../src/presentation/reviews';
 import { reviewStanding } from '../../../src/team/review/standing';
 import { modelInfo } from '../../support/engine.mjs';
 import { git } from '../../support/repository.mjs';
@@ -161,6 +162,38 @@ describe('a review of the goal', () => {
     expect((await finish(shop)).report).toBe('The report.');
   });
 
+  test('is not made for a goal that the release stored', async () => {
+    const shop = await openWorkshop({ goal: 'Look', settings: { review: 'goal', projectCommands: commands() } });
+    await shop.team.commit('user', ({ emit }) => emit({ type: 'goal-started', text: 'Add b' }));
+    await shop.act('lead', write('b.txt', 'b\n'));
+    await shop.endTurn('lead');
+    await shop.until(({ goals }) => goals[1].report);
+    expect([shop.state.result.files, shop.state.reviews]).toEqual([1, []]);
+  });
+
+  test('waits while the team is paused, and ends when it is shut down', async () => {
+    const shop = await oneFile();
+    await shop.request(reviewer(1));
+    await shop.pause();
+    await shop.begin(reviewer(1), verdict());
+    expect(reviewStanding(shop.state).status).toBe('reviewing');
+    await shop.ok('team_shutdown', {}, { as: 'user' });
+    expect(reviewStanding(shop.state)).toMatchObject({ status: 'not-reviewed', whyNot: ['It was stopped.'] });
+  });
+
+  test('shows a finding only in the diff that it is about, and not after a Discard', async () => {
+    const shop = await oneFile();
+    await shop.begin(reviewer(1), verdict(fault('b/b.txt', 'Taste.', false)));
+    await finish(shop);
+    const { base, tip } = shop.state.result;
+    const shown = (file) => findingsIn(shop.state, { path: 'b.txt', newer: tip, ...file }).length;
+    expect([{}, { task: 'task-1' }, { task: 'task-2' }, { newer: base }, { path: 'a.txt' }].map(shown)).toEqual([
+      1, 1, 0, 0, 0,
+    ]);
+    await shop.review.discard();
+    expect([shown({}), reviewStanding(shop.state)]).toEqual([0, undefined]);
+  });
+
   test('is not made for an outside lead', async () => {
     const shop = await openWorkshop({ settings: { review: 'goal', projectCommands: commands() } });
     await shop.deliver('ann', write('b.txt', 'b\n'));
@@ -212,6 +245,13 @@ describe('a review with no verdict holds nothing up', () => {
     expect(reviewStanding(shop.state)).toMatchObject({ status: 'not-reviewed', whyNot: ['The budget was spent.'] });
     expect(shop.state.budget.used.requests).toBe(requests);
   });
+});
+
+test('a finding follows its line when other work has moved that', () => {
+  const lines = ['go();', '', '', '', '  go();'];
+  expect([{ line: 4, quote: 'go();' }, { line: 9, quote: 'gone' }, {}].map((one) => lineOf(one, lines))).toEqual([
+    5, 5, 1,
+  ]);
 });
 
 test('a review of each task sees that task alone, with all its rounds', async () => {

@@ -13,6 +13,9 @@ const OUTPUT_LENGTH = 1500;
 const cut = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}\n[Cut here.]` : text;
 
+/** No line of a diff can close this, since each has a mark in front. */
+const fenced = (text: string): string => `~~~~\n${text}\n~~~~`;
+
 /** Since the first goal whose work is still part of the change. What the user says later may alter a goal. */
 function usersWords({ goals, messages }: TeamState): string {
   const covered = goals.slice(
@@ -53,12 +56,12 @@ export function reviewMaterial(
     requestOf(state, task),
     '## The check',
     check?.summary ?? 'None was run.',
-    check?.output?.slice(-OUTPUT_LENGTH).toWellFormed(),
+    check?.output && fenced(check.output.slice(-OUTPUT_LENGTH).toWellFormed()),
     remarksText(check),
     earlier.length > 0 &&
       paragraphs('## Findings on an earlier version. Report again only those that still hold', findingsList(earlier)),
     '## The diff',
     'Added lines have their numbers. `git diff HEAD~1 -- <path>` shows any part that is left out.',
-    diff,
+    fenced(diff),
   );
 }
