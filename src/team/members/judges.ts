@@ -29,8 +29,8 @@ export interface JudgeBrief {
 
 function firstFree(prefix: string, isTaken: (name: string) => boolean): string {
   let number = 1;
-  while (isTaken(prefix + number)) number++;
-  return prefix + number;
+  while (isTaken(`${prefix}${number}`)) number++;
+  return `${prefix}${number}`;
 }
 
 export function startJudge(
