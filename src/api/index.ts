@@ -1,10 +1,20 @@
+import * as z from 'zod';
 import type { Muster } from '../app';
+import { giveGoal } from '../app/user-actions/teams';
+import { thinking } from '../team/model/events';
 import { LEAD, OUTSIDE } from '../team/model/names';
 import { Refusal, valueOf } from '../team/model/refusal';
 import { outsideCaller } from '../tools/outside-caller';
 import { registerMemberTools } from './member-tools';
 import type { CallOptions, MusterApi, Result, ToolValues } from './muster';
 import { memberInput, teamHandle } from './team-handle';
+
+const attemptWish = z.strictObject({ host: z.string(), model: z.string(), thinking }).partial();
+const attemptsOptions = z.strictObject({
+  goal: z.string(),
+  attempts: z.union([z.number(), z.array(attemptWish)]),
+  model: z.string().optional(),
+});
 
 export function createApi(muster: Muster): MusterApi {
   const { open, toolbox } = muster;
@@ -35,12 +45,19 @@ export function createApi(muster: Muster): MusterApi {
       };
       const { signal } = new AbortController();
       await valueOf(toolbox.call('team_create', input, { team, caller: LEAD, byProgram: true, signal }));
-      return teamHandle(teams, team.id, callTool);
+      return teamHandle(muster, teams, team.id, callTool);
+    },
+    async startAttempts(options) {
+      const parsed = attemptsOptions.safeParse(options);
+      if (!parsed.success) throw new Refusal('INVALID_ARGUMENT', `startAttempts: ${z.prettifyError(parsed.error)}`);
+      const { goal: text, attempts, model: chosenModel } = parsed.data;
+      const { id } = await giveGoal(muster, { text, attempts, chosenModel });
+      return teamHandle(muster, await open(), id, callTool);
     },
     async teams({ archived = false } = {}) {
       const teams = await open();
       if (archived) await teams.load({ archived });
-      return (archived ? teams.all() : teams.live()).map(({ id }) => teamHandle(teams, id, callTool));
+      return (archived ? teams.all() : teams.live()).map(({ id }) => teamHandle(muster, teams, id, callTool));
     },
     onDidChange: (listener) => muster.onChange(({ team }) => listener({ team: team.id })),
     registerHost(name, host) {

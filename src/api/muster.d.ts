@@ -8,6 +8,11 @@ export interface MusterApi {
   callTool: CallTool;
   /** Starts a team that you lead. It makes no request for a lead, and you may have any number of them. */
   createTeam(options: TeamOptions): Promise<TeamHandle>;
+  /**
+   * Starts a team in which each of 2 to 4 members attempts the whole goal alone. Muster checks them, has a judge compare
+   * those that pass, and merges one, for the user to apply. `waitAll` resolves when that is done.
+   */
+  startAttempts(options: AttemptsOptions): Promise<TeamHandle>;
   /** The workspace's teams, newest first, whoever started them. */
   teams(options?: { archived?: boolean }): Promise<TeamHandle[]>;
   /** Fires after a change to a team is durable, and when a team is opened or deleted. */
@@ -62,6 +67,16 @@ export interface TeamHandle {
     complete(id: string, result?: string, options?: Acting): Promise<Task>;
     /** The ready tasks that anyone may claim. */
     available(): Promise<Task[]>;
+  };
+
+  /** `attempt` is a number from 1, or the name of its member. */
+  readonly attempts: {
+    /** Empty unless the team was started with several attempts. */
+    list(): Promise<Attempt[]>;
+    /** Its change, as a patch. */
+    diff(attempt: number | string): Promise<string>;
+    /** Merges it in the place of the chosen one. Refused with `BLOCKED` while that is applied. */
+    take(attempt: number | string): Promise<void>;
   };
 
   readonly messages: {
@@ -177,6 +192,14 @@ export interface TeamOptions {
   members?: MemberOptions[];
 }
 
+export interface AttemptsOptions {
+  goal: string;
+  /** How many, or where each is to run. */
+  attempts: number | Pick<MemberOptions, 'host' | 'model' | 'thinking'>[];
+  /** For the attempts that name none, and for the judge unless `muster.reviewModel` is set. */
+  model?: string;
+}
+
 export interface MemberOptions {
   name: string;
   /** A first message, which starts its work. */
@@ -280,6 +303,25 @@ export interface Task {
   check?: false;
   /** What the merge queue last said of its work. */
   verdict?: Verdict;
+}
+
+export interface Attempt {
+  number: number;
+  member: string;
+  task: string;
+  host: string;
+  model?: string;
+  /** `passed` waits for the others. `dropped` has failed, stalled or changed nothing. */
+  status: 'working' | 'checking' | 'passed' | 'chosen' | 'not-chosen' | 'dropped';
+  /** Of the check. */
+  verdict?: Verdict;
+  /** What the judge said of it. */
+  assessment?: string;
+  /** Why it was chosen or dropped. */
+  reason?: string;
+  hasChange: boolean;
+  /** `cost` is in US dollars. It lacks the requests that are `unpriced`, and the turns of agents that are `unmetered`. */
+  spend: { requests: number; tokens: number; cost: number; unpriced: number; unmetered: number };
 }
 
 export interface Verdict {

@@ -1,8 +1,12 @@
 // The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
+import type { Muster } from '../app';
+import { takeAttempt } from '../app/user-actions/attempts';
+import { readChange } from '../app/user-actions/result';
 import { settingsFor } from '../engine/carried-settings';
 import { checkWritable } from '../engine/storage/access';
 import type { Teams } from '../engine/teams';
 import { within } from '../engine/bounded-waits';
+import { attemptViews } from '../presentation/attempts';
 import { findAddress } from '../team/members/find-member';
 import { findTask, inBoardOrder } from '../team/tasks/board';
 import { pause, resume } from '../team/budget';
@@ -21,7 +25,7 @@ export const memberInput = ({ readOnly, planModeRequired, ...rest }: MemberOptio
   plan_mode_required: planModeRequired,
 });
 
-export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHandle {
+export function teamHandle(muster: Muster, teams: Teams, id: string, callTool: CallTool): TeamHandle {
   const call = <Name extends keyof ToolValues>(name: Name, input?: object, as?: string): Promise<ToolValues[Name]> =>
     valueOf(callTool(name, input, { team: id, as }));
   const read = async <T>(decide: Decision<T>): Promise<T> => (await teams.find(id)).commit(LEAD, decide);
@@ -86,6 +90,14 @@ export function teamHandle(teams: Teams, id: string, callTool: CallTool): TeamHa
             .filter((task) => isReady(state, task) && (task.owner ?? ANYONE) === ANYONE)
             .map((task) => taskView(state, task)),
         ),
+    },
+
+    attempts: {
+      list: () => read(({ state }) => attemptViews(state)),
+      diff: async (attempt) => (await readChange(await teams.find(id), attempt)).patch.toString(),
+      async take(attempt) {
+        await takeAttempt(muster, await teams.find(id), attempt);
+      },
     },
 
     messages: {

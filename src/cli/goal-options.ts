@@ -40,7 +40,7 @@ export const modelSessionsOf = ({ members }: TeamState): Member[] =>
   [...members.values()].filter(({ profile }) => profile.host === MODEL_HOST);
 
 /** Puts the options in the place of their settings, and adds the endpoints that the models in play need. */
-export async function useGoalOptions(session: Session, team?: Team): Promise<void> {
+export async function useGoalOptions(session: Session, team?: Team, moreModels: string[] = []): Promise<void> {
   const { muster, settings } = session;
   const [invalid] = muster.settings().invalidLimits ?? [];
   if (invalid && session.options.detach)
@@ -50,7 +50,8 @@ export async function useGoalOptions(session: Session, team?: Team): Promise<voi
   const inTeam = team
     ? modelSessionsOf(team.state).flatMap(({ profile, fallback }) => [profile.model, fallback?.own])
     : [];
-  const named = [user, repository, muster.settings().reviewModel, ...inTeam, ...muster.settings().fallbackModels];
+  const { reviewModel, fallbackModels } = muster.settings();
+  const named = [user, repository, reviewModel, ...inTeam, ...fallbackModels, ...moreModels];
   const models = named.filter((model) => typeof model === 'string').map((ref) => ref.trim());
   settings.override({ endpoints: await withProviders(muster.settings().endpoints, models, process.env) });
 }

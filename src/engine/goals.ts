@@ -4,6 +4,7 @@ import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../team/model/state';
+import { settingsModel } from './profiles/default-model';
 import { checkWritable } from './storage/access';
 import { resolveProfile } from './profiles/resolve-profile';
 import type { Team } from './team';
@@ -31,17 +32,25 @@ export interface GoalRequest {
 
 const PROVISIONAL_NAME_LENGTH = 32;
 
+/** Refuses one that is empty or too large. */
+export function goalText({ text, attachments = [] }: Pick<GoalRequest, 'text' | 'attachments'>): string {
+  const content = text.trim();
+  if (!content)
+    throw new Refusal('INVALID_ARGUMENT', 'Say what the team should do, such as "add a --json flag and test it".');
+  checkGoal(content, attachments);
+  return content;
+}
+
+export const draftFor = (teams: Teams, goal: string): Team =>
+  teams.draft(excerpt(goal, PROVISIONAL_NAME_LENGTH), 'user');
+
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
   { text, attachments = [], model, chosenModel, host, agent, newTeam, team: given }: GoalRequest,
 ): Promise<Team> {
-  const content = text.trim();
-  if (!content)
-    throw new Refusal('INVALID_ARGUMENT', 'Say what the team should do, such as "add a --json flag and test it".');
-  checkGoal(content, attachments);
-  const team =
-    given ?? (newTeam ? undefined : teams.current) ?? teams.draft(excerpt(content, PROVISIONAL_NAME_LENGTH), 'user');
+  const content = goalText({ text, attachments });
+  const team = given ?? (newTeam ? undefined : teams.current) ?? draftFor(teams, content);
   checkWritable(team);
 
   const lead = leadOf(team.state);
@@ -91,8 +100,7 @@ async function leadProfile(
   const host = isHosted(lead) && !isGone(lead) ? former : (wishedHost ?? former);
   if (host === MODEL_HOST) {
     const { defaultModel } = team.env.settings();
-    const replaced = team.state.replacedDefault;
-    const usual = replaced && replaced.setting === defaultModel ? replaced.model : defaultModel;
+    const usual = settingsModel({ defaultModel }, team.state);
     // Change Model holds until the setting changes.
     const setting = defaultModel && defaultModel === lead.overriddenDefault ? lead.profile.model : usual;
     return resolveProfile(team.env, team.state, {

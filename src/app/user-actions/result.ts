@@ -7,9 +7,11 @@ import { Git } from '../../git/git';
 import { checkNewBranch } from '../../git/refs';
 import { openRepository } from '../../git/repository';
 import { count } from '../../presentation/plain';
+import { findAttempt, isRival } from '../../team/attempts/state';
 import { isSameChange } from '../../team/merging/result';
 import { commentOnTask } from '../../team/merging/rework';
 import { isBusy, isFailure } from '../../team/merging/state';
+import { Refusal } from '../../team/model/refusal';
 import { reviewSentence } from '../../team/review/notices';
 import { reviewStanding } from '../../team/review/standing';
 import { findTask } from '../../team/tasks/board';
@@ -71,9 +73,12 @@ export async function applyChange(muster: Muster, team: Team, tip: string): Prom
 /** Gives the number of files restored. */
 export const undoApply = (team: Team): Promise<number> => team.integration.review.undoApply();
 
-/** The change that Review Changes shows, with its patch. */
-export async function readChange({ integration: { review } }: Team): Promise<Diff & { patch: Buffer }> {
-  const diff = await review.diff();
+/** The change that Review Changes shows, or that of one attempt, with its patch. */
+export async function readChange(
+  { state, integration }: Team,
+  attempt?: string | number,
+): Promise<Diff & { patch: Buffer }> {
+  const diff = await integration.review.diff(attempt === undefined ? undefined : findAttempt(state, attempt).task);
   return { ...diff, patch: await wholePatch(new Git(diff.folder), diff) };
 }
 
@@ -125,6 +130,11 @@ export async function commentOnLine(
     id === undefined
       ? await team.integration.review.taskAt(newer, path, isBefore || !quote ? undefined : line)
       : findTask(team.state, id);
+  if (isRival(team.state, task))
+    throw new Refusal(
+      'NOT_ALLOWED',
+      `${task.owner ?? task.id} is not the chosen attempt. Take it first, then comment.`,
+    );
   const { to } = await commitAsUser(team, (change) => commentOnTask(change, task, comment));
   return { task: task.id, to };
 }

@@ -1,4 +1,5 @@
 // Starting, pausing and ending a team. An action that gives a string gives a sentence on what happened.
+import { submitAttempts, type AttemptWish } from '../../engine/attempts';
 import { replaceCarriedSettings } from '../../engine/carried-settings';
 import { submitGoal, type GoalRequest } from '../../engine/goals';
 import { checkWritable } from '../../engine/storage/access';
@@ -6,19 +7,26 @@ import type { Team } from '../../engine/team';
 import { pause, reconsiderPause, resume } from '../../team/budget';
 import { checkGoal } from '../../team/goals';
 import { MUSTER, USER } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
 import { inboxOf, type TeamState } from '../../team/model/state';
 import type { Muster } from '../muster';
 import { commitAsUser } from './commit';
 
-/**
- * Hands a goal to a team's lead. With `template`, that is the lead of a new team with the template's members, and
- * `roles` take the place of the template's.
- */
-export async function giveGoal(
-  muster: Muster,
-  { template, roles, ...request }: GoalRequest & { template?: string; roles?: { name: string; role: string }[] },
-): Promise<Team> {
+export interface GoalWish extends GoalRequest {
+  /** The goal goes to a new team with this template's members. */
+  template?: string;
+  /** In the place of the template's. */
+  roles?: { name: string; role: string }[];
+  /** The goal goes to a new team with so many separate attempts at it, or with one for each wish. */
+  attempts?: number | AttemptWish[];
+}
+
+/** Hands a goal to a team's lead, or to several attempts. */
+export async function giveGoal(muster: Muster, { template, roles, attempts, ...request }: GoalWish): Promise<Team> {
   const teams = await muster.open();
+  if (attempts !== undefined && template !== undefined)
+    throw new Refusal('INVALID_ARGUMENT', 'Each attempt is one member alone, so attempts cannot use a template.');
+  if (attempts !== undefined) return submitAttempts(teams, request, attempts);
   if (template === undefined) return submitGoal(teams, request);
   checkGoal(request.text, request.attachments ?? []);
   const team = teams.draft(template, 'user');

@@ -3,14 +3,16 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { historyOf } from '../../app/history';
 import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
+import { attemptCells, verdictLines } from '../../presentation/attempts';
 import { oneLine } from '../../presentation/plain';
 import { retriesOf } from '../../presentation/questions';
 import { checkStanding, verdictText as taskVerdict } from '../../presentation/results';
 import { missingSandbox, sandboxStanding } from '../../presentation/sandboxing';
 import { spendText } from '../../presentation/spending';
 import { boardOf, modelText, ownerText, progressOf, statusText, taskStanding } from '../../presentation/summaries';
+import { attemptsOf } from '../../team/attempts/state';
 import { isBusy } from '../../team/merging/state';
-import { isActive } from '../../team/model/state';
+import { isActive, type TeamState } from '../../team/model/state';
 import { paragraphs } from '../../team/model/text';
 import { taskView } from '../../team/model/views';
 import { nextSteps, printResult } from '../ending';
@@ -26,6 +28,17 @@ const FOLLOW_MS = 250;
 
 const table = (head: string[], rows: string[][]): string | undefined =>
   rows.length > 0 ? columns([head, ...rows.map((row) => row.map((cell) => oneLine(cell, 60)))]) : undefined;
+
+const attemptsText = (state: TeamState): string =>
+  paragraphs(
+    table(
+      ['ATTEMPT', 'RUNS ON', 'STATUS', 'USED'],
+      attemptsOf(state).map((attempt) => attemptCells(state, attempt)),
+    ),
+    verdictLines(state)
+      .map((line) => oneLine(line, 1000))
+      .join('\n'),
+  );
 
 export async function status(session: Session): Promise<undefined> {
   const team = await chosenTeam(session);
@@ -54,6 +67,7 @@ export async function status(session: Session): Promise<undefined> {
     table(['MEMBER', 'STATUS', 'TASK', 'MODEL', 'USED'], memberRows),
     noSandbox !== undefined && `There is no sandbox. ${inCommandTerms(oneLine(noSandbox, 2000))}`,
     table(['TASK', 'SUBJECT', 'OWNER', 'STATUS'], taskRows),
+    attemptsText(state),
     filesText(team, files),
     verdictText(team),
     ...[...openQuestions(team), ...retries].map(questionText),

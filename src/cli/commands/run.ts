@@ -1,5 +1,7 @@
 // `muster run`.
+import { parseAttempts } from '../../app/user-actions/attempts';
 import { giveGoal, pauseTeam } from '../../app/user-actions/teams';
+import { checkCanAttempt, type AttemptWish } from '../../engine/attempts';
 import { costNotice } from '../../presentation/notices';
 import { MODEL_HOST } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
@@ -21,8 +23,23 @@ async function checkLead(session: Session, host: string): Promise<void> {
   }
 }
 
+/** Before the goal is read, so that none is typed in vain. */
+function attemptsOf({ muster, options }: Session): number | AttemptWish[] | undefined {
+  if (options.attempts === undefined) return undefined;
+  try {
+    const attempts = parseAttempts(muster, options.attempts);
+    checkCanAttempt(muster.env);
+    return attempts;
+  } catch (error) {
+    throw error instanceof Refusal ? new UsageError(`--attempts cannot be used. ${error.message}`) : error;
+  }
+}
+
 export async function run(session: Session, words: string[]): Promise<ExitCode> {
   const { muster, options, output } = session;
+  const attempts = attemptsOf(session);
+  const wishes = Array.isArray(attempts) ? attempts : [];
+  const models = wishes.flatMap(({ host = MODEL_HOST, model }) => (host === MODEL_HOST && model) || []);
   const text = await readWords(words, options.file);
   if (!text) throw new UsageError('Say what the team should do, as in: muster run "add a --json flag and test it"');
   const host = options.lead?.trim().toLowerCase() ?? MODEL_HOST;
@@ -30,13 +47,15 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   const agent = host !== MODEL_HOST && options.template === undefined ? { model: options.model } : undefined;
   const forSessions = agent ? { ...session, options: { ...options, model: undefined } } : session;
   await checkBranch(session);
-  await useGoalOptions(forSessions);
-  await checkLead(forSessions, host);
+  await useGoalOptions(forSessions, undefined, models);
+  for (const model of models) await checkModel(session, model);
+  // A list that names every attempt's model or agent needs no default.
+  if (wishes.length === 0 || options.model !== undefined) await checkLead(forSessions, host);
   if (options.reviewModel !== undefined) await checkModel(session, options.reviewModel);
   const roles = await chooseRoles(session);
 
   showProgress(session);
-  const goal = { text, host, agent, template: options.template, roles, newTeam: true };
+  const goal = { text, host, agent, template: options.template, roles, attempts, newTeam: true };
   const team = await giveGoal(muster, goal).catch((error: unknown) => {
     // The template is not there, or the goal is too long.
     throw error instanceof Refusal && ['NOT_FOUND', 'LIMIT'].includes(error.code)

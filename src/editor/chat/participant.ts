@@ -11,7 +11,7 @@ import { refOf } from '../adapters/language-models';
 import { folderNames } from '../window-teams';
 import { readAttachments } from './attachments';
 import { follow, showQuestion } from './follow';
-import { slashCommands } from './slash-commands';
+import { slashCommands, splitAttempts } from './slash-commands';
 
 async function answer(
   muster: Muster,
@@ -33,7 +33,8 @@ async function answer(
     return;
   }
   const { attachments, skipped } = await readAttachments(request.references);
-  const team = await giveGoal(muster, { text: prompt, attachments, model, newTeam: command === 'new' });
+  const goal = command === 'attempts' ? splitAttempts(muster, prompt) : { text: prompt };
+  const team = await giveGoal(muster, { ...goal, attachments, model, newTeam: command === 'new' });
   for (const sentence of [costNotice(team, folderNames()), ...skipped]) stream.markdown(sentenceInMarkdown(sentence));
   stream.button({ title: 'Show Team', command: 'muster.showTeam' });
   await follow(followed, team, stream, token);

@@ -1,7 +1,8 @@
 // The slash commands that act by themselves, with no model request. Each gives its reply as Markdown.
 import type { Muster } from '../../app';
+import { parseAttempts } from '../../app/user-actions/attempts';
 import { broadcast, markMailRead, sendMessage, spawnTeammate } from '../../app/user-actions/members';
-import { createTeam, pauseTeam, resumeTeam } from '../../app/user-actions/teams';
+import { createTeam, pauseTeam, resumeTeam, type GoalWish } from '../../app/user-actions/teams';
 import { sentenceInMarkdown } from '../../presentation/plain';
 import { messageMarkdown, statusMarkdown, tasksMarkdown } from '../../presentation/summaries';
 import { findAddress } from '../../team/members/find-member';
@@ -22,6 +23,13 @@ function required(text: string | undefined, usage: string): string {
 function splitName(text: string, usage: string): [name: string, rest: string] {
   const [, name, rest = ''] = /^\s*@?(\S+?)[:,]?(?:\s+([^]*))?$/.exec(text) ?? [];
   return [required(name, usage), rest];
+}
+
+/** Splits `3 the goal`, or `gpt-5,codex the goal`. */
+export function splitAttempts(muster: Muster, text: string): Pick<GoalWish, 'text' | 'attempts'> {
+  const usage = '/attempts <2 to 4, or models and agents with commas between> <goal>';
+  const [, written, goal] = /^\s*(\d+|(?:[^\s,]+, ?)+[^\s,]+)\s+([^]*)$/.exec(text) ?? [];
+  return { attempts: parseAttempts(muster, required(written, usage)), text: required(goal, usage) };
 }
 
 async function inbox(muster: Muster, text: string): Promise<string> {

@@ -8,13 +8,15 @@ import { doubtSetup } from '../../team/merging/trial';
 import { requestFinalCheck } from '../../team/merging/verdicts';
 import { nameKey, USER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
-import { isHosted, memberOf, type Member, type Task } from '../../team/model/state';
+import { isHosted, memberOf, type Attempt, type Member, type Task } from '../../team/model/state';
 import type { Finding } from '../../team/review/events';
 import type { Activities } from '../activities';
 import type { JournaledState } from '../journaled-state';
 import type { Purpose, Workplace, Workplaces } from '../ports/team-for-members';
 import { unlessAborted } from '../bounded-waits';
 import { asRefusal } from '../failures';
+import { AttemptSteps } from './attempts/attempt-steps';
+import { takeInstead } from './attempts/taking';
 import { CheckRuns } from './checks/check-runs';
 import { Hooks } from './checks/hooks';
 import { CommandChoice } from './checks/project-commands';
@@ -59,6 +61,7 @@ export class Integration implements Workplaces {
     const runs = new CheckRuns(context, worktrees, commands);
     const trial = new TrialRunner(context, result, commands, runs);
     const queue = (this.queue = new MergeQueue(context, result, commands, runs, hooks));
+    const attempts = new AttemptSteps(context, worktrees);
     const collect = (): Promise<unknown> =>
       Promise.all(
         uncollected(team.state).map(({ holder }) => worktrees.use(holder, (sync) => sync.collector.collect())),
@@ -68,6 +71,14 @@ export class Integration implements Workplaces {
       context.workLoop(
         () => trial.isDue || queue.hasWork,
         () => (trial.isDue ? trial.run() : queue.takeRound()),
+      ),
+      context.workLoop(
+        () => attempts.hasStep,
+        () => attempts.takeStep(),
+      ),
+      context.workLoop(
+        () => attempts.hasStragglers,
+        () => attempts.awaitStragglers(),
       ),
     ];
   }
@@ -118,7 +129,9 @@ export class Integration implements Workplaces {
       }
       if (state.isolation === 'shared') return this.enterSharedFolder(purpose);
       // The subagents of an outside lead work beside it, in the user's folder.
-      if (!isHosted(holder) || (purpose === 'read' && !hasLeftUsersFolder(state))) return context.usersFolder;
+      if (!isHosted(holder)) return context.usersFolder;
+      // Attempts all start from the same snapshot, whatever the user edits meanwhile.
+      if (purpose === 'read' && !hasLeftUsersFolder(state) && !state.attempts) return context.usersFolder;
       await this.result.refresh();
       return this.enterWorktree(holder.name, purpose === 'run', member);
     };
@@ -146,6 +159,11 @@ export class Integration implements Workplaces {
   openResult(): Promise<Workplace> {
     this.review.requireResult();
     return this.enterWorktree(USER, true);
+  }
+
+  /** Makes this attempt the team's change, in the place of the one that was chosen. */
+  take(attempt: Attempt): Promise<void> {
+    return this.result.exclusively(() => takeInstead(this.context, this.review, attempt));
   }
 
   async inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }> {

@@ -8,6 +8,7 @@ import { Refusal } from '../../team/model/refusal';
 import type { Member, TeamState } from '../../team/model/state';
 import type { Environment } from '../ports/environment';
 import type { Team } from '../team';
+import { settingsModel } from './default-model';
 
 export const NO_MODEL =
   'No language model is available. Sign in to GitHub Copilot, run "Muster: Add Model Endpoint" for an API key or a local model, or use an agent CLI. "Muster: Check Setup" lists them.';
@@ -56,7 +57,7 @@ export async function moveMembers(team: Team, members: Member[], written: string
   }
   const [model] = await resolveModel(team.env, written);
   const { defaultModel: setting, providerPriority } = team.env.settings();
-  const [usual] = setting === undefined ? [] : matchModels(setting, await team.env.models.list(), providerPriority);
+  const available = await team.env.models.list();
   await team.commit(USER, (change) => {
     const paused = state.pause?.model;
     const failing = [paused, ...members.map(({ retry }) => retry?.model)].filter((ref) => ref !== undefined);
@@ -68,8 +69,8 @@ export async function moveMembers(team: Team, members: Member[], written: string
       const { name, description, playbook } = state;
       change.emit({ type: 'team-named', name, description, defaultModel: model.ref, playbook });
     }
-    const replaced = state.replacedDefault;
-    if (setting !== undefined && isLeft(replaced?.setting === setting ? replaced.model : usual?.ref))
+    const usual = settingsModel({ defaultModel: setting }, state) ?? '';
+    if (setting !== undefined && isLeft(matchModels(usual, available, providerPriority)[0]?.ref ?? usual))
       change.emit({ type: 'default-model-replaced', setting, model: model.ref });
     if (paused !== undefined && !membersOn(state, paused).some((member) => state.working.has(member)))
       change.emit({ type: 'team-resumed' });

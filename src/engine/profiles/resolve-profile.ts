@@ -4,6 +4,7 @@ import { Refusal } from '../../team/model/refusal';
 import { leadOf, type TeamState } from '../../team/model/state';
 import type { Environment } from '../ports/environment';
 import type { Host } from '../ports/host';
+import { settingsModel } from './default-model';
 
 /** The host of a teammate that names none. */
 export function usualHost(state: TeamState): string {
@@ -41,8 +42,7 @@ export function resolveProfile(
   }
   // A model's name means something only on the host that it was given for.
   const ifUsual = (model: string | undefined): string | undefined => (name === usualHost(state) ? model : undefined);
-  const written = name === MODEL_HOST ? env.settings().defaultModel : undefined;
-  const setting = written && written === state.replacedDefault?.setting ? state.replacedDefault.model : written;
+  const setting = name === MODEL_HOST ? settingsModel(env.settings(), state) : undefined;
   const lead = leadOf(state);
   const model = wish.model ?? ifUsual(teamModel) ?? setting ?? ifUsual(lead.fallback?.own ?? lead.profile.model);
   return host.completeProfile({ ...wish, host: name, model });

@@ -10,6 +10,7 @@ import { settingsText } from '../questions/pauses';
 import { commandsText } from '../results';
 import { missingSandbox } from '../sandboxing';
 import { budgetParts } from '../spending';
+import { attemptsRows } from './attempt-rows';
 import { changeRows } from './change-row';
 import { membersRow } from './member-rows';
 import { row, type Row } from './row';
@@ -22,6 +23,7 @@ export function teamRow(team: Team, isSelected: boolean): Row {
     ...questionsHere(team).map((question) => questionRow(team, question)),
     ...state.goals.map((goal, index) => goalRow(team, goal, index + 1)),
     ...trialRows(team),
+    ...attemptsRows(team),
     ...stricterSettingsRows(team),
     ...noSandboxRows(team),
     ...(state.roster.length > 0 ? [...changeRows(team), spendRow(team), membersRow(team), tasksRow(team)] : []),

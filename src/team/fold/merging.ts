@@ -1,7 +1,9 @@
+import { isRival } from '../attempts/state';
 import type { Merge, MergingEvent, ResultEvent } from '../merging/events';
 import { flagOnTask } from '../merging/remarks';
 import { holderOf, isFailure } from '../merging/state';
 import { known, taskOf, type TeamState, type Worktree } from '../model/state';
+import { applyAttemptEvent, noteDiscard } from './attempts';
 import { applyResultEvent, resultOf } from './result';
 
 const worktreeOf = (state: TeamState, holder: string): Worktree => known(state.worktrees.get(holder), 'a worktree');
@@ -71,7 +73,7 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
       task.verdict = event.verdict;
       task.isAccepted = false;
       task.returns = isFailure(event.verdict) ? task.returns + 1 : 0;
-      if (task.returns > 0) break;
+      if (task.returns > 0 || isRival(state, task)) break;
       task.work = undefined;
       state.unreported.flags.push(...(event.verdict?.flags ?? []).map((flag) => flagOnTask(task.id, flag)));
       break;
@@ -89,7 +91,17 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
       break;
     }
 
+    case 'attempts-started':
+    case 'attempt-dropped':
+    case 'comparison-started':
+    case 'comparison-cancelled':
+    case 'attempt-assessed':
+    case 'attempt-chosen':
+      applyAttemptEvent(state, event);
+      break;
+
     default:
+      if (event.type === 'result-discarded') noteDiscard(state);
       applyResultEvent(state, event);
   }
 }

@@ -1,5 +1,6 @@
 // What a journal stores of worktrees and the merge queue. Commits and trees are given by their git ids.
 import * as z from 'zod';
+import { attemptEvents } from '../attempts/events';
 import { event } from '../model/event-schema';
 
 const text = z.string();
@@ -70,6 +71,7 @@ export const mergingEvents = [
   event('work-merged', { merges: z.array(merge), files: z.int() }),
   event('final-check-requested', {}),
   event('final-check-ended', { verdict }),
+  ...attemptEvents,
 ] as const;
 
 export type CheckProblem = z.infer<typeof checkProblem>;

@@ -1,4 +1,5 @@
 // Where a team's work is: in worktrees or in the queue.
+import { isComparisonDue, silentAttempts } from '../attempts/state';
 import { MUSTER, nameKey, SPARE } from '../model/names';
 import { isGone, jobsOf, tasksHeldBy, type Task, type TeamState, type Worktree } from '../model/state';
 import type { Verdict } from './events';
@@ -44,7 +45,8 @@ export const uncollected = (state: TeamState): Worktree[] =>
   [...state.worktrees.values()].filter((worktree) => awaitsCollection(state, worktree));
 
 const isWorking = (state: TeamState): boolean =>
-  state.working.size + state.verifying.size + uncollected(state).length > 0;
+  state.working.size + state.verifying.size + uncollected(state).length + silentAttempts(state).length > 0 ||
+  isComparisonDue(state);
 
 const wantsFinalCheck = (state: TeamState): boolean => state.finalCheck.isDue && state.openTasks.size === 0;
 

@@ -1,0 +1,74 @@
+// Starting a team whose members each attempt the whole goal.
+import { isInRepository } from '../git/repository';
+import { attemptName, checkAttemptCount, startAttempts } from '../team/attempts/start';
+import { stopMember } from '../team/members/roster';
+import type { Profile } from '../team/model/events';
+import { LEAD, MODEL_HOST, USER } from '../team/model/names';
+import { Refusal } from '../team/model/refusal';
+import { known, leadOf } from '../team/model/state';
+import { draftFor, goalText, type AgentChoice, type GoalRequest } from './goals';
+import type { Environment } from './ports/environment';
+import { settingsModel } from './profiles/default-model';
+import { resolveProfile } from './profiles/resolve-profile';
+import type { Team } from './team';
+import type { Teams } from './teams';
+
+/** Where one attempt runs. What is left out is as for the goal's lead. */
+export type AttemptWish = Partial<Pick<Profile, 'host' | 'model' | 'thinking'>>;
+
+export function checkCanAttempt({ settings, workspace }: Pick<Environment, 'settings' | 'workspace'>): void {
+  const needs = 'Several attempts need a git worktree each';
+  if (!isInRepository(workspace.root))
+    throw new Refusal('NOT_ALLOWED', `${needs}, and this folder is not in a git repository. Run "git init" first.`);
+  if (settings().isolation === 'shared')
+    throw new Refusal('NOT_ALLOWED', `${needs}, and muster.isolation is "shared". Set it to "auto" first.`);
+}
+
+/** Always starts a team. Its lead takes no turn, unless the user writes to it afterwards or the chosen work gets stuck. */
+export async function submitAttempts(
+  teams: Teams,
+  request: Omit<GoalRequest, 'team' | 'newTeam'>,
+  attempts: number | AttemptWish[],
+): Promise<Team> {
+  const { env } = teams;
+  const attachments = request.attachments ?? [];
+  const text = goalText(request);
+  checkAttemptCount(typeof attempts === 'number' ? attempts : attempts.length);
+  checkCanAttempt(env);
+  const wishes = typeof attempts === 'number' ? Array.from({ length: attempts }, (): AttemptWish => ({})) : attempts;
+  const team = draftFor(teams, text);
+  const usualModel = request.chosenModel ?? settingsModel(env.settings(), team.state) ?? request.model;
+  const usualHost = request.host ?? MODEL_HOST;
+
+  // One after the other, so that the user is asked only once for a model.
+  const profiles: Profile[] = [];
+  for (const [index, wish] of wishes.entries()) {
+    const host = wish.host ?? (wish.model === undefined ? usualHost : MODEL_HOST);
+    const usual: AgentChoice =
+      host === MODEL_HOST ? { model: usualModel } : (host === usualHost && request.agent) || {};
+    const { model = usual.model, thinking = usual.thinking } = wish;
+    profiles.push(await resolveProfile(env, team.state, { name: attemptName(index), host, model, thinking }));
+  }
+  const lead = await leadProfile(team, profiles, usualModel);
+  const { defaultModel: setting } = env.settings();
+  await team.commit(USER, (change) => {
+    change.emit({ type: 'member-reseated', profile: lead });
+    // An agent would open a terminal in which nothing happens. Writing to the lead brings it back.
+    if (lead.host !== MODEL_HOST) stopMember(change, leadOf(change.state));
+    if (request.chosenModel && setting)
+      change.emit({ type: 'default-model-replaced', setting, model: request.chosenModel });
+    startAttempts(change, { text, attachments }, profiles);
+  });
+  return team;
+}
+
+/** A model session if the user has named any model, since the judge and the review follow the lead's. */
+async function leadProfile(
+  { env, state }: Team,
+  attempts: Profile[],
+  usualModel: string | undefined,
+): Promise<Profile> {
+  const model = usualModel ?? attempts.find(({ host }) => host === MODEL_HOST)?.model;
+  if (model !== undefined) return resolveProfile(env, state, { name: LEAD, host: MODEL_HOST, model });
+  return { ...known(attempts[0], 'an attempt'), name: LEAD };
+}
