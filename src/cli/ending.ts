@@ -2,6 +2,8 @@
 import { continueInBackground } from '../app/background';
 import type { Team } from '../engine/team';
 import { oneLine } from '../presentation/plain';
+import { attemptsOf } from '../team/attempts/state';
+import { canBeTaken } from '../team/attempts/take';
 import { MODEL_HOST, OUTSIDE } from '../team/model/names';
 import { isGone } from '../team/model/state';
 import { paragraphs } from '../team/model/text';
@@ -43,6 +45,8 @@ export function nextSteps(session: Session, team: Team): string {
     !question &&
       Boolean(state.result?.files) &&
       `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`,
+    attemptsOf(state).some((attempt) => canBeTaken(state, attempt)) &&
+      `${command('diff --attempt <n>')} shows the change of another attempt, and ${command('take <n>')} takes it.`,
     hasAgents && standing !== 'running' && `Its agent CLIs stay open until ${command('stop')}.`,
   ];
   return steps.filter(Boolean).join('\n');

@@ -10,6 +10,7 @@ import { list, log, status } from './commands/read';
 import { resume } from './commands/resume';
 import { run } from './commands/run';
 import { stop } from './commands/stop';
+import { take } from './commands/take';
 import { EXIT, UsageError, type ExitCode } from './exit-codes';
 import type { Output } from './output';
 import { PROVIDER_MODELS } from './providers';
@@ -25,6 +26,9 @@ Exit codes of run and resume:
 
 Example:
   muster run "add a --json flag" --model anthropic/<id> --check "npm test" --apply`;
+
+const ATTEMPTS_HELP =
+  'run 2 to 4 separate attempts, and merge the best; or one on each model or agent of a list, such as openai/<id>,claude-code,codex:<id>';
 
 const TEAM = ['-t, --team <id>', "a team's id, the end of its id, or its name (default: the newest)"] as const;
 const YES = ['-y, --yes', 'do not ask first'] as const;
@@ -81,6 +85,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     .option('-f, --file <file>', 'read the goal from a file')
     .option('--lead <host>', 'let an agent CLI lead, such as claude-code, codex or pi; --model is then its model')
     .option('--template <name>', 'staff the team from a template')
+    .addOption(new Option('--attempts <n|list>', ATTEMPTS_HELP).conflicts('template'))
     .option('-y, --yes', "start a template as it is, even if a role's name looks misspelt");
   withGoalOptions(changing('resume [message...]', 'take a team over, answer what waits, and go on', resume))
     .option('--use-my-settings', "replace the team's permissions and budgets with yours, even if those are wider")
@@ -93,6 +98,10 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     .option(...TEAM);
   reading('diff', "print a team's change as a patch", diff)
     .option('--name-only', 'print only the names of its files')
+    .option('--attempt <n>', 'print the change of this attempt instead')
+    .option(...TEAM);
+  changing('take <attempt>', "make another attempt the team's change, and check it", take)
+    .option('--apply', 'write the change into your files if the check has passed')
     .option(...TEAM);
   changing('apply', "merge a team's change into your files", apply)
     .option('--confirm <change>', 'agree to the files that grant power in the change with this id')

@@ -1,4 +1,5 @@
 // What a team's events look like on the terminal, live and in the log.
+import { attemptsHeadline } from '../presentation/attempts';
 import { oneLine } from '../presentation/plain';
 import { goingOnText } from '../presentation/questions/check-problems';
 import { retryText } from '../presentation/questions/retries';
@@ -83,6 +84,10 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
       return event.verdict
         ? [verdictLine(event.task + (isFailure(event.verdict) ? ' goes back' : ''), event.verdict)]
         : [];
+    case 'attempt-dropped':
+    case 'comparison-started':
+    case 'attempt-chosen':
+      return [{ text: attemptsHeadline(state, event) ?? '' }];
     case 'final-check-ended':
       return [verdictLine('The whole change', event.verdict)];
     case 'review-started':

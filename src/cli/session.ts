@@ -24,6 +24,8 @@ export interface Options {
   file?: string;
   lead?: string;
   template?: string;
+  attempts?: string;
+  attempt?: string;
   catchUp?: boolean;
   useMySettings?: boolean;
   follow?: boolean;

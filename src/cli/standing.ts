@@ -2,6 +2,7 @@
 import { isFault } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import { questionsHere, questionsOf, type Question } from '../presentation/questions';
+import { hasNoWinner } from '../team/attempts/state';
 import { isBusy, isFailure } from '../team/merging/state';
 import { holdsUpQueue } from '../team/merging/trial';
 import { openGoal, taskOf, type TeamState } from '../team/model/state';
@@ -41,7 +42,7 @@ export function exitCodeOf(team: Team): ExitCode {
   const standing = standingOf(team);
   if (standing === 'failed' || (standing === 'stopped' && openGoal(state))) return EXIT.failed;
   if (standing !== 'done' && standing !== 'stopped') return EXIT.waiting;
-  if (isFailure(verdict)) return EXIT.failed;
+  if (isFailure(verdict) || hasNoWinner(state)) return EXIT.failed;
   const hasPassed = verdict?.outcome === 'passed' || verdict?.outcome === 'flaky';
   const isDoubted = flagsOf(state).length > 0 || reviewStanding(state)?.status === 'blocked';
   return hasPassed && !isDoubted ? EXIT.passed : EXIT.unchecked;

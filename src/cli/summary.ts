@@ -1,10 +1,12 @@
 // A team as the command sums it up: the last thing that `run` prints, and the head of `status`.
 import type { Team } from '../engine/team';
 import type { FileChange } from '../git/commits';
+import { attemptViews } from '../presentation/attempts';
 import { count, oneLine } from '../presentation/plain';
 import { powerful, powerText } from '../presentation/powerful-files';
 import type { Question } from '../presentation/questions';
 import { budgetParts } from '../presentation/spending';
+import { hasNoWinner } from '../team/attempts/state';
 import { indented, remarksText, reviewRemarks } from '../team/merging/remarks';
 import { isFailure } from '../team/merging/state';
 import { paragraphs } from '../team/model/text';
@@ -60,6 +62,7 @@ export function summaryJson(team: Team, files: FileChange[]): Omit<JsonLine, 'ty
       text: inCommandTerms(sentence),
       quote,
     })),
+    attempts: team.state.attempts && attemptViews(team.state),
     report: goals.at(-1)?.report ?? null,
   };
 }
@@ -70,6 +73,7 @@ export const headline = (team: Team): string =>
 export function filesText(team: Team, files: FileChange[]): string | undefined {
   const { isolation, goals, finalCheck } = team.state;
   if (isolation === 'shared') return 'The team works in your own folder, so its changes are there already.';
+  if (hasNoWinner(team.state)) return undefined;
   const unchanged = finalCheck.verdict ? 'No file was changed.' : 'No file was changed, so nothing was checked.';
   if (files.length === 0) return goals.at(-1)?.report === undefined ? undefined : unchanged;
   const lines = files.slice(0, MAX_LISTED_FILES).map((file) => `${changeOf(file).padEnd(9)}${oneLine(file.path, 500)}`);

@@ -6,6 +6,7 @@ import { oneLine } from '../presentation/plain';
 import { registerAgentModeTools } from './chat/agent-mode';
 import { registerParticipant } from './chat/participant';
 import { approvalCommands } from './commands/approval-commands';
+import { attemptCommands } from './commands/attempt-commands';
 import { backgroundCommands } from './commands/background-commands';
 import { checkCommands } from './commands/check-commands';
 import { consentCommands } from './commands/consent-commands';
@@ -67,6 +68,7 @@ export function registerEditor(
     ...registerAgentModeTools(muster),
     ...registerCommands(muster, {
       ...teamCommands(muster, documents, globalState),
+      ...attemptCommands(muster),
       ...backgroundCommands(muster),
       ...memberCommands(muster, terminals),
       ...taskCommands(muster),

@@ -1,11 +1,13 @@
 // What a chat reply says while it follows a team, and how it ends.
 import type { Team } from '../engine/team';
+import { isLedByCode } from '../team/attempts/state';
 import { isFailure } from '../team/merging/state';
 import type { TeamEvent } from '../team/model/events';
 import { isMustersOwn, LEAD, MUSTER } from '../team/model/names';
 import { taskOf, type Message } from '../team/model/state';
 import { paragraphs } from '../team/model/text';
 import { reviewStanding } from '../team/review/standing';
+import { attemptsHeadline } from './attempts';
 import type { Target } from './command-ids';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from './plain';
 import type { Question } from './questions';
@@ -16,6 +18,8 @@ import { budgetParts } from './spending';
 /** A line for the reply's list of progress, if the event is worth one. */
 export function milestone({ state }: Team, event: TeamEvent): string | undefined {
   if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
+  const ofAttempts = attemptsHeadline(state, event);
+  if (ofAttempts) return ofAttempts;
   if (event.type === 'team-archived') return `${state.name} is archived`;
   if (event.type === 'review-started' || event.type === 'review-ended') return reviewProgress(state, event);
   if (event.type === 'member-stopped' && event.error !== undefined && !isMustersOwn(event.member))
@@ -66,6 +70,8 @@ export async function outcomeOf(
   if (goal === undefined && !hasChange) return undefined;
   const target = { team: team.id, goal, change: result?.tip };
   const parts = [
+    // A lead's report has come as mail.
+    goal !== undefined && isLedByCode(team.state) && `\n\n${team.state.goals[goal - 1]?.report ?? ''}`,
     '\n\n---\n\n',
     goal !== undefined && `Finished, with ${budgetParts(team).join(', ')}. The team stays for your next goal.\n\n`,
     hasChange && filesMarkdown((await team.integration.review.diff()).changes),

@@ -2,6 +2,8 @@ import * as z from 'zod';
 
 export const COMMAND_NAMES = [
   'startTeam',
+  'startAttempts',
+  'takeAttempt',
   'openLead',
   'continueTeam',
   'createTeam',
@@ -101,6 +103,8 @@ export const target = z.object({
   model: z.string().optional(),
   /** A team template's name. */
   template: z.string().optional(),
+  /** How many attempts to start, or their models and agents with commas between. */
+  attempts: z.union([z.number(), z.string()]).optional(),
   /** Set by Muster's own rows and buttons. */
   proof: z.string().optional(),
   /** The state of the team's change that a button or an open diff shows: its latest commit. */
@@ -115,6 +119,7 @@ export type Target = z.infer<typeof target>;
 /** The commands for which a plain string argument stands for `text`. */
 export const TAKES_TEXT: ReadonlySet<string> = new Set<CommandId>([
   'muster.startTeam',
+  'muster.startAttempts',
   'muster.continueTeam',
   'muster.createTeam',
   'muster.broadcast',

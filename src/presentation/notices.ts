@@ -5,6 +5,7 @@ import { isBusy } from '../team/merging/state';
 import { MODEL_HOST } from '../team/model/names';
 import { isGone, isHosted, leadOf, type TeamState } from '../team/model/state';
 import { amountText, MEASURES } from '../team/model/spend';
+import { attemptsNotice } from './attempts';
 import { visible } from './plain';
 import { placeText } from './results';
 import { priceNotice } from './spending';
@@ -30,7 +31,7 @@ export function costNotice(team: Team, [first, ...others]: string[] = []): strin
   const unmetered = host === MODEL_HOST ? '' : ' A turn for which its agent reports no usage counts as one request.';
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
-    `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}. The team pauses after ` +
+    `${attemptsNotice(state) ?? `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}.`} The team pauses after ` +
     `${limits.join(' or ')} for this goal, and each request may be billed.${billingNoteOf(state)}${unmetered}${priced && ` ${priced}`}${unasked} ` +
     `${placeText(state)}${unseen}`
   );

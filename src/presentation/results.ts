@@ -20,7 +20,7 @@ const OUTCOME_TEXTS: Record<Verdict['outcome'], string> = {
 };
 
 /** A flag comes first, where a narrow sidebar does not cut it off. */
-const outcomeText = ({ outcome, flags, oldFailures }: Verdict): string =>
+export const outcomeText = ({ outcome, flags, oldFailures }: Verdict): string =>
   [flags && 'flagged', OUTCOME_TEXTS[outcome], oldFailures && count(oldFailures.length, 'old failure')]
     .filter(Boolean)
     .join(', ');

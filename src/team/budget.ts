@@ -1,4 +1,5 @@
 // Budgets: whether a member may make a model request, the count of those that it makes, and pausing and resuming.
+import { canDoWithout } from './attempts/state';
 import { notify } from './mail/mailbox';
 import { holdIfLooping } from './members/loops';
 import { stopMember } from './members/roster';
@@ -46,9 +47,10 @@ export function pause(change: Change, why: Pause): void {
   if (isActive(change.state)) change.emit({ type: 'team-paused', pause: why });
 }
 
-/** For what keeps one member from its next request. A judge gives up instead, since the team can do without it. */
+/** For what keeps one member from its next request. A judge or one attempt of several gives up instead, and the rest go on. */
 export function pauseFor(change: Change, member: Member, why: Pause, problem: string): void {
-  if (member.profile.judge) stopMember(change, member, problem);
+  if (member.profile.judge ?? (why.cause === 'model' && canDoWithout(change.state, member)))
+    stopMember(change, member, problem);
   else pause(change, why);
 }
 

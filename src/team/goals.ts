@@ -42,14 +42,18 @@ export function ensureGoal(change: Change, text: string): void {
   startGoal(change, text);
 }
 
+/** For a team at rest. */
+export const isAllWorkDone = (state: TeamState): boolean =>
+  state.openTasks.size === 0 &&
+  // A server that still runs may ask for a host at any time.
+  [...state.approvals.values()].every(({ kind }) => kind === 'host') &&
+  !isFailure(state.finalCheck.verdict);
+
 /** For a team at rest: whether the open goal has nothing left to wait for. */
 export const isGoalMet = (state: TeamState): boolean =>
   openGoal(state) !== undefined &&
   leadOf(state).lastTurn?.interrupted === false &&
-  state.openTasks.size === 0 &&
-  // A server that still runs may ask for a host at any time.
-  [...state.approvals.values()].every(({ kind }) => kind === 'host') &&
-  !isFailure(state.finalCheck.verdict) &&
+  isAllWorkDone(state) &&
   !state.questions.has(LEAD);
 
 /** The tasks and members that were changed over the lead's head since its last turn. Its last words cannot cover them. */
@@ -61,9 +65,11 @@ export function interventions({ changes }: TeamState): string[] {
   return [...new Set(unheard.map(({ id }) => id))];
 }
 
-export function finishGoal(change: Change): void {
+export function finishGoal(
+  change: Change,
+  report = leadOf(change.state).lastTurn?.result ?? 'The lead ended without a report.',
+): void {
   const { state } = change;
-  const report = leadOf(state).lastTurn?.result ?? 'The lead ended without a report.';
   // A goal that was only a question has had no use for the answer.
   if (state.offeredCommands) change.emit({ type: 'recipe-answered' });
   change.emit({ type: 'goal-finished', report: withRemarks(state, report) });

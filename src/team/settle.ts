@@ -1,4 +1,5 @@
 // What follows by itself from any change. It runs at the end of every commit, so a crash can never fall in between.
+import { advanceAttempts, finishAttempts } from './attempts/advance';
 import type { Change } from './model/change';
 import { startReadyTasks } from './tasks/dispatch';
 import { finishGoal, interventions, isGoalMet } from './goals';
@@ -22,8 +23,10 @@ export function settle(change: Change): void {
   settleJudges(change);
   settleReviews(change);
   if (state.archived || state.pause) return;
+  advanceAttempts(change);
   startReadyTasks(change);
   wakeSummoned(change);
+  if (!isBusy(state)) finishAttempts(change);
   if (!isBusy(state) && isIdle(state, leadOf(state))) comeToRest(change);
   const isDone = !isBusy(state) && state.openTasks.size === 0;
   if (isDone && state.result?.isOutdated === false) change.emit({ type: 'base-outdated' });

@@ -6,6 +6,7 @@ import { teamDiff } from './definitions/diff-tool';
 import { editingTools } from './definitions/editing-tools';
 import { jobTools } from './definitions/job-tools';
 import { mailTools } from './definitions/mail-tools';
+import { pickAttemptTool } from './definitions/pick-attempt-tool';
 import { planTools } from './definitions/plan-tools';
 import { readingTools } from './definitions/reading-tools';
 import { submitReview } from './definitions/review-tool';
@@ -31,4 +32,5 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...subagentTools,
   ...jobTools,
   submitReview,
+  pickAttemptTool,
 ];

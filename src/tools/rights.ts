@@ -1,5 +1,6 @@
 // Who may call which tool.
 import type { Settings } from '../engine/ports/settings';
+import { isAttempt, isBeyondAttempt } from '../team/attempts/state';
 import { isBeyondJudge } from '../team/members/judges';
 import { isPlanning } from '../team/members/plans';
 import { matchesTool, needsWriteAccess, roleAllows } from '../team/members/tool-limits';
@@ -44,6 +45,7 @@ export function objection(
   if (caller !== USER && settings.disabledTools.some((name) => canonicalName(name) === tool.name)) {
     return 'is turned off by the setting muster.tools.disabled. Do without it.';
   }
+  if (isAttempt(state, caller) && isBeyondAttempt(tool)) return 'is not for a member that works alone. Do without it.';
   const ban = needsWriteAccess(tool) && member && writingBan(state, member);
   if (ban) return ban;
   if (member && !rolesAllow(state, member, tool, settings.memberTools))

@@ -14,7 +14,7 @@ import { chosenTeam, commandFor, type Session } from '../session';
 import { changeOf } from '../summary';
 
 /** An open window holds every team of its folder, so one that is not at work is taken from there. */
-async function teamToChange(session: Session): Promise<Team> {
+export async function teamToChange(session: Session): Promise<Team> {
   const team = await chosenTeam(session);
   const { state, restriction } = team;
   if (restriction?.kind === 'elsewhere' && isActive(state) && isBusy(state)) {
@@ -32,7 +32,7 @@ const howToConfirm = (session: Session, team: Team, tip: string): string =>
 export async function diff(session: Session): Promise<undefined> {
   const { muster, options, output } = session;
   const team = await chosenTeam(session);
-  const { changes, to, patch } = await result.readChange(team);
+  const { changes, to, patch } = await result.readChange(team, options.attempt);
   const files = changes.map((file) => ({
     path: file.path,
     oldPath: file.oldPath,
@@ -51,6 +51,7 @@ export async function diff(session: Session): Promise<undefined> {
   else output.printPatch(json, patch);
   const power = team.state.result?.files ? powerText(changes) : undefined;
   if (power && !output.isJson) output.warn(`${power}\n${howToConfirm(session, team, to)}`);
+  if (options.attempt !== undefined) return;
   if (team.state.result?.files && process.env[INSIDE_TEAM] === undefined) await result.noteReviewed(muster, team, to);
 }
 

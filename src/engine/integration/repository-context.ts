@@ -12,7 +12,10 @@ import type { Environment } from '../ports/environment';
 import type { Settings } from '../ports/settings';
 import type { Workplace } from '../ports/team-for-members';
 
-export type IntegrationPorts = Pick<Environment, 'settings' | 'workspace' | 'sandboxes' | 'hosts' | 'log' | 'runner'>;
+export type IntegrationPorts = Pick<
+  Environment,
+  'settings' | 'workspace' | 'sandboxes' | 'hosts' | 'log' | 'runner' | 'sleep'
+>;
 
 type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> & { evenIfPaused?: boolean };
 

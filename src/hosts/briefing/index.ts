@@ -1,4 +1,5 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
+import { isAttempt } from '../../team/attempts/state';
 import type { Change } from '../../team/model/change';
 import { paragraphs } from '../../team/model/text';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
@@ -8,6 +9,7 @@ import { projectText, type Background } from './background';
 import { commitmentsOf } from './commitments';
 import { lines } from './mail-text';
 import agent from './prompts/agent.md?raw';
+import attempt from './prompts/attempt.md?raw';
 import groundRules from './prompts/ground-rules.md?raw';
 import leadEndTurn from './prompts/lead-end-turn.md?raw';
 import lead from './prompts/lead.md?raw';
@@ -25,9 +27,9 @@ export interface Setting extends Background {
   room?: number;
 }
 
-function howToWork({ name, profile }: Member): string {
+function howToWork(state: TeamState, { name, profile }: Member): string {
   if (profile.parent !== undefined) return subagent.trim();
-  if (name !== LEAD) return teammate.trim();
+  if (name !== LEAD) return (isAttempt(state, name) ? attempt : teammate).trim();
   return paragraphs(lead.trim(), profile.host === MODEL_HOST && leadEndTurn.trim());
 }
 
@@ -37,9 +39,12 @@ export function firstBriefing(state: TeamState, member: Member, setting: Setting
   const { judge, instructions } = member.profile;
   if (judge) return paragraphs(instructions, lines(`Your name is ${member.name}.`, machine));
   const isOnRoster = member.profile.parent === undefined;
-  const needsGoal = isOnRoster && state.goals.length > 0 && sections.goalMail(state, member)?.state !== 'queued';
+  const isGoalInMail = isAttempt(state, member.name)
+    ? member.prompt === undefined
+    : sections.goalMail(state, member)?.state === 'queued';
+  const needsGoal = isOnRoster && state.goals.length > 0 && !isGoalInMail;
   return paragraphs(
-    howToWork(member),
+    howToWork(state, member),
     isOnRoster && sections.folderSection(state),
     groundRules.trim(),
     sections.sandboxSection(state, member),
@@ -82,7 +87,7 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
     sections.sandboxSection(state, member, briefings),
     sections.commandsSection(state, state.trial.commands),
     sections.baseSection(state),
-    sections.goalMail(state, member) ? '' : sections.goalSection(state),
+    sections.goalMail(state, member) || isAttempt(state, member.name) ? '' : sections.goalSection(state),
     sections.attachmentsSection(state),
     sections.teamSection(state, member),
   ];

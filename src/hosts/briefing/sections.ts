@@ -1,4 +1,6 @@
 // The parts of a briefing that can change while a member works. It is told each once, and again only if it changes.
+import { attemptsForLead } from '../../team/attempts/report';
+import { isAttempt } from '../../team/attempts/state';
 import { whyNoSandbox } from '../../team/members/sandboxing';
 import { hasEditingTools, mayWrite, writingBan } from '../../team/members/write-access';
 import type { ProjectCommands } from '../../team/merging/events';
@@ -98,6 +100,8 @@ export function newNotesSection(state: TeamState, { name }: Member, briefings: s
 }
 
 export function teamSection(state: TeamState, member: Member): string {
+  // An attempt knows of no other member.
+  if (isAttempt(state, member.name)) return '';
   const isLead = member.name === LEAD;
   const roster = state.roster.map(({ name, life, profile }) => {
     const notes = [
@@ -115,6 +119,7 @@ export function teamSection(state: TeamState, member: Member): string {
     state.description && `Purpose: ${excerpt(state.description, PURPOSE_LENGTH)}`,
     state.result?.wasDiscarded &&
       'The user has discarded the earlier changes of the team. They are gone from the files.',
+    isLead && attemptsForLead(state),
     'Members:',
     ...roster,
     isLead &&

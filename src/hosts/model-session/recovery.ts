@@ -1,6 +1,7 @@
 // Getting one turn past failed requests: it waits, goes on with another model, or stops the member or the team.
 import { startWait, type Wait } from '../../models/back-off';
 import { bytesIn } from '../../models/usage';
+import { canDoWithout } from '../../team/attempts/state';
 import { pause } from '../../team/budget';
 import { failMember } from '../../team/members/turn-endings';
 import type { Decision } from '../../team/model/change';
@@ -131,6 +132,8 @@ export class Recovery {
       resumeAt === undefined ? advice : `The team is paused until ${whose} reset, on ${dayAndTimeText(resumeAt)}.`;
     const detail = [`${problem}.`, next, unknown.length > 0 && unknownFallbacksText(unknown)].filter(Boolean).join(' ');
     return this.turn.commit((change) => {
+      const { member } = this.session;
+      if (canDoWithout(change.state, member)) return failMember(change, member, problem);
       if (resumeAt !== undefined && isActive(change.state)) change.emit({ type: 'provider-noted', text: detail });
       pause(change, { cause: 'model', detail, model, resumeAt });
     });

@@ -21,11 +21,12 @@ export function createTask(state: TeamState, { id, createdBy, fields }: EventOf<
 export function changeTask(state: TeamState, { id, fields }: EventOf<'task-changed'>, by: string): void {
   const task = taskOf(state, id);
   unindex(state, task);
+  if (task.status === 'deleted') state.deletedTasks--;
   Object.assign(task, fields);
   task.revision++;
   index(state, task);
   for (const dependent of task.dependents) indexReadiness(state, dependent);
-  if (fields.status === 'deleted') state.deletedTasks++;
+  if (task.status === 'deleted') state.deletedTasks++;
   state.changes.push({ kind: 'task', id, by });
 }
 

@@ -1,4 +1,5 @@
 // An agent outside Muster takes turns of its own. These rules keep its member's in step with them.
+import { canDoWithout } from '../attempts/state';
 import { pause } from '../budget';
 import type { Change } from '../model/change';
 import { notify } from '../mail/mailbox';
@@ -68,6 +69,10 @@ export function noteRelaunch(change: Change, member: Member): Message[] {
 /** The turn stays open, with mail that sets the agent going again once the team resumes: by itself at `resumeAt`, if any. */
 export function noteLimit(change: Change, member: Member, reason: string, resumeAt?: number): void {
   if (!change.state.working.has(member)) return;
+  if (canDoWithout(change.state, member)) {
+    failMember(change, member, `It has reached a limit of its provider (${reason}).`);
+    return;
+  }
   closeCalls(change, member);
   const next =
     resumeAt === undefined

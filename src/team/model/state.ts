@@ -1,4 +1,5 @@
 // A team in memory. Only the fold changes it. The sets and maps are indexes, so that no call's cost grows with history.
+import type { Choice, Comparison } from '../attempts/events';
 import type { CheckProblem, Isolation, Merge, Move, Patch, ProjectCommands, Verdict } from '../merging/events';
 import type { TeamResult } from '../merging/result';
 import type { ReviewRecord } from '../review/events';
@@ -167,6 +168,27 @@ export interface TeamNote {
   text: string;
 }
 
+/** One of several separate tries at a goal. */
+export interface Attempt {
+  readonly task: Task;
+  readonly member: Member;
+  /** Set once it can no longer be chosen, except by the user. */
+  whyDropped?: string;
+  /** What the judge said of it. */
+  assessment?: string;
+}
+
+export interface Attempts {
+  readonly all: Attempt[];
+  /** The number of the lead's latest turn when they started, or when one was last chosen. */
+  readonly leadTurn: number;
+  /** Set while a judge is at work. */
+  comparison?: Comparison;
+  readonly choice?: Choice;
+  /** The user has discarded the chosen one's work. */
+  isDiscarded?: boolean;
+}
+
 export interface Worktree {
   /** A member of the roster, `muster` for the queue, `user` for trying the result, or `SPARE`. */
   holder: string;
@@ -254,6 +276,9 @@ export interface TeamState {
   startedTasks: Set<Task>;
   /** The merge queue, oldest first. */
   verifying: Set<Task>;
+
+  /** Only in a team that was started with several attempts at its goal. */
+  attempts?: Attempts;
 
   isolation: Isolation;
   /** Absent until a member first writes in a worktree. */

@@ -36,7 +36,9 @@ export async function startModelServer(script) {
   };
 
   async function reply({ system = '', messages, tools, ...request }, signal) {
-    const member = /Your name is ([^\s.]+)\./.exec([system, ...messages.map(({ text }) => text)].join('\n'))?.[1];
+    const member = /Your name is ((?:muster\.)?[^\s.]+)\./.exec(
+      [system, ...messages.map(({ text }) => text)].join('\n'),
+    )?.[1];
     if (!member || tools.length === 0) return partsOf('Untitled');
     const plain = messages.map((message) => ({
       ...message,

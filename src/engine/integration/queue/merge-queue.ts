@@ -1,5 +1,6 @@
 // The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
 import { keep } from '../../../git/refs';
+import { isRival } from '../../../team/attempts/state';
 import { mayWrite } from '../../../team/members/write-access';
 import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
 import { flagsOnTheWhole, withCircumstances, withFlags } from '../../../team/merging/remarks';
@@ -71,7 +72,8 @@ export class MergeQueue {
   /** Gives the problem that keeps it from a verdict, if one does. */
   private async verify(first: Task, rest: Task[], check: string): Promise<CheckProblem | undefined> {
     const isToCheck = (task: Task): boolean => this.changesFiles(task) && !this.exemption(task, check);
-    const stack = await this.stack(isToCheck(first) && first.work ? this.batch([first, ...rest], isToCheck) : [first]);
+    const isToBatch = (task: Task): boolean => isToCheck(task) && !isRival(this.context.state, task);
+    const stack = await this.stack(isToBatch(first) && first.work ? this.batch([first, ...rest], isToBatch) : [first]);
     if ('conflict' in stack) return this.sendBack(first, stack.conflict);
 
     const { verdict, doubt }: Partial<Judgement> = isToCheck(first)
@@ -143,6 +145,8 @@ export class MergeQueue {
       const later = layers.slice(index + 1).map((layer) => layer.task.id);
       const flags = await this.checker.flagsOn(check, merge);
       verdicts.set(task, verdict && withFlags(withCircumstances(verdict, later, joined), flags));
+      // An attempt keeps its verdict and its work, and comes here again if it is chosen.
+      if (isRival(context.state, task)) return context.commit((change) => passTask(change, task, verdicts.get(task)));
       if (merge && this.reviews('task')) reviews.push(await this.prepareReview(merge, verdicts.get(task)));
     }
     await this.result.exclusively(async () => {

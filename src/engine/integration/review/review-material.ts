@@ -17,7 +17,7 @@ const cut = (text: string, length: number): string =>
 const fenced = (text: string): string => `~~~~\n${text}\n~~~~`;
 
 /** Since the first goal whose work is still part of the change. What the user says later may alter a goal. */
-function usersWords({ goals, messages }: TeamState): string {
+export function usersWords({ goals, messages }: TeamState): string {
   const covered = goals.slice(
     Math.max(
       0,
