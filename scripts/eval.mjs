@@ -5,7 +5,8 @@ import { ensurePackages } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
 ensurePackages();
-const { bundleForHost } = await import('./build.mjs');
-const bundle = join(root, 'out/eval.cjs');
-await bundleForHost(join(root, 'test/eval/main.mjs'), bundle);
-await import(pathToFileURL(bundle).href);
+const { buildPrograms, bundleForHost } = await import('./build.mjs');
+const dist = join(root, 'out/eval-dist');
+await buildPrograms(dist, /^sandbox/);
+await bundleForHost(join(root, 'test/eval/main.mjs'), join(dist, 'eval.cjs'));
+await import(pathToFileURL(join(dist, 'eval.cjs')).href);
