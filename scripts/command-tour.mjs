@@ -16,6 +16,7 @@ const script = ({ system, messages, ...seen }) =>
 
 const settingsFor = (url) => ({
   'muster.endpoints': { scripted: { api: 'openai', url: `${url}/v1`, models: { tour: { contextTokens: 128_000 } } } },
+  // For a machine that has no sandbox.
   'muster.allowedCommands': ['npm test', 'node --test'],
 });
 

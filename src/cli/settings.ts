@@ -18,6 +18,9 @@ export interface Overrides {
   endpoints?: Record<string, Endpoint>;
 }
 
+/** Where the command differs from the editor. It often runs with nobody there to approve a command. */
+const DEFAULTS: Record<string, unknown> = { permissions: 'sandbox' };
+
 function warnOfProblems({ path, content }: SettingsFile, output: Output, forbidden: string[] = []): void {
   const written = (key: string): unknown => valueIn(content, `muster.${key}`);
   const { problems } = validSettings((key) => (forbidden.includes(key) ? undefined : written(key)), content);
@@ -73,7 +76,8 @@ export class CommandSettings implements SettingsSource {
     if (this.overrides[key] !== undefined) return { user: this.overrides[key] };
     const name = `muster.${key}`;
     const { hosts } = this.overrides;
-    const own = valueIn(this.user.content, name);
+    const written = valueIn(this.user.content, name);
+    const own = written === undefined ? DEFAULTS[key] : written;
     const user = key === 'sandbox' && hosts ? merged(own, { hosts }, { joinsLists: true }) : own;
     return { user, repository: valueIn(this.repository.content, name) };
   }

@@ -1,11 +1,17 @@
 // What Check Setup has found.
 import type { ModelInfo, ToolSpec } from '../models/port';
+import type { Permissions } from '../permissions/judge';
+import type { Availability } from '../sandbox/port';
 import { excerpt, paragraphs } from '../team/model/text';
-import { inMarkdown } from './plain';
+import { codeBlock, inMarkdown } from './plain';
 import { PRICES_SOURCE } from './spending';
 import { table } from './summaries';
 
 export interface SetupReport {
+  /** `outside` has those of the setup and the check that the user lets run outside it. */
+  sandbox: Availability & { permissions: Permissions; outside: string[] };
+  /** A sentence on the entries of `muster.fallbackModels` that name no model, if any do. It is among `settings` too. */
+  unknownFallbacks?: string;
   hosts: ({ name: string; title: string } & (
     { ready: true; version?: string; warning?: string } | { ready: false; problem: string }
   ))[];
@@ -23,7 +29,21 @@ export interface SetupReport {
 const tableOr = (none: string, head: string[], rows: string[][]): string =>
   rows.length > 0 ? table(head, rows) : none;
 
-export const setupMarkdown = ({ hosts, models, settings, roles, problems, tools }: SetupReport): string =>
+/** Ends so that the remedy can follow, if there is one. */
+export function sandboxText(sandbox: SetupReport['sandbox']): string {
+  const { permissions, outside } = sandbox;
+  if (!sandbox.available) {
+    const asking = permissions === 'auto' ? '' : " Members' commands ask first.";
+    const remedy = sandbox.remedy === undefined ? '' : ' This command puts it right:';
+    return `There is no sandbox here. ${sandbox.reason}${asking} The setup and the check run with your rights.${remedy}`;
+  }
+  if (permissions !== 'sandbox')
+    return `The sandbox works here, but is not in use. Set muster.permissions to "sandbox", in place of "${permissions}".`;
+  const exceptions = outside.map((step) => ` You let the ${step} run outside it.`);
+  return `The sandbox works here, and teams in worktrees use it.${exceptions.join('')}`;
+}
+
+export const setupMarkdown = ({ sandbox, hosts, models, settings, roles, problems, tools }: SetupReport): string =>
   paragraphs(
     '# Muster setup',
     settings.length > 0 &&
@@ -42,6 +62,9 @@ export const setupMarkdown = ({ hosts, models, settings, roles, problems, tools 
           : ['Not ready', host.problem]),
       ]),
     ),
+    '## Sandbox',
+    inMarkdown(sandboxText(sandbox), 2000),
+    !sandbox.available && sandbox.remedy && codeBlock(sandbox.remedy),
     '## Language models',
     tableOr(
       'There is none. "Muster: Add Model Endpoint" adds one.',

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { cache } from '../../scripts/prerequisites.mjs';
 import { processTree } from '../../scripts/process-tree.mjs';
 import { root } from '../../scripts/project.mjs';
-import { JOBS } from '../../tour/plan.mjs';
+import { GOAL, JOBS } from '../../tour/plan.mjs';
 import { openBrowser } from '../support/editor/browser.mjs';
 import { bareEnvironment, scratchFolder } from '../support/editor/server.mjs';
 import { Workbench } from '../support/editor/workbench.mjs';
@@ -39,13 +39,11 @@ test('npm start serves the tour behind a password, and leaves nothing behind', a
   await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
 
   await editor.reply('scripted-tour/tour').waitFor();
-  await editor.rowAction('Use These', 'Check: npm test');
-  const [refused, ...allowed] = JOBS.map(({ check }) => check);
-  await editor.answerApproval('Refuse', refused);
-  for (const command of [...allowed, 'npm test']) await editor.answerApproval('Allow', command);
+  await editor.rowAction('Use These', 'in a sandbox? Check: npm test');
+  await editor.rowWith('Save Report', GOAL).waitFor();
   const reply = await editor.finishedReply();
   expect(reply).toContain('--json is added and tested');
-  expect(reply).toContain(`Unchecked: ${refused}`);
+  for (const { check } of JOBS) expect(reply).toContain(`${check} passed`);
   expect(reply).toMatch(/6 files changed[^]*The check passed: npm test/);
   const project = new URL(address).searchParams.get('folder');
   expect(existsSync(join(project, 'test/format.test.js'))).toBe(false);

@@ -37,7 +37,7 @@ async function startTour(context) {
 async function offerTour() {
   const choice = await vscode.window.showInformationMessage(
     'See a team add a --json flag to this sample project. The model is scripted and needs no account. ' +
-      'The edits and commands are real, and no command runs until you allow it.',
+      'The edits and commands are real. No command runs until you allow it, or choose the sandbox.',
     START,
   );
   if (choice === START) await vscode.commands.executeCommand('musterTour.start');

@@ -22,7 +22,7 @@ const checkHosts = ({ hosts }: Environment): Promise<SetupReport['hosts']> =>
 
 /** `setupMarkdown` puts it into words. */
 export async function checkSetup({ env, settings }: Muster): Promise<SetupReport> {
-  const hosts = await checkHosts(env);
+  const [hosts, availability] = await Promise.all([checkHosts(env), env.sandboxes.availability({ again: true })]);
   const catalog = await loadCatalog(env.workspace);
   const roles = await Promise.all(
     catalog.roles.map(async (role) => {
@@ -30,16 +30,19 @@ export async function checkSetup({ env, settings }: Muster): Promise<SetupReport
       return { name: role.name, file: role.file, model, notApplied: roleFile?.notApplied ?? [] };
     }),
   );
-  const { prices, problems } = settings();
+  const { prices, problems, permissions, outsideSandbox = [] } = settings();
   const models = (await env.models.list()).map((model) => {
     const own = prices[model.ref];
     return { ...model, price: priceText(own ?? env.listPrice(model.ref), own !== undefined) };
   });
   const { unknown } = await readFallbacks(env);
+  const unknownFallbacks = unknown.length > 0 ? unknownFallbacksText(unknown) : undefined;
   return {
+    sandbox: { ...availability, permissions, outside: outsideSandbox },
+    unknownFallbacks,
     hosts,
     models,
-    settings: [...problems.map(problemSentence), ...(unknown.length > 0 ? [unknownFallbacksText(unknown)] : [])],
+    settings: [...problems.map(problemSentence), ...(unknownFallbacks ? [unknownFallbacks] : [])],
     roles,
     problems: [...catalog.problems, ...misspeltRolesIn(catalog)],
     tools: env.editorTools.list(),

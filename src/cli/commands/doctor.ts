@@ -5,6 +5,7 @@ import { checkSetup } from '../../app/user-actions/doctor';
 import { oneLine } from '../../presentation/plain';
 import { settingsText } from '../../presentation/questions/pauses';
 import { commandsText } from '../../presentation/results';
+import { sandboxText } from '../../presentation/setup-report';
 import { PRICES_SOURCE } from '../../presentation/spending';
 import { MODEL_HOST } from '../../team/model/names';
 import { paragraphs } from '../../team/model/text';
@@ -26,7 +27,7 @@ export async function doctor(session: Session): Promise<ExitCode> {
   const { muster, settings, output } = session;
   await useGoalOptions(session);
   const { endpoints, projectCommands, unanswered } = muster.settings();
-  const { roles, problems, ...found } = await checkSetup(muster);
+  const { sandbox, unknownFallbacks, roles, problems, ...found } = await checkSetup(muster);
   const named = found.models.map(({ ref, provider, maxInputTokens, price }) => {
     const endpoint = endpoints[provider];
     const ready = !endpoint?.keyVariable || Boolean(keyFromVariable(endpoint));
@@ -54,10 +55,12 @@ export async function doctor(session: Session): Promise<ExitCode> {
     unanswered.length > 0 &&
       `The repository's settings that wait for your agreement\n${quoted(settingsText(unanswered))}`,
     `Setup and check\n${quoted(commands || "None is set. A goal asks, if the project's files suggest any.")}`,
+    `Sandbox\n${quoted([sandboxText(sandbox), !sandbox.available && sandbox.remedy].filter(Boolean).join('\n'))}`,
     section(
       'Models, for --model',
       models.map(({ name, keyVariable, ready, price = '' }) => [name, keyText(keyVariable, ready), price]),
     ),
+    unknownFallbacks,
     PRICES_SOURCE,
     section(
       'Agent CLIs, for --lead',
@@ -78,6 +81,19 @@ export async function doctor(session: Session): Promise<ExitCode> {
       ? 'One model or agent that is ready is enough. Whether a key or a login is accepted shows only when it runs.'
       : 'Nothing can lead a team yet. Set a key, add an endpoint to muster.endpoints, or install an agent CLI.',
   );
-  output.print({ json: { type: 'doctor', ready: isReady, settings: files, models, agents, roles, problems }, text });
+  output.print({
+    json: {
+      type: 'doctor',
+      ready: isReady,
+      settings: files,
+      sandbox,
+      models,
+      unknownFallbacks,
+      agents,
+      roles,
+      problems,
+    },
+    text,
+  });
   return isReady ? EXIT.passed : EXIT.failed;
 }

@@ -3,20 +3,29 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { answerCheckProblem, overruleCheck, useSharedFolder } from '../../app/user-actions/answers';
 import { chooseCommands } from '../../app/user-actions/lasting-answers';
+import {
+  acceptOffer,
+  allowBlocked,
+  answerOffer,
+  runOutsideSandbox,
+  sandboxedProblem,
+  useSandbox,
+} from '../../app/user-actions/sandbox-answers';
 import { NO_COMMANDS, suggestCommands } from '../../engine/integration/checks/project-commands';
 import { openRepository } from '../../git/repository';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { inWidget, visible } from '../../presentation/plain';
-import { goingOnText } from '../../presentation/questions/check-problems';
+import { allowingText, blockedKey, goingOnText, outsideText } from '../../presentation/questions/check-problems';
+import { IN_A_SANDBOX, isSandboxOffered, offerEffect } from '../../presentation/questions/project-commands';
 import { commandsText } from '../../presentation/results';
 import type { ProjectCommands } from '../../team/merging/events';
 import { problemText, remarksText } from '../../team/merging/remarks';
-import { requireProblem } from '../../team/merging/trial';
+import { namesNothing, requireProblem } from '../../team/merging/trial';
 import { Refusal } from '../../team/model/refusal';
 import { paragraphs } from '../../team/model/text';
 import { findTask } from '../../team/tasks/board';
 import type { Documents } from '../views/documents';
-import { answered, askText, confirmUnlessPressed } from './dialogs';
+import { answered, askText, confirm, confirmUnlessPressed } from './dialogs';
 
 const SETTINGS = ['setup', 'check', 'copyFiles', 'checkTimeout'].map((key) => `muster.${key}`);
 
@@ -40,14 +49,18 @@ async function askForCommands(current: ProjectCommands): Promise<ProjectCommands
   return { setup, check, copyFiles: copyFiles.filter(Boolean) };
 }
 
-async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<ProjectCommands> {
+async function pickFrom(
+  { setup, check, copyFiles }: ProjectCommands,
+  offersSandbox: boolean,
+): Promise<[commands: ProjectCommands, inSandbox?: boolean]> {
   const item = (text: string, description: string) => ({ label: inWidget(text), description, picked: true, text });
   const [setupItem, checkItem] = [
     item(setup, 'prepares each worktree'),
     item(check, 'must pass before work is merged'),
   ];
   const fileItems = copyFiles.map((path) => item(path, 'is copied into each worktree'));
-  const items = [setupItem, checkItem, ...fileItems].filter(({ text }) => text);
+  const sandboxItem = item(offersSandbox ? 'A sandbox' : '', "runs the team's commands without asking");
+  const items = [sandboxItem, setupItem, checkItem, ...fileItems].filter(({ text }) => text);
   if (items.length === 0) {
     throw new Refusal('NOT_FOUND', "The project's files suggest nothing. Set muster.setup and muster.check yourself.");
   }
@@ -60,11 +73,12 @@ async function pickFrom({ setup, check, copyFiles }: ProjectCommands): Promise<P
       ignoreFocusOut: true,
     }),
   );
-  return {
+  const commands = {
     setup: picked.includes(setupItem) ? setup : NO_COMMANDS.setup,
     check: picked.includes(checkItem) ? check : NO_COMMANDS.check,
     copyFiles: fileItems.filter((one) => picked.includes(one)).map(({ text }) => text),
   };
+  return [commands, offersSandbox ? picked.includes(sandboxItem) : undefined];
 }
 
 export function checkCommands(muster: Muster, documents: Documents): Commands {
@@ -84,20 +98,46 @@ export function checkCommands(muster: Muster, documents: Documents): Commands {
       await overruleCheck(team, action, target.task);
     };
 
+  async function accept(target: Target, wantsSandbox: boolean): Promise<void> {
+    const team = await muster.writable(target.team);
+    const { offeredCommands } = team.state;
+    if (!offeredCommands)
+      throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
+    const inSandbox = isSandboxOffered(team) ? wantsSandbox : undefined;
+    const detail = paragraphs(commandsText(offeredCommands), offerEffect(team, inSandbox === true));
+    await confirmUnlessPressed(target, 'Use these?', visible(detail), 'Use These');
+    await acceptOffer(muster, offeredCommands, inSandbox);
+  }
+
   return {
-    async 'muster.acceptRecipe'(target) {
-      const { offeredCommands } = (await muster.writable(target.team)).state;
-      if (!offeredCommands)
-        throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
-      await confirmUnlessPressed(target, 'Use these?', visible(commandsText(offeredCommands)), 'Use These');
-      await chooseCommands(muster, offeredCommands);
-    },
+    'muster.acceptRecipe': (target) => accept(target, true),
+    'muster.declineSandbox': (target) => accept(target, false),
     async 'muster.chooseRecipe'() {
       await muster.open();
-      await chooseCommands(
-        muster,
-        await pickFrom(await suggestCommands(await openRepository(muster.env.workspace.root))),
-      );
+      const suggested = await suggestCommands(await openRepository(muster.env.workspace.root));
+      const offersSandbox = muster.settings().offersSandbox && (await muster.env.sandboxes.availability()).available;
+      const answer = namesNothing(suggested) ? acceptOffer : answerOffer;
+      await answer(muster, ...(await pickFrom(suggested, offersSandbox === true)));
+    },
+    async 'muster.useSandbox'(target) {
+      await muster.open();
+      await confirmUnlessPressed(target, 'Use the sandbox in this workspace?', IN_A_SANDBOX, 'Use the Sandbox');
+      await useSandbox(muster);
+    },
+    async 'muster.allowBlocked'(target) {
+      const team = await muster.writable(target.team);
+      const problem = sandboxedProblem(team);
+      // A button in Chat outlasts the problem that it was shown for.
+      const pressed = target.text === blockedKey(problem) ? target : {};
+      await confirmUnlessPressed(pressed, 'Allow what the sandbox blocked?', allowingText(problem), 'Allow and Retry');
+      await allowBlocked(muster, team, problem);
+    },
+    async 'muster.runOutsideSandbox'(target) {
+      const team = await muster.writable(target.team);
+      const problem = sandboxedProblem(team);
+      const detail = `${outsideText(problem)} That holds in this workspace until you choose "Muster: Use the Sandbox".`;
+      await confirm(`Run the ${problem.step} outside the sandbox?`, detail, 'Run Outside');
+      await runOutsideSandbox(muster, team, problem);
     },
     async 'muster.changeCommands'() {
       await muster.open();

@@ -39,7 +39,10 @@ export async function askRole({ workspace }: Environment, title: string): Promis
 
 export const setupCommands = (muster: Muster, documents: Documents): Commands => ({
   async 'muster.checkSetup'() {
-    const progress = { location: vscode.ProgressLocation.Window, title: 'Muster: checking models and agents' };
+    const progress = {
+      location: vscode.ProgressLocation.Window,
+      title: 'Muster: checking models, agents and the sandbox',
+    };
     const report = await vscode.window.withProgress(progress, () => checkSetup(muster));
     await documents.showMarkdown('Setup.md', setupMarkdown(report));
   },

@@ -5,19 +5,23 @@ import type { Decision } from '../../team/model/change';
 import { MUSTER } from '../../team/model/names';
 import { Refusal } from '../../team/model/refusal';
 import { isActive, type TeamState } from '../../team/model/state';
-import { startCommand, type CommandOptions, type Outcome } from '../../workspace/command';
+import type { CommandOptions } from '../../workspace/command';
 import { diagnose } from '../failures';
 import type { JournaledState } from '../journaled-state';
 import type { Environment } from '../ports/environment';
 import type { Settings } from '../ports/settings';
 import type { Workplace } from '../ports/team-for-members';
+import { runStep, type Step, type StepOutcome } from './checks/command-sandbox';
 
 export type IntegrationPorts = Pick<
   Environment,
   'settings' | 'workspace' | 'sandboxes' | 'hosts' | 'log' | 'runner' | 'sleep'
 >;
 
-type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> & { evenIfPaused?: boolean };
+type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>> & {
+  step?: Step;
+  evenIfPaused?: boolean;
+};
 
 export class RepositoryContext {
   /** Aborts when the team closes or is shut down. */
@@ -89,11 +93,11 @@ export class RepositoryContext {
     command: string,
     { root: cwd, env }: Workplace,
     timeoutMs: number,
-    { signal = this.signal, evenIfPaused = false, ...streams }: RunOptions = {},
-  ): Promise<Outcome> {
+    { signal = this.signal, step = 'hook', evenIfPaused = false, ...streams }: RunOptions = {},
+  ): Promise<StepOutcome> {
     const { team } = this;
     await team.until(() => evenIfPaused || !team.state.pause, signal);
-    const { done } = startCommand(this.ports.workspace.shell, command, { cwd, env, timeoutMs, signal, ...streams });
+    const done = runStep(team, this.ports, { step, command }, { cwd, env, timeoutMs, signal, ...streams });
     const run = { command };
     this.running.add(run);
     const outcome = await done.finally(() => this.running.delete(run));

@@ -1,12 +1,58 @@
 // How a setup or a check that does not succeed on the team's base is put to the user.
+import type { Blocked } from '../../sandbox/port';
 import type { CheckProblem } from '../../team/merging/events';
 import { problemText } from '../../team/merging/remarks';
+import { allowable, isToken } from '../../team/merging/trial';
+import { oneLine } from '../plain';
 import type { Wording } from './question';
 
 /** Show Output has the rest. */
 const QUOTED = { lines: 8, chars: 800 };
 
-function advice({ step, cause, failingTests }: CheckProblem): string {
+const DEEDS: Record<Blocked['kind'], string> = {
+  write: 'writing in',
+  read: 'reading',
+  hosts: 'reaching',
+  variables: 'the variable',
+  socket: 'the socket',
+};
+
+/** Never cut, since the user allows what they are shown. */
+const deedsText = (blocked: Blocked[]): string =>
+  blocked.map(({ kind, target }) => `${DEEDS[kind]} ${oneLine(target, Infinity)}`).join(', ');
+
+/** What Allow does. Nothing if there is nothing to allow. */
+export function allowingText(problem: CheckProblem): string {
+  const tokens = allowable(problem).filter(isToken);
+  const others = allowable(problem).filter((one) => !isToken(one));
+  return [
+    others.length > 0 && `You can allow ${deedsText(others)} for all of the sandbox's commands in this workspace.`,
+    tokens.length > 0 &&
+      `You can allow ${deedsText(tokens)} for the setup alone. It runs install scripts that a member can change, so use a token that can only read.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const outsideText = ({ step }: CheckProblem): string =>
+  `Outside the sandbox, the ${step} runs the team's code with your rights.`;
+
+function sandboxAdvice(problem: CheckProblem): string[] {
+  const { step, sandbox, blocked = [] } = problem;
+  if (sandbox === 'outside') return ['It ran outside the sandbox, as you chose, so the sandbox is not the cause.'];
+  if (sandbox === undefined) return [];
+  if (blocked.length === 0)
+    return ['It ran in the sandbox, which was not seen to block anything.', outsideText(problem)];
+  return [
+    `The sandbox blocked ${deedsText(blocked)}.`,
+    allowingText(problem),
+    step === 'check' && blocked.some(isToken) ? 'Only the setup is offered a token, so fetch packages there.' : '',
+    outsideText(problem),
+  ];
+}
+
+function advice({ step, cause, failingTests, blocked }: CheckProblem): string {
+  if (blocked) return '';
   const needs = 'The command runs in a fresh copy, with only those ignored files that you have chosen to copy.';
   if (cause === 'missing') return `Install it, or change the commands. ${needs}`;
   if (cause === 'timeout') return 'Raise muster.checkTimeout, or use a command that ends sooner.';
@@ -19,22 +65,41 @@ export const goingOnText = ({ failingTests }: CheckProblem): string =>
     ? 'Work that breaks no other test merges as unchecked.'
     : 'If you go on, work merges as unchecked for as long as this lasts.';
 
+/** Stands in a button for what the user was shown, since the next run may be blocked elsewhere. */
+export const blockedKey = ({ step, blocked = [] }: CheckProblem): string => JSON.stringify([step, blocked]);
+
+function buttonsFor(problem: CheckProblem): Wording['buttons'] {
+  const usual: Wording['buttons'] = [
+    { title: 'Show Output', command: 'muster.showCheckProblem' },
+    { title: 'Retry', command: 'muster.retryTrial' },
+    { title: 'Change Commands…', command: 'muster.changeCommands' },
+    { title: 'Go On', command: 'muster.goOnUnchecked' },
+  ];
+  if (problem.sandbox === undefined) return usual;
+  if (problem.sandbox === 'outside') return [...usual, { title: 'Back to the Sandbox', command: 'muster.useSandbox' }];
+  const outside = { title: 'Run Outside the Sandbox', command: 'muster.runOutsideSandbox' } as const;
+  if (!problem.blocked) return [...usual, outside];
+  const allow = { title: 'Allow and Retry', command: 'muster.allowBlocked' } as const;
+  return [...(allowable(problem).length > 0 ? [allow] : []), outside, ...usual];
+}
+
 export function problemWording(problem: CheckProblem): Wording {
-  const { step, cause, command, output, failingTests } = problem;
-  const waiting = failingTests ? '' : ' Work that does not pass waits for your answer.';
+  const { step, cause, command, output, failingTests, sandbox, blocked } = problem;
+  const waiting = failingTests ? '' : 'Work that does not pass waits for your answer.';
   const ending = output.split('\n').slice(-QUOTED.lines).join('\n').slice(-QUOTED.chars).toWellFormed();
+  const title = problemText(problem);
+  const key = ['check-problem', step, cause, command, failingTests && 'named', sandbox, blocked && blockedKey(problem)];
   return {
-    key: `check-problem-${step}-${cause}-${command}${failingTests ? '-named' : ''}`,
-    kind: 'check-problem',
+    key: key.filter(Boolean).join('-'),
+    kind: ['check-problem', sandbox, allowable(problem).length > 0 && 'allowable'].filter(Boolean).join(' '),
     icon: 'beaker-stop',
-    title: problemText(problem),
-    sentence: `${problemText(problem)}. ${advice(problem)}${waiting} ${goingOnText(problem)}`,
+    title,
+    description: blocked && `blocked: ${deedsText(blocked)}`,
+    sentence: [`${title}.`, advice(problem), ...sandboxAdvice(problem), waiting, goingOnText(problem)]
+      .filter(Boolean)
+      .join(' '),
     quote: `$ ${command}\n${failingTests?.slice(0, QUOTED.lines).join('\n') ?? ending}`,
-    buttons: [
-      { title: 'Show Output', command: 'muster.showCheckProblem' },
-      { title: 'Retry', command: 'muster.retryTrial' },
-      { title: 'Change Commands…', command: 'muster.changeCommands' },
-      { title: 'Go On', command: 'muster.goOnUnchecked' },
-    ],
+    buttons: buttonsFor(problem),
+    target: { text: blockedKey(problem) },
   };
 }

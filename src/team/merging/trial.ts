@@ -30,6 +30,25 @@ export function isWaived(state: TeamState, { step, cause, command }: CheckProble
   return waived?.step === step && waived.cause === cause && waived.command === command;
 }
 
+export const namesNothing = ({ setup, check, copyFiles }: ProjectCommands): boolean =>
+  !setup && !check && copyFiles.length === 0;
+
+/** For when the user has settled the sandbox. A question about that alone then no longer stands. */
+export function withdrawSandboxOffer(change: Change): void {
+  const { offeredCommands } = change.state;
+  if (offeredCommands && namesNothing(offeredCommands)) change.emit({ type: 'recipe-answered' });
+}
+
+type Blocked = NonNullable<CheckProblem['blocked']>[number];
+
+export const isToken = ({ kind }: Blocked): boolean => kind === 'read' || kind === 'variables';
+
+/** What the user is offered to allow. Nothing opens a socket, and the check, which is all the team's code, gets no token. */
+export const allowable = ({ step, blocked = [] }: CheckProblem) =>
+  blocked.flatMap(({ kind, target }) =>
+    kind === 'socket' || (step === 'check' && isToken({ kind, target })) ? [] : [{ kind, target }],
+  );
+
 const keyOf = ({ setup, check, copyFiles }: ProjectCommands): string => JSON.stringify([setup, check, copyFiles]);
 
 /** What a trial has found, and what the user has said to that, holds only for the commands that were tried. */

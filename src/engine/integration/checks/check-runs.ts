@@ -8,6 +8,7 @@ import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '../worktrees';
 import type { WorktreeSync } from '../worktrees/worktree-sync';
+import type { StepOutcome } from './command-sandbox';
 import type { CheckRun } from './compare-runs';
 import type { CommandChoice } from './project-commands';
 import { leftByRun, RunOutput } from './run-output';
@@ -21,10 +22,11 @@ const REMEMBERED_TREES = 32;
 /** Enough for a test runner's totals. */
 const ENDING = { lines: 10, chars: 1000 };
 
-function failureOf(step: CheckProblem['step'], command: string, outcome: Outcome): CheckProblem | undefined {
+function failureOf(step: CheckProblem['step'], command: string, outcome: StepOutcome): CheckProblem | undefined {
   if (outcome.succeeded) return undefined;
   const cause = outcome.timedOut ? 'timeout' : outcome.exitCode === NOT_FOUND ? 'missing' : 'failed';
-  return { step, cause, command, output: outcome.report };
+  const { report: output, sandbox, blocked } = outcome;
+  return { step, cause, command, output, ...(sandbox && { sandbox }), ...(blocked?.length && { blocked }) };
 }
 
 /** Without the last line, which says how it ended. */
@@ -98,7 +100,7 @@ export class CheckRuns {
       await sync.resetTo(commit);
       await sync.setup.prepare({ ...commands, setup: '' });
       if (!setup) return step(sync);
-      const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs);
+      const outcome = await context.run(setup, sync.workplace, context.settings.checkTimeoutMs, { step: 'setup' });
       return step(sync, failureOf('setup', setup, outcome));
     });
   }
@@ -121,9 +123,10 @@ export class CheckRuns {
     }
   }
 
-  private start(command: string, { root, env }: Workplace, output?: RunOutput): Promise<Outcome> {
+  private start(command: string, { root, env }: Workplace, output?: RunOutput): Promise<StepOutcome> {
     const { context } = this;
     return context.run(command, { root, env: { ...UNATTENDED, ...env } }, context.settings.checkTimeoutMs, {
+      step: 'check',
       onOutput: (text) => output?.add(text),
     });
   }

@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import type { Repository } from '../../../git/repository';
 import { ignoredIn } from '../../../git/untracked';
 import type { ProjectCommands } from '../../../team/merging/events';
+import { namesNothing } from '../../../team/merging/trial';
+import { openGoal } from '../../../team/model/state';
 import { ignoreMissing } from '../../../workspace/workspace';
 import type { RepositoryContext } from '../repository-context';
+import { canSandbox } from './command-sandbox';
 
 export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
 
@@ -112,12 +115,12 @@ export async function suggestCommands({ git, prefix }: Repository): Promise<Proj
 export class CommandChoice {
   constructor(private readonly context: RepositoryContext) {}
 
-  /** Where nothing is set and the project suggests something, this waits for the user's answer. */
+  /** Where nothing is set and there is something to offer, this waits for the user's answer. Only a member gives `onAsked`. */
   async decide(onAsked?: () => void): Promise<ProjectCommands> {
     const { context } = this;
     // An offer is withdrawn with its goal, and is then made again.
     while (!context.settings.projectCommands && context.state.isolation === 'worktree') {
-      await this.offer();
+      await this.offer({ isForMember: onAsked !== undefined });
       if (!context.state.offeredCommands) break;
       onAsked?.();
       await context.team.until(() => !context.state.offeredCommands, context.signal);
@@ -125,13 +128,22 @@ export class CommandChoice {
     return context.settings.projectCommands ?? NO_COMMANDS;
   }
 
-  /** Asks the user, if the project's files suggest anything, and does not wait for the answer. */
-  async offer(isWanted = (): boolean => true): Promise<void> {
+  /**
+   * Asks the user, and does not wait for the answer. Where the project's files suggest nothing, only the sandbox is left
+   * to ask about, which can wait until a member wants to run a command.
+   */
+  async offer({ isWanted = (): boolean => true, isForMember = false }): Promise<void> {
     const { context } = this;
     const suggested = await suggestCommands(await context.repository());
-    if (!suggested.setup && !suggested.check && suggested.copyFiles.length === 0) return;
+    const isBare = namesNothing(suggested);
+    const { offersSandbox, permissions } = context.settings;
+    if (isBare && !(offersSandbox && isForMember && openGoal(context.state))) return;
+    // The question says whether there is a sandbox here.
+    const hasSandbox = (offersSandbox || permissions === 'sandbox') && (await canSandbox(context.team, context.ports));
+    if (isBare && !hasSandbox) return;
     await context.commit((change) => {
-      if (!change.state.offeredCommands && !context.settings.projectCommands && isWanted())
+      const isOpen = !context.settings.projectCommands && (!isBare || context.settings.offersSandbox);
+      if (!change.state.offeredCommands && isOpen && isWanted())
         change.emit({ type: 'recipe-offered', recipe: suggested });
     });
   }

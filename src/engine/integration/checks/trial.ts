@@ -4,6 +4,7 @@ import { isTrialDue, takeCommands } from '../../../team/merging/trial';
 import { isActive, known } from '../../../team/model/state';
 import { diagnose } from '../../failures';
 import type { CheckRuns } from './check-runs';
+import type { CheckRun } from './compare-runs';
 import type { CommandChoice } from './project-commands';
 import type { RepositoryContext } from '../repository-context';
 import type { ResultKeeper } from '../result/result-keeper';
@@ -30,7 +31,7 @@ export class TrialRunner {
     this.runs.forget();
     try {
       if (commands) problem = await this.findProblem(commands);
-      else await this.commands.offer(() => isTrialDue(context.state));
+      else await this.commands.offer({ isWanted: () => isTrialDue(context.state) });
     } catch (error) {
       context.signal.throwIfAborted();
       context.ports.log.warn(`The setup and the check could not be tried: ${diagnose(error, context.ports.log).cause}`);
@@ -47,7 +48,8 @@ export class TrialRunner {
     if (!setup && !check) return undefined;
     await this.result.refresh();
     const { tip } = known(this.context.state.result, 'a base');
-    // A second timeout would only keep the user waiting as long again.
-    return (await this.runs.runTwice(check, tip, ({ failure }) => failure?.cause === 'timeout')).failure;
+    // A second timeout would only keep the user waiting as long again, and a host that they have refused would ask again.
+    const isPlain = ({ failure }: CheckRun): boolean => failure?.cause === 'timeout' || failure?.blocked !== undefined;
+    return (await this.runs.runTwice(check, tip, isPlain)).failure;
   }
 }

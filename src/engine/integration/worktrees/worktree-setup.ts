@@ -52,7 +52,9 @@ export class WorktreeSetup {
     const { tree } = await sync.mover.scan();
     await sync.mover.keepTree(tree);
     await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
-    const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs);
+    const { succeeded, report } = await context.run(setup, workplace, context.settings.checkTimeoutMs, {
+      step: 'setup',
+    });
     await this.endSetup(digest);
     return succeeded ? undefined : report;
   }
