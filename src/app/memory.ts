@@ -44,6 +44,9 @@ const consents = z.object({
   tools: z.array(z.string()).default([]),
   /** What sandboxed commands may do beyond `muster.sandbox`. */
   allowances: z.array(allowance).default([]),
+  /** The answer to the offer of the sandbox. It stands in for a `muster.permissions` that is not set. */
+  usesSandbox: z.boolean().optional(),
+  outsideSandbox: z.array(z.enum(['setup', 'check'])).optional(),
   /** The answer on each of the repository's settings, which holds for as long as it has that value, here as JSON. */
   settings: z.record(z.string(), z.object({ value: z.string(), isUsed: z.boolean() })),
 });
@@ -63,12 +66,14 @@ export function addConsents(memory: Memory, more: Partial<Consents>): PromiseLik
     ...new Map([...known, ...added].map((one) => [JSON.stringify(one), one])).values(),
   ];
   function next(stored: unknown): Consents {
-    const { commands, paths, tools, allowances, settings } = asConsents(stored);
+    const { commands, paths, tools, allowances, usesSandbox, outsideSandbox, settings } = asConsents(stored);
     return {
       commands: union(commands, more.commands),
       paths: union(paths, more.paths),
       tools: union(tools, more.tools),
       allowances: union(allowances, more.allowances),
+      usesSandbox: more.usesSandbox ?? usesSandbox,
+      outsideSandbox: more.outsideSandbox ? union(outsideSandbox ?? [], more.outsideSandbox) : outsideSandbox,
       settings: { ...settings, ...more.settings },
     };
   }

@@ -30,6 +30,8 @@ export interface SettingsSource {
 }
 
 export interface MusterSettings extends Settings {
+  /** A setting names the permissions, so the user's answer on the sandbox does not count. */
+  isPermissionsSet: boolean;
   terminal: PlacementSetting;
   agents: Record<string, AgentSetting>;
   endpoints: Record<string, Endpoint>;
@@ -137,7 +139,9 @@ function writtenSettings({ settings, memory }: SettingsContext) {
     (key) => (USERS_ONLY.includes(key) ? undefined : settings.get(key).repository),
     contents?.repository,
   );
-  const answers = consentsIn(memory).settings;
+  const { settings: answers, usesSandbox } = consentsIn(memory);
+  const isUsersOwn = users.values.permissions !== undefined;
+  if (usesSandbox) users.values.permissions ??= 'sandbox';
   const written: Record<string, unknown> = {};
   const unanswered: Settings['unanswered'] = [];
   for (const [key, shape] of Object.entries<z.ZodType>(SETTINGS.shape)) {
@@ -152,11 +156,12 @@ function writtenSettings({ settings, memory }: SettingsContext) {
     ...users.problems.map((problem) => ({ ...problem, isInRepository: false })),
     ...onlyTheirs.map((problem) => ({ ...problem, isInRepository: true })),
   ];
-  return { written, unanswered, problems };
+  const isPermissionsSet = isUsersOwn || written.permissions !== users.values.permissions;
+  return { written, unanswered, problems, isPermissionsSet };
 }
 
 export function readSettings(context: SettingsContext): MusterSettings {
-  const { written, unanswered, problems } = writtenSettings(context);
+  const { written, unanswered, problems, isPermissionsSet } = writtenSettings(context);
   const values = SETTINGS.parse(written);
   const invalidLimits = problems.flatMap((problem) =>
     problem.pauses === undefined ? [] : [{ key: problem.pauses, text: problemSentence(problem) }],
@@ -176,6 +181,9 @@ export function readSettings(context: SettingsContext): MusterSettings {
     allowedPaths: consents.paths,
     allowedTools: consents.tools,
     ...sandboxSettings(values.sandbox, consents.allowances),
+    isPermissionsSet,
+    offersSandbox: !isPermissionsSet && consents.usesSandbox === undefined,
+    outsideSandbox: consents.outsideSandbox,
     memberTools: values.memberTools,
     planApprover: values.planApprover,
     unanswered,

@@ -3,6 +3,7 @@ import { askWhatToAllow } from '../app/always-allow';
 import * as answers from '../app/user-actions/answers';
 import { alwaysAllow, answerRepositorySettings, chooseCommands } from '../app/user-actions/lasting-answers';
 import { changeModel, sendMessage } from '../app/user-actions/members';
+import { allowBlocked, runOutsideSandbox, sandboxedProblem, useSandbox } from '../app/user-actions/sandbox-answers';
 import { giveGoal, resumeTeam } from '../app/user-actions/teams';
 import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
 import { membersOn } from '../engine/profiles/model-choice';
@@ -105,6 +106,9 @@ const ANSWERS: Partial<Record<CommandId, Answer>> = {
     giveGoal(session.muster, { team, text: await askWords('Your message to the lead', signal) }),
   'muster.acceptRecipe': ({ session, team }) =>
     chooseCommands(session.muster, team.state.offeredCommands ?? NO_COMMANDS),
+  'muster.useSandbox': ({ session }) => useSandbox(session.muster),
+  'muster.allowBlocked': ({ session, team }) => allowBlocked(session.muster, team, sandboxedProblem(team)),
+  'muster.runOutsideSandbox': ({ session, team }) => runOutsideSandbox(session.muster, team, sandboxedProblem(team)),
   'muster.chooseRecipe': changeCommands,
   'muster.changeCommands': changeCommands,
   'muster.showCheckProblem': ({ team }) => showOutput(team.state.trial.problem?.output),

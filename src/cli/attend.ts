@@ -35,7 +35,7 @@ function blocks(team: Team, { kind, from = '' }: Question): boolean {
   if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
   if (kind.startsWith('approval host')) return false;
   if (kind.startsWith('paused')) return (state.pause?.resumeAt ?? Infinity) - env.now() > RESET_PATIENCE_MS;
-  if (kind !== 'check-problem') return true;
+  if (!kind.startsWith('check-problem')) return true;
   return state.working.size === 0 && integration.isQueueStuck;
 }
 

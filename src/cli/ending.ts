@@ -19,7 +19,8 @@ import { changedFiles, filesText, headline, questionText, summaryJson, verdictTe
 /** How to answer without a terminal, by the first word of the question's kind. */
 const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
   recipe: 'Or name the commands with --setup and --check.',
-  'check-problem': 'Or name other commands with --setup and --check.',
+  'check-problem':
+    'Or name other commands with --setup and --check. What the sandbox has blocked can go in muster.sandbox.',
   approval: 'A command that muster.allowedCommands allows needs no answer.',
   paused: 'Once the cause is mended it needs no answer, and --model names another model.',
   budget: 'Or raise the budget in your settings, and add --use-my-settings.',

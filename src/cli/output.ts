@@ -43,10 +43,12 @@ export function columns(rows: string[][]): string {
 /** What was asked for goes to standard output, and progress to standard error. With `--json`, both are on the first. */
 export class Output {
   private held?: (() => void)[];
+  private hasResult = false;
 
   constructor(readonly isJson: boolean) {}
 
   print(item: Item): void {
+    this.hasResult ||= item.json.type === 'result';
     this.write(process.stdout, item);
   }
 
@@ -61,6 +63,8 @@ export class Output {
   }
 
   progress(item: Item): void {
+    // A reply may still come in after the team was paused, and a program takes the last line for the result.
+    if (this.hasResult && item.json.type === 'progress') return;
     this.write(process.stderr, item);
   }
 

@@ -12,9 +12,11 @@ import { EXIT, type ExitCode } from './exit-codes';
 
 export type Standing = 'running' | 'waiting' | 'paused' | 'failed' | 'done' | 'stopped';
 
-/** `muster resume` ends a plain pause by itself, and tests that fail by name hold nothing up. */
+/** `muster resume` ends a plain pause by itself, and tests that fail by name hold nothing up, unless the sandbox may be the cause. */
 const needsAnswer = (state: TeamState, { key, kind }: Question): boolean =>
-  kind === 'check-problem' ? holdsUpQueue(state) : key !== 'paused-user' && key !== 'paused-restart';
+  kind.startsWith('check-problem')
+    ? holdsUpQueue(state) || state.trial.problem?.blocked !== undefined
+    : key !== 'paused-user' && key !== 'paused-restart';
 
 /** What waits for the user, whichever process runs the team. */
 export const openQuestions = (team: Team): Question[] =>

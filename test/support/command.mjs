@@ -69,6 +69,8 @@ export async function startProject({
       '.config/muster/settings.json': JSON.stringify({
         'muster.defaultModel': MODEL,
         'muster.review': 'off',
+        // A test of the command's own default gives `undefined`.
+        'muster.permissions': 'edit',
         ...values,
       }),
     });

@@ -54,7 +54,7 @@ export async function openEngine({ root, storage, script = () => 'Done.', ...opt
     worktreeFolder: `${storage}/worktrees`,
     runtime: { dist: '', node: process.execPath },
     // A script answers for a reviewer only in a test that asks for one.
-    adjustSettings: (read) => ({ ...read, review: 'off', ...options.settings }),
+    adjustSettings: (read) => ({ ...read, review: 'off', offersSandbox: false, ...options.settings }),
     runner: options.runner ?? 'window',
     models: port,
     fallbackModel: async (all) => (await all.list())[0]?.ref,

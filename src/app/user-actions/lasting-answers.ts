@@ -5,7 +5,7 @@ import { isAlwaysAllowed } from '../../permissions/judge';
 import { reconsiderPause } from '../../team/budget';
 import { answerApproval } from '../../team/members/approvals';
 import type { ProjectCommands } from '../../team/merging/events';
-import { takeCommands } from '../../team/merging/trial';
+import { takeCommands, withdrawSandboxOffer } from '../../team/merging/trial';
 import { USER } from '../../team/model/names';
 import { addConsents, answeredCommands, consentsIn, storedConsents, type Consents } from '../memory';
 import type { Muster } from '../muster';
@@ -21,6 +21,7 @@ export async function unblockTeams(muster: Muster): Promise<void> {
       updateCarriedSettings(change, muster.env);
       const commands = muster.settings().projectCommands;
       if (commands) takeCommands(change, commands);
+      else if (!muster.settings().offersSandbox) withdrawSandboxOffer(change);
       reconsiderPause(change, team.env.settings());
     });
   }

@@ -38,7 +38,8 @@ const ALLOWED_TO: Record<Allowance['kind'], string> = {
   variables: 'is given to commands',
 };
 
-async function pickKept({ commands, paths, tools, allowances, settings }: Consents): Promise<Consents> {
+async function pickKept(consents: Consents): Promise<Consents> {
+  const { commands, paths, tools, allowances, usesSandbox, outsideSandbox = [], settings } = consents;
   const item = (list: keyof Consents, text: string, description: string) => ({
     label: inWidget(list === 'settings' ? `muster.${text}` : text),
     description,
@@ -53,6 +54,8 @@ async function pickKept({ commands, paths, tools, allowances, settings }: Consen
     ...commands.map((prefix) => item('commands', prefix, 'runs without asking')),
     ...paths.map((path) => item('paths', path, 'is edited without asking')),
     ...tools.map((tool) => item('tools', tool, 'is called without asking')),
+    ...(usesSandbox === undefined ? [] : [item('usesSandbox', 'The sandbox', usesSandbox ? 'is used' : 'is not used')]),
+    ...outsideSandbox.map((step) => item('outsideSandbox', `The ${step}`, 'runs outside the sandbox')),
     ...allowed,
     ...Object.entries(settings).map(([key, { isUsed }]) =>
       item('settings', key, `the repository's setting is ${isUsed ? 'used' : 'ignored'}`),
@@ -68,6 +71,8 @@ async function pickKept({ commands, paths, tools, allowances, settings }: Consen
     paths: kept('paths'),
     tools: kept('tools'),
     allowances: allowances.filter((_, index) => picked.some((one) => one === allowed[index])),
+    usesSandbox: kept('usesSandbox').length > 0 ? usesSandbox : undefined,
+    outsideSandbox: outsideSandbox.filter((step) => kept('outsideSandbox').includes(`The ${step}`)),
     settings: Object.fromEntries(Object.entries(settings).filter(([key]) => kept('settings').includes(key))),
   };
 }

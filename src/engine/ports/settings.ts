@@ -14,6 +14,10 @@ export interface Settings extends Rules, Bounds {
   sandbox: Allowances;
   /** The same, with what the user has allowed for the setup alone. */
   setupSandbox: Allowances;
+  /** Which of the project's commands the user lets run outside it. */
+  outsideSandbox?: ('setup' | 'check')[];
+  /** The user has neither set `muster.permissions` nor said whether they want the sandbox. */
+  offersSandbox?: boolean;
   defaultModel?: string;
   /** Models to go on with, in this order, when a member's own is out of quota or down. Loose names are allowed. */
   fallbackModels: string[];

@@ -11,7 +11,7 @@ export interface SandboxPorts {
   sandboxes: Sandboxes;
 }
 
-function problemOf(found: Availability): string | undefined {
+export function problemOf(found: Availability): string | undefined {
   if (found.available) return undefined;
   return found.remedy === undefined ? found.reason : `${found.reason} To mend that, run: ${found.remedy}`;
 }

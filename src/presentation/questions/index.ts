@@ -5,11 +5,11 @@ import { LEAD } from '../../team/model/names';
 import { pendingUserActions, type PendingUserAction } from '../../team/pending-user-actions';
 import { withClickToken } from '../click-token';
 import { count } from '../plain';
-import { commandsText } from '../results';
 import { isFirstOfAlike } from './alike-requests';
 import { approvalWording } from './approvals';
 import { problemWording } from './check-problems';
 import { pauseWording } from './pauses';
+import { offerWording } from './project-commands';
 import type { Question, Wording } from './question';
 import { retryWordings } from './retries';
 
@@ -52,18 +52,7 @@ function needed(team: Team, need: PendingUserAction): Wording {
       };
     }
     case 'project-commands':
-      return {
-        kind: 'recipe',
-        icon: 'beaker',
-        title: `Use these? ${commandsText(need.commands).replaceAll('\n', ' · ')}`,
-        sentence:
-          "Should Muster prepare worktrees and check the team's work like this? These commands will run on the team's code without asking.",
-        quote: commandsText(need.commands),
-        buttons: [
-          { title: 'Use These', command: 'muster.acceptRecipe' },
-          { title: 'Choose…', command: 'muster.chooseRecipe' },
-        ],
-      };
+      return offerWording(team, need.commands);
     case 'check-problem':
       return problemWording(need.problem);
     case 'check-failed':

@@ -33,6 +33,12 @@ const checkProblem = z.object({
   output: text,
   /** Present if every failure has a name, so that new ones can be told from these. */
   failingTests: z.array(text).optional(),
+  /** Where it ran, in a team that has the sandbox. Only the user lets it run outside. */
+  sandbox: z.enum(['inside', 'outside']).optional(),
+  /** What the sandbox was seen to block, if anything. */
+  blocked: z
+    .array(z.object({ kind: z.enum(['write', 'read', 'hosts', 'variables', 'socket']), target: text }))
+    .optional(),
 });
 
 /** How to prepare a worktree and check the work in it. An empty command stands for none. */

@@ -95,7 +95,8 @@ export function withRemarks(state: TeamState, report: string): string {
 }
 
 /** As the start of a sentence. */
-export function problemText({ step, cause, failingTests }: Omit<CheckProblem, 'command' | 'output'>): string {
+export function problemText({ step, cause, failingTests, blocked }: Omit<CheckProblem, 'command' | 'output'>): string {
+  if (blocked) return `The ${step} fails in the sandbox`;
   if (cause === 'missing') return `The ${step} needs a program that is missing`;
   if (cause === 'timeout') return `The ${step} times out`;
   if (!failingTests) return step === 'setup' ? 'The setup fails' : 'The check fails already';

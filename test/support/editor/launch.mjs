@@ -27,7 +27,7 @@ const isMusterLog = (path) => /muster\.muster\/[^/]*\.log$/.test(path);
  * @param options.project A folder to copy; by default the project is empty. `null` opens no folder at all.
  * @param options.files More files for the project, as `{ path: text }`.
  * @param options.prepare Gets the project's folder before the window opens, as `initRepository` does.
- * @param options.settings User settings.
+ * @param options.settings User settings. The sandbox is offered only if `muster.permissions` is given as `undefined`.
  * @param options.script Answers the model's requests, as in ../script.mjs. `editor.model.script` can be replaced.
  * @param options.models `{ id, name?, maxInputTokens?, requiresAuthorization? }` each. The first is Chat's model.
  * @param options.browser Options for Playwright's context, such as `viewport`.
@@ -48,7 +48,12 @@ export async function launchEditor(server, options = {}) {
   await (project ? cp(project, folder, { recursive: true }) : mkdir(folder));
   for (const [path, text] of Object.entries(files)) await write(path, text);
   options.prepare?.(folder);
-  await writeSettings(server.folder, { ...READABLE, 'muster.review': 'off', ...settings });
+  await writeSettings(server.folder, {
+    ...READABLE,
+    'muster.review': 'off',
+    'muster.permissions': 'edit',
+    ...settings,
+  });
 
   const model = new ScriptedModel(script);
   const link = await openLink(server.link, model, models);
