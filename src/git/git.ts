@@ -40,19 +40,35 @@ interface Options {
   expect?: number[];
 }
 
+/** How long the list of the user's filters is kept. */
+const FILTERS_KEPT_MS = 5000;
+
 export class Git {
+  private filters?: { settings: Promise<string[]>; readAt: number };
+
   constructor(
     readonly folder: string,
     private readonly env: Record<string, string> = {},
+    /** The user's own, if this one works on other files. */
+    private readonly users?: Git,
   ) {}
 
+  /** For a merge, which needs no files, and runs the user's merge drivers in git's folder. */
+  get inUsersFolder(): Git {
+    return this.users ?? this;
+  }
+
   withEnv(env: Record<string, string>): Git {
-    return new Git(this.folder, { ...this.env, ...env });
+    return new Git(this.folder, { ...this.env, ...env }, this.users);
   }
 
   /** On the files of `folder`, whatever its `.git` says. The repository must have been named by `GIT_DIR`. */
   at(folder: string): Git {
-    return new Git(folder, { ...this.env, GIT_WORK_TREE: folder });
+    return new Git(
+      folder,
+      { ...this.env, GIT_WORK_TREE: folder, MUSTER_REPOSITORY: this.inUsersFolder.folder },
+      this.inUsersFolder,
+    );
   }
 
   /** `file` stands in for the folder's own index. */
@@ -61,7 +77,8 @@ export class Git {
   }
 
   async run(args: string[], { input = '', expect = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
-    const child = spawn('git', [...CONFIG, '-C', this.folder, ...args], {
+    const filters = this.users ? await this.users.filtersRunHere() : [];
+    const child = spawn('git', [...CONFIG, ...filters, '-C', this.folder, ...args], {
       env: { ...commandEnvironment(), ...ENVIRONMENT, ...this.env },
       windowsHide: true,
     });
@@ -87,6 +104,29 @@ export class Git {
   /** The fields of a command that is given `-z`. */
   async list(args: string[], options?: Options): Promise<string[]> {
     return fieldsOf((await this.run(args, options)).output);
+  }
+
+  /**
+   * The options that make the user's filters run in the user's folder. In a worktree, a filter such as `./clean.sh` or
+   * `python -m nbstripout` would run what a member has written there, outside the sandbox.
+   */
+  private filtersRunHere(): Promise<string[]> {
+    if (!this.filters || performance.now() - this.filters.readAt > FILTERS_KEPT_MS) {
+      const listed = this.list(['config', '-z', '--get-regexp', String.raw`^filter\..+\.(clean|smudge|process)$`], {
+        expect: [1],
+      });
+      const moved = (setting: string): string =>
+        setting
+          .replace(
+            /\n(?=[^])/,
+            () => '\ncd "$MUSTER_REPOSITORY" && export GIT_WORK_TREE="$MUSTER_REPOSITORY" || exit; ',
+          )
+          .replace('\n', '=');
+      const settings = listed.then((all) => all.flatMap((setting) => ['-c', moved(setting)]));
+      this.filters = { settings, readAt: performance.now() };
+      settings.catch(() => (this.filters = undefined));
+    }
+    return this.filters.settings;
   }
 }
 

@@ -18,6 +18,8 @@ const REGISTRY_VARIABLE = /^(NPM|NODE_AUTH|YARN|PNPM|BUN|PIP|UV|POETRY|CARGO_REG
 const REGISTRY_FILE = /(npmrc|yarnrc(\.yml)?|pip\.conf|uv\.toml|netrc|credentials\.toml|settings\.xml)$/;
 /** In quotes, or bare and starting with a slash. */
 const PATH = /['"‘`]([^'"’`\n]+)['"’`]|(?<=^|[\s=(])(\/[^\s:'",)]+)/g;
+/** As a shell names it, with no quotes although it may have spaces. */
+const BARE_TARGET = /(?:^|: )(?:[a-z ]+ (?=\/))?([^:'"‘’`]+): read-only/i;
 
 export interface Circumstances {
   layout: Layout;
@@ -29,11 +31,11 @@ export interface Circumstances {
   ownPorts: number[];
 }
 
-/** Only what exists can be made writable, so this is the nearest such place, but never one as wide as the home folder. */
-function mountable(path: string, home: string): string {
+/** The nearest place that exists, since only that can be made writable, but never one as wide as the home folder. */
+function nearestPlace(path: string, home: string): string {
   const parent = dirname(path);
   const isTooWide = isInside(parent, home) || dirname(parent) === '/';
-  return existsSync(path) || isTooWide ? path : mountable(parent, home);
+  return existsSync(path) || isTooWide ? path : nearestPlace(parent, home);
 }
 
 export function blockedIn(command: string, output: string, around: Circumstances): Blocked[] {
@@ -44,6 +46,15 @@ export function blockedIn(command: string, output: string, around: Circumstances
     some.flatMap((line) => [...line.matchAll(PATH)].map(([, quoted, bare]) => resolve(cwd, quoted ?? bare ?? '')));
   const isUnder = (places: string[], path: string): boolean => places.some((place) => isInside(place, path));
   const short = (path: string): string => (isInside(home, path) ? `~/${relative(home, path)}` : path);
+
+  function writeTarget(line: string): string[] {
+    const named = BARE_TARGET.exec(line)?.[1] ?? pathsIn([line]).at(-1);
+    const path = named && resolve(cwd, named);
+    if (!path || isUnder(layout.write, path)) return [];
+    const place = nearestPlace(path, home);
+    const isNewFolder = !existsSync(place) && (place !== path || /mkdir|directory/i.test(line));
+    return [short(place) + (isNewFolder ? '/' : '')];
+  }
 
   const sockets = matching(NOT_PERMITTED, CONNECTION_REFUSED, /permission denied|cannot connect/i).filter((line) =>
     SOCKET.test(line),
@@ -56,11 +67,7 @@ export function blockedIn(command: string, output: string, around: Circumstances
   const needsLogin = LOGIN_REFUSED.test(output);
   const words = new Set(`${command}\n${output}`.split(/\W+/));
   const found: Record<Blocked['kind'], string[]> = {
-    write: writes
-      .flatMap((line) => pathsIn([line]).at(-1) ?? /([^\s:]+): read-only/i.exec(line)?.[1] ?? [])
-      .map((path) => resolve(cwd, path))
-      .filter((path) => !isUnder(layout.write, path))
-      .map((path) => short(mountable(path, home))),
+    write: writes.flatMap(writeTarget),
     read: layout.hidden
       .filter((place) => unread.some((path) => hides(place, path)) || (needsLogin && REGISTRY_FILE.test(place)))
       .map(short),
@@ -78,7 +85,7 @@ export function blockedIn(command: string, output: string, around: Circumstances
 }
 
 const WORDS: Record<Blocked['kind'], (target: string) => string> = {
-  write: (path) => `writing in ${path}`,
+  write: (path) => `writing to ${path}`,
   read: (path) => `reading ${path}, which may hold keys`,
   hosts: (host) =>
     host.startsWith('localhost:') ? `${host}, where only servers that you started can be reached` : `the host ${host}`,

@@ -12,8 +12,8 @@ const FOLDERS = {
   XDG_CACHE_HOME: 'xdg',
   XDG_STATE_HOME: 'xdg-state',
   npm_config_cache: 'npm',
-  npm_config_devdir: 'node-gyp',
-  // pnpm has no variable that both its old and its new versions read and npm does not warn about, but for this one.
+  npm_package_config_node_gyp_devdir: 'node-gyp',
+  // Its store goes there. npm would warn about a variable that named the store itself.
   PNPM_HOME: 'pnpm',
   COREPACK_HOME: 'corepack',
   YARN_CACHE_FOLDER: 'yarn',
@@ -42,7 +42,8 @@ export const cacheVariables = (folder: string): Record<string, string> =>
 
 // A command can plant links in a cache, so these scripts run inside the sandbox, with the cache as their folder.
 
-const EMPTY_IF_FULL = `[ "$(du -sk . | cut -f1)" -le ${MAX_KIB} ] || { chmod -R u+rwx .; find . -mindepth 1 -delete; }`;
+const emptyIfOver = (kib: number): string =>
+  `[ "$(du -sk . | cut -f1)" -le ${kib} ] || { chmod -R u+rwx .; find . -mindepth 1 -delete; }`;
 
 /** Cargo keeps its settings with its cache, and some of the user's caches hold programs that tests expect to find. */
 const LINK_USERS_FILES = `
@@ -55,7 +56,7 @@ for name in ms-playwright Cypress; do link "$USERS_CACHE/$name" "xdg/$name"; don
 export async function upkeepOf(
   folder: string,
   home: string,
-  { isShared }: { isShared: boolean },
+  { isShared, maxKib = MAX_KIB }: { isShared: boolean; maxKib?: number },
 ): Promise<{ command: string; env: Record<string, string> }> {
   const mark = `${folder}.measured`;
   const measuredAt = (await stat(mark).catch(() => undefined))?.mtimeMs ?? 0;
@@ -63,7 +64,7 @@ export async function upkeepOf(
   if (isDue) await writeFile(mark, '');
   const { PATH = '', CARGO_HOME, XDG_CACHE_HOME } = process.env;
   return {
-    command: (isDue ? EMPTY_IF_FULL : '') + LINK_USERS_FILES,
+    command: (isDue ? emptyIfOver(maxKib) : '') + LINK_USERS_FILES,
     env: { PATH, USERS_CARGO: CARGO_HOME || join(home, '.cargo'), USERS_CACHE: XDG_CACHE_HOME || join(home, '.cache') },
   };
 }

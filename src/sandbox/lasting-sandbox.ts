@@ -1,9 +1,8 @@
 // A sandbox as its owner sees it. Its processes start with its first command, and anew when its rules have changed.
-import { lstatSync } from 'node:fs';
-import { settingsPathsOf } from '../git/worktrees/private-repository';
 import { superviseCommand, type CommandOptions, type CommandProcess, type Ending } from '../workspace/command';
 import { blockedIn, describeBlocked } from './blocked';
 import { cacheFolder, upkeepOf } from './caches';
+import { filesFingerprint, rulesFingerprint } from './fingerprints';
 import { HostQuestions } from './host-questions';
 import { layoutOf } from './layout';
 import type { Blocked, Policy, Sandbox, SandboxedCommand } from './port';
@@ -25,17 +24,8 @@ interface Run {
   findBlocked?: (output: string) => Blocked[];
 }
 
-/** Changes when a running sandbox no longer fits. A mount is lost with the file that it was made on. */
-function fingerprintOf({ worktree, writable, caches, allowed }: Policy): string {
-  const files = [worktree, ...settingsPathsOf(worktree)].map((path) => {
-    const there = lstatSync(path, { throwIfNoEntry: false });
-    return there && [there.ino, there.birthtimeMs];
-  });
-  return JSON.stringify([worktree, writable, caches, allowed?.write ?? [], allowed?.read ?? [], files]);
-}
-
 export class LastingSandbox implements Sandbox {
-  private current?: { sandbox: RunningSandbox; fingerprint: string; changedAt: number };
+  private current?: { sandbox: RunningSandbox; rules: string; files: string };
   /** Starting and ending take turns. */
   private turn: Promise<unknown> = Promise.resolve();
   private readonly runs = new Set<Run>();
@@ -107,11 +97,12 @@ export class LastingSandbox implements Sandbox {
 
   private async sandboxFor(policy: Policy): Promise<RunningSandbox> {
     const { around, current } = this;
-    const fingerprint = fingerprintOf(policy);
-    const changedAt = (): number => lstatSync(policy.worktree).mtimeMs;
-    // A setup may have made more folders that git ignores. That is no reason to end a command.
-    const isBehind = !policy.writable && this.runs.size === 1 && current?.changedAt !== changedAt();
-    if (current?.fingerprint === fingerprint && !current.sandbox.hasEnded && !isBehind) return current.sandbox;
+    const { home } = around.workspace;
+    const rules = rulesFingerprint(policy);
+    if (current?.rules === rules && !current.sandbox.hasEnded) {
+      // Other files are no reason to end a command that is running.
+      if (this.runs.size > 1 || current.files === filesFingerprint(policy, home)) return current.sandbox;
+    }
 
     await this.end('its rules have changed, so start it again');
     const sandbox = new RunningSandbox(around, await layoutOf(around, policy), {
@@ -119,14 +110,18 @@ export class LastingSandbox implements Sandbox {
       usersPorts: () => this.usersPorts(),
       ownPorts: () => this.ownPorts(),
     });
-    this.current = { sandbox, fingerprint, changedAt: changedAt() };
+    this.current = { sandbox, rules, files: filesFingerprint(policy, home) };
     const cache = cacheFolder(around, policy.caches);
     const isShared = [...cachesInUse.values()].includes(cache);
     cachesInUse.set(sandbox, cache);
-    const upkeep = await upkeepOf(cache, around.workspace.home, { isShared });
-    await sandbox.start();
-    await sandbox.run({ ...upkeep, cwd: cache }, () => undefined).ended;
-    return sandbox;
+    try {
+      await sandbox.start();
+      await sandbox.run({ ...(await upkeepOf(cache, home, { isShared })), cwd: cache }, () => undefined).ended;
+      return sandbox;
+    } catch (error) {
+      await this.end('it could not start');
+      throw error;
+    }
   }
 
   private async end(why: string): Promise<void> {

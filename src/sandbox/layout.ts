@@ -16,7 +16,10 @@ import type { SandboxSurroundings } from './surroundings';
 /** Those in the worktree's state folder, for a user whose variables would have all checkouts build in one place. */
 const BUILD_FOLDERS = ['cargo_target_dir', 'cargo_build_build_dir', 'uv_project_environment'];
 
-export const wholePath = (path: string, home: string): string => resolve(home, path.replace(/^~(\/|$)/, ''));
+/** In folders that are hidden as a whole. */
+const HARMLESS = ['.claude/skills', '.claude/shell-snapshots', '.codex/skills'];
+
+const wholePath = (path: string, home: string): string => resolve(home, path.replace(/^~(\/|$)/, ''));
 
 /** A mount needs the place that a link leads to. */
 export const realPaths = (paths: string[]): Promise<string[]> =>
@@ -30,8 +33,10 @@ export async function layoutOf(around: SandboxSurroundings, policy: Policy): Pro
   const [alsoWrite, alsoRead] = await Promise.all([listed(allowed.write), listed(allowed.read)]);
 
   const cache = await realTarget(cacheFolder(around, policy.caches));
+  const output = await realTarget(join(around.worktreeFolder(), 'output'));
   const own = [cache, ...BUILD_FOLDERS.map((name) => join(stateFolderOf(worktree), name))];
-  for (const folder of own) await mkdir(folder, { recursive: true, mode: 0o700 });
+  const newFolders = alsoWrite.filter((_, at) => allowed.write?.[at]?.endsWith('/'));
+  for (const folder of [...own, output, ...newFolders]) await mkdir(folder, { recursive: true, mode: 0o700 });
   const inWorktree = writable ? [worktree] : await ignoredFolders(await openRepository(root), worktree);
 
   const withTokens = (await readSettingsFiles(home, process.env)).filter(holdsTokens).map(({ path }) => path);
@@ -39,7 +44,8 @@ export async function layoutOf(around: SandboxSurroundings, policy: Policy): Pro
   const isLifted = (place: string): boolean => [...alsoRead, ...alsoWrite].includes(place);
   const hidden = [...secret.filter((place) => !isLifted(place)), ...(await realPaths(await around.ownFolders()))];
   const needed = await realPaths([
-    ...[root, worktree, stateFolderOf(worktree), join(around.worktreeFolder(), 'output')],
+    ...[root, worktree, stateFolderOf(worktree), output],
+    ...HARMLESS.map((path) => join(home, path)),
     ...[around.runtime.dist, dirname(around.runtime.node)],
   ]);
 
@@ -47,7 +53,7 @@ export async function layoutOf(around: SandboxSurroundings, policy: Policy): Pro
     write: [...inWorktree, ...own, ...alsoWrite],
     readOnly: writable ? settingsPathsOf(worktree).filter((path) => existsSync(path)) : [],
     hidden: [...new Set(hidden)].filter((place) => existsSync(place)),
-    readable: [...needed, ...alsoRead].filter((path) => !hidden.includes(path)),
+    readable: [...needed, ...alsoRead].filter((path) => !hidden.includes(path) && existsSync(path)),
     env: cacheVariables(cache),
   };
 }

@@ -13,6 +13,7 @@ export type Availability = { available: true } | Unavailable;
 
 /** What a command may do beyond the defaults. A path is absolute, or starts with `~/`. */
 export interface Allowances {
+  /** A folder that is missing is made, if its path ends in `/`. */
   write: string[];
   /** Places of keys and tokens that it may read after all. */
   read: string[];

@@ -61,6 +61,7 @@ export class RunningSandbox {
     return this.ending !== undefined;
   }
 
+  /** If it fails, `end` is still to be called. */
   async start(): Promise<void> {
     const { around, layout } = this;
     await checkHelper(around);
@@ -78,9 +79,6 @@ export class RunningSandbox {
           if (message.type === 'ready') started(undefined);
           else this.take(message);
       });
-    } catch (error) {
-      await this.end('it could not start');
-      throw error;
     } finally {
       clearTimeout(tooSlow);
     }

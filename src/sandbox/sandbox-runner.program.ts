@@ -1,7 +1,7 @@
 // Runs inside a sandbox for as long as that lasts, and starts its commands. It ends when its input does.
 import { setImmediate } from 'node:timers/promises';
 import { spawnCommand, type CommandProcess } from '../workspace/command';
-import { bash } from '../workspace/shell';
+import { bash, type Shell } from '../workspace/shell';
 import { messagesFrom, send, toRunner, type FromRunner, type ToRunner } from './messages';
 import { COMMAND_MARK, listeningPorts, strayKiller } from './process-table';
 import { Tunnels } from './tunnels';
@@ -19,6 +19,10 @@ const librarys = Object.fromEntries(
 /** Only on Linux does a sandbox have a loopback and a table of processes of its own. */
 const isLinux = process.platform === 'linux';
 const killStrays = isLinux ? strayKiller(outerProcesses) : () => undefined;
+/** There `killStrays` does the work of the usual shell's watcher. */
+const shell: Shell = isLinux
+  ? { ...bash, args: (command) => ['-c', 'exec bash -c -- "$1" 3<&- 2>&1', 'bash', command] }
+  : bash;
 
 const tell = (message: FromRunner): void => send(process.stdout, message);
 const tunnels = new Tunnels(
@@ -27,6 +31,7 @@ const tunnels = new Tunnels(
   () => true,
 );
 const commands = new Map<number, CommandProcess>();
+/** Those whose shell has not ended. */
 const alive = new Set<number>();
 
 function variablesOf(id: number, env: Record<string, string>): NodeJS.ProcessEnv {
@@ -52,14 +57,14 @@ async function start({
 }: Extract<ToRunner, { type: 'start' }>): Promise<void> {
   if (isLinux) tunnels.listenOn(usersPorts);
   await setImmediate();
-  const running = spawnCommand(bash, command, {
+  const running = spawnCommand(shell, command, {
     cwd,
     env: variablesOf(id, env),
     input,
     onOutput: (text) => tell({ type: 'output', id, text }),
-    onExit() {
+    onExit(session) {
       alive.delete(id);
-      killStrays(alive.size > 0 ? id : undefined);
+      killStrays(alive.size > 0 ? { id, session } : undefined);
     },
   });
   commands.set(id, running);

@@ -108,7 +108,7 @@ interface Launch {
   input?: string;
   onOutput: (text: string) => void;
   /** Its shell has ended, and what that has started may not have. */
-  onExit?: () => void;
+  onExit?: (pid: number | undefined) => void;
 }
 
 export function spawnCommand(shell: Shell, command: string, launch: Launch): CommandProcess {
@@ -128,7 +128,7 @@ export function spawnCommand(shell: Shell, command: string, launch: Launch): Com
   const timers: NodeJS.Timeout[] = [];
   child.on('exit', () => {
     lifeline?.destroy();
-    onExit?.();
+    onExit?.(child.pid);
     // A daemon that left the group may hold the pipes open for ever.
     timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
   });

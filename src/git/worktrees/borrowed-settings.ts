@@ -8,7 +8,7 @@ const BORROWED = new RegExp(
     String.raw`user\.(name|email)`,
     String.raw`(filter|diff|merge|lfs)\..+`,
     String.raw`remote\..+\.(url|fetch|promisor|partialclonefilter)`,
-    String.raw`submodule\..+\.url`,
+    String.raw`submodule\..+\.(url|update)`,
   ]
     .map((pattern) => `^${pattern}$`)
     .join('|'),

@@ -1,5 +1,5 @@
 // What a member has done with commits, branches and the stash. Its refs are read as files, since git would obey its settings.
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { relativePath } from '../../workspace/paths';
 import { ignoreMissing } from '../../workspace/workspace';
@@ -16,8 +16,11 @@ export interface SetAside {
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const BRANCHES = 'refs/heads/';
 
-const textOf = async (file: string): Promise<string> =>
-  ((await readFile(file, 'utf8').catch(ignoreMissing)) ?? '').trim();
+/** Empty for what is no plain file. Reading a named pipe or a link to a device might never end. */
+async function textOf(file: string): Promise<string> {
+  const isFile = (await stat(file).catch(() => undefined))?.isFile();
+  return ((isFile ? await readFile(file, 'utf8').catch(ignoreMissing) : undefined) ?? '').trim();
+}
 
 const packedRefs = (text: string): Map<string, string> =>
   new Map([...text.matchAll(/^([0-9a-f]+) (.+)$/gm)].map(([, id = '', name = '']) => [name, id]));
