@@ -27,7 +27,7 @@ export const commit = (git: Git, content: string, parent: string | undefined, me
  * Git 2.38 cannot be told the merge base, so it is given three commits that have no other.
  */
 export async function carry(
-  git: Git,
+  { inUsersFolder: git }: Git,
   { from, to }: Patch,
   onto: string,
   { directoryRenames = true, keepBothAdditions = false } = {},

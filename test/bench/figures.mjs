@@ -22,6 +22,7 @@ export const TARGETS = {
   'apply-memory': { atMost: 0.5 },
   prompt: { atMost: 12 },
   activation: { atMost: 700 },
+  sandbox: { atMost: 3 },
   'editor-send': { atMost: 1.5 },
   'editor-activation': { atMost: 700 },
 };

@@ -5,8 +5,10 @@ import { parseArgs } from 'node:util';
 import { editor } from './editor.mjs';
 import { PARTS, rounded, TARGETS } from './figures.mjs';
 import { openLaboratory } from './laboratory.mjs';
+import { sandbox } from './sandbox.mjs';
 
-const ALL_PARTS = { ...PARTS, editor };
+const USUAL_PARTS = { ...PARTS, sandbox };
+const ALL_PARTS = { ...USUAL_PARTS, editor };
 
 const USAGE = `npm run bench -- [--json FILE] [--scale N] ${Object.keys(ALL_PARTS)
   .map((part) => `[${part}]`)
@@ -24,7 +26,7 @@ function readOptions() {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const scale = Number(values.scale);
     if (Number.isFinite(scale) && scale > 0 && positionals.every((part) => Object.hasOwn(ALL_PARTS, part)))
-      return { json: values.json, scale, parts: positionals.length > 0 ? positionals : Object.keys(PARTS) };
+      return { json: values.json, scale, parts: positionals.length > 0 ? positionals : Object.keys(USUAL_PARTS) };
   } catch (error) {
     console.error(`${error.message}\n`);
   }
