@@ -43,7 +43,7 @@ export function headline(event: TeamEvent): string | undefined {
     case 'final-check-ended':
       return `${event.type} ${event.verdict.summary}`;
     case 'review-started':
-      return `${event.type} ${event.commit} ${event.reviewer ?? ''}`;
+      return `${event.type} ${event.reviewer ?? ''} ${event.task ?? ''}`;
     case 'review-ended':
       return `${event.type} ${event.whyNot ?? ''}`;
     default:

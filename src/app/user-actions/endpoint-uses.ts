@@ -6,7 +6,7 @@ import type { Muster } from '../muster';
 /** What would be left without its model if the endpoint were removed. Only this folder's teams are known. */
 export async function usesOfEndpoint(muster: Muster, name: string): Promise<EndpointUses> {
   const isOnIt = (ref: string | undefined): boolean => ref?.startsWith(`${name}/`) ?? false;
-  const { defaultModel, fallbackModels } = muster.settings();
+  const { defaultModel, reviewModel, fallbackModels } = muster.settings();
   // A window with no folder has no storage, and no teams.
   const open = await muster.open().then(
     (teams) => teams.all(),
@@ -23,6 +23,7 @@ export async function usesOfEndpoint(muster: Muster, name: string): Promise<Endp
     .filter(({ members }) => members.length > 0);
   const settings = [
     ...(isOnIt(defaultModel) ? ['muster.defaultModel'] : []),
+    ...(isOnIt(reviewModel) ? ['muster.reviewModel'] : []),
     ...(fallbackModels.some(isOnIt) ? ['muster.fallbackModels'] : []),
   ];
   return { teams, settings };

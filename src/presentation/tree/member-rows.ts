@@ -13,9 +13,13 @@ import { row, type Row } from './row';
 
 const MAX_RESTING_SUBAGENTS = 20;
 
+const listed = ({ state }: Team): Member[] => [...state.roster, ...state.judges];
+
 /** As in "1 failed, 3 working, 2 idle". */
 function rosterText(team: Team): string {
-  const statuses = team.state.roster.filter(isHosted).map((member) => shownView(team, member).status);
+  const statuses = listed(team)
+    .filter(isHosted)
+    .map((member) => shownView(team, member).status);
   return ['failed', 'waiting', 'working', 'starting', 'idle', 'stopped']
     .map((status) => `${statuses.filter((one) => one === status).length} ${status}`)
     .filter((part) => !part.startsWith('0'))
@@ -31,7 +35,7 @@ export const membersRow = (team: Team): Row =>
       label: 'Members',
       description: rosterText(team),
       context: 'members',
-      children: [...team.state.roster, ...team.state.judges].map((member) => memberRow(team, member)),
+      children: listed(team).map((member) => memberRow(team, member)),
     },
   );
 
