@@ -30,7 +30,7 @@ function section({ name, description, audience, effect, inputSchema: { propertie
     typeOf(schema),
     schema.description ?? '',
   ]);
-  const callers = `For ${AUDIENCES[audience]}${effect === 'edits-files' ? ', unless they are read-only or in plan mode' : ''}.`;
+  const callers = `For ${name === 'end_turn' ? 'a lead that is a model session' : AUDIENCES[audience]}${effect === 'edits-files' ? ', unless they are read-only or in plan mode' : ''}.`;
   return [
     `### ${code(name)}`,
     description,
@@ -54,6 +54,17 @@ export const toolReference = (tools, synonyms) => `# Tools
 Each description is the text that a model reads. \`?\` marks an optional field. A field set to \`null\` counts as left
 out, and an unknown field is refused. [Teams](teams.md) has the rules behind the tools, and the [API](api.md) the shapes
 of their results.
+
+## What a model is shown
+
+Every request carries the list of tools, so a lead is shown at most 20 of Muster's own and a teammate 16, each with only the fields
+that this member may use. A tool that is not listed is still accepted. \`muster.tools.listSynonyms\` lists every tool by itself.
+
+- A tool is left out where another does its job: \`assign_task\`, \`followup_task\`, \`subagent_fork\`, \`list_agents\`, \`team_task_get\`,
+  \`resolve_model\`, \`write_todos\` and \`wait_agent\`. It is listed if that other tool is turned off, or if the member's role file names it.
+- A model session reaches the tools that are seldom needed, such as \`delete_file\` and \`team_shutdown\`, through one entry:
+  \`other_tool\`, with the tool's \`name\` and its \`args\` in order. The rights are those of the tool that it names.
+- \`get_diagnostics\` is listed only in the editor, for a team that works in your own folder.
 
 ## Team and subagent tools
 

@@ -39,6 +39,9 @@ function comeToRest(change: Change): void {
   const hasMail = wantsMail && inboxOf(state, LEAD).queued.size > 0;
   // A lead that ended its turn without words has left its report until the outcome is known.
   const isReportDue = isGoalMet(state) && leadOf(state).lastTurn?.result === undefined;
+  // The digest would not tell it what the user has ended.
+  const ended = isReportDue ? interventions(state) : [];
+  if (ended.length > 0) notify(change, LEAD, 'quiet', userIntervened(ended));
   if (state.news.tasks.size > 0 || isReportDue) {
     notify(change, LEAD, 'wakeup', paragraphs(boardDigest(state), reviewDigest(reviewStanding(state))));
   } else if (!hasMail) {

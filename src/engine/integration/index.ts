@@ -28,6 +28,7 @@ import { Review } from './result/review';
 import { Worktrees } from './worktrees';
 import { clearWorktrees, eraseWorktrees } from './worktrees/cleanup';
 import { putFilesFor } from './worktrees/judge-worktrees';
+import { WorktreePreparer } from './worktrees/preparer';
 import type { WorktreeSync } from './worktrees/worktree-sync';
 
 export class Integration implements Workplaces {
@@ -41,6 +42,7 @@ export class Integration implements Workplaces {
   private readonly commands: CommandChoice;
   private readonly hooks: Hooks;
   private readonly queue: MergeQueue;
+  private readonly preparer: WorktreePreparer;
   private readonly loops: (() => void)[];
 
   constructor(
@@ -55,6 +57,7 @@ export class Integration implements Workplaces {
     this.worktrees = new Worktrees(context);
     this.commands = new CommandChoice(context);
     this.hooks = new Hooks(context, activities);
+    this.preparer = new WorktreePreparer(context, this.worktrees, (holder) => this.enterWorktree(holder, true));
     this.review = new Review(context, this.result);
 
     const { result, worktrees, commands, hooks } = this;
@@ -89,6 +92,7 @@ export class Integration implements Workplaces {
     hooks.watchForWaiting();
     team.onCommit((events) => {
       for (const event of events) hooks.hear(event);
+      for (const event of events) this.preparer.hear(event);
       if (team.state.archived) context.end();
       for (const resume of this.loops) resume();
     });

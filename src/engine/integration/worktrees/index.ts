@@ -5,14 +5,15 @@ import { resolve } from 'node:path';
 import PQueue from 'p-queue';
 import { isIgnored } from '../../../git/untracked';
 import { WorktreeFiles } from '../../../git/worktrees/worktree-files';
+import { mayWrite } from '../../../team/members/write-access';
 import { reportLoss } from '../../../team/merging/hand-in';
-import { MUSTER } from '../../../team/model/names';
+import { MUSTER, nameKey, SPARE } from '../../../team/model/names';
 import { known, type Worktree } from '../../../team/model/state';
 import { unlessAborted } from '../../bounded-waits';
 import type { Workplace } from '../../ports/team-for-members';
 import type { RepositoryContext } from '../repository-context';
 import { RunningWrites } from './running-writes';
-import { claimSlot } from './slots';
+import { claimSlot, passSlotOn } from './slots';
 import { WorktreeSync } from './worktree-sync';
 
 export class Worktrees {
@@ -20,6 +21,8 @@ export class Worktrees {
   /** Those that this window has made or repaired. */
   private readonly syncs = new Map<string, WorktreeSync>();
   private readonly writes = new Map<string, RunningWrites>();
+  /** A member waits for the spare, so the next is better off with a worktree of its own. */
+  private isSpareClaimed = false;
 
   constructor(private readonly context: RepositoryContext) {}
 
@@ -87,6 +90,7 @@ export class Worktrees {
 
   private async open(holder: string): Promise<WorktreeSync> {
     const { context } = this;
+    if (!context.state.worktrees.has(holder)) await this.takeSpare(holder);
     const stored = context.state.worktrees.get(holder);
     const isThere = stored !== undefined && existsSync(stored.folder);
     const ready = this.syncs.get(holder);
@@ -97,6 +101,34 @@ export class Worktrees {
     const sync = new WorktreeSync(context, worktree, files, await this.workplaceOf(worktree), this.writesOf(holder));
     this.syncs.set(holder, sync);
     return sync;
+  }
+
+  /** The first member that can write gets the spare, once that is ready. */
+  private async takeSpare(holder: string): Promise<void> {
+    const { state } = this.context;
+    const member = state.members.get(nameKey(holder));
+    const queue = this.queueOf(SPARE);
+    const isThere = state.worktrees.has(SPARE) || queue.pending > 0;
+    if (!isThere || this.isSpareClaimed || !member || !mayWrite(member.profile)) return;
+    this.isSpareClaimed = true;
+    await queue.add(() => this.passSpareTo(holder)).finally(() => (this.isSpareClaimed = false));
+  }
+
+  private async passSpareTo(holder: string): Promise<void> {
+    const { context } = this;
+    const { state } = context;
+    if (!state.worktrees.has(SPARE)) return;
+    // What a setup that was cut short has left must not pass for the holder's work.
+    const sync = await this.open(SPARE);
+    await sync.repair();
+    const { folder, port, from, prepared: digest, excluded } = sync.worktree;
+    // The slot comes first. If it stayed the spare's, the next spare would be made over the holder's files.
+    await passSlotOn(folder, state.id, holder);
+    await context.commit((change) => {
+      change.emit({ type: 'worktree-removed', holder: SPARE });
+      change.emit({ type: 'worktree-added', holder, folder, port, from });
+      change.emit({ type: 'worktree-prepared', holder, digest, excluded });
+    });
   }
 
   private async reopen({ folder, from, excluded }: Worktree): Promise<WorktreeFiles> {

@@ -64,4 +64,7 @@ export async function slotsOf(home: string, repository: string, team: string): P
   return folders;
 }
 
+export const passSlotOn = (folder: string, team: string, holder: string): Promise<void> =>
+  writeFile(ownerFile(folder), `${team} ${holder}`);
+
 export const releaseSlot = (folder: string): Promise<void> => rm(ownerFile(folder), { force: true });
