@@ -29,7 +29,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
     audience: 'session',
     effect: 'runs-commands',
     input: {
-      command: words,
+      command: words.describe('The command line.'),
       timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),
       run_in_background: z
         .boolean()

@@ -16,10 +16,12 @@ import { actingMember, defineTool, type Call, type Tool } from '../tool';
 /** Finds a path as the model gave it. */
 type Find = (written: string, options?: { linkItself: true }) => Promise<Place>;
 
+const filePath = words.describe('The file.');
+
 const replacement = z.object({
-  old_text: z.string().min(1),
-  new_text: z.string(),
-  replace_all: z.boolean().optional(),
+  old_text: z.string().min(1).describe('The exact text to find.'),
+  new_text: z.string().describe('What takes its place.'),
+  replace_all: z.boolean().optional().describe('Every match, and not just one.'),
 });
 
 const editFields = z.object({
@@ -98,7 +100,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       ...traits,
       name: 'write_file',
       description: 'Creates a file, or replaces one that you have read in full.',
-      input: { path: words, content: z.string() },
+      input: { path: filePath, content: z.string().describe('The whole text.') },
       run({ path, content }, call) {
         const plan = async (find: Find): Promise<Edit> => {
           const place = await find(path);
@@ -112,7 +114,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       name: 'edit_file',
       description:
         'Replaces old_text with new_text. Without replace_all, old_text must stand in the file exactly once.',
-      input: { path: words, ...editFields.shape },
+      input: { path: filePath, ...editFields.shape },
       run({ path, ...fields }, call) {
         const changes = changesIn(fields);
         const plan = async (find: Find): Promise<Edit> => {
@@ -126,7 +128,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       ...traits,
       name: 'move_file',
       description: 'Moves or renames a file.',
-      input: { path: words, to: words },
+      input: { path: filePath, to: words.describe('Its new path.') },
       run({ path, to }, call) {
         const link = { linkItself: true } as const;
         return make(call, [path, to], async (find) => planMove(editor, await find(path, link), await find(to, link)));
@@ -136,7 +138,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       ...traits,
       name: 'delete_file',
       description: 'Deletes a file.',
-      input: { path: words },
+      input: { path: filePath },
       run: ({ path }, call) =>
         make(call, [path], async (find) => planDelete(editor, await find(path, { linkItself: true }))),
     }),

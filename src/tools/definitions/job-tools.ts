@@ -15,12 +15,18 @@ export function killJob(change: Change, job: Job): void {
   else finishJob(change, job, 'killed', `${outputSoFar(job) ?? ''}\n[stopped by ${change.by}]`.trimStart());
 }
 
+const jobId = words.describe('Such as "job-1".');
+
 const jobOutput = defineTool({
   name: 'job_output',
-  description: "A job's status and output. With wait, waits for its end, 30 s by default.",
+  description: "A job's status and output.",
   audience: 'everyone',
   effect: 'reads-team',
-  input: { job_id: words, wait: z.boolean().optional(), timeout_ms: z.int().min(0).max(3_600_000).optional() },
+  input: {
+    job_id: jobId,
+    wait: z.boolean().optional().describe('Waits for its end.'),
+    timeout_ms: z.int().min(0).max(3_600_000).optional().describe('For wait: 30 s by default.'),
+  },
   async run({ job_id, wait, timeout_ms: timeoutMs = 30_000 }, call) {
     const { team, caller, signal } = call;
     const job = findJob(team.state, caller, job_id);
@@ -38,7 +44,7 @@ const jobKill = defineTool({
   description: "Ends a job: a background command, or a subagent's turn.",
   audience: 'everyone',
   effect: 'stops-work',
-  input: { job_id: words },
+  input: { job_id: jobId },
   run:
     ({ job_id }, { caller }) =>
     (change) => {

@@ -44,7 +44,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'read_file',
       description: 'Reads a text file, with line numbers.',
       input: {
-        path: words,
+        path: words.describe('The file.'),
         offset: z.int().min(0).optional().describe('The first line, from 1.'),
         limit: z.int().min(1).optional().describe('How many lines.'),
       },
@@ -77,7 +77,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'search_files',
       description: 'Finds the lines that match a JavaScript regular expression. Start it with (?i) to ignore case.',
       input: {
-        pattern: z.string().min(1),
+        pattern: z.string().min(1).describe('What to find.'),
         ...scopeFields,
         context: z.int().min(0).optional().describe('Lines to show around each match.'),
       },
@@ -97,7 +97,7 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'get_diagnostics',
       description: "The editor's errors and warnings, for a file, a folder or the workspace.",
       effect: 'harmless',
-      input: { path: words.optional() },
+      input: { path: words.optional().describe('A folder or a file.') },
       async run({ path }, call) {
         const { root, cwd } = await workplaceOf(call, 'read');
         const scope = path === undefined ? root : (await locate(root, cwd, path)).file;
