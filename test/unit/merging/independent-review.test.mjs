@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ModelError } from '../../../src/models/port';
@@ -6,6 +6,7 @@ import { findingsIn, lineOf } from '../../../src/presentation/reviews';
 import { reviewStanding } from '../../../src/team/review/standing';
 import { modelInfo } from '../../support/engine.mjs';
 import { git } from '../../support/repository.mjs';
+import { sandboxRuntime } from '../../support/sandbox.mjs';
 import { call } from '../../support/script.mjs';
 import { commands, openWorkshop, read, run, write } from './workshop.mjs';
 
@@ -24,6 +25,7 @@ async function working(work, { settings, ...options } = {}) {
     ...options,
   });
   for (const owner of Object.keys(work)) await shop.add({ owner, subject: `The part of ${owner}` });
+  await shop.ok('team_note', { text: 'A SECRET note.' });
   await shop.endTurn('lead', 'A SECRET plan.');
   let number = 0;
   for (const [owner, calls] of Object.entries(work)) {
@@ -48,7 +50,7 @@ describe('a review of the goal', () => {
     const shop = await oneFile();
     const request = await shop.request(reviewer(1));
     expect(request.tools).toEqual(['read_file', 'search_files', 'run_command', 'submit_review']);
-    expect(textOf(request)).toMatch(/Add b[^]*The check passed[^]*b\.txt[^]*\n1\t\+b/);
+    expect(textOf(request)).toMatch(/Add b[^]*The check passed[^]*\n7 tests passed[^]*b\.txt[^]*\n1\t\+b/);
     const [log] = await shop.act(reviewer(1), run('git log --all --format=%B'));
     expect(log).toContain('The change');
     expect(textOf(request) + log).not.toMatch(/SECRET|task-1 done|The part of ann/);
@@ -84,6 +86,16 @@ describe('a review of the goal', () => {
     await shop.team.integration.cleared;
     expect(existsSync(join(folder, 'e.txt'))).toBe(false);
     expect(git(shop.root, 'branch', '--list', 'muster*')).toBe('');
+  });
+
+  test("in the sandbox runs commands unasked, and cannot reach an author's files", async () => {
+    const surroundings = { runtime: await sandboxRuntime() };
+    const shop = await oneFile({ settings: { permissions: 'sandbox' }, surroundings });
+    const anns = join(shop.folderOf('ann'), 'b.txt');
+    const spoil = run(`echo spoilt > ${anns}`);
+    const outputs = await shop.act(reviewer(1), run('touch scratch && git diff --name-only HEAD~1'), spoil);
+    expect(outputs).toEqual(['b.txt\n[exit code 0]', expect.stringContaining('[exit code 1]')]);
+    expect(readFileSync(anns, 'utf8')).toBe('b\n');
   });
 
   test('sends each blocking finding to the author of its line, and one with no place to the lead', async () => {
