@@ -70,7 +70,7 @@ export class QuestionNotifier {
 
 /** For a notification that has no buttons and one line, so the link comes first. */
 export function passingText(team: Team, { brief, sentence }: Question): string {
-  return `[${SHOW_TEAM.title}](command:${SHOW_TEAM.command}) ${inWidget(`${brief ?? sentence} · ${nameOf(team)}`)}`;
+  return `[${SHOW_TEAM.title}](command:${SHOW_TEAM.command}) · ${inWidget(`${brief ?? sentence} · ${nameOf(team)}`)}`;
 }
 
 /** The editor shows only the first line of a notification that has no button, and a note on billing must be read. */

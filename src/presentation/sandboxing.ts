@@ -21,6 +21,14 @@ const wantsSandbox = (team: Team): boolean =>
 export const missingSandbox = (team: Team): string | undefined =>
   wantsSandbox(team) ? whyNoSandbox(team.state) : undefined;
 
+/** As in "2 sandboxed, 1 not". A narrow tree cuts each member's own label off. */
+export function sandboxCountText(team: Team): string {
+  const standings = team.state.roster.flatMap((member) => sandboxStanding(team, member) ?? []);
+  const inside = standings.filter(({ isSandboxed }) => isSandboxed).length;
+  if (inside === 0 || inside === standings.length) return standings[0]?.label ?? '';
+  return `${inside} sandboxed, ${standings.length - inside} not`;
+}
+
 /** There is none unless the user has chosen the sandbox, and it has been tried. */
 export function sandboxStanding(team: Team, member: Member): SandboxStanding | undefined {
   const { state } = team;

@@ -16,7 +16,7 @@ import { answered, askAbout, askText, confirm } from './dialogs';
 const title = 'Always Allow in This Workspace';
 
 /** Asks how much like these requests is to be allowed from now on. Hosts that the user has `seen` need no second question. */
-export async function askAlwaysAllow(muster: Muster, requests: Requests, { seen = false }): Promise<void> {
+export async function askAlwaysAllow(muster: Muster, requests: Requests, { seen }: { seen: boolean }): Promise<void> {
   const allowed = await askWhatToAllow(requests, muster.settings().allowedCommands, (prefix) =>
     askText({ title, ...prefix }),
   );

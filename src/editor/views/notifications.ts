@@ -43,9 +43,11 @@ function openReminder(): Reminder {
   const reminder: Reminder = { say: () => undefined, close: () => undefined };
   void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification }, (progress) => {
     let said: string | undefined;
-    // A full bar stands still.
-    progress.report({ increment: 100 });
-    reminder.say = (message) => said !== message && progress.report({ message: (said = message) });
+    reminder.say = (message) => {
+      // Without an increment, its bar would move for ever.
+      if (message !== said) progress.report({ message, increment: 0 });
+      said = message;
+    };
     return new Promise<void>((resolve) => (reminder.close = resolve));
   });
   return reminder;

@@ -62,8 +62,8 @@ export async function presentRequests(
 export async function pickHosts(team: Team, requests: Requests): Promise<string[] | undefined> {
   const items = subjectsOf(requests).map((host) => ({ label: inWidget(host), host }));
   const options = {
-    title: inWidget(allowQuestion(requests)),
-    placeHolder: 'Check the hosts to refuse. You are then asked about the others.',
+    title: 'Refuse Some Hosts',
+    placeHolder: 'Check the hosts to refuse. The others go on waiting.',
     ignoreFocusOut: true,
     canPickMany: true as const,
   };

@@ -69,7 +69,7 @@ function startOf(detail: string): string {
 }
 
 function purposeOf(state: TeamState, { member, kind, detail }: Approval, isAlone: boolean): string {
-  if (kind === 'host') return detail ? ` for "${excerpt(detail, 120)}"` : '';
+  if (kind === 'host') return detail ? ` for "${excerpt(detail, 80)}"` : '';
   const task = isAlone && taskInHand(state, holderOf(state, member));
   return task ? ` for ${titled(task)}` : '';
 }

@@ -15,6 +15,19 @@ import { actingMember, defineTool, FailedOutput, type Tool } from '../tool';
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 const MAX_TIMEOUT_MS = 24 * 3_600_000;
 
+const fields = {
+  command: words.describe('The command line.'),
+  timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),
+  run_in_background: z
+    .boolean()
+    .optional()
+    .describe('For a server or a watcher. It becomes a job, and its end wakes you.'),
+};
+const sandboxFields = {
+  ...fields,
+  outside_sandbox: z.string().optional().describe('Why it cannot work in the sandbox. The user is asked.'),
+};
+
 const backgroundCommands = new WeakMap<Job, RunningCommand>();
 
 /** What a background command has printed so far. */
@@ -28,15 +41,8 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       'Whatever it starts ends with it.',
     audience: 'session',
     effect: 'runs-commands',
-    input: {
-      command: words.describe('The command line.'),
-      timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),
-      run_in_background: z
-        .boolean()
-        .optional()
-        .describe('For a server or a watcher. It becomes a job, and its end wakes you.'),
-      outside_sandbox: z.string().optional().describe('Why it cannot work in the sandbox. The user is asked.'),
-    },
+    input: sandboxFields,
+    inputFor: ({ isInSandboxMode }) => (isInSandboxMode ? sandboxFields : fields),
     async run({ command, timeout_ms: timeoutMs, run_in_background: inBackground, outside_sandbox: why }, call) {
       const { team, caller } = call;
       checkCommand(command);

@@ -128,6 +128,29 @@ test("a later command reaches a job's server, which ends when its member stops",
   await eventually(visit).toBe('closed');
 });
 
+test('a registered host is given edit, and shows as not sandboxed', async () => {
+  const shop = await openSandboxed({ members: [] });
+  const seats = [];
+  shop.muster.addAgent('mine', {
+    title: 'Mine',
+    isInstalled: () => true,
+    check: async () => ({ ready: true }),
+    admit: () => ({ thinkingApplied: false }),
+    async start(seat) {
+      seats.push(seat);
+      seat.idle();
+      return { deliver: async () => seat.idle('Done.'), interrupt: async () => undefined, dispose() {} };
+    },
+  });
+  await shop.ok('spawn_teammate', { name: 'bob', host: 'mine', prompt: 'Go.' });
+  await eventually(() => seats.length).toBe(1);
+  expect([seats[0].permissions, seats[0].rules().permissions, labelOf(shop, 'bob')]).toEqual([
+    'edit',
+    'edit',
+    'not sandboxed',
+  ]);
+});
+
 const lacking = {
   availability: async () => ({ available: false, reason: 'bwrap is missing.', remedy: 'apt install bubblewrap' }),
 };

@@ -40,7 +40,9 @@ test("the editor's own variables do not reach a command", async () => {
 
 test('long output is cut in the middle, with a note', async () => {
   const output = await run(await startWorker(), `echo start; yes 123456789 | head -n 500000; echo end`);
-  expect(output).toMatch(/^start\n[\d\n]+\[4970010 characters were cut here.][\d\n]+end\n\[exit code 0]$/);
+  expect(output).toMatch(
+    /^\[Read or search more of it in .+]\nstart\n[\d\n]+\[4970010 characters were cut here.][\d\n]+end\n\[exit code 0]$/,
+  );
 });
 
 test('a command that cannot be started says why', async () => {
