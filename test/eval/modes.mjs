@@ -6,7 +6,7 @@ import { LEAD } from '../../src/team/model/names';
 import { memberOf } from './meter.mjs';
 
 const SUBAGENT_TOOLS = ['subagent', 'subagent_fork', 'list_agents', 'interrupt_agent'];
-const TEAM_TOOLS = ['send_message', 'report', 'read_goal', 'add_note', 'use_tool'];
+const TEAM_TOOLS = ['send_message', 'report', 'read_goal', 'team_note'];
 const STAFFING_TOOLS = ['team_create', 'spawn_teammate', 'team_task_create'];
 
 const give = (muster, { goal }) => giveGoal(muster, { text: goal });
