@@ -6,7 +6,7 @@ import { inboxOf, isGone, isHosted, jobsOf, type Job, type Member } from '../../
 import { dayAndTimeText } from '../../team/model/time-text';
 import { doingText, iconOf, shownView } from '../members';
 import { retryText } from '../questions/retries';
-import { sandboxStanding } from '../sandboxing';
+import { sandboxCountText, sandboxStanding } from '../sandboxing';
 import { spendText } from '../spending';
 import { modelText, notAppliedText } from '../summaries';
 import { row, type Row } from './row';
@@ -33,7 +33,7 @@ export const membersRow = (team: Team): Row =>
     {
       id: 'members',
       label: 'Members',
-      description: rosterText(team),
+      description: [rosterText(team), sandboxCountText(team)].filter(Boolean).join(' · '),
       context: 'members',
       children: listed(team).map((member) => memberRow(team, member)),
     },
