@@ -40,7 +40,7 @@ test("the lead's and a subagent's commands and edits run unasked, and cannot tou
   );
   expect(outputs.slice(1)).toEqual([
     'B\n[exit code 0]',
-    expect.stringMatching(/\[The sandbox blocked writing in .*a\.txt\.]\n\[If there .* outside_sandbox\.]$/),
+    expect.stringMatching(/\[The sandbox blocked writing to .*a\.txt\.]\n\[If there .* outside_sandbox\.]$/),
   ]);
 
   await shop.begin('lead', call('subagent', { description: 'look', prompt: 'Look.' }));
