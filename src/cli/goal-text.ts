@@ -1,7 +1,9 @@
-// The words of a goal or a message: from the arguments, from standard input for `-`, or from a file.
+// The words of a goal or a message: from the arguments, from standard input for `-`, or from a file. And its images.
 import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../team/model/refusal';
+import { checkImage, type GivenImage } from '../workspace/images';
 import { UsageError } from './exit-codes';
 
 export async function readWords(words: string[], file: string | undefined): Promise<string> {
@@ -15,5 +17,15 @@ export async function readWords(words: string[], file: string | undefined): Prom
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim();
   } catch (error) {
     throw new UsageError(`The text in ${name} cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+export async function readImage(file: string): Promise<GivenImage> {
+  try {
+    const image = { name: basename(file), bytes: await readFile(file) };
+    checkImage(image);
+    return image;
+  } catch (error) {
+    throw new UsageError(`--image ${file} cannot be used: ${messageOf(error).replace(/\.$/, '')}.`);
   }
 }

@@ -40,9 +40,17 @@ export interface Thoughts {
   parts: { text: string; signature?: string; redactedData?: string }[];
 }
 
+export interface PromptImage {
+  name: string;
+  /** Among its team's images. It ends in the format, as in `.png`. */
+  file: string;
+  /** In base64. It is loaded only as the request goes out, so a model always gets it. */
+  data?: string;
+}
+
 /** A `results` message follows each `assistant` message that has calls, with one result per call. */
 export type PromptMessage =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; images?: PromptImage[] }
   | { role: 'assistant'; text: string; calls: { id: string; name: string; input: unknown }[]; thoughts?: Thoughts }
   | { role: 'results'; results: { call: string; output: string }[] };
 

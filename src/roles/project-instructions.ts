@@ -1,23 +1,51 @@
-import { locate } from '../workspace/paths';
+import { locate, type Place } from '../workspace/paths';
 import { loadText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 
+const IN_ANY_FOLDER = ['AGENTS.md', 'CLAUDE.md'];
 /** Projects that have several mostly repeat the first in the others, or point to it. */
-const FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', '.github/copilot-instructions.md'];
+const FILES = [...IN_ANY_FOLDER, '.claude/CLAUDE.md', '.github/copilot-instructions.md'];
+/** What is installed there does not speak for the project. */
+const FOREIGN = ['node_modules', 'site-packages', 'vendor', 'third_party'];
 
 export interface ProjectInstructions {
   file: string;
   text: string;
 }
 
+type Folder = Pick<Workspace, 'root' | 'editor'>;
+type Found = ProjectInstructions & { place: Place; digest: string };
+
 /** The first file that has something to say, and that a member could read itself. */
-export async function projectInstructions({ root, editor }: Workspace): Promise<ProjectInstructions | undefined> {
-  for (const file of FILES) {
-    const found = await locate(root, '', file)
-      .then((place) => loadText(editor, place))
-      .catch(() => undefined);
+async function firstOf({ root, editor }: Folder, files: string[]): Promise<Found | undefined> {
+  for (const file of files) {
+    const place = await locate(root, '', file).catch(() => undefined);
+    const found = place && (await loadText(editor, place).catch(() => undefined));
     const text = found?.text.trim().replaceAll('\r\n', '\n');
-    if (text) return { file, text };
+    if (place && found && text) return { file, text, place, digest: found.digest };
   }
   return undefined;
+}
+
+export async function projectInstructions(workspace: Folder): Promise<ProjectInstructions | undefined> {
+  const found = await firstOf(workspace, FILES);
+  return found && { file: found.file, text: found.text };
+}
+
+/** Those of each folder on the way to `path`, the outermost first, without the project's own and without `path` itself. */
+export async function nestedInstructions(workspace: Folder, path: string): Promise<Found[]> {
+  const names = path.split('/').slice(0, -1);
+  const foreign = names.findIndex((name) => FOREIGN.includes(name));
+  const folders = (foreign < 0 ? names : names.slice(0, foreign)).map((_, index) =>
+    names.slice(0, index + 1).join('/'),
+  );
+  const found = await Promise.all(
+    folders.map((folder) =>
+      firstOf(
+        workspace,
+        IN_ANY_FOLDER.map((name) => `${folder}/${name}`),
+      ),
+    ),
+  );
+  return found.flatMap((one) => (one && one.place.path !== path ? one : []));
 }

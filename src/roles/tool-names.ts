@@ -19,7 +19,7 @@ const MEANINGS: [ours: string[] | Effect, theirs: string][] = [
   ],
   [['write_todos'], 'todo todos todowrite'],
   ['delegates', 'task agent customagent runsubagent subagent'],
-  [['copilot_fetchWebPage'], 'web fetch webfetch'],
+  [['fetch_page', 'copilot_fetchWebPage'], 'web fetch webfetch'],
   [[], 'none sendmessage taskcreate taskget tasklist taskupdate bashoutput killshell killbash'],
 ];
 

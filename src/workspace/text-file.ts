@@ -21,14 +21,23 @@ export const noSuchFile = (path: string): WorkspaceError =>
   new WorkspaceError('NOT_FOUND', `There is no file ${path}. Use list_files to find it, or write_file to create it.`);
 
 /** Gives `undefined` if there is no such file. */
-export async function loadText(editor: EditorFiles, { file, path }: Place): Promise<TextFile | undefined> {
+export async function loadBytes({ file, path }: Place): Promise<Buffer | undefined> {
   const stats = await stat(file).catch(ignoreMissing);
   if (!stats) return undefined;
   if (!stats.isFile())
     throw new WorkspaceError('INVALID_ARGUMENT', `${path || '.'} is not a file. Use list_files for a folder.`);
   if (stats.size > MAX_FILE_BYTES)
     throw new WorkspaceError('LIMIT', `${path} is over 10 MiB. Use a command to work on it.`);
-  const bytes = await readRealFile(file).catch(explainFailure(`read ${path}`));
+  return readRealFile(file).catch(explainFailure(`read ${path}`));
+}
+
+/** Gives `undefined` if there is no such file. */
+export async function loadText(editor: EditorFiles, place: Place): Promise<TextFile | undefined> {
+  const bytes = await loadBytes(place);
+  return bytes && decodeText(editor, place, bytes);
+}
+
+export async function decodeText(editor: EditorFiles, { file, path }: Place, bytes: Buffer): Promise<TextFile> {
   const text = await editor.decode(bytes, file).catch(() => {
     throw new WorkspaceError('INVALID_ARGUMENT', `${path} is not a text file. Use a command to work on it.`);
   });

@@ -22,6 +22,8 @@ export interface EditorFiles {
   problems?: () => Promise<Problem[]>;
 }
 
+export type ResolveHost = (name: string) => Promise<{ address: string; isPrivate: boolean }[]>;
+
 export interface Workspace {
   /** The folder's real path. */
   root: string;
@@ -29,6 +31,8 @@ export interface Workspace {
   home: string;
   editor: EditorFiles;
   shell: Shell;
+  /** For web pages. The default asks the system. */
+  resolveHost?: ResolveHost;
 }
 
 /** Its message tells a model what to try instead. */

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { parseJson } from '../../hosts/agent/parse-json';
 import { billingNote, isCutReply, isSilentVendor, statusIn } from '../../models/copilot';
 import { kindOfFailure } from '../../models/failures';
+import { loadedImagesOf } from '../../models/images';
 import {
   ModelError,
   type ModelInfo,
@@ -32,7 +33,12 @@ function infoOf(model: vscode.LanguageModelChat): ModelInfo {
 function toEditorMessage(message: PromptMessage): vscode.LanguageModelChatMessage {
   switch (message.role) {
     case 'user':
-      return vscode.LanguageModelChatMessage.User(message.text);
+      return vscode.LanguageModelChatMessage.User([
+        new vscode.LanguageModelTextPart(message.text),
+        ...loadedImagesOf(message).map(({ mediaType, data }) =>
+          vscode.LanguageModelDataPart.image(Buffer.from(data, 'base64'), mediaType),
+        ),
+      ]);
     case 'assistant':
       return vscode.LanguageModelChatMessage.Assistant([
         ...(message.text.trim() ? [new vscode.LanguageModelTextPart(message.text)] : []),

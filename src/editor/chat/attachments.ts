@@ -1,10 +1,11 @@
-// The files, selections and problems of a chat request, as text that is stored with the goal.
+// The files, selections, problems and images of a chat request, as they are stored with the goal.
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { ExpectedError } from '../../expected-error';
 import type { Attachment } from '../../team/model/events';
 import { MAX_TEXT_BYTES } from '../../team/model/limits';
 import { messageOf } from '../../team/model/refusal';
+import { checkImage, type GivenImage } from '../../workspace/images';
 
 /** Problems come as pairs of a file and its diagnostics, in an object whose class is not in the stable typings. */
 const problems = z.object({
@@ -13,10 +14,18 @@ const problems = z.object({
   ),
 });
 
+/** An image that was pasted or dropped. Its class is not in the stable typings either. */
+const binaryData = z.object({
+  data: z.custom<() => unknown>((value) => typeof value === 'function'),
+  reference: z.unknown().optional(),
+});
+const bytes = z.custom<Uint8Array>((value) => ArrayBuffer.isView(value));
+
 const nameOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri, false);
 
-async function readUri(uri: vscode.Uri): Promise<Attachment> {
+async function readUri(uri: vscode.Uri): Promise<Attachment | GivenImage> {
   const name = nameOf(uri);
+  if (/\.(png|jpe?g|gif|webp)$/i.test(uri.path)) return { name, bytes: await vscode.workspace.fs.readFile(uri) };
   const stat = uri.scheme === 'file' ? await vscode.workspace.fs.stat(uri) : undefined;
   if (stat && stat.type & vscode.FileType.Directory)
     return { name, content: 'A folder. Use list_files to see what is in it.' };
@@ -25,7 +34,7 @@ async function readUri(uri: vscode.Uri): Promise<Attachment> {
   return { name, content: (await vscode.workspace.openTextDocument(uri)).getText() };
 }
 
-async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachment> {
+async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachment | GivenImage> {
   if (typeof value === 'string') return { name: id, content: value };
   if (value instanceof vscode.Uri) return readUri(value);
   if (value instanceof vscode.Location) {
@@ -33,8 +42,13 @@ async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachme
     const content = (await vscode.workspace.openTextDocument(uri)).getText(range);
     return { name: `${nameOf(uri)}:${range.start.line + 1}-${range.end.line + 1}`, content };
   }
+  const { data: binary } = binaryData.safeParse(value);
+  if (binary) {
+    const name = binary.reference instanceof vscode.Uri ? nameOf(binary.reference) : 'Pasted image';
+    return { name, bytes: bytes.parse(await binary.data.call(value)) };
+  }
   const listed = problems.safeParse(value);
-  if (!listed.success) throw new ExpectedError('Muster takes files, selections, problems and text');
+  if (!listed.success) throw new ExpectedError('Muster takes files, selections, problems, images and text');
   const lines = listed.data.diagnostics.flatMap(([uri, diagnostics]) =>
     diagnostics.map(
       ({ range, severity, message }) =>
@@ -47,19 +61,25 @@ async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachme
 /** `skipped` has a sentence for each reference that could not be stored. */
 export async function readAttachments(
   references: readonly vscode.ChatPromptReference[],
-): Promise<{ attachments: Attachment[]; skipped: string[] }> {
+): Promise<{ attachments: Attachment[]; images: GivenImage[]; skipped: string[] }> {
   const attachments: Attachment[] = [];
+  const images: GivenImage[] = [];
   const skipped: string[] = [];
   // The editor adds its own list of instruction files to every request. The user did not attach that.
   for (const reference of references.filter(
     ({ id }) => !id.startsWith('vscode.customizations') && id !== 'vscode.prompt.instructions.text',
   )) {
     try {
-      attachments.push(await read(reference));
+      const found = await read(reference);
+      if ('content' in found) attachments.push(found);
+      else {
+        checkImage(found);
+        images.push(found);
+      }
     } catch (error) {
       const { id, value } = reference;
       skipped.push(`${value instanceof vscode.Uri ? nameOf(value) : id} was left out: ${messageOf(error)}`);
     }
   }
-  return { attachments, skipped };
+  return { attachments, images, skipped };
 }

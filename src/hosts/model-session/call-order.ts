@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { ToolCall } from '../../team/model/events';
 import type { Member, OpenCall } from '../../team/model/state';
+import { OTHER_TOOL } from '../../tools/listing';
 import type { Toolbox } from '../../tools/toolbox';
 
 const MAX_SIDE_BY_SIDE = 8;
@@ -10,6 +11,9 @@ const completion = z.object({
   name: z.literal('team_task_update'),
   input: z.object({ action: z.literal('complete') }),
 });
+
+const indirectCall = z.object({ name: z.literal(OTHER_TOOL), input: z.object({ name: z.string() }) });
+const toolOf = (call: ToolCall): string => indirectCall.safeParse(call).data?.input.name ?? call.name;
 
 /** The open calls that start now. One that a crash has cut off is never among the later ones. */
 export function nextCalls({ openCalls }: Member, toolbox: Toolbox): OpenCall[] {
@@ -31,11 +35,11 @@ function failedCalls({ transcript }: Member): ToolCall[] {
  * Other edits are still made, since writing them again is what costs most.
  */
 export function reasonToSkip(member: Member, call: OpenCall, toolbox: Toolbox): string | undefined {
-  const effectOf = ({ name }: ToolCall): string | undefined => toolbox.get(name)?.effect;
+  const effectOf = (made: ToolCall): string | undefined => toolbox.get(toolOf(made))?.effect;
   const isCompletion = completion.safeParse(call).success;
   if (!isCompletion && effectOf(call) !== 'runs-commands') return undefined;
   const cause = failedCalls(member).find(
     (failed) => effectOf(failed) === 'edits-files' || (isCompletion && effectOf(failed) === 'runs-commands'),
   );
-  return cause && `CANCELLED: this call was skipped, because ${cause.name} failed earlier in the same reply.`;
+  return cause && `CANCELLED: this call was skipped, because ${toolOf(cause)} failed earlier in the same reply.`;
 }

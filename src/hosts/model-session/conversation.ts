@@ -2,9 +2,12 @@
 import type { PromptMessage } from '../../models/port';
 import type { ContextEntry, Member } from '../../team/model/state';
 import { defuse, mailText } from '../briefing/mail-text';
+import { imageCaption } from './images';
 
 /** Of the room, for the results of one reply's calls. */
 const RESULTS_SHARE = 0.35;
+
+type Result = Extract<ContextEntry, { kind: 'result' }>;
 
 export function cutTo(text: string, bytes: number, advice = ''): string {
   const whole = Buffer.from(text);
@@ -13,7 +16,7 @@ export function cutTo(text: string, bytes: number, advice = ''): string {
 }
 
 /** The longest results give way, each to the same length. */
-function fitResults(results: { call: string; output: string }[], bytes: number): PromptMessage {
+function fitResults(results: Result[], bytes: number): PromptMessage {
   const sizes = results.map(({ output }) => Buffer.byteLength(output)).sort((a, b) => a - b);
   let left = bytes;
   while (sizes[0] !== undefined && sizes[0] <= left / sizes.length) left -= sizes.shift() ?? 0;
@@ -24,14 +27,23 @@ function fitResults(results: { call: string; output: string }[], bytes: number):
   };
 }
 
+/** Not every API takes an image in a result, and all take one in the message after. */
+function resultMessages(results: Result[], room: number): PromptMessage[] {
+  const fitted = fitResults(results, room * RESULTS_SHARE);
+  const images = results.flatMap((result) => result.images ?? []);
+  return images.length > 0
+    ? [fitted, { role: 'user', text: imageCaption('The images that you read', images), images }]
+    : [fitted];
+}
+
 export function messagesOf({ name }: Member, entries: ContextEntry[], room: number): PromptMessage[] {
-  const messages: PromptMessage[] = [];
+  const messages: (Exclude<PromptMessage, { role: 'results' }> | { role: 'results'; results: Result[] })[] = [];
   const say = (text: string): void => void messages.push({ role: 'user', text });
   for (const entry of entries) {
     const last = messages.at(-1);
     switch (entry.kind) {
       case 'briefing':
-        say(entry.text);
+        messages.push({ role: 'user', text: entry.text, ...(entry.images && { images: entry.images }) });
         break;
       case 'mail':
         say(mailText(entry));
@@ -57,7 +69,7 @@ export function messagesOf({ name }: Member, entries: ContextEntry[], room: numb
         break;
     }
   }
-  return messages.map((one) => (one.role === 'results' ? fitResults(one.results, room * RESULTS_SHARE) : one));
+  return messages.flatMap((one) => (one.role === 'results' ? resultMessages(one.results, room) : one));
 }
 
 export const conversationOf = (member: Member, room: number): PromptMessage[] => [

@@ -17,6 +17,7 @@ import type { Background } from '../briefing/background';
 import { closingTextOf } from './closing-call';
 import { planCompaction, type Compaction } from './compaction';
 import { conversationOf, cutTo } from './conversation';
+import { showGoalImages } from './images';
 import type { Reply } from './reply';
 import type { RequestLimiter } from './request-limiter';
 import { afterCutReply, callsOf, wholeTextOf } from './unfinished-replies';
@@ -33,6 +34,9 @@ export interface SessionContext {
   machine: string;
 }
 
+/** An agent CLI finds its skills by itself. */
+export type SessionBackground = Background & { skills: string[] };
+
 export interface Exchange {
   info: ModelInfo;
   request: ModelRequest;
@@ -45,16 +49,24 @@ export interface Notes {
   info: ModelInfo;
   compaction: Compaction;
   text: string;
-  background: Background;
+  background: SessionBackground;
 }
 
 const toolsOf = ({ team, member, toolbox }: SessionContext): ToolSpec[] => toolbox.offeredTo(team, member.name);
 
-function settingOf(session: SessionContext, info: ModelInfo, background: Background): Setting & { room: number } {
+function settingOf(
+  session: SessionContext,
+  info: ModelInfo,
+  background: SessionBackground,
+): Setting & { room: number } {
   const tools = toolsOf(session).map(({ name }) => name);
   return {
     ...background,
-    machine: `${session.machine}\nYour tools: ${tools.join(', ')}.`,
+    machine: [
+      session.machine,
+      `Your tools: ${tools.join(', ')}.`,
+      ...(tools.includes('read_file') ? background.skills : []),
+    ].join('\n'),
     room: session.limiter.roomOf(info),
   };
 }
@@ -72,7 +84,7 @@ export function openExchange(
   change: Change,
   session: SessionContext,
   info: ModelInfo,
-  background: Background | undefined,
+  background: SessionBackground | undefined,
 ): Exchange | undefined {
   const { team, member, limiter } = session;
   const { state } = change;
@@ -88,6 +100,7 @@ export function openExchange(
     ? firstBriefing(state, member, settingOf(session, info, background))
     : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
+  showGoalImages(change, member);
   const room = limiter.roomOf(info);
   const mail = dueMail(state, member, Math.floor(room / 4));
   if (mail) markDelivered(change, member, mail);

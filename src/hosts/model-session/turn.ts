@@ -1,6 +1,7 @@
 // The tool loop. Each step is read from the team's state and stored before the next, so resuming is the same as going on.
 import { unlessAborted } from '../../engine/bounded-waits';
 import { ModelError, type Model } from '../../models/port';
+import { skillLines } from '../../roles/skills';
 import { pauseFor } from '../../team/budget';
 import { notify } from '../../team/mail/mailbox';
 import type { Decision } from '../../team/model/change';
@@ -9,10 +10,19 @@ import { AFTER_EMPTY_REPLY, owesWords } from '../../team/members/empty-replies';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
-import { backgroundOf, type Background } from '../briefing/background';
+import { backgroundOf } from '../briefing/background';
 import { nextCalls, reasonToSkip } from './call-order';
-import { meter, openExchange, storeNotes, storeReply, type Exchange, type SessionContext } from './exchange';
+import {
+  meter,
+  openExchange,
+  storeNotes,
+  storeReply,
+  type Exchange,
+  type SessionBackground,
+  type SessionContext,
+} from './exchange';
 import { isDueBack, returnToOwnModels } from './fallbacks';
+import { showingImages } from './images';
 import { Recovery } from './recovery';
 import { ReplyStream, type Reply } from './reply';
 import { EmptyReply } from './retry-policy';
@@ -131,7 +141,7 @@ export class Turn {
     if (exchange.compaction) team.activities.show(member, { status: 'working', text: 'compacting its context' });
     const reply = new ReplyStream(env, (text) => exchange.compaction ?? team.activities.showText(member, text));
     try {
-      await reply.read(model, exchange.request, this.signal);
+      await reply.read(showingImages(model, team), exchange.request, this.signal);
       if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
       if (isEmpty(reply) && owesWords(team.state, member)) throw new EmptyReply('its reply was empty');
     } catch (error) {
@@ -166,8 +176,12 @@ export class Turn {
   }
 
   /** It reads files, so it is only for the requests that write a prompt: the first, and those that compact. */
-  private readBackground(): Promise<Background> {
+  private async readBackground(): Promise<SessionBackground> {
     const { env, member } = this.session;
-    return backgroundOf(env, member, env.hosts.installed());
+    const [background, skills] = await Promise.all([
+      backgroundOf(env, member, env.hosts.installed()),
+      skillLines(env.workspace, member.profile.cwd),
+    ]);
+    return { ...background, skills };
   }
 }

@@ -1,5 +1,6 @@
 // From the port's messages to the AI SDK's.
 import { createHash, type Hash } from 'node:crypto';
+import { loadedImagesOf } from '../images';
 import type { ModelRequest, PromptMessage, ReplyPiece, Thoughts } from '../port';
 import type { SentMessage } from './providers/provider';
 import { contentOf, storedPieces, withoutReasoning } from './thoughts';
@@ -52,6 +53,16 @@ function replyMessage(reply: Reply, pieces: ReplyPiece[], ids: CallIds): SentMes
   };
 }
 
+function userMessage(message: Extract<PromptMessage, { role: 'user' }>): SentMessage {
+  const { text } = message;
+  const images = loadedImagesOf(message).map(({ mediaType, data }) => ({
+    type: 'image' as const,
+    mediaType,
+    image: data,
+  }));
+  return { role: 'user', content: images.length > 0 ? [{ type: 'text', text }, ...images] : text };
+}
+
 export interface Prompt {
   /** The first is a system message, if the request has instructions. */
   messages: SentMessage[];
@@ -76,7 +87,7 @@ export function promptOf({ api, url, id, bindsReasoning }: Recipient, { messages
   function convert(message: PromptMessage): SentMessage {
     switch (message.role) {
       case 'user':
-        return { role: 'user', content: message.text };
+        return userMessage(message);
       case 'assistant':
         return replyMessage(message, piecesToSend(message.thoughts), ids);
       case 'results':

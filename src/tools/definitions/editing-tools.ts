@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import PQueue from 'p-queue';
 import * as z from 'zod';
 import { grantsPower, judgeEdit } from '../../permissions/judge';
@@ -10,6 +11,7 @@ import { explainFailure } from '../../workspace/failures';
 import { asWritten, locate, relativePath, type Place } from '../../workspace/paths';
 import type { TextChange } from '../../workspace/text-changes';
 import type { Workspace } from '../../workspace/workspace';
+import { folderInstructions } from '../folder-instructions';
 import { lastReadOf, startWhenCleared, targetChanged, workplaceOf, type Judge } from '../gate';
 import { actingMember, defineTool, type Call, type Tool } from '../tool';
 
@@ -88,9 +90,11 @@ export function editingTools({ editor }: Workspace): Tool[] {
     const [path] = paths;
     // The file is written, whatever becomes of this.
     const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
+    const instructions = await folderInstructions(call, root, join(root, cwd), paths.at(-1) ?? '');
     return (change) => {
       if (lastRead && path !== undefined) change.emit({ type: 'file-seen', member: call.caller, path, ...lastRead });
-      return `Done: ${summary}${landed ? `, at ${landed}` : ''}.${isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : ''}`;
+      const ignored = isIgnored ? ' Git ignores this file, so it is merged only if you `git add -f` it.' : '';
+      return `Done: ${summary}${landed ? `, at ${landed}` : ''}.${ignored}${instructions(change)}`;
     };
   }
 

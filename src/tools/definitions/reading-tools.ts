@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { imageFormatOf, storeImage } from '../../workspace/images';
 import { findFiles, type Scope } from '../../workspace/listing';
 import { isInside, locate, relativePath } from '../../workspace/paths';
 import { searchFiles } from '../../workspace/search';
-import { loadText, noSuchFile, pageOfText } from '../../workspace/text-file';
+import { decodeText, loadBytes, noSuchFile, pageOfText } from '../../workspace/text-file';
 import type { Workspace } from '../../workspace/workspace';
 import { Refusal } from '../../team/model/refusal';
 import { words } from '../../team/model/text';
+import { folderInstructions } from '../folder-instructions';
 import { lastReadOf, workplaceOf } from '../gate';
 import { keep } from '../kept-output';
 import { locateReadable } from '../readable';
-import { defineTool, type Call, type Tool } from '../tool';
+import { defineTool, ImageOutput, type Call, type Tool } from '../tool';
 
 const MAX_LISTED = 500;
 const MAX_MATCHES = 200;
@@ -42,23 +44,28 @@ export function readingTools({ editor }: Workspace): Tool[] {
     defineTool({
       ...traits,
       name: 'read_file',
-      description: 'Reads a text file, with line numbers.',
+      description: 'Reads a text file, with line numbers, or an image.',
       input: {
         path: words.describe('The file.'),
         offset: z.int().min(0).optional().describe('The first line, from 1.'),
         limit: z.int().min(1).optional().describe('How many lines.'),
       },
       async run({ path, offset = 1, limit = DEFAULT_LINES }, call) {
-        const { place } = await locateReadable(call, path);
-        const file = await loadText(editor, place);
-        if (!file) throw noSuchFile(path);
-        const { digest } = file;
-        const { page, whole } = pageOfText(file.text, Math.max(offset, 1), limit);
+        const { root, cwd, place, isInWorkplace } = await locateReadable(call, path);
+        const bytes = await loadBytes(place);
+        if (!bytes) throw noSuchFile(path);
+        if (imageFormatOf(bytes)) {
+          const image = await storeImage(call.team.imageFolder, { name: path, bytes });
+          return () => new ImageOutput('The image follows.', [image]);
+        }
+        const { text, digest } = await decodeText(editor, place, bytes);
+        const { page, whole } = pageOfText(text, Math.max(offset, 1), limit);
+        const instructions = isInWorkplace ? await folderInstructions(call, root, cwd, place.path) : undefined;
         return (change) => {
           const before = lastReadOf(call, place);
           const lastRead = { digest, whole: whole || (before?.digest === digest && before.whole) };
           change.emit({ type: 'file-seen', member: call.caller, path: place.path, ...lastRead });
-          return page;
+          return page + (instructions?.(change) ?? '');
         };
       },
     }),

@@ -66,6 +66,12 @@ test('after an edit has failed, other edits are made, and commands and the compl
   expect([stage.read('a'), stage.read('b'), stage.task('task-1').status]).toEqual(['edited', 'B', 'in_progress']);
 });
 
+test('a move that has failed counts as an edit, also through other_tool', async () => {
+  const stage = await annAtWork();
+  await stage.say('ann', [call('other_tool', { name: 'move_file', args: ['a', 'b'] }), run('rm a')]);
+  expect((await outputsFor(stage))[1]).toContain('because move_file failed');
+});
+
 test('after a command has failed, other commands run, and only the completion is skipped', async () => {
   const stage = await annAtWork();
   const complete = call('team_task_update', stage.change('task-1', 'complete', { result: 'Done.' }));

@@ -1,0 +1,48 @@
+// A page's bytes as text that is worth a model's reading.
+import { convert } from 'html-to-text';
+import { ExpectedError } from '../../expected-error';
+
+/** Each level takes some frames of the stack. */
+const MAX_DEPTH = 200;
+const ONE_BREAK = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
+const SKIPPED = ['head', 'nav', 'img', 'svg', 'template', 'noscript', 'a[href^="#"][aria-hidden]'];
+
+function decode(bytes: Buffer, contentType: string): string {
+  const declared = `${contentType} ${/html/.test(contentType) ? bytes.toString('latin1', 0, 1024) : ''}`;
+  const [, charset] = /charset=["']?([\w-]+)/i.exec(declared) ?? [];
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    return new TextDecoder().decode(bytes);
+  }
+}
+
+/** Links are made absolute, so that they can be fetched in turn. */
+const readable = (html: string, url: URL): string =>
+  convert(html, {
+    wordwrap: false,
+    limits: { maxDepth: MAX_DEPTH },
+    selectors: [
+      ...SKIPPED.map((selector) => ({ selector, format: 'skip' })),
+      ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
+      ...['tr', 'dt', 'dd'].map((selector) => ({ selector, format: 'block', options: ONE_BREAK })),
+      ...['td', 'th'].map((selector) => ({
+        selector,
+        format: 'inlineSurround',
+        options: { prefix: '', suffix: ' | ' },
+      })),
+      {
+        selector: 'a',
+        options: {
+          hideLinkHrefIfSameAsText: true,
+          pathRewrite: (href: string) => (href.startsWith('#') ? href : (URL.parse(href, url.href)?.href ?? href)),
+        },
+      },
+    ],
+  });
+
+export function pageText(bytes: Buffer, contentType: string, url: URL): string {
+  const text = decode(bytes, contentType);
+  if (text.includes('\0')) throw new ExpectedError(`it is not text, but ${contentType}. Use a command to download it`);
+  return /html/i.test(contentType) ? readable(text, url) : text;
+}
