@@ -33,6 +33,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     root: existsSync(folder) ? realpathSync.native(folder) : folder,
     home: around.home,
     editor: around.files,
+    resolveHost: around.resolveHost,
     shell: {
       ...findShell(process.platform, process.env, existsSync),
       withheld: () => Object.values(settings().endpoints).flatMap(({ keyVariable }) => keyVariable ?? []),

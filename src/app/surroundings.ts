@@ -13,7 +13,7 @@ import type { Sandboxes } from '../sandbox/port';
 import { Refusal } from '../team/model/refusal';
 import type { Member } from '../team/model/state';
 import { sleepAwake } from '../workspace/sleep-awake';
-import type { EditorFiles } from '../workspace/workspace';
+import type { EditorFiles, ResolveHost } from '../workspace/workspace';
 import { transientMemory, type Memory } from './memory';
 import type { MusterSettings, SettingsSource } from './settings';
 import { sharedStorage, type SharedStorage } from './shared-storage';
@@ -50,6 +50,8 @@ interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep' | 'runn
   sandboxes: Sandboxes | undefined;
   editorTools: EditorTools;
   files: EditorFiles;
+  /** For web pages, in place of the system's. */
+  resolveHost: ResolveHost | undefined;
   /** The editor's terminals. Without them, an agent that needs a terminal gets a multiplexer's. */
   terminals: Placement | undefined;
   /** Shows what an agent without an interface of its own is doing. */
@@ -119,6 +121,7 @@ export const withDefaults = (surroundings: Surroundings): Essentials & Replaceab
       Promise.reject(new ExpectedError(`${name} is a tool of the editor, and this team runs without one.`)),
   },
   files: plainFiles,
+  resolveHost: undefined,
   terminals: undefined,
   showTranscript: ignore,
   log: { info: ignore, warn: console.warn, error: console.error },

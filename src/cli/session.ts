@@ -22,6 +22,7 @@ export interface Options {
   branch?: string;
   detach?: boolean;
   file?: string;
+  image?: string[];
   lead?: string;
   template?: string;
   attempts?: string;

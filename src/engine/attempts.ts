@@ -2,10 +2,12 @@
 import { isInRepository } from '../git/repository';
 import { attemptName, checkAttemptCount, startAttempts } from '../team/attempts/start';
 import { stopMember } from '../team/members/roster';
+import type { Change } from '../team/model/change';
 import type { Profile } from '../team/model/events';
 import { LEAD, MODEL_HOST, USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { known, leadOf } from '../team/model/state';
+import { attachImages } from './goal-images';
 import { draftFor, goalText, type AgentChoice, type GoalRequest } from './goals';
 import type { Environment } from './ports/environment';
 import { settingsModel } from './profiles/default-model';
@@ -31,7 +33,7 @@ export async function submitAttempts(
   attempts: number | AttemptWish[],
 ): Promise<Team> {
   const { env } = teams;
-  const attachments = request.attachments ?? [];
+  const { images = [] } = request;
   const text = goalText(request);
   checkAttemptCount(typeof attempts === 'number' ? attempts : attempts.length);
   checkCanAttempt(env);
@@ -51,10 +53,15 @@ export async function submitAttempts(
   }
   const lead = await leadProfile(team, profiles, usualModel);
   const { defaultModel: setting } = env.settings();
-  await team.commit(USER, (change) => {
+  const seatLead = (change: Change): void => {
     change.emit({ type: 'member-reseated', profile: lead });
     // An agent would open a terminal in which nothing happens. Writing to the lead brings it back.
     if (lead.host !== MODEL_HOST) stopMember(change, leadOf(change.state));
+  };
+  if (images.length > 0) await team.commit(USER, seatLead);
+  const attachments = [...(request.attachments ?? []), ...(await attachImages(team, images))];
+  await team.commit(USER, (change) => {
+    if (images.length === 0) seatLead(change);
     if (request.chosenModel && setting)
       change.emit({ type: 'default-model-replaced', setting, model: request.chosenModel });
     startAttempts(change, { text, attachments }, profiles);

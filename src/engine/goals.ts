@@ -1,9 +1,12 @@
+import type { Change } from '../team/model/change';
 import type { Attachment, Profile } from '../team/model/events';
 import { excerpt } from '../team/model/text';
 import { checkGoal, writeToLead } from '../team/goals';
 import { LEAD, MODEL_HOST, USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { isGone, isHosted, leadOf } from '../team/model/state';
+import type { GivenImage } from '../workspace/images';
+import { attachImages, checkGoalImages } from './goal-images';
 import { settingsModel } from './profiles/default-model';
 import { checkWritable } from './storage/access';
 import { resolveProfile } from './profiles/resolve-profile';
@@ -16,6 +19,8 @@ export type AgentChoice = Pick<Profile, 'model' | 'thinking'>;
 export interface GoalRequest {
   text: string;
   attachments?: Attachment[];
+  /** PNG, JPEG, GIF or WebP. */
+  images?: GivenImage[];
   /** The chat's model. `muster.defaultModel` comes before it. */
   model?: string;
   /** A model that the user has chosen for this team. It takes the place of `muster.defaultModel` there. */
@@ -33,11 +38,16 @@ export interface GoalRequest {
 const PROVISIONAL_NAME_LENGTH = 32;
 
 /** Refuses one that is empty or too large. */
-export function goalText({ text, attachments = [] }: Pick<GoalRequest, 'text' | 'attachments'>): string {
+export function goalText({
+  text,
+  attachments = [],
+  images = [],
+}: Pick<GoalRequest, 'text' | 'attachments' | 'images'>): string {
   const content = text.trim();
   if (!content)
     throw new Refusal('INVALID_ARGUMENT', 'Say what the team should do, such as "add a --json flag and test it".');
   checkGoal(content, attachments);
+  checkGoalImages(images);
   return content;
 }
 
@@ -47,9 +57,9 @@ export const draftFor = (teams: Teams, goal: string): Team =>
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
-  { text, attachments = [], model, chosenModel, host, agent, newTeam, team: given }: GoalRequest,
+  { text, attachments = [], images = [], model, chosenModel, host, agent, newTeam, team: given }: GoalRequest,
 ): Promise<Team> {
-  const content = goalText({ text, attachments });
+  const content = goalText({ text, attachments, images });
   const team = given ?? (newTeam ? undefined : teams.current) ?? draftFor(teams, content);
   checkWritable(team);
 
@@ -59,11 +69,16 @@ export async function submitGoal(
       ? await leadProfile(team, { host, model, chosenModel, agent })
       : lead.profile;
   const { defaultModel: setting } = team.env.settings();
-  await team.commit(USER, (change) => {
+  const seatLead = (change: Change): void => {
     if (lead.life !== 'live' || profile.host !== lead.profile.host || profile.model !== lead.profile.model)
       change.emit({ type: 'member-reseated', profile });
+  };
+  if (images.length > 0) await team.commit(USER, seatLead);
+  const attached = [...attachments, ...(await attachImages(team, images))];
+  await team.commit(USER, (change) => {
+    seatLead(change);
     if (chosenModel && setting) change.emit({ type: 'default-model-replaced', setting, model: chosenModel });
-    writeToLead(change, { content, delivery: 'wakeup' }, attachments);
+    writeToLead(change, { content, delivery: 'wakeup' }, attached);
   });
   return team;
 }

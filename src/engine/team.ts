@@ -17,6 +17,7 @@ export interface Team extends JournaledState, Pick<Activities, 'viewOf' | 'since
   readonly integration: Integration;
   readonly sandboxes: MemberSandboxes;
   readonly isFromElsewhere: boolean;
+  readonly imageFolder: string;
   /** This process's settings, within those that the team carries. `env.settings` gives the same. */
   settings(): Settings;
 }
@@ -25,7 +26,7 @@ export function assembleTeam(
   { state, access }: Pick<Opened, 'state' | 'access'>,
   archive: Archive,
   around: Environment,
-  { isFromElsewhere = false } = {},
+  { imageFolder, isFromElsewhere = false }: { imageFolder: string; isFromElsewhere?: boolean },
 ): Team {
   const settings = (): Settings => settingsFor(state, around);
   const env = { ...around, settings };
@@ -38,6 +39,7 @@ export function assembleTeam(
     integration: new Integration(journaled, activities, env),
     sandboxes: new MemberSandboxes(journaled, env),
     isFromElsewhere,
+    imageFolder,
     viewOf: activities.viewOf.bind(activities),
     sinceOf: activities.sinceOf.bind(activities),
     dialogs: activities.dialogs.bind(activities),

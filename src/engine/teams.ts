@@ -185,7 +185,8 @@ export class Teams extends TeamList {
   private teamOf(opened: Opened): Team {
     const { state } = opened;
     const isFromElsewhere = this.env.runner !== 'window' || this.get(state.id)?.restriction?.kind === 'elsewhere';
-    return assembleTeam(opened, this.store.archiveOf(state.id), this.env, { isFromElsewhere });
+    const imageFolder = this.store.imageFolderOf(state.id);
+    return assembleTeam(opened, this.store.archiveOf(state.id), this.env, { imageFolder, isFromElsewhere });
   }
 
   private async adopt(opened: Opened, recovery: Recovery = {}): Promise<void> {

@@ -1,5 +1,6 @@
 // How many tokens a request takes, and what they cost.
-import type { ModelRequest, Usage } from './port';
+import { imagesIn, TOKENS_PER_IMAGE } from './images';
+import type { ModelRequest, PromptMessage, Usage } from './port';
 
 /** In US dollars: for a million tokens of each kind, and for a request. */
 export type Price = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'request', number>>;
@@ -12,9 +13,13 @@ export const BYTES_PER_TOKEN = 3;
 
 export const bytesIn = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
+/** As many as would take the tokens that the images take. */
+export const bytesForImages = (messages: PromptMessage[]): number =>
+  imagesIn(messages).length * TOKENS_PER_IMAGE * BYTES_PER_TOKEN;
+
 const schemaSizes = new WeakMap<object, number>();
 
-/** What `bytesIn` gives. The tools' schemas are much of a request and never change, so each is measured once. */
+/** What `bytesIn` gives, and the images. The tools' schemas are much of a request and never change, so each is measured once. */
 export function bytesInRequest({ tools, ...rest }: ModelRequest): number {
   let bytes = bytesIn({ ...rest, tools: tools.map((tool) => ({ ...tool, inputSchema: 0 })) }) - tools.length;
   for (const { inputSchema } of tools) {
@@ -22,7 +27,7 @@ export function bytesInRequest({ tools, ...rest }: ModelRequest): number {
     schemaSizes.set(inputSchema, size);
     bytes += size;
   }
-  return bytes;
+  return bytes + bytesForImages(rest.messages);
 }
 
 export const tokensIn = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);

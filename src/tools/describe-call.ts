@@ -6,8 +6,9 @@ import { OTHER_TOOL } from './listing';
 /** The fields that say what a call is about, most telling first. */
 const TELLING = [
   'command',
-  'path',
   'pattern',
+  'path',
+  'url',
   'glob',
   'recipient',
   'target',

@@ -4,6 +4,7 @@ import { commandTool } from './definitions/command-tool';
 import { controlTools } from './definitions/control-tools';
 import { teamDiff } from './definitions/diff-tool';
 import { editingTools } from './definitions/editing-tools';
+import { fetchTool } from './definitions/fetch-tool';
 import { jobTools } from './definitions/job-tools';
 import { mailTools } from './definitions/mail-tools';
 import { pickAttemptTool } from './definitions/pick-attempt-tool';
@@ -21,6 +22,7 @@ export const builtInTools = (workspace: Workspace): Tool[] => [
   ...readingTools(workspace),
   ...editingTools(workspace),
   commandTool(workspace),
+  fetchTool,
   ...staffingTools,
   listRoles,
   ...rosterTools,

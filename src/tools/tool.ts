@@ -4,7 +4,7 @@ import type { Environment } from '../engine/ports/environment';
 import type { TeamForMembers } from '../engine/ports/team-for-members';
 import type { Effect, ToolFacts } from '../team/members/tool-limits';
 import type { Decision } from '../team/model/change';
-import type { Profile } from '../team/model/events';
+import type { Image, Profile } from '../team/model/events';
 import { USER } from '../team/model/names';
 import { Refusal } from '../team/model/refusal';
 import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
@@ -105,6 +105,14 @@ export const onlyReadsTeam = ({ effect }: Tool): boolean => effect === 'reads-te
 /** The value of a call that was made, and went wrong: a command that exits with an error. */
 export class FailedOutput {
   constructor(readonly text: string) {}
+}
+
+/** The value of a call that shows the model images. */
+export class ImageOutput {
+  constructor(
+    readonly text: string,
+    readonly images: Image[],
+  ) {}
 }
 
 export function defineTool<Shape extends z.ZodRawShape>(

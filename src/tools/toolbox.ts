@@ -15,7 +15,15 @@ import { borrow } from './definitions/borrowed-tools';
 import { listTools, unwrapCall } from './listing';
 import { objection } from './rights';
 import { canonicalInput, canonicalName } from './synonyms';
-import { FailedOutput, onlyReadsTeam, type Call, type CallRequest, type Tool, type ToolPorts } from './tool';
+import {
+  FailedOutput,
+  ImageOutput,
+  onlyReadsTeam,
+  type Call,
+  type CallRequest,
+  type Tool,
+  type ToolPorts,
+} from './tool';
 
 /** The one way to a tool: who is offered what, and how a call becomes a result. */
 export class Toolbox {
@@ -124,9 +132,17 @@ function record(change: Change, call: Call, value: unknown): void {
   const { caller, open } = call;
   if (!open || !isOpen(call)) return;
   const failed = value instanceof FailedOutput;
-  const text = failed ? value.text : typeof value === 'string' ? value : JSON.stringify(value ?? null);
+  const hasImages = value instanceof ImageOutput;
+  const text = failed || hasImages ? value.text : typeof value === 'string' ? value : JSON.stringify(value ?? null);
   const output = text + repeatWarning(memberOf(change.state, caller), open, failed);
-  change.emit({ type: 'call-finished', member: caller, call: open.id, output, failed });
+  change.emit({
+    type: 'call-finished',
+    member: caller,
+    call: open.id,
+    output,
+    failed,
+    ...(hasImages && { images: value.images }),
+  });
 }
 
 function checkWritable(tool: Tool, { team, caller }: Call): void {

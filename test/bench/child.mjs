@@ -4,6 +4,7 @@ import { writeMailHistory, writeWorkHistory } from './histories.mjs';
 import { measureApply, measureLargeApply, measureTask } from './merging.mjs';
 import { measureOpening, measureParsing } from './opening.mjs';
 import { writeLargeFileRepository, writeRepository } from './repositories.mjs';
+import { measureSearch } from './searching.mjs';
 import { measureSend, measureThroughput, measureWake } from './sending.mjs';
 
 const steps = {
@@ -19,6 +20,7 @@ const steps = {
   writeRepository,
   writeLargeFileRepository,
   measureTask,
+  measureSearch,
   measureApply,
   measureLargeApply,
 };

@@ -5,6 +5,8 @@ import { root } from '../../scripts/project.mjs';
 import { launchEditor } from '../support/editor/launch.mjs';
 import { startServer } from '../support/editor/server.mjs';
 import { ratio, rounded } from './figures.mjs';
+import { writeRepository } from './repositories.mjs';
+import { obedientModel, timeSearches } from './search-times.mjs';
 
 async function measureIn(window, server, { scratch, sizes }) {
   const bundle = join(scratch, 'in-host.cjs');
@@ -35,12 +37,33 @@ async function measureIn(window, server, { scratch, sizes }) {
   };
 }
 
-export async function editor(laboratory) {
-  const { address, stop } = await startServer({ builtIns: ['theme-defaults'] });
+async function searchIn(address, { sizes: { files } }) {
+  const model = obedientModel();
+  const window = await launchEditor(address, {
+    script: model.answer,
+    prepare: (folder) => writeRepository({ root: folder, files }),
+    settings: { 'muster.isolation': 'shared' },
+  });
   try {
-    const window = await launchEditor(address);
-    return await measureIn(window, address, laboratory).finally(window.close);
+    await model.start((...made) => window.callTool(...made));
+    const times = await timeSearches(model, { root: window.folder, files });
+    return {
+      'editor-search': ratio(times.search, times.grep, 'ms'),
+      'editor-list': ratio(times.list, times.lsFiles, 'ms'),
+    };
   } finally {
-    await stop();
+    await window.close();
   }
 }
+
+async function sendIn(address, laboratory) {
+  const window = await launchEditor(address);
+  return measureIn(window, address, laboratory).finally(window.close);
+}
+
+const inEditor = (measure) => async (laboratory) => {
+  const { address, stop } = await startServer({ builtIns: ['theme-defaults'] });
+  return measure(address, laboratory).finally(stop);
+};
+
+export const EDITOR_PARTS = { editor: inEditor(sendIn), 'editor-search': inEditor(searchIn) };

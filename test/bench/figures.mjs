@@ -20,10 +20,14 @@ export const TARGETS = {
   task: { atMost: 5 },
   apply: { atMost: 3 },
   'apply-memory': { atMost: 0.5 },
+  search: { atMost: 1.5 },
+  list: { atMost: 2 },
   prompt: { atMost: 12 },
   activation: { atMost: 700 },
   sandbox: { atMost: 3 },
   'editor-send': { atMost: 1.5 },
+  'editor-search': { atMost: 1.5 },
+  'editor-list': { atMost: 2 },
   'editor-activation': { atMost: 700 },
 };
 
@@ -103,6 +107,11 @@ async function applyMemory({ run, scratch, sizes: { megabytes } }) {
   return { 'apply-memory': ratio(growth / 1e6, bytes / 1e6, 'MB') };
 }
 
+async function search({ run, repository, sizes: { files } }) {
+  const times = await run('measureSearch', { root: await repository(), files });
+  return { search: ratio(times.search, times.grep, 'ms'), list: ratio(times.list, times.lsFiles, 'ms') };
+}
+
 async function prompt({ run }) {
   const { text, tools } = await run('measurePrompt');
   return { prompt: { value: (text + tools) / 1000, detail: `${text} bytes of text, ${tools} of tools` } };
@@ -126,6 +135,7 @@ export const PARTS = {
   task,
   apply,
   'apply-memory': applyMemory,
+  search,
   prompt,
   activation,
 };

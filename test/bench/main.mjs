@@ -2,19 +2,19 @@ import { writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { editor } from './editor.mjs';
+import { EDITOR_PARTS } from './editor.mjs';
 import { PARTS, rounded, TARGETS } from './figures.mjs';
 import { openLaboratory } from './laboratory.mjs';
 import { sandbox } from './sandbox.mjs';
 
 const USUAL_PARTS = { ...PARTS, sandbox };
-const ALL_PARTS = { ...USUAL_PARTS, editor };
+const ALL_PARTS = { ...USUAL_PARTS, ...EDITOR_PARTS };
 
 const USAGE = `npm run bench -- [--json FILE] [--scale N] ${Object.keys(ALL_PARTS)
   .map((part) => `[${part}]`)
   .join(' ')}
 
-The words choose what is measured. The default is all but editor, which needs code-server and Chromium.
+The words choose what is measured. The default is all but the editor's two, which need code-server and Chromium.
 
   --json FILE   Writes a list of { name, value, target, met }
   --scale N     Multiplies the stored messages, the events, the tasks, the files and the large file's size.

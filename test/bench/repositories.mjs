@@ -12,7 +12,7 @@ export const pathOf = (number) => `src/part-${Math.floor(number / FILES_IN_FOLDE
 
 /** One commit of `files` different files. Its objects are packed, as those of a clone are. */
 export function writeRepository({ root, files }) {
-  mkdirSync(root);
+  mkdirSync(root, { recursive: true });
   git(root, 'init', '--initial-branch=main');
   const entries = Array.from(
     { length: files },

@@ -15,7 +15,11 @@ function toPromptMessage({ role, content }) {
     return { role: 'assistant', text, calls: calls.map(({ callId, name, input }) => ({ id: callId, name, input })) };
   if (role !== User || calls.length > 0)
     throw new Error('Invalid request: there is no system role, the assistant makes calls and the user answers them');
-  if (results.length === 0) return { role: 'user', text };
+  const images = partsOfType(vscode.LanguageModelDataPart).map(({ mimeType, data }) => ({
+    mimeType,
+    data: Buffer.from(data).toString('base64'),
+  }));
+  if (results.length === 0) return { role: 'user', text, ...(images.length > 0 && { images }) };
   if (results.length < content.length) throw new Error('Invalid request: tool results come with nothing else');
   return { role: 'results', results: results.map((part) => ({ call: part.callId, output: textOf(part.content) })) };
 }

@@ -1,6 +1,7 @@
 // Starting, pausing and ending a team. An action that gives a string gives a sentence on what happened.
 import { submitAttempts, type AttemptWish } from '../../engine/attempts';
 import { replaceCarriedSettings } from '../../engine/carried-settings';
+import { checkGoalImages } from '../../engine/goal-images';
 import { submitGoal, type GoalRequest } from '../../engine/goals';
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
@@ -29,6 +30,7 @@ export async function giveGoal(muster: Muster, { template, roles, attempts, ...r
   if (attempts !== undefined) return submitAttempts(teams, request, attempts);
   if (template === undefined) return submitGoal(teams, request);
   checkGoal(request.text, request.attachments ?? []);
+  checkGoalImages(request.images ?? []);
   const team = teams.draft(template, 'user');
   await muster.call(team, 'team_create', { team_name: template, template, members: roles });
   return submitGoal(teams, { ...request, team });

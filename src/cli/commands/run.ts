@@ -9,7 +9,7 @@ import { showProgress } from '../attend';
 import { attendAndFinish, detach } from '../ending';
 import { UsageError, type ExitCode } from '../exit-codes';
 import { checkBranch, checkModel, chooseRoles, keepGoalOptions, useGoalOptions } from '../goal-options';
-import { readWords } from '../goal-text';
+import { readImage, readWords } from '../goal-text';
 import type { Session } from '../session';
 
 async function checkLead(session: Session, host: string): Promise<void> {
@@ -42,6 +42,7 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   const models = wishes.flatMap(({ host = MODEL_HOST, model }) => (host === MODEL_HOST && model) || []);
   const text = await readWords(words, options.file);
   if (!text) throw new UsageError('Say what the team should do, as in: muster run "add a --json flag and test it"');
+  const images = await Promise.all((options.image ?? []).map(readImage));
   const host = options.lead?.trim().toLowerCase() ?? MODEL_HOST;
   // An agent that leads takes --model in its own names, unless a template brings model sessions that need it.
   const agent = host !== MODEL_HOST && options.template === undefined ? { model: options.model } : undefined;
@@ -55,7 +56,7 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   const roles = await chooseRoles(session);
 
   showProgress(session);
-  const goal = { text, host, agent, template: options.template, roles, attempts, newTeam: true };
+  const goal = { text, images, host, agent, template: options.template, roles, attempts, newTeam: true };
   const team = await giveGoal(muster, goal).catch((error: unknown) => {
     // The template is not there, or the goal is too long.
     throw error instanceof Refusal && ['NOT_FOUND', 'LIMIT'].includes(error.code)

@@ -32,9 +32,9 @@ async function answer(
     if (command === 'resume') await follow(followed, await muster.team(), stream, token);
     return;
   }
-  const { attachments, skipped } = await readAttachments(request.references);
+  const { attachments, images, skipped } = await readAttachments(request.references);
   const goal = command === 'attempts' ? splitAttempts(muster, prompt) : { text: prompt };
-  const team = await giveGoal(muster, { ...goal, attachments, model, newTeam: command === 'new' });
+  const team = await giveGoal(muster, { ...goal, attachments, images, model, newTeam: command === 'new' });
   for (const sentence of [costNotice(team, folderNames()), ...skipped]) stream.markdown(sentenceInMarkdown(sentence));
   stream.button({ title: 'Show Team', command: 'muster.showTeam' });
   await follow(followed, team, stream, token);

@@ -13,6 +13,8 @@ export interface TeamForMembers extends LiveState {
   readonly sandboxes: MemberSandboxes;
   /** This window has taken the team over from another that it saw running it. */
   readonly isFromElsewhere: boolean;
+  /** Holds the images that its journal names. */
+  readonly imageFolder: string;
   /** Read permissions, budgets and prices here: the team may carry stricter ones than this process has. */
   settings(): Settings;
 }

@@ -1,7 +1,7 @@
 // The teams of one workspace on disk: a folder each, holding its journal.
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { claimJournal, type Journal } from '../../journal/claim';
@@ -19,6 +19,7 @@ import type { Commit, Origin, TeamEvent } from '../../team/model/events';
 import { LEAD, MUSTER, OUTSIDE } from '../../team/model/names';
 import { readCommit } from '../../team/model/read-commit';
 import { emptyTeam, type TeamState } from '../../team/model/state';
+import { outputFolderOf } from '../../workspace/output-files';
 import { ignoreMissing } from '../../workspace/workspace';
 import { settingsToCarry } from '../carried-settings';
 import { asRefusal, diagnose } from '../failures';
@@ -182,6 +183,7 @@ export class TeamStore {
         accept: foldInto(copy),
         closing,
       });
+      await cp(this.imageFolderOf(id), this.imageFolderOf(copy.id), { recursive: true }).catch(ignoreMissing);
     } catch (error) {
       const explain = (cause: string): string =>
         `The copy could not be made (${cause}). Free disk space or fix the cause, then repair again.`;
@@ -190,12 +192,17 @@ export class TeamStore {
     return copy.id;
   }
 
-  delete(id: string): Promise<void> {
-    return rm(this.folderOf(id), { recursive: true, force: true });
+  async delete(id: string): Promise<void> {
+    for (const folder of [this.folderOf(id), outputFolderOf(this.env.settings().worktreeFolder, id)])
+      await rm(folder, { recursive: true, force: true });
   }
 
   isArchived(id: string): boolean {
     return existsSync(join(this.folderOf(id), ARCHIVED));
+  }
+
+  imageFolderOf(id: string): string {
+    return join(this.folderOf(id), 'images');
   }
 
   folderOf(id: string): string {

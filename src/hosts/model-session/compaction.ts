@@ -1,7 +1,7 @@
 // Making room in a context: the member's model writes notes on its oldest steps, and the notes take their place.
 // Every share here is of `room`, the bytes that a request may hold.
 import type { ModelRequest, PromptMessage } from '../../models/port';
-import { bytesIn } from '../../models/usage';
+import { bytesForImages, bytesIn } from '../../models/usage';
 import type { ContextEntry, Member } from '../../team/model/state';
 import instructions from '../briefing/prompts/compaction.md?raw';
 import { cutTo, messagesOf } from './conversation';
@@ -37,7 +37,7 @@ function roundsOf(member: Member, room: number): Round[] {
   }
   return groups.map((entries) => {
     const messages = messagesOf(member, entries, room);
-    return { entries, messages, bytes: bytesIn(messages) };
+    return { entries, messages, bytes: bytesIn(messages) + bytesForImages(messages) };
   });
 }
 

@@ -1,6 +1,6 @@
 // Getting one turn past failed requests: it waits, goes on with another model, or stops the member or the team.
 import { startWait, type Wait } from '../../models/back-off';
-import { bytesIn } from '../../models/usage';
+import { bytesInRequest } from '../../models/usage';
 import { canDoWithout } from '../../team/attempts/state';
 import { pause } from '../../team/budget';
 import { failMember } from '../../team/members/turn-endings';
@@ -92,7 +92,7 @@ export class Recovery {
       case 'fail':
         return this.fail(response);
       case 'shrink':
-        if (exchange) limiter.shrink(exchange.info, bytesIn(exchange.request));
+        if (exchange) limiter.shrink(exchange.info, bytesInRequest(exchange.request));
         return;
       case 'back-off':
         if (limiter.backOffFor(ref).failed(ticket, response, response.scheduleMs)) return;

@@ -7,12 +7,12 @@ export function record(member: Member, entry: Entry): void {
   member.context.push(entry);
 }
 
-export function addBriefing(state: TeamState, { member: name, text, edition }: EventOf<'briefed'>): void {
+export function addBriefing(state: TeamState, { member: name, text, edition, images }: EventOf<'briefed'>): void {
   const member = memberOf(state, name);
   // A briefing alone does not begin a turn's work.
   if (isTurnUntouched(member)) member.finishedEntries++;
   if (member.prompt === undefined) member.transcript.push({ kind: 'briefing', text });
-  else record(member, { kind: 'briefing', text });
+  else record(member, { kind: 'briefing', text, ...(images && { images }) });
   member.prompt ??= text;
   member.briefedOn = edition;
   member.rejoined = false;

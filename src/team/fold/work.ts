@@ -38,12 +38,13 @@ export function addReply(state: TeamState, event: EventOf<'replied'>): void {
   readMessages(state, answered);
 }
 
-export function finishCall(state: TeamState, { member: name, call, output, failed }: EventOf<'call-finished'>): void {
+export function finishCall(state: TeamState, event: EventOf<'call-finished'>): void {
+  const { member: name, call, output, failed, images } = event;
   const member = memberOf(state, name);
   const finished = openCall(state, name, call);
   if (finished.approval) state.approvals.delete(finished.approval.id);
   member.openCalls = member.openCalls.filter((other) => other !== finished);
-  record(member, { kind: 'result', call, output, failed });
+  record(member, { kind: 'result', call, output, failed, ...(images && { images }) });
   noteResult(state, member, finished, failed);
 }
 

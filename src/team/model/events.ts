@@ -41,7 +41,10 @@ const carriedSettings = z.object({
   /** A permission or a budget was not valid, and is left out until it has been mended. */
   isIncomplete: z.literal(true).optional(),
 });
-const attachment = z.object({ name: text, content: text });
+/** `file` is among the team's images, which lie beside its journal. */
+const image = z.object({ name: text, file: text.regex(/^\w+\.\w+$/) });
+const images = z.array(image).optional();
+const attachment = z.object({ name: text, content: text, image: image.optional() });
 const toolCall = z.object({ id: text, name: text, input: z.unknown() });
 /**
  * - `repeatable`: made again, it gives the same, as reading or writing a file does.
@@ -213,14 +216,14 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('task-created', { id: text, createdBy: text, fields: taskFields }),
   event('task-changed', { id: text, fields: taskFields.partial() }),
 
-  event('briefed', { member: text, text, edition: z.int() }),
+  event('briefed', { member: text, text, edition: z.int(), images }),
   /** The first `dropped` entries of its context give way to the summary, and its briefings to the prompt. */
   event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
   event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
   event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
   event('replied', { member: text, text, calls: z.array(madeCall), thoughts: thoughts.optional() }),
   event('call-started', { member: text, call: text }),
-  event('call-finished', { member: text, call: text, output: text, failed: z.boolean() }),
+  event('call-finished', { member: text, call: text, output: text, failed: z.boolean(), images }),
   event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),
   event('todos-written', { member: text, todos: z.array(todo) }),
   event('approval-requested', { approval: approvalRequest }),
@@ -258,6 +261,7 @@ export type Charge = z.infer<typeof charge>;
 export type Delivery = z.infer<typeof delivery>;
 export type ReportOwed = z.infer<typeof reportOwed>;
 export type Envelope = z.infer<typeof envelope>;
+export type Image = z.infer<typeof image>;
 export type JobOutcome = z.infer<typeof jobOutcome>;
 export type Origin = z.infer<typeof origin>;
 export type CarriedSettings = z.infer<typeof carriedSettings>;

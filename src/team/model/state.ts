@@ -10,6 +10,7 @@ import type {
   ReportOwed,
   CallKind,
   Envelope,
+  Image,
   JobOutcome,
   Origin,
   Pause,
@@ -55,10 +56,10 @@ export interface Task extends TaskFields {
 }
 
 export type Entry =
-  | { kind: 'briefing'; text: string }
+  | { kind: 'briefing'; text: string; images?: Image[] }
   | { kind: 'mail'; messages: Message[]; cutAt?: number }
   | { kind: 'reply'; text: string; calls: ToolCall[]; thoughts?: Thoughts }
-  | { kind: 'result'; call: string; output: string; failed: boolean }
+  | { kind: 'result'; call: string; output: string; failed: boolean; images?: Image[] }
   | { kind: 'summary'; text: string };
 
 /** A forked member's context begins with another's work, between two marks. */

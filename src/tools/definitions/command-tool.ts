@@ -49,8 +49,8 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const { judge, start } = await placeCommand(call, shell, command, why);
       const act = <T>(effect: () => Promise<T>): Promise<T> =>
         startWhenCleared(call, judge, effect, (begin) => team.integration.act(actingMember(call), call.signal, begin));
+      const output = new KeptOutput(call);
       if (!inBackground) {
-        const output = new KeptOutput(call);
         const options = { timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal, onOutput: output.add };
         const { succeeded, report } = await act(() => start(options).done);
         const text = await output.noteIfCut(report);
@@ -60,14 +60,21 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       await act(() => Promise.resolve());
       return (change) => {
         const job = startJob(change, { owner: caller, description: command });
-        runAsJob(team, job, (signal) => start({ timeoutMs, signal })).catch(team.logError);
+        runAsJob(team, job, output, (signal) => start({ timeoutMs, signal, onOutput: output.add })).catch(
+          team.logError,
+        );
         return { jobId: job.id };
       };
     },
   });
 
 /** The job's end stops the command, and the command's end finishes the job. */
-async function runAsJob(team: TeamForMembers, job: Job, start: (signal: AbortSignal) => RunningCommand): Promise<void> {
+async function runAsJob(
+  team: TeamForMembers,
+  job: Job,
+  output: KeptOutput,
+  start: (signal: AbortSignal) => RunningCommand,
+): Promise<void> {
   const stop = new AbortController();
   const run = async (): RunningCommand['done'] => {
     const running = start(stop.signal);
@@ -81,6 +88,7 @@ async function runAsJob(team: TeamForMembers, job: Job, start: (signal: AbortSig
   };
   team.until(() => job.status !== 'running').then(abort, abort);
   const { succeeded, report } = await ended;
-  await team.commit(MUSTER, (change) => finishJob(change, job, succeeded ? 'completed' : 'failed', report));
+  const text = await output.noteIfCut(report);
+  await team.commit(MUSTER, (change) => finishJob(change, job, succeeded ? 'completed' : 'failed', text));
   backgroundCommands.delete(job);
 }

@@ -3,6 +3,7 @@ import { deepSeekErrors } from './errors.mjs';
 import { addResult, checkPairs, demand, digestOf, inHalves, onlyFields, textOf } from './rules.mjs';
 
 const FIELDS = ['model', 'max_tokens', 'system', 'messages', 'tools', 'tool_choice', 'stream'];
+const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/gif', 'image/webp'];
 
 const prefixOf = ({ system, tools, messages }, length) => digestOf(system, tools, messages.slice(0, length));
 
@@ -21,6 +22,8 @@ function conversationOf({ system, messages: sent }) {
     }
     for (const block of content)
       if (block.type === 'tool_result') addResult(messages, block.tool_use_id, textOf(block.content));
+      else if (block.type === 'image')
+        demand(IMAGE_TYPES.includes(block.source.media_type), 'image.source.base64.media_type: Input should be');
       else messages.push({ role, text: block.text });
   }
   const ids = messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
