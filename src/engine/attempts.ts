@@ -51,7 +51,7 @@ export async function submitAttempts(
     const { model = usual.model, thinking = usual.thinking } = wish;
     profiles.push(await resolveProfile(env, team.state, { name: attemptName(index), host, model, thinking }));
   }
-  const lead = await leadProfile(team, profiles, usualModel);
+  const lead = await leadProfile(team, profiles, usualHost, usualModel);
   const { defaultModel: setting } = env.settings();
   const seatLead = (change: Change): void => {
     change.emit({ type: 'member-reseated', profile: lead });
@@ -69,13 +69,18 @@ export async function submitAttempts(
   return team;
 }
 
-/** A model session if the user has named any model, since the judge and the review follow the lead's. */
+/** The judge and the review follow a lead that is a model session. No attempt is refused for a model that it does not use. */
 async function leadProfile(
   { env, state }: Team,
   attempts: Profile[],
-  usualModel: string | undefined,
+  host: string,
+  model: string | undefined,
 ): Promise<Profile> {
-  const model = usualModel ?? attempts.find(({ host }) => host === MODEL_HOST)?.model;
-  if (model !== undefined) return resolveProfile(env, state, { name: LEAD, host: MODEL_HOST, model });
-  return { ...known(attempts[0], 'an attempt'), name: LEAD };
+  const like = [host, MODEL_HOST].flatMap((wanted) => attempts.filter((profile) => profile.host === wanted));
+  const asAttempt = { ...known(like[0] ?? attempts[0], 'an attempt'), name: LEAD };
+  if (host !== MODEL_HOST || model === undefined) return asAttempt;
+  return resolveProfile(env, state, { name: LEAD, host, model }).catch((error: unknown) => {
+    if (error instanceof Refusal) return asAttempt;
+    throw error;
+  });
 }

@@ -14,7 +14,7 @@ import { AttemptApplied, canBeTaken } from '../../team/attempts/take';
 import { MODEL_HOST } from '../../team/model/names';
 import { announceGoal } from '../views/notifications';
 import { askAgentChoice } from './agent-questions';
-import { askText, choose, confirm, say, type Choice } from './dialogs';
+import { askText, choose, confirm, type Choice } from './dialogs';
 
 const TITLE = 'Start Several Attempts';
 const COUNTS = Array.from({ length: MAX_ATTEMPTS - MIN_ATTEMPTS + 1 }, (_, index) => MIN_ATTEMPTS + index);
@@ -90,7 +90,7 @@ export function attemptCommands(muster: Muster): Commands {
         await undoApply(team);
         return takeAttempt(muster, team, which);
       };
-      say(await takeAttempt(muster, team, which).catch(afterUndo));
+      vscode.window.setStatusBarMessage(await takeAttempt(muster, team, which).catch(afterUndo), 5000);
     },
   };
 }

@@ -43,7 +43,7 @@ function attemptRow(team: Team, attempt: Attempt): Row {
     {
       id: `attempt/${task}`,
       label: member,
-      description: [attemptStanding(view), cost, runsOn(attempt)].join(' · '),
+      description: [cost, attemptStanding(view), runsOn(attempt)].join(' · '),
       tooltip: [
         `${member} on ${runsOn(attempt)}: ${attemptStanding(view)}`,
         `Used: ${spendText(spend)}`,

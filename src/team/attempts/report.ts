@@ -20,13 +20,21 @@ export const runsOn = ({ member: { profile } }: Attempt): string =>
 export const verdictOn = ({ task, whyDropped, assessment }: Attempt): string =>
   whyDropped ?? [task.verdict?.summary, assessment && `The judge: ${assessment}`].filter(Boolean).join(' · ');
 
-/** Indented, so that Markdown takes what models have written as it is. */
+/** A command or an error must not be read as Markdown. A code block would not wrap in a narrow view. */
+const literal = (text: string): string => `\`${excerpt(text, LINE_LENGTH).replaceAll('`', "'")}\``;
+
 function entryOf(attempt: Attempt): string {
-  const { name, spend } = attempt.member;
+  const { task, member, whyDropped, assessment } = attempt;
+  const { name, spend } = member;
   const used = [shareText(spend, 'requests'), spend.cost > 0 && shareText(spend, 'cost')].filter(Boolean).join(', ');
-  return [`${name} (${runsOn(attempt)}; ${used})`, `  ${excerpt(verdictOn(attempt), LINE_LENGTH)}`]
-    .map((line) => `    ${line}`)
-    .join('\n');
+  const verdict = whyDropped ?? task.verdict?.summary;
+  return [
+    `- **${name}** on ${literal(runsOn(attempt))}, ${used}.`,
+    assessment && excerpt(assessment, LINE_LENGTH),
+    verdict && literal(verdict),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function attemptsReport(state: TeamState): string {

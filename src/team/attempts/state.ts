@@ -11,12 +11,16 @@ export const MAX_ATTEMPTS = 4;
 const TEAM_TOOLS = ['team_task_update', 'read_goal', 'job_output', 'job_kill'];
 
 export const isBeyondAttempt = (tool: ToolFacts): boolean =>
-  (!mustBeListed(tool) || tool.effect === 'delegates') && !TEAM_TOOLS.includes(tool.name);
+  (!mustBeListed(tool) || tool.effect === 'delegates' || tool.name === 'write_todos') &&
+  !TEAM_TOOLS.includes(tool.name);
 
 export const attemptsOf = (state: TeamState): Attempt[] => state.attempts?.all ?? [];
 
 export const isAttempt = (state: TeamState, name: string): boolean =>
   attemptsOf(state).some(({ member }) => member.name === name);
+
+export const hasGoalAsTask = (state: TeamState, member: Member): boolean =>
+  attemptsOf(state).some((one) => one.member === member && one.task.description === state.goals.at(-1)?.text);
 
 export const chosenAttempt = (state: TeamState): Attempt | undefined =>
   attemptsOf(state).find(({ task }) => task.id === state.attempts?.choice?.task);

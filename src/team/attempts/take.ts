@@ -29,13 +29,20 @@ function whyNotTakeable(state: TeamState, attempt: Attempt): Refusal | undefined
     return new Refusal('BLOCKED', `${member.name} is still at work. Wait for it, or stop it first.`);
   if (!task.work && attempt !== chosen) return new Refusal('NOT_FOUND', `${member.name} has handed in no change.`);
   if (chosen?.task.merges[0] && !isDiscarded && !isWhollyUnapplied(state, chosen.task))
-    return new AttemptApplied(chosen, state.result?.undo !== undefined);
+    return new AttemptApplied(chosen, isTakeableAfterUndo(state, attempt));
   if (chosen && isBusy(state))
     return new Refusal('BLOCKED', `${state.name} is still working on its change. Let it finish first.`);
   const hasLaterWork = state.result && unapplied(state.result).some((merge) => merge.task !== chosen?.task.id);
   return hasLaterWork
     ? new Refusal('BLOCKED', `The change of ${state.name} holds later work, which would be lost. Discard it first.`)
     : undefined;
+}
+
+/** The last Apply may have been of later work. */
+function isTakeableAfterUndo(state: TeamState, attempt: Attempt): boolean {
+  const { result } = state;
+  if (!result?.undo) return false;
+  return !whyNotTakeable({ ...state, result: { ...result, base: result.undo.base, undo: undefined } }, attempt);
 }
 
 export function checkTakeable(state: TeamState, attempt: Attempt): void {

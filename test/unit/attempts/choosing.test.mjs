@@ -34,13 +34,13 @@ test('each works alone, a judge that knows no author picks among those that pass
   ]);
   expect([await rig.changed(), rig.inResult('answer.txt')]).toEqual([['answer.txt'], 'good']);
   expect(rig.state.finalCheck.verdict.outcome).toBe('passed');
-  expect(report).toMatch(/attempt-2 is merged[^]*attempt-3 \(maker\/alpha; 6 requests\)[^]*What attempt-2 did/);
+  expect(report).toMatch(/attempt-2 is merged[^]*attempt-3\*\* on `maker\/alpha`, 6 requests[^]*What attempt-2 did/);
   expect(Object.keys(filesOf(rig.root))).toEqual(['a.txt']);
 
   expect(rig.askers()).toEqual(['attempt-1', 'attempt-2', 'attempt-3', 'muster.judge-1']);
   const own = rig.requestsOf('attempt-2').at(-1);
   expect(textOf(own)).not.toMatch(/attempt-[13]|task-[13]/);
-  expect(own.tools.filter((name) => /message|team_|subagent|assign/.test(name))).toEqual(['team_task_update']);
+  expect(own.tools.filter((name) => /message|team_|subagent|assign|todos/.test(name))).toEqual(['team_task_update']);
   const judged = rig.requestsOf('muster.judge-1').at(-1);
   expect(changesIn(judged)).toHaveLength(2);
   expect(judged.results.map(({ output }) => output.slice(0, 4)).sort()).toEqual(['fair', 'good']);

@@ -70,6 +70,17 @@ test('after Apply another is taken only once that is undone, and after Discard a
   expect(git(rig.root, 'status', '--short')).toBe('?? two.txt');
 });
 
+test('none is taken from under the work of a later goal', async () => {
+  const lead = ({ step }) => (step === 0 ? write('more.txt', 'more\n') : 'I have added more.');
+  const rig = await startAttempts(inFiles, { others: { lead } });
+  await rig.finished();
+  await rig.goal('Add more');
+  await rig.finished();
+  await expect(take(rig, 2)).rejects.toThrow('holds later work');
+  await apply(rig);
+  await expect(take(rig, 2)).rejects.toMatchObject({ code: 'BLOCKED', canBeUndone: false });
+});
+
 test('none is taken on top of one whose branch the user has merged', async () => {
   const rig = await startAttempts(inFiles);
   await rig.finished();
