@@ -1,5 +1,6 @@
 // A team, its board and its mail as Markdown, for chat, the palette and exports.
 import type { Team } from '../engine/team';
+import { attemptsOf } from '../team/attempts/state';
 import { scopeWarnings } from '../team/tasks/board';
 import { ANYONE, MODEL_HOST } from '../team/model/names';
 import { paragraphs } from '../team/model/text';
@@ -7,6 +8,7 @@ import { isReady, openBlockers, type Message, type Task, type TeamState } from '
 import { teamView, type MemberView } from '../team/model/views';
 import { reviewStanding, taskReviewStanding } from '../team/review/standing';
 import type { Stage } from '../view-messages/board';
+import { attemptCells, verdictLines } from './attempts';
 import { codeBlock, inMarkdown } from './plain';
 import { remarksMarkdown, verdictText } from './results';
 import { reviewMarkdown } from './reviews';
@@ -63,6 +65,12 @@ export function statusMarkdown(team: Team): string {
   return paragraphs(
     `**${inMarkdown(state.name)}** is ${teamView(state).status}: ${completed} of ${total} tasks completed, ${requests} used${inMarkdown(more.map((part) => `, ${part}`).join(''))}.`,
     table(['Member', 'Status', 'Task', 'Model', 'Used in all'], rows),
+    state.attempts &&
+      table(
+        ['Attempt', 'Runs on', 'Status', 'Used'],
+        attemptsOf(state).map((attempt) => attemptCells(state, attempt)),
+      ),
+    ...verdictLines(state).map((line) => inMarkdown(line, 1000)),
     ...state.roster.map((member) => inMarkdown(notAppliedText(team.viewOf(member)) ?? '', 1000)),
     reviewMarkdown(reviewStanding(state)),
   );

@@ -1,5 +1,5 @@
 // What a member is told about itself and its team. Each briefing is stored, so a prompt only ever grows at its end.
-import { isAttempt } from '../../team/attempts/state';
+import { hasGoalAsTask, isAttempt } from '../../team/attempts/state';
 import type { Change } from '../../team/model/change';
 import { paragraphs } from '../../team/model/text';
 import { LEAD, MODEL_HOST } from '../../team/model/names';
@@ -39,7 +39,7 @@ export function firstBriefing(state: TeamState, member: Member, setting: Setting
   const { judge, instructions } = member.profile;
   if (judge) return paragraphs(instructions, lines(`Your name is ${member.name}.`, machine));
   const isOnRoster = member.profile.parent === undefined;
-  const isGoalInMail = isAttempt(state, member.name)
+  const isGoalInMail = hasGoalAsTask(state, member)
     ? member.prompt === undefined
     : sections.goalMail(state, member)?.state === 'queued';
   const needsGoal = isOnRoster && state.goals.length > 0 && !isGoalInMail;
@@ -87,7 +87,7 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
     sections.sandboxSection(state, member, briefings),
     sections.commandsSection(state, state.trial.commands),
     sections.baseSection(state),
-    sections.goalMail(state, member) || isAttempt(state, member.name) ? '' : sections.goalSection(state),
+    sections.goalMail(state, member) || hasGoalAsTask(state, member) ? '' : sections.goalSection(state),
     sections.attachmentsSection(state),
     sections.teamSection(state, member),
   ];

@@ -114,7 +114,7 @@ export class Recovery {
     return response.kind === 'pause' && (response.isOut || member.fallback !== undefined);
   }
 
-  private fail({ problem }: Response): Promise<void> {
+  private fail({ problem }: Pick<Response, 'problem'>): Promise<void> {
     return this.turn.commit((change) => failMember(change, this.session.member, problem));
   }
 
@@ -131,9 +131,8 @@ export class Recovery {
     const next =
       resumeAt === undefined ? advice : `The team is paused until ${whose} reset, on ${dayAndTimeText(resumeAt)}.`;
     const detail = [`${problem}.`, next, unknown.length > 0 && unknownFallbacksText(unknown)].filter(Boolean).join(' ');
+    if (canDoWithout(this.session.team.state, this.session.member)) return this.fail({ problem });
     return this.turn.commit((change) => {
-      const { member } = this.session;
-      if (canDoWithout(change.state, member)) return failMember(change, member, problem);
       if (resumeAt !== undefined && isActive(change.state)) change.emit({ type: 'provider-noted', text: detail });
       pause(change, { cause: 'model', detail, model, resumeAt });
     });

@@ -1,4 +1,5 @@
 // What follows from the merge queue's verdicts, and from the final check's.
+import { isRival } from '../attempts/state';
 import { liveOwner } from '../tasks/board';
 import type { Change } from '../model/change';
 import { notify, post } from '../mail/mailbox';
@@ -33,8 +34,10 @@ export function noteMerges(change: Change, merges: Merge[], files: number): void
 export function returnTask(change: Change, task: Task, verdict: Verdict): void {
   const { state } = change;
   const owner = liveOwner(state, task) ?? ANYONE;
-  const goesOn = owner !== ANYONE && !taskInHand(state, owner);
   change.emit({ type: 'work-judged', task: task.id, verdict });
+  // One attempt of several is dropped where any other task would need the lead.
+  const isLast = isRival(state, task) && task.returns >= PATIENCE;
+  const goesOn = owner !== ANYONE && !taskInHand(state, owner) && !isLast;
   change.emit({ type: 'task-changed', id: task.id, fields: { status: goesOn ? 'in_progress' : 'pending', owner } });
   if (goesOn) {
     const content = workReturned(task, verdict);
@@ -48,7 +51,7 @@ export function returnTask(change: Change, task: Task, verdict: Verdict): void {
   } else {
     change.emit({ type: 'news-noted', task: task.id });
   }
-  if (task.returns % PATIENCE !== 0) return;
+  if (isLast || task.returns % PATIENCE !== 0) return;
   if (hasAuthority(owner)) notify(change, USER, 'quiet', keepsComingBack(task, verdict));
   else notify(change, LEAD, 'wakeup', keepsComingBack(task, verdict));
 }
