@@ -23,6 +23,7 @@ test('the sandbox is chosen, a database that it blocks is allowed, and a file th
   await editor.rowAction('Run Outside the Sandbox', 'The check fails in the sandbox');
   await editor.dialogAction('Cancel', 'Run the check outside the sandbox?');
   await editor.rowAction('Allow and Retry', 'The check fails in the sandbox');
+  await editor.dialogAction('Allow and Retry', `You can allow reaching ${database}`);
   await editor.rowWith('Save Report', 'set up CI').waitFor();
   expect(await editor.finishedReply()).toMatch(/grants power[^]*ci\.yml runs in CI[^]*The check passed: make test/);
 

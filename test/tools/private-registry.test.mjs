@@ -5,7 +5,8 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { calls, startProject } from '../support/command.mjs';
+import { buildPrograms } from '../../scripts/build.mjs';
+import { calls, commandIn, startProject } from '../support/command.mjs';
 import { writeFiles } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
@@ -32,7 +33,10 @@ test('the token is offered on the terminal, and then installs for the check and 
   const tryAll = `node -e "require('inner')" && ! grep -s ${TOKEN} ~/.npmrc "$npm_config_userconfig" | grep .`;
   let letLeadGoOn;
   const answered = new Promise((resolve) => (letLeadGoOn = resolve));
+  const dist = scratchFolder();
+  await buildPrograms(dist);
   const project = await startProject({
+    command: commandIn(dist),
     files: { 'package.json': JSON.stringify({ dependencies: { inner: '1.0.0' } }), '.gitignore': 'node_modules' },
     script: async (seen) => {
       await answered;
@@ -45,7 +49,14 @@ test('the token is offered on the terminal, and then installs for the check and 
     '.npmrc': `registry=http://${registry}/\n//${registry}/:_authToken=${TOKEN}\naudit=false\nupdate-notifier=false\n`,
   });
 
-  const running = project.startOnTerminal('run', 'add b', '--setup', 'npm install --no-package-lock', '--check', tryAll);
+  const running = project.startOnTerminal(
+    'run',
+    'add b',
+    '--setup',
+    'npm install --no-package-lock',
+    '--check',
+    tryAll,
+  );
   await running.shows('You can allow reading ~/.npmrc for the setup alone.');
   await running.shows('Leave It for Later');
   running.type('\r');

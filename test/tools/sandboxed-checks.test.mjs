@@ -17,17 +17,13 @@ const goal = 'the goal';
 const runtime = await sandboxRuntime();
 
 /** With settings as the user writes them, so that their answers take effect. */
-const openWith = (user, options) =>
-  openWorkshop({
-    goal,
-    ...options,
-    surroundings: {
-      runtime,
-      settings: { get: (key) => ({ user: user[key] }) },
-      adjustSettings: (read) => ({ ...read, review: 'off' }),
-    },
-  });
+const surroundingsWith = (user) => ({
+  runtime,
+  settings: { get: (key) => ({ user: user[key] }) },
+  adjustSettings: (read) => ({ ...read, review: 'off' }),
+});
 
+const openWith = (user, options) => openWorkshop({ goal, ...options, surroundings: surroundingsWith(user) });
 const openSandboxed = (user, options) => openWith({ permissions: 'sandbox', ...user }, options);
 const questionOf = ({ team }) => questionsOf(team)[0];
 const buttonsOf = (shop) => questionOf(shop).buttons.map(({ title }) => title);
@@ -71,9 +67,7 @@ test("a local database that the check needs is named, and the user's one answer 
   const database = await serve();
   const shop = await openSandboxed({ check: `curl -sS http://${database}` });
   const problem = await problemOf(shop);
-  expect(questionOf(shop).sentence).toContain(
-    `The check fails in the sandbox. The sandbox blocked reaching ${database}.`,
-  );
+  expect(questionOf(shop).sentence).toContain(`The check fails in the sandbox. You can allow reaching ${database} for`);
   expect(buttonsOf(shop).slice(0, 2)).toEqual(['Allow and Retry', 'Run Outside the Sandbox']);
 
   await answers.allowBlocked(shop.muster, shop.team, problem);
@@ -177,4 +171,16 @@ test('where no command is suggested, the first command of a member asks about th
   await shop.request('lead');
   expect(readFileSync(join(shop.folderOf('lead'), 'made'), 'utf8')).toBe('hi\n');
   expect([shop.state.approvalCount, shop.muster.settings().projectCommands]).toEqual([0, undefined]);
+});
+
+test("a window with edit that takes over the command's team keeps its check in the sandbox", async () => {
+  const check = 'touch "$MUSTER_REPOSITORY/.git/ran"; true';
+  const started = await openSandboxed({ check }, { goal: undefined, runner: 'command' });
+  const shop = await started.restart({
+    runner: 'window',
+    surroundings: surroundingsWith({ permissions: 'edit', check, resume: 'always' }),
+  });
+  expect(shop.team.settings().permissions).toBe('edit');
+  expect((await shop.deliver('ann', write('b.txt', 'b'))).verdict.outcome).toBe('passed');
+  expect(existsSync(join(shop.root, '.git/ran'))).toBe(false);
 });

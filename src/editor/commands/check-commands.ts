@@ -15,7 +15,7 @@ import { NO_COMMANDS, suggestCommands } from '../../engine/integration/checks/pr
 import { openRepository } from '../../git/repository';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { inWidget, visible } from '../../presentation/plain';
-import { allowingText, blockedKey, goingOnText, outsideText } from '../../presentation/questions/check-problems';
+import { allowingText, blockedKey, goingOnText } from '../../presentation/questions/check-problems';
 import { IN_A_SANDBOX, isSandboxOffered, offerEffect } from '../../presentation/questions/project-commands';
 import { commandsText } from '../../presentation/results';
 import type { ProjectCommands } from '../../team/merging/events';
@@ -127,15 +127,15 @@ export function checkCommands(muster: Muster, documents: Documents): Commands {
     async 'muster.allowBlocked'(target) {
       const team = await muster.writable(target.team);
       const problem = sandboxedProblem(team);
-      // A button in Chat outlasts the problem that it was shown for.
-      const pressed = target.text === blockedKey(problem) ? target : {};
+      // A row does not show all that is allowed, and a button in Chat outlasts the problem that it was shown for.
+      const pressed = target.isShownWhole && target.text === blockedKey(problem) ? target : {};
       await confirmUnlessPressed(pressed, 'Allow what the sandbox blocked?', allowingText(problem), 'Allow and Retry');
       await allowBlocked(muster, team, problem);
     },
     async 'muster.runOutsideSandbox'(target) {
       const team = await muster.writable(target.team);
       const problem = sandboxedProblem(team);
-      const detail = `${outsideText(problem)} That holds in this workspace until you choose "Muster: Use the Sandbox".`;
+      const detail = `It will run the team's code with your rights. That holds in this workspace until you choose "Muster: Use the Sandbox".`;
       await confirm(`Run the ${problem.step} outside the sandbox?`, detail, 'Run Outside');
       await runOutsideSandbox(muster, team, problem);
     },

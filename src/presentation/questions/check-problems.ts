@@ -13,46 +13,46 @@ const DEEDS: Record<Blocked['kind'], string> = {
   write: 'writing in',
   read: 'reading',
   hosts: 'reaching',
-  variables: 'the variable',
-  socket: 'the socket',
+  variables: 'using the variable',
+  socket: 'connecting to',
 };
 
 /** Never cut, since the user allows what they are shown. */
 const deedsText = (blocked: Blocked[]): string =>
   blocked.map(({ kind, target }) => `${DEEDS[kind]} ${oneLine(target, Infinity)}`).join(', ');
 
+const TOKEN_RISK = 'It runs install scripts that a member can change, so use a token that can only read.';
+
 /** What Allow does. Nothing if there is nothing to allow. */
 export function allowingText(problem: CheckProblem): string {
   const tokens = allowable(problem).filter(isToken);
   const others = allowable(problem).filter((one) => !isToken(one));
   return [
-    others.length > 0 && `You can allow ${deedsText(others)} for all of the sandbox's commands in this workspace.`,
-    tokens.length > 0 &&
-      `You can allow ${deedsText(tokens)} for the setup alone. It runs install scripts that a member can change, so use a token that can only read.`,
+    others.length > 0 && `You can allow ${deedsText(others)} for every sandboxed command in this workspace.`,
+    tokens.length > 0 && `You can allow ${deedsText(tokens)} for the setup alone. ${TOKEN_RISK}`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-export const outsideText = ({ step }: CheckProblem): string =>
-  `Outside the sandbox, the ${step} runs the team's code with your rights.`;
-
-function sandboxAdvice(problem: CheckProblem): string[] {
-  const { step, sandbox, blocked = [] } = problem;
-  if (sandbox === 'outside') return ['It ran outside the sandbox, as you chose, so the sandbox is not the cause.'];
-  if (sandbox === undefined) return [];
-  if (blocked.length === 0)
-    return ['It ran in the sandbox, which was not seen to block anything.', outsideText(problem)];
+/** Names each thing once, since the buttons must stay in view in a narrow inbox. */
+function blockedAdvice(problem: CheckProblem, blocked: Blocked[]): string[] {
+  const isAllowable = ({ target }: Blocked): boolean => allowable(problem).some((one) => one.target === target);
+  const others = blocked.filter((one) => !isAllowable(one));
   return [
-    `The sandbox blocked ${deedsText(blocked)}.`,
+    others.length > 0 ? `It was blocked from ${deedsText(others)}.` : '',
+    others.some(isToken) ? 'Only the setup is offered a token, so fetch packages there.' : '',
     allowingText(problem),
-    step === 'check' && blocked.some(isToken) ? 'Only the setup is offered a token, so fetch packages there.' : '',
-    outsideText(problem),
+    "Outside, it would run the team's code with your rights.",
   ];
 }
 
-function advice({ step, cause, failingTests, blocked }: CheckProblem): string {
-  if (blocked) return '';
+const PLACES = {
+  inside: 'It ran in the sandbox.',
+  outside: 'It ran outside the sandbox, as you chose, so the sandbox is not the cause.',
+};
+
+function advice({ step, cause, failingTests }: CheckProblem): string {
   const needs = 'The command runs in a fresh copy, with only those ignored files that you have chosen to copy.';
   if (cause === 'missing') return `Install it, or change the commands. ${needs}`;
   if (cause === 'timeout') return 'Raise muster.checkTimeout, or use a command that ends sooner.';
@@ -86,7 +86,10 @@ function buttonsFor(problem: CheckProblem): Wording['buttons'] {
 export function problemWording(problem: CheckProblem): Wording {
   const { step, cause, command, output, failingTests, sandbox, blocked } = problem;
   const waiting = failingTests ? '' : 'Work that does not pass waits for your answer.';
-  const ending = output.split('\n').slice(-QUOTED.lines).join('\n').slice(-QUOTED.chars).toWellFormed();
+  // The last line of a blocked command says that again, in words for a model.
+  const lines = output.split('\n').slice(0, blocked ? -1 : undefined);
+  const ending = lines.slice(-QUOTED.lines).join('\n').slice(-QUOTED.chars).toWellFormed();
+  const next = blocked ? blockedAdvice(problem, blocked) : [advice(problem), sandbox && PLACES[sandbox], waiting];
   const title = problemText(problem);
   const key = ['check-problem', step, cause, command, failingTests && 'named', sandbox, blocked && blockedKey(problem)];
   return {
@@ -95,9 +98,7 @@ export function problemWording(problem: CheckProblem): Wording {
     icon: 'beaker-stop',
     title,
     description: blocked && `blocked: ${deedsText(blocked)}`,
-    sentence: [`${title}.`, advice(problem), ...sandboxAdvice(problem), waiting, goingOnText(problem)]
-      .filter(Boolean)
-      .join(' '),
+    sentence: [`${title}.`, ...next, goingOnText(problem)].filter(Boolean).join(' '),
     quote: `$ ${command}\n${failingTests?.slice(0, QUOTED.lines).join('\n') ?? ending}`,
     buttons: buttonsFor(problem),
     target: { text: blockedKey(problem) },

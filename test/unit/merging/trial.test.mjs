@@ -184,3 +184,17 @@ test('a setup that stops working in mid-goal is put to the user, and one that th
   expect(await problemOf(shop)).toMatchObject({ step: 'setup' });
   expect(shop.task('task-2').status).toBe('verifying');
 });
+
+test('work is not flaky for passing after the user has mended the cause and chosen Retry', async () => {
+  const [mended, started, gate] = [notebook(), notebook(), notebook()];
+  const wait = `{ echo >> ${started.path}; ${gate.awaited}; false; }`;
+  const shop = await openProject({ check: `test -e ${mended.path} || { test -e b.txt && ${wait}; }` }, { goal });
+  await problemOf(shop);
+  const { id } = await shop.add({ owner: 'ann' });
+  await shop.handIn('ann', id, write('b.txt', 'b'));
+  await expect.poll(started.lines, { timeout: 20_000 }).toHaveLength(1);
+  mended.open();
+  await answer(shop, 'retry');
+  gate.open();
+  expect((await shop.judged(id)).verdict.outcome).toBe('passed');
+});
