@@ -64,3 +64,14 @@ test("no request waits for the base's result: it is appended for the lead, and i
   expect((await shop.request('lead')).messages.at(-1).text).toMatch(result);
   expect((await shop.request('ann')).messages[0].text).toMatch(result);
 });
+
+test('with a review, the lead is woken once, after the check and the review', async () => {
+  const settings = { review: 'goal', projectCommands: commands({ check: 'true' }) };
+  const shop = await openWorkshop({ goal: 'go', settings });
+  const before = shop.requestsOf('lead').length;
+  await shop.begin('lead', write('b.txt', 'b'), END);
+  const requirements = [{ text: 'Go', met: true, evidence: 'b.txt' }];
+  await shop.begin('muster.reviewer-1', call('submit_review', { requirements }));
+  expect(await shop.mailTo('lead')).toMatch(/The check passed[^]*review/i);
+  expect([shop.requestsOf('lead').length - before, reportOf(shop)]).toEqual([1, undefined]);
+});
