@@ -41,10 +41,12 @@ export function withdrawSandboxOffer(change: Change): void {
 
 type Blocked = NonNullable<CheckProblem['blocked']>[number];
 
+type Allowable = Blocked & { kind: Exclude<Blocked['kind'], 'socket'> };
+
 export const isToken = ({ kind }: Blocked): boolean => kind === 'read' || kind === 'variables';
 
 /** What the user is offered to allow. Nothing opens a socket, and the check, which is all the team's code, gets no token. */
-export const allowable = ({ step, blocked = [] }: CheckProblem) =>
+export const allowable = ({ step, blocked = [] }: CheckProblem): Allowable[] =>
   blocked.flatMap(({ kind, target }) =>
     kind === 'socket' || (step === 'check' && isToken({ kind, target })) ? [] : [{ kind, target }],
   );

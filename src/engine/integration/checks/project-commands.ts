@@ -132,7 +132,13 @@ export class CommandChoice {
    * Asks the user, and does not wait for the answer. Where the project's files suggest nothing, only the sandbox is left
    * to ask about, which can wait until a member wants to run a command.
    */
-  async offer({ isWanted = (): boolean => true, isForMember = false }): Promise<void> {
+  async offer({
+    isWanted = () => true,
+    isForMember,
+  }: {
+    isWanted?: () => boolean;
+    isForMember?: boolean;
+  }): Promise<void> {
     const { context } = this;
     const suggested = await suggestCommands(await context.repository());
     const isBare = namesNothing(suggested);
