@@ -23,6 +23,7 @@ import { viewCommands } from './commands/view-commands';
 import { Documents } from './views/documents';
 import { registerNotifications } from './views/notifications';
 import { registerInbox } from './views/pages/inbox-view';
+import { TeamPage } from './views/pages/team-page';
 import { watchReadiness } from './views/readiness';
 import { registerChangeFiles } from './views/review/change-files';
 import { registerComments } from './views/review/comments';
@@ -53,6 +54,7 @@ export function registerEditor(
   /** The ids of the teams that a chat reply is showing. */
   const followed: string[] = [];
   const documents = new Documents(context);
+  const page = new TeamPage(muster, context);
   const tree = registerTeamTree(muster, subscriptions);
   subscriptions.push(
     logEvents(muster, log),
@@ -81,7 +83,7 @@ export function registerEditor(
       ...endpointCommands(muster, context.secrets),
       ...settingsCommands(muster),
       ...templateCommands(muster),
-      ...viewCommands(muster, context),
+      ...viewCommands(muster, context, page),
       'muster.showLog': () => log.show(),
     }),
   );

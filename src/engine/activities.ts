@@ -13,6 +13,8 @@ export interface Progress {
 export class Activities {
   private readonly current = new Map<Member, Activity>();
   private readonly startTimes = new WeakMap<Activity, number>();
+  /** The replies that are streaming in, and how long each member's transcript was when its reply began. */
+  private readonly streams = new WeakMap<Member, { after: number; text: string }>();
   private readonly progress: Emitter<Progress>;
 
   constructor(
@@ -31,6 +33,8 @@ export class Activities {
       const isSame = activity.text === this.current.get(member)?.text;
       this.startTimes.set(activity, isSame ? this.sinceOf(member) : this.now());
     }
+    // Another activity ends a stream, also one that failed and left no entry.
+    if (activity?.text !== this.current.get(member)?.text) this.streams.delete(member);
     if (activity) this.current.set(member, activity);
     else this.current.delete(member);
     this.progress.fire({ member });
@@ -48,7 +52,14 @@ export class Activities {
   }
 
   showText(member: Member, text: string): void {
+    this.streams.set(member, { after: member.transcript.length, text: this.streamedBy(member) + text });
     this.progress.fire({ member, text });
+  }
+
+  /** As much of its reply as has come, until that is in its transcript. */
+  streamedBy(member: Member): string {
+    const stream = this.streams.get(member);
+    return stream?.after === member.transcript.length ? stream.text : '';
   }
 
   /** The members that wait at a dialog of their agent's own, and what each asks. */

@@ -1,5 +1,7 @@
 // Changing a team's board.
+import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
+import { nameKey } from '../../team/model/names';
 import type { Task } from '../../team/model/state';
 import type { Muster } from '../muster';
 
@@ -8,10 +10,15 @@ export type TaskUpdate = { action: 'complete' | 'reopen' | 'delete' } | { action
 export const addTask = (muster: Muster, team: Team, subject: string, owner?: string): Promise<void> =>
   muster.call(team, 'team_task_create', { subject, owner });
 
-/** Refuses if the task has changed since the revision that the user saw. */
-export const updateTask = (
+/** Refuses if the task has changed since the revision that the user saw. Its present owner just goes on with it. */
+export async function updateTask(
   muster: Muster,
   team: Team,
   { id, revision }: Pick<Task, 'id' | 'revision'>,
   update: TaskUpdate,
-): Promise<void> => muster.call(team, 'team_task_update', { task_id: id, expected_revision: revision, ...update });
+): Promise<void> {
+  const { status, owner } = team.state.tasks.get(id) ?? {};
+  const isKept = update.action === 'reassign' && owner && nameKey(update.owner ?? '') === nameKey(owner);
+  if (isKept && status === 'in_progress') return checkWritable(team);
+  await muster.call(team, 'team_task_update', { task_id: id, expected_revision: revision, ...update });
+}

@@ -3,15 +3,14 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { isHosted } from '../../team/model/state';
-import { BoardPanel } from '../views/pages/board-panel';
+import type { TeamPage } from '../views/pages/team-page';
 import { TranscriptPanels } from '../views/pages/transcript-panels';
 import { askMember, askTask } from './dialogs';
 
-export function viewCommands(muster: Muster, context: vscode.ExtensionContext): Commands {
-  const board = new BoardPanel(muster, context);
+export function viewCommands(muster: Muster, context: vscode.ExtensionContext, page: TeamPage): Commands {
   const transcripts = new TranscriptPanels(muster, context);
 
-  /** The inbox and the board show the selected team. */
+  /** The inbox and the page show the selected team. */
   async function select({ team }: Target): Promise<void> {
     if (team !== undefined) (await muster.open()).select(await muster.team(team));
   }
@@ -24,13 +23,13 @@ export function viewCommands(muster: Muster, context: vscode.ExtensionContext): 
     },
     async 'muster.showBoard'(target) {
       await select(target);
-      board.show();
+      page.show();
     },
     async 'muster.openTask'(target) {
       const team = await muster.shown(target.team);
       const { id } = await askTask(team, target, 'Open Task');
       await select(target);
-      board.show({ team: team.id, task: id });
+      page.show({ team: team.id, task: id });
     },
     async 'muster.openTranscript'(target) {
       const team = await muster.shown(target.team);

@@ -6,6 +6,7 @@ import { ExpectedError } from '../../expected-error';
 import { isAlwaysAllowed } from '../../permissions/judge';
 import { beginAgentTurn, endAgentTurn, noteEscape, noteLimit, openStep } from '../../team/members/agent-turns';
 import { requestApproval } from '../../team/members/approvals';
+import { keepInterruptedReply } from '../../team/members/interrupted-replies';
 import { takeTypedPrompt, type TypedPrompt } from '../../team/members/typed-prompts';
 import type { Change, Decision } from '../../team/model/change';
 import { USER } from '../../team/model/names';
@@ -77,7 +78,11 @@ export class AgentStatus {
         // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
-    interrupted: () => this.report(undefined, (change) => noteEscape(change, this.member)),
+    interrupted: () =>
+      this.report(undefined, (change) => {
+        keepInterruptedReply(change, this.member, this.takeText());
+        noteEscape(change, this.member);
+      }),
     limited: (reason) =>
       this.report(undefined, (change) => noteLimit(change, this.member, reason, resetTimeIn(reason, this.env.now()))),
     said: (text) =>
@@ -135,7 +140,8 @@ export class AgentStatus {
     }
     this.isEnding = false;
     this.busyIn = undefined;
-    this.text = '';
+    const said = this.takeText();
+    if (said && !this.team.whyReadOnly) this.commit((change) => keepInterruptedReply(change, this.member, said));
     if (!this.isOver) this.show(undefined);
     this.onChange();
   }

@@ -62,6 +62,7 @@ export function messagesOf({ name }: Member, entries: ContextEntry[], room: numb
         // Providers refuse an empty message.
         if (entry.text.trim() || entry.calls.length > 0)
           messages.push({ role: 'assistant', text: entry.text, calls: entry.calls, thoughts: entry.thoughts });
+        if (entry.isInterrupted) say('That reply was interrupted there, and any call in it was not made.');
         break;
       case 'result':
         if (last?.role === 'results') last.results.push(entry);

@@ -7,6 +7,7 @@ import { notify } from '../../team/mail/mailbox';
 import type { Decision } from '../../team/model/change';
 import { mayWork, type OpenCall } from '../../team/model/state';
 import { AFTER_EMPTY_REPLY, owesWords } from '../../team/members/empty-replies';
+import { keepInterruptedReply } from '../../team/members/interrupted-replies';
 import { endTurn, failMember } from '../../team/members/turn-endings';
 import { OUTCOME_UNKNOWN } from '../../team/members/turns';
 import { describeCall } from '../../tools/describe-call';
@@ -145,6 +146,7 @@ export class Turn {
       if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
       if (isEmpty(reply) && owesWords(team.state, member)) throw new EmptyReply('its reply was empty');
     } catch (error) {
+      const wasCut = !this.isOpen;
       const wasTaken =
         reply.hasBegun || error instanceof EmptyReply || (error instanceof ModelError && error.kind === 'stalled');
       await Promise.all([
@@ -154,11 +156,20 @@ export class Turn {
           if (error instanceof EmptyReply) notify(change, member.name, 'quiet', AFTER_EMPTY_REPLY);
         }),
         this.recovery.failed(error, attempt),
+        wasCut && this.keepInterrupted(exchange, reply),
       ]);
       return;
     }
+    if (!this.isOpen) return this.keepInterrupted(exchange, reply);
     this.recovery.succeeded(attempt);
     await this.store(exchange, reply);
+  }
+
+  /** Its calls are not made. The next turn's first request waits for this. */
+  private async keepInterrupted({ compaction }: Exchange, { text }: Reply): Promise<void> {
+    const { team, member } = this.session;
+    if (compaction || !text.trim() || team.whyReadOnly || team.closed.aborted) return;
+    await team.commit(member.name, (change) => keepInterruptedReply(change, member, text));
   }
 
   private async store(exchange: Exchange, reply: Reply): Promise<void> {

@@ -8,22 +8,31 @@ import { oneLine } from '../plain';
 /** Into how many steps the period is cut. */
 const GRAIN = 400;
 const MAX_NOTES = 50;
+const NO_TIME = { working: 0, waiting: 0, idle: 0 };
 
 function laneOf({ spans }: Member, from: number, to: number): Pick<Lane, 'bars' | 'totals'> {
   const bars: Lane['bars'] = [];
-  const totals = { working: 0, waiting: 0, idle: 0 };
+  const totals = { ...NO_TIME };
+  let inBar = { ...NO_TIME };
   const step = (to - from) / GRAIN;
   for (const [index, { phase, since, task }] of spans.entries()) {
     const [start, end] = [Math.max(from, since), Math.min(to, spans[index + 1]?.since ?? to)];
     if (phase === 'gone' || end <= start) continue;
     totals[phase] += end - start;
     const last = bars.at(-1);
-    if (!last || start - last.to >= step) bars.push({ phase, from: start, to: end, task });
+    const isNear = last !== undefined && start - last.to < step;
     // The closing words of a turn still belong to the task that it has completed.
-    else if (last.phase === phase && last.task === (task ?? last.task)) last.to = end;
-    // Two that are both too short to see become one, which shows work if either was work.
-    else if (end - last.from < step) Object.assign(last, { to: end }, phase === 'working' && { phase, task });
-    else bars.push({ phase, from: start, to: end, task });
+    const goesOn = isNear && last.phase === phase && last.task === (task ?? last.task);
+    if (!isNear || !(goesOn || end - last.from < step)) {
+      bars.push({ phase, from: start, to: end, task });
+      inBar = { ...NO_TIME, [phase]: end - start };
+      continue;
+    }
+    last.to = end;
+    inBar[phase] += end - start;
+    // Those that are too short to see become one, which shows the longer of its work and its waits.
+    if (!goesOn && phase !== 'idle' && inBar[phase] >= Math.max(inBar.working, inBar.waiting))
+      Object.assign(last, { phase, task });
   }
   return { bars, totals };
 }

@@ -20,6 +20,8 @@ interface Call {
 export type Item =
   Call | { kind: 'mail' | 'reply'; from: string; text: string } | { kind: 'note'; title: string; text: string };
 
+const INTERRUPTED = 'The reply ends where it was interrupted. Its model is shown it that far.';
+
 /** Takes in each entry once. */
 export class Steps {
   private readonly items: Item[] = [];
@@ -49,6 +51,7 @@ export class Steps {
         break;
       case 'reply':
         if (entry.text.trim()) items.push({ kind: 'reply', from: this.member.name, text: entry.text });
+        if (entry.isInterrupted) items.push({ kind: 'note', title: 'Interrupted', text: INTERRUPTED });
         for (const call of entry.calls) {
           const item: Call = { kind: 'call', call };
           open.set(call.id, item);

@@ -18,6 +18,13 @@ export function addBriefing(state: TeamState, { member: name, text, edition, ima
   member.rejoined = false;
 }
 
+export function addInterruptedReply(state: TeamState, { member: name, text }: EventOf<'reply-interrupted'>): void {
+  const member = memberOf(state, name);
+  // It belongs to the turn that was cut, though the next may have started.
+  if (isTurnUntouched(member)) member.finishedEntries++;
+  record(member, { kind: 'reply', text, calls: [], isInterrupted: true });
+}
+
 export function compact(state: TeamState, event: EventOf<'compacted'>): void {
   const member = memberOf(state, event.member);
   const summary: Entry = { kind: 'summary', text: event.summary };

@@ -3,7 +3,8 @@ import type { Attachment, Commit, TeamEvent } from '../model/events';
 import { freshBudget } from '../model/spend';
 import { known, memberOf, taskOf, type Goal, type TeamState } from '../model/state';
 import { changeTask, createTask } from './board';
-import { addBriefing, compact } from './context';
+import { addBriefing, addInterruptedReply, compact } from './context';
+import { noteHistory } from './history';
 import { deliverMessages, readMessages, storeMessage } from './mail';
 import {
   addMember,
@@ -21,7 +22,7 @@ import { noteProgress, releaseMember } from './progress';
 import { applyProviderEvent, endRetryWaits } from './providers';
 import { applyReviewEvent, reviewFactsOf } from './review';
 import { noteSpans } from './spans';
-import { endRequest, startRequest } from './spending';
+import { endRequest, keepEstimate, startRequest } from './spending';
 import {
   addReply,
   answerApproval,
@@ -125,6 +126,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       break;
     case 'turn-ended':
       endTurn(state, event, by);
+      keepEstimate(state, event.member, at);
       break;
     case 'duty-changed':
       changeReportOwed(state, event);
@@ -177,6 +179,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'replied':
       addReply(state, event);
       break;
+    case 'reply-interrupted':
+      addInterruptedReply(state, event);
+      break;
     case 'call-started':
       openCall(state, event.member, event.call).started = true;
       break;
@@ -225,6 +230,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       applyMergingEvent(state, event);
   }
   noteSpans(state, event, at);
+  noteHistory(state, event, at);
   state.changedAt = at;
 }
 

@@ -1,5 +1,5 @@
 import type { EventOf } from '../model/events';
-import { MUSTER } from '../model/names';
+import { MODEL_HOST, MUSTER } from '../model/names';
 import { addSpend, type Spend } from '../model/spend';
 import { memberOf, taskOf, type TeamState } from '../model/state';
 
@@ -19,16 +19,30 @@ function noteTotal({ spending }: TeamState, { requests = 0, tokens = 0, cost = 0
   else spending.push({ at, ...total });
 }
 
+/** A request that was cut off is never corrected, so its estimate is all that will be known of it. */
+export function keepEstimate(state: TeamState, name: string, at: number): void {
+  const member = memberOf(state, name);
+  if (member.unsettled) noteTotal(state, member.unsettled, at);
+  member.unsettled = undefined;
+}
+
 export function startRequest(state: TeamState, event: EventOf<'request-started'>, at: number): void {
   const { estimate } = event;
   const more = estimate
     ? { requests: 1, estimated: 1, unpriced: Number(estimate.cost === undefined), ...estimate }
     : { requests: 1, unmetered: 1 };
   charge(state, event, more);
-  noteTotal(state, more, at);
+  keepEstimate(state, event.member, at);
+  const member = memberOf(state, event.member);
+  // An agent tells of a request afterwards, so what it says is spent already.
+  if (member.profile.host === MODEL_HOST) member.unsettled = estimate;
+  noteTotal(state, member.unsettled ? { requests: 1 } : more, at);
 }
 
 export function endRequest(state: TeamState, event: EventOf<'request-ended'>, at: number): void {
   charge(state, event, { estimated: event.isExact ? -1 : 0, ...event.correction });
-  noteTotal(state, event.correction, at);
+  const member = memberOf(state, event.member);
+  const { tokens = 0, cost = 0 } = member.unsettled ?? {};
+  member.unsettled = undefined;
+  noteTotal(state, { tokens: tokens + event.correction.tokens, cost: cost + (event.correction.cost ?? 0) }, at);
 }

@@ -222,6 +222,8 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
   event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
   event('replied', { member: text, text, calls: z.array(madeCall), thoughts: thoughts.optional() }),
+  /** What had streamed in when its turn was cut. It comes after the end of that turn. */
+  event('reply-interrupted', { member: text, text }),
   event('call-started', { member: text, call: text }),
   event('call-finished', { member: text, call: text, output: text, failed: z.boolean(), images }),
   event('file-seen', { member: text, path: text, digest: text, whole: z.boolean() }),

@@ -9,6 +9,7 @@ import type {
   CarriedSettings,
   ReportOwed,
   CallKind,
+  Charge,
   Envelope,
   Image,
   JobOutcome,
@@ -16,6 +17,7 @@ import type {
   Pause,
   Profile,
   TaskFields,
+  TeamEvent,
   Thoughts,
   Todo,
   ToolCall,
@@ -58,9 +60,19 @@ export interface Task extends TaskFields {
 export type Entry =
   | { kind: 'briefing'; text: string; images?: Image[] }
   | { kind: 'mail'; messages: Message[]; cutAt?: number }
-  | { kind: 'reply'; text: string; calls: ToolCall[]; thoughts?: Thoughts }
+  | { kind: 'reply'; text: string; calls: ToolCall[]; thoughts?: Thoughts; isInterrupted?: true }
   | { kind: 'result'; call: string; output: string; failed: boolean; images?: Image[] }
   | { kind: 'summary'; text: string };
+
+/** One step of the story that the team's page tells. A task is as it was at the time. */
+export type Moment = { at: number } & (
+  | { kind: 'mail'; message: Message; isBroadcast?: true }
+  | { kind: 'goal'; text: string }
+  | { kind: 'reply'; entry: Extract<Entry, { kind: 'reply' }> }
+  | ({ kind: 'task'; task: string } & Pick<Task, 'status' | 'owner' | 'verdict'>)
+  | { kind: 'apply'; isUndo: boolean }
+  | { kind: 'event'; event: TeamEvent }
+);
 
 /** A forked member's context begins with another's work, between two marks. */
 export type ContextEntry = Entry | { kind: 'fork'; edge: 'start' | 'end' };
@@ -131,6 +143,8 @@ export interface Member {
   /** Its latest, since it last joined the team. */
   plan?: Approval;
   spend: Spend;
+  /** The estimate for its request in flight, which the team's `spending` does not hold yet. */
+  unsettled?: Charge;
   spans: Span[];
   /** How many messages in a row have led up to its latest with no work in between, and who sent that. */
   chatter: { length: number; with: string };
@@ -238,6 +252,7 @@ export interface TeamState {
   archivedBy?: string;
   goals: Goal[];
   notes: TeamNote[];
+  history: Moment[];
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
   budget: Budget;
@@ -320,6 +335,7 @@ export const emptyTeam = (id: string): TeamState => ({
   archived: false,
   goals: [],
   notes: [],
+  history: [],
   edition: 0,
   budget: freshBudget(),
   spending: [],

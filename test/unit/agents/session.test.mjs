@@ -106,6 +106,17 @@ test('an interrupt ends the turn at once, and new mail waits until the agent has
   expect(stage.task('task-1').status).toBe('in_progress');
 });
 
+test('what an agent had said when it was interrupted stays in its transcript', async () => {
+  const { stage, seat } = await working();
+  const ann = stage.team.state.members.get('ann');
+  seat.said('Half a thought');
+  await expect.poll(() => stage.team.activities.streamedBy(ann)).toBe('Half a thought');
+  await stage.ok('interrupt_agent', { target: 'ann' });
+  (await stage.next('interrupt')).finish();
+  await stage.until(() => ann.transcript.at(-1).kind === 'reply');
+  expect(ann.transcript.at(-1)).toMatchObject({ text: 'Half a thought', isInterrupted: true });
+});
+
 test('an agent that will not stop is forced after 10 s', async () => {
   const { stage } = await working();
   const stopped = stage.stop('ann');

@@ -3,6 +3,7 @@ import { allowRequest, raiseBudget, refuseRequest } from '../../../src/app/user-
 import { checkSetup } from '../../../src/app/user-actions/doctor';
 import { alwaysAllow, answerRepositorySettings } from '../../../src/app/user-actions/lasting-answers';
 import { deleteTeam } from '../../../src/app/user-actions/storage';
+import { updateTask } from '../../../src/app/user-actions/tasks';
 import { pauseAll, pauseTeam, resumeTeam, shutDownTeam } from '../../../src/app/user-actions/teams';
 import { Emitter } from '../../../src/engine/emitter';
 import { startRig } from '../../support/rig.mjs';
@@ -112,4 +113,15 @@ test('Check Setup lists the models of the endpoints with the others', async () =
   const { hosts, models } = await checkSetup(muster);
   expect(hosts).toMatchObject([{ name: 'model', ready: true }]);
   expect(models.map(({ ref }) => ref)).toEqual(['test/scripted', 'local/small']);
+});
+
+test('assigning a task to the member who is doing it changes nothing', async () => {
+  const stage = await openTeam();
+  await stage.add({ owner: 'ann' });
+  await stage.asked('ann');
+  const before = stage.task('task-1');
+  await updateTask(stage.muster, stage.team, before, { action: 'reassign', owner: 'Ann' });
+  expect([stage.task('task-1'), stage.member('ann').status]).toEqual([before, 'working']);
+  await updateTask(stage.muster, stage.team, before, { action: 'reassign', owner: 'bob' });
+  expect(stage.task('task-1').owner).toBe('bob');
 });

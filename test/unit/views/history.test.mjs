@@ -93,6 +93,35 @@ test('ten thousand turns make a timeline of a size to draw, with exact totals', 
   expect(spend.last).toBe('about 100,000 tokens');
 });
 
+test('short waits for a rate limit show as waits, also in a timeline of many hours', () => {
+  const { at, bars } = teamOfAnn();
+  at(0, 'turn-started');
+  for (let second = 0; second < 600; second += 5) {
+    at(second, 'request-started');
+    at(second + 0.1, 'retry-awaited', { retry: { waitingFor: 'rate limit' } });
+  }
+  at(600, 'request-started');
+  const shown = bars(40_000);
+  expect(shown.pop()).toMatch(/^working (59\d|600)-40000$/);
+  expect(new Set(shown.map((bar) => bar.split(' ')[0]))).toEqual(new Set(['waiting']));
+});
+
+test('the spend curve takes a request in when it has ended, and so never goes down', () => {
+  const { state, at } = teamOfAnn();
+  const curve = () => timelineOf(state, 100_000).spend.points.map(([, tokens]) => tokens);
+  const end = (second, tokens) => at(second, 'request-ended', { correction: { tokens }, isExact: true });
+  at(0, 'turn-started');
+  at(10, 'request-started', { estimate: { tokens: 900 } });
+  end(20, -600);
+  at(30, 'request-started', { estimate: { tokens: 900 } });
+  expect(curve()).toEqual([0, 0, 300, 300]);
+  end(40, -900);
+  at(50, 'request-started', { estimate: { tokens: 50 } });
+  at(60, 'turn-ended', { interrupted: true });
+  expect(curve()).toEqual([0, 0, 300, 300, 300, 300, 350]);
+  expect(state.budget.used.tokens).toBe(350);
+});
+
 test('a thread holds replies to replies, and a list of unread mail keeps what is read meanwhile', () => {
   const { state, at, send } = teamOfAnn();
   const listOf = (filter) => new MailList(new Threads(state), { unread: false, search: '', ...filter });

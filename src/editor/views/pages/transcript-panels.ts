@@ -29,8 +29,6 @@ function serveTranscript(
 ): void {
   let stretch: Stretch | undefined;
   let steps: Steps | undefined;
-  /** The reply that is streaming in, and how long the transcript was when it began. */
-  let streamed = { after: -1, text: '' };
 
   const { refresh, subscriptions } = serve<TranscriptParts, Step, FromTranscript>(muster, extensionUri, panel, {
     name: 'transcript',
@@ -42,8 +40,9 @@ function serveTranscript(
       if (!team || !member) return { parts: { subject: null, list: null }, rows: [] };
       if (steps?.member !== member) steps = new Steps(member);
       const items = steps.latest();
-      const isStreaming = streamed.after === member.transcript.length && streamed.text.trim() !== '';
-      const tail: Item | undefined = isStreaming ? { kind: 'reply', from: name, text: streamed.text } : undefined;
+      const streamed = team.activities.streamedBy(member);
+      const isStreaming = streamed.trim() !== '';
+      const tail: Item | undefined = isStreaming ? { kind: 'reply', from: name, text: streamed } : undefined;
       const list = { id: `${id}/${name}`, count: items.length + Number(isStreaming) };
       return {
         parts: { subject: subjectOf(team, member), list },
@@ -60,15 +59,7 @@ function serveTranscript(
       else await openLinkedFile(await muster.team(id), request);
     },
   });
-  subscriptions.push(
-    muster.onProgress(({ member, text }) => {
-      if (member !== steps?.member) return;
-      const after = member.transcript.length;
-      // A new activity ends a stream, also one that failed and left no entry.
-      streamed = { after, text: text === undefined ? '' : (streamed.after === after ? streamed.text : '') + text };
-      refresh();
-    }),
-  );
+  subscriptions.push(muster.onProgress(({ member }) => member === steps?.member && refresh()));
 }
 
 export class TranscriptPanels {

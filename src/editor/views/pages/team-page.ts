@@ -38,7 +38,7 @@ async function act(muster: Muster, request: Exclude<FromBoard, { type: 'ready' |
   }
 }
 
-export class BoardPanel {
+export class TeamPage {
   private panel?: vscode.WebviewPanel;
   /** Sent again to a page that loads, until a page shows it. */
   private pending?: Reveal;
