@@ -12,10 +12,9 @@ const STAFFING_TOOLS = ['team_create', 'spawn_teammate', 'team_task_create'];
 const give = (muster, { goal }) => giveGoal(muster, { text: goal });
 
 /** The agent is a subagent of the user's. It has the workspace tools, and knows of no team. */
-async function startOneAgent(muster, { goal, check }) {
+async function startOneAgent(muster, { goal }) {
   const team = (await muster.open()).draft('alone', 'call-tool');
-  const prompt = check ? `${goal}\n\nThe project is set up, and its tests run with: ${check}` : goal;
-  await muster.call(team, 'subagent_fork', { description: 'the goal', prompt, run_in_background: true });
+  await muster.call(team, 'subagent_fork', { description: 'A coding task', prompt: goal, run_in_background: true });
   return team;
 }
 
@@ -29,7 +28,8 @@ export const MODES = {
     settings: { review: 'goal', 'tools.disabled': [...SUBAGENT_TOOLS, ...STAFFING_TOOLS] },
     start: give,
   },
-  team: { start: give },
+  lead: { start: give },
+  team: { start: (muster, { goal }) => giveGoal(muster, { text: `${goal}\n\nDo this with a team.` }) },
   attempts: { start: (muster, { goal }, { attempts }) => giveGoal(muster, { text: goal, attempts }) },
 };
 

@@ -56,8 +56,8 @@ describe('a case', () => {
 
   test.each([
     { mode: 'alone', content: 'right', solved: true },
-    { mode: 'team', content: 'right', solved: true },
-    { mode: 'team', content: 'nearly', solved: false },
+    { mode: 'lead', content: 'right', solved: true },
+    { mode: 'lead', content: 'nearly', solved: false },
   ])('in the mode $mode is judged by its hidden tests: $solved', async ({ mode, content, solved }) => {
     const result = await run(caseWith({ hiddenTests }), MODES[mode], writing(content));
     expect(result).toMatchObject({ solved, ending: 'done', requests: 2, estimatedRequests: 2, reviews: [] });
