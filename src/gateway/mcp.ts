@@ -3,7 +3,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import type { GatewayCaller } from '../engine/ports/gateway';
+import type { GatewayCaller, Printed } from '../engine/ports/gateway';
+import type { Result } from '../team/model/refusal';
+
+function printed(result: Result | Printed): Printed {
+  if ('text' in result) return result;
+  if (result.ok) return { text: JSON.stringify(result.value), failed: false };
+  return { text: `${result.error.code}: ${result.error.message}`, failed: true };
+}
 
 function createServer(gatewayCaller: GatewayCaller): McpServer {
   const mcp = new McpServer({ name: 'muster', version: '1' });
@@ -17,9 +24,8 @@ function createServer(gatewayCaller: GatewayCaller): McpServer {
     })),
   }));
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    const result = await gatewayCaller.call(params.name, params.arguments, mcpReq.signal);
-    const text = result.ok ? JSON.stringify(result.value) : `${result.error.code}: ${result.error.message}`;
-    return { content: [{ type: 'text', text }], isError: !result.ok };
+    const { text, failed } = printed(await gatewayCaller.call(params.name, params.arguments, mcpReq.signal));
+    return { content: [{ type: 'text', text }], isError: failed };
   });
   return mcp;
 }

@@ -11,6 +11,7 @@ import { isRunning } from '../support/agents/panes.mjs';
 import { setUp } from '../support/agents/pi.mjs';
 import { GO_ON, hitLimit, resumeTeam } from '../support/agents/rate-limit.mjs';
 import { startAgentRig } from '../support/agents/rig.mjs';
+import { startSandboxed } from '../support/agents/sandboxed.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
 
@@ -300,4 +301,28 @@ test.for([
     expect((await gate(write, undefined, {}, context, { read: async () => ({ permissions }) }))?.block ?? false).toBe(
       asks,
     );
+});
+
+test("in the sandbox mode, pi's only shell is Muster's, and its file tools keep to the same limits", async () => {
+  const ann = await startSandboxed('pi', setUp);
+  const { root, home } = ann.rig;
+  expect(ann.request.tools).not.toContain('bash');
+  const command = `ln -s ${ann.key} key; ln -s ${root} out; touch out/b.txt`;
+  expect(await ann.use(call('run_command', { command }))).toContain('Read-only file system');
+
+  const paths = [
+    ann.key,
+    'key',
+    '@~/.ssh/id_made_up',
+    `file://${ann.key}`,
+    '/proc/self/environ',
+    `${home}/.pi/agent/auth.json`,
+  ];
+  for (const path of paths) expect(await ann.use(call('read', { path }))).toContain('The sandbox blocked reading');
+  expect(await ann.use(call('write', { path: 'out/b.txt', content: 'b' }))).toContain('The sandbox blocked writing');
+  expect(existsSync(join(root, 'b.txt'))).toBe(false);
+
+  await ann.use(call('write', { path: 'b.txt', content: 'mine' }));
+  expect(await ann.use(call('read', { path: 'b.txt' }))).toBe('mine');
+  expect(ann.rig.team.state.approvalCount).toBe(0);
 });

@@ -2,6 +2,7 @@
 // A driver knows one agent's interface. Mail, turns, budget and receipts are the same for all, in hosts/agent.
 import type { Usage } from '../../models/port';
 import type { PlainPermissions } from '../../permissions/judge';
+import type { Layout } from '../../sandbox/port';
 import type { TypedPrompt } from '../../team/members/typed-prompts';
 import type { ApprovalRequest, Thinking } from '../../team/model/events';
 
@@ -30,6 +31,8 @@ export interface AgentDriver {
   title: string;
   /** It reports its requests with `used`. Otherwise each turn counts as one. */
   isMetered?: boolean;
+  /** It keeps the agent within `seat.sandbox`. Any other agent asks, as under `edit`. */
+  takesSandbox?: boolean;
   /** A quick look that runs nothing. */
   isInstalled(): boolean;
   /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */
@@ -74,6 +77,19 @@ export interface Program {
   env: Record<string, string>;
 }
 
+/**
+ * The limits of Muster's sandbox, for the agent's own sandbox and tools. Among the team's tools it then
+ * has `run_command`, which runs in Muster's.
+ */
+export interface AgentSandbox extends Layout {
+  /** The hosts that are allowed without a question. */
+  hosts: string[];
+  /** A folder for the `TMPDIR` of the agent's own shell. */
+  temporary: string;
+  /** The names of the variables to withhold from commands, among Muster's own and `more`. */
+  secretsAmong(more: Record<string, string>): string[];
+}
+
 export interface AgentSeat {
   member: AgentMember;
   cwd: string;
@@ -83,6 +99,8 @@ export interface AgentSeat {
   env: Record<string, string>;
   /** As they were when the agent started. */
   permissions: PlainPermissions;
+  /** Present if the member's commands are to run unasked in a sandbox. `permissions` is then `edit`. */
+  sandbox?: AgentSandbox;
   /** As they are now, for a driver that judges each call itself. */
   rules(): { permissions: PlainPermissions; allowedCommands: string[] };
   /** The user has chosen Always Allow for these prefixes in the agent's own terminal. */

@@ -2,10 +2,16 @@
 import type { ToolSpec } from '../../models/port';
 import type { Result } from '../../team/model/refusal';
 
+/** A result that a model is to read as it is, and not as JSON. */
+export interface Printed {
+  text: string;
+  failed: boolean;
+}
+
 /** What the holder of one token may do. Each `signal` aborts when the caller hangs up. */
 export interface GatewayCaller {
   tools(): Promise<ToolSpec[]>;
-  call(name: string, input: unknown, signal: AbortSignal): Promise<Result>;
+  call(name: string, input: unknown, signal: AbortSignal): Promise<Result | Printed>;
   hook(name: string, body: unknown, signal: AbortSignal): Promise<unknown>;
 }
 

@@ -1,16 +1,23 @@
+import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import type { Environment } from '../../engine/ports/environment';
-import type { GatewayCaller } from '../../engine/ports/gateway';
+import type { GatewayCaller, Printed } from '../../engine/ports/gateway';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import type { ToolSpec } from '../../models/port';
 import { holdIfLooping } from '../../team/members/loops';
-import type { Result } from '../../team/model/refusal';
-import { isActive, mayWork, type Member } from '../../team/model/state';
+import { failure, Refusal, type Result } from '../../team/model/refusal';
+import { isActive, mayWork, type Member, type OpenCall } from '../../team/model/state';
 import { jobTools } from '../../tools/definitions/job-tools';
+import { FailedOutput } from '../../tools/tool';
 import type { Toolbox } from '../../tools/toolbox';
+import { isLaunchedInSandbox } from './launch-rights';
 import { updateWorkplace } from './workplace';
 
 type HookAnswer = Parameters<AgentSeat['onHook']>[0];
+
+/** The tool of model sessions that a sandboxed agent has too. */
+const COMMAND_TOOL = 'run_command';
+const Command = z.object({ command: z.string() }).catch({ command: 'a command' });
 
 /** What a member's agent can do through the gateway. */
 export class MemberCaller implements GatewayCaller {
@@ -25,23 +32,25 @@ export class MemberCaller implements GatewayCaller {
     private readonly member: Member,
     private readonly env: Pick<Environment, 'settings' | 'models'>,
     private readonly toolbox: Toolbox,
+    private readonly openStep: (title: string) => Promise<OpenCall | undefined>,
   ) {}
 
   async tools(): Promise<ToolSpec[]> {
     const { team, member, toolbox } = this;
     const hasModel = (await this.env.models.list()).length > 0;
     this.onListed();
-    const usable = toolbox
-      .offeredTo(team, member.name, { inSession: false })
-      .filter(({ name }) => hasModel || !toolbox.get(name)?.needsModel);
-    // An agent runs commands with its own tools, so only a subagent can give it a job.
-    const hasJobs = usable.some(({ name }) => toolbox.get(name)?.effect === 'delegates');
+    const usable = [
+      ...toolbox.offeredTo(team, member.name, { inSession: false }),
+      ...toolbox.offeredTo(team, member.name).filter(({ name }) => this.isLent(name)),
+    ].filter(({ name }) => hasModel || !toolbox.get(name)?.needsModel);
+    const hasJobs = usable.some(({ name }) => this.isLent(name) || toolbox.get(name)?.effect === 'delegates');
     return usable.filter(({ name }) => hasJobs || !jobTools.some((tool) => tool === toolbox.get(name)));
   }
 
-  async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result> {
+  async call(name: string, input: unknown, hungUp: AbortSignal): Promise<Result | Printed> {
     const { team, member } = this;
     const signal = AbortSignal.any([hungUp, this.calls.signal]);
+    if (this.isLent(name)) return this.runCommand(input, signal);
     // Whatever ends this wait early, the toolbox refuses the call for the same cause.
     if (this.toolbox.get(name)?.effect === 'sends-mail') await this.whileHeld(signal).catch(() => undefined);
     const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
@@ -58,6 +67,27 @@ export class MemberCaller implements GatewayCaller {
   cancelCalls(): void {
     this.calls.abort();
     this.calls = new AbortController();
+  }
+
+  private isLent(tool: string): boolean {
+    return tool === COMMAND_TOOL && isLaunchedInSandbox(this.member);
+  }
+
+  /** It is a step in the member's transcript, which its requests for approval belong to. */
+  private async runCommand(input: unknown, signal: AbortSignal): Promise<Result | Printed> {
+    const { team, member } = this;
+    const open = await this.openStep(`running ${Command.parse(input).command}`);
+    if (!open) return failure(new Refusal('CANCELLED', 'Your turn has ended, so the command was not run.'));
+    const result = await this.toolbox.call(COMMAND_TOOL, input, {
+      team,
+      caller: member.name,
+      open,
+      byAgent: true,
+      signal,
+    });
+    if (!result.ok) return result;
+    if (result.value instanceof FailedOutput) return { text: result.value.text, failed: true };
+    return typeof result.value === 'string' ? { text: result.value, failed: false } : result;
   }
 
   /** An agent can read and answer mail for ever within one turn, so its loop is met where it writes. */

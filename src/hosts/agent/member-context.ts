@@ -10,7 +10,7 @@ import type { Toolbox } from '../../tools/toolbox';
 import type { Panes } from '../panes/pane';
 
 export interface Surroundings {
-  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'now' | 'sleep' | 'runner'>;
+  env: Pick<Environment, 'settings' | 'workspace' | 'hosts' | 'models' | 'now' | 'sleep' | 'runner' | 'sandboxes'>;
   toolbox: Toolbox;
   gateway: Gateway;
   panes: Panes;

@@ -6,6 +6,7 @@ import { LEAD, MUSTER, USER } from '../../team/model/names';
 import { openGoal, type Member, type TeamState } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
 import type { PaneEnding } from '../panes/pane';
+import { isLaunchedInSandbox } from './launch-rights';
 import type { MemberContext } from './member-context';
 
 /** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
@@ -28,7 +29,7 @@ export async function loseAfterGrace(
   calledOff: AbortSignal,
 ): Promise<void> {
   const signal = AbortSignal.any([calledOff, team.closed]);
-  const error = errorOf(ending, driver.title);
+  const error = errorOf(ending, driver.title, isLaunchedInSandbox(member));
   async function wait(ms: number, activity: Activity): Promise<void> {
     const shown = { ...activity };
     team.activities.show(member, shown);
@@ -52,14 +53,14 @@ export async function loseAfterGrace(
 }
 
 /** `undefined` if the user ended it. */
-function errorOf(ending: PaneEnding, agent: string): string | undefined {
+function errorOf(ending: PaneEnding, agent: string, isSandboxed: boolean): string | undefined {
   switch (ending.kind) {
     case 'closed':
       return undefined;
     case 'exited':
       return ending.code === 0
         ? undefined
-        : `${agent} exited with code ${ending.code}. Run it in a terminal to see why, and check that it is logged in.`;
+        : `${agent} exited with code ${ending.code}. Run it in a terminal to see why, and check that it is logged in${isSandboxed ? ' and that its sandbox works' : ''}.`;
     case 'killed':
       return `${agent} was killed by ${ending.signal}.`;
     case 'unstarted':

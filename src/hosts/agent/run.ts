@@ -2,10 +2,11 @@
 import type { Disposable } from '../../engine/emitter';
 import type { AgentSession } from '../../engine/ports/agent';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
-import { isStricter, withoutSandbox } from '../../permissions/judge';
+import { withoutSandbox } from '../../permissions/judge';
 import { notify } from '../../team/mail/mailbox';
 import { loseAgent, noteRelaunch } from '../../team/members/agent-turns';
 import { colorIdOf } from '../../team/members/colors';
+import { closeCalls } from '../../team/members/turns';
 import { MUSTER, USER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import { isTurnUntouched } from '../../team/model/state';
@@ -16,15 +17,13 @@ import { backgroundOf } from '../briefing/background';
 import type { Pane, PaneEnding } from '../panes/pane';
 import { openChannel, reopenChannel, type Channel } from './channel';
 import { MemberCaller } from './gateway-caller';
+import { hasExcessRights, launchNotes } from './launch-rights';
 import { MailDelivery } from './mail-delivery';
 import { folderOf, type MemberContext } from './member-context';
 import { AgentMeter } from './meter';
 import { loseAfterGrace } from './pane-ending';
 import { enterWorkplace, isMisplaced } from './workplace';
 import { AgentStatus } from './status';
-
-/** The note that holds the permissions which the running agent was launched with. */
-const LAUNCHED_WITH = 'muster.permissions';
 
 export class AgentRun {
   private readonly meter: AgentMeter;
@@ -51,7 +50,9 @@ export class AgentRun {
       onFailure: this.fail,
       onDone: () => this.pump(),
     });
-    this.gatewayCaller = new MemberCaller(team, member, around.env, around.toolbox);
+    this.gatewayCaller = new MemberCaller(team, member, around.env, around.toolbox, (title) =>
+      this.status.openStep(title),
+    );
     this.commits = team.onCommit((events) => {
       if (events.some(({ type }) => type === 'team-named')) this.pane?.retitle(this.title).catch(team.logError);
       this.pump();
@@ -62,9 +63,7 @@ export class AgentRun {
   get isOutdated(): boolean {
     const { team, member } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
-    return (
-      isAtRest && (isStricter(team.settings().permissions, member.notes[LAUNCHED_WITH]) || isMisplaced(team, member))
-    );
+    return isAtRest && (hasExcessRights(member, team.settings()) || isMisplaced(team, member));
   }
 
   /** Its pane has ended, and only another run can take its place. */
@@ -90,13 +89,15 @@ export class AgentRun {
 
   /** Gives false if the agent's address cannot be had again. The pane is then the caller's to close. */
   async rejoin(pane: Pane): Promise<boolean> {
-    const { team, around } = this.context;
+    const { team, member, around } = this.context;
     this.channel = await reopenChannel(around.gateway, team.id, this.gatewayCaller, folderOf(this.context));
     if (!this.channel && !this.isOver) {
       this.leave();
       return false;
     }
     this.watch(pane);
+    // A command of its that Muster was running has ended with the window.
+    await team.commit(MUSTER, (change) => closeCalls(change, member));
     if (this.channel) await this.startAgent(this.channel, true).catch(this.fail);
     await this.leaveIfOver();
     return true;
@@ -146,28 +147,24 @@ export class AgentRun {
 
   private async startAgent({ url, token }: Channel, isRunning: boolean): Promise<void> {
     const { team, member, driver, around } = this.context;
-    const { permissions } = team.settings();
+    const settings = team.settings();
     const folder = folderOf(this.context);
     const { signal } = this.leaving;
-    const { cwd, worktree, env } = await this.mailDelivery.whilePreparing(
-      enterWorkplace(team, member, isRunning, signal),
-    );
+    const place = await this.mailDelivery.whilePreparing(enterWorkplace(this.context, isRunning, signal));
     const background = await backgroundOf(around.env, member, await usableHosts(around.env));
     const remember = (notes: Record<string, string>): Promise<void> =>
       team.commit(member.name, (change) => change.emit({ type: 'host-noted', member: member.name, notes }));
     const [prompt] = await Promise.all([
       team.commit(member.name, (change) => agentPrompt(change, member, background)),
-      isRunning || remember({ [LAUNCHED_WITH]: permissions }),
+      isRunning || remember(launchNotes(settings, place.sandbox)),
     ]);
     if (this.isOver) return;
     this.agent = await driver.start({
       ...this.status.reports,
       ...this.meter.reports,
       member: { ...member.profile },
-      cwd,
-      worktree,
-      env,
-      permissions: withoutSandbox(permissions),
+      ...place,
+      permissions: withoutSandbox(settings.permissions),
       rules() {
         const now = team.settings();
         return { permissions: withoutSandbox(now.permissions), allowedCommands: now.allowedCommands };
@@ -188,13 +185,14 @@ export class AgentRun {
       remember,
       isRunning,
       openPane: async (given) => {
-        const program = { ...given, env: { ...given.env, ...env, [INSIDE_TEAM]: '1' } };
+        const program = { ...given, env: { ...given.env, ...place.env, [INSIDE_TEAM]: '1' } };
         this.watch(
           await around.panes.open({
             folder,
             title: this.title,
             color: colorIdOf(team.state, member.name),
-            cwd,
+            cwd: place.cwd,
+            temporary: place.sandbox?.temporary,
             program,
           }),
         );

@@ -10,7 +10,7 @@ import { keepInterruptedReply } from '../../team/members/interrupted-replies';
 import { takeTypedPrompt, type TypedPrompt } from '../../team/members/typed-prompts';
 import type { Change, Decision } from '../../team/model/change';
 import { USER } from '../../team/model/names';
-import { isActive, isTurnUntouched, type Member } from '../../team/model/state';
+import { isActive, isTurnUntouched, type Member, type OpenCall } from '../../team/model/state';
 import type { Activity } from '../../team/model/views';
 import { resetTimeIn } from './limit-reset';
 import type { AgentMeter } from './meter';
@@ -104,6 +104,14 @@ export class AgentStatus {
     if (this.isCounted) return;
     this.countedTurn = this.member.turn;
     this.meter.beginTurn(change);
+  }
+
+  /** Gives nothing if the agent's turn is over. A report that has just come is taken first. */
+  async openStep(title: string): Promise<OpenCall | undefined> {
+    await new Promise(setImmediate);
+    return this.team.commit(this.member.name, (change) =>
+      this.isMuted ? undefined : openStep(change, this.member, this.takeText(), title),
+    );
   }
 
   tookMail(change: Change): void {

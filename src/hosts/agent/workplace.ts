@@ -6,6 +6,8 @@ import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { mayWrite } from '../../team/members/write-access';
 import { hasLeftUsersFolder } from '../../team/merging/state';
 import { isTeammate, type Member } from '../../team/model/state';
+import { isLaunchedInSandbox, temporaryFolderOf } from './launch-rights';
+import type { MemberContext } from './member-context';
 
 /** The note that marks an agent which reads in the user's folder, because its team had nobody to write. */
 const IN_USERS_FOLDER = 'muster.inUsersFolder';
@@ -16,15 +18,18 @@ export const isMisplaced = ({ state }: TeamForMembers, { notes }: Member): boole
 
 /** An agent keeps its sessions by folder, so one that moves to a worktree starts a new session there. */
 export async function enterWorkplace(
-  team: TeamForMembers,
-  member: Member,
+  context: MemberContext,
   isRunning: boolean,
   signal: AbortSignal,
-): Promise<Pick<AgentSeat, 'cwd' | 'worktree' | 'env'>> {
+): Promise<Pick<AgentSeat, 'cwd' | 'worktree' | 'env' | 'sandbox'>> {
+  const { team, member, driver } = context;
+  const isSandboxed = isRunning
+    ? isLaunchedInSandbox(member)
+    : driver.takesSandbox && (await team.sandboxes.holdsFor(member));
   const { state, integration } = team;
   const { cwd: folder = '' } = member.profile;
   const hasWriter = state.roster.some((other) => isTeammate(other) && mayWrite(other.profile));
-  const purpose = mayWrite(member.profile) ? 'run' : hasWriter ? 'edit' : 'read';
+  const purpose = mayWrite(member.profile) || isSandboxed ? 'run' : hasWriter ? 'edit' : 'read';
   const { root, env } = isRunning
     ? await integration.placeOf(IN_USERS_FOLDER in member.notes ? undefined : member)
     : await integration.enter(member, purpose, signal);
@@ -39,7 +44,10 @@ export async function enterWorkplace(
   const worktree = state.worktrees.get(member.name)?.folder;
   // Git keeps no empty folder.
   if (worktree !== undefined) await mkdir(cwd, { recursive: true });
-  return { cwd, worktree, env };
+  if (!isSandboxed || worktree === undefined) return { cwd, worktree, env };
+  const { limitsOf } = await import('./sandbox-limits.lazy');
+  const sandbox = await limitsOf(context, worktree, isRunning ? temporaryFolderOf(member) : undefined);
+  return { cwd, worktree, env, sandbox };
 }
 
 /** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */
@@ -49,5 +57,9 @@ export async function updateWorkplace(
   { isMidTurn, signal }: { isMidTurn: boolean; signal: AbortSignal },
 ): Promise<void> {
   if (IN_USERS_FOLDER in member.notes) return;
-  await team.integration.enter(member, isMidTurn || !mayWrite(member.profile) ? 'read' : 'run', signal);
+  await team.integration.enter(
+    member,
+    isMidTurn || !(mayWrite(member.profile) || isLaunchedInSandbox(member)) ? 'read' : 'run',
+    signal,
+  );
 }

@@ -1,5 +1,6 @@
 // The program behind Claude Code's hooks: `FOLDER record` logs the event on its standard input, `FOLDER wait` waits for mail,
-// and `FOLDER step` tells the window of a step. Muster's plugin runs it as `FOLDER prompts`, which prints each prompt to submit.
+// `FOLDER step` tells the window of a step, and `FOLDER guard` keeps a command in the sandbox.
+// Muster's plugin runs it as `FOLDER prompts`, which prints each prompt to submit.
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
@@ -10,6 +11,7 @@ import { parseJson } from '../agent/parse-json';
 import { plainToolName } from '../agent/team-server';
 import { appendEvent, type HookEvent } from './hook-log';
 import { awaitMail, awaitPrompt, deliveryIn, expectedAs } from './mail-slot';
+import { guardCommand } from './sandbox-guard';
 import { callAboutStep } from './step-call';
 import { awaitAdmission, isAlive } from './typed-prompts';
 
@@ -90,16 +92,19 @@ async function printPrompts(folder: string): Promise<void> {
   }
 }
 
+function print(output: object | undefined): void {
+  if (output) process.stdout.write(JSON.stringify(output));
+}
+
 async function main([folder, job]: string[]): Promise<void> {
-  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step|prompts');
+  if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step|guard|prompts');
   if (job === 'prompts') return printPrompts(folder);
   const json = await text(process.stdin);
   if (job === 'step') return callAboutStep(folder, json, isAgentAlive);
+  if (job === 'guard') return print(guardCommand(json));
   if (job === 'record') {
     const input = parseJson(hookInput, json);
-    const output = input && (await record(folder, eventOf(folder, input)));
-    if (output) process.stdout.write(JSON.stringify(output));
-    return;
+    return print(input && (await record(folder, eventOf(folder, input))));
   }
   const mail = await awaitMail(folder, 'mail', isAgentAlive);
   if (mail === undefined) return;

@@ -14,6 +14,7 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
   return {
     title: REQUIREMENT.title,
     isMetered: true,
+    takesSandbox: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     async check() {
       const option = clashingOption(program().args);

@@ -5,18 +5,16 @@ import { join } from 'node:path';
 import type { AgentSeat, Program } from '../../engine/ports/agent';
 import type { Thinking } from '../../team/model/events';
 import { ownProgram, type Runtime } from '../agent/cli';
+import { promptOf } from '../agent/sandboxed';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { clearLog } from './hook-log';
 import { clearSlot } from './mail-slot';
 import { writePlugin } from './plugin';
 import aboutMail from './prompt.md?raw';
+import { rightsOf } from './rights';
 
 /** 23 days, which is about the most that a timer holds. */
 const WAITER_TIMEOUT_S = 2_000_000;
-
-const READING_TOOLS = ['Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'ToolSearch'];
-const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
-const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 
 /** These switch hooks or the interface off, pick another session, or would be dropped in favour of Muster's own. */
 const CLASHING =
@@ -47,17 +45,18 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
     timeout: TOOL_TIMEOUT_S * 1000,
   };
   const hook = hookProgram(runtime, folder);
-  const { options, rules } = rightsOf(seat);
-  const settings = { hooks: hooksOf(hook), permissions: rules };
+  const prompt = promptOf(seat, { hasShell: !seat.member.readOnly });
+  const rights = rightsOf(seat, user);
+  const settings = { hooks: hooksOf(hook, seat.sandbox !== undefined), ...rights.settings };
   return {
     command: user.command,
     args: [
       ...user.args,
       ...['--mcp-config', await file('claude-mcp.json', JSON.stringify({ mcpServers: { [TEAM_SERVER]: server } }))],
       ...['--settings', await file('claude-settings.json', JSON.stringify(settings))],
-      ...['--append-system-prompt-file', await file('claude-prompt.md', `${seat.prompt}\n\n${aboutMail}`)],
+      ...['--append-system-prompt-file', await file('claude-prompt.md', `${prompt}\n\n${aboutMail}`)],
       ...['--plugin-dir', await writePlugin(folder, { ...hook, args: [...hook.args, 'prompts'] })],
-      ...options,
+      ...rights.options,
       ...(model ? [`--model=${model.replace(/^anthropic[/:]/, '')}`] : []),
       ...(thinking ? ['--effort', isEffort(thinking) ? thinking : 'low'] : []),
       ...resumption(seat),
@@ -67,6 +66,7 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
       CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0',
       CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '1',
       ...user.env,
+      ...rights.env,
       ...hook.env,
     },
   };
@@ -77,21 +77,6 @@ function resumption({ notes: { session, transcript, cwd }, cwd: current }: Agent
   return session && transcript && cwd === current && existsSync(transcript) ? [`--resume=${session}`] : [];
 }
 
-/** `auto` allows commands by rule: the mode that bypasses permissions would also lift the guard on settings files. */
-function rightsOf({ member, permissions }: AgentSeat): { options: string[]; rules: Record<string, string[]> } {
-  const allow = [`mcp__${TEAM_SERVER}`];
-  if (member.readOnly)
-    return {
-      options: ['--permission-mode', 'manual', '--tools', READING_TOOLS.join()],
-      // A denial outranks whatever the user's own options and rules allow.
-      rules: { allow, deny: [...EDITING_TOOLS, ...COMMAND_TOOLS] },
-    };
-  return {
-    options: ['--permission-mode', permissions === 'ask' ? 'manual' : 'acceptEdits'],
-    rules: { allow: permissions === 'auto' ? [...allow, ...COMMAND_TOOLS] : allow },
-  };
-}
-
 /** A hook has no variables of its own. `env` keeps Muster's from the agent's commands, but Windows has no such program. */
 function hookProgram(runtime: Runtime, folder: string): Program {
   const program = ownProgram(runtime, 'claude-code-hook', [folder]);
@@ -100,7 +85,7 @@ function hookProgram(runtime: Runtime, folder: string): Program {
   return { command: '/usr/bin/env', args: [...variables, program.command, ...program.args], env: {} };
 }
 
-function hooksOf({ command, args }: Program): Record<string, unknown> {
+function hooksOf({ command, args }: Program, isSandboxed: boolean): Record<string, unknown> {
   const record = { type: 'command', command, args: [...args, 'record'] };
   // Exit code 2 of such a hook puts its standard error before the model, and starts a turn if none is under way.
   const wait = {
@@ -114,11 +99,12 @@ function hooksOf({ command, args }: Program): Record<string, unknown> {
   };
   const step = { type: 'command', command, args: [...args, 'step'] };
   const nextStep = { ...step, timeout: WAITER_TIMEOUT_S, statusMessage: 'Waiting if Muster has paused the team' };
+  const guard = { matcher: 'Bash', hooks: [{ type: 'command', command, args: [...args, 'guard'] }] };
   return {
     SessionStart: [{ hooks: [record, wait] }],
     // A prompt of the user's is held until the member's folder is ready, and a setup can take long.
     UserPromptSubmit: [{ hooks: [{ ...record, timeout: WAITER_TIMEOUT_S }, wait] }],
-    PreToolUse: [{ hooks: [{ ...record, async: true }] }],
+    PreToolUse: [{ hooks: [{ ...record, async: true }] }, ...(isSandboxed ? [guard] : [])],
     PostToolBatch: [{ hooks: [nextStep] }],
     Stop: [{ hooks: [record, step] }],
     StopFailure: [{ hooks: [record] }],

@@ -5,7 +5,7 @@ import { ExpectedError } from '../../expected-error';
 import { ChangeNotifier } from '../agent/change-notifier';
 import { type Connection, Disconnected } from './connection';
 import { type Item, type Notice, Results, type Status, type Turn } from './protocol';
-import { rightsOf } from './rights';
+import { isRestricted, rightsOf } from './rights';
 import { closingText, failureOf, hasFailed, limitOf, titleOf } from './steps';
 import { typedPromptOf } from './typed-prompts';
 
@@ -150,10 +150,9 @@ export class Conversation {
     await this.#until(() => this.#running !== busy, signal);
   }
 
-  /** No choice made in the interface lets mail start a read-only member's turn with more rights. */
   #restriction(): object {
     const { profile, approvalPolicy } = rightsOf(this.seat);
-    return this.seat.member.readOnly ? { permissions: profile, approvalPolicy } : {};
+    return isRestricted(this.seat) ? { permissions: profile, approvalPolicy } : {};
   }
 
   async #until(holds: () => boolean, signal?: AbortSignal): Promise<void> {

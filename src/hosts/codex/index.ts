@@ -16,6 +16,7 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
   return {
     title: CODEX.title,
     isMetered: true,
+    takesSandbox: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), CODEX),
     admit: (member) => ({ thinkingApplied: effortOf(member) === member.thinking }),

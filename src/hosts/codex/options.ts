@@ -1,8 +1,9 @@
 // A member, in the terms of Codex's settings and command line.
-import type { AgentMember, AgentSeat } from '../../engine/ports/agent';
+import type { AgentMember, AgentSeat, Program } from '../../engine/ports/agent';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
-import { rightsOf, SEALED_PROFILE } from './rights';
+import { rightsOf } from './rights';
+import { overrides, type Table } from './toml';
 
 /** The models that Codex lists take nothing below `low`. */
 export const effortOf = ({ thinking }: AgentMember): string | undefined =>
@@ -11,32 +12,48 @@ export const effortOf = ({ thinking }: AgentMember): string | undefined =>
 /** Codex names its own provider's models without a prefix. Other providers' ids may well hold a slash. */
 export const modelOf = ({ model }: AgentMember): string | undefined => model?.replace(/^openai\//, '');
 
-type Settings = Record<string, string | number | boolean | string[] | undefined>;
-
-/** JSON is TOML for these values, but for DEL and lone surrogates. */
-const toml = (value: Settings[string]): string =>
-  JSON.stringify(typeof value === 'string' ? value.toWellFormed() : value).replaceAll('\x7f', '\\u007f');
-
-const overrides = (settings: Settings): string[] =>
-  Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : ['-c', `${key}=${toml(value)}`]));
-
-function rightsSettings(seat: AgentSeat): Settings {
-  const { mode, approvalPolicy } = rightsOf(seat);
-  return { sandbox_mode: mode, approval_policy: approvalPolicy, approvals_reviewer: 'user' };
+/** A project that is not trusted has no settings, hooks or MCP servers, which would run outside the sandbox. */
+function rightsSettings(seat: AgentSeat): Table {
+  const { mode, profile, approvalPolicy } = rightsOf(seat);
+  const approvals = { approval_policy: approvalPolicy, approvals_reviewer: 'user' };
+  if (!seat.sandbox) return { sandbox_mode: mode, ...approvals };
+  const untrusted = { trust_level: 'untrusted' };
+  const projects = { [seat.worktree ?? seat.cwd]: untrusted, [seat.cwd]: untrusted };
+  return { default_permissions: profile, projects, ...approvals };
 }
 
-const modelSettings = ({ member }: AgentSeat): Settings => ({
+function sandboxSettings({ sandbox }: AgentSeat, env: Program['env']): Table {
+  if (!sandbox) return {};
+  const emptied = Object.fromEntries(sandbox.secretsAmong(env).map((name) => [name, '']));
+  return {
+    // Without the proxy, a profile's network would be all of it.
+    'features.network_proxy': true,
+    // A snapshot is a file with the values of the variables.
+    'features.shell_snapshot': false,
+    'shell_environment_policy.set': { ...emptied, ...sandbox.env, TMPDIR: sandbox.temporary },
+  };
+}
+
+const modelSettings = ({ member }: AgentSeat): Table => ({
   model: modelOf(member),
   model_reasoning_effort: effortOf(member),
 });
 
-export function serverArgs(seat: AgentSeat, instructions: string, token: { file: string; digest: string }): string[] {
+interface Server {
+  instructions: string;
+  tokenDigest: string;
+  profiles: Table;
+}
+
+export function serverArgs(seat: AgentSeat, user: Program, { instructions, tokenDigest, profiles }: Server): string[] {
   const team = `mcp_servers.${TEAM_SERVER}`;
   return [
     'app-server',
-    ...['--listen', 'ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', token.digest],
+    ...['--listen', 'ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', tokenDigest],
     ...overrides({
+      permissions: profiles,
       ...rightsSettings(seat),
+      ...sandboxSettings(seat, user.env),
       ...modelSettings(seat),
       developer_instructions: instructions,
       [`${team}.url`]: `${seat.gateway.url}/mcp`,
@@ -49,15 +66,14 @@ export function serverArgs(seat: AgentSeat, instructions: string, token: { file:
       [`${team}.omit_tools_from`]: ['deferred', 'code_mode'],
       [`shell_environment_policy.set.${GATEWAY_TOKEN}`]: '',
     }),
-    // Defined for every member, since a thread that once had it cannot be resumed without.
-    ...['-c', `permissions.${SEALED_PROFILE}={extends=":read-only",filesystem={${toml(token.file)}="deny"}}`],
   ];
 }
 
-export function terminalArgs(seat: AgentSeat, address: string, resumed: string | undefined): string[] {
+export function terminalArgs(seat: AgentSeat, profiles: Table, address: string, resumed: string | undefined): string[] {
+  const settings = { permissions: profiles, ...rightsSettings(seat), ...modelSettings(seat) };
   return [
     // For a new thread the interface sends its own settings, which win. With `resume` it refuses to be given rights.
-    ...(resumed === undefined ? overrides({ ...rightsSettings(seat), ...modelSettings(seat) }) : ['resume', resumed]),
+    ...(resumed === undefined ? overrides(settings) : ['resume', resumed]),
     // Without --cd, a remote interface does not ask whether the folder is trusted.
     ...['--cd', seat.cwd, '--remote', address, '--remote-auth-token-env', SERVER_TOKEN],
   ];

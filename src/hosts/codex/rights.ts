@@ -1,12 +1,17 @@
 // What a member may do, as Codex's sandbox and approval policy.
-import type { AgentSeat } from '../../engine/ports/agent';
+import { existsSync } from 'node:fs';
+import type { AgentSeat, Program } from '../../engine/ports/agent';
 import type { PlainPermissions } from '../../permissions/judge';
+import { hidingHome, homeOf } from '../agent/sandboxed';
+import type { Table } from './toml';
 
 /**
  * Codex runs a command outside even its read-only sandbox if one of the user's rules allows it, as "don't ask again"
  * does. It never leaves a sandbox that hides a file, so this profile is the read-only one with a file hidden.
  */
 export const SEALED_PROFILE = 'muster-read-only';
+/** The limits of Muster's sandbox. */
+export const SANDBOX_PROFILE = 'muster-sandbox';
 
 export interface Rights {
   /** The same sandbox has three names: in settings, in the app-server's answers, and as a permission profile. */
@@ -28,5 +33,48 @@ const RIGHTS: Record<PlainPermissions, Rights> = {
   },
 };
 
-export const rightsOf = ({ member, permissions }: AgentSeat): Rights =>
-  member.readOnly ? { ...RIGHTS.ask, profile: SEALED_PROFILE, approvalPolicy: 'never' } : RIGHTS[permissions];
+export function rightsOf({ member, permissions, sandbox }: AgentSeat): Rights {
+  if (member.readOnly) return { ...RIGHTS.ask, profile: SEALED_PROFILE, approvalPolicy: 'never' };
+  // It hides files, so Codex would not leave it even if the user agreed.
+  return sandbox ? { ...RIGHTS.edit, profile: SANDBOX_PROFILE, approvalPolicy: 'never' } : RIGHTS[permissions];
+}
+
+/** No choice made in the interface lets mail start such a member's turn with more rights. */
+export const isRestricted = ({ member, sandbox }: AgentSeat): boolean =>
+  member.readOnly === true || sandbox !== undefined;
+
+const each = (keys: string[], access: string): Record<string, string> =>
+  Object.fromEntries(keys.map((key) => [key, access]));
+
+/** In its home: its own helper programs, one kind of its installs, and skills. */
+const COMMANDS_READ = ['tmp', 'packages', 'skills', 'plugins'];
+
+/** Codex allows every port of a host, so `localhost:5432` would open all of the user's machine, the gateway too. */
+const isPlainName = (host: string): boolean => /^[^:]+\.[a-z]+$/i.test(host);
+
+/** The files in the member's folder that its commands must not read, and must. */
+export interface MemberFiles {
+  token: string;
+  role: string;
+}
+
+/** By name. Both are defined for every member, since a thread that once had one cannot be resumed without. */
+export function profilesOf(seat: AgentSeat, user: Program, { token, role }: MemberFiles): Record<string, Table> {
+  const sealed = { extends: ':read-only', filesystem: { [token]: 'deny' } };
+  if (!seat.sandbox) return { [SEALED_PROFILE]: sealed, [SANDBOX_PROFILE]: sealed };
+
+  const given = { ...seat.sandbox, readable: [...seat.sandbox.readable, role] };
+  const sandbox = hidingHome(given, homeOf(user, 'CODEX_HOME', '.codex'), COMMANDS_READ);
+  // The token is hidden with all of the team's storage.
+  const reading = { ...each(sandbox.hidden, 'deny'), ...each(sandbox.readable.filter(existsSync), 'read') };
+  const writing = { ...each([...sandbox.write, sandbox.temporary], 'write'), ...each(sandbox.readOnly, 'read') };
+  return {
+    [SEALED_PROFILE]: { ...sealed, filesystem: reading },
+    [SANDBOX_PROFILE]: {
+      ...sealed,
+      filesystem: { ...reading, ...writing },
+      // Without a network, a command could not even call a server that it has started itself.
+      network: { enabled: true, allow_local_binding: true, domains: each(sandbox.hosts.filter(isPlainName), 'allow') },
+    },
+  };
+}

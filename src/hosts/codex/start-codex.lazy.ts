@@ -4,36 +4,41 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
 import { ownProgram, type Runtime } from '../agent/cli';
+import { promptOf } from '../agent/sandboxed';
 import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN, TURN_HOOK, TurnAhead } from './launch';
 import longRole from './long-role.md?raw';
 import { serverArgs, terminalArgs } from './options';
+import { profilesOf } from './rights';
 import { CodexSession } from './session';
 import teamTools from './team-tools.md?raw';
+import type { Table } from './toml';
 
 /** Linux takes 128 KiB in one argument. On Windows, npm's shim takes 8,191 characters in all, after escaping. */
 const LONGEST_ROLE = process.platform === 'win32' ? 2000 : 100_000;
 
 const PRIVATE = { mode: 0o600 };
 const tokenFile = ({ folder }: AgentSeat): string => join(folder, 'codex-token');
+const roleFile = ({ folder }: AgentSeat): string => join(folder, 'role.md');
 
 /** Codex takes added instructions on its command line alone, so long ones go in a file for the model to read. */
-async function instructionsFor({ member, prompt, folder }: AgentSeat): Promise<string> {
+async function instructionsFor(seat: AgentSeat): Promise<string> {
+  const prompt = promptOf(seat, { hasShell: !seat.member.readOnly });
   if (Buffer.byteLength(JSON.stringify(prompt)) <= LONGEST_ROLE) return `${prompt}\n\n${teamTools}`;
-  const file = join(folder, 'role.md');
+  const file = roleFile(seat);
   await writeFile(file, prompt, PRIVATE);
-  return `Your name is ${member.name}. ${longRole}\n${file}\n\n${teamTools}`;
+  return `Your name is ${seat.member.name}. ${longRole}\n${file}\n\n${teamTools}`;
 }
 
-async function launch(
-  seat: AgentSeat,
-  { command, args, env }: Program,
-  runtime: Runtime,
-  token: string,
-): Promise<void> {
-  const digest = createHash('sha256').update(token).digest('hex');
+const profilesFor = (seat: AgentSeat, user: Program): Table =>
+  profilesOf(seat, user, { token: tokenFile(seat), role: roleFile(seat) });
+
+async function launch(seat: AgentSeat, user: Program, runtime: Runtime, token: string): Promise<void> {
+  const { command, args, env } = user;
+  const instructions = await instructionsFor(seat);
+  const tokenDigest = createHash('sha256').update(token).digest('hex');
   const plan: Launch = {
     command,
-    serverArgs: [...args, ...serverArgs(seat, await instructionsFor(seat), { file: tokenFile(seat), digest })],
+    serverArgs: [...args, ...serverArgs(seat, user, { instructions, tokenDigest, profiles: profilesFor(seat, user) })],
     gatewayUrl: seat.gateway.url,
   };
   const file = join(seat.folder, 'codex.json');
@@ -62,7 +67,10 @@ export async function startCodex(seat: AgentSeat, program: Program, runtime: Run
     const joined = await session.join(outcome.address);
     if (!joined) return {};
     return {
-      terminalArgs: [...program.args, ...terminalArgs(seat, outcome.relay ?? outcome.address, joined.resumable)],
+      terminalArgs: [
+        ...program.args,
+        ...terminalArgs(seat, profilesFor(seat, program), outcome.relay ?? outcome.address, joined.resumable),
+      ],
     };
   });
   if (!seat.isRunning) await launch(seat, program, runtime, token);

@@ -3,7 +3,7 @@ import type { AgentSeat } from '../../engine/ports/agent';
 import { type Connection, Disconnected } from './connection';
 import { effortOf, modelOf } from './options';
 import { Results, type Thread } from './protocol';
-import { rightsOf, SEALED_PROFILE } from './rights';
+import { rightsOf, SANDBOX_PROFILE, SEALED_PROFILE } from './rights';
 
 /** Codex opens other threads for its sub-agents, its reviews and its titles. */
 export const isUsersThread = ({ ephemeral, parentThreadId, threadSource }: Thread): boolean =>
@@ -45,7 +45,10 @@ export async function subscribe(
   if (configure) {
     const { type, profile, approvalPolicy } = rightsOf(seat);
     // A sandbox of the right kind is left alone, since it has the user's own additions.
-    const fits = found.sandbox.type === type && ![profile, found.activePermissionProfile?.id].includes(SEALED_PROFILE);
+    const isMusters = [profile, found.activePermissionProfile?.id].some(
+      (id) => id === SEALED_PROFILE || id === SANDBOX_PROFILE,
+    );
+    const fits = found.sandbox.type === type && !isMusters;
     const settings = {
       threadId,
       approvalPolicy,

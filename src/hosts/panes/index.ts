@@ -26,7 +26,7 @@ export function createPanes(options: {
   const placements = allPlacements(editor, env);
 
   return {
-    async open({ folder, title, color, cwd, program }) {
+    async open({ folder, title, color, cwd, program, temporary }) {
       if (!existsSync(cwd))
         throw new ExpectedError(`The agent's folder ${cwd} does not exist. Restore it, and try again.`);
       const setting = options.placement();
@@ -42,6 +42,7 @@ export function createPanes(options: {
         ...program,
         env: { ...path, ...program.env },
         cwd,
+        temporary,
         address: newAddress(),
         opener: newAddress(),
       };

@@ -2,6 +2,7 @@
 // and tells whichever window is connected how the agent ended, which no terminal reports truly.
 import { once } from 'node:events';
 import { closeSync, readFileSync, rmSync, writeSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isatty } from 'node:tty';
@@ -96,6 +97,7 @@ async function main(launch: Launch): Promise<void> {
   await Promise.race([finished, delay(GRACE_MS)]);
   signalAll([...running, ...processTree(process.pid, report.agentPid)], 'SIGKILL');
   await Promise.race([finished, delay(GRACE_MS)]);
+  if (launch.temporary) await rm(launch.temporary, { recursive: true, force: true }).catch(() => undefined);
 
   const words = lastWords(ending);
   if (words === undefined) return;

@@ -23,9 +23,19 @@ export interface Pane {
   detach(): void;
 }
 
-/** `folder` is the member's own. It holds all that is needed to find the pane again. */
+export interface PaneRequest {
+  /** The member's own. It holds all that is needed to find the pane again. */
+  folder: string;
+  title: string;
+  color?: string;
+  cwd: string;
+  program: Program;
+  /** A folder that is removed when the agent has ended. */
+  temporary?: string;
+}
+
 export interface Panes {
-  open(request: { folder: string; title: string; color?: string; cwd: string; program: Program }): Promise<Pane>;
+  open(request: PaneRequest): Promise<Pane>;
   /** Gives the pane that was opened for `folder`, if its agent is still running. */
   attach(folder: string): Promise<Pane | undefined>;
   /** Rejects if a process without the editor's terminals would have no place for a pane. */

@@ -15,6 +15,7 @@ export const Launch = z.object({
   args: z.array(z.string()),
   env: variables,
   cwd: z.string(),
+  temporary: z.string().optional(),
   /** Where the launcher listens, for later windows. */
   address: z.string(),
   /** Where the window that opened the pane waits for the launcher's call. */

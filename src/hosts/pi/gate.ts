@@ -1,10 +1,11 @@
 // Inside pi, which asks before nothing: makes the user's rules and a member's being read-only hold for every tool call.
 import { isAllowed, suggestPrefixes } from '../../permissions/allow-list';
 import { approvalScopeOf } from '../../permissions/approval-scope';
-import { judgeCommand, type Permissions } from '../../permissions/judge';
+import { judgeCommand } from '../../permissions/judge';
 import { realTarget } from '../../workspace/paths';
-import { judgeFiles, outsideFolder, type Place } from '../agent/edited-files';
+import { judgeFiles, type Place } from '../agent/edited-files';
 import type { Block, Context, ToolCall, ToolInfo } from './extension-api';
+import { asPiReads, sandboxRefusal } from './file-limits';
 import type { Briefing } from './messages';
 import type { CurrentRules, Rules } from './rules';
 
@@ -18,13 +19,6 @@ interface Question {
   reason: string | undefined;
   /** What Always Allow would store. Absent if no prefix can stand for the call. */
   prefixes?: string[];
-}
-
-async function judgePath(permissions: Permissions, place: Place, written: string): Promise<string | undefined> {
-  // pi drops a leading @, reads wide spaces as plain ones, and expands ~ and file: addresses.
-  const path = written.replace(/^@/, '').replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ');
-  if (permissions !== 'auto' && /^(~|file:)/.test(path)) return outsideFolder(path);
-  return judgeFiles(permissions, place, [path]);
 }
 
 async function judgeLine(
@@ -43,7 +37,11 @@ async function questionFor({ toolName, input }: ToolCall, rules: Rules, place: P
   const { permissions } = rules;
   if (toolName === 'edit' || toolName === 'write') {
     const subject = String(input.path);
-    return { title: 'Change this file?', subject, reason: await judgePath(permissions, place, subject) };
+    return {
+      title: 'Change this file?',
+      subject,
+      reason: await judgeFiles(permissions, place, [asPiReads(place.cwd, subject)]),
+    };
   }
   if (toolName === 'bash' || toolName === 'powershell') {
     const subject = String(input.command);
@@ -64,10 +62,12 @@ const visible = (text: string): string =>
 export async function gate(
   call: ToolCall,
   tool: ToolInfo | undefined,
-  { readOnly, worktree }: Briefing,
+  { readOnly, worktree, sandbox }: Briefing,
   { cwd, ui, signal }: Context,
   current: Pick<CurrentRules, 'read' | 'allow'>,
 ): Promise<Block | undefined> {
+  const refusal = sandbox && (await sandboxRefusal(call, { cwd, worktree }, sandbox));
+  if (refusal) return { block: true, reason: refusal };
   if (HARMLESS.has(call.toolName) || tool?.annotations?.readOnlyHint === true) return undefined;
   if (readOnly) return { block: true, reason: `You are read-only, so you may not call ${call.toolName}.` };
   const { title, subject, reason, prefixes } = await questionFor(call, await current.read(), { cwd, worktree });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
 import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { RunningTotals } from '../agent/running-totals';
+import { homeOf, promptOf } from '../agent/sandboxed';
 import { answerStep, STEP_HOOK } from '../agent/step-hook';
 import { BRIEFING_VARIABLE, type Briefing } from './messages';
 import { answerRules, RULES_HOOK } from './rules';
@@ -18,14 +19,35 @@ const PI: Requirement = {
   enforcement: { options: ['--extension', '--tools', '--exclude-tools'] },
 };
 
-/** Without a shell, a member needs pi's tools for searching, which are off by default. */
-const READ_ONLY = ['--tools', '+grep,+find,+ls', '--exclude-tools', 'bash,powershell,edit,write'];
+const SHELLS = ['bash', 'powershell'];
+
+function restrictions({ member: { readOnly }, sandbox }: AgentSeat): string[] {
+  if (!readOnly && !sandbox) return [];
+  return [
+    ...['--exclude-tools', [...SHELLS, ...(readOnly ? ['edit', 'write'] : [])].join()],
+    // Without a shell, a member needs pi's tools for searching, which are off by default.
+    ...(readOnly ? ['--tools', '+grep,+find,+ls'] : []),
+    // The project's extensions and MCP servers run outside the sandbox, and a command can change what they run.
+    ...(sandbox ? ['--no-approve'] : []),
+  ];
+}
 
 const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
 
-async function launch(seat: AgentSeat, { command, args, env }: Program, { dist }: Runtime): Promise<void> {
-  const { member, gateway, prompt, permissions, worktree } = seat;
-  const briefing: Briefing = { gateway, prompt, permissions, worktree, readOnly: member.readOnly ?? false };
+async function launch(seat: AgentSeat, user: Program, { dist }: Runtime): Promise<void> {
+  const { command, args, env } = user;
+  const { member, gateway, permissions, worktree } = seat;
+  const prompt = promptOf(seat, { hasShell: false });
+  const login = join(homeOf(user, 'PI_CODING_AGENT_DIR', '.pi/agent'), 'auth.json');
+  const sandbox = seat.sandbox && { hidden: [...seat.sandbox.hidden, login], readable: seat.sandbox.readable };
+  const briefing: Briefing = {
+    gateway,
+    prompt,
+    permissions,
+    worktree,
+    readOnly: member.readOnly ?? false,
+    sandbox,
+  };
   const file = join(seat.folder, 'pi.json');
   await writeFile(file, JSON.stringify(briefing), { mode: 0o600 });
   await seat.openPane({
@@ -36,7 +58,7 @@ async function launch(seat: AgentSeat, { command, args, env }: Program, { dist }
       ...option('--session-id', seat.notes.session),
       ...option('--model', member.model),
       ...option('--thinking', member.thinking),
-      ...(briefing.readOnly ? READ_ONLY : []),
+      ...restrictions(seat),
     ],
     env: { ...env, [BRIEFING_VARIABLE]: file },
   });
@@ -46,6 +68,7 @@ export function piDriver(program: () => Program, runtime: Runtime): AgentDriver 
   return {
     title: PI.title,
     isMetered: true,
+    takesSandbox: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), PI),
     admit: () => ({ thinkingApplied: true }),

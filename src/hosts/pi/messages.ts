@@ -15,6 +15,8 @@ export const Briefing = z.object({
   permissions: z.enum(['ask', 'edit', 'auto']),
   readOnly: z.boolean(),
   worktree: z.string().optional(),
+  /** The limits on reading, if the member is sandboxed. */
+  sandbox: z.object({ hidden: z.array(z.string()), readable: z.array(z.string()) }).optional(),
 });
 export type Briefing = z.infer<typeof Briefing>;
 

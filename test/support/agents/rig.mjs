@@ -26,11 +26,11 @@ export const skipShortWaits = (ms, signal) =>
   setTimeout(ms <= 2000 || ms === REOPEN_MS ? 0 : ms, undefined, { signal });
 
 /**
- * `agents` has, by host, a `setUp({ home, root, url })` that gives its entry in `muster.agents`. `script` answers the
- * agents' models. The other options are those of `startRig`, whose rig this gives, with `model`, `tmux`, `home`,
+ * `agents` has, by host, a `setUp({ home, root, storage, url })` that gives its entry in `muster.agents`. `script` answers the
+ * agents' models, and `variables` are added to those of Muster and the panes. The other options are those of `startRig`, whose rig this gives, with `model`, `tmux`, `home`,
  * `agents` and `view(name)`. Its `restart()` is a reload: the panes live on.
  */
-export async function startAgentRig({ agents: setUps, script, files, ...options }) {
+export async function startAgentRig({ agents: setUps, script, files, variables, ...options }) {
   const { dist, path } = inject('agents');
   const [home, root] = [scratchFolder(), options.root ?? scratchFolder(files)];
   const storage = join(scratchFolder(), 'with space');
@@ -47,13 +47,15 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
     COPILOT_CACHE_HOME: join(dist, 'cache/copilot'),
     AWS_EC2_METADATA_DISABLED: 'true',
     METADATA_SERVER_DETECTION: 'none',
+    ...variables,
   };
   const tmux = await startTmux({ env });
   onTestFinished(() => tmux.close().finally(model.close));
   replaceEnvironment(env);
 
   const agents = {};
-  for (const [name, setUp] of Object.entries(setUps)) agents[name] = await setUp({ home, root, url: model.url });
+  for (const [name, setUp] of Object.entries(setUps))
+    agents[name] = await setUp({ home, root, storage, url: model.url });
   const runtime = { dist, node: join(path.at(-1), 'node') };
   const surroundings = {
     runtime,
@@ -74,5 +76,5 @@ export async function startAgentRig({ agents: setUps, script, files, ...options 
       restart: async (changed) => extend(await restart(changed)),
     });
   }
-  return extend(await startRig({ ...options, root, storage, surroundings }));
+  return extend(await startRig({ ...options, root, home, storage, surroundings }));
 }

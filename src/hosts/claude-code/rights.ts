@@ -1,0 +1,90 @@
+// What a member may do, as Claude Code's permission mode, rules and sandbox.
+import { join } from 'node:path';
+import type { AgentSandbox, AgentSeat, Program } from '../../engine/ports/agent';
+import { isInside } from '../../workspace/paths';
+import { hidingHome, homeOf } from '../agent/sandboxed';
+import { TEAM_SERVER } from '../agent/team-server';
+
+const READING_TOOLS = ['Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'ToolSearch'];
+const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+/** In its home: what sets up its shell, the scripts of skills, and one kind of its installs. */
+const COMMANDS_READ = ['shell-snapshots', 'skills', 'plugins', 'local'];
+/** With it, a command could send Claude Code a prompt. */
+const OWN_TOKEN = 'CLAUDE_CODE_MESSAGING_TOKEN';
+
+export interface Rights {
+  options: string[];
+  settings: { permissions: { allow: string[]; deny: string[] }; sandbox?: object };
+  env: Record<string, string>;
+}
+
+/** `auto` allows commands by rule: the mode that bypasses permissions would also lift the guard on settings files. */
+function plainRights({ member, permissions }: AgentSeat): Rights {
+  const allow = [`mcp__${TEAM_SERVER}`];
+  if (member.readOnly)
+    return {
+      options: ['--permission-mode', 'manual', '--tools', READING_TOOLS.join()],
+      // A denial outranks whatever the user's own options and rules allow.
+      settings: { permissions: { allow, deny: [...EDITING_TOOLS, ...COMMAND_TOOLS] } },
+      env: {},
+    };
+  return {
+    options: ['--permission-mode', permissions === 'ask' ? 'manual' : 'acceptEdits'],
+    settings: { permissions: { allow: permissions === 'auto' ? [...allow, ...COMMAND_TOOLS] : allow, deny: [] } },
+    env: {},
+  };
+}
+
+/** A rule takes a pattern as .gitignore does, in which two slashes start an absolute path. */
+const readRule = (path: string): string => `Read(/${path.replace(/[\\*?[\]]/g, '\\$&')})`;
+
+/** To Claude Code a bare name stands for all of its ports. */
+const withPorts = (host: string): string[] => (/:\d+$/.test(host) ? [host] : [`${host}:80`, `${host}:443`]);
+
+function sandboxSettings(sandbox: AgentSandbox, withheld: string[]): object {
+  return {
+    enabled: true,
+    failIfUnavailable: true,
+    autoAllowBashIfSandboxed: true,
+    // Its own way out would be let through by any rule of the user's that fits the command.
+    allowUnsandboxedCommands: false,
+    filesystem: {
+      disabled: false,
+      allowWrite: sandbox.write,
+      denyWrite: sandbox.readOnly,
+      denyRead: sandbox.hidden,
+      allowRead: sandbox.readable,
+    },
+    // No hook is told of its question about a host, which would wait in its terminal.
+    network: { allowedDomains: sandbox.hosts.flatMap(withPorts), strictAllowlist: true, allowAllUnixSockets: false },
+    credentials: { envVars: withheld.map((name) => ({ name, mode: 'deny' })) },
+  };
+}
+
+/** A denial has no exceptions, so a place that has some is left to Claude Code, which asks before it reads outside its folder. */
+const deniedReads = ({ hidden, readable, write }: AgentSandbox): string[] =>
+  hidden.filter((place) => ![...readable, ...write].some((path) => isInside(place, path)));
+
+export function rightsOf(seat: AgentSeat, user: Program): Rights {
+  const plain = plainRights(seat);
+  if (!seat.sandbox) return plain;
+  const home = homeOf(user, 'CLAUDE_CONFIG_DIR', '.claude');
+  const sandbox = hidingHome(seat.sandbox, home, COMMANDS_READ);
+  const unreadable = [...deniedReads(sandbox), join(home, '.credentials.json')];
+  const { allow, deny } = plain.settings.permissions;
+  return {
+    // The project's hooks, MCP servers and plugins run outside the sandbox, and a command can change what they run.
+    options: [...plain.options, '--setting-sources', 'user'],
+    settings: {
+      permissions: { allow, deny: [...deny, 'EnterWorktree', ...unreadable.map(readRule)] },
+      sandbox: sandboxSettings(sandbox, [...sandbox.secretsAmong(user.env), OWN_TOKEN]),
+    },
+    env: {
+      ...sandbox.env,
+      CLAUDE_CODE_TMPDIR: sandbox.temporary,
+      // While a command runs, its sandbox keeps empty files in the worktree, which must be gone when the work is collected.
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+    },
+  };
+}
