@@ -56,7 +56,7 @@ export default defineConfig({
         test: {
           ...withAgents,
           name: 'oldest-agents',
-          include: ['test/agents/{pi,claude-code,codex,acp,metering,typing,versions}.test.mjs'],
+          include: ['test/agents/{pi,claude-code,codex,acp,metering,sandbox,typing,versions}.test.mjs'],
         },
       },
       {
