@@ -12,6 +12,7 @@ import { isPrefix } from '../permissions/allow-list';
 import { PERMISSIONS } from '../permissions/judge';
 import { READING_COMMANDS } from '../permissions/reading-commands';
 import { problemSentence } from '../presentation/settings-problems';
+import type { ProjectCommands } from '../team/merging/events';
 import { MAX_TEAMMATES } from '../team/model/limits';
 import { nameKey } from '../team/model/names';
 import { reviewMode } from '../team/review/events';
@@ -32,6 +33,8 @@ export interface SettingsSource {
 export interface MusterSettings extends Settings {
   /** A setting names the permissions, so the user's answer on the sandbox does not count. */
   isPermissionsSet: boolean;
+  /** The parts of `projectCommands` that a setting names, so that the user's answer on them does not count. */
+  setCommands: (keyof ProjectCommands)[];
   terminal: PlacementSetting;
   agents: Record<string, AgentSetting>;
   endpoints: Record<string, Endpoint>;
@@ -214,6 +217,7 @@ export function readSettings(context: SettingsContext): MusterSettings {
           ...('copyFiles' in written && { copyFiles: values.copyFiles }),
         }
       : undefined,
+    setCommands: (['setup', 'check', 'copyFiles'] as const).filter((key) => key in written),
     finalCheck: values.finalCheck,
     review: values.review,
     reviewModel: values.reviewModel || undefined,

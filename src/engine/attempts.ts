@@ -64,6 +64,7 @@ export async function submitAttempts(
     if (images.length === 0) seatLead(change);
     if (request.chosenModel && setting)
       change.emit({ type: 'default-model-replaced', setting, model: request.chosenModel });
+    if (request.budget) change.emit({ type: 'budget-chosen', limits: request.budget });
     startAttempts(change, { text, attachments }, profiles);
   });
   return team;

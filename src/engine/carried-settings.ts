@@ -14,8 +14,15 @@ type Source = Pick<Environment, 'settings' | 'runner'>;
 const bindingSettings = ({ carried }: TeamState, { runner }: Source): CarriedSettings | undefined =>
   carried?.isFromEditor && runner === 'window' ? undefined : carried;
 
-/** This process's settings as they hold for one team: of each value that the team carries, the stricter. */
+/** This process's settings as they hold for one team. */
 export function settingsFor(state: TeamState, source: Source): Settings {
+  const settings = withinCarried(state, source);
+  const { chosenBudget } = state;
+  return chosenBudget ? { ...settings, budget: { ...settings.budget, ...chosenBudget } } : settings;
+}
+
+/** Of each value that the team carries, the stricter. */
+function withinCarried(state: TeamState, source: Source): Settings {
   const own = source.settings();
   const carried = bindingSettings(state, source);
   if (!carried) return own;
@@ -67,7 +74,7 @@ export function updateCarriedSettings(change: Change, source: Source): void {
   if (state.archived) return;
   if (!bindingSettings(state, source)) replaceCarriedSettings(change, source);
   else if (state.carried?.isIncomplete)
-    carry(change, { ...toCarry(settingsFor(state, source), source), isFromEditor: state.carried.isFromEditor });
+    carry(change, { ...toCarry(withinCarried(state, source), source), isFromEditor: state.carried.isFromEditor });
 }
 
 const withoutGaps = <T>(values: Partial<Record<string, T>>): Record<string, T> =>

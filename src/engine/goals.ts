@@ -1,3 +1,4 @@
+import type { Allowance } from '../team/budget';
 import type { Change } from '../team/model/change';
 import type { Attachment, Profile } from '../team/model/events';
 import { excerpt } from '../team/model/text';
@@ -29,6 +30,8 @@ export interface GoalRequest {
   host?: string;
   /** For a lead that is to start on an agent CLI. */
   agent?: AgentChoice;
+  /** Limits that take the place of the settings for this team. */
+  budget?: Allowance;
   /** The default is the current team. */
   team?: Team;
   /** Start a team even if one is live. */
@@ -57,8 +60,22 @@ export const draftFor = (teams: Teams, goal: string): Team =>
 /** Hands a goal to the lead of the current team, or of a new one. A team that the user made gets its lead's model here. */
 export async function submitGoal(
   teams: Teams,
-  { text, attachments = [], images = [], model, chosenModel, host, agent, newTeam, team: given }: GoalRequest,
+  request: GoalRequest,
+  /** Adds members before the lead gets the goal. They follow its host and model. */
+  staff?: (team: Team) => Promise<void>,
 ): Promise<Team> {
+  const {
+    text,
+    attachments = [],
+    images = [],
+    model,
+    chosenModel,
+    host,
+    agent,
+    budget,
+    newTeam,
+    team: given,
+  } = request;
   const content = goalText({ text, attachments, images });
   const team = given ?? (newTeam ? undefined : teams.current) ?? draftFor(teams, content);
   checkWritable(team);
@@ -72,12 +89,15 @@ export async function submitGoal(
   const seatLead = (change: Change): void => {
     if (lead.life !== 'live' || profile.host !== lead.profile.host || profile.model !== lead.profile.model)
       change.emit({ type: 'member-reseated', profile });
+    if (chosenModel && setting) change.emit({ type: 'default-model-replaced', setting, model: chosenModel });
+    if (budget) change.emit({ type: 'budget-chosen', limits: budget });
   };
-  if (images.length > 0) await team.commit(USER, seatLead);
+  const isSeatedFirst = images.length > 0 || staff !== undefined;
+  if (isSeatedFirst) await team.commit(USER, seatLead);
+  await staff?.(team);
   const attached = [...attachments, ...(await attachImages(team, images))];
   await team.commit(USER, (change) => {
-    seatLead(change);
-    if (chosenModel && setting) change.emit({ type: 'default-model-replaced', setting, model: chosenModel });
+    if (!isSeatedFirst) seatLead(change);
     writeToLead(change, { content, delivery: 'wakeup' }, attached);
   });
   return team;

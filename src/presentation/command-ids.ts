@@ -117,6 +117,8 @@ export const target = z.object({
   goal: z.int().optional(),
   /** The goal, name, model or message that the command would otherwise ask for. */
   text: z.string().optional(),
+  /** A goal that the start form is to show, for the user to start. */
+  draft: z.string().optional(),
 });
 export type Target = z.infer<typeof target>;
 

@@ -58,10 +58,11 @@ export function resume(change: Change, allowance: Allowance): void {
   const { state } = change;
   const spent = spentMeasures(state, allowance);
   if (state.pause?.cause === 'budget' && spent.length > 0) {
+    const settings = spent.map((measure) => `muster.budget.${measure}`).join(' and ');
+    const orSettings = spent.some((measure) => state.chosenBudget?.[measure]) ? '' : `, or raise ${settings}`;
     throw new Refusal(
       'LIMIT',
-      `The team has used ${standingText(state, allowance, spent)}. Run "Muster: Raise Budget and Resume", ` +
-        `or raise ${spent.map((measure) => `muster.budget.${measure}`).join(' and ')}.`,
+      `The team has used ${standingText(state, allowance, spent)}. Run "Muster: Raise Budget and Resume"${orSettings}.`,
     );
   }
   if (state.pause) change.emit({ type: 'team-resumed' });

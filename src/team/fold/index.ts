@@ -76,6 +76,9 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       known(state.goals.at(-1), 'a goal').report = event.report;
       state.unreported = { flags: [] };
       break;
+    case 'budget-chosen':
+      state.chosenBudget = event.limits;
+      break;
     case 'budget-reset':
       state.budget = freshBudget();
       state.finalCheck.failures = 0;

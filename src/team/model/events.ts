@@ -176,6 +176,8 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('goal-started', { text, isReviewable: z.literal(true).optional() }),
   event('goal-attached', { attachments: z.array(attachment) }),
   event('goal-finished', { report: text, isGivenUp: z.literal(true).optional() }),
+  /** For each of this team's goals, these limits take the place of the settings. */
+  event('budget-chosen', { limits: z.partialRecord(measure, z.number()) }),
   event('budget-reset', {}),
   /** The limit is now `to` more than the setting. */
   event('budget-raised', { measure, to: z.number() }),

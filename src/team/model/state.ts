@@ -256,6 +256,8 @@ export interface TeamState {
   /** Goes up with every change that members are briefed on: name, goal, roster. */
   edition: number;
   budget: Budget;
+  /** The limits that the user gave this team at its start, in the place of the settings. */
+  chosenBudget?: Partial<Record<Measure, number>>;
   /** Absent in a team of format 1 that no later release has run. */
   carried?: CarriedSettings;
   /** What all its goals together had used, at each second in which that changed. */
