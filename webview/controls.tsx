@@ -1,10 +1,18 @@
 // The small things that every page is made of.
 import '@vscode/codicons/dist/codicon.css';
 import type { ComponentChildren, VNode } from 'preact';
+import type { Tone } from '../src/view-messages/board';
 import type { Person } from '../src/view-messages/page';
 import './base.css';
 
 export const Icon = ({ name }: { name: string }): VNode => <i class={`codicon codicon-${name}`} aria-hidden="true" />;
+
+/** An icon in the colour of good, doubtful or bad news. */
+export const Mark = ({ icon, tone }: { icon: string; tone?: Tone }): VNode => (
+  <span class="mark-icon" data-tone={tone}>
+    <Icon name={icon} />
+  </span>
+);
 
 /** With `isOn` it is a toggle. */
 export const IconButton = (props: { icon: string; label: string; isOn?: boolean; onClick: () => void }): VNode => (

@@ -30,6 +30,8 @@ interface Props<Row> {
   /** The key under which the place in the list is saved. */
   memory: string;
   usualHeight: number;
+  /** It is all that the page has, so it takes the keys whenever nothing else has the focus. */
+  isWholePage?: boolean;
   onStretch: (stretch: Stretch) => void;
   /** Is told the rows in view, after each change. */
   onView?: (rows: Row[]) => void;
@@ -42,6 +44,7 @@ export function LongList<Row>({
   label,
   memory,
   usualHeight,
+  isWholePage,
   onStretch,
   onView,
   children,
@@ -85,9 +88,21 @@ export function LongList<Row>({
     if (row instanceof HTMLElement) row.focus({ preventScroll: true });
   });
 
+  useLayoutEffect(() => {
+    if (!isWholePage) return;
+    const onStrayKey = (event: KeyboardEvent): void => {
+      if (event.target instanceof Element && event.target.matches('body, main')) move(event);
+    };
+    window.addEventListener('keydown', onStrayKey);
+    return () => window.removeEventListener('keydown', onStrayKey);
+  });
+
   function onKeyDown(event: KeyboardEvent): void {
     const isOnRow = event.target instanceof HTMLElement && event.target.matches('[data-index]');
-    if (!isOnRow && event.target !== scroller.current) return;
+    if (isOnRow || event.target === scroller.current) move(event);
+  }
+
+  function move(event: KeyboardEvent): void {
     const [at, step] = [focused?.index ?? last, Math.max(1, last - first)];
     const goal = { ArrowUp: at - 1, ArrowDown: at + 1, PageUp: at - step, PageDown: at + step, Home: 0, End: count }[
       event.key

@@ -7,8 +7,16 @@ import { renderMarkdown } from './render-markdown';
 
 const post: (request: OpenFile) => void = postToHost;
 
-/** A link to a file is looked up where `member` works. */
-export function Markdown({ text, team, member }: { text: string; team: string; member?: string }): VNode {
+interface Props {
+  text: string;
+  team: string;
+  /** A link to a file is looked up where it works. */
+  member?: string;
+  /** It has room, and is set for reading at length. */
+  isProse?: boolean;
+}
+
+export function Markdown({ text, team, member, isProse }: Props): VNode {
   const html = useMemo(() => renderMarkdown(text), [text]);
   function follow({ target }: Event): void {
     const address = target instanceof Element && target.closest('[data-file]')?.getAttribute('data-file');
@@ -16,7 +24,7 @@ export function Markdown({ text, team, member }: { text: string; team: string; m
   }
   return (
     <div
-      class="markdown"
+      class={isProse ? 'markdown prose' : 'markdown'}
       onClick={follow}
       onKeyDown={(event) => event.key === 'Enter' && follow(event)}
       dangerouslySetInnerHTML={{ __html: html }}

@@ -12,6 +12,7 @@ provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
 export const Button = (props: {
   appearance?: 'primary' | 'secondary';
   disabled?: boolean;
+  title?: string;
   onClick: () => void;
   children: ComponentChildren;
 }): ComponentChildren => h<Record<string, unknown>>('vscode-button', props);

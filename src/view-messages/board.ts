@@ -1,5 +1,6 @@
+// A team's members and tasks, as its page shows them.
 import * as z from 'zod';
-import { openFile, person, ready, updateOf } from './page';
+import { person } from './page';
 
 const text = z.string();
 
@@ -8,7 +9,11 @@ export const stage = z.enum(['blocked', 'ready', 'in_progress', 'verifying', 'co
 /** The order in which a list of one member's or one team's tasks is most use. */
 export const BY_URGENCY: Stage[] = ['in_progress', 'verifying', 'ready', 'blocked', 'completed'];
 
-const card = z.object({
+export const tone = z.enum(['good', 'doubtful', 'bad']);
+
+export const remarks = z.array(z.object({ heading: text, lines: z.array(text) }));
+
+export const card = z.object({
   id: text,
   revision: z.int(),
   subject: text,
@@ -18,29 +23,20 @@ const card = z.object({
   blockedBy: z.array(text),
   /** What it waits for, or how its check went. */
   note: text.optional(),
-  tone: z.enum(['good', 'doubtful', 'bad']).optional(),
+  tone: tone.optional(),
 });
 
-const member = person.extend({
+export const member = person.extend({
   icon: text,
   /** Its task, its activity and for how long. */
   doing: text,
   takesTasks: z.boolean(),
+  /** Its model or its agent. */
+  runsOn: text,
+  sandbox: z.object({ isSandboxed: z.boolean(), label: text, sentence: text }).optional(),
 });
 
-const team = z.object({
-  id: text,
-  name: text,
-  status: z.enum(['active', 'paused', 'archived']),
-  isWritable: z.boolean(),
-  completed: z.int(),
-  total: z.int(),
-  spend: text,
-  /** The titles of what waits for the user. */
-  needs: z.array(text),
-});
-
-const detail = z.object({
+export const detail = z.object({
   id: text,
   facts: z.array(z.tuple([text, text])),
   warnings: z.array(text),
@@ -50,7 +46,7 @@ const detail = z.object({
   check: z
     .object({
       summary: text,
-      remarks: z.array(z.object({ heading: text, lines: z.array(text) })),
+      remarks,
       output: text.optional(),
     })
     .optional(),
@@ -67,7 +63,7 @@ const lane = person.extend({
   totals: z.record(phase, z.number()),
 });
 
-const timeline = z.object({
+export const timeline = z.object({
   from: z.number(),
   to: z.number(),
   lanes: z.array(lane),
@@ -77,45 +73,10 @@ const timeline = z.object({
   spend: z.object({ first: text, last: text, points: z.array(z.tuple([z.number(), z.number()])) }),
 });
 
-const parts = z.object({
-  team: team.nullable(),
-  members: z.array(member),
-  timeline: timeline.nullable(),
-  detail: detail.nullable(),
-});
-
-export const view = z.enum(['columns', 'graph', 'timeline']);
-
-/** The host turns the page to a task. */
-export const reveal = z.object({ type: z.literal('reveal'), team: text, task: text });
-
-export const boardUpdate = updateOf<BoardParts, Card>(parts.partial(), card);
-
-export const fromBoard = z.discriminatedUnion('type', [
-  ready,
-  openFile,
-  /** `period` is how many of the last ms the timeline shows. Without one it shows all. */
-  z.object({ type: z.literal('want'), team: text, view, task: text.optional(), period: z.int().positive().optional() }),
-  /** Without an owner, the task waits to be claimed. */
-  z.object({ type: z.literal('assign'), team: text, task: text, revision: z.int(), owner: text.optional() }),
-  z.object({ type: z.literal('press'), team: text, task: text, action: text }),
-  z.object({
-    type: z.literal('run'),
-    command: z.enum(['startTeam', 'addTask', 'reassignTask', 'pauseTeam', 'resumeTeam', 'showInbox', 'openTranscript']),
-    team: text.optional(),
-    task: text.optional(),
-    member: text.optional(),
-  }),
-]);
-
 export type BoardMember = z.infer<typeof member>;
-export type BoardParts = z.infer<typeof parts>;
-export type BoardTeam = z.infer<typeof team>;
 export type Card = z.infer<typeof card>;
 export type Detail = z.infer<typeof detail>;
-export type FromBoard = z.infer<typeof fromBoard>;
 export type Lane = z.infer<typeof lane>;
-export type Reveal = z.infer<typeof reveal>;
 export type Stage = z.infer<typeof stage>;
 export type Timeline = z.infer<typeof timeline>;
-export type View = z.infer<typeof view>;
+export type Tone = z.infer<typeof tone>;

@@ -23,7 +23,7 @@ const message = z.object({
 });
 
 /** Something that waits for the user. */
-const question = z.object({
+export const question = z.object({
   key: z.string(),
   icon: z.string(),
   sentence: z.string(),
@@ -63,6 +63,8 @@ export const filter = z.object({
 export const patternsOf = (search: string): RegExp[] =>
   (search.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/\W/g, '\\$&'), 'i'));
 
+export const press = z.object({ type: z.literal('press'), team: z.string(), question: z.string(), button: z.string() });
+
 export const outcome = z.object({ type: z.literal('outcome'), id: z.string(), isSent: z.boolean(), text: z.string() });
 
 export const inboxUpdate = updateOf<InboxParts, InboxMessage>(parts.partial(), message);
@@ -73,7 +75,7 @@ export const fromInbox = z.discriminatedUnion('type', [
   z.object({ type: z.literal('want'), team: z.string(), filter, stretch: stretch.optional() }),
   /** Without ids, all that is new. */
   z.object({ type: z.literal('read'), team: z.string(), ids: z.array(z.string()).optional() }),
-  z.object({ type: z.literal('press'), team: z.string(), question: z.string(), button: z.string() }),
+  press,
   z.object({
     type: z.literal('send'),
     /** Comes back in the outcome. */

@@ -21,7 +21,7 @@ test('a busy team shows at a glance, and its board is run by mouse and by keyboa
   expect(await editor.notifications('Port the shop').count()).toBe(1);
   await editor.command('notifications.clearAll');
   await editor.statusItem(/13 working · 31\/200 tasks · ~\$\d\.\d\d/).click();
-  const board = await editor.view('Board');
+  const board = await editor.view('Team');
   const column = (name) => board.getByRole('group', { name, exact: true });
   await board.getByRole('button', { name: /^cart failed/ }).waitFor();
   await board.getByRole('button', { name: /^auth task-17 · \d+[sm] · thinking/ }).waitFor();
@@ -122,7 +122,7 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
   await editor.view('Transcript');
   await editor.command('workbench.action.moveEditorToRightGroup');
   const pages = [];
-  for (const title of ['Inbox', 'Board', 'Transcript']) pages.push(await editor.view(title));
+  for (const title of ['Inbox', 'Team', 'Transcript']) pages.push(await editor.view(title));
   const [inbox, board, transcript] = pages;
 
   await inbox.locator('.message strong', { hasText: 'bold' }).waitFor();

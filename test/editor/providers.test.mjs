@@ -50,7 +50,7 @@ test('a spent quota moves the lead to a fallback model, which Chat, the tree and
   await editor.command('muster.showTeam');
   await editor.rows(/^lead.*on scripted\/spare/).waitFor();
   await editor.command('muster.showBoard');
-  const board = await editor.view('Board');
+  const board = await editor.view('Team');
   await board.getByRole('tab', { name: 'Timeline' }).click();
   await board.getByRole('region', { name: 'Provider failures' }).getByText('premium model quota').waitFor();
   expect(await seriousFaults(board)).toEqual([]);

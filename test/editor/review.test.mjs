@@ -110,7 +110,7 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   await editor.rows(/Test shouting.*back: check failed/).waitFor();
   await editor.rows(/Improve the README.*back: conflict/).waitFor();
   await editor.rows(/^Test shouting/).click();
-  const board = await editor.view('Board');
+  const board = await editor.view('Team');
   await board.getByRole('group', { name: 'Check output' }).getByText('does not provide an export').waitFor();
   await board.getByLabel('Changes to shout.test.js').getByText("+ok(greet('Ada!')").waitFor();
   await editor.command('workbench.action.closeActiveEditor');

@@ -1,12 +1,13 @@
 // Dragging a card to whoever is to do it.
 import { useState } from 'preact/hooks';
-import type { BoardTeam, Card } from '../../src/view-messages/board';
+import type { Card } from '../../src/view-messages/board';
+import type { PageTeam } from '../../src/view-messages/team-page';
 import { post } from './post';
 
 /** As it was when it was picked up, so that a task which has changed since is refused. */
 let dragged: Card | undefined;
 
-export const canAssign = ({ isWritable }: BoardTeam, { stage }: Card): boolean =>
+export const canAssign = ({ isWritable }: PageTeam, { stage }: Card): boolean =>
   isWritable && stage !== 'verifying' && stage !== 'completed';
 
 export const dragSource = (card: Card): object => ({
@@ -28,7 +29,7 @@ function endDrag(): void {
 window.addEventListener('pointermove', ({ buttons }) => buttons === 0 && endDrag());
 
 /** The properties of an element that takes cards for `owner`, or with no owner for nobody. */
-export function useDropTarget(team: BoardTeam, owner: string | undefined, isOpen: boolean): object {
+export function useDropTarget(team: PageTeam, owner: string | undefined, isOpen: boolean): object {
   const [isOver, setOver] = useState(false);
   if (!isOpen || !team.isWritable) return {};
   return {

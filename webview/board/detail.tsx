@@ -87,7 +87,11 @@ export function TaskDetail({ team, detail, card, onClose }: Props): VNode {
       ))}
       <div class="buttons">
         {actions.map((action) => (
-          <Button key={action} appearance="secondary" onClick={() => post({ type: 'press', team, task: id, action })}>
+          <Button
+            key={action}
+            appearance="secondary"
+            onClick={() => post({ type: 'act-on-task', team, task: id, action })}
+          >
             {action}
           </Button>
         ))}

@@ -1,37 +1,63 @@
-import type { VNode } from 'preact';
-import { view as viewSchema, type BoardTeam, type View } from '../../src/view-messages/board';
+import type { ComponentChildren, VNode } from 'preact';
+import type { PageTeam } from '../../src/view-messages/team-page';
+import { view as viewSchema, type View } from '../../src/view-messages/team-page-requests';
 import type { Change } from '../channel';
-import { Icon, IconButton } from '../controls';
-import { post } from './post';
+import { Icon, IconButton, Mark } from '../controls';
+import { running } from './post';
 import type { Setup } from './scene';
 
-export function Heading({ team }: { team: BoardTeam }): VNode {
-  const { id, name, status, completed, total, spend, needs } = team;
+interface HeadingProps {
+  team: PageTeam;
+  onNew: () => void;
+  /** Absent where what waits for the user is in view already. */
+  onNeeds: (() => void) | undefined;
+  children: ComponentChildren;
+}
+
+export function Heading({ team, onNew, onNeeds, children }: HeadingProps): VNode {
+  const { name, standing, completed, total, spend, needs } = team;
   return (
     <div class="heading">
-      <h1 class="clipped">
-        <bdi>{name}</bdi>
-      </h1>
-      {status !== 'active' && <span class="badge">{status}</span>}
-      {total > 0 && (
-        <span class="progress">
-          <progress value={completed} max={total} aria-label="Tasks completed" />
-          {completed} of {total} tasks
+      <div class="title">
+        {children}
+        <h1 class="clipped" title={name}>
+          <bdi>{name}</bdi>
+        </h1>
+        <span class="standing">
+          <Mark icon={standing.icon} tone={standing.tone} />
+          {standing.label}
         </span>
-      )}
-      <span class="muted">{spend}</span>
-      {needs.length > 0 && (
-        <button class="needs" title="Show Inbox" onClick={() => post({ type: 'run', command: 'showInbox', team: id })}>
-          <Icon name="bell-dot" />
-          <b>{needs.length} waiting for you</b>
-          <bdi class="clipped">{needs[0]}</bdi>
+        <button class="new-team link" onClick={onNew}>
+          New Team
         </button>
-      )}
+      </div>
+      <div class="figures">
+        {total > 0 && (
+          <span class="progress">
+            <progress value={completed} max={total} aria-label="Tasks completed" />
+            {completed} of {total} tasks
+          </span>
+        )}
+        <span class="muted">{spend}</span>
+        {onNeeds && needs.length > 0 && (
+          <button class="needs" onClick={onNeeds}>
+            <Icon name="bell-dot" />
+            <b>{needs.length} waiting for you</b>
+            <bdi class="clipped">{needs[0]}</bdi>
+          </button>
+        )}
+      </div>
     </div>
   );
 }
 
-const TITLES: Record<View, string> = { columns: 'Columns', graph: 'Graph', timeline: 'Timeline' };
+const TITLES: Record<View, string> = {
+  conversation: 'Conversation',
+  result: 'Result',
+  columns: 'Columns',
+  graph: 'Graph',
+  timeline: 'Timeline',
+};
 const PERIODS = { 'All time': '', 'Last hour': 3_600_000, 'Last 10 minutes': 600_000, 'Last minute': 60_000 };
 
 function Tabs({ view, onView }: { view: View; onView: (view: View) => void }): VNode {
@@ -61,13 +87,20 @@ function Tabs({ view, onView }: { view: View; onView: (view: View) => void }): V
   );
 }
 
-export function Toolbar({ team, setup, onSetup }: { team: BoardTeam; setup: Setup; onSetup: Change<Setup> }): VNode {
-  const run = (command: 'addTask' | 'pauseTeam' | 'resumeTeam') => () => post({ type: 'run', command, team: team.id });
+interface ToolbarProps {
+  team: PageTeam;
+  view: View;
+  setup: Setup;
+  onView: (view: View) => void;
+  onSetup: Change<Setup>;
+}
+
+export function Toolbar({ team, view, setup, onView, onSetup }: ToolbarProps): VNode {
   const isPaused = team.status === 'paused';
   return (
     <div class="toolbar">
-      <Tabs view={setup.view} onView={(view) => onSetup({ view })} />
-      {setup.view === 'columns' && (
+      <Tabs view={view} onView={onView} />
+      {view === 'columns' && (
         <select
           aria-label="Group by"
           value={String(setup.byMember)}
@@ -77,7 +110,7 @@ export function Toolbar({ team, setup, onSetup }: { team: BoardTeam; setup: Setu
           <option value="true">By member</option>
         </select>
       )}
-      {setup.view === 'timeline' && (
+      {view === 'timeline' && (
         <select
           aria-label="Period"
           value={setup.period ?? ''}
@@ -90,11 +123,11 @@ export function Toolbar({ team, setup, onSetup }: { team: BoardTeam; setup: Setu
       )}
       {team.isWritable && (
         <>
-          <IconButton icon="add" label="Add Task" onClick={run('addTask')} />
+          <IconButton icon="add" label="Add Task" onClick={running('addTask', { team: team.id })} />
           <IconButton
             icon={isPaused ? 'debug-start' : 'debug-pause'}
             label={isPaused ? 'Resume Team' : 'Pause Team'}
-            onClick={run(isPaused ? 'resumeTeam' : 'pauseTeam')}
+            onClick={running(isPaused ? 'resumeTeam' : 'pauseTeam', { team: team.id })}
           />
         </>
       )}

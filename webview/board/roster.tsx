@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { BoardMember, BoardTeam } from '../../src/view-messages/board';
+import type { BoardMember } from '../../src/view-messages/board';
+import type { PageTeam } from '../../src/view-messages/team-page';
 import { Icon, tint } from '../controls';
 import { ArrowKeys } from './arrow-keys';
 import { useDropTarget } from './assigning';
@@ -7,7 +8,7 @@ import { post } from './post';
 import type { Scene } from './scene';
 
 /** Who it is and what it is doing. It opens the member's transcript. */
-export const MemberButton = ({ team, member }: { team: BoardTeam; member: BoardMember }): VNode => (
+export const MemberButton = ({ team, member }: { team: PageTeam; member: BoardMember }): VNode => (
   <button
     class="member"
     style={tint(member)}
@@ -21,7 +22,7 @@ export const MemberButton = ({ team, member }: { team: BoardTeam; member: BoardM
   </button>
 );
 
-const Seat = ({ team, member }: { team: BoardTeam; member: BoardMember }): VNode => (
+const Seat = ({ team, member }: { team: PageTeam; member: BoardMember }): VNode => (
   <li {...useDropTarget(team, member.name, member.takesTasks)}>
     <MemberButton team={team} member={member} />
   </li>

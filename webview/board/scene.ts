@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { view, type BoardMember, type BoardTeam, type Card } from '../../src/view-messages/board';
+import type { BoardMember, Card } from '../../src/view-messages/board';
+import type { PageTeam } from '../../src/view-messages/team-page';
 
-/** How the user has set the board up. It is kept for all teams. */
+/** How the user has set the page up. It is kept for all teams. */
 export const setup = z.object({
-  view,
+  isStart: z.boolean().optional(),
   byMember: z.boolean(),
   /** In ms. */
   period: z.int().optional(),
@@ -11,9 +12,9 @@ export const setup = z.object({
 });
 export type Setup = z.infer<typeof setup>;
 
-/** What each view of the board is given. */
+/** What each tab is given. */
 export interface Scene {
-  team: BoardTeam;
+  team: PageTeam;
   members: BoardMember[];
   /** In the order that they were made. */
   cards: Card[];

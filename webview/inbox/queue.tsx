@@ -6,6 +6,7 @@ import { Markdown } from '../markdown';
 import { Button } from '../toolkit';
 import type { OnReply } from './message';
 import { post } from './post';
+import './queue.css';
 
 /** A request that has just come or moved takes no click for this long: that click was aimed at something else. */
 const SETTLE_MS = 500;

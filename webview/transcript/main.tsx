@@ -98,6 +98,7 @@ function Transcript(): VNode | null {
           label="Transcript"
           memory="place"
           usualHeight={40}
+          isWholePage
           onStretch={(stretch) => post({ type: 'want', stretch })}
         >
           {(step, folding) =>

@@ -1,25 +1,14 @@
-// A team, its members and its tasks as the board shows them.
+// A team's members and tasks as the board shows them.
 import type { Team } from '../../engine/team';
-import { isBack } from '../../team/merging/state';
+import type { Verdict } from '../../team/merging/events';
+import { isBack, isFailure } from '../../team/merging/state';
 import { isGone, isHosted, type Task, type TeamState } from '../../team/model/state';
-import { teamView } from '../../team/model/views';
-import type { BoardMember, BoardTeam, Card } from '../../view-messages/board';
+import type { BoardMember, Card, Tone } from '../../view-messages/board';
 import { doingText, iconOf, personOf } from '../members';
 import { oneLine } from '../plain';
-import { waitingFor } from '../questions';
 import { isFlagged, verdictText } from '../results';
-import { budgetParts } from '../spending';
-import { progressOf, stageOf, taskStanding } from '../summaries';
-
-export const boardTeam = (team: Team): BoardTeam => ({
-  id: team.id,
-  name: oneLine(team.state.name),
-  status: teamView(team.state).status,
-  isWritable: !team.whyReadOnly,
-  ...progressOf(team.state),
-  spend: budgetParts(team).join(' · '),
-  needs: waitingFor(team).map(({ from, title }) => oneLine(from ? `${from} asks: ${title}` : title)),
-});
+import { sandboxStanding } from '../sandboxing';
+import { modelText, stageOf, taskStanding } from '../summaries';
 
 export const boardMembers = (team: Team): BoardMember[] =>
   team.state.roster.map((member) => ({
@@ -27,13 +16,21 @@ export const boardMembers = (team: Team): BoardMember[] =>
     icon: iconOf(team, member),
     doing: oneLine(doingText(team, member), 200),
     takesTasks: isHosted(member) && !isGone(member),
+    runsOn: isHosted(member) ? oneLine(modelText(team.viewOf(member))) : '',
+    sandbox: sandboxStanding(team, member),
   }));
 
+export function verdictTone(verdict: Verdict): Tone {
+  if (isFailure(verdict)) return 'bad';
+  return verdict.outcome === 'passed' && !isFlagged(verdict) ? 'good' : 'doubtful';
+}
+
 function toneOf(task: Task): Card['tone'] {
+  const { status, verdict } = task;
   if (isBack(task)) return 'bad';
-  if (task.status === 'completed' && isFlagged(task.verdict)) return 'doubtful';
-  if (task.status !== 'completed' || !task.verdict || task.verdict.outcome === 'unchecked') return undefined;
-  return task.verdict.outcome === 'passed' ? 'good' : 'doubtful';
+  if (status !== 'completed' || !verdict) return undefined;
+  if (verdict.outcome === 'unchecked' && !isFlagged(verdict)) return undefined;
+  return verdictTone(verdict) === 'good' ? 'good' : 'doubtful';
 }
 
 export function cardOf(state: TeamState, task: Task): Card {

@@ -27,7 +27,7 @@ function unreadBy(state: TeamState, reader: string): Message[] {
 
 export const unreadMail = (team: Team): Message[] => readersOf(team).flatMap((name) => unreadBy(team.state, name));
 
-function queueOf(team: Team): InboxQuestion[] {
+export function queueOf(team: Team): InboxQuestion[] {
   return questionsToAnswer(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
     key,
     icon,

@@ -18,7 +18,7 @@ import { serve } from './serve';
 type Request<Type> = Extract<FromInbox, { type: Type }>;
 
 /** The page names a button. What that does is looked up here, and only while its question still waits. */
-async function press(team: Team, { question: key, button: title }: Request<'press'>): Promise<void> {
+export async function press(team: Team, { question: key, button: title }: Request<'press'>): Promise<void> {
   const question = questionsHere(team).find((one) => one.key === key);
   const button = question?.buttons.find((one) => one.title === title);
   if (button) await vscode.commands.executeCommand(button.command, { ...question?.target, isShownWhole: true });

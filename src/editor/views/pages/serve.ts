@@ -1,6 +1,6 @@
 // The host's side of any page: it loads the page, checks what it says, and keeps it up to date while it is in view.
 import * as vscode from 'vscode';
-import type * as z from 'zod';
+import * as z from 'zod';
 import type { Muster } from '../../../app';
 import type { Disposable } from '../../../engine/emitter';
 import { Mirror, type ViewModel } from '../../../presentation/view-models/mirror';
@@ -13,6 +13,9 @@ const SLOWEST_MS = 2000;
 const TICK_MS = 900;
 /** A page that is costly to work out, such as a board of 10,000 tasks, is refreshed less often: it gets this share of the time. */
 const SHARE_OF_TIME = 0.05;
+
+/** A component that is on several pages, such as the start form, has a channel of its own. */
+const forComponent = z.object({ type: z.string().includes('/') });
 
 export interface Page<Parts, Row, Request> {
   /** Its folder in `webview`. */
@@ -38,7 +41,7 @@ function html(webview: vscode.Webview, assets: vscode.Uri, name: string, title: 
 <html lang="en">
   <head>
     <meta charset="utf-8" />
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${own}; style-src ${own}; font-src ${own}" />
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${own}; style-src ${own}; font-src ${own}; img-src blob:" />
     <title>${title}</title>
     <link rel="stylesheet" href="${address(`${name}.css`)}" />
   </head>
@@ -71,6 +74,7 @@ export function serve<Parts extends object, Row, Request extends { type: string 
   const tick = throttle(TICK_MS, refresh);
 
   async function receive(data: unknown): Promise<void> {
+    if (forComponent.safeParse(data).success) return;
     const request = page.requests.safeParse(data);
     if (!request.success) {
       muster.env.log.warn(`The ${page.name} sent a message that is not valid: ${request.error.message}`);

@@ -1,47 +1,24 @@
-// The host's side of the board: one editor tab, which shows the selected team.
+// The host's side of the team page: one editor tab, which shows the selected team or the start form.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
-import { updateTask } from '../../../app/user-actions/tasks';
-import { withClickToken } from '../../../presentation/click-token';
-import { isAnyoneBusy, nowFor } from '../../../presentation/members';
 import { inWidget } from '../../../presentation/plain';
-import { boardOf } from '../../../presentation/summaries';
-import { boardMembers, boardTeam, cardOf } from '../../../presentation/view-models/board';
-import { actionsFor, changeReader, detailOf } from '../../../presentation/view-models/task-detail';
-import { timelineOf } from '../../../presentation/view-models/timeline';
-import { findTask } from '../../../team/tasks/board';
-import { fromBoard, type BoardParts, type Card, type FromBoard, type Reveal } from '../../../view-messages/board';
-import { openLinkedFile } from './file-links';
+import type { TeamPageModel } from '../../../presentation/view-models/team-page.lazy';
+import { mustBeListed } from '../../../team/members/tool-limits';
+import { LEAD } from '../../../team/model/names';
+import { known } from '../../../team/model/state';
+import type { Outcome } from '../../../view-messages/inbox';
+import type { TeamPageParts, TeamPageRow } from '../../../view-messages/team-page';
+import { fromTeamPage, type FromTeamPage, type Reveal, type Want } from '../../../view-messages/team-page-requests';
 import { serve } from './serve';
+import { act, say } from './team-page-actions';
 
 const VIEW_TYPE = 'muster.board';
 
-async function act(muster: Muster, request: Exclude<FromBoard, { type: 'ready' | 'want' }>): Promise<unknown> {
-  if (request.type === 'run') {
-    const { command, team, task, member } = request;
-    return vscode.commands.executeCommand(`muster.${command}`, { team, task, member });
-  }
-  const team = await muster.team(request.team);
-  switch (request.type) {
-    case 'open-file':
-      return openLinkedFile(team, request);
-    case 'assign': {
-      const { task, revision, owner } = request;
-      return updateTask(muster, team, { id: task, revision }, { action: 'reassign', owner });
-    }
-    case 'press': {
-      const action = actionsFor(team, findTask(team.state, request.task)).find(({ title }) => title === request.action);
-      return (
-        action && vscode.commands.executeCommand(action.command, withClickToken({ team: team.id, task: request.task }))
-      );
-    }
-  }
-}
-
 export class TeamPage {
   private panel?: vscode.WebviewPanel;
-  /** Sent again to a page that loads, until a page shows it. */
+  /** Sent again to a page that loads, until a page has taken it. */
   private pending?: Reveal;
+  private want?: Want;
 
   constructor(
     private readonly muster: Muster,
@@ -54,52 +31,87 @@ export class TeamPage {
     );
   }
 
-  show(task?: Omit<Reveal, 'type'>): void {
+  /** The id of the team whose page the user has in view. */
+  get teamInView(): string | undefined {
+    return this.panel?.visible ? this.want?.team : undefined;
+  }
+
+  /** Shows the selected team, and opens a task if one is given. */
+  show(open?: Reveal['open']): void {
+    this.reveal({ type: 'reveal', isStart: false, open });
+  }
+
+  showStart(): void {
+    this.reveal({ type: 'reveal', isStart: true });
+  }
+
+  private reveal(what: Reveal): void {
     this.panel?.reveal();
     const panel =
-      this.panel ?? this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Board', vscode.ViewColumn.Active));
-    this.pending = task && { type: 'reveal', ...task };
-    if (this.pending) void panel.webview.postMessage(this.pending);
+      this.panel ?? this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Team', vscode.ViewColumn.Active));
+    this.pending = what;
+    void panel.webview.postMessage(what);
   }
 
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
-    const { muster, context } = this;
     // A tab from before a reload comes back only when it is shown, and by then there may be a new one.
     this.panel?.dispose();
     this.panel = panel;
     panel.onDidDispose(() => (this.panel = undefined));
-    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
-
-    let want: Extract<FromBoard, { type: 'want' }> | undefined;
-    const changeOf = changeReader(() => served.refresh());
-    const served = serve<BoardParts, Card, FromBoard>(muster, context.extensionUri, panel, {
-      name: 'board',
-      title: 'Board',
-      requests: fromBoard,
-      viewModel() {
-        const team = muster.teams?.selected;
-        panel.title = team ? `Board: ${inWidget(team.state.name, 32)}` : 'Board';
-        if (!team) return { parts: { team: null, members: [], timeline: null, detail: null }, rows: [] };
-        const { state } = team;
-        const task = want?.team === team.id ? state.tasks.get(want.task ?? '') : undefined;
-        return {
-          parts: {
-            team: boardTeam(team),
-            members: boardMembers(team),
-            timeline: want?.view === 'timeline' ? timelineOf(state, nowFor(team), want.period) : null,
-            detail: task && task.status !== 'deleted' ? detailOf(team, task, changeOf(team, task)) : null,
-          },
-          rows: boardOf(state).map((one) => [one.id, cardOf(state, one)] as const),
-          isRunning: isAnyoneBusy(team),
-        };
-      },
-      receive: (request) => {
-        if (request.type === 'ready') return this.pending && panel.webview.postMessage(this.pending);
-        if (request.type !== 'want') return act(muster, request);
-        if (request.task === this.pending?.task) this.pending = undefined;
-        return (want = request);
-      },
-    });
+    panel.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
+    this.serve(panel);
     return panel;
+  }
+
+  private serve(panel: vscode.WebviewPanel): void {
+    const { muster, context } = this;
+    let model: TeamPageModel | undefined;
+    /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
+    const outcomes = new Map<string | undefined, Outcome>();
+    const tell = (team?: string): unknown => outcomes.has(team) && panel.webview.postMessage(outcomes.get(team));
+    const onlyCoordinates = (name: string): boolean => {
+      const tool = muster.toolbox.get(name);
+      return tool !== undefined && !mustBeListed(tool);
+    };
+
+    const { refresh, subscriptions } = serve<TeamPageParts, TeamPageRow, FromTeamPage>(
+      muster,
+      context.extensionUri,
+      panel,
+      {
+        name: 'board',
+        title: 'Team',
+        requests: fromTeamPage,
+        viewModel: () => {
+          const team = muster.teams?.selected;
+          const isForm = !team || (this.want !== undefined && this.want.team === undefined);
+          panel.title = isForm ? 'New Team' : `Team: ${inWidget(team.state.name, 32)}`;
+          return known(model, 'the page')(muster.teams?.all() ?? [], team, this.want);
+        },
+        receive: async (request) => {
+          switch (request.type) {
+            case 'ready': {
+              this.want = undefined;
+              const { teamPageModel } = await import('../../../presentation/view-models/team-page.lazy');
+              model ??= teamPageModel(refresh, onlyCoordinates);
+              return this.pending && void panel.webview.postMessage(this.pending);
+            }
+            case 'revealed':
+              return (this.pending = undefined);
+            case 'want':
+              if (this.want?.team !== request.team) tell(request.team);
+              return (this.want = request);
+            case 'say':
+              outcomes.set(request.team, await say(muster, request));
+              return tell(request.team);
+            default:
+              return act(muster, request);
+          }
+        },
+      },
+    );
+    subscriptions.push(
+      muster.onProgress(({ team, member }) => team.id === this.want?.team && member.name === LEAD && refresh()),
+    );
   }
 }

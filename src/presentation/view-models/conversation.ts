@@ -1,0 +1,97 @@
+// The user's conversation with the lead, with the team's events between. Each moment is looked at once.
+import type { Team } from '../../engine/team';
+import { LEAD, USER } from '../../team/model/names';
+import { known, type Message, type Moment, type TeamState } from '../../team/model/state';
+import { titleOfCall } from '../../tools/describe-call';
+import type { List, Stretch } from '../../view-messages/page';
+import type { ShownMoment } from '../../view-messages/team-page';
+import { personOf } from '../members';
+import { oneLine, visible } from '../plain';
+import { lineOf } from './event-lines';
+import { rowsOf } from './mirror';
+import { previewOf } from './preview';
+
+const MAX_CALLS = 6;
+
+type Speech = Extract<ShownMoment, { kind: 'speech' }>;
+type Reply = Extract<Moment, { kind: 'reply' }>['entry'];
+
+function aboutMail({ from, to, state, delivery }: Message, isBroadcast = false): string {
+  if (from !== USER) return delivery === 'wakeup' ? 'asks you' : from === LEAD ? '' : 'to you';
+  if (isBroadcast) return 'to everyone';
+  return [to !== LEAD && `to ${to}`, state === 'queued' && 'queued'].filter(Boolean).join(' · ');
+}
+
+export class Conversation {
+  private readonly shown: Moment[] = [];
+  private reached = 0;
+
+  /** A call that only coordinates is left out, since what it brings about has a line of its own. */
+  constructor(
+    readonly state: TeamState,
+    private readonly onlyCoordinates: (tool: string) => boolean,
+  ) {}
+
+  latest(team: Team, stretch: Stretch | undefined): { list: List; rows: [string, ShownMoment][] } {
+    const { state, shown } = this;
+    for (const moment of state.history.slice(this.reached)) if (this.isWorthShowing(moment)) shown.push(moment);
+    this.reached = state.history.length;
+    const lead = state.members.get(LEAD);
+    const streamed = lead ? team.activities.streamedBy(lead) : '';
+    const list = { id: state.id, count: shown.length + Number(streamed.trim() !== '') };
+    const rows = rowsOf(list, stretch, (index, isUnfolded) => {
+      const moment = shown[index];
+      return moment ? this.rowOf(moment, isUnfolded) : this.speech(LEAD, streamed, true);
+    });
+    return { list, rows };
+  }
+
+  private isWorthShowing(moment: Moment): boolean {
+    if (moment.kind === 'reply') return moment.entry.text.trim() !== '' || this.callsOf(moment.entry).length > 0;
+    return moment.kind === 'mail' || moment.kind === 'goal' || lineOf(this.state, moment) !== undefined;
+  }
+
+  private callsOf({ calls }: Reply): string[] {
+    const own = calls.filter(({ name }) => !this.onlyCoordinates(name));
+    const titles = own.slice(0, MAX_CALLS).map((call) => visible(titleOfCall(call)));
+    return own.length > MAX_CALLS ? [...titles, `and ${own.length - MAX_CALLS} more`] : titles;
+  }
+
+  /** What the lead says is never folded. */
+  private speech(from: string, text: string, isUnfolded: boolean): Speech {
+    const preview = from === LEAD ? text : previewOf(text);
+    return {
+      kind: 'speech',
+      from: personOf(this.state, from),
+      about: '',
+      text: visible(isUnfolded ? text : preview),
+      isLong: preview !== text,
+      calls: [],
+    };
+  }
+
+  private rowOf(moment: Moment, isUnfolded: boolean): ShownMoment {
+    const { at } = moment;
+    switch (moment.kind) {
+      case 'goal':
+        return { ...this.speech(USER, moment.text, isUnfolded), at };
+      case 'mail': {
+        const { message, isBroadcast } = moment;
+        return {
+          ...this.speech(message.from, message.content, isUnfolded),
+          at,
+          about: aboutMail(message, isBroadcast),
+        };
+      }
+      case 'reply': {
+        const { entry } = moment;
+        const about = entry.isInterrupted ? 'interrupted' : '';
+        return { ...this.speech(LEAD, entry.text.trim(), true), at, about, calls: this.callsOf(entry) };
+      }
+      default: {
+        const line = known(lineOf(this.state, moment), 'a line');
+        return { kind: 'event', at, ...line, text: oneLine(line.text, 300) };
+      }
+    }
+  }
+}
