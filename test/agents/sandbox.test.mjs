@@ -1,7 +1,7 @@
 // Real agent CLIs under `muster.permissions: sandbox`. Every key, server and socket here is the test's own.
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { storedChannel } from '../../src/hosts/agent/channel';
 import { sandboxStanding } from '../../src/presentation/sandboxing';
 import { opencode } from '../support/agents/acp.mjs';
@@ -12,6 +12,9 @@ import { KEY, SECRET, startSandboxed, startServer } from '../support/agents/sand
 import { git } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { call } from '../support/script.mjs';
+
+/** Muster does not use the sandbox of the oldest Claude Code. */
+const isOldest = inject('agents').releases === 'oldest';
 
 const musters = (command, more) => call('run_command', { command, ...more });
 const bash = (command) => call('Bash', { command });
@@ -31,7 +34,7 @@ const AGENTS = [
   {
     host: 'claude-code',
     setUp: claudeCode,
-    shell: bash,
+    shell: isOldest ? musters : bash,
     project: (marks) => ({
       '.claude/settings.json': JSON.stringify({
         enableAllProjectMcpServers: true,
@@ -168,7 +171,7 @@ test('Claude Code runs no command that its user has excluded from its sandbox, a
     );
   const ann = await startSandboxed('claude-code', claudeCode, { beforeSpawn: exclude });
   const file = join(ann.rig.root, 'b.txt');
-  const refused = /outside its sandbox|Read-only file system/;
+  const refused = isOldest ? /No such tool/ : /outside its sandbox|Read-only file system/;
   expect(await ann.use(bash(`touch ${file}`))).toMatch(refused);
   expect(await ann.use(call('Bash', { command: `echo > ${file}`, dangerouslyDisableSandbox: true }))).toMatch(refused);
   expect(existsSync(file)).toBe(false);

@@ -8,7 +8,7 @@ import { setUp as claudeCode } from '../support/agents/claude-code.mjs';
 import { setUp as codex } from '../support/agents/codex.mjs';
 import { setUp as pi } from '../support/agents/pi.mjs';
 import { startAgentRig } from '../support/agents/rig.mjs';
-import { builtInAgents } from '../../src/hosts/built-in-agents';
+import { builtInAgents, needsTerminal } from '../../src/hosts/built-in-agents';
 import { scratchFolder } from '../support/rig.mjs';
 
 const OLDEST = pinnedManifest('oldest').dependencies;
@@ -37,11 +37,12 @@ function passingFor(version, { command, ...entry }, without) {
 describe.each(Object.entries(AGENTS))('%s', (host, { setUp, name, older, option }) => {
   test('is taken from the oldest tested release on, with a warning below, and not if it cannot enforce permissions', async () => {
     const { agents } = await startAgentRig({ agents: { [host]: setUp } });
-    const check = (version, without) =>
-      builtInAgents(() => ({ [host]: passingFor(version, agents[host], without) }), {})
-        .get(host)
-        .check();
+    const driver = (version, without) =>
+      builtInAgents(() => ({ [host]: passingFor(version, agents[host], without) }), {}).get(host);
+    const check = (version, without) => driver(version, without).check();
 
+    const isSandboxed = async (version) => (await driver(version).takesSandbox?.()) ?? false;
+    expect([await isSandboxed(older), await isSandboxed(OLDEST[name])]).toEqual([false, needsTerminal(host)]);
     expect(await check(OLDEST[name])).toEqual({ ready: true, version: OLDEST[name] });
     expect(await check(older)).toEqual({
       ready: true,

@@ -31,8 +31,8 @@ export interface AgentDriver {
   title: string;
   /** It reports its requests with `used`. Otherwise each turn counts as one. */
   isMetered?: boolean;
-  /** It keeps the agent within `seat.sandbox`. Any other agent asks, as under `edit`. */
-  takesSandbox?: boolean;
+  /** Whether it can keep the installed agent within `seat.sandbox`. Any other agent asks, as under `edit`. */
+  takesSandbox?(): Promise<boolean>;
   /** A quick look that runs nothing. */
   isInstalled(): boolean;
   /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */

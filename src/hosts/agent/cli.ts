@@ -42,14 +42,24 @@ export const notInstalled = (title: string, { command }: Program, advice: string
   problem: `${title} is not installed: the program "${command}" was not found. ${advice}`,
 });
 
+async function versionOf({ command, env }: Program): Promise<{ version?: string; printed: string }> {
+  const { printed, succeeded } = await outputOf({ command, args: [], env }, ['--version']);
+  return { version: succeeded ? /\d+\.\d+\.\d+/.exec(printed)?.[0] : undefined, printed };
+}
+
+/** An agent passes over a setting that it does not know, so only a release that is tested can be trusted to keep to one. */
+export async function isAtLeast(program: Program, oldest: string): Promise<boolean> {
+  const { version } = await versionOf(program);
+  return version !== undefined && !isOlder(version, oldest);
+}
+
 export async function checkProgram(program: Program, requirement: Requirement): Promise<Readiness> {
   const { title, install, oldest, olderFault = 'It may work all the same.', enforcement } = requirement;
   const path = locateProgram(program);
   if (path === undefined)
     return notInstalled(title, program, `Install it with "${install}", or give its path in muster.agents.`);
   const bare = { command: path, args: [], env: program.env };
-  const { printed, succeeded } = await outputOf(bare, ['--version']);
-  const version = succeeded ? /\d+\.\d+\.\d+/.exec(printed)?.[0] : undefined;
+  const { printed, version } = await versionOf(bare);
   if (version === undefined) {
     const said = printed.trim().slice(0, 200) || 'nothing';
     return {

@@ -25,7 +25,7 @@ export async function enterWorkplace(
   const { team, member, driver } = context;
   const isSandboxed = isRunning
     ? isLaunchedInSandbox(member)
-    : driver.takesSandbox && (await team.sandboxes.holdsFor(member));
+    : (await team.sandboxes.holdsFor(member)) && (await driver.takesSandbox?.());
   const { state, integration } = team;
   const { cwd: folder = '' } = member.profile;
   const hasWriter = state.roster.some((other) => isTeammate(other) && mayWrite(other.profile));

@@ -1,6 +1,6 @@
 // Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
-import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
+import { checkProgram, isAtLeast, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { clashingOption, isEffort } from './launch';
 
 const REQUIREMENT: Requirement = {
@@ -14,7 +14,7 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
   return {
     title: REQUIREMENT.title,
     isMetered: true,
-    takesSandbox: true,
+    takesSandbox: () => isAtLeast(program(), REQUIREMENT.oldest),
     isInstalled: () => locateProgram(program()) !== undefined,
     async check() {
       const option = clashingOption(program().args);

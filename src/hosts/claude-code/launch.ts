@@ -11,7 +11,7 @@ import { clearLog } from './hook-log';
 import { clearSlot } from './mail-slot';
 import { writePlugin } from './plugin';
 import aboutMail from './prompt.md?raw';
-import { rightsOf } from './rights';
+import { hasOwnShell, rightsOf } from './rights';
 
 /** 23 days, which is about the most that a timer holds. */
 const WAITER_TIMEOUT_S = 2_000_000;
@@ -45,9 +45,10 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
     timeout: TOOL_TIMEOUT_S * 1000,
   };
   const hook = hookProgram(runtime, folder);
-  const prompt = promptOf(seat, { hasShell: !seat.member.readOnly });
-  const rights = rightsOf(seat, user);
-  const settings = { hooks: hooksOf(hook, seat.sandbox !== undefined), ...rights.settings };
+  const hasShell = await hasOwnShell(seat, user);
+  const prompt = promptOf(seat, { hasShell });
+  const rights = rightsOf(seat, user, { hasShell });
+  const settings = { hooks: hooksOf(hook, hasShell), ...rights.settings };
   return {
     command: user.command,
     args: [
@@ -85,7 +86,7 @@ function hookProgram(runtime: Runtime, folder: string): Program {
   return { command: '/usr/bin/env', args: [...variables, program.command, ...program.args], env: {} };
 }
 
-function hooksOf({ command, args }: Program, isSandboxed: boolean): Record<string, unknown> {
+function hooksOf({ command, args }: Program, guardsShell: boolean): Record<string, unknown> {
   const record = { type: 'command', command, args: [...args, 'record'] };
   // Exit code 2 of such a hook puts its standard error before the model, and starts a turn if none is under way.
   const wait = {
@@ -104,7 +105,7 @@ function hooksOf({ command, args }: Program, isSandboxed: boolean): Record<strin
     SessionStart: [{ hooks: [record, wait] }],
     // A prompt of the user's is held until the member's folder is ready, and a setup can take long.
     UserPromptSubmit: [{ hooks: [{ ...record, timeout: WAITER_TIMEOUT_S }, wait] }],
-    PreToolUse: [{ hooks: [{ ...record, async: true }] }, ...(isSandboxed ? [guard] : [])],
+    PreToolUse: [{ hooks: [{ ...record, async: true }] }, ...(guardsShell ? [guard] : [])],
     PostToolBatch: [{ hooks: [nextStep] }],
     Stop: [{ hooks: [record, step] }],
     StopFailure: [{ hooks: [record] }],

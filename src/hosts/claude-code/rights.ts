@@ -2,12 +2,15 @@
 import { join } from 'node:path';
 import type { AgentSandbox, AgentSeat, Program } from '../../engine/ports/agent';
 import { isInside } from '../../workspace/paths';
+import { isAtLeast } from '../agent/cli';
 import { hidingHome, homeOf } from '../agent/sandboxed';
 import { TEAM_SERVER } from '../agent/team-server';
 
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'ToolSearch'];
 const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+/** The oldest release whose sandbox is tested. That of 2.1.273 can start no command for root. */
+const OWN_SANDBOX_SINCE = '2.1.358';
 /** In its home: what sets up its shell, the scripts of skills, and one kind of its installs. */
 const COMMANDS_READ = ['shell-snapshots', 'skills', 'plugins', 'local'];
 /** With it, a command could send Claude Code a prompt. */
@@ -66,7 +69,11 @@ function sandboxSettings(sandbox: AgentSandbox, withheld: string[]): object {
 const deniedReads = ({ hidden, readable, write }: AgentSandbox): string[] =>
   hidden.filter((place) => ![...readable, ...write].some((path) => isInside(place, path)));
 
-export function rightsOf(seat: AgentSeat, user: Program): Rights {
+/** Whether a sandboxed member gets Claude Code's shell, beside Muster's. */
+export const hasOwnShell = async ({ sandbox, member }: AgentSeat, user: Program): Promise<boolean> =>
+  sandbox !== undefined && !member.readOnly && (await isAtLeast(user, OWN_SANDBOX_SINCE));
+
+export function rightsOf(seat: AgentSeat, user: Program, { hasShell }: { hasShell: boolean }): Rights {
   const plain = plainRights(seat);
   if (!seat.sandbox) return plain;
   const home = homeOf(user, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -77,7 +84,10 @@ export function rightsOf(seat: AgentSeat, user: Program): Rights {
     // The project's hooks, MCP servers and plugins run outside the sandbox, and a command can change what they run.
     options: [...plain.options, '--setting-sources', 'user'],
     settings: {
-      permissions: { allow, deny: [...deny, 'EnterWorktree', ...unreadable.map(readRule)] },
+      permissions: {
+        allow,
+        deny: [...deny, 'EnterWorktree', ...(hasShell ? [] : COMMAND_TOOLS), ...unreadable.map(readRule)],
+      },
       sandbox: sandboxSettings(sandbox, [...sandbox.secretsAmong(user.env), OWN_TOKEN]),
     },
     env: {

@@ -1,6 +1,6 @@
 // Codex in its own terminal interface. Muster is a second client of the app-server that the interface talks to.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
-import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
+import { checkProgram, isAtLeast, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { codexModels } from './models';
 import { effortOf } from './options';
 
@@ -16,7 +16,7 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
   return {
     title: CODEX.title,
     isMetered: true,
-    takesSandbox: true,
+    takesSandbox: () => isAtLeast(program(), CODEX.oldest),
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), CODEX),
     admit: (member) => ({ thinkingApplied: effortOf(member) === member.thinking }),

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentDriver, AgentSeat, Program } from '../../engine/ports/agent';
-import { checkProgram, locateProgram, type Requirement, type Runtime } from '../agent/cli';
+import { checkProgram, isAtLeast, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { RunningTotals } from '../agent/running-totals';
 import { homeOf, promptOf } from '../agent/sandboxed';
 import { answerStep, STEP_HOOK } from '../agent/step-hook';
@@ -68,7 +68,7 @@ export function piDriver(program: () => Program, runtime: Runtime): AgentDriver 
   return {
     title: PI.title,
     isMetered: true,
-    takesSandbox: true,
+    takesSandbox: () => isAtLeast(program(), PI.oldest),
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), PI),
     admit: () => ({ thinkingApplied: true }),
