@@ -65,7 +65,6 @@ export class LastingSandbox implements Sandbox {
     const { cwd, input } = options;
     const stopped = new AbortController();
     const started = this.inTurn(async () => {
-      if (stopped.signal.aborted) return undefined;
       const policy = this.policy();
       const sandbox = await this.sandboxFor(policy);
       const { env, withheld } = variablesOf(this.around, policy, sandbox.env, options.env);

@@ -84,8 +84,10 @@ export class MemberHistory {
 
   /** Copies a commit of the member's into the user's repository, with all that it needs and `footing` lacks. */
   async fetch(commit: string, footing: string): Promise<void> {
-    const target = join(this.origin.commonFolder, 'objects/pack/pack');
-    await this.git.run(['pack-objects', '--revs', '--quiet', target], { input: `${commit}\n^${footing}\n` });
+    const input = `${commit}\n^${footing}\n`;
+    const { output: pack } = await this.git.run(['pack-objects', '--revs', '--quiet', '--stdout'], { input });
+    // A member can store any content under any id. This works out each id anew.
+    await this.origin.git.run(['index-pack', '--stdin'], { input: pack });
   }
 
   /** `git commit --amend` replaces a commit by one that still holds its changes. */

@@ -80,3 +80,17 @@ test("a setup gets the user's submodules", async () => {
     (await setup.run(`git ${local.join(' ')} submodule -q update --init --recursive && cat library/lib.txt`)).report,
   ).toBe('from the library\n[exit code 0]');
 });
+
+test("an object that a member has stored under another's id does not get into the user's repository", async () => {
+  const { root, worktree, worktreeFiles, open } = await makeUser();
+  const { report } = await open().run(`set -e
+    place() { echo .git/objects/\${1:0:2}/\${1:2}; }
+    echo real > b; git add b; git -c user.name=a -c user.email=a@b commit -qm b
+    mv -f $(place $(echo forged | git hash-object -w --stdin)) $(place $(git hash-object b)); git hash-object b`);
+  const [id] = report.split('\n');
+  expect(git(worktree, 'cat-file', '-p', id)).toBe('forged');
+
+  await worktreeFiles.history.fetch(head(worktree), head(root));
+  expect(git(root, 'log', '-1', '--format=%s', head(worktree))).toBe('b');
+  expect(() => git(root, 'cat-file', '-p', id)).toThrow();
+});
