@@ -110,6 +110,21 @@ export async function attend(session: Session, team: Team): Promise<void> {
   }
 }
 
+/** For a setup or a check that runs while the team is at rest. It may ask for hosts, and would wait for the answer. */
+export async function attendToHosts<T>(session: Session, team: Team, work: Promise<T>): Promise<T> {
+  const over = new AbortController();
+  const settled = work.finally(() => over.abort());
+  const answer = async (): Promise<void> => {
+    while (!over.signal.aborted) {
+      await settleHosts(session, team);
+      const asked = hasTerminal() && openQuestions(team).find(({ kind }) => kind.startsWith('approval host'));
+      if (!asked) await delay(LOOK_MS);
+      else if (!(await putToUser(session, team, asked, over.signal))) throw new Dismissed('Nothing was changed.');
+    }
+  };
+  return (await Promise.all([settled, answer()]))[0];
+}
+
 export function showProgress({ muster, options, output }: Session): void {
   muster.onChange(({ team, events = [] }) => {
     if (team.restriction || options.detach) return;

@@ -107,7 +107,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
   changing('take <attempt>', "make another attempt the team's change, and check it", take)
     .option('--apply', 'write the change into your files if the check has passed')
     .option(...TEAM);
-  changing('apply', "merge a team's change into your files", apply)
+  changing('apply [paths...]', "merge a team's change into your files; with paths, check and merge only those", apply)
     .option('--confirm <change>', 'agree to the files that grant power in the change with this id')
     .option(...YES)
     .option(...TEAM);

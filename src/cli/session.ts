@@ -83,7 +83,8 @@ export async function chosenTeam(session: Session, { isLive = false } = {}): Pro
   throw new UsageError(`${problem} "${oneLine(wanted)}". "muster list" shows their ids.`);
 }
 
-const shellWord = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+export const shellWord = (word: string): string =>
+  /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** A command line that acts on `team`, with the options that it needs for that. */
 export function commandFor({ muster, options }: Session, team: Team, command: string): string {

@@ -113,6 +113,8 @@ export const target = z.object({
   proof: z.string().optional(),
   /** The state of the team's change that a button or an open diff shows: its latest commit. */
   change: z.string().optional(),
+  /** Only these files of the change, by their paths from the top of the repository. */
+  files: z.array(z.string()).optional(),
   /** A goal's number, from 1. */
   goal: z.int().optional(),
   /** The goal, name, model or message that the command would otherwise ask for. */

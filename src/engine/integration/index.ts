@@ -23,6 +23,7 @@ import { CommandChoice } from './checks/project-commands';
 import { TrialRunner } from './checks/trial';
 import { MergeQueue } from './queue/merge-queue';
 import { RepositoryContext, type IntegrationPorts } from './repository-context';
+import { PartChecks } from './result/part-checks';
 import { ResultKeeper } from './result/result-keeper';
 import { Review } from './result/review';
 import { Worktrees } from './worktrees';
@@ -33,6 +34,7 @@ import type { WorktreeSync } from './worktrees/worktree-sync';
 
 export class Integration implements Workplaces {
   readonly review: Review;
+  readonly parts: PartChecks;
   /** Resolves when `clear` is done, or the team has closed. */
   readonly cleared: Promise<void>;
   private onCleared = (): void => undefined;
@@ -58,10 +60,11 @@ export class Integration implements Workplaces {
     this.commands = new CommandChoice(context);
     this.hooks = new Hooks(context, activities);
     this.preparer = new WorktreePreparer(context, this.worktrees, (holder) => this.enterWorktree(holder, true));
-    this.review = new Review(context, this.result);
 
     const { result, worktrees, commands, hooks } = this;
     const runs = new CheckRuns(context, worktrees, commands);
+    this.parts = new PartChecks(context, runs);
+    this.review = new Review(context, result, this.parts);
     const trial = new TrialRunner(context, result, commands, runs);
     const queue = (this.queue = new MergeQueue(context, result, commands, runs, hooks));
     const attempts = new AttemptSteps(context, worktrees);

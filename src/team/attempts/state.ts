@@ -1,6 +1,6 @@
 // Where a team's attempts stand. Each is a teammate with one task. All are checked, and only the chosen one is merged.
 import { mustBeListed, type ToolFacts } from '../members/tool-limits';
-import { currentFormOf, unapplied } from '../merging/result';
+import { isUntaken } from '../merging/result';
 import { Refusal } from '../model/refusal';
 import { jobsOf, leadOf, type Attempt, type Member, type Task, type TeamState } from '../model/state';
 
@@ -74,7 +74,7 @@ export const hasNoWinner = (state: TeamState): boolean =>
 
 /** Whether the team's change holds all of the task's work, and none of that has gone into the user's files. */
 export function isWhollyUnapplied({ result }: TeamState, { merges: [first] }: Task): boolean {
-  return !!result && !!first && unapplied(result).some(({ to }) => to === currentFormOf(result, first.to));
+  return !!result && !!first && isUntaken(result, first.to);
 }
 
 /** By its number from 1, the name of its member, or the id of its task. */

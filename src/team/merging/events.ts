@@ -92,6 +92,14 @@ export type Verdict = z.infer<typeof verdict>;
 /** The branch that the user is on, or `HEAD` if they are on none. Format 1 does not say. */
 const branch = text.optional();
 
+/** Of a base that holds only some files of the change. */
+const appliedPart = z.object({
+  /** The commit of the result up to which all is applied. */
+  after: text,
+  /** On the base with those files. */
+  verdict: verdict.optional(),
+});
+
 const application = z.object({
   /** From the user's files as they are to what they will be. */
   files: patch,
@@ -101,6 +109,7 @@ const application = z.object({
   lineEnds: z.array(z.object({ path: text, end: z.enum(['lf', 'crlf']) })).optional(),
   /** The team's base afterwards. */
   base: text,
+  part: appliedPart.optional(),
   isUndo: z.boolean(),
   /** For an Undo, the user's own commit at the time. */
   head: text.optional(),
@@ -127,5 +136,6 @@ export const resultEvents = [
   event('result-discarded', {}),
 ] as const;
 
+export type AppliedPart = z.infer<typeof appliedPart>;
 export type Application = z.infer<typeof application>;
 export type ResultEvent = z.infer<(typeof resultEvents)[number]>;

@@ -2,7 +2,7 @@
 import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
 import { problemText, someOf, withFlags } from '../../../team/merging/remarks';
 import { isFailure } from '../../../team/merging/state';
-import { isWaived } from '../../../team/merging/trial';
+import { isWaived, waivedProblem } from '../../../team/merging/trial';
 import type { RepositoryContext } from '../repository-context';
 import type { CheckRuns } from './check-runs';
 import type { CheckRun, Comparison } from './compare-runs';
@@ -15,7 +15,9 @@ export interface Judgement {
 
 export const unchecked = (why: string): Verdict => ({ outcome: 'unchecked', summary: `Unchecked: ${why}` });
 
-export const uncheckedDespite = (problem: CheckProblem): Verdict => ({
+const NO_CHECK = unchecked('muster.check names no command.');
+
+const uncheckedDespite = (problem: CheckProblem): Verdict => ({
   ...unchecked(`the user chose to go on. ${problemText(problem)}: ${problem.command}`),
   output: problem.output,
 });
@@ -43,6 +45,14 @@ export class Checker {
     private readonly context: RepositoryContext,
     private readonly runs: CheckRuns,
   ) {}
+
+  /** Every run of a command that times out would take the whole timeout to say nothing. */
+  reasonToSkip(command: string): Verdict | undefined {
+    if (!command) return NO_CHECK;
+    const problem = waivedProblem(this.context.state);
+    const timesOut = problem?.cause === 'timeout' && (problem.step === 'setup' || problem.command === command);
+    return timesOut ? uncheckedDespite(problem) : undefined;
+  }
 
   /** Without `work`, the check runs in the user's folder, where there is nothing to compare with. */
   async judge(command: string, work: Patch | undefined): Promise<Judgement> {

@@ -5,22 +5,19 @@ import { mayWrite } from '../../../team/members/write-access';
 import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
 import { flagsOnTheWhole, withCircumstances, withFlags } from '../../../team/merging/remarks';
 import { isFailure, isReadyForFinalCheck } from '../../../team/merging/state';
-import { waivedProblem } from '../../../team/merging/trial';
 import { ACCEPTED, endFinalCheck, noteMerges, passTask, returnTask } from '../../../team/merging/verdicts';
 import { nameKey } from '../../../team/model/names';
 import { isActive, type Task, type Trial } from '../../../team/model/state';
 import { mayBeReviewed, startReview, type PreparedReview } from '../../../team/review/rounds';
 import { isCurrent, latestReview } from '../../../team/review/standing';
 import type { CheckRuns } from '../checks/check-runs';
-import { Checker, unchecked, uncheckedDespite, type Judgement } from '../checks/checker';
+import { Checker, unchecked, type Judgement } from '../checks/checker';
 import type { Hooks } from '../checks/hooks';
 import { NO_COMMANDS, type CommandChoice } from '../checks/project-commands';
 import type { RepositoryContext } from '../repository-context';
 import { countFiles, type ResultKeeper } from '../result/result-keeper';
 import { nextTasks, queueSignature } from './queue-order';
 import { stackTasks, type Stack } from './task-stack';
-
-const NO_CHECK = unchecked('muster.check names no command.');
 
 export class MergeQueue {
   private readonly checker: Checker;
@@ -106,15 +103,7 @@ export class MergeQueue {
   /** Why a task's work merges without the check, if it does. */
   private exemption(task: Task, check: string): Verdict | undefined {
     if (task.isAccepted) return ACCEPTED;
-    return task.check === false ? unchecked('the task is exempt from the check.') : this.reasonToSkip(check);
-  }
-
-  /** Every run of a command that times out would take the whole timeout to say nothing. */
-  private reasonToSkip(command: string): Verdict | undefined {
-    if (!command) return NO_CHECK;
-    const problem = waivedProblem(this.context.state);
-    const timesOut = problem?.cause === 'timeout' && (problem.step === 'setup' || problem.command === command);
-    return timesOut ? uncheckedDespite(problem) : undefined;
+    return task.check === false ? unchecked('the task is exempt from the check.') : this.checker.reasonToSkip(check);
   }
 
   /** From the front of the queue, since a member's later work may build on its earlier. */
@@ -174,7 +163,7 @@ export class MergeQueue {
     const { state } = context;
     const command = context.settings.finalCheck || (await this.commands.decide()).check;
     const patch = state.result && { from: state.result.base, to: state.result.tip };
-    const verdict = this.reasonToSkip(command) ?? (await checker.judge(command, patch)).verdict;
+    const verdict = checker.reasonToSkip(command) ?? (await checker.judge(command, patch)).verdict;
     const flags = [...(verdict.flags ?? []), ...(await checker.flagsOn(command, patch))];
     const whole = withFlags({ ...verdict, flags: undefined }, flagsOnTheWhole(state, flags));
     const review = patch && !isFailure(whole) && this.isWholeToReview && (await this.prepareReview(patch, whole));
