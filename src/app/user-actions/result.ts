@@ -8,6 +8,7 @@ import { checkNewBranch } from '../../git/refs';
 import { openRepository } from '../../git/repository';
 import { count } from '../../presentation/plain';
 import { findAttempt, isRival } from '../../team/attempts/state';
+import type { Verdict } from '../../team/merging/events';
 import { isSameChange } from '../../team/merging/result';
 import { commentOnTask } from '../../team/merging/rework';
 import { isBusy, isFailure } from '../../team/merging/state';
@@ -27,7 +28,9 @@ export interface ApplyPreview {
   isLater: boolean;
   /** Sentences that speak against applying it. */
   doubts: string[];
-  /** The files of `tip`. Those with a `power` need the user's yes, whatever else is in doubt. */
+  /** For a part of the change, how the check does with only those files. */
+  verdict?: Verdict;
+  /** The files of `tip`, or the chosen ones. Those with a `power` need the user's yes, whatever else is in doubt. */
   changes: FileChange[];
 }
 
@@ -42,31 +45,54 @@ export async function noteReviewed({ memory }: Muster, team: Team, tip: string |
   await lastReviewed(team.id).set(memory, tip);
 }
 
-/** `seen` is the tip that the pressed button stood for. */
-export async function previewApply({ memory }: Muster, team: Team, seen?: string): Promise<ApplyPreview> {
+/** Runs the check on the user's base with only these files of the change. Files that have passed are not checked again. */
+export async function checkFiles({ integration }: Team, files: string[]): Promise<Verdict> {
+  return integration.parts.check(integration.review.unapplied(), files);
+}
+
+/** A failure that the user has just been shown is not run for again. */
+function verdictOn(team: Team, files: string[]): Verdict | Promise<Verdict> {
+  const known = team.integration.parts.standing(files);
+  return typeof known === 'object' && isFailure(known) ? known : checkFiles(team, files);
+}
+
+/** `seen` is the tip that the pressed button stood for. If `chosen` are only some of its files, those are checked first. */
+export async function previewApply(
+  { memory }: Muster,
+  team: Team,
+  seen?: string,
+  chosen?: string[],
+): Promise<ApplyPreview> {
   checkApplicable(team);
   const { state, integration } = team;
   const result = integration.review.unapplied();
   const { tip, files } = result;
   const isLater = [seen, lastReviewed(team.id).get(memory)].some((one) => one && !isSameChange(result, one));
-  const { verdict } = state.finalCheck;
   const review = reviewStanding(state);
   const isUnfinished = isBusy(state) || state.openTasks.size > 0;
-  const [{ changes }, switched] = await Promise.all([integration.review.diff(), integration.review.branchSwitch()]);
+  const [{ changes }, switched] = await Promise.all([
+    integration.review.diff(undefined, chosen),
+    integration.review.branchSwitch(),
+  ]);
+  const ofPart = chosen && changes.length < files ? await verdictOn(team, chosen) : undefined;
+  const verdict = ofPart ?? state.finalCheck.verdict;
+  const isDoubted = isFailure(verdict) || (ofPart?.outcome === 'unchecked' && integration.parts.obstacle !== undefined);
   const doubts = [
     ...(isLater ? [`The change is no longer the one that you saw. It now has ${count(files, 'file')}.`] : []),
     ...(switched ? [`The team started from ${placeOf(switched.from)}, and you are on ${placeOf(switched.to)}.`] : []),
-    ...(verdict && isFailure(verdict) ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
+    ...(verdict && isDoubted ? [verdict.summary] : isUnfinished ? ['The team has not finished.'] : []),
+    ...(ofPart?.flags ?? []).filter((flag) => !state.finalCheck.verdict?.flags?.some((known) => known.endsWith(flag))),
     ...(review?.status === 'blocked' ? [reviewSentence(review)] : []),
   ];
-  return { tip, isLater, doubts, changes };
+  return { tip, isLater, doubts, verdict: ofPart, changes };
 }
 
 /** Gives the number of files written. Throws `LaterChange` if `tip` is out of date, and `ConflictingEdits`. */
-export async function applyChange(muster: Muster, team: Team, tip: string): Promise<number> {
+export async function applyChange(muster: Muster, team: Team, tip: string, chosen?: string[]): Promise<number> {
   checkApplicable(team);
-  const files = await team.integration.review.apply(tip);
-  await noteReviewed(muster, team, undefined);
+  const files = await team.integration.review.apply(tip, chosen);
+  // The rest of what was reviewed must still be told from later work.
+  if (!team.state.result?.files) await noteReviewed(muster, team, undefined);
   return files;
 }
 

@@ -1,16 +1,24 @@
 // `muster diff`, `apply`, `undo` and `branch`.
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import * as result from '../../app/user-actions/result';
 import { takeOver } from '../../app/user-actions/storage';
 import type { Team } from '../../engine/team';
 import { ConflictingEdits } from '../../engine/integration/result/apply';
+import { appliedText } from '../../presentation/applied';
 import { count, oneLine } from '../../presentation/plain';
 import { changeId, powerText } from '../../presentation/powerful-files';
-import { isBusy } from '../../team/merging/state';
+import { isBusy, isFailure } from '../../team/merging/state';
 import { Refusal } from '../../team/model/refusal';
 import { isActive } from '../../team/model/state';
 import { INSIDE_TEAM } from '../../workspace/command';
+import { isInside } from '../../workspace/paths';
+import { attendToHosts } from '../attend';
+import { UsageError } from '../exit-codes';
+import { useGoalOptions } from '../goal-options';
+import { quoted } from '../output';
 import { confirm, Dismissed, hasTerminal } from '../prompts';
-import { chosenTeam, commandFor, type Session } from '../session';
+import { chosenTeam, commandFor, shellWord, type Session } from '../session';
 import { changeOf } from '../summary';
 
 /** An open window holds every team of its folder, so one that is not at work is taken from there. */
@@ -26,8 +34,10 @@ export async function teamToChange(session: Session): Promise<Team> {
   return restriction?.kind === 'archived' ? team : takeOver(session.muster, team);
 }
 
-const howToConfirm = (session: Session, team: Team, tip: string): string =>
-  `"${commandFor(session, team, `apply --confirm ${changeId(tip)}`)}" applies this change and no later one.`;
+function howToConfirm(session: Session, team: Team, tip: string, paths: string[] = []): string {
+  const command = [commandFor(session, team, `apply --confirm ${changeId(tip)}`), ...paths.map(shellWord)].join(' ');
+  return `"${command}" applies ${paths.length > 0 ? 'these files of ' : ''}this change and no later one.`;
+}
 
 export async function diff(session: Session): Promise<undefined> {
   const { muster, options, output } = session;
@@ -56,7 +66,12 @@ export async function diff(session: Session): Promise<undefined> {
 }
 
 /** `--yes` does not do for these files: it could be given before the change exists. */
-async function confirmPower(session: Session, team: Team, { tip, changes }: result.ApplyPreview): Promise<void> {
+async function confirmPower(
+  session: Session,
+  team: Team,
+  { tip, changes }: result.ApplyPreview,
+  paths: string[],
+): Promise<void> {
   const { confirm: named } = session.options;
   const { name } = team.state;
   const diff = `"${commandFor(session, team, 'diff')}"`;
@@ -70,36 +85,62 @@ async function confirmPower(session: Session, team: Team, { tip, changes }: resu
   const power = powerText(changes);
   if (!power) return;
   if (!hasTerminal())
-    throw new Dismissed(`Nothing was changed. ${power}\n${diff} shows it, and ${howToConfirm(session, team, tip)}`);
+    throw new Dismissed(
+      `Nothing was changed. ${power}\n${diff} shows it, and ${howToConfirm(session, team, tip, paths)}`,
+    );
   await confirm(power, `Apply the change of ${name} with these files?`);
 }
 
-export async function applyTeam(session: Session, team: Team): Promise<void> {
+/** A path names a file or a folder: from here, or else from the top of the repository, as `muster diff` prints it. */
+async function filesAt(session: Session, team: Team, paths: string[]): Promise<string[]> {
+  team.integration.review.unapplied();
+  const [{ folder, changes }, here] = await Promise.all([team.integration.review.diff(), realpath('.')]);
+  const filesIn = (place: string): string[] =>
+    changes
+      .filter(({ path, oldPath = path }) => [path, oldPath].some((name) => isInside(place, resolve(folder, name))))
+      .map(({ path }) => path);
+  return paths.flatMap((path) => {
+    const found = path && [here, folder].map((from) => filesIn(resolve(from, path))).find(({ length }) => length > 0);
+    if (found) return found;
+    const list = commandFor(session, team, 'diff --name-only');
+    throw new UsageError(`Nothing was changed. The change has no file at "${oneLine(path)}". "${list}" lists them.`);
+  });
+}
+
+async function previewOf(session: Session, team: Team, chosen: string[] | undefined): Promise<result.ApplyPreview> {
+  if (!chosen) return result.previewApply(session.muster, team);
+  await useGoalOptions(session, team);
+  session.output.notice('Checking the chosen files without the rest of the change.');
+  return attendToHosts(session, team, result.previewApply(session.muster, team, undefined, chosen));
+}
+
+export async function applyTeam(session: Session, team: Team, paths: string[] = []): Promise<void> {
   const { muster, options, output } = session;
   const { name } = team.state;
-  const preview = await result.previewApply(muster, team);
-  const { tip, doubts } = preview;
-  await confirmPower(session, team, preview);
+  const chosen = paths.length > 0 ? await filesAt(session, team, paths) : undefined;
+  const preview = await previewOf(session, team, chosen);
+  const { tip, doubts, verdict } = preview;
+  if (verdict?.output && isFailure(verdict)) output.warn(quoted(verdict.output));
+  await confirmPower(session, team, preview, paths);
   if (doubts.length > 0 && !options.yes) await confirm(doubts.join(' '), `Apply the change of ${name} as it is?`);
-  const files = await result.applyChange(muster, team, tip).catch((error: unknown) => {
+  const files = await result.applyChange(muster, team, tip, chosen).catch((error: unknown) => {
     if (!(error instanceof ConflictingEdits)) throw error;
-    const resolve = team.whyReadOnly
+    const catchUp = team.whyReadOnly
       ? ''
       : `"${commandFor(session, team, 'resume')} --catch-up" has the team resolve it, and `;
     throw new Refusal(
       error.code,
-      `${error.message} ${resolve}"${commandFor(session, team, 'branch')}" puts the change on a branch.`,
+      `${error.message} ${catchUp}"${commandFor(session, team, 'branch')}" puts the change on a branch.`,
     );
   });
-  const text =
-    files > 0
-      ? `Applied the change of ${oneLine(name)} to ${count(files, 'file')}. "${commandFor(session, team, 'undo')}" takes it back.`
-      : `You have the change of ${oneLine(name)} already, so no file was written.`;
-  output.print({ json: { type: 'applied', team: team.id, files }, text });
+  const undo = files > 0 ? ` "${commandFor(session, team, 'undo')}" takes it back.` : '';
+  const part = verdict && { outcome: verdict.outcome, left: team.state.result?.files };
+  const text = appliedText(team.state, files, verdict) + undo;
+  output.print({ json: { type: 'applied', team: team.id, files, ...part }, text });
 }
 
-export async function apply(session: Session): Promise<undefined> {
-  await applyTeam(session, await teamToChange(session));
+export async function apply(session: Session, paths: string[]): Promise<undefined> {
+  await applyTeam(session, await teamToChange(session), paths);
 }
 
 export async function undo(session: Session): Promise<undefined> {

@@ -10,16 +10,20 @@ import {
   previewApply,
   suggestBranch,
   undoApply,
+  type ApplyPreview,
 } from '../../app/user-actions/result';
+import { unlessAborted } from '../../engine/bounded-waits';
 import { ConflictingEdits } from '../../engine/integration/result/apply';
 import { LaterChange } from '../../engine/integration/result/review';
 import type { Team } from '../../engine/team';
+import { appliedText } from '../../presentation/applied';
 import type { Commands, Target } from '../../presentation/command-ids';
 import { count, inWidget, visible } from '../../presentation/plain';
 import { powerText, powerWarning } from '../../presentation/powerful-files';
 import { paragraphs } from '../../team/model/text';
 import { terminalTitle } from '../../team/model/views';
 import { findTask } from '../../team/tasks/board';
+import { signalOf } from '../adapters/cancellation';
 import { offer } from '../views/notifications';
 import { openChange } from '../views/review/change-files';
 import { answered, askText, confirm, Dismissed, say } from './dialogs';
@@ -40,36 +44,56 @@ function withRemedy(error: unknown, { id, whyReadOnly }: Team): unknown {
 export function resultCommands(muster: Muster): Commands {
   async function review(team: Team, target: Target): Promise<void> {
     const task = target.task === undefined ? undefined : findTask(team.state, target.task);
-    const { to, changes } = await openChange(team, task);
+    const { to, changes } = await openChange(team, task, target.files);
     const warning = powerWarning(changes);
     if (warning) offer('warning', `${warning.heading} ${warning.lines.join('; ')}.`, { buttons: [], target });
     if (!task && team.state.result?.files) await noteReviewed(muster, team, to);
   }
 
+  /** A check that the user stops waiting for goes on, and its verdict is kept. */
+  async function preview(team: Team, { change, files }: Target): Promise<ApplyPreview> {
+    const previewing = previewApply(muster, team, change, files);
+    if (!files) return previewing;
+    const title = 'Checking the chosen files without the rest of the change…';
+    return vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      (_, token) =>
+        unlessAborted(previewing, signalOf(token)).catch((error: unknown) => {
+          throw token.isCancellationRequested ? new Dismissed() : error;
+        }),
+    );
+  }
+
   /** Gives the change that the user has agreed to. More may be merged while a dialog is open. */
-  async function agree(team: Team, target: Target): Promise<string> {
-    const { tip, isLater, doubts, changes } = await previewApply(muster, team, target.change);
+  async function agree(team: Team, target: Target): Promise<ApplyPreview> {
+    const agreed = await preview(team, target);
+    const { isLater, doubts, changes, verdict } = agreed;
     const power = powerText(changes);
-    if (doubts.length === 0 && !power) return tip;
+    if (doubts.length === 0 && !power) return agreed;
     const answer = await vscode.window.showWarningMessage(
-      inWidget(`Apply the change of ${team.state.name} as it is?`),
+      inWidget(
+        verdict
+          ? `Apply ${count(changes.length, 'file')} of ${team.state.name} without the rest?`
+          : `Apply the change of ${team.state.name} as it is?`,
+      ),
       { modal: true, detail: visible(paragraphs(doubts.join(' '), power)) },
       ...(isLater || power ? [REVIEW.title, 'Apply'] : ['Apply']),
     );
-    if (answered(answer) === 'Apply') return tip;
-    await review(team, {});
+    if (answered(answer) === 'Apply') return agreed;
+    await review(team, isLater ? {} : { files: target.files });
     throw new Dismissed();
   }
 
   async function apply(target: Target): Promise<{ files: number }> {
     const team = await muster.shown(target.team);
     const { state } = team;
-    const files = await applyChange(muster, team, await agree(team, target)).catch((error: unknown) => {
+    const { tip, verdict } = await agree(team, target);
+    const files = await applyChange(muster, team, tip, target.files).catch((error: unknown) => {
       throw withRemedy(error, team);
     });
-    const applied = `Applied the change of ${state.name} to ${count(files, 'file')}.`;
+    const applied = appliedText(state, files, verdict);
     if (files > 0) offer('info', applied, { buttons: [UNDO], target: { team: team.id } });
-    else say(`You have the change of ${state.name} already, so no file was written.`);
+    else say(applied);
     return { files };
   }
 

@@ -1,5 +1,5 @@
 import type { Patch, ResultEvent } from '../merging/events';
-import { unapplied, type FormerMerge, type TeamResult } from '../merging/result';
+import { isPartlyApplied, unapplied, type FormerMerge, type TeamResult } from '../merging/result';
 import { isFailure } from '../merging/state';
 import { known, type TeamState } from '../model/state';
 
@@ -19,6 +19,7 @@ export function applyResultEvent(state: TeamState, event: ResultEvent): void {
         tip,
         merges: [...merges],
         former,
+        parts: new Map(),
         branches,
         files,
         isOutdated: false,
@@ -44,29 +45,39 @@ export function applyResultEvent(state: TeamState, event: ResultEvent): void {
     case 'result-branched':
       resultOf(state).branches.push({ name: event.name, tip: event.tip });
       break;
-    case 'result-discarded': {
-      const result = resultOf(state);
-      result.merges.length -= unapplied(result).length;
-      Object.assign(result, { tip: result.base, files: 0, wasDiscarded: true });
-      state.finalCheck = { isDue: false, failures: 0 };
-      state.edition++;
+    case 'result-discarded':
+      discard(state, resultOf(state));
       break;
-    }
   }
+}
+
+/** Files that the user has taken stay, as one merge, and their verdict becomes that of the change. */
+function discard(state: TeamState, result: TeamResult): void {
+  const { base, merges, parts } = result;
+  const part = parts.get(base);
+  const last = merges.splice(merges.length - unapplied(result).length).at(-1);
+  if (part && last) merges.push({ task: last.task, from: part.after, to: base });
+  parts.delete(base);
+  Object.assign(result, { tip: base, files: 0, wasDiscarded: true });
+  state.finalCheck = { isDue: false, failures: 0, ...(part?.verdict && { verdict: part.verdict }) };
+  state.edition++;
 }
 
 function formerMerges(old: TeamResult | undefined, replayed: Patch[]): Map<string, FormerMerge> {
   const successors = new Map(replayed.map(({ from, to }) => [from, to]));
   const former = new Map<string, FormerMerge>();
-  for (const [commit, { task, now = '' }] of old?.former ?? []) former.set(commit, { task, now: successors.get(now) });
-  for (const { task, to } of old?.merges ?? []) former.set(to, { task, now: successors.get(to) });
+  const mark = old && isPartlyApplied(old) && { wasPartlyApplied: true };
+  for (const [commit, merge] of old?.former ?? [])
+    former.set(commit, { ...merge, ...mark, now: successors.get(merge.now ?? '') });
+  for (const { task, to } of old?.merges ?? []) former.set(to, { task, ...mark, now: successors.get(to) });
   return former;
 }
 
 function endApplying(result: TeamResult, isDone: boolean, files: number): void {
-  const { files: patch, write, base, isUndo, head } = known(result.applying, 'an apply');
+  const { files: patch, write, base, part, isUndo, head } = known(result.applying, 'an apply');
   result.applying = undefined;
   if (!isDone) return;
+  if (part) result.parts.set(base, part);
   const back = { files: { from: patch.to, to: patch.from }, write, base: result.base, isUndo: true };
   Object.assign(result, { base, files, undo: isUndo ? undefined : back, undoneAt: head ?? result.undoneAt });
 }

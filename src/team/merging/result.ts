@@ -1,4 +1,4 @@
-import type { Application, Merge } from './events';
+import type { Application, AppliedPart, Merge } from './events';
 
 /** The team's one change: all that has been merged, from `base` to `tip`. */
 export interface TeamResult {
@@ -13,6 +13,8 @@ export interface TeamResult {
   merges: Merge[];
   /** By commit, the merges on earlier snapshots. An open diff, a button or a branch may still name one. */
   former: Map<string, FormerMerge>;
+  /** By commit, the bases that hold only chosen files of the change. They lie beside the line of merges. */
+  parts: Map<string, AppliedPart>;
   /** What Create Branch has made. */
   branches: { name: string; tip: string }[];
   /** How many files differ between `base` and `tip`. */
@@ -31,6 +33,8 @@ export interface FormerMerge {
   task: string;
   /** The commit that holds the same work on the current snapshot, unless that was applied or had a conflict. */
   now?: string;
+  /** Some of its files may be in the user's folder. */
+  wasPartlyApplied?: boolean;
 }
 
 /** What a commit of the result has become by being made again on newer snapshots. */
@@ -40,6 +44,18 @@ export const currentFormOf = ({ former }: TeamResult, commit: string): string =>
 export const isSameChange = (result: TeamResult, seen: string): boolean =>
   seen === result.tip || currentFormOf(result, seen) === result.tip;
 
-/** The merges that are not in the user's folder yet. */
-export const unapplied = ({ base, merges }: TeamResult): Merge[] =>
-  merges.slice(merges.findIndex(({ to }) => to === base) + 1);
+export const isPartlyApplied = ({ base, parts }: TeamResult): boolean => parts.has(base);
+
+export const lastWhollyApplied = ({ base, parts }: TeamResult): string => parts.get(base)?.after ?? base;
+
+/** The merges that are not in the user's folder yet, or not with all their files. */
+export function unapplied(result: TeamResult): Merge[] {
+  const applied = lastWhollyApplied(result);
+  return result.merges.slice(result.merges.findIndex(({ to }) => to === applied) + 1);
+}
+
+/** Whether the change holds the merge that made `commit`, and none of it can be in the user's folder. */
+export const isUntaken = (result: TeamResult, commit: string): boolean =>
+  !isPartlyApplied(result) &&
+  !result.former.get(commit)?.wasPartlyApplied &&
+  unapplied(result).some(({ to }) => to === currentFormOf(result, commit));

@@ -36,8 +36,8 @@ export const changeUri = (team: Team, { folder, to }: Diff, path: string): vscod
   uriOf(folder, { team: team.id, path, revision: to, newer: to });
 
 /** Gives what it has opened. */
-export async function openChange(team: Team, task: Task | undefined): Promise<Diff> {
-  const diff = await team.integration.review.diff(task);
+export async function openChange(team: Team, task: Task | undefined, files?: string[]): Promise<Diff> {
+  const diff = await team.integration.review.diff(task, files);
   const { from, to, folder, changes } = diff;
   if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
   const side = (path: string, revision: string): vscode.Uri =>

@@ -12,7 +12,13 @@ import { notify } from '../../../team/mail/mailbox';
 import type { Merge, Patch } from '../../../team/merging/events';
 import { leftOutOfBase } from '../../../team/merging/notices';
 import { keepConflictingWork } from '../../../team/merging/rework';
-import { currentFormOf, unapplied, type TeamResult } from '../../../team/merging/result';
+import {
+  currentFormOf,
+  isPartlyApplied,
+  lastWhollyApplied,
+  unapplied,
+  type TeamResult,
+} from '../../../team/merging/result';
 import { USER } from '../../../team/model/names';
 import { taskOf, type Task } from '../../../team/model/state';
 import { finishApplying } from './apply';
@@ -104,18 +110,29 @@ export class ResultKeeper {
     // Work that the user has taken would conflict with its own later steps, or with what they have made of it since.
     const isAllThere = await contains(git, base, { from: old.base, to: old.tip });
     const left = unapplied({ ...old, base: isAllThere ? old.tip : await takenUpTo(git, old, head) });
-    for (const former of unapplied(old)) {
+    const steps = await this.stepsLeft(git, old);
+    for (const [index, former] of unapplied(old).entries()) {
       if (left.includes(former)) {
         const task = taskOf(this.context.state, former.task);
-        const { merge, conflicts } = await mergeWork(git, task, former, replay.tip, { directoryRenames: false });
+        const step = steps[index] ?? former;
+        const { merge, conflicts } = await mergeWork(git, task, step, replay.tip, { directoryRenames: false });
         if (conflicts.length > 0)
-          return { ...replay, rest: { first: task, work: { from: former.from, to: old.tip }, conflicts } };
+          return { ...replay, rest: { first: task, work: { from: step.from, to: old.tip }, conflicts } };
         if (merge) replay.merges.push(merge);
         replay.tip = merge?.to ?? replay.tip;
       }
       replay.replayed.push({ from: former.to, to: replay.tip });
     }
     return replay;
+  }
+
+  /** The unapplied merges, without the files that the user has taken of them. */
+  private async stepsLeft(git: Git, result: TeamResult): Promise<Patch[]> {
+    if (!isPartlyApplied(result)) return unapplied(result);
+    const { stepsAfter } = await import('./parts.lazy');
+    const steps = await stepsAfter(git, { from: lastWhollyApplied(result), to: result.base }, unapplied(result));
+    await keep(git, this.context.state.id, steps.at(-1)?.to ?? result.base);
+    return steps;
   }
 }
 

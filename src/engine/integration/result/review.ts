@@ -3,22 +3,25 @@ import {
   authorOfLine,
   carry,
   changesIn,
+  commit,
   contentOf,
   lastAuthorOf,
   unifiedDiff,
   type FileChange,
 } from '../../../git/commits';
-import { branchesOf, branchNameFor, createBranch, currentBranch, forget, slug } from '../../../git/refs';
+import { branchesOf, branchNameFor, createBranch, currentBranch, forget, keep, slug } from '../../../git/refs';
 import { headOf } from '../../../git/repository';
 import { shownContentOf } from '../../../git/shown-content';
-import type { Patch } from '../../../team/merging/events';
-import { isSameChange, type TeamResult } from '../../../team/merging/result';
+import type { Application, Patch } from '../../../team/merging/events';
+import { isSameChange, lastWhollyApplied, type TeamResult } from '../../../team/merging/result';
 import { isBusy, isFailure } from '../../../team/merging/state';
+import { ACCEPTED } from '../../../team/merging/verdicts';
 import { USER } from '../../../team/model/names';
 import { Refusal } from '../../../team/model/refusal';
 import { openGoal, taskOf, type Task } from '../../../team/model/state';
 import { apply } from './apply';
 import { ApplyFolders } from './apply-folders';
+import type { PartChecks } from './part-checks';
 import { withPowers } from './powerful-files';
 import { takenUpTo, type ResultKeeper } from './result-keeper';
 import type { RepositoryContext } from '../repository-context';
@@ -42,6 +45,7 @@ export class Review {
   constructor(
     private readonly context: RepositoryContext,
     private readonly keeper: ResultKeeper,
+    private readonly parts: PartChecks,
   ) {}
 
   requireResult(): TeamResult {
@@ -52,13 +56,14 @@ export class Review {
     throw new Refusal('NOT_FOUND', `${name} ${why}.`);
   }
 
-  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
-  async diff(task?: Task): Promise<Diff> {
+  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. With `chosen`, of only those files. */
+  async diff(task?: Task, chosen?: string[]): Promise<Diff> {
     const { base, tip, files, undo } = this.requireResult();
     const { git } = await this.context.repository();
     const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
-    const changes = await withPowers(git, await changesIn(git, { from, to }, { renames: true }));
-    return { from, to, folder: git.folder, changes };
+    const all = await changesIn(git, { from, to }, { renames: true });
+    const changes = chosen ? (await import('./parts.lazy')).chosenAmong(all, chosen) : all;
+    return { from, to, folder: git.folder, changes: await withPowers(git, changes) };
   }
 
   async diffText(task: Task): Promise<string> {
@@ -82,8 +87,8 @@ export class Review {
     // What the user sees may have lines that git does not, as with a submodule or a filter.
     const author = line && (await authorOfLine(git, revision, path, line).catch(() => undefined));
     const known = [...merges, ...[...state.tasks.values()].flatMap((task) => task.merges)];
-    for (const commit of [author, await lastAuthorOf(git, revision, path)]) {
-      const merge = commit && (known.find(({ to }) => to === commit) ?? former.get(commit));
+    for (const id of [author, await lastAuthorOf(git, revision, path)]) {
+      const merge = id && (known.find(({ to }) => to === id) ?? former.get(id));
       if (merge) return taskOf(state, merge.task);
     }
     throw new Refusal('NOT_FOUND', `No task of ${state.name} has changed ${path}. Open the change again.`);
@@ -96,14 +101,18 @@ export class Review {
     return from === undefined || from === to ? undefined : { from, to };
   }
 
-  /** With `seen`, a tip that the result has had, it refuses any later change. Gives the number of files written. */
-  apply(seen?: string): Promise<number> {
+  /**
+   * With `seen`, a tip that the result has had, it refuses any later change. With `chosen`, the other files stay to be
+   * applied later. Gives the number of files written.
+   */
+  apply(seen?: string, chosen?: string[]): Promise<number> {
     return this.recording(async () => {
       const result = this.unapplied();
       if (seen !== undefined && !isSameChange(result, seen)) throw new LaterChange(this.context.state.name);
       const { git } = await this.context.repository();
       const files = { from: await takenUpTo(git, result, await headOf(git)), to: result.tip };
-      return apply(this.context, { files, base: result.tip, isUndo: false });
+      const part = chosen && (await this.partOf(result, files, chosen));
+      return apply(this.context, part ?? { files, base: result.tip, isUndo: false });
     });
   }
 
@@ -188,6 +197,23 @@ export class Review {
   /** For a step that changes the result, which an archived team allows too. */
   private recording<T>(step: () => Promise<T>): Promise<T> {
     return this.context.team.withJournal(() => this.keeper.exclusively(step));
+  }
+
+  /** `whole` is what the user lacks of the change. Gives nothing if every file is chosen. */
+  private async partOf(result: TeamResult, whole: Patch, chosen: string[]): Promise<Application | undefined> {
+    const { makePart, treeOfPart } = await import('./parts.lazy');
+    const part = await makePart(this.context, result, chosen);
+    if (!part) return undefined;
+    const { git } = await this.context.repository();
+    let files: Patch = { from: part.from, to: part.to };
+    if (whole.from !== part.from) {
+      const to = await commit(git, await treeOfPart(git, whole, part.paths), whole.from, 'The chosen files');
+      await keep(git, this.context.state.id, to);
+      files = { from: whole.from, to };
+    }
+    const found = this.parts.standing(chosen);
+    const verdict = found === 'checking' ? undefined : isFailure(found) ? ACCEPTED : found;
+    return { files, base: part.to, part: { after: lastWhollyApplied(result), verdict }, isUndo: false };
   }
 
   private tipToBranch(): string {

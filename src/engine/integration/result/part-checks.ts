@@ -1,0 +1,70 @@
+// The verdicts on chosen files of the team's change. That the whole has passed says nothing of a part.
+import type { Verdict } from '../../../team/merging/events';
+import type { TeamResult } from '../../../team/merging/result';
+import type { CheckRuns } from '../checks/check-runs';
+import { Checker, unchecked } from '../checks/checker';
+import type { RepositoryContext } from '../repository-context';
+
+interface PartCheck {
+  done: Promise<Verdict>;
+  verdict?: Verdict;
+}
+
+export class PartChecks {
+  /** Nothing is stored: a check that is cut short has changed nothing, and is made again when it is asked for. */
+  private readonly checks = new Map<string, PartCheck>();
+  private readonly checker: Checker;
+
+  constructor(
+    private readonly context: RepositoryContext,
+    runs: CheckRuns,
+  ) {
+    this.checker = new Checker(context, runs);
+  }
+
+  /** For the change as it is now. */
+  standing(files: string[]): Verdict | 'checking' | undefined {
+    const { result } = this.context.state;
+    const check = result && this.checks.get(this.keyOf(result, files));
+    return check && (check.verdict ?? 'checking');
+  }
+
+  /** Why no check can run now, if one is set. */
+  get obstacle(): string | undefined {
+    const { whyReadOnly, state } = this.context.team;
+    if (!this.command) return undefined;
+    if (whyReadOnly) return whyReadOnly.kind === 'archived' ? 'the team is shut down' : 'the team does not run here';
+    return state.pause && 'the team is paused';
+  }
+
+  /** Joins a check of the same files that is under way. */
+  check(result: TeamResult, files: string[]): Promise<Verdict> {
+    const key = this.keyOf(result, files);
+    const known = this.checks.get(key);
+    if (known && !known.verdict) return known.done;
+    const check: PartCheck = { done: this.judge({ ...result }, files) };
+    this.checks.set(key, check);
+    check.done.then(
+      (verdict) => (check.verdict = verdict),
+      () => this.checks.delete(key),
+    );
+    return check.done;
+  }
+
+  private get command(): string {
+    const { finalCheck, projectCommands } = this.context.settings;
+    return finalCheck || (projectCommands?.check ?? '');
+  }
+
+  private keyOf({ base, tip }: TeamResult, files: string[]): string {
+    return JSON.stringify([base, tip, this.command, [...new Set(files)].sort()]);
+  }
+
+  private async judge(result: TeamResult, files: string[]): Promise<Verdict> {
+    const { judgePart, makePart } = await import('./parts.lazy');
+    const part = (await makePart(this.context, result, files)) ?? { from: result.base, to: result.tip };
+    const { obstacle } = this;
+    if (obstacle) return unchecked(`${obstacle}, so the check cannot run on the chosen files.`);
+    return judgePart(this.checker, this.command, part);
+  }
+}

@@ -1,0 +1,15 @@
+import type { Verdict } from '../team/merging/events';
+import type { TeamState } from '../team/model/state';
+import { count, oneLine } from './plain';
+
+/** What an Apply has done. `verdict` is that on the chosen files, if those were only a part of the change. */
+export function appliedText({ name, result }: TeamState, written: number, verdict?: Verdict): string {
+  const change = `${verdict ? 'part of ' : ''}the change of ${oneLine(name)}`;
+  const what =
+    written > 0
+      ? `Applied ${change} to ${count(written, 'file')}.`
+      : `You have ${change} already, so no file was written.`;
+  if (!verdict) return what;
+  const summary = oneLine(verdict.summary, 300).replace(/\.?$/, '.');
+  return `${what} ${summary} Still to apply or discard: ${count(result?.files ?? 0, 'file')}.`;
+}
