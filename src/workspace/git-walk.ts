@@ -25,10 +25,13 @@ export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) =>
       windowsHide: true,
       signal,
     });
-    const [output] = await Promise.all([text(child.stdout), once(child, 'close')]).catch(() => []);
+    const output = await Promise.all([text(child.stdout), once(child, 'close')]).then(
+      ([all]) => all,
+      () => '',
+    );
     signal.throwIfAborted();
     // With 1, git says that it has found nothing.
-    return child.exitCode === 0 || child.exitCode === 1 ? output?.split('\0').slice(0, -1) : undefined;
+    return child.exitCode === 0 || child.exitCode === 1 ? output.split('\0').slice(0, -1) : undefined;
   };
 
   try {

@@ -94,7 +94,9 @@ async function thoseThatFit(glob: string, paths: string[], prefix: string): Prom
   const anchored = pattern.includes('/') ? pattern.replace(/^\.?\//, '') || '**' : `**/${pattern}`;
   // Parentheses are common in the names of folders, and would be read as a group.
   const literal = anchored.replace(/(?<![\\!?*+@])\(([^()|]*)\)/g, '\\($1\\)');
-  const fits = picomatch([literal, `${literal}/**`], { dot: true });
+  // Picomatch's own matcher takes three times as long as its expressions.
+  const expressions = [literal, `${literal}/**`].map((one) => picomatch.makeRe(one, { dot: true }));
+  const fits = (path: string): boolean => path === anchored || expressions.some((one) => one.test(path));
   const fitting: string[] = [];
   for (let first = 0; first < paths.length; first += GLOB_BATCH) {
     const batch = paths.slice(first, first + GLOB_BATCH);

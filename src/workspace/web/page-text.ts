@@ -4,6 +4,8 @@ import { ExpectedError } from '../../expected-error';
 
 /** Each level takes some frames of the stack. */
 const MAX_DEPTH = 200;
+/** Converting so much holds the thread for about a second. */
+const MAX_HTML_CHARS = 2_000_000;
 const ONE_BREAK = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const SKIPPED = ['head', 'nav', 'img', 'svg', 'template', 'noscript', 'a[href^="#"][aria-hidden]'];
 
@@ -44,5 +46,7 @@ const readable = (html: string, url: URL): string =>
 export function pageText(bytes: Buffer, contentType: string, url: URL): string {
   const text = decode(bytes, contentType);
   if (text.includes('\0')) throw new ExpectedError(`it is not text, but ${contentType}. Use a command to download it`);
-  return /html/i.test(contentType) ? readable(text, url) : text;
+  if (!/html/i.test(contentType)) return text;
+  const rest = text.length > MAX_HTML_CHARS ? '\n[The page goes on. Use a command to download all of it.]' : '';
+  return readable(text.slice(0, MAX_HTML_CHARS).toWellFormed(), url) + rest;
 }

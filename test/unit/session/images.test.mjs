@@ -2,11 +2,12 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ModelError } from '../../../src/models/port';
+import { modelInfo } from '../../support/engine.mjs';
 import { imagesOf, png } from '../../support/images.mjs';
 import { PROVIDERS, startProvider } from '../../support/providers/index.mjs';
 import { portTo } from '../../support/providers/whole-team.mjs';
 import { startRig } from '../../support/rig.mjs';
-import { call, readRequest } from '../../support/script.mjs';
+import { call, partsOf, readRequest } from '../../support/script.mjs';
 import { openStage } from '../../support/stage.mjs';
 
 const [MOCKUP, SHOT] = [png(1), png(2)];
@@ -33,6 +34,26 @@ test("a goal's image reaches the lead and its teammates, a file's its reader, an
   );
   expect(journal.join()).toContain('mockup.png');
   expect(journal.join()).not.toContain(base64(MOCKUP)[0]);
+});
+
+test("images count towards the context, and after a compaction the goal's are shown again", async () => {
+  let last;
+  let reads = 0;
+  const script = ({ tools, messages }) => {
+    if (tools.length === 0) return 'Notes.';
+    last = { messages };
+    return textOf(last).includes('Notes.') ? 'Done.' : call('read_file', { path: 'shot.jpg', limit: ++reads });
+  };
+  const info = modelInfo('test/small', { maxInputTokens: 20_000 });
+  async function* stream(request) {
+    yield* partsOf(script(request));
+  }
+  const rig = await startRig({ ...options, port: { list: async () => [info], open: async () => ({ info, stream }) } });
+  await rig.goal('Build this.', { images });
+  await rig.until(({ goals, pause }) => goals[0].report ?? pause);
+
+  expect(reads).toBeLessThan(10);
+  expect(imagesOf(last).filter((data) => data === base64(MOCKUP)[0])).toHaveLength(1);
 });
 
 test('a model that refuses an image is told so in words, and is not sent it again', async () => {
