@@ -82,6 +82,11 @@ async function record(folder: string, event: HookEvent): Promise<object | undefi
   };
 }
 
+async function recordInput(folder: string, json: string): Promise<object | undefined> {
+  const input = parseJson(hookInput, json);
+  return input && record(folder, eventOf(folder, input));
+}
+
 const isAgentAlive = (): boolean => isAlive(agentPid);
 
 async function printPrompts(folder: string): Promise<void> {
@@ -92,19 +97,15 @@ async function printPrompts(folder: string): Promise<void> {
   }
 }
 
-function print(output: object | undefined): void {
-  if (output) process.stdout.write(JSON.stringify(output));
-}
-
 async function main([folder, job]: string[]): Promise<void> {
   if (folder === undefined) throw new Error('Usage: claude-code-hook FOLDER record|wait|step|guard|prompts');
   if (job === 'prompts') return printPrompts(folder);
   const json = await text(process.stdin);
   if (job === 'step') return callAboutStep(folder, json, isAgentAlive);
-  if (job === 'guard') return print(guardCommand(json));
-  if (job === 'record') {
-    const input = parseJson(hookInput, json);
-    return print(input && (await record(folder, eventOf(folder, input))));
+  if (job === 'guard' || job === 'record') {
+    const output = job === 'guard' ? guardCommand(json) : await recordInput(folder, json);
+    if (output) process.stdout.write(JSON.stringify(output));
+    return;
   }
   const mail = await awaitMail(folder, 'mail', isAgentAlive);
   if (mail === undefined) return;
