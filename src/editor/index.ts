@@ -58,7 +58,11 @@ export function registerEditor(
   const tree = registerTeamTree(muster, subscriptions);
   subscriptions.push(
     logEvents(muster, log),
-    registerNotifications(muster, followed, () => tree.visible),
+    registerNotifications(
+      muster,
+      (id) => followed.includes(id) || page.teamInView === id,
+      () => tree.visible,
+    ),
     registerInbox(muster, context.extensionUri),
     registerStatusBar(muster),
     watchReadiness(muster, tree),

@@ -21,7 +21,7 @@ export interface Notification extends Pick<Question, 'buttons' | 'target'> {
 
 /** Where the user sees a team already. */
 export interface OnScreen {
-  inChat: boolean;
+  isFollowed: boolean;
   inTree: boolean;
 }
 
@@ -47,11 +47,11 @@ export class QuestionNotifier {
   private readonly known = new Map<string, { keys: string[]; told: string[] }>();
 
   /** `questions` is all that the team waits for now. */
-  next(team: Team, questions: Question[], { inChat, inTree }: OnScreen): Notification | undefined {
+  next(team: Team, questions: Question[], { isFollowed, inTree }: OnScreen): Notification | undefined {
     const before = this.known.get(team.id) ?? { keys: [], told: [] };
     // A setting that is not valid has had a notification of its own.
     const isWorthIt = (question: Question): boolean =>
-      !inChat &&
+      !isFollowed &&
       (isPassing(question) || question.kind === 'invalid-setting' ? !inTree : !isLedByProgram(team, question));
     // More on a topic that the user has been told of is no news. The status bar counts it.
     const news = questions.filter(
@@ -81,7 +81,7 @@ export function goalNotification(team: Team, folders: string[]): Notification {
     : { ...notice, level: 'info', buttons: [] };
 }
 
-export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnScreen): Notification | undefined {
+export function eventNotification(team: Team, event: TeamEvent, { isFollowed }: OnScreen): Notification | undefined {
   const { state } = team;
   const target = { team: team.id };
   function relay(id: string | undefined, rest: Omit<Notification, 'text'>): Notification | undefined {
@@ -91,7 +91,7 @@ export function eventNotification(team: Team, event: TeamEvent, { inChat }: OnSc
 
   if (event.type === 'apply-ended')
     return relay(event.message, { level: event.isDone ? 'info' : 'warning', buttons: [REVIEW], target });
-  if (inChat) return undefined;
+  if (isFollowed) return undefined;
   if (event.type === 'budget-warned')
     return relay(event.message, { level: 'warning', buttons: [SHOW_TEAM], target: {} });
   if (event.type !== 'goal-finished' || event.isGivenUp) return undefined;

@@ -53,16 +53,16 @@ function openReminder(): Reminder {
   return reminder;
 }
 
-/** `followed` has the ids of the teams that a chat reply is showing. */
+/** A team `isFollowed` while a chat reply or its page is showing it. */
 export function registerNotifications(
   muster: Muster,
-  followed: readonly string[],
+  isFollowed: (team: string) => boolean,
   isTreeVisible: () => boolean,
 ): vscode.Disposable {
   const notifier = new QuestionNotifier();
   /** By team. */
   const reminders = new Map<string, Reminder>();
-  const onScreen = ({ id }: Team): OnScreen => ({ inChat: followed.includes(id), inTree: isTreeVisible() });
+  const onScreen = ({ id }: Team): OnScreen => ({ isFollowed: isFollowed(id), inTree: isTreeVisible() });
 
   function show(notification: Notification | undefined): void {
     if (notification) offer(notification.level, notification.text, notification);

@@ -11,7 +11,7 @@ test.for([true, false])(
     const rig = await startRig({ settings: { invalidLimits: [{ key: 'budget.cost', text: 'It must be a number.' }] } });
     const team = await rig.goal('Go.');
     await rig.until(({ pause }) => pause);
-    const notification = new QuestionNotifier().next(team, waitingFor(team), { inChat: false, inTree });
+    const notification = new QuestionNotifier().next(team, waitingFor(team), { isFollowed: false, inTree });
     expect(notification?.text).toEqual(inTree ? undefined : expect.stringContaining('It must be a number.'));
   },
 );
