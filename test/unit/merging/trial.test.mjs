@@ -185,14 +185,14 @@ test('a setup that stops working in mid-goal is put to the user, and one that th
   expect(shop.task('task-2').status).toBe('verifying');
 });
 
-test('work is not flaky for passing after the user has mended the cause and chosen Retry', async () => {
+test.for([1, 2])('work passes if the user mends the cause and chooses Retry during its run %i', async (number) => {
   const [mended, started, gate] = [notebook(), notebook(), notebook()];
-  const wait = `{ echo >> ${started.path}; ${gate.awaited}; false; }`;
+  const wait = `{ echo >> ${started.path}; test $(wc -l < ${started.path}) -lt ${number} || ${gate.awaited}; false; }`;
   const shop = await openProject({ check: `test -e ${mended.path} || { test -e b.txt && ${wait}; }` }, { goal });
   await problemOf(shop);
   const { id } = await shop.add({ owner: 'ann' });
   await shop.handIn('ann', id, write('b.txt', 'b'));
-  await expect.poll(started.lines, { timeout: 20_000 }).toHaveLength(1);
+  await expect.poll(started.lines, { timeout: 20_000 }).toHaveLength(number);
   mended.open();
   await answer(shop, 'retry');
   gate.open();

@@ -64,13 +64,9 @@ export class CheckRuns {
     commit: string | undefined,
     isExpected?: (run: CheckRun) => boolean,
   ): Promise<CheckRun> {
-    const { trial } = this.context.state;
     const first = await this.run(command, commit);
     if (!first.failure || isExpected?.(first)) return first;
-    const second = await this.run(command, commit);
-    // A check is not flaky because the user has mended something meanwhile, such as by allowing what was blocked.
-    const now = this.context.state.trial;
-    return now.isDue && !trial.isDue ? second : Object.assign(second, { firstFailure: first.failure });
+    return Object.assign(await this.run(command, commit), { firstFailure: first.failure });
   }
 
   /** Without a commit, in the user's folder. Without a command, only the setup runs. */

@@ -75,8 +75,20 @@ export class Checker {
     return weakenedTests((await this.context.repository()).git, work.from, work.to, command);
   }
 
+  /** Runs from before and after the user has mended something, such as by allowing what was blocked, do not compare. */
+  private async compare(command: string, work: Patch): Promise<{ run: CheckRun; comparison: Comparison }> {
+    const { state } = this.context;
+    for (;;) {
+      const { trial } = state;
+      const found = await this.compareOnce(command, work);
+      const isRetried = state.trial !== trial && state.trial.isDue;
+      if (!isRetried || !(found.run.failure ?? found.run.firstFailure)) return found;
+      this.runs.forget();
+    }
+  }
+
   /** Files that have passed are not checked again. */
-  private async compare(command: string, { from, to }: Patch): Promise<{ run: CheckRun; comparison: Comparison }> {
+  private async compareOnce(command: string, { from, to }: Patch): Promise<{ run: CheckRun; comparison: Comparison }> {
     const { runs } = this;
     const { compareRuns, couldNotStart } = await import('./checking.lazy');
     const [before, earlier] = [await runs.on(command, from), await runs.on(command, to)];
