@@ -44,6 +44,8 @@ const change = z.object({
   base: text,
   tip: text,
   isApplied: z.boolean(),
+  /** Some of its files have been applied, and these are the rest. */
+  isRest: z.boolean(),
   canBeUndone: z.boolean(),
   /** Absent until git has answered. */
   groups: z.array(group).optional(),
@@ -59,6 +61,8 @@ export const result = z.object({
   /** What is flagged or unchecked, and the files that grant power. */
   cautions: remarks,
   change: change.optional(),
+  /** The check on some of its files by themselves, once that has begun. */
+  selection: z.object({ files: z.array(text), check }).optional(),
   /** Why there is no change. */
   noChange: text.optional(),
 });

@@ -59,6 +59,7 @@ export const fromTeamPage = z.discriminatedUnion('type', [
   }),
   /** Without an owner, the task waits to be claimed. */
   z.object({ type: z.literal('assign'), team: text, task: text, revision: z.int(), owner: text.optional() }),
+  z.object({ type: z.literal('check-files'), team: text, files: z.array(text) }),
   z.object({ type: z.literal('act-on-task'), team: text, task: text, action: text }),
   z.object({
     type: z.literal('run'),

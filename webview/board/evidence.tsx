@@ -1,7 +1,7 @@
 // What speaks for and against a team's change.
 import type { ComponentChildren, VNode } from 'preact';
 import type { Tone } from '../../src/view-messages/board';
-import type { ShownAttempt, ShownResult, ShownReview } from '../../src/view-messages/result';
+import type { ShownAttempt, ShownCheck, ShownResult, ShownReview } from '../../src/view-messages/result';
 import { Mark, Name, Verbatim } from '../controls';
 import { Button } from '../toolkit';
 import { running } from './post';
@@ -19,6 +19,13 @@ const Exhibit = (props: { title: string; tone: Tone | undefined; children: Compo
     <h3>{props.title}</h3>
     {props.children}
   </div>
+);
+
+export const Check = ({ title, check }: { title: string; check: ShownCheck }): VNode => (
+  <Exhibit title={title} tone={check.tone}>
+    <p>{check.summary}</p>
+    {check.output && <Verbatim text={check.output} label={`${title}: output`} />}
+  </Exhibit>
 );
 
 function Review({ team, review }: { team: string; review: ShownReview }): VNode {
@@ -104,12 +111,7 @@ export function Evidence({ scene: { team }, result }: { scene: Scene; result: Sh
   return (
     <section aria-label="Evidence">
       <h2>Evidence</h2>
-      {check && (
-        <Exhibit title="Check" tone={check.tone}>
-          <p>{check.summary}</p>
-          {check.output && <Verbatim text={check.output} label="Output of the check" />}
-        </Exhibit>
-      )}
+      {check && <Check title="Check" check={check} />}
       {review && <Review team={team.id} review={review} />}
       {cautions.map(({ heading, lines }) => (
         <Exhibit key={heading} title={heading} tone="doubtful">

@@ -5,6 +5,7 @@ import type { FileGroup, ShownChange } from '../../src/view-messages/result';
 import { Mark } from '../controls';
 import { running } from './post';
 import type { Scene } from './scene';
+import { pathsOf } from './selection';
 
 const PAGE = 100;
 
@@ -13,10 +14,6 @@ export interface Choice {
   leftOut: string[];
   onLeftOut: (paths: string[]) => void;
 }
-
-export const pathsOf = ({ groups = [] }: ShownChange): string[] => [
-  ...new Set(groups.flatMap(({ files }) => files.map(({ path }) => path))),
-];
 
 function Tick({ paths, label, leftOut, onLeftOut }: Choice & { paths: string[]; label: string }): VNode {
   const own = new Set(paths);
@@ -91,7 +88,7 @@ export function Files({ scene, change, ...choice }: Choice & { scene: Scene; cha
   return (
     <>
       <div class="part-title">
-        <h2>{isApplied ? 'Applied files' : 'Files'}</h2>
+        <h2>{isApplied ? 'Applied files' : change.isRest ? 'Files that are not applied yet' : 'Files'}</h2>
         <span class="muted clipped">{canChoose && 'Clear a box to leave a file out.'}</span>
         {isWritable && (
           <button class="link" onClick={running('openResultTerminal', { team })}>

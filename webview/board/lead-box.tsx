@@ -56,7 +56,9 @@ export function LeadBox({ scene, draft: { content, answers, sent }, summons, onC
   const [isSending, setSending] = useState(false);
   const [problem, setProblem] = useState('');
   const canSend = content.trim() !== '' && !isSending;
-  useLayoutEffect(() => void (summons > 0 && box.current?.focus()), [summons]);
+  useLayoutEffect(() => {
+    if (summons > 0) box.current?.focus();
+  }, [summons]);
 
   useMessages(outcomeSchema, ({ id, isSent, text }) => {
     if (id !== sent?.id) return;

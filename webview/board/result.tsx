@@ -3,12 +3,13 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ShownResult } from '../../src/view-messages/result';
 import { Markdown } from '../markdown';
-import { ApplyBar, applying } from './apply-bar';
-import { Evidence } from './evidence';
+import { ApplyBar } from './apply-bar';
+import { Check, Evidence } from './evidence';
 import { Files, type Choice } from './files';
-import { running } from './post';
+import { post, running } from './post';
 import './result.css';
 import type { Scene } from './scene';
+import { selectionOf } from './selection';
 
 interface Props extends Choice {
   scene: Scene;
@@ -24,8 +25,14 @@ export function Result({ scene, result, onWrite, ...choice }: Props): VNode {
     if (document.hasFocus() && document.activeElement?.matches('body, main')) sheet.current?.focus();
   }, []);
 
+  const selection = selectionOf(result, choice.leftOut);
+  function apply(): void {
+    const files = selection.isPart ? selection.files : undefined;
+    if (selection.files.length > 0)
+      post({ type: 'run', command: 'applyChanges', team: team.id, change: change?.tip, files });
+  }
   function onKeyDown({ key, ctrlKey, metaKey, repeat }: KeyboardEvent): void {
-    if (key === 'Enter' && (ctrlKey || metaKey) && !repeat) applying(team.id, result, choice.leftOut)?.();
+    if (key === 'Enter' && (ctrlKey || metaKey) && !repeat) apply();
   }
 
   return (
@@ -52,9 +59,10 @@ export function Result({ scene, result, onWrite, ...choice }: Props): VNode {
         <Evidence scene={scene} result={result} />
         <section aria-label="Files">
           {change ? <Files scene={scene} change={change} {...choice} /> : <p class="muted">{noChange}</p>}
+          {selection.check && <Check title="Check of the chosen files" check={selection.check} />}
         </section>
       </div>
-      <ApplyBar team={team} result={result} leftOut={choice.leftOut} onWrite={onWrite} />
+      <ApplyBar team={team} result={result} selection={selection} onApply={apply} onWrite={onWrite} />
     </div>
   );
 }

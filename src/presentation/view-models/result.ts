@@ -1,10 +1,12 @@
 // What a team has to show for its goal: the report, the evidence and the files.
 import type { Team } from '../../engine/team';
+import type { FileChange } from '../../git/commits';
 import { runsOn, verdictOn } from '../../team/attempts/report';
 import { attemptsOf } from '../../team/attempts/state';
 import { canBeTaken } from '../../team/attempts/take';
 import type { Verdict } from '../../team/merging/events';
 import { remarksOn, type Remarks } from '../../team/merging/remarks';
+import { isPartlyApplied } from '../../team/merging/result';
 import { openGoal, type Attempt, type Task, type TeamState } from '../../team/model/state';
 import { placeOfFinding, reviewSentence } from '../../team/review/notices';
 import { reviewStanding, type ReviewStanding } from '../../team/review/standing';
@@ -39,6 +41,14 @@ function checkOf({ finalCheck: { isDue, verdict } }: TeamState, hasChange: boole
   if (isDue) return { label: 'not checked yet', summary: 'The whole change is checked once every task is done.' };
   if (verdict) return shownVerdict(verdict);
   return hasChange ? { label: 'unchecked', tone: 'doubtful', summary: 'No check has run on this change.' } : undefined;
+}
+
+function selectionOf({ integration }: Team, changes: FileChange[], leftOut: string[]): ShownResult['selection'] {
+  const out = new Set(leftOut);
+  const files = changes.map(({ path }) => path).filter((path) => !out.has(path));
+  const standing = files.length < changes.length ? integration.parts.standing(files) : undefined;
+  const checking = { label: 'checking', summary: 'The check is running on these files, without the rest.' };
+  return standing && { files, check: standing === 'checking' ? checking : shownVerdict(standing) };
 }
 
 function reviewOf(state: TeamState, hasChange: boolean): ShownReview | undefined {
@@ -95,7 +105,7 @@ function whyNoChange({ isolation, result }: TeamState): string {
   return result?.wasDiscarded ? 'The change was discarded.' : 'No file has been changed.';
 }
 
-export function resultOf(team: Team, reader: ChangedFilesReader): ShownResult {
+export function resultOf(team: Team, reader: ChangedFilesReader, leftOut: string[] = []): ShownResult {
   const { state } = team;
   const result = state.result && (state.result.files > 0 || state.result.undo) ? state.result : undefined;
   const { changes = [], groups, problem } = result ? reader.of(team, result) : {};
@@ -115,10 +125,12 @@ export function resultOf(team: Team, reader: ChangedFilesReader): ShownResult {
       base: result.base,
       tip: result.tip,
       isApplied: result.files === 0,
+      isRest: isPartlyApplied(result),
       canBeUndone: !!result.undo,
       groups,
       problem,
     },
+    selection: selectionOf(team, changes, leftOut),
     noChange: result ? undefined : whyNoChange(state),
   };
 }

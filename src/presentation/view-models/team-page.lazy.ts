@@ -45,7 +45,7 @@ export function teamPageModel(onAnswer: () => void, onlyCoordinates: (tool: stri
     const teams = all.map(listedTeam);
     if (!team) return { parts: { ...NO_TEAM, teams }, rows: [] };
     const { state } = team;
-    const { view, period, stretch, task: id = '' }: Partial<Want> = wanted?.team === team.id ? wanted : {};
+    const { view, period, stretch, leftOut, task: id = '' }: Partial<Want> = wanted?.team === team.id ? wanted : {};
     if (conversation?.state !== state) conversation = new Conversation(state, onlyCoordinates);
     const said = view === 'conversation' ? conversation.latest(team, stretch) : undefined;
     const task = [state.tasks.get(id)].find((one) => one?.status !== 'deleted');
@@ -58,7 +58,7 @@ export function teamPageModel(onAnswer: () => void, onlyCoordinates: (tool: stri
         questions: queueOf(team),
         notes: state.notes.map(({ author, text }) => ({ author: personOf(state, author), text: visible(text) })),
         conversation: said?.list ?? null,
-        result: view === 'result' ? resultOf(team, changedFiles) : null,
+        result: view === 'result' ? resultOf(team, changedFiles, leftOut) : null,
         timeline: view === 'timeline' ? timelineOf(state, nowFor(team), period) : null,
         detail: task ? detailOf(team, task, changeOf(team, task)) : null,
       },

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import { markMailRead, sendMessage } from '../../../app/user-actions/members';
+import { checkFiles } from '../../../app/user-actions/result';
 import { updateTask } from '../../../app/user-actions/tasks';
 import { giveGoal } from '../../../app/user-actions/teams';
 import { withClickToken } from '../../../presentation/click-token';
@@ -45,6 +46,8 @@ export async function act(
       return press(team, request);
     case 'read':
       return markMailRead(team, [...inboxOf(team.state, USER).queued]).catch(team.logError);
+    case 'check-files':
+      return checkFiles(team, request.files);
     case 'assign': {
       const { task, revision, owner } = request;
       return updateTask(muster, team, { id: task, revision }, { action: 'reassign', owner });

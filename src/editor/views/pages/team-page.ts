@@ -9,7 +9,7 @@ import { known } from '../../../team/model/state';
 import type { Outcome } from '../../../view-messages/inbox';
 import type { TeamPageParts, TeamPageRow } from '../../../view-messages/team-page';
 import { fromTeamPage, type FromTeamPage, type Reveal, type Want } from '../../../view-messages/team-page-requests';
-import { serve } from './serve';
+import { serve, type Served } from './serve';
 import { act, say } from './team-page-actions';
 
 const VIEW_TYPE = 'muster.board';
@@ -31,9 +31,10 @@ export class TeamPage {
     );
   }
 
-  /** The id of the team whose page the user has in view. */
+  /** The id of the team whose conversation or result the user has in view. */
   get teamInView(): string | undefined {
-    return this.panel?.visible ? this.want?.team : undefined;
+    const { team, view } = this.want ?? {};
+    return this.panel?.visible && (view === 'conversation' || view === 'result') ? team : undefined;
   }
 
   /** Shows the selected team, and opens a task if one is given. */
@@ -74,43 +75,41 @@ export class TeamPage {
       return tool !== undefined && !mustBeListed(tool);
     };
 
-    const { refresh, subscriptions } = serve<TeamPageParts, TeamPageRow, FromTeamPage>(
-      muster,
-      context.extensionUri,
-      panel,
-      {
-        name: 'board',
-        title: 'Team',
-        requests: fromTeamPage,
-        viewModel: () => {
-          const team = muster.teams?.selected;
-          const isForm = !team || (this.want !== undefined && this.want.team === undefined);
-          panel.title = isForm ? 'New Team' : `Team: ${inWidget(team.state.name, 32)}`;
-          return known(model, 'the page')(muster.teams?.all() ?? [], team, this.want);
-        },
-        receive: async (request) => {
-          switch (request.type) {
-            case 'ready': {
-              this.want = undefined;
-              const { teamPageModel } = await import('../../../presentation/view-models/team-page.lazy');
-              model ??= teamPageModel(refresh, onlyCoordinates);
-              return this.pending && void panel.webview.postMessage(this.pending);
-            }
-            case 'revealed':
-              return (this.pending = undefined);
-            case 'want':
-              if (this.want?.team !== request.team) tell(request.team);
-              return (this.want = request);
-            case 'say':
-              outcomes.set(request.team, await say(muster, request));
-              return tell(request.team);
-            default:
-              return act(muster, request);
-          }
-        },
+    const refresh = (): void => served.refresh();
+    const served: Served = serve<TeamPageParts, TeamPageRow, FromTeamPage>(muster, context.extensionUri, panel, {
+      name: 'board',
+      title: 'Team',
+      requests: fromTeamPage,
+      viewModel: () => {
+        const team = muster.teams?.selected;
+        const isForm = !team || (this.want !== undefined && this.want.team === undefined);
+        panel.title = isForm ? 'New Team' : `Team: ${inWidget(team.state.name, 32)}`;
+        return known(model, 'the page')(muster.teams?.all() ?? [], team, this.want);
       },
-    );
-    subscriptions.push(
+      receive: async (request) => {
+        switch (request.type) {
+          case 'ready': {
+            this.want = undefined;
+            const { teamPageModel } = await import('../../../presentation/view-models/team-page.lazy');
+            model ??= teamPageModel(refresh, onlyCoordinates);
+            return this.pending && void panel.webview.postMessage(this.pending);
+          }
+          case 'revealed':
+            return (this.pending = undefined);
+          case 'want':
+            if (this.want?.team !== request.team) tell(request.team);
+            return (this.want = request);
+          case 'say':
+            outcomes.set(request.team, await say(muster, request));
+            return tell(request.team);
+          default:
+            // A check of chosen files is no event, so nothing else would show that it has begun or failed.
+            refresh();
+            return act(muster, request).finally(refresh);
+        }
+      },
+    });
+    served.subscriptions.push(
       muster.onProgress(({ team, member }) => team.id === this.want?.team && member.name === LEAD && refresh()),
     );
   }
