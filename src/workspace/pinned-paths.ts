@@ -6,8 +6,8 @@ import { constants, mkdir, open, readlink, realpath, type FileHandle } from 'nod
 import { basename, dirname, join } from 'node:path';
 import { ignoreMissing, WorkspaceError } from './workspace';
 
-const OPEN_FILES = '/proc/self/fd';
-const canPin = process.platform === 'linux' && existsSync(OPEN_FILES);
+export const OPEN_FILES = '/proc/self/fd';
+export const canPin = process.platform === 'linux' && existsSync(OPEN_FILES);
 
 /** A disk that ignores case may spell the same path in another way. */
 const plainly = (path: string): string =>
