@@ -1,5 +1,6 @@
 // Whether a team and its members are sandboxed, in the words that every view uses.
 import type { Team } from '../engine/team';
+import { isLaunchedInSandbox } from '../hosts/agent/launch-rights';
 import { whyNoSandbox } from '../team/members/sandboxing';
 import { MODEL_HOST } from '../team/model/names';
 import { isGone, isHosted, type Member } from '../team/model/state';
@@ -9,9 +10,6 @@ export interface SandboxStanding {
   label: 'sandboxed' | 'not sandboxed';
   sentence: string;
 }
-
-/** What an agent's host notes at each launch. */
-export const SANDBOXED_NOTE = 'muster.sandboxed';
 
 /** Of a team that another process runs, only the journal tells. */
 const wantsSandbox = (team: Team): boolean =>
@@ -33,7 +31,7 @@ export function sandboxCountText(team: Team): string {
 export function sandboxStanding(team: Team, member: Member): SandboxStanding | undefined {
   const { state } = team;
   if (!wantsSandbox(team) || !isHosted(member) || isGone(member)) return undefined;
-  const lacksOwn = member.profile.host !== MODEL_HOST && member.notes[SANDBOXED_NOTE] !== 'true';
+  const lacksOwn = member.profile.host !== MODEL_HOST && !isLaunchedInSandbox(member);
   const why = whyNoSandbox(state, member) ?? (lacksOwn ? 'Its agent was not started with one.' : undefined);
   if (why !== undefined)
     return { isSandboxed: false, label: 'not sandboxed', sentence: `It has no sandbox, so its commands ask. ${why}` };

@@ -7,7 +7,6 @@ import type { Member } from '../../team/model/state';
 import { parseJson } from './parse-json';
 
 const PERMISSIONS = 'muster.permissions';
-/** The views read this one. */
 const SANDBOXED = 'muster.sandboxed';
 const TEMPORARY = 'muster.temporary';
 /** What its sandbox allows beyond the defaults. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { answerApproval } from '../../../src/team/members/approvals';
+import { requestHosts } from '../../../src/team/members/host-requests';
 import { pause } from '../../../src/team/budget';
 import { startRig } from '../../support/rig.mjs';
 import { call } from '../../support/script.mjs';
@@ -37,6 +38,20 @@ test('the hook runs once for each thing that begins to wait, whoever runs the te
   await next.teams.close();
 
   expect(heard().map(({ waiting }) => waiting.text.slice(-7))).toEqual(['touch 0', 'touch 1']);
+});
+
+test('the hosts of one question are one thing that waits', async () => {
+  const { rig, heard } = await commandWithHook({}, () => call('run_command', { command: 'touch a' }));
+  await rig.until(({ approvals }) => approvals.size > 0);
+  for (const hosts of [['a.test', 'b.test'], ['c.test']])
+    await rig.team.commit('muster', (change) =>
+      requestHosts(change, { member: 'muster', purpose: 'the setup' }, hosts),
+    );
+  await rig.team.integration.hooksFinished();
+
+  expect(heard().slice(1)).toMatchObject([
+    { waiting: { kind: 'approval', text: 'muster asks to reach a.test, b.test' } },
+  ]);
 });
 
 test('the hook runs although what it tells of is a pause', async () => {

@@ -1,4 +1,5 @@
 // What waits for the user, as the `needsUser` hook is told of it.
+import { waitingHostsOf } from '../../../team/members/host-requests';
 import type { Member, TeamState } from '../../../team/model/state';
 import { pendingUserActions, type PendingUserAction } from '../../../team/pending-user-actions';
 import type { Environment } from '../../ports/environment';
@@ -21,7 +22,7 @@ const PAUSES = {
   settings: "The repository's settings wait for your agreement.",
 };
 
-function describe(action: PendingUserAction): WaitingItem {
+function describe(state: TeamState, action: PendingUserAction): WaitingItem {
   const { kind } = action;
   switch (action.kind) {
     case 'paused': {
@@ -30,7 +31,10 @@ function describe(action: PendingUserAction): WaitingItem {
     }
     case 'approval': {
       const { id, member, subject } = action.approval;
-      return { id, kind, member, text: `${member} asks for approval: ${subject}` };
+      if (action.approval.kind !== 'host') return { id, kind, member, text: `${member} asks for approval: ${subject}` };
+      // All the hosts that a member waits for are one question.
+      const hosts = waitingHostsOf(state, member).join(', ');
+      return { id: `hosts-${member}`, kind, member, text: `${member} asks to reach ${hosts}` };
     }
     case 'question': {
       const { id, from, content } = action.message;
@@ -74,5 +78,8 @@ export function waitingItems(
     member: name,
     text: `${name} is waiting for you at ${text}.`,
   }));
-  return [...pendingUserActions(state).filter(isNews).map(describe), ...dialogs];
+  const items = pendingUserActions(state)
+    .filter(isNews)
+    .map((action) => describe(state, action));
+  return [...new Map(items.map((item) => [item.id, item])).values(), ...dialogs];
 }
