@@ -1,52 +1,51 @@
 // An editor with no language model of its own.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject, onTestFinished, test } from 'vitest';
-import { startModelServer } from '../support/agents/model-server.mjs';
+import { expect, inject, test } from 'vitest';
+import { seriousFaults } from '../support/editor/accessibility.mjs';
 import { call, sharedEditor, teamsFolder } from '../support/editor/index.mjs';
-import { sendEvents, sendJson, startEndpoint } from '../support/endpoint-server.mjs';
+import { KEY, startProvider } from '../support/editor/keyed-provider.mjs';
+import { choose, goalBox, openForm } from '../support/editor/start-form.mjs';
 import * as standIns from '../support/providers/index.mjs';
 
-const KEY = 'sk-test-4711';
 const editorWith = sharedEditor({ models: [], settings: { 'muster.permissions': 'auto' } });
 
-const READY = { index: 0, id: 'a', function: { name: 'report_ready', arguments: '{"ready":true}' } };
+const OTHER = 'Another OpenAI-compatible server';
 
-/** An OpenAI-compatible server that wants `KEY`, lists two models, and answers members by `script`. */
-async function startProvider(script, listed = [{ id: 'big' }, { id: 'small' }], loaded = []) {
-  const model = await startModelServer(script);
-  onTestFinished(model.close);
-  return startEndpoint(async ({ url, headers, body }, response) => {
-    if (url === '/api/ps') return sendJson(response, { models: loaded });
-    if (headers.authorization !== `Bearer ${KEY}`) return sendJson(response, { error: { message: 'Bad key' } }, 401);
-    if (url.endsWith('/models')) return sendJson(response, { data: listed });
-    if (body.tools.length === 1 && body.messages.at(-1).role === 'tool')
-      return sendEvents(response, [{ choices: [{ delta: { content: 'done' }, finish_reason: 'stop' }] }]);
-    if (body.tools.length === 1)
-      return sendEvents(response, [{ choices: [{ delta: { tool_calls: [READY] }, finish_reason: 'tool_calls' }] }]);
-    const answer = await fetch(model.url + url, { method: 'POST', body: JSON.stringify(body) });
-    response.writeHead(answer.status, { 'content-type': 'text/event-stream' }).end(await answer.text());
-  });
+async function enter(page, label, text) {
+  const field = page.getByLabel(label, { exact: true });
+  await field.fill(text);
+  await field.press('Enter');
 }
 
-async function giveServer(editor, url, key) {
-  await editor.palette('Muster: Add Model Endpoint');
-  await describeServer(editor, url, key);
+async function giveServer(editor, url, key, provider = OTHER) {
+  const page = await openForm(editor, 'muster.addEndpoint');
+  await choose(page, { Provider: provider });
+  await page.getByLabel('Address').fill(url);
+  if (provider === OTHER) await page.getByLabel('Name', { exact: true }).fill('mine');
+  await enter(page, 'API key', key);
+  return page;
 }
 
-async function describeServer(editor, url, key) {
-  await editor.pick('Another OpenAI-compatible server');
-  await editor.answer('The address of its API', ` ${url}/chat/completions `);
-  await editor.answer('A name for it', 'mine');
-  await editor.answer('Its key', key);
+async function addModel(page, model) {
+  await choose(page, { Model: model });
+  await page.getByRole('button', { name: 'Add Model' }).click();
 }
+
+const untilLeading = (page, ref) =>
+  expect.poll(() => page.getByLabel('Lead', { exact: true }).inputValue()).toBe(`model:${ref}`);
 
 async function addEndpoint(editor, url, key) {
-  await giveServer(editor, url, key);
-  await editor.pick('small');
-  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await editor.answer('How many tokens of context', '32k');
-  await editor.notification('Added mine/small').waitFor();
+  const page = await giveServer(editor, ` ${url}/chat/completions `, key);
+  await addModel(page, 'small');
+  await enter(page, 'Tokens of context', '32k');
+  await untilLeading(page, 'mine/small');
+  return page;
+}
+
+async function start(page, goal) {
+  await goalBox(page).fill(goal);
+  await goalBox(page).press('Enter');
 }
 
 /** `uses` is what the dialog must say, if anything uses the endpoint. */
@@ -65,14 +64,19 @@ const textIn = (folder) =>
     .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
     .join();
 
-test('a wrong key or address is named as the cause, and nothing is stored', async () => {
+test('a wrong key or address is named as the cause, nothing is stored, and the answers stay', async () => {
   const editor = await editorWith();
   const { url } = await startProvider();
-  await giveServer(editor, url, 'sk-wrong');
-  await editor.notification(/Nothing was added.*HTTP 401: Bad key/).waitFor();
-  await editor.notificationAction('Try Again', 'Bad key');
-  await describeServer(editor, url.replace('http', 'https'), KEY);
-  await editor.notification(/Nothing was added.*If it speaks plain HTTP, use http:/).waitFor();
+  let page = await giveServer(editor, url, 'sk-wrong');
+  await page.getByText(/Nothing was added.*HTTP 401: Bad key/).waitFor();
+  expect(await seriousFaults(page)).toEqual([]);
+  await enter(page, 'Address', url.replace('http', 'https'));
+  await page.getByText(/Nothing was added.*If it speaks plain HTTP, use http:/).waitFor();
+
+  await editor.command('workbench.action.closeAllEditors');
+  page = await openForm(editor);
+  const answers = ['Address', 'Name', 'API key'].map((label) => page.getByLabel(label, { exact: true }).inputValue());
+  expect(await Promise.all(answers)).toEqual([url.replace('http', 'https'), 'mine', '']);
   expect(await endpoints(editor)).toEqual({});
 });
 
@@ -88,15 +92,13 @@ test('a team runs on an endpoint, and its key is in no setting, journal or log',
     };
     return steps[member][step] ?? 'hello.txt is there.';
   });
-  await addEndpoint(editor, url, `"${KEY}" `);
+  const page = await addEndpoint(editor, url, `"${KEY}" `);
   expect(await endpoints(editor)).toEqual({
     mine: { api: 'openai', url, models: { small: { contextTokens: 32000 } } },
   });
 
-  await editor.notificationAction('Start Team', 'Added mine/small');
-  await editor.answer('Start Team', 'Greet the world');
-  await editor.rows(/^ann/).waitFor();
-  await editor.notification('greeters has finished its goal').waitFor();
+  await start(page, 'Greet the world');
+  await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   expect(await editor.read('hello.txt')).toBe('Hello\n');
   expect(new Set(requests.map(({ body }) => body?.model))).toEqual(new Set([undefined, 'small']));
   const settings = readFileSync(join(inject('editorServer').folder, 'data/User/settings.json'), 'utf8');
@@ -124,22 +126,17 @@ test("adding an endpoint again keeps its key and the user's values, and Start Te
   const pricing = { prompt: '0.000001', completion: '0.000002' };
   const listed = ['big', 'small'].map((id) => ({ id, context_length: 64_000, pricing }));
   const { url, requests } = await startProvider(() => 'Done.', listed);
-  await giveServer(editor, url, KEY);
-  await editor.pick('small');
-  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await editor.notification('Added mine/small').waitFor();
+  let page = await giveServer(editor, url, KEY);
+  await addModel(page, 'small');
+  await untilLeading(page, 'mine/small');
   const models = { small: { contextTokens: 20_000, outputTokens: 900 }, unlisted: { contextTokens: 30_000 } };
   await editor.configure('muster.endpoints', { mine: { api: 'openai', url, models } });
   await editor.configure('muster.prices', { 'mine/small': { input: 7 } });
   await editor.configure('muster.defaultModel', 'mine/small');
 
-  await editor.palette('Muster: Add Model Endpoint');
-  await editor.pick('Another OpenAI-compatible server');
-  await editor.answer('The address of its API', url);
-  await editor.answer('to keep the one that it has', '');
-  await editor.pick('big');
-  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await editor.notificationAction('Start Team', 'Start Team uses mine/big');
+  page = await giveServer(editor, url, '');
+  await addModel(page, 'big');
+  await untilLeading(page, 'mine/big');
   expect((await endpoints(editor)).mine.models).toEqual({ ...models, big: { contextTokens: 64_000 } });
   expect(await editor.evaluate(({ vscode }) => vscode.workspace.getConfiguration('muster').prices)).toEqual({
     'mine/small': { input: 7 },
@@ -147,9 +144,9 @@ test("adding an endpoint again keeps its key and the user's values, and Start Te
   });
 
   const leadsModels = () => requests.filter(({ body }) => body?.tools.length > 1).map(({ body }) => body.model);
-  await editor.answer('Start Team', 'Say that it is done');
+  await start(page, 'Say that it is done');
   await expect.poll(leadsModels).toEqual(['big']);
-  await editor.notification('has finished its goal').waitFor();
+  await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   await editor.command('muster.continueTeam', 'Say it again');
   await expect.poll(leadsModels).toEqual(['big', 'big']);
   await removeEndpoint(editor, 'muster.defaultModel names one of its models');
@@ -159,9 +156,10 @@ test("adding an endpoint again keeps its key and the user's values, and Start Te
 test("Ollama's context size is not asked for, and one that is too small is pointed out", async () => {
   const editor = await editorWith();
   const { url } = await startProvider(undefined, [{ id: 'small' }], [{ name: 'small', context_length: 4096 }]);
-  await giveServer(editor, url, KEY);
-  await editor.dialogAction('Add Anyway', 'small has 4,096 tokens of context');
-  await editor.notification('Added mine/small').waitFor();
+  const page = await giveServer(editor, url, KEY);
+  await page.getByText('small has 4,096 tokens of context').waitFor();
+  await page.getByRole('button', { name: 'Add Anyway' }).click();
+  await untilLeading(page, 'mine/small');
   expect((await endpoints(editor)).mine.models).toEqual({ small: { contextTokens: 4096 } });
   await removeEndpoint(editor);
 });
@@ -178,13 +176,10 @@ test.each([
   const { url, models, replies } = await standIns.startProvider(provider, ({ messages }) =>
     messages.at(-1).results ? 'done' : call('report_ready', { ready: true }),
   );
-  await editor.palette('Muster: Add Model Endpoint');
-  await editor.pick(new RegExp(`^${label}$`));
-  await editor.answer('The address of its API', url);
-  await editor.answer('Its key', standIns.KEY);
-  await editor.answer('with commas between them', models[0]);
-  await editor.answer('How many tokens of context', '200k');
-  await editor.notification(`Added ${name}/${models[0]}`).waitFor();
+  const page = await giveServer(editor, url, standIns.KEY, label);
+  await enter(page, 'Model', models[0]);
+  await enter(page, 'Tokens of context', '200k');
+  await untilLeading(page, `${name}/${models[0]}`);
   expect(replies.map(({ text }) => text)).toEqual(['', 'done']);
   await removeEndpoint(editor, undefined, name);
 });

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Button } from '../toolkit';
-import { post, running } from './post';
+import { StartForm } from '../start/form';
+import { post } from './post';
 
 /** `children` stand before its title. */
 export function Start({ children }: { children: ComponentChildren }): VNode {
@@ -11,7 +11,7 @@ export function Start({ children }: { children: ComponentChildren }): VNode {
       <div class="heading">{children}</div>
       <div class="start-column">
         <h1>Start a team</h1>
-        <Button onClick={running('startTeam', {})}>Start Team</Button>
+        <StartForm />
       </div>
     </main>
   );

@@ -32,7 +32,11 @@ export async function giveGoal(muster: Muster, { template, roles, attempts, ...r
   checkGoal(request.text, request.attachments ?? []);
   checkGoalImages(request.images ?? []);
   const team = teams.draft(template, 'user');
-  await muster.call(team, 'team_create', { team_name: template, template, members: roles });
+  const staff = (): Promise<void> =>
+    muster.call(team, 'team_create', { team_name: template, template, members: roles });
+  // Members follow a lead that the user has chosen, so that lead comes first.
+  if (request.host ?? request.chosenModel) return submitGoal(teams, { ...request, team }, staff);
+  await staff();
   return submitGoal(teams, { ...request, team });
 }
 

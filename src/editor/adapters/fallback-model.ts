@@ -8,10 +8,12 @@ const KEY = 'muster.model';
 
 export const rememberModel = (memento: vscode.Memento, ref: string): Thenable<void> => memento.update(KEY, ref);
 
+export const rememberedModel = (memento: vscode.Memento): string | undefined => memento.get(KEY);
+
 /** The remembered model while it is there, or else all. */
 export async function modelsInQuestion(memento: vscode.Memento, models: Models): Promise<ModelInfo[]> {
   const available = await models.list();
-  const remembered = available.find(({ ref }) => ref === memento.get(KEY));
+  const remembered = available.find(({ ref }) => ref === rememberedModel(memento));
   return remembered ? [remembered] : available;
 }
 

@@ -1,4 +1,4 @@
-// The files, selections, problems and images of a chat request, as they are stored with the goal.
+// Files, selections, problems and images, from a chat request or the start form, as they are stored with the goal.
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { ExpectedError } from '../../expected-error';
@@ -23,7 +23,10 @@ const bytes = z.custom<Uint8Array>((value) => ArrayBuffer.isView(value));
 
 const nameOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri, false);
 
-async function readUri(uri: vscode.Uri): Promise<Attachment | GivenImage> {
+export const PROBLEMS = 'Problems';
+const LINES_AROUND = 5;
+
+export async function readUri(uri: vscode.Uri): Promise<Attachment | GivenImage> {
   const name = nameOf(uri);
   if (/\.(png|jpe?g|gif|webp)$/i.test(uri.path)) return { name, bytes: await vscode.workspace.fs.readFile(uri) };
   const stat = uri.scheme === 'file' ? await vscode.workspace.fs.stat(uri) : undefined;
@@ -34,14 +37,43 @@ async function readUri(uri: vscode.Uri): Promise<Attachment | GivenImage> {
   return { name, content: (await vscode.workspace.openTextDocument(uri)).getText() };
 }
 
+/** A selection of whole lines ends at the start of the next, which is no part of it. */
+export function rangeName({ uri, range: { start, end } }: vscode.Location): string {
+  const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+  return `${nameOf(uri)}:${start.line + 1}-${last}`;
+}
+
+export async function readRange(location: vscode.Location): Promise<Attachment> {
+  const content = (await vscode.workspace.openTextDocument(location.uri)).getText(location.range);
+  return { name: rangeName(location), content };
+}
+
+export function readProblems(all: [vscode.Uri, vscode.Diagnostic[]][]): Attachment {
+  const lines = all.flatMap(([uri, diagnostics]) =>
+    diagnostics.map(
+      ({ range, severity, message }) =>
+        `${nameOf(uri)}:${range.start.line + 1}: ${vscode.DiagnosticSeverity[severity]}: ${message}`,
+    ),
+  );
+  return { name: PROBLEMS, content: lines.join('\n') };
+}
+
+/** One problem, with the lines around it. */
+export async function readProblem(uri: vscode.Uri, diagnostic: vscode.Diagnostic): Promise<Attachment> {
+  const { line } = diagnostic.range.start;
+  const range = new vscode.Range(Math.max(0, line - LINES_AROUND), 0, line + LINES_AROUND + 1, 0);
+  const around = await readRange(new vscode.Location(uri, range));
+  const problem = readProblems([[uri, [diagnostic]]]).content;
+  return {
+    name: `${PROBLEMS} at ${nameOf(uri)}:${line + 1}`,
+    content: `${problem}\n\n${around.name}\n${around.content}`,
+  };
+}
+
 async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachment | GivenImage> {
   if (typeof value === 'string') return { name: id, content: value };
   if (value instanceof vscode.Uri) return readUri(value);
-  if (value instanceof vscode.Location) {
-    const { uri, range } = value;
-    const content = (await vscode.workspace.openTextDocument(uri)).getText(range);
-    return { name: `${nameOf(uri)}:${range.start.line + 1}-${range.end.line + 1}`, content };
-  }
+  if (value instanceof vscode.Location) return readRange(value);
   const { data: binary } = binaryData.safeParse(value);
   if (binary) {
     const name = binary.reference instanceof vscode.Uri ? nameOf(binary.reference) : 'Pasted image';
@@ -49,13 +81,7 @@ async function read({ id, value }: vscode.ChatPromptReference): Promise<Attachme
   }
   const listed = problems.safeParse(value);
   if (!listed.success) throw new ExpectedError('Muster takes files, selections, problems, images and text');
-  const lines = listed.data.diagnostics.flatMap(([uri, diagnostics]) =>
-    diagnostics.map(
-      ({ range, severity, message }) =>
-        `${nameOf(uri)}:${range.start.line + 1}: ${vscode.DiagnosticSeverity[severity]}: ${message}`,
-    ),
-  );
-  return { name: 'Problems', content: lines.join('\n') };
+  return readProblems(listed.data.diagnostics);
 }
 
 /** `skipped` has a sentence for each reference that could not be stored. */

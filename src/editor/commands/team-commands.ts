@@ -38,21 +38,19 @@ export async function askToShutDown(muster: Muster, team: Team): Promise<string>
 }
 
 export function teamCommands(muster: Muster, documents: Documents, globalState: vscode.Memento): Commands {
-  async function askForGoal(target: Target, newTeam: boolean): Promise<{ team: string }> {
+  async function writeToLead(target: Target): Promise<unknown> {
     const teams = await muster.open();
-    const given = newTeam ? undefined : target.team === undefined ? teams.current : await muster.team(target.team);
+    const given = target.team === undefined ? teams.current : await muster.team(target.team);
+    if (!given && target.text === undefined)
+      return vscode.commands.executeCommand('muster.startTeam').then(() => undefined);
     if (given) checkWritable(given);
     const lead = given && leadOf(given.state);
-    const title = newTeam ? 'Start Team' : 'Write to the Lead';
-    const text =
-      target.text ??
-      (await askText({ title, prompt: 'What should the team do?', placeHolder: 'add a --json flag and test it' }));
+    const text = target.text ?? (await askText({ title: 'Write to the Lead', prompt: 'What should the team do?' }));
     const needsLead = !lead || isGone(lead) || (given.state.origin === 'user' && !isHosted(lead));
-    const chosenModel = newTeam ? target.model : undefined;
-    const asksForHost = needsLead && target.text === undefined && chosenModel === undefined;
+    const asksForHost = needsLead && target.text === undefined;
     const host = target.host ?? (asksForHost ? await askHost(muster, globalState, 'Who should lead?') : undefined);
     const agent = target.host === undefined ? await askAgentChoice(muster, host) : undefined;
-    const team = await giveGoal(muster, { text, host, agent, chosenModel, team: given, newTeam: !given });
+    const team = await giveGoal(muster, { text, host, agent, team: given, newTeam: !given });
     if (team !== teams.selected) teams.select(team);
     announceGoal(team);
     await vscode.commands.executeCommand('muster.showTeam');
@@ -69,8 +67,7 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
   }
 
   return {
-    'muster.startTeam': (target) => askForGoal(target, true),
-    'muster.continueTeam': (target) => askForGoal(target, false),
+    'muster.continueTeam': writeToLead,
     async 'muster.createTeam'({ text }) {
       await muster.open();
       say(await createTeam(muster, text ?? (await askText({ title: 'Create Team', prompt: 'A name for the team' }))));

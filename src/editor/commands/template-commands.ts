@@ -1,10 +1,9 @@
-// Starting a team from a template, and saving one as a template.
+// What is asked before a team starts from a template, and saving a team as one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { roleQuestionFor, type ChosenRoles } from '../../app/template-roles';
-import { giveGoal } from '../../app/user-actions/teams';
 import { templateText } from '../../engine/profiles/saved-template';
 import type { Commands } from '../../presentation/command-ids';
 import { PAUSE_TEAM } from '../../presentation/notifications';
@@ -13,53 +12,44 @@ import { loadCatalog, shippedTemplates } from '../../roles/catalog';
 import { TEMPLATE_FOLDER } from '../../roles/places';
 import { nameForRole } from '../../roles/template';
 import { replaceFile } from '../../workspace/replace-file';
-import { announceGoal, offer } from '../views/notifications';
+import { offer } from '../views/notifications';
 import { answered, askText, choose, confirm } from './dialogs';
 
 const notEmpty = (text: string): string | undefined => (text.trim() ? undefined : 'This cannot be empty.');
 
+export async function askTemplate({ env: { workspace } }: Muster): Promise<string> {
+  const catalog = await loadCatalog(workspace);
+  const choices = [...catalog.templates, ...(await shippedTemplates(catalog))].map(
+    ({ name, description, members }) => ({
+      label: name,
+      description: description ?? members.map((member) => member.name).join(', '),
+      value: name,
+    }),
+  );
+  return choose('Start Team from Template', choices, '');
+}
+
+/** A program that has given all the arguments must not be kept at a dialog, so the user is only told. */
+export async function askRoles(
+  { env: { workspace } }: Muster,
+  template: string,
+  isByProgram: boolean,
+): Promise<ChosenRoles | undefined> {
+  const asked = await roleQuestionFor(workspace, template);
+  if (!asked) return undefined;
+  if (isByProgram) {
+    offer('warning', asked.detail, { buttons: [PAUSE_TEAM], target: {} });
+    return asked.asWritten.value;
+  }
+  const buttons = [asked.nearest, asked.asWritten].map(({ label, value }) => ({ title: oneLine(label), value }));
+  const options = { modal: true, detail: visible(asked.detail) };
+  return answered(await vscode.window.showWarningMessage(inWidget(asked.question), options, ...buttons)).value;
+}
+
 export function templateCommands(muster: Muster): Commands {
   const { workspace } = muster.env;
 
-  async function askTemplate(title: string): Promise<string> {
-    const catalog = await loadCatalog(workspace);
-    const choices = [...catalog.templates, ...(await shippedTemplates(catalog))].map(
-      ({ name, description, members }) => ({
-        label: name,
-        description: description ?? members.map((member) => member.name).join(', '),
-        value: name,
-      }),
-    );
-    return choose(title, choices, '');
-  }
-
-  /** A program that has given all the arguments must not be kept at a dialog, so the user is only told. */
-  async function askRoles(template: string, isByProgram: boolean): Promise<ChosenRoles | undefined> {
-    const asked = await roleQuestionFor(workspace, template);
-    if (!asked) return undefined;
-    if (isByProgram) {
-      offer('warning', asked.detail, { buttons: [PAUSE_TEAM], target: {} });
-      return asked.asWritten.value;
-    }
-    const buttons = [asked.nearest, asked.asWritten].map(({ label, value }) => ({ title: oneLine(label), value }));
-    const options = { modal: true, detail: visible(asked.detail) };
-    return answered(await vscode.window.showWarningMessage(inWidget(asked.question), options, ...buttons)).value;
-  }
-
   return {
-    async 'muster.startFromTemplate'(target) {
-      await muster.open();
-      const title = 'Start Team from Template';
-      const template = target.template ?? (await askTemplate(title));
-      const roles = await askRoles(template, target.template !== undefined && target.text !== undefined);
-      const text =
-        target.text ?? (await askText({ title, prompt: 'What should the team do?', validateInput: notEmpty }));
-      const team = await giveGoal(muster, { text, template, roles });
-      announceGoal(team);
-      await vscode.commands.executeCommand('muster.showTeam');
-      return { team: team.id };
-    },
-
     async 'muster.saveTemplate'(target) {
       const team = await muster.shown(target.team);
       const title = 'Save Team as Template';

@@ -10,6 +10,7 @@ import type { Outcome } from '../../../view-messages/inbox';
 import type { TeamPageParts, TeamPageRow } from '../../../view-messages/team-page';
 import { fromTeamPage, type FromTeamPage, type Reveal, type Want } from '../../../view-messages/team-page-requests';
 import { serve, type Served } from './serve';
+import { serveStartForm } from './start-form';
 import { act, say } from './team-page-actions';
 
 const VIEW_TYPE = 'muster.board';
@@ -110,6 +111,7 @@ export class TeamPage {
       },
     });
     served.subscriptions.push(
+      serveStartForm(muster, context, panel.webview),
       muster.onProgress(({ team, member }) => team.id === this.want?.team && member.name === LEAD && refresh()),
     );
   }
