@@ -18,7 +18,8 @@ import {
 } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
-const TOUR = 'Trust the folder if asked, then choose "Start Scripted Tour" in the notification or the Command Palette.';
+const TOUR = `Trust the folder if asked, and choose "Start Scripted Tour" in the notification or the Command Palette.
+Press Enter on the goal that it fills in, and Apply at the end.`;
 
 const scratchFolder = () => mkdtempSync(join(tmpdir(), 'muster-tour-'));
 /** What the tour's teams leave for the `muster` command stays out of the user's own state folder. */

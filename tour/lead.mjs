@@ -7,8 +7,8 @@ const TESTS = 'npm test';
 const SIGNATURE = '_Written by the scripted tour, not by a language model. The edits and commands were real._';
 
 const ONLY_ONE_GOAL =
-  `I am a script, not a language model, and I know only one goal: \`@team ${GOAL}\`. ` +
-  'For any other, pick a real model in Chat, and use `@team /new`.';
+  `I am a script, not a language model, and I know only one goal: "${GOAL}". ` +
+  'For any other, start a new team on a real model.';
 
 const lettersOf = (text) => text.toLowerCase().replace(/[^a-z]/g, '');
 const paragraphs = (...parts) => parts.filter(Boolean).join('\n\n');
@@ -25,11 +25,11 @@ function* staff() {
     call('read_file', { path: 'src/cli.js' }),
     call('read_file', { path: 'test/cli.test.js' }),
   ];
-  if (isError(command) || !test.output.includes('prints JSON with --json'))
+  if (isError(command) || !test.output.includes("tally('notes.txt')"))
     return "I am a script, and this is not the tour's sample project. Run `npm start` in Muster's folder for a new copy.";
 
   const [created] = yield [
-    'A test already expects `--json`. Parsing and formatting are in different files, so they can go on side by side.',
+    'Parsing and formatting are in different files, so they can go on side by side.',
     call('team_create', { team_name: 'json-flag', members: JOBS.map(({ owner, role }) => ({ name: owner, role })) }),
   ];
   if (created.output.startsWith('TEAM_ACTIVE')) return yield* report();
@@ -68,7 +68,7 @@ function* report() {
     )
     .join('\n');
   if (tasks.some(({ status }) => status !== 'completed')) {
-    const next = `The teammates' mail has the reasons. To start again, send \`@team /new ${GOAL}\`.`;
+    const next = "The teammates' mail has the reasons. To start again, give the goal to a new team.";
     return paragraphs('## `--json` is not finished', work, next, SIGNATURE);
   }
 

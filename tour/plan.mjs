@@ -67,7 +67,7 @@ export const JOBS = [
     owner: 'integrator',
     role: 'The command and its docs',
     subject: 'Wire up the flag',
-    description: 'Print formatJson(rows) when options.json is set, and document the flag. test/cli.test.js must pass.',
+    description: 'Print formatJson(rows) when options.json is set. Test the flag, and document it.',
     needsTheOthers: true,
     changes: [
       { path: 'src/cli.js', from: 'import { formatTable }', to: 'import { formatJson, formatTable }' },
@@ -75,6 +75,16 @@ export const JOBS = [
         path: 'src/cli.js',
         from: 'console.log(formatTable(rows));',
         to: 'console.log(options.json ? formatJson(rows) : formatTable(rows));',
+      },
+      {
+        path: 'test/cli.test.js',
+        from: "test('prints a table'",
+        to: `test('prints JSON with --json', () => {
+  const rows = JSON.parse(tally('--json', 'notes.txt'));
+  assert.deepEqual(rows, [{ file: 'notes.txt', lines: 2, words: 7, characters: 35 }]);
+});
+
+test('prints a table'`,
       },
       { path: 'README.md', from: 'Run the tests', to: 'Add `--json` to get the counts as JSON.\n\nRun the tests' },
     ],

@@ -10,6 +10,7 @@ import { root } from '../../scripts/project.mjs';
 import { GOAL, JOBS } from '../../tour/plan.mjs';
 import { openBrowser } from '../support/editor/browser.mjs';
 import { bareEnvironment, scratchFolder } from '../support/editor/server.mjs';
+import { goalBox } from '../support/editor/start-form.mjs';
 import { Workbench } from '../support/editor/workbench.mjs';
 
 test('npm start serves the tour behind a password, and leaves nothing behind', async () => {
@@ -38,17 +39,21 @@ test('npm start serves the tour behind a password, and leaves nothing behind', a
   await editor.dialogAction(/^Yes, I trust/, 'Do you trust');
   await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
 
-  await editor.reply('scripted-tour/tour').waitFor();
-  await editor.rowAction('Use These', 'in a sandbox? Check: npm test');
-  await editor.rowWith('Save Report', GOAL).waitFor();
-  const reply = await editor.finishedReply();
-  expect(reply).toContain('--json is added and tested');
-  for (const { check } of JOBS) expect(reply).toContain(`${check} passed`);
-  expect(reply).toMatch(/6 files changed[^]*The check passed: npm test/);
+  const team = await editor.view('Team');
+  await team
+    .getByLabel('Lead', { exact: true })
+    .locator('option:checked', { hasText: 'Scripted Tour' })
+    .waitFor({ state: 'attached' });
+  await expect.poll(() => goalBox(team).inputValue()).toBe(GOAL);
+  await goalBox(team).press('Enter');
+  await team.getByRole('heading', { name: '--json is added and tested' }).waitFor({ timeout: 150_000 });
+  const result = await team.locator('main').innerText();
+  for (const { check } of JOBS) expect(result).toContain(`${check} passed`);
+  expect(result).not.toMatch(/unchecked/i);
   const project = new URL(address).searchParams.get('folder');
   expect(existsSync(join(project, 'test/format.test.js'))).toBe(false);
-  await editor.replyAction('Apply to Workspace');
-  await editor.rows('Applied to your workspace').waitFor();
+  await team.getByRole('button', { name: 'Apply 7 Files' }).click();
+  await team.getByText('Applied to your files').waitFor();
   expect(spawnSync(process.execPath, ['--test'], { cwd: project }).status).toBe(0);
 
   const started = processTree(start.pid);

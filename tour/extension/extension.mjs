@@ -25,19 +25,13 @@ async function play(read, report, signal) {
 
 async function startTour(context) {
   await context.workspaceState.update('started', true);
-  // The user's own default would come before the model that is selected below, and may bill.
-  await vscode.workspace.getConfiguration('muster').update('defaultModel', '', vscode.ConfigurationTarget.Workspace);
-  await vscode.commands.executeCommand('muster.team.focus');
-  await vscode.commands.executeCommand('workbench.action.chat.open', {
-    query: `@team /new ${GOAL}`,
-    modelSelector: MODEL,
-  });
+  await vscode.commands.executeCommand('muster.startTeam', { draft: GOAL, model: `${MODEL.vendor}/${MODEL.id}` });
 }
 
 async function offerTour() {
   const choice = await vscode.window.showInformationMessage(
     'See a team add a --json flag to this sample project. The model is scripted and needs no account. ' +
-      'The edits and commands are real. No command runs until you allow it, or choose the sandbox.',
+      'The edits and commands are real. Nothing runs until you press Enter on the goal.',
     START,
   );
   if (choice === START) await vscode.commands.executeCommand('musterTour.start');

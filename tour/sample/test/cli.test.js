@@ -7,8 +7,3 @@ const tally = (...args) => execFileSync(process.execPath, ['src/cli.js', ...args
 test('prints a table', () => {
   assert.equal(tally('notes.txt'), '2\t7\t35\tnotes.txt\n');
 });
-
-test('prints JSON with --json', () => {
-  const rows = JSON.parse(tally('--json', 'notes.txt'));
-  assert.deepEqual(rows, [{ file: 'notes.txt', lines: 2, words: 7, characters: 35 }]);
-});
