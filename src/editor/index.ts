@@ -15,6 +15,7 @@ import { memberCommands } from './commands/member-commands';
 import { registerCommands } from './commands/register';
 import { resultCommands } from './commands/result-commands';
 import { setupCommands } from './commands/setup-commands';
+import { startCommands } from './commands/start-commands';
 import { lookForOrphanedTeams, storageCommands } from './commands/storage-commands';
 import { taskCommands } from './commands/task-commands';
 import { teamCommands } from './commands/team-commands';
@@ -63,7 +64,7 @@ export function registerEditor(
       (id) => followed.includes(id) || page.teamInView === id,
       () => tree.visible,
     ),
-    registerInbox(muster, context.extensionUri),
+    registerInbox(muster, context),
     registerStatusBar(muster),
     watchReadiness(muster, tree),
     registerParticipant(muster, followed, globalState),
@@ -73,6 +74,7 @@ export function registerEditor(
     registerSettingsProblems(muster),
     ...registerAgentModeTools(muster),
     ...registerCommands(muster, {
+      ...startCommands(muster, context, page),
       ...teamCommands(muster, documents, globalState),
       ...attemptCommands(muster),
       ...backgroundCommands(muster),

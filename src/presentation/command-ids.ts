@@ -2,6 +2,7 @@ import * as z from 'zod';
 
 export const COMMAND_NAMES = [
   'startTeam',
+  'giveToTeam',
   'startAttempts',
   'takeAttempt',
   'openLead',

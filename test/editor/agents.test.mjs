@@ -10,6 +10,7 @@ import { setUp as codex } from '../support/agents/codex.mjs';
 import { startModelServer } from '../support/agents/model-server.mjs';
 import { setUp as pi } from '../support/agents/pi.mjs';
 import { call, sharedEditor } from '../support/editor/index.mjs';
+import { startFromForm } from '../support/editor/start-form.mjs';
 
 const SLOW = { timeout: 180_000 };
 const editorWith = sharedEditor({ browser: { viewport: { width: 1600, height: 1300 } } });
@@ -124,10 +125,7 @@ test(
     expect(await row('Codex')).toMatch(/Not ready.*npm install/s);
     expect(await row('Model session')).toContain('No language model is available');
 
-    await editor.palette('Muster: Start Team');
-    await editor.answer('What should the team do', 'look around');
-    await editor.pick('Claude Code');
-    await editor.pick(/^Its own model$/);
+    await startFromForm(editor, 'look around', { Lead: 'Claude Code' });
     await expect
       .poll(async () => (await editor.callTool('read_goal')).value?.report, SLOW)
       .toBe('# Report: start > scout');

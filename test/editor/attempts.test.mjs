@@ -2,12 +2,13 @@
 import { expect, test } from 'vitest';
 import { attempting, preferring, scriptOf } from '../support/attempts.mjs';
 import { call, openEditor } from '../support/editor/index.mjs';
+import { startFromForm } from '../support/editor/start-form.mjs';
 import { initRepository } from '../support/repository.mjs';
 
 const writing = (path, content) => attempting(call('write_file', { path, content }));
 const attempts = [writing('fair.txt', 'fair\n'), writing('good.txt', 'good\n'), writing('bad', 'x\n')];
 
-test('attempts start from Chat and from the palette, and the tree shows each and takes another', async () => {
+test('attempts start from Chat and from the form, and the tree shows each and takes another', async () => {
   const settings = { 'muster.permissions': 'auto', 'muster.check': 'test ! -e bad' };
   const script = scriptOf(attempts, { judge: preferring('good') });
   const editor = await openEditor({ files: { 'a.txt': 'a\n' }, prepare: initRepository, script, settings });
@@ -32,8 +33,6 @@ test('attempts start from Chat and from the palette, and the tree shows each and
   expect(await editor.read('fair.txt')).toBe('fair\n');
   await expect(editor.read('good.txt')).rejects.toThrow('ENOENT');
 
-  await editor.palette('Muster: Start Several Attempts');
-  await editor.pick('2 attempts');
-  await editor.answer('What should each attempt do?', 'add it again');
+  await startFromForm(editor, 'add it again', { Attempts: '2' });
   await editor.rows(/^add it againreport/).waitFor();
 });

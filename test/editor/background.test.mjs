@@ -12,6 +12,7 @@ import { setUp as setUpPi } from '../support/agents/pi.mjs';
 import { startTmux } from '../support/agents/tmux.mjs';
 import { call, openEditor, teamsFolder } from '../support/editor/index.mjs';
 import { bareEnvironment } from '../support/editor/server.mjs';
+import { startFromForm } from '../support/editor/start-form.mjs';
 import { endWithTest, isRunning } from '../support/processes.mjs';
 import { fingerprint, initRepository } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
@@ -175,11 +176,7 @@ test("pi leaves the editor's terminal for tmux, and goes on there with its histo
     PATH: tmux.env.PATH,
     TMUX_TMPDIR: tmux.env.TMUX_TMPDIR,
   });
-  await editor.palette('Muster: Show Team');
-  await editor.palette('Muster: Start Team');
-  await editor.answer('What should the team do', 'remember this');
-  await editor.pick(/^pi/);
-  await editor.pick(/^Its own model$/);
+  await startFromForm(editor, 'remember this', { Lead: 'pi' });
   await editor.rows('Nobody is working').waitFor();
   await editor.palette('Muster: Pause Team');
   await editor.rows(/^Paused/).waitFor();

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../support/editor/index.mjs';
+import { choose, goalBox } from '../support/editor/start-form.mjs';
 
 test('with no folder, chat, the palette, the tree and the API all say that one is needed', async () => {
   const editor = await openEditor({ project: null });
@@ -12,31 +13,29 @@ test('with no folder, chat, the palette, the tree and the API all say that one i
   expect((await editor.callTool('team_create', { team_name: 'x' })).error.message).toContain('needs a folder');
 });
 
-test('with no model Muster says how to get one; from the walkthrough it asks for one once; refused consent pauses the team', async () => {
+test('with no model Muster says how to get one; the form remembers the chosen one; refused consent pauses the team', async () => {
   const editor = await openEditor({ models: [] });
-  await editor.palette('Muster: Start Team');
-  await editor.answer('What should the team do', 'first try');
+  await editor.command('muster.startTeam', 'first try');
   await editor.notification('No language model is available. Sign in').waitFor();
   expect((await editor.callTool('list_teammates')).error.code).toBe('NO_TEAM');
-
   await editor.command('muster.showTeam');
-  await editor.page.locator('.welcome-view').getByRole('button', { name: 'Add Model Endpoint' }).click();
-  await editor.quickInput.locator('input[type=text]').press('Escape');
+  await editor.page.locator('.welcome-view', { hasText: 'the first step is an API key' }).waitFor();
 
   await editor.offerModels([{ id: 'open' }, { id: 'guarded', requiresAuthorization: true }]);
   await editor.page.getByRole('button', { name: 'Take the walkthrough' }).click();
   const step = editor.page.locator('.getting-started-step', { hasText: 'Start a team' });
-  // Three actions: the button, the goal and the model.
   await step.getByRole('button', { name: 'Start Team' }).click();
-  await editor.answer('What should the team do', 'second try');
-  await editor.pick('guarded');
+  const page = await editor.view('Team');
+  await choose(page, { Lead: 'guarded' });
+  await goalBox(page).fill('second try');
+  await goalBox(page).press('Enter');
   await editor.dialogAction('Cancel', 'wants to access the language models');
   await editor.notification('Muster was not allowed to use scripted/guarded').waitFor();
   expect(editor.model.requests).toEqual([]);
 
   await editor.notificationAction('Resume', 'was not allowed');
   await editor.dialogAction('Allow', 'wants to access the language models');
-  await editor.notification('has finished its goal').waitFor();
+  await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   expect(editor.model.requests.map(({ mail }) => mail[0].content)).toEqual(['second try']);
   expect(
     (await editor.callTool('team_create', { team_name: 'next', members: [{ name: 'ann' }] })).value.members[1].model,

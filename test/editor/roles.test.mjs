@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { answering } from '../support/agents/own-server.mjs';
 import { call, sharedEditor } from '../support/editor/index.mjs';
+import { startFromForm } from '../support/editor/start-form.mjs';
 import { writeFiles } from '../support/repository.mjs';
 import { expectSample, sampleFiles } from '../support/role-sample.mjs';
 
@@ -75,9 +76,7 @@ test('a spawned role keeps its limits, and shows what is not applied', async () 
 test('a team starts from a template, is saved as one, and starts from that', async () => {
   const editor = await editorWith(() => 'Nothing to do.');
   async function startFrom(template) {
-    await editor.palette('Muster: Start Team from Template');
-    await editor.pick(template);
-    await editor.answer('What should the team do?', 'Look at it');
+    await startFromForm(editor, 'Look at it', { Template: template });
     await editor.rows(/^upkeep/).waitFor();
   }
   await startFrom('review');

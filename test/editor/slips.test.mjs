@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { sharedEditor } from '../support/editor/index.mjs';
+import { startFromForm } from '../support/editor/start-form.mjs';
 
 const editorWith = sharedEditor({
   files: {
@@ -34,11 +35,8 @@ test('a misspelt role is in Problems, and is asked about before its team starts'
   const editor = await editorWith(() => 'Nothing to do.');
   await editor.command('workbench.actions.view.problems');
   await editor.page.getByText('Did you mean "reviewer"?').waitFor();
-  await editor.palette('Muster: Start Team from Template');
-  await editor.pick('pair');
-  await editor.dialog('reviwer').waitFor();
+  await startFromForm(editor, 'Look at it', { Template: 'pair' });
   await editor.dialogAction('Use "reviewer"', 'reviwer');
-  await editor.answer('What should the team do?', 'Look at it');
   await editor.rows(/^ann/).waitFor();
   const { members } = (await editor.callTool('list_teammates')).value;
   expect(members.map(({ role }) => role)).toEqual([undefined, 'reviewer', 'scribe']);

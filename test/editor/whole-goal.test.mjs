@@ -39,7 +39,7 @@ async function openSample(script, permissions) {
 }
 
 async function giveGoal(editor) {
-  expect(sampleTests(editor)).toBe(1);
+  expect(await editor.read('src/cli.js')).not.toContain('json');
   await editor.palette('Muster: Show Team');
   await editor.chat(`@team ${GOAL}`);
 }

@@ -56,5 +56,5 @@ test("the README's tour runs on a scripted model, and says so", async () => {
   const [home, temporary] = [scratchFolder(), scratchFolder()];
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, npm_config_update_notifier: 'false' };
   const { stdout } = await run(process.execPath, ['scripts/start.mjs', '--command'], { cwd: root, env });
-  expect(stdout).toMatch(/not a language model[^]*is added and tested[^]*6 files changed, and not applied yet/);
+  expect(stdout).toMatch(/not a language model[^]*is added and tested[^]*7 files changed, and not applied yet/);
 });

@@ -3,8 +3,9 @@ import { useRef } from 'preact/hooks';
 import { filter as filterSchema, inboxUpdate } from '../../src/view-messages/inbox';
 import type { InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
 import { useViewModel, useSaved, type ViewModel } from '../channel';
-import { Announcement, Empty, Verbatim } from '../controls';
+import { Announcement, Verbatim } from '../controls';
 import { mount } from '../mount';
+import { StartForm } from '../start/form';
 import { Composer } from './composer';
 import { draft as draftSchema, EMPTY_DRAFT, type Draft } from './draft';
 import { Filters, NO_FILTER } from './filters';
@@ -51,7 +52,7 @@ function Inbox(): VNode | null {
   if (team) return <TeamInbox key={team.id} team={team} viewModel={viewModel} />;
   return team === null ? (
     <main>
-      <Empty icon="inbox">A team's mail shows here, with all that waits for you.</Empty>
+      <StartForm isSmall />
     </main>
   ) : null;
 }

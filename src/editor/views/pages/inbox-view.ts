@@ -14,6 +14,7 @@ import { findMessage } from '../../../team/model/state';
 import { fromInbox, type FromInbox, type Outcome } from '../../../view-messages/inbox';
 import { openLinkedFile } from './file-links';
 import { serve } from './serve';
+import { serveStartForm } from './start-form';
 
 type Request<Type> = Extract<FromInbox, { type: Type }>;
 
@@ -46,7 +47,7 @@ async function send(
   }
 }
 
-function serveInbox(muster: Muster, extensionUri: vscode.Uri, view: vscode.WebviewView): void {
+function serveInbox(muster: Muster, context: vscode.ExtensionContext, view: vscode.WebviewView): void {
   let want: Request<'want'> | undefined;
   let mail: MailList | undefined;
   /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
@@ -61,7 +62,7 @@ function serveInbox(muster: Muster, extensionUri: vscode.Uri, view: vscode.Webvi
       : new MailList(threads, want.filter);
   }
 
-  serve(muster, extensionUri, view, {
+  const { subscriptions } = serve(muster, context.extensionUri, view, {
     name: 'inbox',
     title: 'Inbox',
     requests: fromInbox,
@@ -90,9 +91,10 @@ function serveInbox(muster: Muster, extensionUri: vscode.Uri, view: vscode.Webvi
       }
     },
   });
+  subscriptions.push(serveStartForm(muster, context, view.webview));
 }
 
-export const registerInbox = (muster: Muster, extensionUri: vscode.Uri): vscode.Disposable =>
+export const registerInbox = (muster: Muster, context: vscode.ExtensionContext): vscode.Disposable =>
   vscode.window.registerWebviewViewProvider('muster.inbox', {
-    resolveWebviewView: (view) => serveInbox(muster, extensionUri, view),
+    resolveWebviewView: (view) => serveInbox(muster, context, view),
   });
