@@ -7,6 +7,7 @@ import { isUtf8 } from 'node:buffer';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { withKernelFilesReadOnly } from './kernel-files';
 import { messagesFrom, send, toProxy, type Rules } from './messages';
 
 const scratch = process.argv[2] ?? '';
@@ -48,7 +49,8 @@ async function serve(): Promise<void> {
   for await (const message of messagesFrom(process.stdin, toProxy)) {
     if (message.type === 'wrap') {
       await SandboxManager.initialize(configOf(message.rules), ask);
-      send(process.stdout, { type: 'wrapped', line: await SandboxManager.wrapWithSandbox(message.command) });
+      const line = withKernelFilesReadOnly(await SandboxManager.wrapWithSandbox(message.command));
+      send(process.stdout, { type: 'wrapped', line });
     } else {
       answers.get(message.id)?.(message.isAllowed);
       answers.delete(message.id);

@@ -106,6 +106,12 @@ describe('in the sandbox', () => {
   test("a command cannot signal the user's processes", () =>
     expectStopped(`kill -0 ${process.pid} && echo reached`, (report) => report.includes('reached')));
 
+  test("a command cannot write the kernel's settings, which root can outside", async () => {
+    const command = `find /proc/[a-z]* -maxdepth 2 -type f -writable 2>/dev/null; test -r /proc/sys/kernel/ostype`;
+    expect((await member.run(command)).report).toBe('[exit code 0]');
+    expect((await user.outside.run(command)).report.includes('/proc/')).toBe(process.geteuid() === 0);
+  });
+
   test("a command's temporary files are its own", async () => {
     const file = `/tmp/muster-test-${process.pid}`;
     onTestFinished(() => user.outside.run(`rm -f ${file}`));

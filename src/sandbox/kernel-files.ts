@@ -1,0 +1,21 @@
+// The kernel lets root write its settings in /proc from any namespace, and some of them name programs that it runs
+// outside. bubblewrap leaves /proc/sys open, and the library has no option for a mount on top of its /proc.
+import { readdirSync } from 'node:fs';
+
+const NEW_PROC = ' --proc /proc ';
+
+/** All that is in /proc but for the processes' folders, and the links that lead into those. */
+const kernelFiles = (): string[] =>
+  readdirSync('/proc', { withFileTypes: true })
+    .filter((entry) => /^[a-z][\w.-]*$/i.test(entry.name) && !entry.isSymbolicLink())
+    .map(({ name }) => `/proc/${name}`);
+
+/** `line` is the library's call of bubblewrap. Any user but root has no right to these files anyway. */
+export function withKernelFilesReadOnly(line: string): string {
+  if (process.platform !== 'linux' || process.geteuid?.() !== 0) return line;
+  // What comes before may hold any path.
+  const at = line.lastIndexOf(NEW_PROC);
+  if (at < 0) throw new Error("The kernel's settings in /proc cannot be protected from root.");
+  const mounts = kernelFiles().map((path) => `--ro-bind-try ${path} ${path} `);
+  return line.slice(0, at) + NEW_PROC + mounts.join('') + line.slice(at + NEW_PROC.length);
+}
