@@ -1,6 +1,17 @@
 // The files under a folder, by the names that git gives them. Nothing here goes through a symbolic link.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, type BigIntStats } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  type BigIntStats,
+} from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { canPin, OPEN_FILES } from '../workspace/pinned-paths';
 
 /** A path from the top of a work tree, with one character for each byte, because it need not be UTF-8. */
 export type RawPath = string;
@@ -8,8 +19,29 @@ export type RawPath = string;
 export const rawPathsOf = (output: Buffer): RawPath[] => output.toString('latin1').split('\0').slice(0, -1);
 export const asInput = (lines: string[]): Buffer => Buffer.from(lines.map((line) => `${line}\0`).join(''), 'latin1');
 export const readable = (path: RawPath): string => Buffer.from(path, 'latin1').toString();
+export const rawPathOf = (path: string): RawPath => Buffer.from(path).toString('latin1');
 export const locate = (root: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
+
+/**
+ * For whatever changes a worktree, where a running command can put a link in the place of a folder at any moment.
+ * On Linux it opens the path's folders one by one, throws at a link, and gives `change` a name that stays in the last.
+ */
+export function changeAt(root: string, path: RawPath, change: (file: Buffer) => unknown): void {
+  const slash = path.indexOf('/');
+  if (!canPin || slash < 0) return void change(locate(root, path));
+  const folder = locate(root, path.slice(0, slash));
+  const handle = openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW);
+  const pinned = `${OPEN_FILES}/${handle}`;
+  try {
+    changeAt(pinned, path.slice(slash + 1), change);
+  } catch (error) {
+    if (error instanceof Error) error.message = error.message.replaceAll(`${pinned}/`, () => `${folder.toString()}/`);
+    throw error;
+  } finally {
+    closeSync(handle);
+  }
+}
 
 /** Outermost first. */
 export const parentsOf = (path: RawPath): RawPath[] =>
@@ -57,17 +89,17 @@ export const filesUnder = (root: string, folder: RawPath): RawPath[] =>
 export function removeEmptyTree(root: string, folder: RawPath): void {
   for (const path of childrenOf(root, folder))
     if (statOf(locate(root, path))?.isDirectory()) removeEmptyTree(root, path);
-  rmdirSync(locate(root, folder));
+  changeAt(root, folder, rmdirSync);
 }
 
 /** For a path at which `find` has found nothing. */
 export function makeParents(root: string, path: RawPath, modes?: ReadonlyMap<RawPath, number>): void {
   for (const parent of parentsOf(path)) {
-    const [folder, mode] = [locate(root, parent), modes?.get(parent)];
-    if (statOf(folder)) continue;
-    mkdirSync(folder, { mode });
+    if (statOf(locate(root, parent))) continue;
+    const mode = modes?.get(parent);
+    changeAt(root, parent, (folder) => mkdirSync(folder, { mode }));
     // The umask may have taken some of it away.
-    if (mode !== undefined) chmodSync(folder, mode);
+    if (mode !== undefined) changeAt(root, `${parent}/.`, (folder) => chmodSync(folder, mode));
   }
 }
 
@@ -76,7 +108,7 @@ export function pruneFolders(root: string, path: RawPath): void {
   for (const folder of [...parentsOf(path), path].reverse()) {
     if (find(root, folder).kind !== 'folder') continue;
     try {
-      rmdirSync(locate(root, folder));
+      changeAt(root, folder, rmdirSync);
     } catch {
       return;
     }

@@ -1,13 +1,14 @@
 // The `.git` of a worktree: a repository of its own, which borrows the user's objects. Its branches, stash, settings and
 // hooks are shared with nobody. A member can write anything there, so Muster runs no git on it and follows no link in it.
-import { cp, lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { renameSync, unlinkSync } from 'node:fs';
+import { cp, lstat, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { retryWhileHeld } from '../../workspace/held-files';
 import { ignoreMissing } from '../../workspace/workspace';
 import { borrowedSettings } from './borrowed-settings';
+import { erase } from './erase';
+import { changeAt, find, makeParents, rawPathOf, type RawPath } from '../raw-paths';
 import type { Repository } from '../repository';
-
-export const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 });
 
 const SETTINGS_FILE = 'muster.config';
 const BORROWED_FILES = ['shallow', 'info/attributes', 'info/sparse-checkout'];
@@ -25,12 +26,6 @@ const PROTECTED = ['config', SETTINGS_FILE, 'commondir', 'hooks'];
 
 export const settingsPathsOf = (worktree: string): string[] => PROTECTED.map((name) => join(worktree, '.git', name));
 
-async function emptyFolder(folder: string, kept: string[] = []): Promise<void> {
-  if (!(await lstat(folder).catch(ignoreMissing))?.isDirectory()) await erase(folder);
-  await mkdir(folder, { recursive: true });
-  for (const name of await readdir(folder)) if (!kept.includes(name)) await erase(join(folder, name));
-}
-
 export class PrivateRepository {
   readonly folder: string;
   /** Named like the user's, so that `git diff main` shows a member its own work. */
@@ -39,7 +34,7 @@ export class PrivateRepository {
   /** `stateFolder` is Muster's own, on the worktree's device. */
   constructor(
     private readonly origin: Repository,
-    worktree: string,
+    private readonly worktree: string,
     private readonly stateFolder: string,
   ) {
     this.folder = join(worktree, '.git');
@@ -56,8 +51,10 @@ export class PrivateRepository {
   async create(commit: string): Promise<void> {
     const format = await this.origin.git.line(['rev-parse', '--show-object-format']);
     const extensions = format === 'sha1' ? '' : `[extensions]\nobjectFormat = ${format}\n`;
-    await emptyFolder(this.folder, PROTECTED);
-    for (const folder of ['hooks', 'refs/heads']) await emptyFolder(join(this.folder, folder));
+    this.makeParents('hooks/');
+    for (const name of await readdir(this.folder)) if (!PROTECTED.includes(name)) await this.remove(name);
+    for (const name of await readdir(join(this.folder, 'hooks'))) await this.remove(`hooks/${name}`);
+    this.makeParents('refs/heads/');
     // The borrowed settings come first, so that those of a member or a setup win.
     await this.rewrite(
       'config',
@@ -130,10 +127,10 @@ export class PrivateRepository {
 
   /** Keeps the file itself, if it is a plain one. */
   private async rewrite(name: string, content: string): Promise<void> {
-    const file = await this.makeParents(name);
+    const file = join(this.folder, name);
     const there = await lstat(file).catch(ignoreMissing);
     if (there?.isFile() && there.nlink === 1) return writeFile(file, content);
-    await erase(file);
+    await this.remove(name);
     await this.write(name, content);
   }
 
@@ -141,23 +138,26 @@ export class PrivateRepository {
     const draft = join(this.stateFolder, `draft-${path.replaceAll('/', '-')}`);
     await erase(`${draft}.lock`);
     await make(draft);
-    const target = await this.makeParents(path);
-    await retryWhileHeld(() => rename(draft, target));
+    const target = this.makeParents(path);
+    await retryWhileHeld(() => changeAt(this.worktree, target, (file) => renameSync(draft, file)));
   }
 
+  /** It is moved out first, to where no command can put a link into its path. */
   private async remove(path: string): Promise<void> {
-    await erase(await this.makeParents(path));
+    const target = this.makeParents(path);
+    if (find(this.worktree, target).kind === 'nothing') return;
+    const aside = join(this.stateFolder, 'removed');
+    await erase(aside);
+    await retryWhileHeld(() => changeAt(this.worktree, target, (file) => renameSync(file, aside)));
+    await erase(aside);
   }
 
-  /** Gives the full path, once each of its parents is a real folder. */
-  private async makeParents(path: string): Promise<string> {
-    let place = this.folder;
-    for (const name of path.split('/')) {
-      const there = await lstat(place).catch(ignoreMissing);
-      if (there && !there.isDirectory()) await erase(place);
-      await mkdir(place, { recursive: true });
-      place = join(place, name);
-    }
-    return place;
+  /** Gives the path from the top of the worktree, once each of its parents is a real folder. */
+  private makeParents(path: string): RawPath {
+    const target = rawPathOf(`.git/${path}`);
+    const found = find(this.worktree, target);
+    if (found.kind === 'blocked') changeAt(this.worktree, found.parent, unlinkSync);
+    makeParents(this.worktree, target);
+    return target;
   }
 }

@@ -1,9 +1,10 @@
 // Putting a staged write in place, or taking it back. Each step can be made again, so a kill can come anywhere.
-import { mkdirSync, renameSync, unlinkSync } from 'node:fs';
+import { renameSync, unlinkSync } from 'node:fs';
 import { ExpectedError } from '../../expected-error';
 import { retryWhileHeld } from '../../workspace/held-files';
 import { syncFolderAt } from './staged-files';
 import {
+  changeAt,
   fileAt,
   filesUnder,
   find,
@@ -73,8 +74,7 @@ async function goForward(root: string, folder: string, { entries, submodules, fo
     throw new Edited();
   });
   for (const path of submodules.removed) pruneFolders(root, path);
-  for (const path of submodules.added)
-    if (find(root, path).kind === 'nothing') mkdirSync(locate(root, path), { recursive: true });
+  for (const path of submodules.added) if (find(root, path).kind === 'nothing') makeParents(root, `${path}/`);
 }
 
 function goBack(root: string, folder: string, { entries, folderModes }: Manifest): Promise<void> {
@@ -108,7 +108,7 @@ function take(root: string, { path, expected, source }: Step, modes: Map<RawPath
   const stamp = found.kind === 'file' ? stampOf(found.stats) : undefined;
   if (!source) {
     if (stamp === undefined) return true;
-    if (stamp === expected) unlinkSync(locate(root, path));
+    if (stamp === expected) changeAt(root, path, unlinkSync);
     return stamp === expected;
   }
   // With the source gone and the old file still there, a power cut has lost the source.
@@ -119,7 +119,7 @@ function take(root: string, { path, expected, source }: Step, modes: Map<RawPath
     if (filesUnder(root, path).length > 0) return false;
     removeEmptyTree(root, path);
   }
-  renameSync(source, locate(root, path));
+  changeAt(root, path, (file) => renameSync(source, file));
   return true;
 }
 
