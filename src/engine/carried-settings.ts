@@ -1,8 +1,10 @@
 // A team carries its permissions and budgets in its journal, so that running it from elsewhere never widens them.
 import { isDeepStrictEqual } from 'node:util';
 import { isStricter } from '../permissions/judge';
+import { notify } from '../team/mail/mailbox';
 import type { Change } from '../team/model/change';
 import type { CarriedSettings } from '../team/model/events';
+import { USER } from '../team/model/names';
 import { MEASURES } from '../team/model/spend';
 import type { TeamState } from '../team/model/state';
 import type { Environment } from './ports/environment';
@@ -57,10 +59,17 @@ function toCarry({ permissions, budget, prices, invalidLimits = [] }: Settings, 
 
 export const settingsToCarry = (source: Source): CarriedSettings => toCarry(source.settings(), source);
 
+const leftSandbox = ({ permissions }: CarriedSettings): string =>
+  `This team has left the sandbox, since muster.permissions is "${permissions}" here. Its commands, the setup and the check ` +
+  'now run with your rights. To go back, set it to "sandbox".';
+
 function carry(change: Change, settings: CarriedSettings): void {
+  const { carried } = change.state;
   // The values that the team has are better than a gap.
-  if (settings.isIncomplete && change.state.carried) return;
-  if (!isDeepStrictEqual(settings, change.state.carried)) change.emit({ type: 'settings-carried', settings });
+  if ((settings.isIncomplete && carried) || isDeepStrictEqual(settings, carried)) return;
+  change.emit({ type: 'settings-carried', settings });
+  if (carried?.permissions === 'sandbox' && settings.permissions !== 'sandbox')
+    notify(change, USER, 'quiet', leftSandbox(settings));
 }
 
 /** Makes this process's settings the team's, also where they are wider. Only the user may ask for that. */
@@ -72,9 +81,13 @@ export function replaceCarriedSettings(change: Change, source: Source): void {
 export function updateCarriedSettings(change: Change, source: Source): void {
   const { state } = change;
   if (state.archived) return;
-  if (!bindingSettings(state, source)) replaceCarriedSettings(change, source);
-  else if (state.carried?.isIncomplete)
-    carry(change, { ...toCarry(withinCarried(state, source), source), isFromEditor: state.carried.isFromEditor });
+  const carried = bindingSettings(state, source);
+  if (!carried) return replaceCarriedSettings(change, source);
+  if (!carried.isIncomplete) return;
+  const mended = toCarry(withinCarried(state, source), source);
+  // `edit` counts as stricter, but would take the check out of the sandbox.
+  const permissions = carried.permissions === 'sandbox' ? 'sandbox' : mended.permissions;
+  carry(change, { ...mended, permissions, isFromEditor: carried.isFromEditor });
 }
 
 const withoutGaps = <T>(values: Partial<Record<string, T>>): Record<string, T> =>

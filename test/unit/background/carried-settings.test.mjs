@@ -3,7 +3,7 @@ import { unblockTeams } from '../../../src/app/user-actions/lasting-answers';
 import { useOwnSettings } from '../../../src/app/user-actions/teams';
 import { raiseBudget } from '../../../src/team/budget';
 import { call } from '../../support/script.mjs';
-import { windowWith } from '../teams/windows.mjs';
+import { notesIn, windowWith } from '../teams/windows.mjs';
 
 const STRICT = { permissions: 'ask', budget: { requests: 10, cost: 2 }, prices: { 'test/scripted': { request: 1 } } };
 const LOOSE = { permissions: 'auto', budget: { requests: 900 }, prices: {} };
@@ -26,6 +26,24 @@ test.for([
   const { rig } = await windowWith([], { runner, settings });
   const { permissions, budget, prices } = (await moveTo(rig, next, theirs)).team.env.settings();
   expect({ permissions, budget, prices }).toEqual(expected);
+});
+
+test.for([
+  ['window', 'window', 'edit', [expect.stringMatching(/left the sandbox.*"edit".*the check now run with your rights/)]],
+  ['window', 'background', 'sandbox', []],
+  ['command', 'window', 'sandbox', []],
+])('a sandboxed team of a %s, run by a %s with edit, carries %s', async ([runner, next, carried, told]) => {
+  const { rig } = await windowWith([], { runner, settings: { permissions: 'sandbox' } });
+  const { team } = await moveTo(rig, next, { permissions: 'edit' });
+  expect([team.state.carried.permissions, notesIn(team)]).toEqual([carried, told]);
+});
+
+test('filling a gap in its settings does not take a team out of the sandbox', async () => {
+  const { rig } = await windowWith([], { runner: 'command', settings: { permissions: 'sandbox' } });
+  const settings = { ...rig.team.state.carried, isIncomplete: true };
+  await rig.team.commit('muster', (change) => change.emit({ type: 'settings-carried', settings }));
+  const { permissions, isIncomplete } = (await moveTo(rig, 'window', { permissions: 'edit' })).team.state.carried;
+  expect([permissions, isIncomplete]).toEqual(['sandbox', undefined]);
 });
 
 test('a team carries the latest settings of the editor, and has them again after a stricter command', async () => {
