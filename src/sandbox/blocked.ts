@@ -12,8 +12,13 @@ const NOT_PERMITTED = /operation not permitted|EPERM/i;
 const READ_REFUSED = /no such file|ENOENT|permission denied|EACCES/i;
 const CONNECTION_REFUSED = /ECONNREFUSED|connection refused|(could ?n.t|failed to) connect/i;
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{0,4}(?:\([\w.:]+\), )?(?:port[ =])?(\d{2,5})\b/gi;
-const SOCKET = /docker daemon|\.sock\b|\.pipe\b|\.s\.PGSQL|AF_UNIX|unix:\/\/|listen EPERM/i;
-const LOGIN_REFUSED = /\bE40[13]\b|\b401\b|unauthori[sz]ed|ENEEDAUTH|authentication (is )?(required|failed)/i;
+const SOCKET = /docker daemon|\.sock\b|\.pipe\b|\.s\.PGSQL|unix:\/\/|listen EPERM/i;
+const SOCKET_PATH = /\/[\w./-]+\.(sock|s\.PGSQL\.\d+)/;
+/** Python names no path, and says on an earlier line what it was doing. */
+const PYTHONS_SOCKET = /AF_UNIX|_socket\.socket\.__init__/;
+const ANY_SOCKET = 'a Unix socket';
+const LOGIN_REFUSED =
+  /\bE40[13]\b|(HTTP\S*|status|error|code|got)\W+401\b|unauthori[sz]ed|ENEEDAUTH|authentication (is )?(required|failed)/i;
 const REGISTRY_VARIABLE = /^(NPM|NODE_AUTH|YARN|PNPM|BUN|PIP|UV|POETRY|CARGO_REGISTR)/i;
 const REGISTRY_FILE = /(npmrc|yarnrc(\.yml)?|pip\.conf|uv\.toml|netrc|credentials\.toml|settings\.xml)$/;
 /** In quotes, or bare and starting with a slash. */
@@ -76,9 +81,10 @@ export function blockedIn(command: string, output: string, around: Circumstances
       .filter((port) => port < 2 ** 16 && !ownPorts.includes(port))
       .map((port) => `localhost:${port}`),
     variables: withheld.filter((name) => words.has(name) || (needsLogin && REGISTRY_VARIABLE.test(name))),
-    socket: sockets.map(
-      (line) => /\/[\w./-]+\.(sock|pipe|s\.PGSQL\.\d+)/.exec(line)?.[0].replace(/^\/+/, '/') ?? 'a Unix socket',
-    ),
+    socket: [
+      ...sockets.map((line) => SOCKET_PATH.exec(line)?.[0].replace(/^\/+/, '/') ?? ANY_SOCKET),
+      ...(PYTHONS_SOCKET.test(output) && NOT_PERMITTED.test(output) ? [ANY_SOCKET] : []),
+    ],
   };
   const kinds = ['write', 'read', 'hosts', 'variables', 'socket'] as const;
   return kinds.flatMap((kind) => [...new Set(found[kind])].slice(0, MAX_OF_A_KIND).map((target) => ({ kind, target })));
@@ -90,9 +96,14 @@ const WORDS: Record<Blocked['kind'], (target: string) => string> = {
   hosts: (host) =>
     host.startsWith('localhost:') ? `${host}, where only servers that you started can be reached` : `the host ${host}`,
   variables: (name) => `the variable ${name}, which looks like a secret`,
-  socket: (path) => `${path}, as it does every Unix socket`,
+  socket: (path) => (path === ANY_SOCKET ? path : `the Unix socket ${path}`),
 };
 
+const WITHOUT_SOCKETS =
+  " No Unix socket works in it, not even between your own processes. Use a port on localhost, `node --import tsx` for `tsx`, or the start method spawn for Python's forkserver.";
+
 /** A last line for the command's report. */
-export const describeBlocked = (blocked: Blocked[]): string =>
-  `[The sandbox blocked ${blocked.map(({ kind, target }) => WORDS[kind](target)).join('; ')}.]`;
+export function describeBlocked(blocked: Blocked[]): string {
+  const advice = blocked.some(({ kind }) => kind === 'socket') ? WITHOUT_SOCKETS : '';
+  return `[The sandbox blocked ${blocked.map(({ kind, target }) => WORDS[kind](target)).join('; ')}.${advice}]`;
+}

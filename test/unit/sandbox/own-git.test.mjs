@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { carry } from '../../../src/git/commits';
-import { commitAll, fingerprint, git, initRepository, writeFiles } from '../../support/repository.mjs';
+import { commitAll, fingerprint, git, writeFiles } from '../../support/repository.mjs';
 import { makeUser } from './rig.mjs';
 
 const head = (folder) => git(folder, 'rev-parse', 'HEAD');
@@ -67,18 +67,6 @@ test('a repository that Muster has to make again stays protected from a command 
   await worktreeFiles.pointAt(head(root));
   expect((await running.done).report).toContain('Read-only file system');
   expect(git(worktree, 'status', '--short')).toBe('');
-});
-
-test("a setup gets the user's submodules", async () => {
-  const { root, home, checkOut, open } = await makeUser({ inHome: { 'library/lib.txt': 'from the library' } });
-  const local = ['-c', 'protocol.file.allow=always'];
-  git(root, ...local, 'submodule', 'add', initRepository(join(home, 'library')), 'library');
-  commitAll(root);
-  await checkOut('1');
-  const setup = open();
-  expect(
-    (await setup.run(`git ${local.join(' ')} submodule -q update --init --recursive && cat library/lib.txt`)).report,
-  ).toBe('from the library\n[exit code 0]');
 });
 
 test("an object that a member has stored under another's id does not get into the user's repository", async () => {

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { createSandboxes } from '../../../src/sandbox';
-import { explainFailure, trySandbox } from '../../../src/sandbox/availability';
-import { writeFiles } from '../../support/repository.mjs';
-import { makeUser } from './rig.mjs';
+import { createSandboxes } from '../../src/sandbox';
+import { explainFailure, trySandbox } from '../../src/sandbox/availability';
+import { writeFiles } from '../support/repository.mjs';
+import { makeUser } from '../unit/sandbox/rig.mjs';
 
 test('a missing program is named with the command that installs it, and is found at the next try', async () => {
   const { top, sandboxes } = await makeUser();
