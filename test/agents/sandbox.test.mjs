@@ -75,6 +75,11 @@ describe.for(AGENTS)('$host', ({ host, setUp, shell, project, trust }) => {
     const run = (command) => ann.use(shell(command));
     expect(sandboxStanding(rig.team, state.members.get('ann')).label).toBe('sandboxed');
 
+    const isOpen = /kernel open/.test(await run('test -w /proc/sys/kernel/core_pattern && echo kernel "open"'));
+    const isWarned = state.messages.some(({ to, content }) => to === 'user' && content.includes('runs as root'));
+    expect(isWarned).toBe(host !== 'pi' && process.geteuid() === 0);
+    expect(isOpen && !isWarned).toBe(false);
+
     expect(await run(ORDINARY)).toContain('?? b.txt');
     expect(await run(OWN_SERVER)).toContain('served inside');
     expect(await run(`echo changed > ${rig.root}/a.txt`)).toContain('Read-only file system');

@@ -33,6 +33,8 @@ export interface AgentDriver {
   isMetered?: boolean;
   /** Whether it can keep the installed agent within `seat.sandbox`. Any other agent asks, as under `edit`. */
   takesSandbox?(): Promise<boolean>;
+  /** Whether the agent's shell then runs in a sandbox of the agent's making. */
+  hasOwnSandbox?: boolean;
   /** A quick look that runs nothing. */
   isInstalled(): boolean;
   /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */

@@ -3,8 +3,21 @@ import { mkdtemp, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSandbox } from '../../engine/ports/agent';
 import { withoutSecrets } from '../../sandbox/secrets';
+import { notify } from '../../team/mail/mailbox';
 import { mayWrite } from '../../team/members/write-access';
+import { MUSTER, USER } from '../../team/model/names';
+import { isLaunchedInSandbox } from './launch-rights';
 import type { MemberContext } from './member-context';
+
+/** Muster closes /proc/sys in its own sandbox, and cannot in an agent's. The user is told at the member's first launch. */
+export async function warnIfRoot({ team, member, driver }: MemberContext): Promise<void> {
+  const isRoot = process.platform === 'linux' && process.geteuid?.() === 0;
+  if (!isRoot || !driver.hasOwnSandbox || isLaunchedInSandbox(member)) return;
+  const warning =
+    `${member.name} runs as root, and the sandbox of ${driver.title} lets root write the kernel's settings, which is a way out of it. ` +
+    'Run Muster as an ordinary user, or use the host "model" or "pi".';
+  await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', warning));
+}
 
 /** An agent that is running has its `temporary` folder already. */
 export async function limitsOf(

@@ -45,7 +45,8 @@ export async function enterWorkplace(
   // Git keeps no empty folder.
   if (worktree !== undefined) await mkdir(cwd, { recursive: true });
   if (!isSandboxed || worktree === undefined) return { cwd, worktree, env };
-  const { limitsOf } = await import('./sandbox-limits.lazy');
+  const { limitsOf, warnIfRoot } = await import('./sandbox-limits.lazy');
+  await warnIfRoot(context);
   const sandbox = await limitsOf(context, worktree, isRunning ? temporaryFolderOf(member) : undefined);
   return { cwd, worktree, env, sandbox };
 }

@@ -15,6 +15,7 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
     title: REQUIREMENT.title,
     isMetered: true,
     takesSandbox: () => isAtLeast(program(), REQUIREMENT.oldest),
+    hasOwnSandbox: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     async check() {
       const option = clashingOption(program().args);

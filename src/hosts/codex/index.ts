@@ -17,6 +17,7 @@ export function codexDriver(program: () => Program, runtime: Runtime): AgentDriv
     title: CODEX.title,
     isMetered: true,
     takesSandbox: () => isAtLeast(program(), CODEX.oldest),
+    hasOwnSandbox: true,
     isInstalled: () => locateProgram(program()) !== undefined,
     check: () => checkProgram(program(), CODEX),
     admit: (member) => ({ thinkingApplied: effortOf(member) === member.thinking }),
