@@ -76,12 +76,17 @@ function purposeOf(state: TeamState, { member, kind, detail }: Approval, isAlone
 
 function buttonsFor(requests: Requests): Question['buttons'] {
   const [{ kind, diff }] = requests;
-  const buttons: (Question['buttons'][number] | false)[] = [
+  const allowing: (Question['buttons'][number] | false)[] = [
     { title: kind === 'host' ? 'Allow Once' : 'Allow', command: 'muster.allow' },
     requests.every(canAlwaysAllow) && {
       title: kind === 'host' ? 'Always Allow' : 'Always Allow…',
       command: 'muster.alwaysAllow',
     },
+  ];
+  // The setup and the check run again and again, and would ask each time.
+  if (requests.every(({ member }) => member === MUSTER)) allowing.reverse();
+  const buttons: typeof allowing = [
+    ...allowing,
     { title: 'Refuse', command: 'muster.refuse' },
     kind === 'host'
       ? subjectsOf(requests).length > 1 && { title: 'Refuse Some…', command: 'muster.reviewRequest' }

@@ -126,3 +126,10 @@ test('a request that always asks does so for a listed host too, and cannot be al
     ['Allow Once', 'Refuse'],
   ]);
 });
+
+test('for the setup, which runs in every worktree, the lasting answer comes first', async () => {
+  const stage = await openTeam();
+  ask(stage, 'muster', ['a.test']);
+  const [{ buttons }] = await questionsAt(stage, 1);
+  expect(buttons.map(({ title }) => title)).toEqual(['Always Allow', 'Allow Once', 'Refuse']);
+});
