@@ -2,6 +2,8 @@
 import { continueInBackground } from '../app/background';
 import type { Team } from '../engine/team';
 import { oneLine } from '../presentation/plain';
+import { openQuestions, standingOf } from '../presentation/standing';
+import { changedFiles } from '../presentation/team-summary';
 import { attemptsOf } from '../team/attempts/state';
 import { canBeTaken } from '../team/attempts/take';
 import { MODEL_HOST, OUTSIDE } from '../team/model/names';
@@ -13,8 +15,8 @@ import { reportError } from './errors';
 import { EXIT, type ExitCode } from './exit-codes';
 import { quoted } from './output';
 import { commandFor, type Session } from './session';
-import { exitCodeOf, openQuestions, standingOf } from './standing';
-import { changedFiles, filesText, headline, questionText, summaryJson, verdictText } from './summary';
+import { exitCodeOf } from './standing';
+import { filesText, headline, questionText, summaryJson, verdictText } from './summary';
 
 /** How to answer without a terminal, by the first word of the question's kind. */
 const WITHOUT_TERMINAL: Partial<Record<string, string>> = {

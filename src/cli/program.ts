@@ -9,6 +9,7 @@ import { doctor } from './commands/doctor';
 import { list, log, status } from './commands/read';
 import { resume } from './commands/resume';
 import { run } from './commands/run';
+import { skill } from './commands/skill';
 import { stop } from './commands/stop';
 import { take } from './commands/take';
 import { EXIT, UsageError, type ExitCode } from './exit-codes';
@@ -116,6 +117,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
   changing('stop', 'shut a team down for good, wherever it runs', stop)
     .option(...YES)
     .option(...TEAM);
+  changing('skill', 'teach Claude Code, Codex and Copilot CLI to hand goals to Muster', skill).option(...YES);
   reading('doctor', 'list the models, agents and roles, and what each lacks', doctor);
 
   await program.parseAsync(args, { from: 'user' });

@@ -1,20 +1,19 @@
 // A team as the command sums it up: the last thing that `run` prints, and the head of `status`.
 import type { Team } from '../engine/team';
 import type { FileChange } from '../git/commits';
-import { attemptViews } from '../presentation/attempts';
 import { count, oneLine } from '../presentation/plain';
-import { powerful, powerText } from '../presentation/powerful-files';
+import { powerText } from '../presentation/powerful-files';
 import type { Question } from '../presentation/questions';
 import { budgetParts } from '../presentation/spending';
+import { flagsOf, standingOf, type Standing } from '../presentation/standing';
+import { isApplied, teamSummary } from '../presentation/team-summary';
 import { hasNoWinner } from '../team/attempts/state';
 import { indented, remarksText, reviewRemarks } from '../team/merging/remarks';
 import { isFailure } from '../team/merging/state';
 import { paragraphs } from '../team/model/text';
 import { reviewSentence } from '../team/review/notices';
 import { reviewStanding } from '../team/review/standing';
-import { reviewView } from '../team/review/view';
 import { quoted, type JsonLine } from './output';
-import { flagsOf, openQuestions, standingOf, type Standing } from './standing';
 import { inCommandTerms } from './terms';
 
 const MAX_LISTED_FILES = 30;
@@ -32,40 +31,11 @@ const STANDINGS: Record<Standing, string> = {
 export const changeOf = ({ path, oldPath, isDeleted }: FileChange): string =>
   isDeleted ? 'deleted' : oldPath === undefined ? 'added' : oldPath === path ? 'modified' : 'renamed';
 
-/** Those that are not applied yet, or else those that the last Apply brought. */
-export const changedFiles = async ({ state, integration }: Team): Promise<FileChange[]> =>
-  state.result ? (await integration.review.diff()).changes : [];
-
-const isApplied = ({ state: { result } }: Team, files: FileChange[]): boolean => files.length > 0 && !result?.files;
-
 export const questionText = ({ sentence, quote }: Question): string =>
   inCommandTerms(oneLine(sentence, 2000)) + (quote ? `\n${quoted(quote)}` : '');
 
-export function summaryJson(team: Team, files: FileChange[]): Omit<JsonLine, 'type'> {
-  const { id, name, finalCheck, goals, budget } = team.state;
-  const { requests, tokens, cost, estimated, unpriced, unmetered } = budget.used;
-  return {
-    team: id,
-    name,
-    status: standingOf(team),
-    outcome: finalCheck.verdict?.outcome ?? null,
-    summary: finalCheck.verdict?.summary ?? null,
-    flags: flagsOf(team.state),
-    review: reviewView(team.state) ?? null,
-    files: files.map(({ path }) => path),
-    powerful: powerful(files).map(({ path }) => path),
-    applied: isApplied(team, files),
-    spend: { requests, tokens, cost, estimated, unpriced, unmetered },
-    waiting: openQuestions(team).map(({ kind, from, sentence, quote }) => ({
-      kind: kind.split(' ')[0],
-      from,
-      text: inCommandTerms(sentence),
-      quote,
-    })),
-    attempts: team.state.attempts && attemptViews(team.state),
-    report: goals.at(-1)?.report ?? null,
-  };
-}
+export const summaryJson = (team: Team, files: FileChange[]): Omit<JsonLine, 'type'> =>
+  teamSummary(team, files, inCommandTerms);
 
 export const headline = (team: Team): string =>
   `${oneLine(team.state.name)} (${team.id}) ${STANDINGS[standingOf(team)]}. It has used ${budgetParts(team).join(', ')}.`;

@@ -26,8 +26,8 @@ import { registerNotifications } from './views/notifications';
 import { registerInbox } from './views/pages/inbox-view';
 import { TeamPage } from './views/pages/team-page';
 import { watchReadiness } from './views/readiness';
-import { registerChangeFiles } from './views/review/change-files';
-import { registerComments } from './views/review/comments';
+import { registerReview } from './views/review';
+import { ChangeTabs } from './views/review/change-tabs';
 import { registerRoleProblems } from './views/role-problems';
 import { registerSettingsProblems, settingsCommands } from './views/settings-problems';
 import { registerStatusBar } from './views/status-bar';
@@ -56,6 +56,7 @@ export function registerEditor(
   const followed: string[] = [];
   const documents = new Documents(context);
   const page = new TeamPage(muster, context);
+  const changeTabs = new ChangeTabs(muster);
   const tree = registerTeamTree(muster, subscriptions);
   subscriptions.push(
     logEvents(muster, log),
@@ -68,8 +69,7 @@ export function registerEditor(
     registerStatusBar(muster),
     watchReadiness(muster, tree),
     registerParticipant(muster, followed, globalState),
-    registerChangeFiles(muster),
-    registerComments(muster),
+    registerReview(muster, changeTabs),
     registerRoleProblems(muster.env),
     registerSettingsProblems(muster),
     ...registerAgentModeTools(muster),
@@ -82,7 +82,7 @@ export function registerEditor(
       ...taskCommands(muster),
       ...approvalCommands(muster, documents),
       ...consentCommands(muster, documents),
-      ...resultCommands(muster),
+      ...resultCommands(muster, changeTabs),
       ...checkCommands(muster, documents),
       ...storageCommands(muster, globalStorage),
       ...setupCommands(muster, documents),

@@ -1,7 +1,7 @@
 // The roles and templates that a workspace can use. They are read anew each time, so a change counts at once.
 import { readFile, stat } from 'node:fs/promises';
 import { nearestName } from '../nearest-name';
-import { messageOf, Refusal } from '../team/model/refusal';
+import { messageOf, Refusal, TwofoldRefusal } from '../team/model/refusal';
 import type { Workspace } from '../workspace/workspace';
 import { filesAt, kindOf, placesOf, stemOf, type Place } from './places';
 import { readRoleFile, type RoleFile } from './role-file';
@@ -84,7 +84,10 @@ function checkReadable({ problems }: Catalog, name: string, kind: 'role' | 'temp
     .find((one) => [stemOf(one), one.name].some((own) => own && isSame(own, name)));
   if (!problem) return;
   const { file, line, cause } = problem;
-  throw new Refusal('INVALID_ARGUMENT', `${file} cannot be read at line ${line}: ${cause}. The user must mend it.`);
+  throw new TwofoldRefusal('INVALID_ARGUMENT', {
+    user: `${file} cannot be read at line ${line}: ${cause}. Mend it first.`,
+    model: `${file} cannot be read at line ${line}: ${cause}. The user must mend it.`,
+  });
 }
 
 /** Gives `undefined` for a plain label. */

@@ -1,6 +1,6 @@
 // A role that no file gives is only a label, with none of a role's limits. One that is close to a file's name is a slip.
 import { nearestName } from '../nearest-name';
-import { Refusal } from '../team/model/refusal';
+import { TwofoldRefusal } from '../team/model/refusal';
 import { nameKey } from '../team/model/names';
 import { roleNamed, type Catalog } from './catalog';
 import { kindOf, stemOf } from './places';
@@ -50,9 +50,10 @@ export function checkRolesSettled(
     ({ member }) => !named.some(({ name, role }) => role !== undefined && nameKey(name) === nameKey(member)),
   );
   if (open.length === 0) return;
-  throw new Refusal(
-    'INVALID_ARGUMENT',
-    `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} ` +
+  throw new TwofoldRefusal('INVALID_ARGUMENT', {
+    user: `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} Mend the template first.`,
+    model:
+      `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} ` +
       "Ask the user. Then they mend the template, or you give that member's name and role in members.",
-  );
+  });
 }

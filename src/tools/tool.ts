@@ -6,7 +6,7 @@ import type { Effect, ToolFacts } from '../team/members/tool-limits';
 import type { Decision } from '../team/model/change';
 import type { Image, Profile } from '../team/model/events';
 import { USER } from '../team/model/names';
-import { Refusal } from '../team/model/refusal';
+import { TwofoldRefusal } from '../team/model/refusal';
 import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
 
 export type ToolPorts = Pick<
@@ -166,13 +166,22 @@ const WORDING: z.core.ParseContext<z.core.$ZodIssue> = {
   error: (issue) => (issue.input === undefined ? 'is required' : undefined),
 };
 
-function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
+/** A field is named as a person would, so `member_name` is "the member name". */
+function inWords({ path, message }: z.core.$ZodIssue): string {
+  const field = String(path.findLast((step) => typeof step === 'string') ?? 'input').replaceAll('_', ' ');
+  return /^(is|must) /.test(message) ? `The ${field} ${message}.` : `The ${field} is not valid. ${message}.`;
+}
+
+export function parseInput<Schema extends z.ZodObject>(tool: string, schema: Schema, raw: unknown): z.infer<Schema> {
   const parsed = schema.safeParse(raw, WORDING);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
     .slice(0, 5)
     .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw new Refusal('INVALID_ARGUMENT', `${tool}: ${problems.join('; ')}. Call ${tool} again ${fieldsOf(schema)}.`);
+  throw new TwofoldRefusal('INVALID_ARGUMENT', {
+    user: `${[...new Set(parsed.error.issues.map(inWords))].join(' ')} Nothing was changed.`,
+    model: `${tool}: ${problems.join('; ')}. Call ${tool} again ${fieldsOf(schema)}.`,
+  });
 }
 
 function fieldsOf({ shape }: z.ZodObject): string {

@@ -8,7 +8,7 @@ import type { ToolSpec } from '../models/port';
 import { repeatWarning } from '../team/members/loops';
 import type { Change } from '../team/model/change';
 import { hasAuthority, nameKey, USER } from '../team/model/names';
-import { failure, Refusal, type Result } from '../team/model/refusal';
+import { failure, Refusal, toModel, type Result } from '../team/model/refusal';
 import { isGone, memberOf } from '../team/model/state';
 import { WorkspaceError } from '../workspace/workspace';
 import { borrow } from './definitions/borrowed-tools';
@@ -75,7 +75,8 @@ export class Toolbox {
       });
       return { ok: true, value };
     } catch (error) {
-      const refusal = refusalOf(error, call, this.env.log);
+      const found = refusalOf(error, call, this.env.log);
+      const refusal = caller === USER && !call.byProgram ? found : toModel(found);
       const { code, message } = refusal;
       if (call.after) await call.after;
       // A refusal too waits until the state that it was decided on is durable.

@@ -26,7 +26,7 @@ function resultsIn(messages) {
     .flatMap(({ results = [] }) => results)
     .map(({ call: id, output }) => {
       const { name, input } = calls.get(id);
-      return { name, input, output, value: output.startsWith('{"') ? JSON.parse(output) : undefined };
+      return { name, input, output, value: /^\{".*\}\s*$/.test(output) ? JSON.parse(output) : undefined };
     });
 }
 

@@ -22,7 +22,9 @@ test('the manifest declares the commands that Muster has, and its menus use no o
 });
 
 test('the manual explains every setting', () => {
-  const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
+  const settings = JSON.parse(read('package.json')).contributes.configuration.flatMap(({ properties }) =>
+    Object.keys(properties),
+  );
   const manual = read('docs/editor.md') + read('docs/review.md') + read('docs/checks.md');
   expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });

@@ -6,7 +6,8 @@ import { agreedValue } from '../../src/app/agreed-settings';
 import { READING_COMMANDS } from '../../src/permissions/reading-commands';
 import { GUARDED_SETTINGS } from '../../src/permissions/repository-settings';
 
-const { properties } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).contributes.configuration;
+const { configuration } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).contributes;
+const properties = Object.assign({}, ...configuration.map((group) => group.properties));
 
 /** What applies, and whether the user is asked. */
 function outcome(key, repository, user, answers = {}) {

@@ -3,7 +3,7 @@ import { refusalFor } from '../../engine/storage/access';
 import { adoptOrphanedTeams, type OrphanedTeams } from '../../engine/storage/locations';
 import type { Team } from '../../engine/team';
 import type { Muster } from '../muster';
-import { noteReviewed } from './result';
+import { forgetReview } from './result';
 
 async function claim(muster: Muster, id: string, force: boolean): Promise<Team> {
   const team = await (await muster.open()).reopen(id, { force });
@@ -28,7 +28,7 @@ export async function deleteTeam(muster: Muster, team: Team): Promise<string[]> 
   const known = await branchesOf(team);
   if (!team.whyReadOnly) await muster.call(team, 'team_shutdown');
   await (await muster.open()).delete(team);
-  await noteReviewed(muster, team, undefined);
+  await forgetReview(muster, team);
   return (await branchesOf(team)).filter((branch) => !known.includes(branch));
 }
 

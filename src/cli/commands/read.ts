@@ -10,6 +10,8 @@ import { checkStanding, verdictText as taskVerdict } from '../../presentation/re
 import { missingSandbox, sandboxStanding } from '../../presentation/sandboxing';
 import { spendText } from '../../presentation/spending';
 import { boardOf, modelText, ownerText, progressOf, statusText, taskStanding } from '../../presentation/summaries';
+import { openQuestions, standingOf } from '../../presentation/standing';
+import { changedFiles } from '../../presentation/team-summary';
 import { attemptsOf } from '../../team/attempts/state';
 import { isBusy } from '../../team/merging/state';
 import { isActive, type TeamState } from '../../team/model/state';
@@ -20,8 +22,8 @@ import { EXIT, type ExitCode } from '../exit-codes';
 import { columns } from '../output';
 import { progressItems } from '../progress';
 import { allTeams, chosenTeam, commandFor, type Session } from '../session';
-import { exitCodeOf, openQuestions, standingOf } from '../standing';
-import { changedFiles, filesText, headline, questionText, summaryJson, verdictText } from '../summary';
+import { exitCodeOf } from '../standing';
+import { filesText, headline, questionText, summaryJson, verdictText } from '../summary';
 import { inCommandTerms } from '../terms';
 
 const FOLLOW_MS = 250;

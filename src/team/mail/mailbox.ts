@@ -5,7 +5,7 @@ import { noteReport } from '../members/report-owed';
 import type { Delivery, Envelope } from '../model/events';
 import { checkTextSizes, MAX_UNDELIVERED } from '../model/limits';
 import { hasAuthority, LEAD, MUSTER, USER } from '../model/names';
-import { Refusal } from '../model/refusal';
+import { Refusal, TwofoldRefusal } from '../model/refusal';
 import {
   findMessage,
   inboxOf,
@@ -68,12 +68,19 @@ export function broadcast(change: Change, letter: Letter): Message[] {
 function checkLetter(state: TeamState, { content, subject, replyTo }: Letter): void {
   checkTextSizes({ message: content, subject });
   if (replyTo !== undefined && !findMessage(state, replyTo)) {
-    throw new Refusal('NOT_FOUND', `There is no message "${replyTo}" to reply to. Use the id from its header.`);
+    throw new TwofoldRefusal('NOT_FOUND', {
+      user: 'The message that this answers is not there.',
+      model: `There is no message "${replyTo}" to reply to. Use the id from its header.`,
+    });
   }
 }
 
 function checkRoute(state: TeamState, from: string, to: string): void {
-  if (from === to) throw new Refusal('INVALID_ARGUMENT', `You are ${from}. Name someone else as the recipient.`);
+  if (from === to)
+    throw new TwofoldRefusal('INVALID_ARGUMENT', {
+      user: 'You cannot write to yourself. Choose a member.',
+      model: `You are ${from}. Name someone else as the recipient.`,
+    });
   const parentOf = (name: string): string | undefined =>
     name === USER ? undefined : memberOf(state, name).profile.parent;
   const parent = parentOf(to);

@@ -5,7 +5,7 @@ import { post } from '../mail/mailbox';
 import { hasAuthority, MUSTER } from '../model/names';
 import { jobEnded } from '../mail/notices';
 import { markRead } from '../mail/receipts';
-import { Refusal } from '../model/refusal';
+import { TwofoldRefusal } from '../model/refusal';
 import { findMessage, isGone, jobsOf, known, memberOf, type Job, type Member, type TeamState } from '../model/state';
 
 export function startJob(change: Change, job: Omit<EventOf<'job-started'>, 'type' | 'id'>): Job {
@@ -36,10 +36,10 @@ export function findJob(state: TeamState, caller: string, id: string): Job {
   const job = state.jobs.get(id);
   if (job && (job.owner === caller || hasAuthority(caller))) return job;
   const running = jobsOf(state, caller).map((own) => own.id);
-  throw new Refusal(
-    'NOT_FOUND',
-    `You have no job ${JSON.stringify(id)}. Running now: ${running.join(', ') || 'none'}.`,
-  );
+  throw new TwofoldRefusal('NOT_FOUND', {
+    user: `There is no job ${JSON.stringify(id)}.`,
+    model: `You have no job ${JSON.stringify(id)}. Running now: ${running.join(', ') || 'none'}.`,
+  });
 }
 
 export const currentJob = (state: TeamState, subagent: Member): Job | undefined =>

@@ -7,7 +7,7 @@ import type { TaskFields } from '../model/events';
 import { checkTextSizes, MAX_TASKS } from '../model/limits';
 import { holderOf } from '../merging/state';
 import { ANYONE, hasAuthority, nameKey, USER } from '../model/names';
-import { Refusal } from '../model/refusal';
+import { Refusal, TwofoldRefusal } from '../model/refusal';
 import { isGone, memberOf, taskOf, type Task, type TeamState } from '../model/state';
 import { cleanFiles, isOutsideWorkspace } from './task-files';
 
@@ -105,7 +105,10 @@ export function findOwner(state: TeamState, name: string, writeScopes: string[])
     throw new Refusal('INVALID_ARGUMENT', `${owner} is a subagent. Only members of the roster own tasks.`);
   }
   if (isGone(member) || member.life === 'leaving') {
-    throw new Refusal('NOT_ALLOWED', `${owner} has stopped. Spawn it again first, or choose another owner.`);
+    throw new TwofoldRefusal('NOT_ALLOWED', {
+      user: `${owner} has stopped. Bring it back first, or choose another owner.`,
+      model: `${owner} has stopped. Spawn it again first, or choose another owner.`,
+    });
   }
   checkMayWrite(state, owner, writeScopes);
   return owner;

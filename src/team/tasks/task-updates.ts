@@ -8,7 +8,7 @@ import { notify } from '../mail/mailbox';
 import { taskInHand } from '../merging/state';
 import { ANYONE, hasAuthority, nameKey } from '../model/names';
 import { taskTakenAway } from '../mail/notices';
-import { Refusal } from '../model/refusal';
+import { Refusal, TwofoldRefusal } from '../model/refusal';
 import { openBlockers, type Task, type TeamState } from '../model/state';
 import { stopWork } from '../members/turn-endings';
 import { cleanFiles } from './task-files';
@@ -44,6 +44,14 @@ interface Rule {
   decide: (context: { state: TeamState; actor: string; task: Task; update: TaskUpdate }) => Partial<TaskFields>;
 }
 
+const STATUS_WORDS: Record<TaskStatus, string> = {
+  pending: 'waiting to start',
+  in_progress: 'in progress',
+  verifying: 'being checked',
+  completed: 'completed',
+  deleted: 'deleted',
+};
+
 const OPEN: TaskStatus[] = ['pending', 'in_progress'];
 
 const rules: Record<TaskUpdate['action'], Rule> = {
@@ -67,7 +75,10 @@ const rules: Record<TaskUpdate['action'], Rule> = {
       const status = update.needsVerifying ? 'verifying' : 'completed';
       if (task.status === 'in_progress') return { status, result: update.result ?? task.result };
       checkUnblocked(state, task);
-      throw new Refusal('INVALID_TRANSITION', `${task.id} has not started. Claim it first.`);
+      throw new TwofoldRefusal('INVALID_TRANSITION', {
+        user: `${task.id} has not started. Assign it first, or delete it.`,
+        model: `${task.id} has not started. Claim it first.`,
+      });
     },
   },
   release: {
@@ -141,18 +152,19 @@ export function planUpdate(
   const rule = rules[update.action];
   checkTextSizes({ subject: update.subject, description: update.description, result: update.result });
   if (task.revision !== expectedRevision) {
-    throw new Refusal(
-      'STALE_REVISION',
-      `${task.id} is at revision ${task.revision}, not ${expectedRevision}. It is ${task.status}, ` +
+    throw new TwofoldRefusal('STALE_REVISION', {
+      user: `${task.id} has changed meanwhile, so nothing was done. It is now ${STATUS_WORDS[task.status]}. Look at it, and try again.`,
+      model:
+        `${task.id} is at revision ${task.revision}, not ${expectedRevision}. It is ${task.status}, ` +
         `owned by ${task.owner ?? 'nobody'}. If your update still applies, repeat it with revision ${task.revision}.`,
-    );
+    });
   }
   checkRight(rule, actor, task, update);
   if (!rule.from.includes(task.status)) {
-    throw new Refusal(
-      'INVALID_TRANSITION',
-      `${task.id} is ${task.status}; ${update.action} needs ${rule.from.join(' or ')}.`,
-    );
+    throw new TwofoldRefusal('INVALID_TRANSITION', {
+      user: `${task.id} is ${STATUS_WORDS[task.status]}. That is possible only while it is ${rule.from.map((status) => STATUS_WORDS[status]).join(' or ')}.`,
+      model: `${task.id} is ${task.status}; ${update.action} needs ${rule.from.join(' or ')}.`,
+    });
   }
   return rule.decide({ state, actor, task, update });
 }

@@ -3,7 +3,7 @@ import { cancelled } from '../../engine/live-state';
 import { notify } from '../../team/mail/mailbox';
 import { findMember } from '../../team/members/find-member';
 import { LEAD, USER } from '../../team/model/names';
-import { Refusal } from '../../team/model/refusal';
+import { TwofoldRefusal } from '../../team/model/refusal';
 import { isTeammate } from '../../team/model/state';
 import { words } from '../../team/model/text';
 import { taskView, teamView } from '../../team/model/views';
@@ -36,10 +36,10 @@ const stopTeammate = defineTool({
   async run({ agent_name }, { team, caller, signal }) {
     const member = findMember(team.state, agent_name);
     if (!isTeammate(member)) {
-      throw new Refusal(
-        'NOT_ALLOWED',
-        `${member.name} is not a teammate. Use interrupt_agent, or team_shutdown to stop everyone.`,
-      );
+      throw new TwofoldRefusal('NOT_ALLOWED', {
+        user: `${member.name} is not a teammate. Interrupt it, or shut the team down.`,
+        model: `${member.name} is not a teammate. Use interrupt_agent, or team_shutdown to stop everyone.`,
+      });
     }
     await team.commit(caller, (change) => {
       if (signal.aborted) throw cancelled();

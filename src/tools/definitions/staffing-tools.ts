@@ -10,7 +10,7 @@ import { memberFields } from '../../roles/template';
 import { checkRecruits, enlist, type Recruit } from '../../team/members/roster';
 import { checkTextSizes, MAX_TEAMMATES } from '../../team/model/limits';
 import { MODEL_HOST, nameKey } from '../../team/model/names';
-import { Refusal } from '../../team/model/refusal';
+import { Refusal, TwofoldRefusal } from '../../team/model/refusal';
 import { leadOf } from '../../team/model/state';
 import { words } from '../../team/model/text';
 import { teamView } from '../../team/model/views';
@@ -86,10 +86,10 @@ async function prepareRecruit(
 
 function checkUnnamed({ state }: TeamForMembers): void {
   if (!state.named) return;
-  throw new Refusal(
-    'TEAM_ACTIVE',
-    `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
-  );
+  throw new TwofoldRefusal('TEAM_ACTIVE', {
+    user: `${state.name} has been created already. Add teammates to it, or start another team.`,
+    model: `You already lead "${state.name}". Add to it with spawn_teammate, or end it with team_shutdown.`,
+  });
 }
 
 /** A member that has the name of one of the template's changes that one. */

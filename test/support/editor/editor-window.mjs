@@ -1,5 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { processTree } from '../../../scripts/process-tree.mjs';
+import { root } from '../../../scripts/project.mjs';
 import { Workbench } from './workbench.mjs';
+
+const { commands, menus } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).contributes;
+const isHidden = (id) => menus.commandPalette.some(({ command, when }) => command === id && when === 'false');
 
 /** A window together with its extension host. */
 export class EditorWindow extends Workbench {
@@ -31,6 +37,13 @@ export class EditorWindow extends Workbench {
   /** Runs a command by its id, and waits for it to end. */
   command(id, ...args) {
     return this.evaluate(({ vscode }, all) => vscode.commands.executeCommand(...all), [id, ...args]);
+  }
+
+  /** A command of Muster's that the palette does not list is started as a keybinding would start it. */
+  palette(title) {
+    const hidden = commands.find((one) => `Muster: ${one.title}` === title && isHidden(one.command));
+    if (!hidden) return super.palette(title);
+    return this.evaluate(({ vscode }, id) => void vscode.commands.executeCommand(id), hidden.command);
   }
 
   /** Gives the tool's `{ ok, value }` or `{ ok, error }`. */

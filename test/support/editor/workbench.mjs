@@ -41,10 +41,19 @@ export class Workbench {
 
   /** Runs a command by its title, such as "Muster: Resume Team". */
   async palette(title) {
+    const label = new RegExp(`^${title.replace(/[^\w\s]/g, '\\$&')}(\\.\\.\\.|…)?$`);
+    // An open palette does not notice that a command has come to be usable.
+    await persist(async (timeout) => {
+      await this.openPalette(title);
+      await this.quickInput.locator('.monaco-list-row .label-name', { hasText: label }).first().waitFor({ timeout });
+    });
+    await this.pick(label);
+  }
+
+  async openPalette(text) {
     // Sent to the status bar, because a webview or a terminal that has the focus could swallow the key.
     await this.page.locator('.part.statusbar').press('F1');
-    await this.quickInput.locator('input[type=text]').fill(`>${title}`);
-    await this.pick(new RegExp(`^${title.replace(/[^\w\s]/g, '\\$&')}(\\.\\.\\.|…)?$`));
+    await this.quickInput.locator('input[type=text]').fill(`>${text}`);
   }
 
   get quickInput() {

@@ -52,10 +52,12 @@ export function promises() {
     ...[...TAKES_TEXT].map((command) => `command ${command} takes string`),
     ...accepted('command argument', jsonSchemaOf(target)),
     ...chatParticipants.flatMap((one) => one.commands.map((slash) => `chat @${one.name} /${slash.name}`)),
-    ...Object.entries(configuration.properties).flatMap(([key, setting]) => [
-      `setting ${key} is ${JSON.stringify(setting.default)} by default`,
-      ...accepted(`setting ${key}`, setting),
-    ]),
+    ...configuration
+      .flatMap(({ properties }) => Object.entries(properties))
+      .flatMap(([key, setting]) => [
+        `setting ${key} is ${JSON.stringify(setting.default)} by default`,
+        ...accepted(`setting ${key}`, setting),
+      ]),
     ...accepted('template', read('media/team.schema.json')),
     ...views.muster.map(({ id }) => `view ${id}`),
     ...colors.map(({ id }) => `color ${id}`),
