@@ -16,6 +16,7 @@ import { Refusal } from '../../team/model/refusal';
 import { reviewSentence } from '../../team/review/notices';
 import { reviewStanding } from '../../team/review/standing';
 import { findTask } from '../../team/tasks/board';
+import { forgetComments } from '../kept-comments';
 import { lastReviewed } from '../memory';
 import type { Muster } from '../muster';
 import { commitAsUser } from './commit';
@@ -43,6 +44,12 @@ const placeOf = (branch: string): string => (branch === 'HEAD' ? 'a detached HEA
 
 export async function noteReviewed({ memory }: Muster, team: Team, tip: string | undefined): Promise<void> {
   await lastReviewed(team.id).set(memory, tip);
+}
+
+/** What the user has seen of the change and said on it, once that is applied, discarded or deleted. */
+export async function forgetReview(muster: Muster, team: Team): Promise<void> {
+  await noteReviewed(muster, team, undefined);
+  await forgetComments(muster, team.id);
 }
 
 /** Runs the check on the user's base with only these files of the change. Files that have passed are not checked again. */
@@ -92,7 +99,7 @@ export async function applyChange(muster: Muster, team: Team, tip: string, chose
   checkApplicable(team);
   const files = await team.integration.review.apply(tip, chosen);
   // The rest of what was reviewed must still be told from later work.
-  if (!team.state.result?.files) await noteReviewed(muster, team, undefined);
+  if (!team.state.result?.files) await forgetReview(muster, team);
   return files;
 }
 
@@ -122,7 +129,7 @@ export async function createBranch(team: Team, name: string): Promise<void> {
 export async function discardChange(muster: Muster, team: Team): Promise<void> {
   checkWritable(team);
   await team.integration.review.discard();
-  await noteReviewed(muster, team, undefined);
+  await forgetReview(muster, team);
 }
 
 /** The team goes on from the user's latest files. What conflicts with them becomes a task. */

@@ -22,10 +22,9 @@ import { count, inWidget, visible } from '../../presentation/plain';
 import { powerText, powerWarning } from '../../presentation/powerful-files';
 import { paragraphs } from '../../team/model/text';
 import { terminalTitle } from '../../team/model/views';
-import { findTask } from '../../team/tasks/board';
 import { signalOf } from '../adapters/cancellation';
 import { offer } from '../views/notifications';
-import { openChange } from '../views/review/change-files';
+import type { ChangeTabs } from '../views/review/change-tabs';
 import { answered, askText, confirm, Dismissed, say } from './dialogs';
 import { RefusalWithRemedy } from './register';
 
@@ -41,13 +40,12 @@ function withRemedy(error: unknown, { id, whyReadOnly }: Team): unknown {
   return new RefusalWithRemedy(error, { buttons: whyReadOnly ? [BRANCH] : [RESOLVE, BRANCH], target });
 }
 
-export function resultCommands(muster: Muster): Commands {
+export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
   async function review(team: Team, target: Target): Promise<void> {
-    const task = target.task === undefined ? undefined : findTask(team.state, target.task);
-    const { to, changes } = await openChange(team, task, target.files);
+    const { to, changes } = await tabs.open(team, target);
     const warning = powerWarning(changes);
     if (warning) offer('warning', `${warning.heading} ${warning.lines.join('; ')}.`, { buttons: [], target });
-    if (!task && team.state.result?.files) await noteReviewed(muster, team, to);
+    if (target.task === undefined && team.state.result?.files) await noteReviewed(muster, team, to);
   }
 
   /** A check that the user stops waiting for goes on, and its verdict is kept. */

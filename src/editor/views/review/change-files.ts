@@ -1,75 +1,108 @@
-// The files of a change, as the diff editor reads them: straight from git, and read-only.
+// The files of a change, as the diff editor reads them: straight from git, read-only, and always as the change is now.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Muster } from '../../../app';
 import type { Diff } from '../../../engine/integration/result/review';
 import type { Team } from '../../../engine/team';
-import { oneLine } from '../../../presentation/plain';
-import { Refusal } from '../../../team/model/refusal';
-import type { Task } from '../../../team/model/state';
+import type { Patch } from '../../../team/merging/events';
+import type { TeamEvent } from '../../../team/model/events';
+import { findTask } from '../../../team/tasks/board';
 
 export const CHANGE_SCHEME = 'muster-change';
 
-const gitId = z.string().regex(/^[0-9a-f]+$/);
-
-const changeFile = z.object({
+/** It names no commit, so a file keeps its editor, its place and its comments while the change grows. */
+const address = z.object({
   team: z.string(),
   /** Absent in the team's whole change. */
   task: z.string().optional(),
   path: z.string(),
-  revision: gitId,
-  /** The revision of the change's newer side. */
-  newer: gitId,
+  isBefore: z.boolean().optional(),
   /** A file that the diff editor would leave out is shown as a line that describes it. */
   isInDiff: z.boolean().optional(),
 });
-export type ChangeFile = z.infer<typeof changeFile>;
+type Address = z.infer<typeof address>;
 
-export const changeFileOf = ({ query }: vscode.Uri): ChangeFile => changeFile.parse(JSON.parse(query));
+export interface ChangeFile extends Address {
+  /** The one whose text the editor was last given. */
+  revision: string;
+  /** The revision of the change's newer side. */
+  newer: string;
+}
 
-const uriOf = (folder: string, file: ChangeFile): vscode.Uri =>
+export const uriOf = (folder: string, file: Address): vscode.Uri =>
   vscode.Uri.file(join(folder, file.path)).with({ scheme: CHANGE_SCHEME, query: JSON.stringify(file) });
 
 /** A file as the team's whole change leaves it. */
-export const changeUri = (team: Team, { folder, to }: Diff, path: string): vscode.Uri =>
-  uriOf(folder, { team: team.id, path, revision: to, newer: to });
+export const changeUri = (team: Team, { folder }: Diff, path: string): vscode.Uri =>
+  uriOf(folder, { team: team.id, path });
 
-/** Gives what it has opened. */
-export async function openChange(team: Team, task: Task | undefined, files?: string[]): Promise<Diff> {
-  const diff = await team.integration.review.diff(task, files);
-  const { from, to, folder, changes } = diff;
-  if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
-  const side = (path: string, revision: string): vscode.Uri =>
-    uriOf(folder, { team: team.id, task: task?.id, path, revision, newer: to, isInDiff: true });
-  const resources = changes.map(({ path, oldPath, isDeleted }) => [
-    vscode.Uri.file(join(folder, path)),
-    oldPath === undefined ? undefined : side(oldPath, from),
-    isDeleted ? undefined : side(path, to),
-  ]);
-  const title = oneLine(task ? `${task.id}: ${task.subject}` : team.state.name, 60);
-  await vscode.commands.executeCommand('vscode.changes', title, resources);
-  return diff;
-}
+const MOVES = new Set<TeamEvent['type']>(['work-merged', 'work-kept', 'base-taken', 'apply-ended', 'result-discarded']);
 
-export function registerChangeFiles(muster: Muster): vscode.Disposable {
-  const refuse = (uri: vscode.Uri): never => {
-    throw vscode.FileSystemError.NoPermissions(uri);
-  };
-  const files: vscode.FileSystemProvider = {
-    onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
-    watch: () => vscode.Disposable.from(),
-    stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 }),
-    async readFile(uri) {
-      const { team, revision, path, isInDiff } = changeFileOf(uri);
-      const { review } = (await muster.team(team)).integration;
-      return isInDiff ? review.shownContentOf(revision, path) : review.contentOf(revision, path);
-    },
-    readDirectory: () => [],
-    createDirectory: refuse,
-    writeFile: refuse,
-    delete: refuse,
-    rename: refuse,
-  };
-  return vscode.workspace.registerFileSystemProvider(CHANGE_SCHEME, files, { isReadonly: true, isCaseSensitive: true });
+export const movesChange = (events: TeamEvent[] = []): boolean => events.some(({ type }) => MOVES.has(type));
+
+export class ChangeFiles {
+  private readonly reads = new vscode.EventEmitter<vscode.Uri>();
+  /** Fires when the editor has been given a file's text, which may be the same as before. */
+  readonly onRead = this.reads.event;
+  private readonly changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  private readonly given = new Map<string, ChangeFile>();
+  /** By team and task. */
+  private readonly patches = new Map<string, Promise<Patch>>();
+  /** The editor reads a file again only if its time is later. */
+  private time = 0;
+
+  constructor(private readonly muster: Muster) {}
+
+  /** Nothing for a file of another kind. */
+  shownIn(uri: vscode.Uri): ChangeFile | undefined {
+    return this.given.get(uri.toString());
+  }
+
+  register(): vscode.Disposable {
+    const refuse = (uri: vscode.Uri): never => {
+      throw vscode.FileSystemError.NoPermissions(uri);
+    };
+    const files: vscode.FileSystemProvider = {
+      onDidChangeFile: this.changes.event,
+      watch: () => vscode.Disposable.from(),
+      stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: this.time, size: 0 }),
+      readFile: (uri) => this.read(uri),
+      readDirectory: () => [],
+      createDirectory: refuse,
+      writeFile: refuse,
+      delete: refuse,
+      rename: refuse,
+    };
+    return vscode.Disposable.from(
+      vscode.workspace.registerFileSystemProvider(CHANGE_SCHEME, files, { isReadonly: true, isCaseSensitive: true }),
+      this.muster.onChange(({ team, events }) => movesChange(events) && this.follow(team)),
+    );
+  }
+
+  private follow({ id }: Team): void {
+    this.patches.clear();
+    this.time++;
+    const open = vscode.workspace.textDocuments.filter(({ uri }) => this.shownIn(uri)?.team === id);
+    this.changes.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
+  }
+
+  private async read(uri: vscode.Uri): Promise<Uint8Array> {
+    const file = address.parse(JSON.parse(uri.query));
+    const { state, integration } = await this.muster.team(file.team);
+    const { review } = integration;
+    const key = JSON.stringify([file.team, file.task]);
+    const patch =
+      this.patches.get(key) ?? review.patch(file.task === undefined ? undefined : findTask(state, file.task));
+    this.patches.set(key, patch);
+    const { from, to } = await patch.catch((error: unknown) => {
+      this.patches.delete(key);
+      throw error;
+    });
+    const revision = file.isBefore ? from : to;
+    const content = await review.contentIfThere(revision, file.path, { isInDiff: file.isInDiff });
+    this.given.set(uri.toString(), { ...file, revision, newer: to });
+    this.reads.fire(uri);
+    return content;
+  }
 }

@@ -6,13 +6,17 @@ import { inWidget } from '../../../presentation/plain';
 import { messageOf } from '../../../team/model/refusal';
 import { paragraphs } from '../../../team/model/text';
 import type { Finding } from '../../../team/review/events';
-import { CHANGE_SCHEME, changeFileOf } from './change-files';
-import { FindingThreads } from './findings';
+import { CHANGE_SCHEME, type ChangeFile, type ChangeFiles } from './change-files';
+import { Threads } from './threads';
 
 const QUOTE_CHARS = 2000;
 
-async function send(muster: Muster, { thread, text }: vscode.CommentReply, finding?: Finding): Promise<string> {
-  const file = changeFileOf(thread.uri);
+async function send(
+  muster: Muster,
+  file: ChangeFile,
+  { thread, text }: vscode.CommentReply,
+  finding?: Finding,
+): Promise<string> {
   const team = await muster.writable(file.team);
   const { start, end } = thread.range ?? new vscode.Range(0, 0, 0, 0);
   const document = await vscode.workspace.openTextDocument(thread.uri);
@@ -22,14 +26,14 @@ async function send(muster: Muster, { thread, text }: vscode.CommentReply, findi
     newer: file.newer,
     path: file.path,
     line: start.line + 1,
-    isBefore: file.revision !== file.newer,
+    isBefore: file.isBefore ?? false,
     quote,
     text: paragraphs(text, finding && `That answers this finding of the review: ${finding.text}`),
   });
   return `sent to ${to}, for ${task}`;
 }
 
-export function registerComments(muster: Muster): vscode.Disposable {
+export function registerComments(muster: Muster, files: ChangeFiles): vscode.Disposable {
   const controller = vscode.comments.createCommentController('muster.review', 'Muster');
   controller.options = {
     prompt: 'Ask for a change',
@@ -39,18 +43,17 @@ export function registerComments(muster: Muster): vscode.Disposable {
     provideCommentingRanges: ({ uri, lineCount }) =>
       uri.scheme === CHANGE_SCHEME ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [],
   };
-  const findings = new FindingThreads(muster, controller);
+  const threads = new Threads(muster, files, controller);
   const command = vscode.commands.registerCommand('muster.sendComment', async (reply: vscode.CommentReply) => {
+    const { thread, text } = reply;
+    const file = files.shownIn(thread.uri);
+    if (!file) return;
     // The editor has emptied its box by now, so a comment that cannot be sent is shown all the same.
-    const finding = findings.findingOf(reply.thread);
-    const label = await send(muster, reply, finding).catch((error: unknown) => {
+    const label = await send(muster, file, reply, threads.findingOf(thread)).catch((error: unknown) => {
       void vscode.window.showWarningMessage(inWidget(messageOf(error)));
       return 'not sent';
     });
-    const { thread, text } = reply;
-    const comment = { body: text, label, author: { name: 'You' }, mode: vscode.CommentMode.Preview };
-    if (!finding) thread.label = 'Review comment';
-    thread.comments = [...thread.comments, comment];
+    await threads.add(thread, file, { text, label });
   });
-  return vscode.Disposable.from(controller, findings, command);
+  return vscode.Disposable.from(controller, threads.register(), command);
 }

@@ -9,6 +9,7 @@ import {
   unifiedDiff,
   type FileChange,
 } from '../../../git/commits';
+import { movedLine } from '../../../git/moved-line';
 import { branchesOf, branchNameFor, createBranch, currentBranch, forget, keep, slug } from '../../../git/refs';
 import { headOf } from '../../../git/repository';
 import { shownContentOf } from '../../../git/shown-content';
@@ -56,11 +57,16 @@ export class Review {
     throw new Refusal('NOT_FOUND', `${name} ${why}.`);
   }
 
-  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. With `chosen`, of only those files. */
-  async diff(task?: Task, chosen?: string[]): Promise<Diff> {
+  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
+  async patch(task?: Task): Promise<Patch> {
     const { base, tip, files, undo } = this.requireResult();
+    return task ? this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
+  }
+
+  /** The files of `patch`, or only the `chosen` ones. */
+  async diff(task?: Task, chosen?: string[]): Promise<Diff> {
+    const { from, to } = await this.patch(task);
     const { git } = await this.context.repository();
-    const { from, to } = task ? await this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
     const all = await changesIn(git, { from, to }, { renames: true });
     const changes = chosen ? (await import('./parts.lazy')).chosenAmong(all, chosen) : all;
     return { from, to, folder: git.folder, changes: await withPowers(git, changes) };
@@ -77,6 +83,17 @@ export class Review {
   /** As `contentOf`, but a file that is binary, large or a submodule is described in one line. */
   async shownContentOf(revision: string, path: string): Promise<Buffer> {
     return shownContentOf((await this.context.repository()).git, revision, path);
+  }
+
+  /** Empty for a file that the revision does not have, as when later work has removed it. */
+  async contentIfThere(revision: string, path: string, { isInDiff = false }): Promise<Buffer> {
+    const { git } = await this.context.repository();
+    if (!(await git.line(['ls-tree', '--full-tree', revision, '--', path]))) return Buffer.alloc(0);
+    return isInDiff ? this.shownContentOf(revision, path) : this.contentOf(revision, path);
+  }
+
+  async movedLine(patch: Patch, path: string, line: number): Promise<number> {
+    return movedLine((await this.context.repository()).git, patch, path, line);
   }
 
   /** The task that wrote a line of the result, or else the last that changed its file. */
