@@ -1,5 +1,5 @@
-// `npm run generate` writes what is derived from definitions in the source: docs/tools.md, the manifest's tools, and the
-// JSON schema of team templates.
+// `npm run generate` writes what is derived from definitions in the source: docs/tools.md, the manifest's tools and
+// palette, and the JSON schema of team templates.
 import { readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -10,7 +10,15 @@ import { isMain, root } from './project.mjs';
 import { toolReference } from './tool-reference.mjs';
 
 async function loadDefinitions() {
-  const contents = ['index', 'contributed', 'synonyms', 'tool', '../roles/template']
+  const contents = [
+    'index',
+    'contributed',
+    'synonyms',
+    'goal-tools',
+    'tool',
+    '../roles/template',
+    '../presentation/palette',
+  ]
     .map((name) => `export * from './${name}';`)
     .join('');
   const { outputFiles } = await esbuild.build({
@@ -29,11 +37,19 @@ const titleCase = (name) => name.replace(/(^|_)(.)/g, (_, gap, letter) => (gap &
 
 /** The text that each generated file should have, by path. */
 export async function generatedFiles() {
-  const { builtInTools, contributedTools, jsonSchemaOf, SYNONYMS, templateFile, TOOL_PREFIX } = await loadDefinitions();
+  const definitions = await loadDefinitions();
+  const { builtInTools, contributedTools, jsonSchemaOf, SYNONYMS, templateFile, TOOL_PREFIX } = definitions;
+  const { GOAL_STATUS, paletteClause, START_GOAL } = definitions;
   const tools = builtInTools({ shell: { name: 'bash' } });
   const path = join(root, 'package.json');
   const manifest = JSON.parse(await readFile(path, 'utf8'));
-  manifest.contributes.languageModelTools = contributedTools(tools).map(({ tool, description }) => ({
+  const { commands, menus } = manifest.contributes;
+  menus.commandPalette = commands.map(({ command }) => ({ command, when: paletteClause(command) }));
+  const goalTools = [START_GOAL, GOAL_STATUS].map(({ name, description, input }) => ({
+    tool: { name, inputSchema: jsonSchemaOf(input) },
+    description,
+  }));
+  manifest.contributes.languageModelTools = [...goalTools, ...contributedTools(tools)].map(({ tool, description }) => ({
     name: TOOL_PREFIX + tool.name,
     toolReferenceName: TOOL_PREFIX + tool.name,
     displayName: `Muster: ${titleCase(tool.name)}`,

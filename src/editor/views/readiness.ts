@@ -1,7 +1,8 @@
-// Tells the welcome view and the walkthrough whether there is a team, and whether anything could lead one.
+// Tells the welcome view, the walkthrough and the palette whether there is a team, and whether anything could lead one.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { usableHosts } from '../../engine/profiles/resolve-profile';
+import { watchPalette } from './palette';
 import { throttle } from './throttle';
 
 /** The editor does not announce every model that arrives, so a view that says there is none looks again for a minute. */
@@ -27,6 +28,7 @@ export function watchReadiness(muster: Muster, tree: vscode.TreeView<unknown>): 
 
   lookNow();
   return vscode.Disposable.from(
+    watchPalette(muster),
     tree.onDidChangeVisibility(lookNow),
     vscode.lm.onDidChangeChatModels(lookNow),
     vscode.window.onDidChangeWindowState(lookNow),
