@@ -82,8 +82,8 @@ export function updateCarriedSettings(change: Change, source: Source): void {
   const { state } = change;
   if (state.archived) return;
   const carried = bindingSettings(state, source);
-  if (!carried) return replaceCarriedSettings(change, source);
-  if (!carried.isIncomplete) return;
+  if (!carried) replaceCarriedSettings(change, source);
+  if (!carried?.isIncomplete) return;
   const mended = toCarry(withinCarried(state, source), source);
   // `edit` counts as stricter, but would take the check out of the sandbox.
   const permissions = carried.permissions === 'sandbox' ? 'sandbox' : mended.permissions;

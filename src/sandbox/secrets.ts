@@ -7,7 +7,7 @@ const IN_HOME = [
   ...['.terraformrc', '.terraform.d/credentials.tfrc.json', '.fly', '.wrangler', '.databrickscfg', '.sentryclirc'],
   ...['.pgpass', '.my.cnf', '.pypirc', '.gem/credentials', '.cargo/credentials', '.cargo/credentials.toml'],
   ...['.composer/auth.json', '.huggingface', '.cache/huggingface/token', '.cache/huggingface/stored_tokens', '.kaggle'],
-  ...['.claude', '.claude.json', '.codex', '.pi/agent/auth.json', '.gemini', '.copilot', '.qwen'],
+  ...['.claude', '.claude.json', '.codex', '.gemini', '.copilot', '.qwen'],
   ...['.bash_history', '.zsh_history', '.python_history', '.node_repl_history', '.psql_history', '.mysql_history'],
   ...['.mozilla', '.thunderbird', 'snap/firefox', 'snap/chromium', '.vscode-server/data', '.cursor-server/data'],
   ...['Library/Keychains', 'Library/Cookies', 'Library/Safari'],
@@ -34,6 +34,9 @@ const IN_DATA = [
   'fish/fish_history',
 ];
 
+/** The rest of pi's folder has skills and programs that its members need. */
+const OF_PI = ['auth.json', 'models.json'];
+
 /** Each moves a place that is listed above. */
 const NAMED_BY = [
   ...['GNUPGHOME', 'NETRC', 'DOCKER_CONFIG', 'KUBECONFIG', 'GH_CONFIG_DIR', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME'],
@@ -56,6 +59,13 @@ export function secretPlaces(home: string, env: NodeJS.ProcessEnv): string[] {
     ...under(join(home, 'Library/Application Support'), APPLICATIONS),
     ...under(env.XDG_DATA_HOME || join(home, '.local/share'), IN_DATA),
     ...(env.CARGO_HOME ? under(env.CARGO_HOME, ['credentials', 'credentials.toml']) : []),
+    ...under(join(home, '.pi/agent'), OF_PI),
+    ...(env.PI_CODING_AGENT_DIR
+      ? under(
+          env.PI_CODING_AGENT_DIR.replace(/^~(?=\/)/, () => home),
+          OF_PI,
+        )
+      : []),
     ...NAMED_BY.flatMap((name) => env[name]?.split(':') ?? []).filter((path) => /^\/(?!dev\/)./.test(path)),
     '/run/secrets',
   ];

@@ -14,6 +14,7 @@ const IN_HOME = {
   '.netrc': KEY,
   '.config/gh/hosts.yml': KEY,
   '.codex/auth.json': KEY,
+  '.pi/agent/models.json': KEY,
   '.npmrc': `registry=http://mirror.test/\n//mirror.test/:_authToken=${KEY}\n`,
   '.config/pip/pip.conf': `[global]\nindex-url = http://me:${KEY}@mirror.test/simple\n`,
   '.local/state/muster/folders/f/teams/t/000001.jsonl': KEY,
@@ -144,6 +145,12 @@ describe('in the sandbox', () => {
     await member.run('true');
     writeFiles(user.home, { '.kube/config': KEY });
     await expectStopped('cat ~/.kube/config', showsKey);
+  });
+
+  test("a command cannot read pi's keys in a folder that a variable names", async () => {
+    writeFiles(user.home, { 'my-pi/auth.json': KEY });
+    vi.stubEnv('PI_CODING_AGENT_DIR', '~/my-pi');
+    await expectStopped('cat ~/my-pi/auth.json', showsKey);
   });
 
   test('what the outcome names as blocked, a policy can allow', async () => {
