@@ -4,7 +4,7 @@ import { isError, judgeCommand } from './outcomes.mjs';
 import { GOAL, JOBS, pathsOf } from './plan.mjs';
 
 const TESTS = 'npm test';
-const SIGNATURE = '_Written by the scripted tour, not by a language model. The edits and commands were real._';
+const SIGNATURE = 'Written by the scripted tour, not by a language model. The edits and commands were real.';
 
 const ONLY_ONE_GOAL =
   `I am a script, not a language model, and I know only one goal: "${GOAL}". ` +

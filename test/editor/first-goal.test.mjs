@@ -32,6 +32,11 @@ async function countActions({ page }) {
   return { actions, alsoIn: (frame) => frame.evaluate(listen) };
 }
 
+async function untilReported(page) {
+  await page.getByRole('region', { name: 'Report' }).getByText('is added and tested').waitFor(SLOW);
+  await applyButton(page).waitFor();
+}
+
 async function expectApplied(editor, page) {
   await page.getByText('Applied to your files').waitFor();
   expect(await editor.read('src/cli.js')).toContain('formatJson');
@@ -52,7 +57,7 @@ test("by mouse, on the editor's own model", async () => {
   expect(await page.getByLabel('Check', { exact: true }).inputValue()).toBe('npm test');
   expect(await page.getByLabel('Run commands in a sandbox').isChecked()).toBe(true);
   await page.getByRole('button', { name: 'Start Team' }).click();
-  await page.getByRole('heading', { name: '--json is added and tested' }).waitFor(SLOW);
+  await untilReported(page);
   await applyButton(page).click();
 
   await expectApplied(editor, page);
@@ -85,7 +90,7 @@ test('by keyboard alone, with no model but a key', async () => {
   await untilFocused(goalBox(page));
   await keyboard.type(GOAL);
   await keyboard.press('Enter');
-  await page.getByRole('heading', { name: '--json is added and tested' }).waitFor(SLOW);
+  await untilReported(page);
   await keyboard.press('ControlOrMeta+Enter');
 
   await expectApplied(editor, page);

@@ -53,7 +53,7 @@ test('the empty inbox has the same draft in a smaller box, which starts the team
   await editor.resize('.part.sidebar', 'right', 250);
   expect([await seriousFaults(inbox), await overflowing(inbox)]).toEqual([[], []]);
   await goalBox(inbox).press('Enter');
-  await page.getByRole('tab', { name: 'Result' }).waitFor();
+  await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   expect(editor.model.requests[0].mail[0].content).toBe('Say done');
 });
 
@@ -93,17 +93,12 @@ test('a draft outlasts an error, its tab and its window, and all of it reaches t
   await editor.notification('The lead runs on scripted/other. The team pauses after 40 requests').waitFor();
   await expect.poll(() => editor.model.requests.length).toBeGreaterThan(0);
   const seen = JSON.stringify(editor.model.requests[0].messages);
-  for (const text of [
-    'and mend #12',
-    'Noted.',
-    'src/count.js:2-2',
-    'two is too few',
-    'image.png',
-    'test -e src/count.js',
-  ])
+  for (const text of ['and mend #12', png(128).toString('base64'), 'test -e src/count.js'])
     expect(seen).toContain(text);
+  const stored = JSON.stringify((await editor.callTool('read_goal')).value);
+  for (const text of ['Noted.', '"two\\n"', 'two is too few']) expect(stored).toContain(text);
 
-  await page.getByRole('tab', { name: 'Result' }).waitFor();
+  await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   page = await openForm(editor);
   expect([await goalBox(page).inputValue(), await attachments(page)]).toEqual(['', []]);
   expect(await page.getByLabel('Check', { exact: true }).inputValue()).toBe('test -e src/count.js');
@@ -113,7 +108,7 @@ test("Give to Team is on a selection, a problem and a file, and a repository's s
   const editor = await editorWith();
   async function give(open) {
     await open();
-    await editor.page.getByText('Give to Team').hover();
+    await editor.page.getByText('Give to Team').hover({ force: true });
     await editor.page.keyboard.press('Enter');
     return editor.view('Team');
   }

@@ -46,7 +46,7 @@ test('npm start serves the tour behind a password, and leaves nothing behind', a
     .waitFor({ state: 'attached' });
   await expect.poll(() => goalBox(team).inputValue()).toBe(GOAL);
   await goalBox(team).press('Enter');
-  await team.getByRole('heading', { name: '--json is added and tested' }).waitFor({ timeout: 150_000 });
+  await team.getByRole('region', { name: 'Report' }).getByText('is added and tested').waitFor({ timeout: 150_000 });
   const result = await team.locator('main').innerText();
   for (const { check } of JOBS) expect(result).toContain(`${check} passed`);
   expect(result).not.toMatch(/unchecked/i);
