@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { OpenFile } from '../src/view-messages/page';
 import { postToHost } from './channel';
 import './markdown.css';
-import { renderMarkdown } from './render-markdown';
+import { renderMarkdown, renderTyped } from './render-markdown';
 
 const post: (request: OpenFile) => void = postToHost;
 
@@ -14,10 +14,12 @@ interface Props {
   member?: string;
   /** It has room, and is set for reading at length. */
   isProse?: boolean;
+  /** The user wrote it, so no character is taken for markup. */
+  isTyped?: boolean;
 }
 
-export function Markdown({ text, team, member, isProse }: Props): VNode {
-  const html = useMemo(() => renderMarkdown(text), [text]);
+export function Markdown({ text, team, member, isProse, isTyped }: Props): VNode {
+  const html = useMemo(() => (isTyped ? renderTyped : renderMarkdown)(text), [text, isTyped]);
   function follow({ target }: Event): void {
     const address = target instanceof Element && target.closest('[data-file]')?.getAttribute('data-file');
     if (address) post({ type: 'open-file', team, member, address });

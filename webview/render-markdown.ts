@@ -33,6 +33,12 @@ const { escapeHtml } = markdown.utils;
 const fileAnchor = (address: string): string =>
   `<a role="link" tabindex="0" data-file="${escapeHtml(address)}" title="Open ${escapeHtml(address)}">`;
 
+const withFileLinks = (text: string): string =>
+  text
+    .split(PATH_IN_PROSE)
+    .map((piece, at) => (at % 2 ? `${fileAnchor(piece)}${escapeHtml(piece)}</a>` : escapeHtml(piece)))
+    .join('');
+
 /** Links do not nest, so the nearest of these tells whether a token is inside one. */
 function markLinked(tokens: { type: string; meta: unknown }[]): void {
   let isInside = false;
@@ -56,13 +62,13 @@ rules.code_inline = (tokens, index) => {
 };
 rules.text = (tokens, index) => {
   const content = tokens[index]?.content ?? '';
-  const pieces = tokens[index]?.meta ? [content] : content.split(PATH_IN_PROSE);
-  return pieces
-    .map((piece, at) => (at % 2 ? `${fileAnchor(piece)}${escapeHtml(piece)}</a>` : escapeHtml(piece)))
-    .join('');
+  return tokens[index]?.meta ? escapeHtml(content) : withFileLinks(content);
 };
 // A table's alignment is an inline style, which the content security policy refuses.
 rules.th_open = () => '<th>';
 rules.td_open = () => '<td>';
 
 export const renderMarkdown = (text: string): string => markdown.render(text);
+
+/** Every character as it is. Paths are still links. */
+export const renderTyped = (text: string): string => `<p class="as-typed">${withFileLinks(text)}</p>`;

@@ -2,13 +2,14 @@
 import { askWhatToAllow } from '../app/always-allow';
 import * as answers from '../app/user-actions/answers';
 import { alwaysAllow, answerRepositorySettings, chooseCommands } from '../app/user-actions/lasting-answers';
-import { changeModel, sendMessage } from '../app/user-actions/members';
+import { answerQuestion, changeModel, sendMessage } from '../app/user-actions/members';
 import { allowBlocked, runOutsideSandbox, sandboxedProblem, useSandbox } from '../app/user-actions/sandbox-answers';
 import { giveGoal, resumeTeam } from '../app/user-actions/teams';
 import { NO_COMMANDS } from '../engine/integration/checks/project-commands';
 import { membersOn } from '../engine/profiles/model-choice';
 import type { Team } from '../engine/team';
 import type { CommandId } from '../presentation/command-ids';
+import { oneLine } from '../presentation/plain';
 import type { Question } from '../presentation/questions';
 import { idsIn, subjectsOf } from '../presentation/questions/alike-requests';
 import { wholeText } from '../presentation/questions/approvals';
@@ -64,9 +65,9 @@ async function refuseOneHost(asking: Asking): Promise<void> {
 }
 
 async function writeToMember({ session, team, question, signal }: Asking): Promise<void> {
-  const { member = '' } = question.target;
+  const { member = '', question: replyTo } = question.target;
   const text = await askWords(`Your message to ${member}`, signal);
-  await sendMessage(session.muster, team, member, text, { replyTo: team.state.questions.get(member)?.id });
+  await sendMessage(session.muster, team, member, text, { replyTo });
 }
 
 /** An answer lasts for the folder, but gives way to settings. Where those name the commands, it is for this team. */
@@ -100,7 +101,8 @@ const ANSWERS: Partial<Record<CommandId, Answer>> = {
   'muster.refuse': ({ team, question }) => answers.refuseRequest(team, idsIn(question.target)),
   'muster.refuseWithReason': refuseWithReason,
   'muster.sendMessage': writeToMember,
-  'muster.dismissQuestion': ({ team, question }) => answers.dismissQuestion(team, question.target.member ?? ''),
+  'muster.dismissQuestion': ({ team, question: { target } }) =>
+    answers.dismissQuestion(team, target.member ?? '', target.question),
   'muster.releaseMember': ({ team, question }) => answers.releaseMember(team, question.target.member ?? ''),
   'muster.continueTeam': async ({ session, team, signal }) =>
     giveGoal(session.muster, { team, text: await askWords('Your message to the lead', signal) }),
@@ -151,6 +153,11 @@ function wholeQuestion(asking: Asking): Question {
 export async function ask(asking: Asking): Promise<void> {
   const later: Choice<Answer> = { label: 'Leave It for Later', value: () => Promise.reject(new Dismissed()) };
   show(questionText(wholeQuestion(asking)));
-  const answer = await choose('Your answer', [...choicesFor(asking), later], asking.signal);
+  const { team, question } = asking;
+  const offered = (question.choices ?? []).map((text): Choice<Answer> => ({
+    label: `"${oneLine(text, 200)}"`,
+    value: () => answerQuestion(team, question.key, text),
+  }));
+  const answer = await choose('Your answer', [...offered, ...choicesFor(asking), later], asking.signal);
   await answer(asking);
 }

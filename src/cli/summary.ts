@@ -31,8 +31,9 @@ const STANDINGS: Record<Standing, string> = {
 export const changeOf = ({ path, oldPath, isDeleted }: FileChange): string =>
   isDeleted ? 'deleted' : oldPath === undefined ? 'added' : oldPath === path ? 'modified' : 'renamed';
 
-export const questionText = ({ sentence, quote }: Question): string =>
-  inCommandTerms(oneLine(sentence, 2000)) + (quote ? `\n${quoted(quote)}` : '');
+export const questionText = ({ sentence, quote, choices = [] }: Question): string =>
+  inCommandTerms(oneLine(sentence, 2000)) +
+  (quote ? `\n${quoted([quote, ...choices.map((choice) => `- ${choice}`)].join('\n'))}` : '');
 
 export const summaryJson = (team: Team, files: FileChange[]): Omit<JsonLine, 'type'> =>
   teamSummary(team, files, inCommandTerms);

@@ -33,6 +33,7 @@ import { registerSettingsProblems, settingsCommands } from './views/settings-pro
 import { registerStatusBar } from './views/status-bar';
 import { registerTeamTree } from './views/team-tree';
 import type { MemberTerminals } from './views/terminal/member-terminals';
+import { registerWorktreeFiles } from './views/worktree-files';
 
 const logEvents = (muster: Muster, log: vscode.LogOutputChannel): Disposable =>
   muster.onChange(({ team, events = [] }) => {
@@ -70,6 +71,7 @@ export function registerEditor(
     watchReadiness(muster, tree),
     registerParticipant(muster, followed, globalState),
     registerReview(muster, changeTabs),
+    registerWorktreeFiles(),
     registerRoleProblems(muster.env),
     registerSettingsProblems(muster),
     ...registerAgentModeTools(muster),

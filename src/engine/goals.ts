@@ -32,7 +32,7 @@ export interface GoalRequest {
   agent?: AgentChoice;
   /** Limits that take the place of the settings for this team. */
   budget?: Allowance;
-  /** The default is the current team. */
+  /** The default is the current team, or a new one while an archived team is selected. */
   team?: Team;
   /** Start a team even if one is live. */
   newTeam?: boolean;
@@ -77,7 +77,7 @@ export async function submitGoal(
     team: given,
   } = request;
   const content = goalText({ text, attachments, images });
-  const team = given ?? (newTeam ? undefined : teams.current) ?? draftFor(teams, content);
+  const team = given ?? (newTeam ? undefined : teams.forGoal) ?? draftFor(teams, content);
   checkWritable(team);
 
   const lead = leadOf(team.state);

@@ -9,11 +9,18 @@ import { paragraphs } from '../team/model/text';
 import { reviewStanding } from '../team/review/standing';
 import { attemptsHeadline } from './attempts';
 import type { Target } from './command-ids';
+import { PAUSE_TEAM } from './notifications';
 import { codeBlock, inMarkdown, sentenceInMarkdown } from './plain';
 import type { Question } from './questions';
 import { verdictText, filesMarkdown, remarksMarkdown } from './results';
 import { reviewMarkdown, reviewProgress } from './reviews';
 import { budgetParts } from './spending';
+
+export const HELD_BACK: Pick<Question, 'sentence' | 'buttons'> = {
+  sentence:
+    'Chat holds back what you type, /pause too, until this reply has ended. To correct the lead now, write to it on the team page.',
+  buttons: [PAUSE_TEAM, { title: 'Open Team Page', command: 'muster.showBoard' }],
+};
 
 /** A line for the reply's list of progress, if the event is worth one. */
 export function milestone({ state }: Team, event: TeamEvent): string | undefined {

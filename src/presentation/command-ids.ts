@@ -97,6 +97,8 @@ export const target = z.object({
   member: z.string().optional(),
   task: z.string().optional(),
   approval: z.string().optional(),
+  /** The id of a member's question. */
+  question: z.string().optional(),
   /** More requests that get the same answer as `approval`. */
   alike: z.array(z.string()).optional(),
   /** The button was shown with all that is asked for. */

@@ -1,5 +1,6 @@
 import type { Team } from '../engine/team';
 import { paragraphs } from '../team/model/text';
+import { addSpend, noSpend } from '../team/model/spend';
 import type { Entry } from '../team/model/state';
 import { messageView, taskView, teamView } from '../team/model/views';
 import { codeBlock, inMarkdown } from './plain';
@@ -26,18 +27,22 @@ export function exportMarkdown(team: Team): string {
 const exportEntry = (entry: Entry): object =>
   entry.kind === 'mail' ? { kind: 'mail', messages: entry.messages.map(({ id }) => id) } : entry;
 
-/** For programs: the same in the shapes that the tools give, with attachments, subagents and transcripts. */
+/** For programs: the same in the shapes that the tools give, with the spend, attachments, subagents and transcripts. */
 export function exportJson(team: Team): string {
   const { state } = team;
+  const spend = noSpend();
+  for (const member of state.members.values()) addSpend(spend, member.spend);
   const whole = {
     team: teamView(state),
+    spend,
     goals: state.goals,
     members: [...state.members.values()].map((member) => ({
       ...team.viewOf(member),
+      spend: member.spend,
       transcript: member.transcript.map(exportEntry),
     })),
-    tasks: [...state.tasks.values()].map((task) => taskView(state, task)),
-    messages: state.messages.map(messageView),
+    tasks: [...state.tasks.values()].map((task) => ({ ...taskView(state, task), spend: task.spend })),
+    messages: state.messages.map((message) => ({ ...messageView(message), choices: message.choices })),
   };
   return `${JSON.stringify(whole, undefined, 2)}\n`;
 }

@@ -6,7 +6,7 @@ import { MUSTER, USER } from '../team/model/names';
 import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
 import { reviewStanding } from '../team/review/standing';
 import { billingNoteOf, costNotice } from './notices';
-import { inWidget, oneLine } from './plain';
+import { oneLine } from './plain';
 import { isPassing, type Question } from './questions';
 import { checkStanding } from './results';
 import { reviewLabel } from './reviews';
@@ -15,8 +15,6 @@ import { OPEN_SETTINGS } from './settings-problems';
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
   level: 'info' | 'warning';
   text: string;
-  /** It is about what takes only a click, and should go when no such question is left. */
-  isPassing?: true;
 }
 
 /** Where the user sees a team already. */
@@ -26,6 +24,7 @@ export interface OnScreen {
 }
 
 const SHOW_TEAM = { title: 'Show Team', command: 'muster.showTeam' } as const;
+const SHOW_INBOX = { title: 'Show Inbox', command: 'muster.showInbox' } as const;
 const OPEN_TEAM = { title: 'Open Team', command: 'muster.selectThisTeam' } as const;
 export const PAUSE_TEAM = { title: 'Pause Team', command: 'muster.pauseTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
@@ -41,36 +40,37 @@ const topicOf = (question: Question): string =>
 const isLedByProgram = ({ state }: Team, { kind }: Question): boolean =>
   state.origin !== 'user' && (kind === 'stalled' || kind === 'lead-mail');
 
+/** What a member asks takes one line, and leads to where it can be read whole. */
+function reminderOf(team: Team, question: Question): Notification {
+  const { kind, from = '', brief, sentence, quote = '', buttons, target } = question;
+  if (topicOf(question) !== 'asking')
+    return { level: 'warning', text: `${nameOf(team)}: ${sentence}${quote && ` "${quote}"`}`, buttons, target };
+  const text = `${kind === 'question' ? `${from} asks: ${oneLine(quote, 300)}` : (brief ?? sentence)} · ${nameOf(team)}`;
+  return { level: 'info', text, buttons: [isPassing(question) ? SHOW_TEAM : SHOW_INBOX], target: { team: team.id } };
+}
+
 /** Remembers what the user has been told of, so that each thing is said once. */
 export class QuestionNotifier {
   /** By team: the keys of what waits, and the topics among it that the user has been told of. */
   private readonly known = new Map<string, { keys: string[]; told: string[] }>();
 
-  /** `questions` is all that the team waits for now. */
-  next(team: Team, questions: Question[], { isFollowed, inTree }: OnScreen): Notification | undefined {
+  /** `questions` is all that the team waits for now. Gives the notifications that stand now, by topic. */
+  next(team: Team, questions: Question[], { isFollowed, inTree }: OnScreen): Map<string, Notification> {
     const before = this.known.get(team.id) ?? { keys: [], told: [] };
     // A setting that is not valid has had a notification of its own.
     const isWorthIt = (question: Question): boolean =>
       !isFollowed &&
       (isPassing(question) || question.kind === 'invalid-setting' ? !inTree : !isLedByProgram(team, question));
-    // More on a topic that the user has been told of is no news. The status bar counts it.
-    const news = questions.filter(
-      (one) => !before.keys.includes(one.key) && !before.told.includes(topicOf(one)) && isWorthIt(one),
-    );
-    const told = questions.map(topicOf).filter((topic) => before.told.includes(topic));
-    this.known.set(team.id, { keys: questions.map(({ key }) => key), told: [...told, ...news.map(topicOf)] });
-    const question = news.find((one) => !isPassing(one)) ?? news[0];
-    if (!question) return undefined;
-    const { sentence, quote, buttons, target } = question;
-    const text = `${nameOf(team)}: ${sentence}`;
-    if (isPassing(question)) return { level: 'info', text, buttons: [SHOW_TEAM], target, isPassing: true };
-    return { level: 'warning', text: quote ? `${text} "${quote}"` : text, buttons, target };
+    const standing = new Map<string, Notification>();
+    for (const question of questions) {
+      const topic = topicOf(question);
+      const isTold = before.told.includes(topic) || (!before.keys.includes(question.key) && isWorthIt(question));
+      // More on a topic that the user has been told of is no news. The status bar counts it.
+      if (isTold && !standing.has(topic)) standing.set(topic, reminderOf(team, question));
+    }
+    this.known.set(team.id, { keys: questions.map(({ key }) => key), told: [...standing.keys()] });
+    return standing;
   }
-}
-
-/** For a notification that has no buttons and one line, so the link comes first. */
-export function passingText(team: Team, { brief, sentence }: Question): string {
-  return `[${SHOW_TEAM.title}](command:${SHOW_TEAM.command}) · ${inWidget(`${brief ?? sentence} · ${nameOf(team)}`)}`;
 }
 
 /** The editor shows only the first line of a notification that has no button, and a note on billing must be read. */

@@ -33,11 +33,12 @@ export function teamSummary(
     powerful: powerful(files).map(({ path }) => path),
     applied: isApplied(team, files),
     spend: { requests, tokens, cost, estimated, unpriced, unmetered },
-    waiting: openQuestions(team).map(({ kind, from, sentence, quote }) => ({
+    waiting: openQuestions(team).map(({ kind, from, sentence, quote, choices }) => ({
       kind: kind.split(' ')[0],
       from,
       text: reword(sentence),
       quote,
+      choices,
     })),
     attempts: team.state.attempts && attemptViews(team.state),
     report: goals.at(-1)?.report ?? null,

@@ -1,13 +1,9 @@
 // A member's transcript as lines for a terminal. Every escape sequence in them is Muster's own.
-import type { Entry } from '../team/model/state';
+import type { ToolCall } from '../team/model/events';
+import type { Entry, Message } from '../team/model/state';
 import { titleOfCall } from '../tools/describe-call';
-import { visible } from './plain';
-
-const styled = (code: number) => (text: string) => `\x1b[${code}m${visible(text)}\x1b[0m`;
-export const dim = styled(2);
-export const red = styled(31);
-const cyan = styled(36);
-const yellow = styled(33);
+import { oneLine, visible } from './plain';
+import { cyan, dim, red, yellow } from './terminal-styles';
 
 const MAIL_LINES = 40;
 const RESULT_LINES = 6;
@@ -21,8 +17,28 @@ function shorten(text: string, most: number): string[] {
   return kept.map((line) => (line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS).toWellFormed()}…` : line));
 }
 
+export type Calls = Map<string, ToolCall>;
+
+export const questionLines = ({ from, content, choices = [] }: Message): string[] => [
+  '',
+  yellow(`? ${from} asks you`),
+  ...content
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => `  ${visible(line)}`),
+  ...choices.map((choice, at) => `  ${at + 1}. ${oneLine(choice, 200)}`),
+  '',
+];
+
+/** The end of what a command has printed so far. A line that redraws itself shows as it last was. */
+export function runningLines(call: ToolCall, output: string, columns: number): string[] {
+  const lines = output.trim() ? output.trimEnd().split(/\r?\n/).slice(-RESULT_LINES) : [];
+  const lastDrawn = (line: string): string => line.slice(line.lastIndexOf('\r') + 1);
+  return [cyan(`● ${titleOfCall(call)}`), ...lines.map((line) => `  ${dim(oneLine(lastDrawn(line), columns - 4))}`)];
+}
+
 /** `calls` holds what earlier replies called, and learns this entry's. A reply's text is left to the caller, who streams it. */
-export function linesOf(entry: Entry, calls: Map<string, string>): string[] {
+export function linesOf(entry: Entry, calls: Calls, isTeamTool: (name: string) => boolean): string[] {
   switch (entry.kind) {
     case 'briefing':
       return [];
@@ -36,16 +52,16 @@ export function linesOf(entry: Entry, calls: Map<string, string>): string[] {
         '',
       ]);
     case 'reply':
-      for (const call of entry.calls) calls.set(call.id, titleOfCall(call));
-      return [];
+      for (const call of entry.calls) calls.set(call.id, call);
+      return entry.isInterrupted ? [dim('· Interrupted')] : [];
     case 'result': {
-      const call = calls.get(entry.call) ?? entry.call;
+      const call = calls.get(entry.call);
+      const name = call?.name ?? '';
       // Team tools answer in JSON, which the tree and the inbox show better.
-      const output =
-        entry.output.startsWith('{"') || (call.startsWith('read_file') && !entry.failed)
-          ? []
-          : shorten(entry.output, RESULT_LINES);
-      return [cyan(`● ${call}`), ...output.map((line) => (entry.failed ? red : dim)(`  ${line}`))];
+      const isShownElsewhere = name === 'read_file' || (isTeamTool(name) && entry.output.startsWith('{"'));
+      const output = isShownElsewhere && !entry.failed ? [] : shorten(entry.output, RESULT_LINES);
+      const title = cyan(`● ${call ? titleOfCall(call) : entry.call}`);
+      return [title, ...output.map((line) => `  ${(entry.failed ? red : dim)(line)}`)];
     }
   }
 }

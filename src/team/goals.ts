@@ -5,8 +5,9 @@ import { checkTextSizes } from './model/limits';
 import { post, sendMessage, type Letter } from './mail/mailbox';
 import { withRemarks } from './merging/remarks';
 import { isBusy, isFailure } from './merging/state';
-import { LEAD, MUSTER, USER } from './model/names';
-import { isHosted, leadOf, openGoal, type Message, type TeamState } from './model/state';
+import { LEAD, MUSTER, nameKey, USER } from './model/names';
+import { isHosted, isTalkingToUser, leadOf, openGoal, type Message, type TeamState } from './model/state';
+import { paragraphs } from './model/text';
 
 export function checkGoal(text: string, attachments: Attachment[]): void {
   checkTextSizes({ goal: text });
@@ -17,9 +18,37 @@ function startGoal(change: Change, text: string): void {
   change.emit({ type: 'goal-started', text, isReviewable: true });
 }
 
-/** Mail from the user to the lead. To a team at rest it starts the budget again, and a goal unless one is open. */
+/**
+ * Whether the user has stopped the lead with nothing of the open goal under way. In an agent's own terminal, that is
+ * only how they take the word.
+ */
+function isGoalCancelled(state: TeamState): boolean {
+  const lead = leadOf(state);
+  return (
+    openGoal(state) !== undefined &&
+    lead.lastTurn?.interrupted === true &&
+    state.changes.findLast(({ kind, id }) => kind === 'member' && id === LEAD)?.by === USER &&
+    !isTalkingToUser(lead) &&
+    state.working.size + state.openTasks.size + state.questions.size === 0
+  );
+}
+
+/** The next goal may be no more than "go on", so members can look up what was cancelled before it. */
+function cancelledGoals({ goals }: TeamState): Attachment {
+  const cancelled = goals.slice(goals.findLastIndex(({ report }) => report !== undefined) + 1);
+  return {
+    name: 'what the user cancelled before (it counts only if this goal refers to it)',
+    content: paragraphs(...cancelled.map(({ text }) => text)),
+  };
+}
+
+/**
+ * Mail from the user to the lead. To a team at rest it starts the budget again. It starts a goal, unless one is open and
+ * not cancelled.
+ */
 export function writeToLead(change: Change, letter: Letter, attachments: Attachment[] = []): Message {
   const { state } = change;
+  const isCancelled = isGoalCancelled(state);
   const message = sendMessage(change, LEAD, letter);
   if (!isBusy(state)) change.emit({ type: 'budget-reset' });
   if (!isHosted(leadOf(state))) {
@@ -29,10 +58,18 @@ export function writeToLead(change: Change, letter: Letter, attachments: Attachm
     }
     return message;
   }
-  if (!openGoal(state) && letter.delivery === 'wakeup') startGoal(change, letter.content);
-  if (attachments.length > 0) change.emit({ type: 'goal-attached', attachments });
+  const isGoal = letter.delivery === 'wakeup' && (isCancelled || !openGoal(state));
+  const attached = isGoal && isCancelled ? [...attachments, cancelledGoals(state)] : attachments;
+  if (isGoal) startGoal(change, letter.content);
+  if (attached.length > 0) change.emit({ type: 'goal-attached', attachments: attached });
   return message;
 }
+
+/** Any mail for one recipient. The user's to the lead may be a goal. */
+export const writeTo = (change: Change, recipient: string, letter: Letter): Message =>
+  change.by === USER && nameKey(recipient) === LEAD
+    ? writeToLead(change, letter)
+    : sendMessage(change, recipient, letter);
 
 /** For work that the user starts without writing to the lead, so that it too ends with a report. */
 export function ensureGoal(change: Change, text: string): void {

@@ -18,6 +18,9 @@ export type PendingUserAction =
   | { kind: 'lead-mail'; count: number }
   | { kind: 'stalled'; openTasks: number };
 
+/** Of one member. Its later ones come up as these are answered. */
+const QUESTIONS_AT_ONCE = 20;
+
 export function pendingUserActions(state: TeamState): PendingUserAction[] {
   const lead = state.members.get(LEAD);
   if (!lead || state.archived) return [];
@@ -41,7 +44,9 @@ function pendingOnWork(state: TeamState, lead: Member): PendingUserAction[] {
   for (const { name, hold } of state.working) {
     if (hold !== undefined) needs.push({ kind: 'held', member: name, reason: hold });
   }
-  for (const message of state.questions.values()) needs.push({ kind: 'question', message });
+  for (const asked of state.questions.values()) {
+    for (const message of asked.slice(0, QUESTIONS_AT_ONCE)) needs.push({ kind: 'question', message });
+  }
   if (lead.error !== undefined) needs.push({ kind: 'lead-failed', error: lead.error });
   if (needs.length > 0 || isBusy(state)) return needs;
 

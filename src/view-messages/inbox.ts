@@ -35,6 +35,8 @@ export const question = z.object({
   isRetry: z.boolean(),
   /** For a member's own question, whose key is its message's id: who asks. */
   asker: z.string().optional(),
+  /** The answers that it offers. */
+  choices: z.array(z.string()).optional(),
   buttons: z.array(z.string()),
 });
 
@@ -47,7 +49,15 @@ const team = z.object({
   unread: z.object({ reader: z.string(), count: z.int() }).optional(),
 });
 
-const parts = z.object({ team: team.nullable(), questions: z.array(question), list: list.nullable() });
+/** Where what is typed in the open thread goes. */
+const threadReply = z.object({ thread: z.string(), to: z.string(), id: z.string() });
+
+const parts = z.object({
+  team: team.nullable(),
+  questions: z.array(question),
+  list: list.nullable(),
+  threadReply: threadReply.nullable(),
+});
 
 export const filter = z.object({
   /** Mail from or to this name. */
@@ -63,7 +73,14 @@ export const filter = z.object({
 export const patternsOf = (search: string): RegExp[] =>
   (search.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/\W/g, '\\$&'), 'i'));
 
-export const press = z.object({ type: z.literal('press'), team: z.string(), question: z.string(), button: z.string() });
+export const press = z.object({
+  type: z.literal('press'),
+  team: z.string(),
+  question: z.string(),
+  button: z.string(),
+  /** The index of the answer that the button is to send. */
+  choice: z.int().optional(),
+});
 
 export const outcome = z.object({ type: z.literal('outcome'), id: z.string(), isSent: z.boolean(), text: z.string() });
 
@@ -81,8 +98,8 @@ export const fromInbox = z.discriminatedUnion('type', [
     /** Comes back in the outcome. */
     id: z.string(),
     team: z.string(),
-    /** Without a recipient, it is a broadcast. */
-    to: z.string().optional(),
+    /** Without recipients, it is a broadcast. */
+    to: z.array(z.string()).min(1).optional(),
     content: z.string(),
     delivery,
     replyTo: z.string().optional(),

@@ -122,7 +122,7 @@ describe.for(Object.keys(AGENTS))('%s', (host) => {
     do request = await desk.answer(request, call('list_teammates'));
     while (!JSON.stringify(request.messages).includes('ask me first'));
     request.reply('Shall I call it b?');
-    await expect.poll(() => desk.rig.team.state.questions.get('ann')?.content).toBe('Shall I call it b?');
+    await expect.poll(() => desk.rig.team.state.questions.get('ann')?.[0].content).toBe('Shall I call it b?');
     expect(desk.rig.view('ann')).toMatchObject({ status: 'idle', task: 'task-1' });
     expect(desk.mailOf('ann').slice(1)).toEqual(['user: wait, ask me first']);
 

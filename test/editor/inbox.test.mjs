@@ -43,18 +43,26 @@ test('by keyboard, the composer completes names, sends quietly, wakes and broadc
   await keyboard.press('ArrowDown');
   await keyboard.press('Tab');
   await send('later');
-  await inbox.message('@anton later').getByTitle('stored quietly').waitFor();
+  await inbox.message('later').getByTitle('stored quietly').nth(1).waitFor();
+  expect(await mailOf(editor, 'anton')).toMatchObject([{ content: 'later', delivery: 'quiet' }]);
 
   const reply = editor.model.hold();
-  await toggleQuiet();
-  await send('now, please');
-  expect((await reply.reached).mail.map(({ content }) => content)).toEqual(['@anton later', 'now, please']);
+  await send('@ann now, please');
+  expect((await reply.reached).mail.map(({ content }) => content)).toEqual(['later', 'now, please']);
   await inbox.message('now, please').getByTitle('Delivered').waitFor();
   reply.release();
   await inbox.message('now, please').getByTitle('Seen').waitFor();
 
   await send('@everyone use tabs');
-  expect(await mailOf(editor, 'anton')).toMatchObject([{ from: 'user', content: 'use tabs', delivery: 'wakeup' }]);
+  expect((await mailOf(editor, 'anton'))[1]).toMatchObject({ from: 'user', content: 'use tabs', delivery: 'wakeup' });
+
+  await inbox.box.fill('@nmae a*b*c');
+  await keyboard.press('Enter');
+  await inbox.getByText('nobody is called nmae').waitFor();
+  expect(await inbox.box.inputValue()).toBe('@nmae a*b*c');
+  await inbox.box.fill('@anton a*b*c');
+  await keyboard.press('Enter');
+  await inbox.message('a*b*c').waitFor();
 
   await inbox.box.fill('x'.repeat(256 * 1024 + 1));
   await keyboard.press('Enter');
@@ -89,6 +97,13 @@ test('by mouse, a question is answered in place, and threads, filters, search an
   await inbox.getByText('1 reply').click();
   await expect.poll(inbox.contents).toEqual(['Is src/cli.js:3 right, or this?', 'Yes.']);
   expect(await inbox.locator('.queue', { hasText: 'your answer' }).count()).toBe(0);
+  await inbox.getByText('All Mail').click();
+  await inbox.getByLabel('Recipient').selectOption('bob');
+  await inbox.getByText('1 reply').click();
+  await inbox.getByLabel('Reply to ann', { exact: true }).and(inbox.box).fill('And more.');
+  await editor.page.keyboard.press('Enter');
+  await inbox.getByText('Thread of 3 messages').waitFor();
+  expect((await mailOf(editor, 'ann')).at(-1)).toMatchObject({ content: 'And more.' });
   await inbox.getByText('All Mail').click();
   await inbox.locator('main:focus').waitFor();
 

@@ -20,6 +20,8 @@ const message = {
   replyTo: 'msg-0',
   instruction: true,
   afterTurn: 3,
+  choices: ['a'],
+  isCopy: true,
 };
 
 test("a message's time reads as ISO 8601", () => {

@@ -5,31 +5,39 @@ import { useMessages, type Change } from '../channel';
 import { Icon, IconButton } from '../controls';
 import { Button, Checkbox } from '../toolkit';
 import './composer.css';
-import { EVERYONE, spelling, type Draft } from './draft';
+import { addressed, EVERYONE, spelling, type Draft } from './draft';
 import { MessageBox } from './message-box';
 import { post } from './post';
 
 interface Props {
   team: InboxTeam;
   draft: Draft;
+  /** Set while a thread is open: the reply that what is typed there makes. */
+  inThread: { to: string; id: string } | undefined;
   box: RefObject<HTMLTextAreaElement | null>;
   onChange: Change<Draft>;
 }
 
-export function Composer({ team, draft, box, onChange }: Props): VNode {
-  const { to, content, quiet, replyTo, sent } = draft;
+export function Composer({ team, draft, inThread, box, onChange }: Props): VNode {
+  const { content, quiet, replyTo, sent } = draft;
+  const names = team.members.map(({ name }) => name);
+  const letter = addressed(content, names);
+  const isAddressed = letter.to.length > 0;
+  const chosen = replyTo || !inThread ? draft.to : inThread.to;
+  const to = isAddressed ? letter.to : [chosen];
+  const shownTo = to.join(', ');
   const [isSending, setSending] = useState(false);
   const [outcome, setOutcome] = useState<Outcome>();
-  const canSend = content.trim() !== '' && !isSending;
+  const canSend = (letter.unknown !== undefined || letter.content.trim() !== '') && !isSending;
   // A reply may be for a subagent, which is not on the roster.
-  const recipients = new Set([...team.members.map(({ name }) => name), to, EVERYONE]);
+  const recipients = new Set([...names, shownTo, EVERYONE]);
 
   useMessages(outcomeSchema, (heard) => {
     if (heard.id !== sent?.id) return;
     const afterwards = (latest: Draft): Partial<Draft> => ({
       content: latest.content.replace(sent.content, ''),
       replyTo: undefined,
-      isAddressed: false,
+      quiet: false,
     });
     onChange((latest) => ({ sent: undefined, ...(heard.isSent && afterwards(latest)) }));
     setSending(false);
@@ -44,8 +52,19 @@ export function Composer({ team, draft, box, onChange }: Props): VNode {
   function send(): void {
     if (!canSend) return;
     const id = crypto.randomUUID();
-    const letter = { id, to: to === EVERYONE ? undefined : to, content, replyTo: replyTo?.id };
-    post({ type: 'send', team: team.id, ...letter, delivery: quiet ? 'quiet' : 'wakeup' });
+    if (letter.unknown !== undefined) {
+      const text = `Not sent: nobody is called ${letter.unknown}. The members are ${names.join(', ')}.`;
+      return setOutcome({ type: 'outcome', id, isSent: false, text });
+    }
+    post({
+      type: 'send',
+      id,
+      team: team.id,
+      to: to.includes(EVERYONE) ? undefined : to,
+      content: letter.content,
+      replyTo: (replyTo ?? inThread)?.id,
+      delivery: quiet ? 'quiet' : 'wakeup',
+    });
     onChange({ sent: { id, content } });
     setSending(true);
     box.current?.focus();
@@ -64,15 +83,18 @@ export function Composer({ team, draft, box, onChange }: Props): VNode {
         box={box}
         members={team.members}
         draft={draft}
-        label={`${replyTo ? 'Reply' : 'Write'} to ${spelling(to)}`}
+        label={`${(replyTo ?? inThread) ? 'Reply' : 'Write'} to ${spelling(shownTo)}`}
         onChange={edit}
         onSend={send}
       />
       <div class="controls">
         <select
           aria-label="Recipient"
-          value={to}
-          onChange={({ currentTarget }) => edit({ to: currentTarget.value, replyTo: undefined })}
+          value={shownTo}
+          disabled={inThread !== undefined}
+          onChange={({ currentTarget }) =>
+            edit({ to: currentTarget.value, content: letter.content, replyTo: undefined })
+          }
         >
           {[...recipients].map((name) => (
             <option key={name} value={name}>

@@ -8,8 +8,6 @@ export const draft = z.object({
   to: z.string(),
   content: z.string(),
   quiet: z.boolean(),
-  /** An `@name` has set the recipient. Any more are part of the text. */
-  isAddressed: z.boolean().optional(),
   /** The text leaves the box only when the host says that it has stored this. */
   sent: z.object({ id: z.string(), content: z.string() }).optional(),
   replyTo: z.object({ id: z.string(), excerpt: z.string() }).optional(),
@@ -30,11 +28,25 @@ export function completions(content: string, caret: number, names: string[]): { 
   return { from, fitting: fitting.sort((a, b) => placeIn(a) - placeIn(b)) };
 }
 
-/** A text that begins with `@name ` is for that member. */
-export function addressed(content: string, names: string[]): Partial<Draft> {
-  const [mention = '', name = ''] = /^@([\p{L}\p{N}_-]+)[,:]?\s/u.exec(content) ?? [];
-  const to = [...names, EVERYONE].find((one) => spelling(one).toLowerCase() === name.toLowerCase());
-  return to === undefined
-    ? { content }
-    : { to, content: content.slice(mention.length), replyTo: undefined, isAddressed: true };
+const MENTION = /^\s*@([\p{L}\p{N}_-]+)[,:]?(?:\s+|$)/u;
+
+/** The `@name`s with which a text begins, as they are written, and the rest of it. */
+function splitMentions(content: string): { written: string[]; rest: string } {
+  const written: string[] = [];
+  let rest = content;
+  for (let match; (match = MENTION.exec(rest)); rest = rest.slice(match[0].length)) written.push(match[1] ?? '');
+  return { written, rest };
+}
+
+/** A text that begins with `@name`s is for those members, whoever else is chosen. `unknown` is one that is no member. */
+export function addressed(content: string, names: string[]): { to: string[]; content: string; unknown?: string } {
+  const { written, rest } = splitMentions(content);
+  const recipientFor = (name: string): string | undefined =>
+    [...names, EVERYONE].find((one) => spelling(one).toLowerCase() === name.toLowerCase());
+  const to = [...new Set(written.flatMap((name) => recipientFor(name) ?? []))];
+  return {
+    to: to.includes(EVERYONE) ? [EVERYONE] : to,
+    content: rest,
+    unknown: written.find((name) => recipientFor(name) === undefined),
+  };
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { filter as filterSchema, inboxUpdate } from '../../src/view-messages/inbox';
-import type { InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
+import type { Filter, InboxMessage, InboxParts, InboxTeam } from '../../src/view-messages/inbox';
 import { useViewModel, useSaved, type ViewModel } from '../channel';
 import { Announcement, Verbatim } from '../controls';
 import { mount } from '../mount';
@@ -14,10 +14,18 @@ import { Mail } from './mail';
 import { Queue, useNewest } from './queue';
 
 function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<InboxParts, InboxMessage> }): VNode {
-  const { questions = [], list } = viewModel.parts;
-  const [filter, changeFilter] = useSaved(`${team.id}/filter`, filterSchema, NO_FILTER);
+  const { questions = [], list, threadReply } = viewModel.parts;
+  const [filter, setFilter] = useSaved(`${team.id}/filter`, filterSchema, NO_FILTER);
   const [draft, changeDraft] = useSaved(`${team.id}/draft`, draftSchema, EMPTY_DRAFT);
   const box = useRef<HTMLTextAreaElement>(null);
+
+  const inThread = threadReply && threadReply.thread === filter.thread ? threadReply : undefined;
+
+  /** A reply that was only begun does not follow the user into a thread. */
+  function changeFilter(change: Partial<Filter>): void {
+    if (change.thread !== undefined && !draft.content) changeDraft({ replyTo: undefined });
+    setFilter(change);
+  }
 
   function reply(to: string, replyTo: Draft['replyTo']): void {
     changeDraft({ to, replyTo, quiet: false });
@@ -39,7 +47,7 @@ function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<
           </footer>
         )
       ) : (
-        <Composer team={team} draft={draft} box={box} onChange={changeDraft} />
+        <Composer team={team} draft={draft} inThread={inThread} box={box} onChange={changeDraft} />
       )}
       <Announcement text={useNewest(questions)} />
     </>

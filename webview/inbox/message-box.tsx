@@ -3,7 +3,7 @@ import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Person } from '../../src/view-messages/page';
 import { Announcement, Name } from '../controls';
-import { addressed, completions, spelling, type Draft } from './draft';
+import { completions, spelling, type Draft } from './draft';
 
 interface Props {
   box: RefObject<HTMLTextAreaElement | null>;
@@ -14,7 +14,7 @@ interface Props {
   onSend: () => void;
 }
 
-export function MessageBox({ box, members, draft: { content, isAddressed }, label, onChange, onSend }: Props): VNode {
+export function MessageBox({ box, members, draft: { content }, label, onChange, onSend }: Props): VNode {
   const names = members.map(({ name }) => name);
   /** Set while the user types, and not once they have moved on. */
   const [caret, setCaret] = useState<number>();
@@ -24,11 +24,7 @@ export function MessageBox({ box, members, draft: { content, isAddressed }, labe
   useLayoutEffect(() => document.getElementById(`name-${index}`)?.scrollIntoView({ block: 'nearest' }), [index]);
 
   function edited(element: HTMLTextAreaElement): void {
-    const { value } = element;
-    const change = isAddressed ? { content: value, isAddressed: value !== '' } : addressed(value, names);
-    const removed = value.length - (change.content ?? '').length;
-    if (removed > 0) element.setRangeText('', 0, removed, 'preserve');
-    onChange(change);
+    onChange({ content: element.value });
     setCaret(element.selectionStart);
     setIndex(0);
   }

@@ -73,7 +73,12 @@ export function Message({ team, message, folding, isFresh, onThread, onReply }: 
           {content}
         </button>
       ) : (
-        <Markdown text={content} team={team.id} member={isNotice ? to.name : from.name} />
+        <Markdown
+          text={content}
+          team={team.id}
+          member={isNotice ? to.name : from.name}
+          isTyped={from.name === 'user'}
+        />
       )}
       <div class="more">
         {isLong && !isOneLine && <ShowAll {...folding} />}

@@ -18,7 +18,7 @@ interface Props {
 
 /** `place` changes whenever the request moves. */
 function Request({ team, onReply, question, place }: Props & { question: InboxQuestion; place: string }): VNode {
-  const { key, icon, sentence, quote = '', isDiff, isWhole, asker, buttons } = question;
+  const { key, icon, sentence, quote = '', isDiff, isWhole, asker, choices = [], buttons } = question;
   const [settledAt, setSettledAt] = useState<string>();
   useEffect(() => {
     const timer = setTimeout(() => setSettledAt(place), SETTLE_MS);
@@ -43,8 +43,22 @@ function Request({ team, onReply, question, place }: Props & { question: InboxQu
           <Markdown text={quote} team={team} member={asker} />
         ))}
       <div class={settledAt === place ? 'buttons' : 'buttons settling'}>
+        {choices.map((text, choice) => (
+          <button
+            key={text}
+            class="choice"
+            dir="auto"
+            onClick={() => post({ type: 'press', team, question: key, button: 'Reply', choice })}
+          >
+            {text}
+          </button>
+        ))}
         {buttons.map((button, index) => (
-          <Button key={button} appearance={index === 0 ? 'primary' : 'secondary'} onClick={() => press(button)}>
+          <Button
+            key={button}
+            appearance={index === 0 && choices.length === 0 ? 'primary' : 'secondary'}
+            onClick={() => press(button)}
+          >
             {button}
           </Button>
         ))}

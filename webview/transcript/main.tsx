@@ -52,7 +52,7 @@ function Speech({
         {step.isMail && <span class="muted">Mail from</span>}
         <Name person={step.from} />
       </header>
-      <Markdown text={step.text} team={team} member={step.from.name} />
+      <Markdown text={step.text} team={team} member={step.from.name} isTyped={step.from.name === 'user'} />
       {step.isLong && <ShowAll {...folding} />}
     </div>
   );

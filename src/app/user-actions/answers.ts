@@ -28,10 +28,10 @@ export const refuseRequest = (team: Team, ids: string | string[], reason = ''): 
 export const releaseMember = (team: Team, member: string): Promise<void> =>
   commitAsUser(team, (change) => release(change, findMember(change.state, member)));
 
-/** The member gets no answer. `sendMessage` gives one. */
-export const dismissQuestion = (team: Team, member: string): Promise<void> =>
+/** The member gets no answer. Without an `id`, it is all of the member's questions. */
+export const dismissQuestion = (team: Team, member: string, id?: string): Promise<void> =>
   commitAsUser(team, (change) => {
-    if (change.state.questions.has(member)) change.emit({ type: 'question-dismissed', member });
+    if (change.state.questions.has(member)) change.emit({ type: 'question-dismissed', member, id });
   });
 
 /** Grants each budget that is spent once more, and resumes. */

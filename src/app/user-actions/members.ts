@@ -2,14 +2,19 @@
 import type { AgentChoice } from '../../engine/goals';
 import { moveMembers } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
+import { count } from '../../presentation/plain';
 import { modelText, notAppliedText } from '../../presentation/summaries';
+import { writeTo } from '../../team/goals';
+import { findQuestion, openQuestionsOf, waitingQuestion } from '../../team/mail/questions';
 import { markRead } from '../../team/mail/receipts';
 import { findMember } from '../../team/members/find-member';
 import { interrupt } from '../../team/members/turn-endings';
 import type { Delivery } from '../../team/model/events';
-import { USER, LEAD } from '../../team/model/names';
-import { leadOf, type Message, isGone } from '../../team/model/state';
+import { USER, LEAD, nameKey } from '../../team/model/names';
+import { Refusal } from '../../team/model/refusal';
+import { leadOf, type Member, type Message, isGone } from '../../team/model/state';
 import type { Muster } from '../muster';
+import { commitAsUser } from './commit';
 
 export async function spawnTeammate(
   muster: Muster,
@@ -26,19 +31,60 @@ export async function spawnTeammate(
   return `${member.name} runs on ${modelText(member)} and ${doing}. ${notAppliedText(member) ?? ''}`.trim();
 }
 
-/** `replyTo` is the id of the question that this answers. */
+interface Sending {
+  delivery?: Delivery;
+  /** The id of a message, such as the question that this answers. */
+  replyTo?: string;
+}
+
+function receiptText({ state }: Team, member: Member, delivery: Delivery | undefined, isAnswer: boolean): string {
+  const { name } = member;
+  if (isGone(member)) return `${name} has ${member.life}. The message is kept, and wakes nothing.`;
+  if (state.pause) return `Queued for ${name}. The team is paused.`;
+  return delivery === 'quiet'
+    ? `Queued for the next turn of ${name}.`
+    : `Sent to ${name}${isAnswer ? ', as the answer' : ''}.`;
+}
+
 export async function sendMessage(
   muster: Muster,
   team: Team,
   recipient: string,
   content: string,
-  { delivery, replyTo }: { delivery?: Delivery; replyTo?: string } = {},
+  { delivery, replyTo }: Sending = {},
 ): Promise<string> {
+  const { state } = team;
+  const asked = [...openQuestionsOf(state, state.members.get(nameKey(recipient))?.name ?? recipient)];
   await muster.call(team, 'send_message', { recipient, content, delivery, reply_to: replyTo });
-  const member = findMember(team.state, recipient);
-  if (isGone(member)) return `${member.name} has ${member.life}. The message is kept, and wakes nothing.`;
-  if (team.state.pause) return `Queued for ${member.name}. The team is paused.`;
-  return delivery === 'quiet' ? `Queued for the next turn of ${member.name}.` : `Sent to ${member.name}.`;
+  const member = findMember(state, recipient);
+  const left = asked.filter(({ id }) => findQuestion(state, id)).length;
+  const receipt = receiptText(team, member, delivery, left < asked.length);
+  if (left === 0) return receipt;
+  return `${receipt} ${count(left, 'question')} of ${member.name} still ${left === 1 ? 'waits' : 'wait'} for a reply.`;
+}
+
+/** Nobody gets it if one of the names is unknown. */
+export async function sendToEach(
+  muster: Muster,
+  team: Team,
+  recipients: string[],
+  content: string,
+  options: Sending,
+): Promise<string> {
+  const names = new Set(recipients.map((recipient) => findMember(team.state, recipient).name));
+  const receipts: string[] = [];
+  for (const name of names) receipts.push(await sendMessage(muster, team, name, content, options));
+  return receipts.join(' ');
+}
+
+/** Refuses a question that no longer waits, since a button may outlast it. */
+export async function answerQuestion(team: Team, id: string, content: string): Promise<string> {
+  if (!content.trim()) throw new Refusal('INVALID_ARGUMENT', 'An answer cannot be empty. The question still waits.');
+  const { to } = await commitAsUser(team, (change) => {
+    const { from } = waitingQuestion(change.state, id);
+    return writeTo(change, from, { content, delivery: 'wakeup', replyTo: id });
+  });
+  return receiptText(team, findMember(team.state, to), 'wakeup', true);
 }
 
 export async function broadcast(muster: Muster, team: Team, content: string, delivery?: Delivery): Promise<string> {

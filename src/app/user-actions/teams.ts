@@ -33,7 +33,7 @@ export async function giveGoal(muster: Muster, { template, roles, attempts, ...r
   checkGoalImages(request.images ?? []);
   const team = teams.draft(template, 'user');
   const staff = (): Promise<void> =>
-    muster.call(team, 'team_create', { team_name: template, template, members: roles });
+    muster.call(team, 'team_create', { team_name: teams.freeName(template), template, members: roles });
   // Members follow a lead that the user has chosen, so that lead comes first.
   if (request.host ?? request.chosenModel) return submitGoal(teams, { ...request, team }, staff);
   await staff();

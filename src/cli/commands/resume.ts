@@ -44,7 +44,7 @@ async function moveToModel(session: Session, team: Team, model: string): Promise
 
 /** It answers the oldest question, or else goes to a member that is held in a loop, or else to the lead. */
 async function deliver({ muster }: Session, team: Team, text: string): Promise<void> {
-  const [question] = team.state.questions.values();
+  const [question] = [...team.state.questions.values()].flat().sort((a, b) => a.position - b.position);
   const to = question?.from ?? [...team.state.working].find(({ hold }) => hold !== undefined)?.name;
   if (to === undefined) await giveGoal(muster, { team, text });
   else await sendMessage(muster, team, to, text, { replyTo: question?.id });

@@ -2,13 +2,14 @@
 import * as vscode from 'vscode';
 import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
-import { mailMarkdown, milestone, outcomeOf } from '../../presentation/chat-reply';
-import { codeBlock, inMarkdown, sentenceInMarkdown } from '../../presentation/plain';
+import { HELD_BACK, mailMarkdown, milestone, outcomeOf } from '../../presentation/chat-reply';
+import { PAUSE_TEAM } from '../../presentation/notifications';
+import { codeBlock, inMarkdown, inWidget, sentenceInMarkdown } from '../../presentation/plain';
 import { isPassing, questionsHere, type Question } from '../../presentation/questions';
 import { isBusy } from '../../team/merging/state';
 import type { TeamEvent } from '../../team/model/events';
 import { USER } from '../../team/model/names';
-import { inboxOf, type Member, type Message } from '../../team/model/state';
+import { inboxOf, openGoal, type Member, type Message } from '../../team/model/state';
 import { describeCall } from '../../tools/describe-call';
 import { offer } from '../views/notifications';
 
@@ -21,9 +22,17 @@ function showButtons(
 
 export function showQuestion(
   stream: vscode.ChatResponseStream,
-  { sentence, quote, buttons, target }: Pick<Question, 'sentence' | 'quote' | 'buttons' | 'target'>,
+  {
+    sentence,
+    quote,
+    choices = [],
+    buttons,
+    target,
+  }: Pick<Question, 'sentence' | 'quote' | 'choices' | 'buttons' | 'target'>,
 ): void {
   stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
+  for (const text of choices)
+    stream.button({ title: inWidget(text), command: 'muster.sendMessage', arguments: [{ ...target, text }] });
   showButtons(stream, { buttons, target: { ...target, isShownWhole: true } });
 }
 
@@ -40,7 +49,7 @@ export async function follow(
 ): Promise<void> {
   const { state } = team;
   const shownQuestions = new Set<string>();
-  const goalsBefore = state.goals.filter(({ report }) => report !== undefined).length;
+  const goalsBefore = state.goals.length - (openGoal(state) ? 1 : 0);
   const shownMail: Message[] = [];
   let position = [...inboxOf(state, USER).queued][0]?.position ?? inboxOf(state, USER).all.length;
 
@@ -74,6 +83,8 @@ export async function follow(
   ];
   followed.push(team.id);
   try {
+    stream.markdown(sentenceInMarkdown(HELD_BACK.sentence));
+    showButtons(stream, { ...HELD_BACK, target: { team: team.id } });
     update([]);
     await team.until(() => !isBusy(state) || !questionsHere(team).every(isPassing), cancelled.signal);
     await markMailRead(team, shownMail);
@@ -86,9 +97,8 @@ export async function follow(
     if (!cancelled.signal.aborted) throw error;
     await interruptLead(team);
     if (!isBusy(state)) return;
-    const buttons = [{ title: 'Pause Team', command: 'muster.pauseTeam' } as const];
     offer('info', `The lead is interrupted, and the rest of ${state.name} is still working.`, {
-      buttons,
+      buttons: [PAUSE_TEAM],
       target: { team: team.id },
     });
   } finally {

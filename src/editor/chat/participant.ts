@@ -34,9 +34,11 @@ async function answer(
   }
   const { attachments, images, skipped } = await readAttachments(request.references);
   const goal = command === 'attempts' ? splitAttempts(muster, prompt) : { text: prompt };
+  const { selected } = await muster.open();
   const team = await giveGoal(muster, { ...goal, attachments, images, model, newTeam: command === 'new' });
+  if (selected?.state.archived)
+    stream.markdown(sentenceInMarkdown(`${selected.state.name} is archived, so this goal starts a new team.`));
   for (const sentence of [costNotice(team, folderNames()), ...skipped]) stream.markdown(sentenceInMarkdown(sentence));
-  stream.button({ title: 'Show Team', command: 'muster.showTeam' });
   await follow(followed, team, stream, token);
 }
 

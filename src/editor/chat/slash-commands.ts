@@ -52,18 +52,26 @@ const saying =
   async (muster, text) =>
     sentenceInMarkdown(await act(muster, text));
 
+/** For a command whose reply does not name its team, which is another while an archived team is selected. */
+const onCurrentTeam = (act: SlashCommand): SlashCommand =>
+  saying(async (muster, text) => {
+    const said = await act(muster, text);
+    const [team, shown] = [await muster.team(), await muster.shown()];
+    return team === shown ? said : `${shown.state.name} can only be read, so this went to ${team.state.name}. ${said}`;
+  });
+
 export const slashCommands: Partial<Record<string, SlashCommand>> = {
   create: saying((muster, text) => createTeam(muster, required(text, '/create <team name>'))),
-  spawn: saying(async (muster, text) => {
+  spawn: onCurrentTeam(async (muster, text) => {
     const [name, prompt] = splitName(text, '/spawn <name> [first message]');
     return spawnTeammate(muster, await muster.team(), name, prompt);
   }),
-  send: saying(async (muster, text) => {
+  send: onCurrentTeam(async (muster, text) => {
     const usage = '/send <member> <message>';
     const [name, content] = splitName(text, usage);
     return sendMessage(muster, await muster.team(), name, required(content, usage));
   }),
-  broadcast: saying(async (muster, text) =>
+  broadcast: onCurrentTeam(async (muster, text) =>
     broadcast(muster, await muster.team(), required(text, '/broadcast <message>')),
   ),
   pause: saying(async (muster) => pauseTeam(await muster.team())),

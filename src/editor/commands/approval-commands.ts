@@ -102,7 +102,7 @@ export function approvalCommands(muster: Muster, documents: Documents): Commands
       const { member = '' } = target;
       const team = await muster.writable(target.team);
       await confirmUnlessPressed(target, `Dismiss the question of ${member}?`, 'It gets no answer.', 'Dismiss');
-      await dismissQuestion(team, member);
+      await dismissQuestion(team, member, target.question);
     },
   };
 }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { raiseBudget } from '../../app/user-actions/answers';
-import { broadcast, sendMessage, spawnTeammate } from '../../app/user-actions/members';
+import { broadcast, spawnTeammate } from '../../app/user-actions/members';
 import {
   createTeam,
   giveGoal,
@@ -25,6 +25,7 @@ import type { Documents } from '../views/documents';
 import { announceGoal } from '../views/notifications';
 import { askAgentChoice } from './agent-questions';
 import { confirm, askMember, askText, confirmUnlessPressed, saveAs, say } from './dialogs';
+import { writeToMember } from './member-messages';
 import { askHost, askRole } from './setup-commands';
 
 /** Asks first, unless it is the selected team and nothing is left to do. Gives a sentence on what happened. */
@@ -40,7 +41,7 @@ export async function askToShutDown(muster: Muster, team: Team): Promise<string>
 export function teamCommands(muster: Muster, documents: Documents, globalState: vscode.Memento): Commands {
   async function writeToLead(target: Target): Promise<unknown> {
     const teams = await muster.open();
-    const given = target.team === undefined ? teams.current : await muster.team(target.team);
+    const given = target.team === undefined ? teams.forGoal : await muster.team(target.team);
     if (!given && target.text === undefined)
       return vscode.commands.executeCommand('muster.startTeam').then(() => undefined);
     if (given) checkWritable(given);
@@ -90,10 +91,7 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     async 'muster.sendMessage'(target) {
       const team = await muster.writable(target.team);
       const { name } = await askMember(team, target, 'Send Message');
-      const question = team.state.questions.get(name);
-      const text =
-        target.text ?? (await askText({ title: `Message to ${name}`, prompt: question && inWidget(question.content) }));
-      vscode.window.setStatusBarMessage(await sendMessage(muster, team, name, text, { replyTo: question?.id }), 5000);
+      vscode.window.setStatusBarMessage(await writeToMember(muster, team, name, target), 5000);
     },
     async 'muster.broadcast'(target) {
       const team = await muster.writable(target.team);

@@ -4,7 +4,6 @@ import type { Team } from '../../engine/team';
 import {
   eventNotification,
   goalNotification,
-  passingText,
   QuestionNotifier,
   shutdownNotification,
   tornTailLogLine,
@@ -13,8 +12,9 @@ import {
   type OnScreen,
 } from '../../presentation/notifications';
 import { inWidget } from '../../presentation/plain';
-import { isPassing, waitingFor, type Question } from '../../presentation/questions';
+import { waitingFor, type Question } from '../../presentation/questions';
 import { folderNames } from '../window-teams';
+import { Reminders, type Reminder } from './reminder';
 
 /** Shows a message, and runs the command of the button that the user presses, if they ever do. */
 export function offer(
@@ -33,26 +33,6 @@ export function announceGoal(team: Team): void {
   offer(notification.level, notification.text, notification);
 }
 
-/** Only a notification of progress can be changed and taken back. */
-interface Reminder {
-  say(text: string): void;
-  close(): void;
-}
-
-function openReminder(): Reminder {
-  const reminder: Reminder = { say: () => undefined, close: () => undefined };
-  void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification }, (progress) => {
-    let said: string | undefined;
-    reminder.say = (message) => {
-      // Without an increment, its bar would move for ever.
-      if (message !== said) progress.report({ message, increment: 0 });
-      said = message;
-    };
-    return new Promise<void>((resolve) => (reminder.close = resolve));
-  });
-  return reminder;
-}
-
 /** A team `isFollowed` while a chat reply or its page is showing it. */
 export function registerNotifications(
   muster: Muster,
@@ -60,8 +40,9 @@ export function registerNotifications(
   isTreeVisible: () => boolean,
 ): vscode.Disposable {
   const notifier = new QuestionNotifier();
-  /** By team. */
-  const reminders = new Map<string, Reminder>();
+  const reminders = new Reminders();
+  /** By team and topic. */
+  const open = new Map<string, Map<string, Reminder>>();
   const onScreen = ({ id }: Team): OnScreen => ({ isFollowed: isFollowed(id), inTree: isTreeVisible() });
 
   function show(notification: Notification | undefined): void {
@@ -69,15 +50,20 @@ export function registerNotifications(
   }
   function announce(team: Team): void {
     const waiting = muster.teams?.get(team.id) ? waitingFor(team) : [];
-    const notification = notifier.next(team, waiting, onScreen(team));
-    if (!notification?.isPassing) show(notification);
-    else if (!reminders.has(team.id)) reminders.set(team.id, openReminder());
-    const [reminder, question] = [reminders.get(team.id), waiting.find(isPassing)];
-    if (question) reminder?.say(passingText(team, question));
-    else if (reminders.delete(team.id)) reminder?.close();
+    const standing = notifier.next(team, waiting, onScreen(team));
+    const before = open.get(team.id) ?? new Map<string, Reminder>();
+    const now = new Map<string, Reminder>();
+    for (const [topic, reminder] of before) if (!standing.has(topic)) reminder.close();
+    for (const [topic, notification] of standing) {
+      const reminder = before.get(topic) ?? reminders.open(notification.level);
+      reminder.show(notification);
+      now.set(topic, reminder);
+    }
+    open.set(team.id, now);
   }
 
   return vscode.Disposable.from(
+    reminders,
     muster.onChange(({ team, events = [] }) => {
       announce(team);
       for (const event of events) show(eventNotification(team, event, onScreen(team)));

@@ -57,6 +57,19 @@ export class TeamList {
     return this.live().find((team) => team === this.selected) ?? this.newestLive();
   }
 
+  /** The team that a goal goes to. One that is typed at an archived team is not meant for some other team. */
+  get forGoal(): Team | undefined {
+    return this.selected?.state.archived ? undefined : this.current;
+  }
+
+  /** `name`, with a number if a listed team has it already. */
+  freeName(name: string): string {
+    const taken = new Set(this.all().map(({ state }) => state.name));
+    let free = name;
+    for (let number = 2; taken.has(free); number++) free = `${name} ${number}`;
+    return free;
+  }
+
   select(team: Team): void {
     this.selection.set(team.id);
     this.changes.fire({ team });

@@ -1,4 +1,5 @@
 // What a member has in hand. After a compaction it is told this from the team's state, and not from its own notes.
+import { openQuestionsOf } from '../../team/mail/questions';
 import { scopeAdvice, standingOf } from '../../team/mail/notices';
 import { LEAD, USER } from '../../team/model/names';
 import {
@@ -77,7 +78,7 @@ function openWith(state: TeamState, member: Member): Item[] {
     ...others
       .filter((other) => awaiting.has(other.name))
       .flatMap((other) => quote(`${other.name} has not answered you`, sent(other.name))),
-    ...quote('The user has not answered you', state.questions.get(name)),
+    ...openQuestionsOf(state, name).flatMap((question) => quote('The user has not answered you', question)),
     ...jobsOf(state, name).map(({ id, description }): Item => [`Still running, ${id}`, description]),
   ];
 }

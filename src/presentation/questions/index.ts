@@ -35,7 +35,7 @@ function needed(team: Team, need: PendingUserAction): Wording {
         target: { member: need.member },
       };
     case 'question': {
-      const { id, from, content } = need.message;
+      const { id, from, content, choices } = need.message;
       return {
         key: id,
         kind: 'question',
@@ -44,11 +44,12 @@ function needed(team: Team, need: PendingUserAction): Wording {
         title: content,
         sentence: `${from} is waiting for your answer.`,
         quote: content,
+        choices,
         buttons: [
           { title: 'Reply', command: 'muster.sendMessage' },
           { title: 'Dismiss', command: 'muster.dismissQuestion' },
         ],
-        target: { member: from },
+        target: { member: from, question: id },
       };
     }
     case 'project-commands':
@@ -192,6 +193,7 @@ export function questionsHere(team: Team): Question[] {
     ...question,
     kind: 'elsewhere waiting',
     sentence: `${question.sentence} Take the team over to answer.`,
+    choices: undefined,
     buttons: reason.buttons,
     target: reason.target,
   });

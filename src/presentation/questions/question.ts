@@ -17,6 +17,8 @@ export interface Question {
   sentence: string;
   /** What is asked for, in full. */
   quote?: string;
+  /** The answers that a member offers. The first button sends one, given it as `text`. */
+  choices?: string[];
   /** The first is the usual answer. */
   buttons: { title: string; command: CommandId }[];
   target: Target;

@@ -1,6 +1,7 @@
 // The selected team as the inbox shows it.
 import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
+import { findQuestion } from '../../team/mail/questions';
 import { LEAD, MUSTER, USER } from '../../team/model/names';
 import { findMessage, inboxOf, isHosted, known, type Message, type TeamState } from '../../team/model/state';
 import type { InboxMessage, InboxParts, InboxQuestion, InboxTeam } from '../../view-messages/inbox';
@@ -28,7 +29,7 @@ function unreadBy(state: TeamState, reader: string): Message[] {
 export const unreadMail = (team: Team): Message[] => readersOf(team).flatMap((name) => unreadBy(team.state, name));
 
 export function queueOf(team: Team): InboxQuestion[] {
-  return questionsToAnswer(team).map(({ key, kind, icon, from, sentence, quote, buttons }) => ({
+  return questionsToAnswer(team).map(({ key, kind, icon, from, sentence, quote, choices, buttons }) => ({
     key,
     icon,
     sentence: visible(sentence),
@@ -38,6 +39,7 @@ export function queueOf(team: Team): InboxQuestion[] {
     isWhole: /^approval (command|tool|host)/.test(kind),
     isRetry: isRetry({ key }),
     asker: kind === 'question' ? from : undefined,
+    choices: choices?.map(visible),
     buttons: buttons.map(({ title }) => title),
   }));
 }
@@ -73,13 +75,21 @@ function unreadOf(team: Team): InboxTeam['unread'] {
     .find(({ count }) => count > 0);
 }
 
+/** It answers a question that waits in the thread, or else goes to the member who was last in it. */
+function replyIn(state: TeamState, thread: string, messages: Message[]): InboxParts['threadReply'] {
+  const last = messages.find(({ id }) => findQuestion(state, id)) ?? messages.at(-1);
+  if (!last) return null;
+  const to = [last.from, last.to].find((name) => name !== USER && name !== MUSTER) ?? LEAD;
+  return { thread, to, id: last.id };
+}
+
 /** There is no `mail` until the page has said how it filters this team's. */
 export function inboxViewModel(
   team: Team | undefined,
   mail: MailList | undefined,
   stretch: Stretch | undefined,
 ): ViewModel<InboxParts, InboxMessage> {
-  if (!team) return { parts: { team: null, questions: [], list: null }, rows: [] };
+  if (!team) return { parts: { team: null, questions: [], list: null, threadReply: null }, rows: [] };
   const { id, state, whyReadOnly } = team;
   const about = {
     id,
@@ -87,11 +97,12 @@ export function inboxViewModel(
     readOnly: whyReadOnly && visible(explain(whyReadOnly)),
     unread: unreadOf(team),
   };
-  const parts = { team: about, questions: queueOf(team), list: null };
+  const parts = { team: about, questions: queueOf(team), list: null, threadReply: null };
   if (!mail) return { parts, rows: [] };
   const { list, messages } = mail.latest();
+  const { thread } = mail.filter;
   return {
-    parts: { ...parts, list },
+    parts: { ...parts, list, threadReply: thread === undefined ? null : replyIn(state, thread, messages) },
     rows: rowsOf(list, stretch, (index, isUnfolded) => rowOf(team, mail, known(messages[index], 'mail'), isUnfolded)),
   };
 }

@@ -58,8 +58,9 @@ export class MailList {
     return this.matches;
   }
 
-  private fits({ from, to, subject = '', content }: Message): boolean {
+  private fits({ from, to, subject = '', content, isCopy }: Message): boolean {
     const { member } = this.filter;
+    if (isCopy && member !== to) return false;
     if (member !== undefined && from !== member && to !== member) return false;
     return this.patterns.every((pattern) => pattern.test(content) || pattern.test(subject));
   }

@@ -5,7 +5,7 @@ import { known, memberOf, taskOf, type Goal, type TeamState } from '../model/sta
 import { changeTask, createTask } from './board';
 import { addBriefing, addInterruptedReply, compact } from './context';
 import { noteHistory } from './history';
-import { deliverMessages, readMessages, storeMessage } from './mail';
+import { closeQuestion, deliverMessages, readMessages, storeMessage } from './mail';
 import {
   addMember,
   addNotes,
@@ -154,7 +154,7 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
       state.summoned.delete(event.member);
       break;
     case 'question-dismissed':
-      state.questions.delete(event.member);
+      closeQuestion(state, event.member, event.id);
       break;
 
     case 'task-created':

@@ -1,3 +1,4 @@
+import { isQuestion } from '../mail/questions';
 import type { Envelope, EventOf } from '../model/events';
 import { LEAD, nameKey, USER } from '../model/names';
 import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } from '../model/state';
@@ -6,9 +7,42 @@ import { noteMail } from './progress';
 
 /** Field by field: a spread gives each message a hidden class of its own, which takes more memory than its text. */
 function queuedMessage(envelope: Envelope, sentAt: number, position: number): Message {
-  const { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn } = envelope;
+  const { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn, choices, isCopy } = envelope;
   const state = 'queued';
-  return { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn, state, sentAt, position };
+  const message: Message = {
+    id,
+    from,
+    to,
+    subject,
+    content,
+    delivery,
+    replyTo,
+    instruction,
+    afterTurn,
+    state,
+    sentAt,
+    position,
+  };
+  if (choices) message.choices = choices;
+  if (isCopy) message.isCopy = isCopy;
+  return message;
+}
+
+/** Without an `id`, all that the member has asked. */
+export function closeQuestion({ questions }: TeamState, asker: string, id?: string): void {
+  const rest = id === undefined ? [] : (questions.get(asker) ?? []).filter((question) => question.id !== id);
+  if (rest.length > 0) questions.set(asker, rest);
+  else questions.delete(asker);
+}
+
+/** Where a journal has no `answers`, any mail from the user closed a question, and so did the member's next one. */
+function noteQuestions(state: TeamState, message: Message, answers: string | null | undefined): void {
+  const { from, to } = message;
+  if (from === USER && answers !== null) closeQuestion(state, to, answers);
+  if (!isQuestion(message)) return;
+  const earlier = answers === undefined ? undefined : state.questions.get(from);
+  if (earlier) earlier.push(message);
+  else state.questions.set(from, [message]);
 }
 
 export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, at: number): void {
@@ -21,13 +55,12 @@ export function storeMessage(state: TeamState, event: EventOf<'message-sent'>, a
   noteMail(state, message);
 
   state.members.get(nameKey(to))?.awaiting.delete(from);
-  if (from === USER) state.questions.delete(to);
+  noteQuestions(state, message, event.answers);
   if (to === LEAD) state.news.mail = true;
   if (delivery === 'quiet') return;
   inbox.wakeups++;
   state.summoned.add(to);
-  if (to === USER) state.questions.set(from, message);
-  else state.members.get(nameKey(from))?.awaiting.add(to);
+  if (to !== USER) state.members.get(nameKey(from))?.awaiting.add(to);
 }
 
 export function deliverMessages(state: TeamState, event: EventOf<'messages-delivered'>): void {

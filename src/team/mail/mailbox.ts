@@ -17,18 +17,21 @@ import {
   type Message,
   type TeamState,
 } from '../model/state';
+import { isQuestion, questionAnsweredBy } from './questions';
 
 export interface Letter {
   content: string;
   delivery: Delivery;
   subject?: string;
   replyTo?: string;
+  choices?: string[];
 }
 
-/** Stores a message with no checks: for mail that the rules themselves send. */
-export function post(change: Change, envelope: Omit<Envelope, 'id'>): Message {
+/** Stores a message with no checks: for mail that the rules themselves send. `answered` is a question's id. */
+export function post(change: Change, envelope: Omit<Envelope, 'id'>, answered?: string): Message {
   const id = `msg-${change.state.messages.length + 1}`;
-  change.emit({ type: 'message-sent', message: { id, ...envelope } });
+  const answers = envelope.from === USER || isQuestion(envelope) ? (answered ?? null) : undefined;
+  change.emit({ type: 'message-sent', message: { id, ...envelope }, answers });
   return known(change.state.messages.at(-1), id);
 }
 
@@ -40,19 +43,22 @@ export function sendMessage(change: Change, recipient: string, letter: Letter, f
   const { state, by } = change;
   const to = findAddress(state, recipient);
   checkLetter(state, letter);
+  if (letter.choices && !isQuestion({ to, ...letter }))
+    throw new Refusal('INVALID_ARGUMENT', 'Only a question has choices: wakeup mail to "user". Leave them out.');
   checkRoute(state, by, to);
   checkRoom(state, to, letter.delivery);
 
   const working = [...state.working].find((member) => member.name === to);
   const instruction = hasAuthority(by) && !hasAuthority(to) && letter.delivery === 'wakeup';
   if (hasAuthority(to)) noteReport(change, by);
-  return post(change, {
+  const envelope = {
     from: by,
     to,
     ...letter,
     instruction: instruction || undefined,
     afterTurn: followUp ? working?.turn : undefined,
-  });
+  };
+  return post(change, envelope, followUp ? undefined : questionAnsweredBy(state, envelope));
 }
 
 export function broadcast(change: Change, letter: Letter): Message[] {

@@ -5,12 +5,15 @@ import { LEAD, USER } from '../model/names';
 import { reminder, silentAfterReminder } from '../mail/notices';
 import {
   isGone,
+  isHosted,
   isTalkingToUser,
   jobsOf,
+  leadOf,
   memberOf,
   tasksHeldBy,
   waitingPlan,
   type Member,
+  type Message,
   type TeamState,
 } from '../model/state';
 
@@ -28,7 +31,7 @@ export function collectReport(change: Change, member: Member, closingText: strin
   }
   const hasJob = jobsOf(state, name).length > 0;
   if (member.reportOwed?.reported === false && closingText) {
-    post(change, { from: name, to: LEAD, delivery: 'quiet', content: closingText });
+    forwardClosingText(change, member, closingText);
     // What it says while a job runs is not yet the report: its words after the job's result are forwarded too.
     if (!hasJob) noteReport(change, name);
   }
@@ -46,6 +49,24 @@ export function collectReport(change: Change, member: Member, closingText: strin
     clearReportOwed(change, member);
     notify(change, LEAD, 'wakeup', silentAfterReminder(name, held));
   }
+}
+
+/** The last mail that woke it or steered it, if that was the user's. */
+function lastWordOfUser({ transcript }: Member): Message | undefined {
+  const isWakeup = ({ delivery }: Message): boolean => delivery === 'wakeup';
+  const mail = transcript.findLast((entry) => entry.kind === 'mail' && entry.messages.some(isWakeup));
+  const message = mail?.kind === 'mail' ? mail.messages.findLast(isWakeup) : undefined;
+  return message?.from === USER ? message : undefined;
+}
+
+/** An answer to the user goes to them. The lead gets a copy, unless the user stands in for it. */
+function forwardClosingText(change: Change, member: Member, content: string): void {
+  const { state } = change;
+  const envelope = { from: member.name, delivery: 'quiet', content } as const;
+  const asked = lastWordOfUser(member);
+  if (!asked) return void post(change, { ...envelope, to: LEAD });
+  if (state.origin !== 'user' || isHosted(leadOf(state))) post(change, { ...envelope, to: LEAD, isCopy: true });
+  post(change, { ...envelope, to: USER, replyTo: asked.id });
 }
 
 /** A subagent answers through its job, so one that has none is not expected to write. */

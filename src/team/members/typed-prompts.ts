@@ -1,6 +1,7 @@
 // What the user types into an agent's own interface is their mail to that member, which the agent has already.
 import { writeToLead } from '../goals';
 import { post } from '../mail/mailbox';
+import { questionAnsweredBy } from '../mail/questions';
 import type { Change } from '../model/change';
 import { LEAD, USER } from '../model/names';
 import type { Member } from '../model/state';
@@ -27,8 +28,11 @@ function contentOf({ text }: TypedPrompt): string {
 export function takeTypedPrompt(change: Change, member: Member, prompt: TypedPrompt, beginTurn: () => void): void {
   if (member.life !== 'live' || member.typed?.id === prompt.id) return;
   const letter = { content: contentOf(prompt), delivery: 'wakeup' } as const;
+  const envelope = { from: USER, to: member.name, ...letter };
   const { id } =
-    member.name === LEAD ? writeToLead(change, letter) : post(change, { from: USER, to: member.name, ...letter });
+    member.name === LEAD
+      ? writeToLead(change, letter)
+      : post(change, envelope, questionAnsweredBy(change.state, envelope));
   beginTurn();
   change.emit({ type: 'messages-delivered', member: member.name, ids: [id], typed: prompt.id });
 }

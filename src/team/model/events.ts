@@ -122,6 +122,10 @@ const envelope = z.object({
   instruction: z.boolean().optional(),
   /** A follow-up waits until the recipient's turn with this number is over. */
   afterTurn: z.int().optional(),
+  /** The answers that a question offers. */
+  choices: z.array(text).optional(),
+  /** The lead's copy of a teammate's answer to the user. */
+  isCopy: z.literal(true).optional(),
 });
 
 const taskFields = z.object({
@@ -206,14 +210,16 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('duty-changed', { member: text, duty: reportOwed.nullable(), fresh: z.boolean().optional() }),
   event('wait-ended', { member: text }),
 
-  event('message-sent', { message: envelope }),
+  /** A question, and mail from the user, says which question it `answers`, if any. An earlier release did not. */
+  event('message-sent', { message: envelope, answers: text.nullable().optional() }),
   /** `typed` is the id of the prompt, where the user has typed the message into the member's agent. */
   event('messages-delivered', { member: text, ids, cutAt: z.int().optional(), typed: text.optional() }),
   event('messages-read', { ids }),
   event('host-noted', { member: text, notes: z.record(text, text), afresh: z.boolean().optional() }),
   /** Its queued mail wakes it no more, until new wakeup mail comes. */
   event('mail-parked', { member: text }),
-  event('question-dismissed', { member: text }),
+  /** Without an `id`, all of the member's. */
+  event('question-dismissed', { member: text, id: text.optional() }),
 
   event('task-created', { id: text, createdBy: text, fields: taskFields }),
   event('task-changed', { id: text, fields: taskFields.partial() }),

@@ -168,7 +168,7 @@ export interface Member {
 export interface Goal {
   text: string;
   attachments: Attachment[];
-  /** The lead's report, once the goal is finished. */
+  /** The lead's report, once the goal is finished. One that was cancelled for another never has one. */
   report?: string;
   /** How many messages there were at its start. Absent for a goal that gets no review. */
   reviewFrom?: number;
@@ -283,8 +283,8 @@ export interface TeamState {
   inboxes: Map<string, Inbox>;
   /** The names that have wakeup mail queued, and not parked. */
   summoned: Set<string>;
-  /** Wakeup mail that the user has not answered, by sender. */
-  questions: Map<string, Message>;
+  /** Wakeup mail that the user has not answered, by sender and oldest first. No list is empty. */
+  questions: Map<string, Message[]>;
 
   tasks: Map<string, Task>;
   openTasks: Set<Task>;

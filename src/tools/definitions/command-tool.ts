@@ -3,7 +3,7 @@ import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import { finishJob, startJob } from '../../team/members/jobs';
 import { MUSTER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
-import { memberOf, type Job } from '../../team/model/state';
+import { memberOf, type Job, type OpenCall } from '../../team/model/state';
 import { words } from '../../team/model/text';
 import { checkCommand, type RunningCommand } from '../../workspace/command';
 import type { Workspace } from '../../workspace/workspace';
@@ -28,10 +28,10 @@ const sandboxFields = {
   outside_sandbox: z.string().optional().describe('Why it cannot work in the sandbox. The user is asked.'),
 };
 
-const backgroundCommands = new WeakMap<Job, RunningCommand>();
+const runningCommands = new WeakMap<Job | OpenCall, RunningCommand>();
 
-/** What a background command has printed so far. */
-export const outputSoFar = (job: Job): string | undefined => backgroundCommands.get(job)?.output();
+/** What a command has printed so far: one in the background, or the one that a call waits for. */
+export const outputSoFar = (of: Job | OpenCall): string | undefined => runningCommands.get(of)?.output();
 
 export const commandTool = ({ shell }: Workspace): Tool =>
   defineTool({
@@ -52,7 +52,11 @@ export const commandTool = ({ shell }: Workspace): Tool =>
       const output = new KeptOutput(call);
       if (!inBackground) {
         const options = { timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS, signal: call.signal, onOutput: output.add };
-        const { succeeded, report } = await act(() => start(options).done);
+        const { succeeded, report } = await act(() => {
+          const running = start(options);
+          if (call.open) runningCommands.set(call.open, running);
+          return running.done;
+        });
         const text = await output.noteIfCut(report);
         return () => (succeeded ? text : new FailedOutput(text));
       }
@@ -78,7 +82,7 @@ async function runAsJob(
   const stop = new AbortController();
   const run = async (): RunningCommand['done'] => {
     const running = start(stop.signal);
-    backgroundCommands.set(job, running);
+    runningCommands.set(job, running);
     return running.done;
   };
   const ended = run().catch((error: unknown) => ({ succeeded: false, report: messageOf(error) }));
@@ -90,5 +94,5 @@ async function runAsJob(
   const { succeeded, report } = await ended;
   const text = await output.noteIfCut(report);
   await team.commit(MUSTER, (change) => finishJob(change, job, succeeded ? 'completed' : 'failed', text));
-  backgroundCommands.delete(job);
+  runningCommands.delete(job);
 }

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { findAddress } from '../../team/members/find-member';
 import { delivery } from '../../team/model/events';
-import { writeToLead } from '../../team/goals';
+import { writeTo } from '../../team/goals';
 import { broadcast, sendMessage } from '../../team/mail/mailbox';
-import { hasAuthority, LEAD, nameKey, USER } from '../../team/model/names';
+import { checkedChoices } from '../../team/mail/questions';
+import { hasAuthority, nameKey } from '../../team/model/names';
 import { markRead, pageOfInbox } from '../../team/mail/receipts';
 import { Refusal } from '../../team/model/refusal';
 import { isGone, type Message } from '../../team/model/state';
@@ -38,13 +39,13 @@ const sendMessageTool = defineTool({
       .describe('"wakeup" (default) starts an idle recipient\'s turn; "quiet" waits for its next one.'),
     subject,
     reply_to: words.optional().describe('A message id.'),
+    choices: z.array(words).optional().describe('Answers for "user" to pick from.'),
   },
   run:
-    ({ recipient, content, delivery = 'wakeup', subject, reply_to: replyTo }, call) =>
+    ({ recipient, content, delivery = 'wakeup', subject, reply_to: replyTo, choices = [] }, call) =>
     (change) => {
-      const letter = { content, delivery, subject, replyTo };
-      const isToLead = change.by === USER && nameKey(recipient) === LEAD;
-      return receipt(call, isToLead ? writeToLead(change, letter) : sendMessage(change, recipient, letter));
+      const letter = { content, delivery, subject, replyTo, choices: checkedChoices(choices) };
+      return receipt(call, writeTo(change, recipient, letter));
     },
 });
 

@@ -209,7 +209,10 @@ export class Workbench {
   }
 
   notificationAction(action, text) {
-    return button(this.notification(text), action).click();
+    const notification = this.notification(text);
+    return button(notification, action)
+      .or(notification.getByRole('link', { name: action }))
+      .click();
   }
 
   dialog(text) {

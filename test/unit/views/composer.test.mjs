@@ -15,12 +15,15 @@ test.for([
 });
 
 test.for([
-  ['@ann hello', { to: 'Ann', content: 'hello', isAddressed: true }],
-  ['@ann, hello', { to: 'Ann', content: 'hello', isAddressed: true }],
-  ['@ann\nhello', { to: 'Ann', content: 'hello', isAddressed: true }],
-  ['@everyone hello', { to: '*', content: 'hello', isAddressed: true }],
-  ['@types/node is old', { content: '@types/node is old' }],
-  ['ask @ann now', { content: 'ask @ann now' }],
-])('%j is %j', ([text, draft]) => {
-  expect(addressed(text, names)).toEqual(draft);
+  ['@ann hello', { to: ['Ann'], content: 'hello' }],
+  [' @ann, hello', { to: ['Ann'], content: 'hello' }],
+  ['@ann\nhello', { to: ['Ann'], content: 'hello' }],
+  ['@ann @lead, @Ann: hello @joanna', { to: ['Ann', 'lead'], content: 'hello @joanna' }],
+  ['@ann @everyone hello', { to: ['*'], content: 'hello' }],
+  ['@nmae hello', { to: [], content: 'hello', unknown: 'nmae' }],
+  ['@ann @nmae hello', { to: ['Ann'], content: 'hello', unknown: 'nmae' }],
+  ['@types/node is old', { to: [], content: '@types/node is old' }],
+  ['ask @ann now', { to: [], content: 'ask @ann now' }],
+])('%j is %j', ([text, letter]) => {
+  expect(addressed(text, names)).toEqual(letter);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { previewOf } from '../../../src/presentation/view-models/preview';
-import { renderMarkdown } from '../../../webview/render-markdown';
+import { renderMarkdown, renderTyped } from '../../../webview/render-markdown';
 
 const valuesOf = (attribute, text) =>
   [...renderMarkdown(text).matchAll(new RegExp(`<a [^>]*?${attribute}="(.*?)"`, 'g'))].map(([, value]) => value);
@@ -65,4 +65,15 @@ test.for([
   ['a table', '| a |\n| - |\n| b |', '…</td>'],
 ])('a preview that ends with %s keeps it, and shows that there is more', ([, text, html]) => {
   expect(renderMarkdown(previewOf(`${text}\nmore`, undefined, 3))).toContain(html);
+});
+
+test.for(['a*b*c', String.raw`C:\src\*.js`, '# 1. `x` ~~y~~ [z](w)', '  two\n\n\n- lines'])(
+  '%j is shown as it was typed',
+  (text) => {
+    expect(renderTyped(text)).toBe(`<p class="as-typed">${text}</p>`);
+  },
+);
+
+test('HTML that was typed stays text', () => {
+  expect(renderTyped('<b>&amp;')).toContain('&lt;b&gt;&amp;amp;');
 });

@@ -10,6 +10,7 @@ import type { OpenFile } from '../../../view-messages/page';
 import { isInside, locate, relativePath } from '../../../workspace/paths';
 import { ignoreMissing } from '../../../workspace/workspace';
 import { changeUri } from '../review/change-files';
+import { worktreeUri } from '../worktree-files';
 
 /** `src/a.ts`, `src/a.ts:12:3` or `src/a.ts#L12-L14`. */
 const ADDRESS = /^(.*?)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?)?$/s;
@@ -36,10 +37,9 @@ async function find(team: Team, name: string, written: string): Promise<vscode.U
   const base = isAbsolute(written) && [root, env.workspace.root].find((folder) => isInside(folder, written));
   const path = base ? relativePath(base, written) : written;
   const isAtWork = worktree && (worktree.isTouched || worktree.task !== undefined);
+  const inHand = isAtWork ? await fileIn(root, path) : undefined;
   return (
-    (isAtWork ? await fileIn(root, path) : undefined) ??
-    (await fileInResult(team, path)) ??
-    (await fileIn(env.workspace.root, path))
+    (inHand && worktreeUri(inHand)) ?? (await fileInResult(team, path)) ?? (await fileIn(env.workspace.root, path))
   );
 }
 

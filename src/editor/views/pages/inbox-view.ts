@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
-import { broadcast, markMailRead, sendMessage } from '../../../app/user-actions/members';
+import { broadcast, markMailRead, sendToEach } from '../../../app/user-actions/members';
 import type { Team } from '../../../engine/team';
 import { oneLine, visible } from '../../../presentation/plain';
 import { questionsHere } from '../../../presentation/questions';
@@ -19,10 +19,11 @@ import { serveStartForm } from './start-form';
 type Request<Type> = Extract<FromInbox, { type: Type }>;
 
 /** The page names a button. What that does is looked up here, and only while its question still waits. */
-export async function press(team: Team, { question: key, button: title }: Request<'press'>): Promise<void> {
+export async function press(team: Team, { question: key, button: title, choice }: Request<'press'>): Promise<void> {
   const question = questionsHere(team).find((one) => one.key === key);
   const button = question?.buttons.find((one) => one.title === title);
-  if (button) await vscode.commands.executeCommand(button.command, { ...question?.target, isShownWhole: true });
+  const text = choice === undefined ? undefined : question?.choices?.[choice];
+  if (button) await vscode.commands.executeCommand(button.command, { text, ...question?.target, isShownWhole: true });
 }
 
 /** Only mail to the user is marked by being in view. Any other would be taken from its recipient. */
@@ -40,7 +41,7 @@ async function send(
     const team = await muster.team(teamId);
     const text = await (to === undefined
       ? broadcast(muster, team, content, delivery)
-      : sendMessage(muster, team, to, content, { delivery, replyTo }));
+      : sendToEach(muster, team, to, content, { delivery, replyTo }));
     return { type: 'outcome', id, isSent: true, text };
   } catch (error) {
     return { type: 'outcome', id, isSent: false, text: visible(messageOf(error)) };

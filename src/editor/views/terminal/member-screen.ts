@@ -1,21 +1,22 @@
 // A member's work live in a terminal, and what the user types there as mail.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
-import { interruptMember, sendMessage } from '../../../app/user-actions/members';
+import { answerQuestion, interruptMember, sendMessage } from '../../../app/user-actions/members';
 import type { Disposable } from '../../../engine/emitter';
 import type { Team } from '../../../engine/team';
-import { inWidget, oneLine, visible } from '../../../presentation/plain';
-import { modelText, statusText } from '../../../presentation/summaries';
-import { dim, linesOf, red } from '../../../presentation/transcript-lines';
+import { inWidget } from '../../../presentation/plain';
+import { dim, red } from '../../../presentation/terminal-styles';
+import { openQuestionsOf } from '../../../team/mail/questions';
 import { nameKey } from '../../../team/model/names';
 import { messageOf } from '../../../team/model/refusal';
 import type { Member } from '../../../team/model/state';
 import { terminalTitle } from '../../../team/model/views';
+import { outputSoFar } from '../../../tools/definitions/command-tool';
 import { Console } from './console';
+import type { MemberDisplay } from './member-display.lazy';
 
-const HISTORY_ENTRIES = 300;
-/** A streamed line is redrawn with every piece, so a long one is broken. */
-const LIVE_CHARS = 300;
+/** How often the output of a running command is drawn. */
+const OUTPUT_MS = 250;
 
 export class MemberScreen implements vscode.Pseudoterminal {
   private readonly writes = new vscode.EventEmitter<string>();
@@ -26,16 +27,15 @@ export class MemberScreen implements vscode.Pseudoterminal {
   readonly onDidClose = this.closes.event;
 
   private readonly subscriptions: Disposable[] = [];
-  private readonly calls = new Map<string, string>();
   private readonly console = new Console((data) => this.writes.fire(data), {
-    onLine: (line) => this.act(`✉ you: ${line}`, () => sendMessage(this.muster, this.team, this.name, line)),
+    onLine: (line) => this.act(`✉ you: ${line}`, () => this.send(line)),
     onInterrupt: () => this.act('Interrupting.', () => interruptMember(this.muster, this.team, this.name)),
     onClose: () => this.closes.fire(),
   });
-  private shownEntries = 0;
-  /** The reply that is streaming in, and how much of it has moved up into the log. */
-  private streamed = '';
-  private logged = 0;
+  private display?: MemberDisplay;
+  private columns = 80;
+  private redraw?: NodeJS.Timeout;
+  private isClosed = false;
 
   constructor(
     private readonly muster: Muster,
@@ -46,7 +46,6 @@ export class MemberScreen implements vscode.Pseudoterminal {
 
   open(dimensions: vscode.TerminalDimensions | undefined): void {
     if (dimensions) this.setDimensions(dimensions);
-    this.shownEntries = Math.max(0, (this.member?.transcript.length ?? 0) - HISTORY_ENTRIES);
     this.subscriptions.push(
       this.muster.onChange(({ team, events }) => {
         if (team.id !== this.team.id) return;
@@ -56,11 +55,14 @@ export class MemberScreen implements vscode.Pseudoterminal {
         if (this.muster.teams?.get(team.id)) this.draw();
         else this.closes.fire();
       }),
-      this.muster.onProgress(({ member, text }) => {
-        if (member === this.member) this.draw([], text);
+      this.muster.onProgress(({ member }) => {
+        if (member === this.member) this.draw();
       }),
     );
-    this.draw([dim(`Type to write to ${this.name}. Ctrl+C interrupts its turn.`)]);
+    import('./member-display.lazy').then(({ MemberDisplay }) => {
+      this.display = new MemberDisplay(this.muster.builtInTools);
+      this.draw([dim(`Type to write to ${this.name}. Ctrl+C interrupts its turn.`)]);
+    }, this.team.logError);
   }
 
   handleInput(data: string): void {
@@ -68,10 +70,12 @@ export class MemberScreen implements vscode.Pseudoterminal {
   }
 
   setDimensions({ columns }: vscode.TerminalDimensions): void {
+    this.columns = columns;
     this.console.resize(columns);
   }
 
   close(): void {
+    this.isClosed = true;
     for (const subscription of this.subscriptions) subscription.dispose();
     this.console.close();
     this.onClosed();
@@ -89,37 +93,26 @@ export class MemberScreen implements vscode.Pseudoterminal {
     );
   }
 
-  private draw(notes: string[] = [], text?: string): void {
-    const { member } = this;
-    if (!member) return;
-    const log = [...notes];
-    for (const entry of member.transcript.slice(this.shownEntries)) {
-      if (entry.kind === 'reply') {
-        const rest = entry.text.startsWith(this.streamed) ? entry.text.slice(this.logged) : entry.text;
-        if (rest.trim()) log.push(visible(rest.trimEnd()));
-        this.endStream();
-      }
-      log.push(...linesOf(entry, this.calls));
-    }
-    this.shownEntries = member.transcript.length;
-
-    const view = this.team.viewOf(member);
-    if (view.status !== 'working') this.endStream();
-    this.streamed += text ?? '';
-    const lineStart = Math.max(this.logged, this.streamed.lastIndexOf('\n') + 1);
-    const upTo = this.streamed.length - lineStart > LIVE_CHARS ? this.streamed.length : lineStart;
-    if (upTo > this.logged) log.push(visible(this.streamed.slice(this.logged, upTo).replace(/\n$/, '')));
-    this.logged = upTo;
-
-    const partial = visible(this.streamed.slice(upTo));
-    this.console.show(log, [
-      ...(partial ? [partial] : []),
-      dim(oneLine(`── ${statusText(view)} · ${modelText(view)}`, 160)),
-    ]);
+  /** While a question waits, a line answers it, and a number stands for that choice. */
+  private send(line: string): Promise<string> {
+    const [question] = openQuestionsOf(this.team.state, this.name);
+    if (!question) return sendMessage(this.muster, this.team, this.name, line);
+    const choice = /^\d$/.test(line) ? question.choices?.[Number(line) - 1] : undefined;
+    return answerQuestion(this.team, question.id, choice ?? line);
   }
 
-  private endStream(): void {
-    this.streamed = '';
-    this.logged = 0;
+  private draw(notes: string[] = []): void {
+    const { member, display } = this;
+    clearTimeout(this.redraw);
+    if (!member || !display || this.isClosed) return;
+    const [call] = member.openCalls;
+    const { log, live } = display.next(this.team, member, {
+      notes,
+      columns: this.columns,
+      output: call && outputSoFar(call),
+    });
+    this.console.show(log, live);
+    const isRunning = call?.name === 'run_command' && call.started && !this.team.whyReadOnly;
+    if (isRunning) this.redraw = setTimeout(() => this.draw(), OUTPUT_MS);
   }
 }

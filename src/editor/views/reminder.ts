@@ -1,0 +1,53 @@
+// A notification that can be changed and taken back. The editor allows that only for one of progress, which has no
+// buttons, so they are links at the start of its text.
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { Notification } from '../../presentation/notifications';
+import { inWidget } from '../../presentation/plain';
+
+export interface Reminder {
+  show(notification: Notification): void;
+  close(): void;
+}
+
+const PRESS = '_muster.pressInReminder';
+
+export class Reminders implements vscode.Disposable {
+  /** What each open one shows, by a secret that only its links have. */
+  private readonly shown = new Map<string, Notification>();
+  private readonly command = vscode.commands.registerCommand(PRESS, (secret: string, title: string) => {
+    const { buttons = [], target } = this.shown.get(secret) ?? {};
+    const button = buttons.find((one) => one.title === title);
+    return button && vscode.commands.executeCommand(button.command, target);
+  });
+
+  /** A warning has a button that closes it, and so the editor shows all of its text. Any other takes one line. */
+  open(level: Notification['level']): Reminder {
+    const secret = randomUUID();
+    const linkTo = ({ title }: { title: string }): string =>
+      `[${title}](command:${PRESS}?${encodeURIComponent(JSON.stringify([secret, title]))} "${title}")`;
+    const reminder: Reminder = { show: () => undefined, close: () => undefined };
+    const options = { location: vscode.ProgressLocation.Notification, cancellable: level === 'warning' };
+    void vscode.window.withProgress(options, async (progress, closedByUser) => {
+      let said: string | undefined;
+      reminder.show = (notification) => {
+        this.shown.set(secret, notification);
+        const message = [...notification.buttons.map(linkTo), inWidget(notification.text)].join(' · ');
+        // Without an increment, its bar would move for ever.
+        if (message !== said) progress.report({ message, increment: 0 });
+        said = message;
+      };
+      await new Promise<void>((resolve) => {
+        reminder.close = resolve;
+        closedByUser.onCancellationRequested(() => resolve());
+      });
+      reminder.show = () => undefined;
+      this.shown.delete(secret);
+    });
+    return reminder;
+  }
+
+  dispose(): void {
+    this.command.dispose();
+  }
+}
