@@ -30,7 +30,7 @@ function section({ name, description, audience, effect, inputSchema: { propertie
     typeOf(schema),
     schema.description ?? '',
   ]);
-  const callers = `For ${name === 'end_turn' ? 'a lead that is a model session' : AUDIENCES[audience]}${effect === 'edits-files' ? ', unless they are read-only or in plan mode' : ''}.`;
+  const callers = `For ${['plan_team', 'end_turn'].includes(name) ? 'a lead that is a model session' : AUDIENCES[audience]}${effect === 'edits-files' ? ', unless they are read-only or in plan mode' : ''}.`;
   return [
     `### ${code(name)}`,
     description,
@@ -60,6 +60,8 @@ of their results.
 Every request carries the list of tools, so a lead is shown at most 20 of Muster's own and a teammate 16, each with only the fields
 that this member may use. A tool that is not listed is still accepted. \`muster.tools.listSynonyms\` lists every tool by itself.
 
+- A lead that is a model session starts with the tools for working alone. \`plan_team\` adds those for teammates, subagents and tasks, and so does
+  having any of these. The provider's cache then misses once.
 - A tool is left out where another does its job: \`assign_task\`, \`followup_task\`, \`subagent_fork\`, \`list_agents\`, \`team_task_get\`,
   \`resolve_model\`, \`write_todos\` and \`wait_agent\`. It is listed if that other tool is turned off, or if the member's role file names it.
 - A model session reaches the tools that are seldom needed, such as \`delete_file\` and \`team_shutdown\`, through one entry:

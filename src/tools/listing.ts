@@ -2,6 +2,9 @@
 // All the others are accepted too.
 import * as z from 'zod';
 import type { ToolSpec } from '../models/port';
+import { END_TURN } from '../team/members/awaited-outcome';
+import { PLAN_TEAM } from '../team/members/lone-lead';
+import { mustBeListed } from '../team/members/tool-limits';
 import { Refusal } from '../team/model/refusal';
 import type { Member } from '../team/model/state';
 import { canonicalInput, synonymsOf } from './synonyms';
@@ -39,6 +42,12 @@ const RARE = new Map<string, { fields: string[]; hint?: string }>([
   ['resolve_model', { fields: ['model_name'] }],
 ]);
 
+/** Of the tools that only coordinate, a lead with no team has a use for these. */
+const FOR_LONE_LEAD = [PLAN_TEAM, END_TURN, 'send_message', 'read_goal', 'job_output', 'job_kill'];
+
+const isForTeam = (tool: Tool): boolean =>
+  (!mustBeListed(tool) || tool.effect === 'delegates') && !FOR_LONE_LEAD.includes(tool.name);
+
 export const OTHER_TOOL = 'other_tool';
 
 const otherCall = z.object({
@@ -72,7 +81,12 @@ export function unwrapCall(name: string, input: unknown): { name: string; input:
 }
 
 /** `tools` are all that the member may call. One that its role file names is never left out. */
-export function listTools(tools: Tool[], member: Member | undefined, reader: Reader, listAll: boolean): ToolSpec[] {
+export function listTools(
+  tools: Tool[],
+  member: Member | undefined,
+  reader: Reader,
+  { listAll, isLone }: { listAll: boolean; isLone: boolean },
+): ToolSpec[] {
   const specOf = ({ name, description, inputSchema, schemaFor }: Tool): ToolSpec => ({
     name,
     description,
@@ -81,9 +95,10 @@ export function listTools(tools: Tool[], member: Member | undefined, reader: Rea
   if (listAll) return [...tools.map(specOf), ...tools.map(specOf).flatMap(synonymsOf)];
 
   const names = new Set(tools.map(({ name }) => name));
-  const rare = reader.inSession ? tools.filter(({ name }) => RARE.has(name)) : [];
+  const ofUse = tools.filter((tool) => (isLone ? !isForTeam(tool) : tool.name !== PLAN_TEAM));
+  const rare = reader.inSession ? ofUse.filter(({ name }) => RARE.has(name)) : [];
   const isNeedless = ({ name }: Tool): boolean =>
     names.has(STAND_INS.get(name) ?? '') && !member?.profile.roleFile?.allowed?.includes(name);
-  const listed = tools.filter((tool) => !rare.includes(tool) && !isNeedless(tool)).map(specOf);
+  const listed = ofUse.filter((tool) => !rare.includes(tool) && !isNeedless(tool)).map(specOf);
   return rare.length > 0 ? [...listed, otherTool(rare)] : listed;
 }

@@ -5,6 +5,7 @@ import { cancelled } from '../engine/live-state';
 import type { TeamForMembers } from '../engine/ports/team-for-members';
 import { refusalFor } from '../engine/storage/access';
 import type { ToolSpec } from '../models/port';
+import { isLoneLead } from '../team/members/lone-lead';
 import { repeatWarning } from '../team/members/loops';
 import type { Change } from '../team/model/change';
 import { hasAuthority, nameKey, USER } from '../team/model/names';
@@ -53,7 +54,9 @@ export class Toolbox {
       ({ name }) => hasDiagnostics || listSynonyms || name !== 'get_diagnostics',
     );
     const reader = { isLead: hasAuthority(caller), inSession, isInSandboxMode: permissions === 'sandbox' };
-    return listTools(tools, state.members.get(nameKey(caller)), reader, listSynonyms);
+    const member = state.members.get(nameKey(caller));
+    const isLone = member !== undefined && isLoneLead(state, member);
+    return listTools(tools, member, reader, { listAll: listSynonyms, isLone });
   }
 
   /** Never throws. For a call with `open`, the result is in the member's transcript too, unless its turn is over. */

@@ -6,8 +6,7 @@ import { LEAD } from '../../src/team/model/names';
 import { memberOf } from './meter.mjs';
 
 const SUBAGENT_TOOLS = ['subagent', 'subagent_fork', 'list_agents', 'interrupt_agent'];
-const TEAM_TOOLS = ['send_message', 'report', 'read_goal', 'team_note'];
-const STAFFING_TOOLS = ['team_create', 'spawn_teammate', 'team_task_create'];
+const TEAM_TOOLS = ['send_message', 'read_goal', 'team_note'];
 
 const give = (muster, { goal }) => giveGoal(muster, { text: goal });
 
@@ -25,7 +24,7 @@ export const MODES = {
     start: startOneAgent,
   },
   'alone-reviewed': {
-    settings: { review: 'goal', 'tools.disabled': [...SUBAGENT_TOOLS, ...STAFFING_TOOLS] },
+    settings: { review: 'goal', 'tools.disabled': ['plan_team'] },
     start: give,
   },
   lead: { start: give },

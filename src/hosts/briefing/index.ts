@@ -45,6 +45,7 @@ export function firstBriefing(state: TeamState, member: Member, setting: Setting
   const needsGoal = isOnRoster && state.goals.length > 0 && !isGoalInMail;
   return paragraphs(
     howToWork(state, member),
+    sections.leadingSection(state, member),
     isOnRoster && sections.folderSection(state),
     groundRules.trim(),
     sections.sandboxSection(state, member),
@@ -83,6 +84,7 @@ export function briefingUpdate(state: TeamState, member: Member): string | undef
   if (member.profile.parent !== undefined) return undefined;
   const briefings = sections.briefingsOf(member);
   const current = [
+    sections.leadingSection(state, member),
     sections.folderSection(state),
     sections.sandboxSection(state, member, briefings),
     sections.commandsSection(state, state.trial.commands),

@@ -1,6 +1,7 @@
 // The parts of a briefing that can change while a member works. It is told each once, and again only if it changes.
 import { attemptsForLead } from '../../team/attempts/report';
 import { isAttempt } from '../../team/attempts/state';
+import { isLoneLead } from '../../team/members/lone-lead';
 import { whyNoSandbox } from '../../team/members/sandboxing';
 import { hasEditingTools, mayWrite, writingBan } from '../../team/members/write-access';
 import type { ProjectCommands } from '../../team/merging/events';
@@ -10,6 +11,7 @@ import { excerpt } from '../../team/model/text';
 import { currentNotes } from '../../team/notes';
 import { lines } from './mail-text';
 import { baseLines, commandLines } from './project-commands';
+import leadTeam from './prompts/lead-team.md?raw';
 import sharedFolder from './prompts/shared-folder.md?raw';
 import worktree from './prompts/worktree.md?raw';
 
@@ -99,9 +101,16 @@ export function newNotesSection(state: TeamState, { name }: Member, briefings: s
   return notesOf(notes.slice(told + 1).filter(({ author }) => author !== name));
 }
 
+const discardLine = ({ result }: TeamState): string | false | undefined =>
+  result?.wasDiscarded && 'The user has discarded the earlier changes of the team. They are gone from the files.';
+
+export const leadingSection = (state: TeamState, member: Member): string =>
+  member.name === LEAD && !isLoneLead(state, member) ? leadTeam.trim() : '';
+
 export function teamSection(state: TeamState, member: Member): string {
   // An attempt knows of no other member.
   if (isAttempt(state, member.name)) return '';
+  if (isLoneLead(state, member)) return section('The team', [discardLine(state)]);
   const isLead = member.name === LEAD;
   const roster = state.roster.map(({ name, life, profile }) => {
     const notes = [
@@ -117,8 +126,7 @@ export function teamSection(state: TeamState, member: Member): string {
   return section('The team', [
     state.named ? `Name: ${excerpt(state.name, 200)}` : 'It has no name yet.',
     state.description && `Purpose: ${excerpt(state.description, PURPOSE_LENGTH)}`,
-    state.result?.wasDiscarded &&
-      'The user has discarded the earlier changes of the team. They are gone from the files.',
+    discardLine(state),
     isLead && attemptsForLead(state),
     'Members:',
     ...roster,

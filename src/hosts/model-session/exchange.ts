@@ -59,14 +59,10 @@ function settingOf(
   info: ModelInfo,
   background: SessionBackground,
 ): Setting & { room: number } {
-  const tools = toolsOf(session).map(({ name }) => name);
+  const canRead = toolsOf(session).some(({ name }) => name === 'read_file');
   return {
     ...background,
-    machine: [
-      session.machine,
-      `Your tools: ${tools.join(', ')}.`,
-      ...(tools.includes('read_file') ? background.skills : []),
-    ].join('\n'),
+    machine: [session.machine, ...(canRead ? background.skills : [])].join('\n'),
     room: session.limiter.roomOf(info),
   };
 }

@@ -98,6 +98,10 @@ export function applyEvent(state: TeamState, event: TeamEvent, { at, by }: Pick<
     case 'news-heard':
       state.news = { tasks: new Set(), mail: false };
       break;
+    case 'team-planned':
+      state.isTeamPlanned = true;
+      state.edition++;
+      break;
     case 'note-added':
       state.notes.push({ id: `note-${state.notes.length + 1}`, author: event.author, text: event.text });
       break;

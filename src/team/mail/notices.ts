@@ -1,10 +1,20 @@
 // The words of the mail that Muster itself sends to members.
 import { excerpt, paragraphs } from '../model/text';
+import { isLoneLead } from '../members/lone-lead';
 import { tailOf } from '../merging/output-tail';
 import { remarksText } from '../merging/remarks';
 import { isFailure } from '../merging/state';
 import { MODEL_HOST, nameKey } from '../model/names';
-import { isTeammate, openBlockers, taskOf, waitingPlan, type Job, type Task, type TeamState } from '../model/state';
+import {
+  isTeammate,
+  leadOf,
+  openBlockers,
+  taskOf,
+  waitingPlan,
+  type Job,
+  type Task,
+  type TeamState,
+} from '../model/state';
 
 export const titled = (task: Task): string => `${task.id} "${excerpt(task.subject, 120)}"`;
 const section = (heading: string, lines: string[]): string | false =>
@@ -90,13 +100,15 @@ export function boardDigest(state: TeamState): string {
   // One from an earlier goal says nothing of this one.
   const verdict = state.unreported.verdict && state.finalCheck.verdict;
   const hasFailed = isFailure(verdict);
+  const isLone = isLoneLead(state, leadOf(state));
   return paragraphs(
-    'Everyone else has come to rest.',
+    isLone ? 'Muster has taken your work in.' : 'Everyone else has come to rest.',
     section('Completed:', completed.slice(-DIGEST_TASKS).map(outcome)),
     section(
       'Still open, and nobody is working on these:',
       open.slice(0, DIGEST_TASKS).map((task) => `- ${standingOf(state, task)}`),
-    ) || 'No task is open.',
+    ) ||
+      (!isLone && 'No task is open.'),
     // A failure has come as mail of its own.
     !hasFailed && verdict && paragraphs(verdict.summary, verdict.output && tailOf(verdict.output)),
     remarksText(verdict),

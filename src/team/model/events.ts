@@ -189,6 +189,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('settings-carried', { settings: carriedSettings }),
   event('news-noted', { task: text }),
   event('news-heard', {}),
+  event('team-planned', {}),
   event('note-added', { author: text, text }),
 
   event('member-added', { profile, forkOf: text.optional() }),

@@ -251,6 +251,8 @@ export interface TeamState {
   /** Who shut it down. */
   archivedBy?: string;
   goals: Goal[];
+  /** The lead has asked for the tools that run a team. */
+  isTeamPlanned?: true;
   notes: TeamNote[];
   history: Moment[];
   /** Goes up with every change that members are briefed on: name, goal, roster. */

@@ -3,6 +3,7 @@ import { takeNews, waitForNews } from '../../engine/wait-for-news';
 import { findMember } from '../../team/members/find-member';
 import { sendMessage } from '../../team/mail/mailbox';
 import { checkMayAwaitOutcome, END_TURN } from '../../team/members/awaited-outcome';
+import { PLAN_TEAM } from '../../team/members/lone-lead';
 import { todo } from '../../team/model/events';
 import { checkTextSizes } from '../../team/model/limits';
 import { hasAuthority, LEAD, USER } from '../../team/model/names';
@@ -88,8 +89,22 @@ const endTurn = defineTool({
     (change) => {
       checkMayAwaitOutcome(change.state, actingMember(call));
       if (status) sendMessage(change, USER, { content: status, delivery: 'quiet' });
-      return 'If this was your last call and none has failed, your turn has ended.';
+      return 'Your turn ends here, unless a call of this reply has failed or follows.';
     },
 });
 
-export const controlTools: Tool[] = [endTurn, interruptAgent, waitAgent, writeTodos];
+const planTeam = defineTool({
+  name: PLAN_TEAM,
+  description:
+    'Gives you the tools for teammates, subagents and tasks. If you need them, call it beside your first look at the files.',
+  audience: 'session',
+  effect: 'changes-team',
+  offeredTo: (_team, { name }) => name === LEAD,
+  input: {},
+  run: () => (change) => {
+    if (!change.state.isTeamPlanned) change.emit({ type: 'team-planned' });
+    return 'You have them now.';
+  },
+});
+
+export const controlTools: Tool[] = [planTeam, endTurn, interruptAgent, waitAgent, writeTodos];

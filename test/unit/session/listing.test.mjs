@@ -81,3 +81,20 @@ test('a model is not told what it has just written, and a program gets the whole
   expect(results.filter(({ value, output }) => !value || output.includes('ECHO'))).toEqual([]);
   expect((await stage.ok('team_task_create', task)).task).toMatchObject(task);
 });
+
+test('a lead is told how to run a team, and shown the tools for it, only once it asks', async () => {
+  const stage = await openGoal();
+  const textOf = ({ messages }) => messages.map(({ text }) => text).join('\n');
+  const first = stage.planning;
+  expect(first.tools.filter((name) => /team|spawn|subagent/.test(name))).toEqual(['plan_team']);
+  expect(textOf(first)).not.toContain('team_create');
+
+  first.reply(call('plan_team'));
+  const second = await stage.asked('lead');
+  expect(second.tools).toEqual(expect.arrayContaining(['team_create', 'team_task_create', 'subagent']));
+  expect(second.tools).not.toContain('plan_team');
+  expect(second.messages.at(-1).text).toMatch(/## With a team[^]*team_create/);
+
+  second.reply(call('list_files'));
+  expect(textOf(await stage.asked('lead')).split('## With a team')).toHaveLength(2);
+});
