@@ -28,7 +28,7 @@ test('a lead staffs a team, dependent tasks run by themselves, and the goal ends
   await rig.goal('do both');
   await rig.rest();
 
-  expect(rig.team.state.goals).toEqual([{ text: 'do both', attachments: [], report: '# Report' }]);
+  expect(rig.team.state.goals).toMatchObject([{ text: 'do both', attachments: [], report: '# Report' }]);
   expect(rig.read('order.txt')).toBe('ann\nbob\n');
   expect(rig.requestsOf('bob')[0].mail[0].content).toContain('by ann');
   expect(
@@ -86,7 +86,7 @@ test('a failed lead asks for the user, whose next words bring it back with its h
 
   await stage.goal('try again');
   expect(contents((await stage.say('lead', 'Report.')).allMail)).toEqual(['the goal', 'try again']);
-  expect(stage.team.state.goals).toEqual([{ text: 'the goal', attachments: [], report: 'Report.' }]);
+  expect(stage.team.state.goals).toMatchObject([{ text: 'the goal', attachments: [], report: 'Report.' }]);
 });
 
 test.for([

@@ -59,10 +59,14 @@ function settingOf(
   info: ModelInfo,
   background: SessionBackground,
 ): Setting & { room: number } {
-  const canRead = toolsOf(session).some(({ name }) => name === 'read_file');
+  const tools = toolsOf(session).map(({ name }) => name);
   return {
     ...background,
-    machine: [session.machine, ...(canRead ? background.skills : [])].join('\n'),
+    machine: [
+      session.machine,
+      `Your tools: ${tools.join(', ')}.`,
+      ...(tools.includes('read_file') ? background.skills : []),
+    ].join('\n'),
     room: session.limiter.roomOf(info),
   };
 }

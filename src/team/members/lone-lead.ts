@@ -1,8 +1,14 @@
 // Most goals need no team. So a lead is told how to run one, and shown the tools for it, only once it asks or has one.
-import { LEAD, MODEL_HOST } from '../model/names';
-import type { Member, TeamState } from '../model/state';
+import { LEAD, MODEL_HOST, MUSTER } from '../model/names';
+import { tasksHeldBy, type Member, type TeamState } from '../model/state';
 
 export const PLAN_TEAM = 'plan_team';
+
+/** Muster makes a task of the lead's own edits. The lead has to act on that only if it comes back. */
+function usesBoard(state: TeamState): boolean {
+  for (const { createdBy } of state.tasks.values()) if (createdBy !== MUSTER) return true;
+  return tasksHeldBy(state, LEAD).length > 0;
+}
 
 /** An agent CLI reads its list of tools only at its start, so it gets them all. */
 export const isLoneLead = (state: TeamState, { name, profile, subagents }: Member): boolean =>
@@ -11,4 +17,5 @@ export const isLoneLead = (state: TeamState, { name, profile, subagents }: Membe
   !state.isTeamPlanned &&
   !state.named &&
   state.roster.length === 1 &&
-  state.tasks.size + subagents.length === 0;
+  subagents.length === 0 &&
+  !usesBoard(state);

@@ -37,7 +37,7 @@ export async function openWorkshop({ files = { 'a.txt': 'a\n' }, members = ['ann
     return shop;
   }
   await stage.goal(goal);
-  await shop.act('lead', call('team_create', { team_name: 'crew', members: recruits }));
+  if (recruits.length > 0) await shop.act('lead', call('team_create', { team_name: 'crew', members: recruits }));
   return shop;
 }
 

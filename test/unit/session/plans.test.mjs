@@ -24,16 +24,16 @@ async function submitted(more) {
 
 test('before its plan is approved a member only reads, and so does its subagent', async () => {
   const stage = await openTeam([{ ...planner, prompt: 'go' }], { settings, files: { here: '' } });
-  const commands = ['touch a.txt', 'ls'].map((command) => call('run_command', { command }));
-  const first = await stage.say('ann', [write, ...commands, call('subagent_fork', { description: 'd', prompt: 'p' })]);
+  const commands = ['ls', 'touch a.txt'].map((command) => call('run_command', { command }));
+  const first = await stage.say('ann', [...commands, write, call('subagent_fork', { description: 'd', prompt: 'p' })]);
   expect(first.tools.filter((name) => /_file$|_plan$/.test(name))).toEqual(['read_file', 'submit_plan']);
   expect(first.messages[0].text).toContain('plan mode');
   await stage.say('ann.1', write);
   expect((await stage.say('ann.1', 'No.')).results[0].output).toMatch(/^NOT_ALLOWED.*parent/);
   const outputs = (await stage.asked('ann')).results.map(({ output }) => output);
   expect(outputs.slice(0, 3)).toEqual([
-    ...Array(2).fill(expect.stringMatching(/^NOT_ALLOWED.*submit_plan/)),
     'here\n[exit code 0]',
+    ...Array(2).fill(expect.stringMatching(/^NOT_ALLOWED.*submit_plan/)),
   ]);
   expect(() => stage.read('a.txt')).toThrow('ENOENT');
 });
