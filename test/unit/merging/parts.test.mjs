@@ -1,6 +1,6 @@
 // Applying only some files of a change, and what becomes of the rest.
 import { expect, test } from 'vitest';
-import { isUntaken } from '../../../src/team/merging/result';
+import { isPartlyApplied, isUntaken } from '../../../src/team/merging/result';
 import { applyChange, checkFiles, previewApply } from '../../../src/app/user-actions/result';
 import { commitAll, filesOf, git, writeFiles } from '../../support/repository.mjs';
 import { commands, edit, LIST, read, run, withChange, write } from './workshop.mjs';
@@ -96,4 +96,16 @@ test('a choice that is empty, unknown, out of date or displaces another file cha
   await shop.deliver('bob', write('b', 'b'));
   await expect(shop.review.apply(tip, ['a'])).rejects.toThrow('no longer the one that you saw');
   expect([pathsIn(shop), shop.read('list')]).toEqual([['list'], LIST]);
+});
+
+test('an Apply of a part that is cut short is finished as a part', async () => {
+  let shop = await withChange([run('touch a b')]);
+  const { team } = shop;
+  team.onCommit((events) => events.some(({ type }) => type === 'apply-started') && void team.close());
+  await expect(shop.review.apply(undefined, ['a'])).rejects.toThrow('closed');
+
+  shop = await shop.restart();
+  await shop.until(({ result }) => result.undo);
+  expect([pathsIn(shop), await shop.changed()]).toEqual([['a', 'list'], ['b']]);
+  expect(isPartlyApplied(shop.state.result)).toBe(true);
 });

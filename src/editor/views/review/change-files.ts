@@ -100,7 +100,7 @@ export class ChangeFiles {
       throw error;
     });
     const revision = file.isBefore ? from : to;
-    const content = await review.contentIfThere(revision, file.path, { isInDiff: file.isInDiff });
+    const content = await review.contentIfThere(revision, file.path, file.isInDiff);
     this.given.set(uri.toString(), { ...file, revision, newer: to });
     this.reads.fire(uri);
     return content;
