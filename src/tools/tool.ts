@@ -168,7 +168,7 @@ const WORDING: z.core.ParseContext<z.core.$ZodIssue> = {
 
 /** A field is named as a person would, so `member_name` is "the member name". */
 function inWords({ path, message }: z.core.$ZodIssue): string {
-  const field = String(path.findLast((step) => typeof step === 'string') ?? 'input').replaceAll('_', ' ');
+  const field = (path.findLast((step) => typeof step === 'string') ?? 'input').replaceAll('_', ' ');
   return /^(is|must) /.test(message) ? `The ${field} ${message}.` : `The ${field} is not valid. ${message}.`;
 }
 
