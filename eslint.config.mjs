@@ -32,6 +32,12 @@ const importDirection = layers.flatMap((layer, level) =>
   }),
 );
 
+const NAMELESS_ERROR = {
+  selector:
+    'ClassDeclaration[superClass.name=/.Error$|Refusal/]:not(:has(PropertyDefinition[static=true][key.name="className"]))',
+  message: 'Give the class a static className, or instanceof fails for an error from another bundle.',
+};
+
 export default defineConfig(
   { ignores: ['dist', 'out'] },
   js.configs.recommended,
@@ -41,6 +47,7 @@ export default defineConfig(
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      'no-restricted-syntax': ['error', NAMELESS_ERROR],
       '@typescript-eslint/consistent-type-assertions': ['error', { assertionStyle: 'never' }],
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
@@ -54,6 +61,7 @@ export default defineConfig(
     rules: {
       'no-restricted-syntax': [
         'error',
+        NAMELESS_ERROR,
         ...[
           'MemberExpression[property.name=/^(commit|withJournal)$/]',
           'ObjectPattern > Property[key.name=/^(commit|withJournal)$/]',

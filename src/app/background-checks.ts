@@ -13,6 +13,8 @@ import type { Muster } from './muster';
 
 /** These members, or the team's own default, are on models that only the editor can call. */
 export class EditorModelsInUse extends Refusal {
+  static override readonly className = 'EditorModelsInUse';
+
   constructor(
     readonly members: Member[],
     models: string[],

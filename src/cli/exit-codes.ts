@@ -11,4 +11,6 @@ export const EXIT = {
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** The arguments or the settings cannot be used. Its message names the cause and the remedy. */
-export class UsageError extends ExpectedError {}
+export class UsageError extends ExpectedError {
+  static override readonly className = 'UsageError';
+}

@@ -13,6 +13,8 @@ updateSettings({ aliases: { [CTRL_D]: 'cancel' } });
 
 /** The user has pressed Ctrl+C, Ctrl+D or Escape, the question no longer stands, or nobody can be asked. */
 export class Dismissed extends ExpectedError {
+  static override readonly className = 'Dismissed';
+
   constructor(message = 'Nothing was changed.') {
     super(message);
   }

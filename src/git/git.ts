@@ -7,7 +7,9 @@ import { ExpectedError } from '../expected-error';
 import { commandEnvironment } from '../workspace/command';
 
 /** Its message names the cause, for the user. */
-export class GitError extends ExpectedError {}
+export class GitError extends ExpectedError {
+  static override readonly className = 'GitError';
+}
 
 /** Muster's commits are its own: no hook runs for them, nothing signs them, and no setting can abort them. */
 const CONFIG = [

@@ -4,6 +4,8 @@ import { encodeLine, type Header } from './lines';
 
 /** Another owner has claimed the journal. What was not yet acknowledged may or may not have been kept. */
 export class Fenced extends ExpectedError {
+  static override readonly className = 'Fenced';
+
   constructor() {
     super('another window has taken over');
   }

@@ -94,6 +94,8 @@ export interface Models {
 
 /** A provider's failure, classified once, at the edge. */
 export class ModelError extends ExpectedError {
+  static override readonly className = 'ModelError';
+
   constructor(
     readonly kind:
       'missing' | 'consent' | 'quota' | 'refused' | 'rate-limit' | 'unreachable' | 'overflow' | 'stalled' | 'other',

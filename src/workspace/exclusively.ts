@@ -11,7 +11,9 @@ const RETRY_MS = 50;
 const TERMS = { stale: 5000, update: 1000, realpath: false, onCompromised: () => undefined };
 
 /** The lock could not be had, so the work has not begun. */
-export class NotLocked extends ExpectedError {}
+export class NotLocked extends ExpectedError {
+  static override readonly className = 'NotLocked';
+}
 
 const hasCode = (error: unknown, code: string): boolean =>
   error instanceof Error && 'code' in error && error.code === code;

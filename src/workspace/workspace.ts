@@ -37,6 +37,8 @@ export interface Workspace {
 
 /** Its message tells a model what to try instead. */
 export class WorkspaceError extends ExpectedError {
+  static override readonly className = 'WorkspaceError';
+
   constructor(
     readonly code: 'INVALID_ARGUMENT' | 'NOT_FOUND' | 'NOT_ALLOWED' | 'LIMIT' | 'STALE_REVISION',
     message: string,

@@ -14,6 +14,8 @@ import { fitsDialog } from '../views/request-prompts';
 
 /** The user closed a question. A command then ends, and shows nothing. */
 export class Dismissed extends Refusal {
+  static override readonly className = 'Dismissed';
+
   constructor() {
     super('CANCELLED', 'Cancelled.');
   }

@@ -10,6 +10,8 @@ import { offer } from '../views/notifications';
 import { Dismissed } from './dialogs';
 
 export class RefusalWithRemedy extends Refusal {
+  static override readonly className = 'RefusalWithRemedy';
+
   constructor(
     { code, message, internal }: Refusal,
     readonly remedy: Pick<Question, 'buttons' | 'target'>,

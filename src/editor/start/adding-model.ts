@@ -34,7 +34,9 @@ interface Reached extends Server, Key {
 }
 
 /** Something that the user may overrule. */
-class Doubt extends ExpectedError {}
+class Doubt extends ExpectedError {
+  static override readonly className = 'Doubt';
+}
 
 /** What is `written` in the settings wins over what the server lists. A field that is not valid counts for nothing. */
 function traitsOf({ traits }: ListedModel, written: Record<string, unknown> = {}): Partial<EndpointModel> {

@@ -9,6 +9,8 @@ export type { Staged, Write, WriteResult };
 
 /** Files that are not in `from`, such as ignored ones, stand where the write needs a file or a folder. */
 export class FilesInTheWay extends ExpectedError {
+  static override readonly className = 'FilesInTheWay';
+
   constructor(readonly paths: string[]) {
     super(`These files would be overwritten: ${paths.join(', ')}.`);
   }
@@ -16,6 +18,8 @@ export class FilesInTheWay extends ExpectedError {
 
 /** Files no longer hold what `from` says. */
 export class FilesEdited extends ExpectedError {
+  static override readonly className = 'FilesEdited';
+
   constructor(readonly paths: string[]) {
     super(`These files were edited just now: ${paths.join(', ')}.`);
   }

@@ -57,7 +57,9 @@ export async function finish(root: string, folder: string): Promise<WriteResult 
   return { outcome: 'rolled-back', edited, cause };
 }
 
-class Edited extends ExpectedError {}
+class Edited extends ExpectedError {
+  static override readonly className = 'Edited';
+}
 
 /** Replaces the file that has the stamp `expected`, or no file, by `source`, or by no file. */
 interface Step {

@@ -16,7 +16,9 @@ const Response = z.object({
 const Incoming = z.union([Notice, Response]);
 
 /** The connection closed before the answer came. */
-export class Disconnected extends ExpectedError {}
+export class Disconnected extends ExpectedError {
+  static override readonly className = 'Disconnected';
+}
 
 export interface Listener {
   notice(notice: Notice): void;

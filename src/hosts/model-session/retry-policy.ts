@@ -6,7 +6,9 @@ import { messageOf } from '../../team/model/refusal';
 import { excerpt } from '../../team/model/text';
 
 /** The request went through, but the reply has neither text nor a call where one of them is due. */
-export class EmptyReply extends ExpectedError {}
+export class EmptyReply extends ExpectedError {
+  static override readonly className = 'EmptyReply';
+}
 
 /** `problem` says what happened, with the provider's status and words, as a sentence without its full stop. */
 export type Response = { problem: string } & (

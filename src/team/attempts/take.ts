@@ -11,6 +11,8 @@ import { chosenAttempt, isWhollyUnapplied } from './state';
 
 /** Another attempt would come on top of this one, and not in its place. */
 export class AttemptApplied extends Refusal {
+  static override readonly className = 'AttemptApplied';
+
   constructor(
     { member }: Attempt,
     readonly canBeUndone: boolean,

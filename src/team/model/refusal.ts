@@ -32,12 +32,7 @@ function shortened(message: string): string {
 
 /** An expected "no". Its message names the cause and what to do next, for a person or a model to act on. */
 export class Refusal extends ExpectedError {
-  readonly isRefusal = true;
-
-  /** Each lazy bundle has a copy of this class, and a refusal of one must count in all. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return this === Refusal ? value instanceof Error && 'isRefusal' in value : super[Symbol.hasInstance](value);
-  }
+  static override readonly className: string = 'Refusal';
 
   constructor(
     readonly code: ErrorCode,
@@ -54,6 +49,8 @@ export class Refusal extends ExpectedError {
  * is the user's, so no face has to tell the two apart. Only what answers a tool call gives the other wording.
  */
 export class TwofoldRefusal extends Refusal {
+  static override readonly className = 'TwofoldRefusal';
+
   readonly forModel: string;
 
   constructor(code: ErrorCode, { user, model }: { user: string; model: string }) {
@@ -63,7 +60,7 @@ export class TwofoldRefusal extends Refusal {
 }
 
 export const toModel = (refusal: Refusal): Refusal =>
-  'forModel' in refusal && typeof refusal.forModel === 'string' ? new Refusal(refusal.code, refusal.forModel) : refusal;
+  refusal instanceof TwofoldRefusal ? new Refusal(refusal.code, refusal.forModel) : refusal;
 
 export type Result<T = unknown> =
   { ok: true; value: T } | { ok: false; error: { code: ErrorCode; message: string; internal?: true } };

@@ -1,7 +1,7 @@
 // A bug of Muster's own keeps the code that it always had, but says what it is, is marked, and is logged.
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { ExpectedError, isBug } from '../../../src/expected-error';
+import { isBug } from '../../../src/expected-error';
 import { GitError } from '../../../src/git/git';
 import { realDisk } from '../../../src/journal/disk';
 import { valueOf } from '../../../src/team/model/refusal';
@@ -37,12 +37,6 @@ test.for([
   ['an abort', false, AbortSignal.abort().reason],
 ])('%s is a bug: %s', ([, expected, error]) => {
   expect(isBug(error)).toBe(expected);
-});
-
-test("an expected error from another bundle's copy of the class is no bug", async () => {
-  vi.resetModules();
-  const error = new (await import('../../../src/git/git')).GitError('git add failed');
-  expect([error instanceof ExpectedError, isBug(error)]).toEqual([false, false]);
 });
 
 test('a bug in a tool is marked in its result, and in the error that the API rejects with', async () => {

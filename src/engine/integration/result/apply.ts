@@ -23,6 +23,8 @@ const APPLY_WAIT_MS = 30_000;
 
 /** The user has changed the same lines as the team. */
 export class ConflictingEdits extends Refusal {
+  static override readonly className = 'ConflictingEdits';
+
   constructor(files: string[]) {
     super('BLOCKED', `Nothing was changed. Your own edits conflict with the change in: ${files.join(', ')}.`);
   }

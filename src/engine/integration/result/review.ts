@@ -37,6 +37,8 @@ export interface Diff extends Patch {
 
 /** More work has been merged since the user saw the change. */
 export class LaterChange extends Refusal {
+  static override readonly className = 'LaterChange';
+
   constructor(team: string) {
     super('BLOCKED', `Nothing was changed. The change of ${team} is no longer the one that you saw.`);
   }

@@ -1,10 +1,11 @@
 // Getting a review ready, and tying its findings to the lines and tasks that they are about.
 import { posix } from 'node:path';
+import { isBug } from '../../../expected-error';
 import { carry, changesIn } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import { shownContentOf } from '../../../git/shown-content';
 import type { Merge, Patch, Verdict } from '../../../team/merging/events';
-import { Refusal } from '../../../team/model/refusal';
+import { messageOf, Refusal } from '../../../team/model/refusal';
 import { taskOf } from '../../../team/model/state';
 import type { Finding } from '../../../team/review/events';
 import { VERDICT_TOOL, type PreparedReview } from '../../../team/review/rounds';
@@ -54,8 +55,8 @@ export async function prepareReview(
     };
     return { ...subject, brief };
   } catch (error) {
-    if (error instanceof Refusal) return { ...subject, whyNot: error.message };
-    throw error;
+    if (isBug(error) || context.signal.aborted) throw error;
+    return { ...subject, whyNot: messageOf(error) };
   }
 }
 
