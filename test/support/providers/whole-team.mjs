@@ -40,7 +40,8 @@ function teamScript(stepIn) {
     return [call('list_files', { glob: `${step}.txt` }), call('list_files', { glob: `*${step}` })];
   }
   const lead = ({ step, mail }) => {
-    if (step > 0) return mail.length > 0 ? '# Report' : 'Planned.';
+    if (step === 0) return call('plan_team');
+    if (step > 1) return mail.length > 0 ? '# Report' : 'Planned.';
     return [
       call('team_create', { team_name: 'pair', members: [{ name: 'ann', thinking: 'high' }, { name: 'bob' }] }),
       call('team_task_create', { subject: 'read', owner: 'ann' }),
