@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Mirror, rowsOf } from '../../../src/presentation/view-models/mirror';
-import { fromBoard } from '../../../src/view-messages/board';
 import { fromInbox } from '../../../src/view-messages/inbox';
+import { fromTeamPage } from '../../../src/view-messages/team-page-requests';
 
 test('a page is sent all at first, and then only what has changed or gone', () => {
   const mirror = new Mirror();
@@ -33,7 +33,7 @@ test.for([
 });
 
 test('a page can name no command but a few, and cannot ask for a whole list', () => {
-  const run = (command) => fromBoard.safeParse({ type: 'run', command }).success;
+  const run = (command) => fromTeamPage.safeParse({ type: 'run', command }).success;
   expect(['addTask', 'allow', 'deleteTeam'].map(run)).toEqual([true, false, false]);
   const want = (to) => ({
     type: 'want',
