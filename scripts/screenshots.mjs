@@ -2,11 +2,9 @@
 import { join } from 'node:path';
 import { busyOptions, busyScript, startBusyTeam } from '../test/support/editor/busy-team.mjs';
 import { launchEditor } from '../test/support/editor/launch.mjs';
+import { GOAL, reportedGoalOptions, reportedGoalScript } from '../test/support/editor/reported-goal.mjs';
 import { startServer } from '../test/support/editor/server.mjs';
-import { initRepository } from '../test/support/repository.mjs';
-import { JOBS } from '../tour/plan.mjs';
 import { root } from './project.mjs';
-import { tourSource } from './tour.mjs';
 
 const INBOX = '.pane:has([aria-label^="Inbox"])';
 
@@ -26,30 +24,37 @@ async function take(editor, name, part = 'body') {
   await editor.page.locator(part).screenshot({ path: join(root, `media/screenshots/${name}.png`) });
 }
 
-async function tour(editor) {
-  await editor.notificationAction('Start Scripted Tour', 'The model is scripted');
-  await editor.rowAction('Use These', 'Check: npm test');
-  await editor.resize('.part.sidebar', 'right', 450);
-  await editor.resize(INBOX, 'top', 380);
-  const commands = [...JOBS.map(({ check }) => check), 'npm test'];
-  for (const command of commands) {
-    await editor.rowWith('Allow', command).waitFor();
-    if (command === commands[1]) await take(editor, 'team', '.pane:has([aria-label^="Team Section"])');
-    if (command === commands[1]) await take(editor, 'inbox', INBOX);
-    await editor.answerApproval('Allow', command);
-  }
-  await editor.finishedReply();
-
-  await editor.replyAction('Review Changes');
-  await editor.diffLine('--json').waitFor();
-  await editor.resize('.part.auxiliarybar', 'left', 1130);
-  await take(editor, 'review');
-
+async function reportedGoal(editor) {
   await editor.command('workbench.action.closeAuxiliaryBar');
+  await editor.command('muster.startTeam', GOAL);
+  await editor.command('muster.showTeam');
+  await editor.resize('.part.sidebar', 'right', 450);
+  await editor.rows(/^Parse --json.*check passed/).waitFor();
+  await take(editor, 'team', '.pane:has([aria-label^="Team Section"])');
+
   await editor.command('workbench.action.closeSidebar');
+  await editor.command('muster.showBoard');
+  const page = await editor.view('Team');
+  await page.getByText('The parser is done.').waitFor();
+  await take(editor, 'page');
+  await page.getByRole('button', { name: 'Reply' }).click();
+  await page.getByLabel('Answer formatter').fill('Always an array.');
+  await editor.page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Apply 7 Files' }).waitFor();
+  await page.getByRole('heading', { name: 'What is left' }).waitFor();
+  await take(editor, 'result', '.part.editor');
+  await page
+    .getByRole('region', { name: 'Evidence' })
+    .evaluate((evidence) => evidence.parentElement.scrollTo({ top: evidence.offsetTop + 1 }));
+  await take(editor, 'evidence', '.part.editor');
+
+  await page.getByRole('tab', { name: 'Columns' }).click();
   await editor.command('muster.openTask', { task: 'task-3' });
-  await (await editor.view('Board')).locator('.added').first().waitFor();
+  await page.locator('.added').first().waitFor();
   await take(editor, 'task', '.part.editor');
+  await editor.command('muster.reviewChanges');
+  await editor.diffLine('--json').waitFor();
+  await take(editor, 'review');
 }
 
 async function busyTeam(editor) {
@@ -58,9 +63,12 @@ async function busyTeam(editor) {
   await editor.command('muster.showTeam');
   await editor.command('muster.showBoard');
   await editor.resize('.part.sidebar', 'right', 380);
-  const board = await editor.view('Board');
+  const board = await editor.view('Team');
   await editor.rows('1 failed').waitFor();
-  await take(editor, 'board');
+  await editor.resize(INBOX, 'top', 380);
+  await take(editor, 'inbox', INBOX);
+  await editor.command('workbench.action.closeSidebar');
+  await take(editor, 'board', '.part.editor');
   for (const view of ['Graph', 'Timeline']) {
     await board.getByRole('tab', { name: view }).click();
     await take(editor, view.toLowerCase(), '.part.editor');
@@ -68,11 +76,11 @@ async function busyTeam(editor) {
 }
 
 const scenes = [
-  [tour, { project: join(root, 'tour/sample'), prepare: initRepository, models: [] }],
+  [reportedGoal, { ...reportedGoalOptions, script: reportedGoalScript }],
   [busyTeam, { ...busyOptions, script: busyScript(1500) }],
 ];
 
-const server = await startServer({ companions: [tourSource] });
+const server = await startServer();
 try {
   for (const [stage, options] of scenes) {
     const editor = await launchEditor(server.address, {

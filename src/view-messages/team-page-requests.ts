@@ -21,7 +21,6 @@ const want = z.object({
 });
 
 const command = z.enum([
-  'startTeam',
   'showBoard',
   'addTask',
   'reassignTask',

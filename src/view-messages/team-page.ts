@@ -27,6 +27,8 @@ const team = z.object({
   sandbox: text,
   /** The titles of what waits for the user. */
   needs: z.array(text),
+  /** What Muster itself is doing, such as a check. */
+  ownStep: text.optional(),
   /** The tab for the stage that it has reached. */
   home: z.enum(['conversation', 'result', 'columns']),
   /** What the user's next message would be. */

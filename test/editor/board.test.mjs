@@ -42,6 +42,9 @@ test('a busy team shows at a glance, and its board is run by mouse and by keyboa
   await editor.pick('reviews');
   await expect.poll(() => ownerOf(editor, 'task-195')).toBe('reviews');
   await board.getByLabel('Group by').selectOption('By member');
+  await card(board, 'task-197').press('a');
+  await editor.pick('search');
+  await column('search').locator('[data-stop="task-197"]:focus').waitFor();
   await card(board, 'task-196').dragTo(column('auth').getByRole('heading'));
   await column('auth').locator('[data-stop="task-196"]').waitFor();
   await board.getByLabel('Group by').selectOption('By status');
@@ -93,7 +96,8 @@ test('a transcript streams, folds its calls, and is still there for an archived 
   await editor.reload();
   transcript = await editor.view('Transcript');
   await transcript.getByText('crew · archived').waitFor();
-  await transcript.locator('article[tabindex="0"]').focus();
+  await transcript.getByText('Read it.').waitFor();
+  await transcript.getByRole('heading').click();
   for (const key of ['ArrowUp', 'Tab', 'Enter']) await editor.page.keyboard.press(key);
   await transcript.getByRole('group', { name: 'error' }).getByText('NOT_FOUND').waitFor();
 });
@@ -143,7 +147,12 @@ test('hostile text stays text and breaks no narrow layout, and axe finds nothing
     }
     await check(inbox);
     await check(transcript);
-    for (const [view, part] of Object.entries({ Timeline: '.lane', Graph: '.node', Columns: '.column' })) {
+    for (const [view, part] of Object.entries({
+      Conversation: '.speech',
+      Timeline: '.lane',
+      Graph: '.node',
+      Columns: '.column',
+    })) {
       await showView(board, view);
       await board.locator(part).first().waitFor();
       await check(board);

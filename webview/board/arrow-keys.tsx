@@ -39,15 +39,9 @@ export function ArrowKeys({ class: name, children }: { class: string; children: 
     for (const stop of all) stop.tabIndex = stop === entry ? 0 : -1;
     return entry;
   }
-  function takeBack(): void {
-    if (document.activeElement === document.body) markEntry()?.focus();
-  }
   useLayoutEffect(() => {
     const entry = markEntry();
-    if (!hadFocus || document.activeElement !== document.body) return;
-    if (document.hasFocus()) entry?.focus();
-    // It moved while a picker of the editor's had the focus, which taking it now would close.
-    else window.addEventListener('focus', takeBack, { once: true });
+    if (hadFocus && document.hasFocus() && document.activeElement === document.body) entry?.focus();
   });
 
   return (

@@ -105,13 +105,27 @@ function Attempt({ team, attempt }: { team: string; attempt: ShownAttempt }): VN
   );
 }
 
-export function Evidence({ scene: { team }, result }: { scene: Scene; result: ShownResult }): VNode | null {
+interface Props {
+  scene: Scene;
+  result: ShownResult;
+  /** The user has chosen only some of the files. */
+  isPart: boolean;
+}
+
+export function Evidence({ scene: { team }, result, isPart }: Props): VNode | null {
   const { check, review, attempts, cautions } = result;
   if (!check && !review && attempts.length + cautions.length === 0) return null;
   return (
     <section aria-label="Evidence">
       <h2>Evidence</h2>
-      {check && <Check title="Check" check={check} />}
+      {attempts.length > 0 && (
+        <ul class="attempts" aria-label="Attempts">
+          {attempts.map((attempt) => (
+            <Attempt key={attempt.task} team={team.id} attempt={attempt} />
+          ))}
+        </ul>
+      )}
+      {check && <Check title={isPart ? 'Check of the whole change' : 'Check'} check={check} />}
       {review && <Review team={team.id} review={review} />}
       {cautions.map(({ heading, lines }) => (
         <Exhibit key={heading} title={heading} tone="doubtful">
@@ -124,13 +138,6 @@ export function Evidence({ scene: { team }, result }: { scene: Scene; result: Sh
           </ul>
         </Exhibit>
       ))}
-      {attempts.length > 0 && (
-        <ul class="attempts" aria-label="Attempts">
-          {attempts.map((attempt) => (
-            <Attempt key={attempt.task} team={team.id} attempt={attempt} />
-          ))}
-        </ul>
-      )}
     </section>
   );
 }

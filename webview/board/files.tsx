@@ -88,7 +88,7 @@ export function Files({ scene, change, ...choice }: Choice & { scene: Scene; cha
   return (
     <>
       <div class="part-title">
-        <h2>{isApplied ? 'Applied files' : change.isRest ? 'Files that are not applied yet' : 'Files'}</h2>
+        <h2>{isApplied ? 'Files of the last Apply' : change.isRest ? 'Files that are not applied yet' : 'Files'}</h2>
         <span class="muted clipped">{canChoose && 'Clear a box to leave a file out.'}</span>
         {isWritable && (
           <button class="link" onClick={running('openResultTerminal', { team })}>

@@ -99,7 +99,11 @@ export function LeadBox({ scene, draft: { content, answers, sent }, summons, onC
             <IconButton icon="close" label="Cancel the reply" onClick={() => onChange({ answers: undefined })} />
           </>
         ) : (
-          <LeadStatus scene={scene} />
+          <>
+            <LeadStatus scene={scene} />
+            {team.ownStep && <Icon name="beaker" />}
+            <span class="clipped">{team.ownStep}</span>
+          </>
         )}
       </div>
       <div class="entry">

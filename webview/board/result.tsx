@@ -56,7 +56,7 @@ export function Result({ scene, result, onWrite, ...choice }: Props): VNode {
             <p class="muted">There is no report yet. One is written when a goal ends.</p>
           )}
         </section>
-        <Evidence scene={scene} result={result} />
+        <Evidence scene={scene} result={result} isPart={selection.isPart} />
         <section aria-label="Files">
           {change ? <Files scene={scene} change={change} {...choice} /> : <p class="muted">{noChange}</p>}
           {selection.check && <Check title="Check of the chosen files" check={selection.check} />}

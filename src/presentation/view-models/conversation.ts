@@ -74,7 +74,7 @@ export class Conversation {
     const { at } = moment;
     switch (moment.kind) {
       case 'goal':
-        return { ...this.speech(USER, moment.text, isUnfolded), at };
+        return { ...this.speech(USER, moment.text, isUnfolded), at, about: 'goal' };
       case 'mail': {
         const { message, isBroadcast } = moment;
         return {

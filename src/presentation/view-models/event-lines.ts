@@ -1,4 +1,5 @@
 // What has happened in a team, as the lines between what the user and the lead say.
+import { findAttempt } from '../../team/attempts/state';
 import { isFailure } from '../../team/merging/state';
 import type { Pause, TeamEvent } from '../../team/model/events';
 import { isMustersOwn, LEAD } from '../../team/model/names';
@@ -22,6 +23,8 @@ const PAUSES: Record<Pause['cause'], string> = {
 };
 
 function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
+  if (event.type === 'attempt-chosen' && event.choice.by === 'user')
+    return { icon: 'star-full', text: `You took ${findAttempt(state, event.choice.task).member.name}` };
   const ofAttempts = attemptsHeadline(state, event);
   if (ofAttempts) return { icon: event.type === 'attempt-chosen' ? 'star-full' : 'law', text: ofAttempts };
   switch (event.type) {
@@ -40,15 +43,17 @@ function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
       return { icon: 'error', tone: 'bad', text: `${task} goes back. ${verdict.summary}`, task };
     }
     case 'final-check-ended':
-      return { icon: 'beaker', tone: verdictTone(event.verdict), text: `The whole change: ${event.verdict.summary}` };
+      return {
+        icon: 'beaker',
+        tone: verdictTone(event.verdict),
+        text: `The whole change: ${outcomeText(event.verdict)}`,
+      };
     case 'review-started':
       return event.reviewer ? { icon: 'eye', text: `A reviewer reads ${event.task ?? 'the change'}` } : undefined;
     case 'review-ended': {
       const tone = !event.verdict ? 'doubtful' : blockingIn(event.verdict.findings).length > 0 ? 'bad' : 'good';
       return { icon: 'eye', tone, text: reviewProgress(state, event) ?? '' };
     }
-    case 'note-added':
-      return { icon: 'note', text: `${event.author} noted: ${event.text}` };
     case 'team-paused':
       return { icon: 'debug-pause', tone: 'doubtful', text: PAUSES[event.pause.cause] };
     case 'team-resumed':

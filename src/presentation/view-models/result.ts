@@ -33,7 +33,7 @@ const shownVerdict = (verdict: Verdict): ShownCheck => ({
   label: outcomeText(verdict),
   tone: verdictTone(verdict),
   summary: visible(verdict.summary),
-  output: verdict.output && visible(verdict.output),
+  output: verdict.output && visible(verdict.output.replace(/^\n+/, '')),
 });
 
 /** A verdict on less than the change now holds says nothing of it. */

@@ -1,10 +1,12 @@
 // A team at a glance: for the head of its page, and for the list of teams.
 import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
-import { isBusy } from '../../team/merging/state';
+import { someOf } from '../../team/merging/remarks';
+import { isBusy, isReadyForFinalCheck } from '../../team/merging/state';
+import { isTrialDue } from '../../team/merging/trial';
 import { MODEL_HOST, USER } from '../../team/model/names';
 import { amountText } from '../../team/model/spend';
-import { inboxOf, isHosted, openGoal, type TeamState } from '../../team/model/state';
+import { inboxOf, isActive, isHosted, openGoal, type TeamState } from '../../team/model/state';
 import { teamView } from '../../team/model/views';
 import type { ListedTeam, PageTeam, Standing } from '../../view-messages/team-page';
 import { oneLine, visible } from '../plain';
@@ -26,11 +28,22 @@ function standingOf(team: Team): Standing {
   return isFinished(state) ? { label: 'finished', icon: 'check', tone: 'good' } : { label: 'idle', icon: 'circle' };
 }
 
-export function listedTeam(team: Team): ListedTeam {
-  const { id, name, createdAt, spending } = team.state;
+/** Of all its goals. */
+function totalSpend({ spending }: TeamState): string {
   const { cost = 0, requests = 0 } = spending.at(-1) ?? {};
-  const spend = cost > 0 ? `~${amountText('cost', cost)}` : amountText('requests', requests);
-  return { id, name: oneLine(name), standing: standingOf(team), createdAt, spend };
+  return cost > 0 ? `~${amountText('cost', cost)}` : amountText('requests', requests);
+}
+
+/** The budget starts again whenever the user writes to a team at rest, and then it is not all that was spent. */
+function spendOf(team: Team): string {
+  const { state } = team;
+  const hasRestarted = (state.spending.at(-1)?.requests ?? 0) > state.budget.used.requests;
+  return [...budgetParts(team), ...(hasRestarted ? [`${totalSpend(state)} in all`] : [])].join(' · ');
+}
+
+export function listedTeam(team: Team): ListedTeam {
+  const { id, name, createdAt } = team.state;
+  return { id, name: oneLine(name), standing: standingOf(team), createdAt, spend: totalSpend(team.state) };
 }
 
 /** A team that is led from outside has no goals, and so little to converse about. */
@@ -38,6 +51,18 @@ function homeOf(state: TeamState): PageTeam['home'] {
   if (isFinished(state)) return 'result';
   const [lead] = state.roster;
   return state.goals.length > 0 || (lead && isHosted(lead)) ? 'conversation' : 'columns';
+}
+
+/** Muster's own steps can take minutes, in which every member may be idle. */
+function ownStepOf(team: Team): string | undefined {
+  const { state } = team;
+  if (!isActive(state) || team.whyReadOnly) return undefined;
+  if (state.attempts?.comparison) return 'A judge compares the attempts';
+  if (state.openReviews.size > 0) return 'A reviewer reads the change';
+  const commands = team.settings().projectCommands;
+  if (isTrialDue(state) && (commands?.setup || commands?.check)) return 'Trying the setup and the check';
+  if (state.verifying.size > 0) return `Merging and checking ${someOf([...state.verifying].map(({ id }) => id))}`;
+  return isReadyForFinalCheck(state) ? 'Checking the whole change' : undefined;
 }
 
 export function pageTeam(team: Team): PageTeam {
@@ -53,9 +78,10 @@ export function pageTeam(team: Team): PageTeam {
     isWritable: !whyReadOnly,
     readOnly: whyReadOnly && visible(explain(whyReadOnly)),
     ...progressOf(state),
-    spend: budgetParts(team).join(' · '),
+    spend: spendOf(team),
     sandbox: sandboxCountText(team),
     needs: waitingFor(team).map(({ from, title }) => oneLine(from ? `${from} asks: ${title}` : title)),
+    ownStep: ownStepOf(team),
     home: homeOf(state),
     next: !openGoal(state) && (isHostedLead || state.origin === 'user') ? 'goal' : 'message',
     lead: {

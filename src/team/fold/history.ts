@@ -8,7 +8,6 @@ const MILESTONES = new Set<TeamEvent['type']>([
   'team-paused',
   'team-resumed',
   'team-archived',
-  'note-added',
   'member-added',
   'member-stopped',
   'task-created',
@@ -58,6 +57,9 @@ export function noteHistory(state: TeamState, event: TeamEvent, at: number): voi
       return;
     }
     case 'task-changed': {
+      const last = history.at(-1);
+      // The chosen attempt is completed a second time, by being merged.
+      if (last?.kind === 'event' && last.event.type === 'attempt-chosen') return;
       const { status, owner, verdict, returns } = taskOf(state, event.id);
       if (event.fields.status === 'completed' || (event.fields.status === 'in_progress' && returns === 0))
         history.push({ kind: 'task', at, task: event.id, status, owner, verdict });
