@@ -14,7 +14,7 @@ import { outsideCaller } from '../../tools/outside-caller';
 import { signalOf } from '../adapters/cancellation';
 
 const A_NEW_TEAM =
-  'A new team works on this goal, and each of its model requests may be billed. It asks you for whatever needs approval.';
+  'A new team works on the goal, and each of its model requests may be billed. It asks you for whatever needs approval.';
 
 const toolResult = (result: Result): vscode.LanguageModelToolResult =>
   new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(JSON.stringify(result))]);
@@ -38,7 +38,9 @@ function registerGoalTools(muster: Muster): vscode.Disposable[] {
         // Such a call is refused, so there is nothing to ask.
         if (!given) return { invocationMessage };
         const model = given.model && `The model is ${inMarkdown(given.model)}.`;
-        const message = new vscode.MarkdownString(paragraphs(A_NEW_TEAM, model, codeBlock(visible(given.goal))));
+        const message = new vscode.MarkdownString(
+          paragraphs(A_NEW_TEAM, model, 'The goal:', codeBlock(visible(given.goal))),
+        );
         return { invocationMessage, confirmationMessages: { title: 'Start a Muster team?', message } };
       },
       invoke: ({ input }) => answer(start(input)),

@@ -50,7 +50,7 @@ export class ChangeFiles {
   /** By team and task. */
   private readonly patches = new Map<string, Promise<Patch>>();
   /** The editor reads a file again only if its time is later. */
-  private time = 0;
+  private time = Date.now();
 
   constructor(private readonly muster: Muster) {}
 
@@ -74,17 +74,26 @@ export class ChangeFiles {
       delete: refuse,
       rename: refuse,
     };
+    const provider = vscode.workspace.registerFileSystemProvider(CHANGE_SCHEME, files, {
+      isReadonly: true,
+      isCaseSensitive: true,
+    });
+    // Files stay open when only the extension host restarts, and it is not known what they show.
+    this.reread(vscode.workspace.textDocuments.map(({ uri }) => uri).filter(({ scheme }) => scheme === CHANGE_SCHEME));
     return vscode.Disposable.from(
-      vscode.workspace.registerFileSystemProvider(CHANGE_SCHEME, files, { isReadonly: true, isCaseSensitive: true }),
+      provider,
       this.muster.onChange(({ team, events }) => movesChange(events) && this.follow(team)),
     );
   }
 
   private follow({ id }: Team): void {
     this.patches.clear();
-    this.time++;
-    const open = vscode.workspace.textDocuments.filter(({ uri }) => this.shownIn(uri)?.team === id);
-    this.changes.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
+    this.reread([...this.given].flatMap(([uri, { team }]) => (team === id ? vscode.Uri.parse(uri) : [])));
+  }
+
+  private reread(uris: vscode.Uri[]): void {
+    this.time = Math.max(Date.now(), this.time + 1);
+    this.changes.fire(uris.map((uri) => ({ type: vscode.FileChangeType.Changed, uri })));
   }
 
   private async read(uri: vscode.Uri): Promise<Uint8Array> {

@@ -10,7 +10,7 @@ import { findTask } from '../../../team/tasks/board';
 import { throttle } from '../throttle';
 import { movesChange, uriOf } from './change-files';
 
-/** The editor tells of a new tab a moment after its command has ended. */
+/** Merges and changes of tabs come in bursts. */
 const SETTLE_MS = 200;
 
 interface Subject {
@@ -34,9 +34,8 @@ const isWritingComment = (): boolean =>
   vscode.workspace.textDocuments.some((document) => document.uri.scheme === 'comment' && document.getText() !== '');
 
 export class ChangeTabs {
-  private readonly tabs = new Map<vscode.Tab, Shown>();
-  /** The one that is being opened, until its tab is known. */
-  private opening?: { title: string; shown: Shown; known: Set<vscode.Tab> };
+  /** By title, since no stable API says what such a tab shows. */
+  private readonly tabs = new Map<string, Shown>();
 
   constructor(private readonly muster: Muster) {}
 
@@ -47,14 +46,11 @@ export class ChangeTabs {
       () => void this.update().catch((error: unknown) => muster.env.log.warn(String(error))),
     );
     const updateIfDue = (): void => {
-      if ([...tabs.values()].some(({ mayBeOutdated }) => mayBeOutdated)) update();
+      const tab = activeTab();
+      if (tab && this.shownIn(tab)?.mayBeOutdated) update();
     };
     return vscode.Disposable.from(
-      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-        for (const tab of closed) tabs.delete(tab);
-        this.findOpened();
-        updateIfDue();
-      }),
+      vscode.window.tabGroups.onDidChangeTabs(updateIfDue),
       vscode.window.tabGroups.onDidChangeTabGroups(updateIfDue),
       vscode.workspace.onDidChangeTextDocument(updateIfDue),
       vscode.workspace.onDidCloseTextDocument(updateIfDue),
@@ -79,28 +75,23 @@ export class ChangeTabs {
       oldPath === undefined ? undefined : side(oldPath, true),
       isDeleted ? undefined : side(path),
     ]);
-    const title = oneLine(task ? `${task.id}: ${task.subject}` : team.state.name, 60);
-    const known = new Set(vscode.window.tabGroups.all.flatMap((group) => group.tabs));
-    this.opening = { title, known, shown: { team: team.id, task: task?.id, files, list: listOf(diff) } };
+    const subject = task ? `${task.id}: ${task.subject}` : team.state.name;
+    const title = oneLine(subject, 60) + (files ? `: ${oneLine(files.join(', '), 60)}` : '');
+    this.tabs.set(title, { team: team.id, task: task?.id, files, list: listOf(diff) });
     await vscode.commands.executeCommand('vscode.changes', title, resources);
-    this.findOpened();
     return diff;
   }
 
-  /** No stable API says what such a tab shows, so it is known by being new and by its title. */
-  private findOpened(): void {
-    const { opening } = this;
-    const tab = activeTab();
-    if (!opening || !tab || opening.known.has(tab) || !tab.label.startsWith(opening.title)) return;
-    this.tabs.set(tab, opening.shown);
-    this.opening = undefined;
+  /** The editor adds the number of files to the title, in parentheses. */
+  private shownIn({ label }: vscode.Tab): Shown | undefined {
+    return this.tabs.get(label.slice(0, Math.max(0, label.lastIndexOf(' ('))));
   }
 
   /** Only the tab in front is replaced, since opening one takes the focus. Another waits until the user turns to it. */
   private async update(): Promise<void> {
     const tab = activeTab();
-    const shown = tab && this.tabs.get(tab);
-    if (!shown?.mayBeOutdated || isWritingComment()) return;
+    const shown = tab && this.shownIn(tab);
+    if (!tab || !shown?.mayBeOutdated || isWritingComment()) return;
     shown.mayBeOutdated = false;
     const team = await this.muster.team(shown.team);
     const whole = await team.integration.review.diff(
@@ -109,9 +100,12 @@ export class ChangeTabs {
     const changes = whole.changes.filter(
       ({ path, oldPath = path }) => shown.files?.some((file) => file === path || file === oldPath) ?? true,
     );
-    if (listOf({ ...whole, changes }) === shown.list || !tab) return;
+    if (listOf({ ...whole, changes }) === shown.list) return;
+    // The user may have turned away while git was asked.
+    shown.mayBeOutdated = !tab.isActive;
+    if (!tab.isActive) return;
+    await vscode.window.tabGroups.close(tab, true);
     if (changes.length > 0)
       await this.open(team, { task: shown.task, files: shown.files && changes.map(({ path }) => path) });
-    await vscode.window.tabGroups.close(tab, true);
   }
 }
