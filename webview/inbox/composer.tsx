@@ -54,7 +54,8 @@ export function Composer({ team, draft, inThread, box, onChange }: Props): VNode
     const id = crypto.randomUUID();
     if (letter.unknown !== undefined) {
       const text = `Not sent: nobody is called ${letter.unknown}. The members are ${names.join(', ')}.`;
-      return setOutcome({ type: 'outcome', id, isSent: false, text });
+      setOutcome({ type: 'outcome', id, isSent: false, text });
+      return;
     }
     post({
       type: 'send',
