@@ -40,17 +40,23 @@ export const hasPassed = ({ task }: Attempt): boolean => task.status === 'comple
 export const stragglers = (state: TeamState): Attempt[] =>
   contenders(state).some(hasPassed) ? contenders(state).filter(({ task }) => task.status === 'in_progress') : [];
 
-/** Contenders that have come to rest without completing their task, even after a reminder. */
-export const silentAttempts = (state: TeamState): Attempt[] =>
+const restingAttempts = (state: TeamState): Attempt[] =>
   contenders(state).filter(
     ({ task, member }) =>
       task.status === 'in_progress' &&
       member.lastTurn?.interrupted === false &&
       !state.working.has(member) &&
       !state.summoned.has(member.name) &&
-      !state.questions.has(member.name) &&
-      jobsOf(state, member.name).length === 0,
+      !state.questions.has(member.name),
   );
+
+/** Contenders that have come to rest without completing their task, even after a reminder. */
+export const silentAttempts = (state: TeamState): Attempt[] =>
+  restingAttempts(state).filter(({ member }) => jobsOf(state, member.name).length === 0);
+
+/** Contenders that only the end of a background command will wake. A server has none. */
+export const waitingForCommands = (state: TeamState): Attempt[] =>
+  restingAttempts(state).filter(({ member }) => jobsOf(state, member.name).length > 0);
 
 /** Whether the member should fail, where a model that cannot be used would pause the team, and so the other attempts. */
 export function canDoWithout(state: TeamState, member: Member): boolean {

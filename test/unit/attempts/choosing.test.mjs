@@ -109,6 +109,15 @@ describe('one attempt does not hold the others', () => {
   });
 });
 
+test('an attempt that has left a server running is woken after 20 minutes, and its work counts', async () => {
+  const server = call('run_command', { command: 'sleep 600', run_in_background: true });
+  const serving = ({ step }) => (step === 0 ? [write('answer.txt', 'good\n'), server] : 'It is done.');
+  const sleep = (ms) => (ms === 20 * 60_000 ? Promise.resolve() : never());
+  const rig = await startAttempts([serving, attempting([])], { sleep });
+  expect(await rig.finished()).toContain('attempt-1 is merged');
+  expect([rig.inResult('answer.txt'), rig.state.jobs.get('job-1').status]).toEqual(['good', 'killed']);
+});
+
 test('the budget is for all attempts together, and they go on once it is raised', async () => {
   const rig = await startAttempts([answering('good'), answering('good')], { settings: { budget: { requests: 2 } } });
   await rig.until(({ pause }) => pause);

@@ -1,15 +1,28 @@
 // What a team's attempts need beyond the rules: git, the budget's settings and a clock.
 import { dropAttempt } from '../../../team/attempts/choice';
-import { isComparisonDue, silentAttempts, stragglers } from '../../../team/attempts/state';
+import { isComparisonDue, silentAttempts, stragglers, waitingForCommands } from '../../../team/attempts/state';
 import { isRunningLow } from '../../../team/budget';
+import { finishJob } from '../../../team/members/jobs';
 import { keepWork } from '../../../team/merging/hand-in';
 import { uncollected } from '../../../team/merging/state';
-import { isActive, type Attempt } from '../../../team/model/state';
+import type { Change } from '../../../team/model/change';
+import { isActive, jobsOf, type Attempt } from '../../../team/model/state';
 import { within } from '../../bounded-waits';
 import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '../worktrees';
 
 const STALL_MINUTES = 20;
+
+/** One that has left a server running may well have done the work. The end of its commands wakes it. */
+function endStall(change: Change, attempt: Attempt): void {
+  const { state } = change;
+  if (waitingForCommands(state).includes(attempt)) {
+    const why = `Stopped after ${STALL_MINUTES} minutes of waiting. Finish your task without it.`;
+    for (const job of jobsOf(state, attempt.member.name)) finishJob(change, job, 'killed', why);
+  } else {
+    dropAttempt(change, attempt, `It took no step for ${STALL_MINUTES} minutes, and another had passed.`);
+  }
+}
 
 export class AttemptSteps {
   constructor(
@@ -28,26 +41,35 @@ export class AttemptSteps {
     const [silent] = silentAttempts(context.state);
     if (silent) return this.handIn(silent);
     if (this.canCompare) return (await import('./comparison.lazy')).compareAttempts(context);
-    await this.drop(() => this.overBudget(), 'It was stopped because the budget ran low, and another had passed.');
+    await context.commit((change) => {
+      for (const attempt of this.overBudget())
+        dropAttempt(change, attempt, 'It was stopped because the budget ran low, and another had passed.');
+    });
   }
 
   get hasStragglers(): boolean {
     const { state } = this.context;
-    return isActive(state) && stragglers(state).length > 0;
+    return isActive(state) && this.mayStall().length > 0;
   }
 
-  /** Ends when a straggler takes a step, or drops them all if none does. A pause starts the wait afresh. */
+  /** Ends when one that may stall takes a step, or else ends their stall. A pause starts the wait afresh. */
   async awaitStragglers(): Promise<void> {
     const { team, state, ports, signal } = this.context;
     const progress = (): string =>
-      stragglers(state)
+      this.mayStall()
         .map(({ member }) => `${member.name}@${member.transcript.length}`)
         .join();
     const before = progress();
     const hasMoved = (): boolean => !isActive(state) || progress() !== before;
     if (await within(ports, team, hasMoved, { timeoutMs: STALL_MINUTES * 60_000, signal })) return;
-    const reason = `It took no step for ${STALL_MINUTES} minutes, and another had passed.`;
-    await this.drop(() => (hasMoved() ? [] : stragglers(state)), reason);
+    await this.context.commit((change) => {
+      if (!hasMoved()) for (const attempt of this.mayStall()) endStall(change, attempt);
+    });
+  }
+
+  private mayStall(): Attempt[] {
+    const { state } = this.context;
+    return [...new Set([...stragglers(state), ...waitingForCommands(state)])];
   }
 
   private get canCompare(): boolean {
@@ -59,12 +81,6 @@ export class AttemptSteps {
   private overBudget(): Attempt[] {
     const { state, settings } = this.context;
     return isRunningLow(state, settings.budget) ? stragglers(state) : [];
-  }
-
-  private drop(attempts: () => Attempt[], reason: string): Promise<void> {
-    return this.context.commit((change) => {
-      for (const attempt of attempts()) dropAttempt(change, attempt, reason);
-    });
   }
 
   /** It may have done the work all the same, which the check and the judge can tell. */
