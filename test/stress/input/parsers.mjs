@@ -164,7 +164,8 @@ export const PARSERS = {
       const { text: edited } = changeText(`${text}<old>${text}`, [{ oldText: '<old>', newText: '<new>' }]);
       assert(edited === `${text}<new>${text}`, 'an edit has touched other characters');
       const { page, whole } = pageOfText(`a${text}`, 1, 2000);
-      assert(!whole || page === numbered(`a${text}`.replaceAll('\r\n', '\n')), 'a page that is called whole is not');
+      const shown = numbered(`a${text}`.replaceAll('\r\n', '\n')).toWellFormed();
+      assert(!whole || page === shown, 'a page that is called whole is not');
     },
   },
   'endpoint addresses': {

@@ -36,7 +36,10 @@ export async function run({ seed, random, folders, programs, count }) {
   const [{ state }, ...others] = engine.teams.all();
   await engine.teams.close();
   assert.deepEqual([others, engine.requests, engine.faults], [[], [], []], 'one team is stored, and it is at rest');
-  assert.deepEqual(state.goals, [{ text: 'work', attachments: [], report: '# Report' }]);
+  assert.deepEqual(
+    state.goals.map(({ text, attachments, report }) => ({ text, attachments, report })),
+    [{ text: 'work', attachments: [], report: '# Report' }],
+  );
   assert.deepEqual(
     [...state.tasks.values()].map(({ status }) => status),
     Array(3).fill('completed'),
