@@ -91,7 +91,7 @@ export function TeamOptions({ offer, options, agent, edit }: Props & { agent?: S
           label="Attempts"
           value={String(attempts)}
           isFixed={'attempts' in fixed}
-          hint={fixed.attempts ?? (attempts > 1 && `About ${attempts} times the cost. The best is kept.`)}
+          hint={fixed.attempts ?? (attempts > 1 && `About ${attempts} times the cost.`)}
           onChange={(count) => edit({ attempts: Number(count), template: '' })}
         >
           {Array.from({ length: offer.maxAttempts }, (_, index) => (
