@@ -19,7 +19,7 @@ export interface PaletteFacts {
 type Condition = string | ((facts: PaletteFacts) => unknown);
 
 const ALWAYS = 'true';
-const IN_A_FOLDER = 'workspaceFolderCount > 0 && isWorkspaceTrusted';
+const IN_A_FOLDER = 'workspaceFolderCount > 0';
 
 const anyTeamIs =
   (kind: Restriction['kind']): Condition =>

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { openEditor } from '../support/editor/index.mjs';
 import { choose, goalBox } from '../support/editor/start-form.mjs';
 
-test('with no folder, chat, the palette, the tree and the API all say that one is needed', async () => {
+test('with no folder, chat, a command, the tree and the API all say that one is needed', async () => {
   const editor = await openEditor({ project: null });
   await editor.chat('@team do something');
   expect(await editor.finishedReply()).toContain('Muster needs a folder to work in. Open one with File > Open Folder');
-  await editor.palette('Muster: Start Team');
+  await editor.command('muster.startTeam');
   await editor.notification('needs a folder').waitFor();
   await editor.palette('Muster: Show Team');
   await editor.page.getByText('A team needs a folder to work in').waitFor();
