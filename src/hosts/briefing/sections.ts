@@ -132,6 +132,7 @@ export function teamSection(state: TeamState, member: Member): string {
     ...roster,
     isLead &&
       state.named &&
+      state.tasks.size === 0 &&
       'The team is created. For work, call team_task_create with an owner. For news, call send_message.',
     isLead && state.playbook && `How to run this team:\n${state.playbook.trim()}`,
   ]);

@@ -96,7 +96,7 @@ const endTurn = defineTool({
 const planTeam = defineTool({
   name: PLAN_TEAM,
   description:
-    'Gives you the tools for teammates, subagents and tasks. If you need them, call it beside your first look at the files.',
+    'Gives you the tools for teammates, subagents and tasks. If you need them, call it beside a search for where the work lies.',
   audience: 'session',
   effect: 'changes-team',
   offeredTo: (_team, { name }) => name === LEAD,
