@@ -105,7 +105,9 @@ export function approvalWording(state: TeamState, approval: Approval): Wording {
   const common = {
     key: requests.map((one) => one.id).join('+'),
     icon: DEEDS[kind].icon,
-    ...(isAlone ? { from: member } : { description: `${whoAsks(requests)} ask` }),
+    ...(isAlone && member !== MUSTER
+      ? { from: member }
+      : { description: `${whoAsks(requests)} ${isAlone ? 'asks' : 'ask'}` }),
     target: { approval: id, ...(others.length > 0 && { alike: others.map((one) => one.id) }) },
   };
   if (kind === 'plan') {

@@ -69,5 +69,5 @@ export function takeAttempt(change: Change, attempt: Attempt, formerWork: Patch 
   if (former?.task.merges[0]) change.emit({ type: 'result-discarded' });
   if (former && formerWork) change.emit({ type: 'work-kept', task: former.task.id, work: formerWork });
   startAttemptedGoal(change, known(state.goals[0], 'a goal'));
-  chooseAttempt(change, { task: attempt.task.id, by: 'user', reason: 'The user took it.' });
+  chooseAttempt(change, { task: attempt.task.id, by: 'user', reason: 'It was taken by hand.' });
 }

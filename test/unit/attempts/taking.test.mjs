@@ -39,7 +39,7 @@ test('the review is of the chosen attempt and goes to its author, and one that i
 
   await take(rig, 2);
   expect(reviewStanding(rig.state)).toBeUndefined();
-  expect(await rig.finished()).toMatch(/attempt-2 is merged.*The user took it/);
+  expect(await rig.finished()).toMatch(/attempt-2 is merged.*taken by hand/);
   expect([await rig.changed(), rig.statuses()]).toEqual([['two.txt'], ['not-chosen', 'chosen']]);
   expect(rig.requestsOf('muster.reviewer-3')[0].allMail[0].content).toMatch(new RegExp(`${GOAL}[^]*two.txt`));
   expect(reviewStanding(rig.state).status).toBe('passed');

@@ -45,7 +45,7 @@ test('teammates with a task are set up before their first command, a blocked one
 
 test('a member that comes while the spare is set up waits for it, and is told if the setup fails', async () => {
   const gate = notebook();
-  const { shop } = await planning(`${gate.awaited} && echo broken && false`);
+  const { shop } = await planning(`mkdir .venv && ${gate.awaited} && echo bro''ken && false`);
   await shop.until(({ worktrees }) => worktrees.get(SPARE)?.beforeSetup);
   const folder = shop.folderOf(SPARE);
   await shop.begin('lead', run('true'));

@@ -74,7 +74,7 @@ test('commands are offered as a goal starts, run only once agreed to, and are no
 test('work waits while the setup fails, and Retry sets every worktree up again and checks the work', async () => {
   const network = notebook();
   const shop = await openProject(
-    { setup: `test -e ${network.path} && echo yes > ready`, check: 'test -e ready' },
+    { setup: `mkdir .venv && test -e ${network.path} && echo yes > ready`, check: 'test -e ready' },
     { goal },
   );
   await shop.add({ owner: 'ann' });

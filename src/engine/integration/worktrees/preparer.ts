@@ -64,6 +64,7 @@ export class WorktreePreparer {
       await sync.update();
       if ((await sync.setup.prepare(commands)) === undefined) return;
       // Whoever gets it runs the setup again, and is told if that fails.
+      await sync.setup.removeLeftovers();
       const { excluded } = sync.worktree;
       await context.commit((change) => change.emit({ type: 'worktree-prepared', holder: SPARE, excluded }));
     });

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../../../git/git';
-import { addedSince } from '../../../git/untracked';
+import { addedSince, ignoredIn } from '../../../git/untracked';
 import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
 import type { ProjectCommands } from '../../../team/merging/events';
 import type { Worktree } from '../../../team/model/state';
@@ -24,6 +24,8 @@ interface Sync {
 export class WorktreeSetup {
   /** What files were last copied for. */
   private copiedFor?: string;
+  /** What a setup that failed has made. A member may have a use for it, but a second run can trip over it. */
+  private leftovers: string[] = [];
 
   constructor(
     private readonly context: RepositoryContext,
@@ -49,6 +51,8 @@ export class WorktreeSetup {
     onSetup();
     // Whatever changes from here on is taken for the setup's doing.
     await sync.writes.ended();
+    await this.removeLeftovers();
+    const ignored = new Set(await ignoredIn(git));
     const { tree } = await sync.mover.scan();
     await sync.mover.keepTree(tree);
     await context.commit((change) => change.emit({ type: 'worktree-preparing', holder: worktree.holder, tree }));
@@ -56,7 +60,13 @@ export class WorktreeSetup {
       step: 'setup',
     });
     await this.endSetup(digest);
-    return succeeded ? undefined : report;
+    if (succeeded) return undefined;
+    this.leftovers = (await ignoredIn(git)).filter((path) => !ignored.has(path));
+    return report;
+  }
+
+  async removeLeftovers(): Promise<void> {
+    for (const path of this.leftovers.splice(0)) await this.sync.git.run(['clean', '-ffdxq', '--', path]);
   }
 
   /**
