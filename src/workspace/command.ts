@@ -9,7 +9,7 @@ const TAIL_CHARS = 20_000;
 /** How long a command gets to end by itself, and its output to drain. */
 const GRACE_MS = 2000;
 /** Windows takes 32,767 characters for a whole command line, and Linux 128 KiB for one argument. */
-const MAX_COMMAND_CHARS = 30_000;
+export const MAX_COMMAND_CHARS = 30_000;
 
 export interface Outcome {
   succeeded: boolean;

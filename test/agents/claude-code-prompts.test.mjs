@@ -68,5 +68,7 @@ test("gets a goal as the user's prompt and other mail as a notification, and sho
   await team.until(() => team.state.goals[2]?.report === 'Read it.');
   expect(team.state.goals[2].text).toContain(pasted);
   await rig.goal('One more.');
-  expect((await next()).body.messages).toContainEqual({ role: 'user', content: 'One more.' });
+  const { content } = (await next()).body.messages.findLast(({ role }) => role === 'user');
+  // The last message of a request comes in parts, for the cache's mark.
+  expect([content].flat().map((part) => part.text ?? part)).toEqual(['One more.']);
 });

@@ -39,7 +39,7 @@ test('pi leads a goal of the command in a tmux that Muster starts, and cannot ac
 test('with no multiplexer, a goal on pi fails and says what to install', async () => {
   const { dist, path } = inject('agents');
   const programs = scratchFolder();
-  for (const name of ['git', 'bash']) symlinkSync(findProgram([name]), join(programs, name));
+  for (const name of ['git', 'bash', 'rm']) symlinkSync(findProgram([name]), join(programs, name));
   const project = await startProject({ command: commandIn(dist), env: { PATH: [...path, programs].join(delimiter) } });
   const { home, root, model } = project;
   project.setSettings({ 'muster.agents': { pi: setUp({ home, root, url: model.url }) } });

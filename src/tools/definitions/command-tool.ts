@@ -5,7 +5,7 @@ import { MUSTER } from '../../team/model/names';
 import { messageOf } from '../../team/model/refusal';
 import { memberOf, type Job, type OpenCall } from '../../team/model/state';
 import { words } from '../../team/model/text';
-import { checkCommand, type RunningCommand } from '../../workspace/command';
+import { checkCommand, MAX_COMMAND_CHARS, type RunningCommand } from '../../workspace/command';
 import type { Workspace } from '../../workspace/workspace';
 import { startWhenCleared } from '../gate';
 import { KeptOutput } from '../kept-output';
@@ -16,7 +16,7 @@ const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 const MAX_TIMEOUT_MS = 24 * 3_600_000;
 
 const fields = {
-  command: words.describe('The command line.'),
+  command: words.describe(`The command line, of at most ${MAX_COMMAND_CHARS} characters.`),
   timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe('In the foreground, 15 minutes by default.'),
   run_in_background: z
     .boolean()

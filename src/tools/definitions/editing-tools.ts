@@ -103,7 +103,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
     defineTool({
       ...traits,
       name: 'write_file',
-      description: 'Creates a file, or replaces one that you have read in full.',
+      description: 'Creates a file in your folder, or replaces one that you have read in full.',
       input: { path: filePath, content: z.string().describe('The whole text.') },
       run({ path, content }, call) {
         const plan = async (find: Find): Promise<Edit> => {
