@@ -84,8 +84,8 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
 
   withGoalOptions(changing('run [goal...]', 'run a goal with a new team; "-" reads it from standard input', run))
     .option('-f, --file <file>', 'read the goal from a file')
-    .option('-i, --image <file>', 'give an image with the goal; may be repeated', (file, files: string[] = []) => [
-      ...files,
+    .option('-i, --image <file>', 'give an image with the goal; may be repeated', (file, files?: string[]) => [
+      ...(files ?? []),
       file,
     ])
     .option('--lead <host>', 'let an agent CLI lead, such as claude-code, codex or pi; --model is then its model')

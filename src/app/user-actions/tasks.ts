@@ -19,6 +19,6 @@ export async function updateTask(
 ): Promise<void> {
   const { status, owner } = team.state.tasks.get(id) ?? {};
   const isKept = update.action === 'reassign' && owner && nameKey(update.owner ?? '') === nameKey(owner);
-  if (isKept && status === 'in_progress') return checkWritable(team);
-  await muster.call(team, 'team_task_update', { task_id: id, expected_revision: revision, ...update });
+  if (isKept && status === 'in_progress') checkWritable(team);
+  else await muster.call(team, 'team_task_update', { task_id: id, expected_revision: revision, ...update });
 }
