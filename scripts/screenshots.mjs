@@ -4,6 +4,7 @@ import { busyOptions, busyScript, startBusyTeam } from '../test/support/editor/b
 import { launchEditor } from '../test/support/editor/launch.mjs';
 import { GOAL, reportedGoalOptions, reportedGoalScript } from '../test/support/editor/reported-goal.mjs';
 import { startServer } from '../test/support/editor/server.mjs';
+import { goalBox, openForm } from '../test/support/editor/start-form.mjs';
 import { root } from './project.mjs';
 
 const INBOX = '.pane:has([aria-label^="Inbox"])';
@@ -15,26 +16,23 @@ const SETTINGS = {
   'window.title': 'Scripted model',
 };
 
-/** Of the whole window, or of one `part` of it. */
+/** Of the whole window, or of one `part` of it: a selector or a locator. */
 async function take(editor, name, part = 'body') {
   await editor.command('notifications.clearAll');
   await editor.page.mouse.move(700, 5);
   // For highlights to fade, and the tree to catch up.
   await editor.page.waitForTimeout(1000);
-  await editor.page.locator(part).screenshot({ path: join(root, `media/screenshots/${name}.png`) });
+  const area = typeof part === 'string' ? editor.page.locator(part) : part;
+  await area.screenshot({ path: join(root, `media/screenshots/${name}.png`) });
 }
 
 async function reportedGoal(editor) {
   await editor.command('workbench.action.closeAuxiliaryBar');
-  await editor.command('muster.startTeam', GOAL);
-  await editor.command('muster.showTeam');
-  await editor.resize('.part.sidebar', 'right', 450);
-  await editor.rows(/^Parse --json.*check passed/).waitFor();
-  await take(editor, 'team', '.pane:has([aria-label^="Team Section"])');
-
   await editor.command('workbench.action.closeSidebar');
-  await editor.command('muster.showBoard');
-  const page = await editor.view('Team');
+  const page = await openForm(editor);
+  await goalBox(page).fill(GOAL);
+  await take(editor, 'start', page.locator('.start-column'));
+  await goalBox(page).press('Enter');
   await page.getByText('The parser is done.').waitFor();
   await take(editor, 'page');
   await page.getByRole('button', { name: 'Reply' }).click();
@@ -52,9 +50,6 @@ async function reportedGoal(editor) {
   await editor.command('muster.openTask', { task: 'task-3' });
   await page.locator('.added').first().waitFor();
   await take(editor, 'task', '.part.editor');
-  await editor.command('muster.reviewChanges');
-  await editor.diffLine('--json').waitFor();
-  await take(editor, 'review');
 }
 
 async function busyTeam(editor) {
