@@ -5,7 +5,7 @@ import type { Verdict } from '../team/merging/events';
 import { isFailure } from '../team/merging/state';
 import type { TeamEvent } from '../team/model/events';
 import type { Spend } from '../team/model/spend';
-import type { Attempt, TeamState } from '../team/model/state';
+import type { Attempt, Task, TeamState } from '../team/model/state';
 import { outcomeText } from './results';
 import { spendText } from './spending';
 
@@ -76,6 +76,10 @@ export const attemptCells = (state: TeamState, attempt: Attempt): string[] => [
   attemptStanding(attemptView(state, attempt)),
   spendText(attempt.member.spend),
 ];
+
+/** Heads a task's diff. The user knows an attempt by its member's name, and all have one subject. */
+export const diffTitle = (state: TeamState, task: Task): string =>
+  `${attemptsOf(state).find((one) => one.task === task)?.member.name ?? task.id}: ${task.subject}`;
 
 /** For the start of a goal, in the place of what the lead runs on. */
 export function attemptsNotice(state: TeamState): string | undefined {

@@ -115,6 +115,10 @@ const questionRow = (team: Team, question: Question): Row =>
     onClick: QUESTION_CLICKS[question.kind.replace(/ .*/, '')],
   });
 
+/** Whether the goal of this number has been started again, as it is when the user takes another attempt. */
+const isRepeated = ({ state: { goals } }: Team, goal: number): boolean =>
+  goals.slice(goal).some(({ text }) => text === goals[goal - 1]?.text);
+
 const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>
   row(
     team,
@@ -122,7 +126,7 @@ const goalRow = (team: Team, { text, report }: Goal, goal: number): Row =>
     {
       id: `goal/${goal}`,
       label: text,
-      description: report === undefined ? 'goal' : 'report',
+      description: report === undefined ? 'goal' : isRepeated(team, goal) ? 'earlier report' : 'report',
       tooltip: [text],
       ...(report === undefined
         ? { icon: ['target'] }

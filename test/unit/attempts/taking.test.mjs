@@ -9,7 +9,9 @@ import {
   readChange,
   undoApply,
 } from '../../../src/app/user-actions/result';
+import { diffTitle } from '../../../src/presentation/attempts';
 import { progressOf } from '../../../src/presentation/summaries';
+import { teamRow } from '../../../src/presentation/tree/team-row';
 import { reviewStanding } from '../../../src/team/review/standing';
 import { attempting, preferring, scriptOf } from '../../support/attempts.mjs';
 import { git, initRepository } from '../../support/repository.mjs';
@@ -50,6 +52,10 @@ test('the review is of the chosen attempt and goes to its author, and one that i
   expect([await rig.changed(), rig.inResult('one.txt')]).toEqual([['one.txt'], 'better']);
   expect(progressOf(rig.state)).toEqual({ completed: 1, total: 1 });
   expect(rig.requestsOf('lead')).toEqual([]);
+
+  const reports = teamRow(rig.team, true).children.filter(({ item }) => item.label === GOAL);
+  expect(reports.map(({ item }) => item.description)).toEqual(['earlier report', 'earlier report', 'report']);
+  expect(diffTitle(rig.state, rig.state.attempts.all[1].task)).toBe(`attempt-2: ${GOAL}`);
 });
 
 test('after Apply another is taken only once that is undone, and after Discard any is', async () => {

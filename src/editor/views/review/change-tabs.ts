@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import type { Diff } from '../../../engine/integration/result/review';
 import type { Team } from '../../../engine/team';
+import { diffTitle } from '../../../presentation/attempts';
 import { oneLine } from '../../../presentation/plain';
 import { Refusal } from '../../../team/model/refusal';
 import { findTask } from '../../../team/tasks/board';
@@ -75,7 +76,7 @@ export class ChangeTabs {
       oldPath === undefined ? undefined : side(oldPath, true),
       isDeleted ? undefined : side(path),
     ]);
-    const subject = task ? `${task.id}: ${task.subject}` : team.state.name;
+    const subject = task ? diffTitle(team.state, task) : team.state.name;
     const title = oneLine(subject, 60) + (files ? `: ${oneLine(files.join(', '), 60)}` : '');
     this.tabs.set(title, { team: team.id, task: task?.id, files, list: listOf(diff) });
     await vscode.commands.executeCommand('vscode.changes', title, resources);
