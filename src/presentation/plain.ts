@@ -17,11 +17,19 @@ export const inMarkdown = (text: string, length = 200): string => oneLine(text, 
 
 export const sentenceInMarkdown = (text: string): string => `\n\n${inMarkdown(text, 2000)}\n\n`;
 
+const fenceFor = (text: string): string =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
+
 /** A Markdown code block that the text cannot close. */
-export function codeBlock(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}text\n${visible(text)}\n${fence}`;
+export const codeBlock = (text: string): string => `${fenceFor(text)}text\n${visible(text)}\n${fenceFor(text)}`;
+
+/** A quotation with each line as inline code. Chat wraps that, and would hide the end of a code block's long line. */
+export function wrappedCode(text: string): string {
+  const fence = fenceFor(text);
+  return visible(text)
+    .split('\n')
+    .map((line) => `> ${fence} ${line} ${fence}`)
+    .join('  \n');
 }
 
 /** Notifications and input boxes turn `[text](command:…)` into a link, and quick picks `$(name)` into an icon. */

@@ -129,6 +129,19 @@ test('plain phrasing reaches the lead as typed, and its calls do what was asked'
   );
 });
 
+test('a long command is in view to its end, as text, and one click allows it', async () => {
+  const command = `echo '${'long'.repeat(40)} \`a\` *b* <i>c</i>'\n\ntouch allowed`;
+  const editor = await editorWith(({ step }) => (step === 0 ? call('run_command', { command }) : 'Done.'));
+  await editor.chat('@team run it');
+  await editor.reply(/touch.allowed/).waitFor();
+  const quote = editor.reply().locator('blockquote');
+  expect((await quote.locator('code').allTextContents()).map((line) => line.trim())).toEqual(command.split('\n'));
+  expect(await quote.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await editor.replyAction('Allow');
+  await expect.poll(() => editor.read('allowed')).toBe('');
+  await editor.finishedReply();
+});
+
 test('cancelling a reply interrupts the lead and offers Pause, and a reload interrupts nobody', async () => {
   const script = ({ member, step }) =>
     member === 'lead' && step === 0 ? call('spawn_teammate', { name: 'ann', prompt: 'Go.' }) : 'Done.';

@@ -4,7 +4,7 @@ import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
 import { HELD_BACK, mailMarkdown, milestone, outcomeOf } from '../../presentation/chat-reply';
 import { PAUSE_TEAM } from '../../presentation/notifications';
-import { codeBlock, inMarkdown, inWidget, sentenceInMarkdown } from '../../presentation/plain';
+import { inMarkdown, inWidget, sentenceInMarkdown, wrappedCode } from '../../presentation/plain';
 import { isPassing, questionsHere, type Question } from '../../presentation/questions';
 import { isBusy } from '../../team/merging/state';
 import type { TeamEvent } from '../../team/model/events';
@@ -30,7 +30,7 @@ export function showQuestion(
     target,
   }: Pick<Question, 'sentence' | 'quote' | 'choices' | 'buttons' | 'target'>,
 ): void {
-  stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${codeBlock(quote)}\n\n` : ''));
+  stream.markdown(sentenceInMarkdown(sentence) + (quote ? `${wrappedCode(quote)}\n\n` : ''));
   for (const text of choices)
     stream.button({ title: inWidget(text), command: 'muster.sendMessage', arguments: [{ ...target, text }] });
   showButtons(stream, { buttons, target: { ...target, isShownWhole: true } });
