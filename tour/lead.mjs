@@ -28,8 +28,9 @@ function* staff() {
   if (isError(command) || !test.output.includes("tally('notes.txt')"))
     return "I am a script, and this is not the tour's sample project. Run `npm start` in Muster's folder for a new copy.";
 
+  yield ['Parsing and formatting are in different files, so they can go on side by side.', call('plan_team')];
   const [created] = yield [
-    'Parsing and formatting are in different files, so they can go on side by side.',
+    'Each part gets a teammate.',
     call('team_create', { team_name: 'json-flag', members: JOBS.map(({ owner, role }) => ({ name: owner, role })) }),
   ];
   if (created.output.startsWith('TEAM_ACTIVE')) return yield* report();

@@ -29,6 +29,8 @@ test('with its commands refused it reports the work as unchecked, and checks it 
   const report = await play(rig, () => false);
   expect(report).toContain('`--json` is unchecked');
   expect(report).not.toContain('passed');
+  const staffing = rig.requestsOf('lead').find(({ results }) => results[0]?.name === 'plan_team');
+  expect(staffing.tools).toContain('team_create');
   expect(await play(rig, () => true)).toContain('`--json` is added and tested');
 });
 
