@@ -57,7 +57,7 @@ export function registerEditor(
   const followed: string[] = [];
   const documents = new Documents(context);
   const page = new TeamPage(muster, context);
-  const changeTabs = new ChangeTabs(muster);
+  const changeTabs = new ChangeTabs(muster, context.workspaceState);
   const tree = registerTeamTree(muster, subscriptions);
   subscriptions.push(
     logEvents(muster, log),

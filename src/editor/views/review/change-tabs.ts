@@ -1,6 +1,8 @@
 // The tabs that show a change. Their texts follow it by themselves, but a tab's list of files is fixed, so it is replaced.
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import * as z from 'zod';
 import type { Muster } from '../../../app';
 import type { Diff } from '../../../engine/integration/result/review';
 import type { Team } from '../../../engine/team';
@@ -14,57 +16,68 @@ import { movesChange, uriOf } from './change-files';
 /** Merges and changes of tabs come in bursts. */
 const SETTLE_MS = 200;
 
-interface Subject {
-  team: string;
-  task?: string;
+const KEY = 'muster.changeTabs';
+
+const subject = z.object({
+  team: z.string(),
+  task: z.string().optional(),
   /** Only these, if the user has chosen some. */
-  files?: string[];
-}
-
-interface Shown extends Subject {
+  files: z.array(z.string()).optional(),
   /** Its files, as `listOf` gives them. */
-  list: string;
-  mayBeOutdated?: boolean;
-}
+  list: z.string(),
+});
+const stored = z.array(z.tuple([z.string(), subject])).catch([]);
 
-const listOf = ({ changes }: Diff): string => JSON.stringify(changes);
+type Shown = z.infer<typeof subject> & { mayBeOutdated?: boolean };
+
+const listOf = ({ changes }: Diff): string => createHash('sha256').update(JSON.stringify(changes)).digest('hex');
+
+/** The editor adds the number of files to a title, in parentheses, once it has loaded the tab. */
+const hasTitle = ({ label }: vscode.Tab, title: string): boolean =>
+  label === title || label.replace(/ \([^(]*$/, '') === title;
+
 const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
-
-/** The box of a comment is a document of its own. */
-const isWritingComment = (): boolean =>
-  vscode.workspace.textDocuments.some((document) => document.uri.scheme === 'comment' && document.getText() !== '');
 
 export class ChangeTabs {
   /** By title, since no stable API says what such a tab shows. */
   private readonly tabs = new Map<string, Shown>();
+  /** The box of a comment is a document of its own. It can stay open, with its text, after the box has gone. */
+  private draft?: { box: vscode.TextDocument; shown: Shown | undefined };
 
-  constructor(private readonly muster: Muster) {}
+  /** The editor brings its tabs back after a reload, each with the list that it had. */
+  constructor(
+    private readonly muster: Muster,
+    private readonly memory: vscode.Memento,
+  ) {
+    for (const [title, shown] of stored.parse(memory.get(KEY))) this.tabs.set(title, { ...shown, mayBeOutdated: true });
+  }
 
   register(): vscode.Disposable {
-    const { muster, tabs } = this;
-    const update = throttle(
-      SETTLE_MS,
-      () => void this.update().catch((error: unknown) => muster.env.log.warn(String(error))),
-    );
-    const updateIfDue = (): void => {
-      const tab = activeTab();
-      if (tab && this.shownIn(tab)?.mayBeOutdated) update();
-    };
+    const updateIfDue = (): void => this.updateIfDue();
+    updateIfDue();
     return vscode.Disposable.from(
       vscode.window.tabGroups.onDidChangeTabs(updateIfDue),
       vscode.window.tabGroups.onDidChangeTabGroups(updateIfDue),
-      vscode.workspace.onDidChangeTextDocument(updateIfDue),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document.uri.scheme === 'comment') this.draft = { box: document, shown: this.shownIn(activeTab()) };
+        updateIfDue();
+      }),
       vscode.workspace.onDidCloseTextDocument(updateIfDue),
-      muster.onChange(({ team, events }) => {
+      this.muster.onChange(({ team, events }) => {
         if (!movesChange(events)) return;
-        for (const shown of tabs.values()) shown.mayBeOutdated ||= shown.team === team.id;
+        for (const shown of this.tabs.values()) shown.mayBeOutdated ||= shown.team === team.id;
         updateIfDue();
       }),
     );
   }
 
+  commentSent(): void {
+    this.draft = undefined;
+    this.updateIfDue();
+  }
+
   /** Gives what it has opened. */
-  async open(team: Team, { task: id, files }: Omit<Subject, 'team'>): Promise<Diff> {
+  async open(team: Team, { task: id, files }: Pick<Shown, 'task' | 'files'>): Promise<Diff> {
     const task = id === undefined ? undefined : findTask(team.state, id);
     const diff = await team.integration.review.diff(task, files);
     const { folder, changes } = diff;
@@ -76,23 +89,45 @@ export class ChangeTabs {
       oldPath === undefined ? undefined : side(oldPath, true),
       isDeleted ? undefined : side(path),
     ]);
-    const subject = task ? diffTitle(team.state, task) : team.state.name;
-    const title = oneLine(subject, 60) + (files ? `: ${oneLine(files.join(', '), 60)}` : '');
-    this.tabs.set(title, { team: team.id, task: task?.id, files, list: listOf(diff) });
+    const name = task ? diffTitle(team.state, task) : team.state.name;
+    const title = oneLine(name, 60) + (files ? `: ${oneLine(files.join(', '), 60)}` : '');
+    await this.remember(title, { team: team.id, task: task?.id, files, list: listOf(diff) });
     await vscode.commands.executeCommand('vscode.changes', title, resources);
     return diff;
   }
 
-  /** The editor adds the number of files to the title, in parentheses. */
-  private shownIn({ label }: vscode.Tab): Shown | undefined {
-    return this.tabs.get(label.slice(0, Math.max(0, label.lastIndexOf(' ('))));
+  private async remember(title: string, shown: Shown): Promise<void> {
+    const open = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+    this.tabs.set(title, shown);
+    const kept = [...this.tabs].filter(([one]) => one === title || open.some((tab) => hasTitle(tab, one)));
+    await this.memory.update(KEY, kept);
   }
+
+  private shownIn(tab: vscode.Tab | undefined): Shown | undefined {
+    return tab && [...this.tabs].find(([title]) => hasTitle(tab, title))?.[1];
+  }
+
+  private isWritingComment(): boolean {
+    const box = this.draft?.box;
+    return box?.isClosed === false && box.getText() !== '';
+  }
+
+  private updateIfDue(): void {
+    const shown = this.shownIn(activeTab());
+    if (this.draft?.shown !== shown) this.draft = undefined;
+    if (shown?.mayBeOutdated) this.updateSoon();
+  }
+
+  private readonly updateSoon = throttle(
+    SETTLE_MS,
+    () => void this.update().catch((error: unknown) => this.muster.env.log.warn(String(error))),
+  );
 
   /** Only the tab in front is replaced, since opening one takes the focus. Another waits until the user turns to it. */
   private async update(): Promise<void> {
     const tab = activeTab();
-    const shown = tab && this.shownIn(tab);
-    if (!tab || !shown?.mayBeOutdated || isWritingComment()) return;
+    const shown = this.shownIn(tab);
+    if (!tab || !shown?.mayBeOutdated || this.isWritingComment()) return;
     shown.mayBeOutdated = false;
     const team = await this.muster.team(shown.team);
     const whole = await team.integration.review.diff(

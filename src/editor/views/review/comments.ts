@@ -33,7 +33,7 @@ async function send(
   return `sent to ${to}, for ${task}`;
 }
 
-export function registerComments(muster: Muster, files: ChangeFiles): vscode.Disposable {
+export function registerComments(muster: Muster, files: ChangeFiles, onSent: () => void): vscode.Disposable {
   const controller = vscode.comments.createCommentController('muster.review', 'Muster');
   controller.options = {
     prompt: 'Ask for a change',
@@ -48,12 +48,13 @@ export function registerComments(muster: Muster, files: ChangeFiles): vscode.Dis
     const { thread, text } = reply;
     const file = files.shownIn(thread.uri);
     if (!file) return;
-    // The editor has emptied its box by now, so a comment that cannot be sent is shown all the same.
+    // The editor empties its box in any case, so a comment that cannot be sent is shown all the same.
     const label = await send(muster, file, reply, threads.findingOf(thread)).catch((error: unknown) => {
       void vscode.window.showWarningMessage(inWidget(messageOf(error)));
       return 'not sent';
     });
     await threads.add(thread, file, { text, label });
+    onSent();
   });
   return vscode.Disposable.from(controller, threads.register(), command);
 }

@@ -6,5 +6,9 @@ import { registerComments } from './comments';
 
 export function registerReview(muster: Muster, tabs: ChangeTabs): vscode.Disposable {
   const files = new ChangeFiles(muster);
-  return vscode.Disposable.from(files.register(), tabs.register(), registerComments(muster, files));
+  return vscode.Disposable.from(
+    files.register(),
+    tabs.register(),
+    registerComments(muster, files, () => tabs.commentSent()),
+  );
 }
