@@ -96,6 +96,7 @@ test('a goal starts in the editor, outlasts the window and a kill, is resumed by
     'muster.defaultModel': 'loop/big',
     'muster.permissions': 'auto',
     'muster.check': 'test -s README.md',
+    'muster.review': 'off',
   };
   const editor = await openEditor({ files: { 'README.md': 'Hi\n' }, prepare: initRepository, models: [], settings });
   const muster = await commandIn(editor.folder, settings);

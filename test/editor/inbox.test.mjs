@@ -103,7 +103,10 @@ test('by mouse, a question is answered in place, and threads, filters, search an
   await inbox.getByLabel('Reply to ann', { exact: true }).and(inbox.box).fill('And more.');
   await editor.page.keyboard.press('Enter');
   await inbox.getByText('Thread of 3 messages').waitFor();
-  expect((await mailOf(editor, 'ann')).at(-1)).toMatchObject({ content: 'And more.' });
+  expect((await mailOf(editor, 'ann')).filter(({ from }) => from === 'user')).toMatchObject([
+    { content: 'Yes.' },
+    { content: 'And more.' },
+  ]);
   await inbox.getByText('All Mail').click();
   await inbox.locator('main:focus').waitFor();
 
