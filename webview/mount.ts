@@ -5,9 +5,12 @@ function twinOf({ dataset: { stop } }: HTMLElement): HTMLElement | null {
   return stop === undefined ? null : document.querySelector(`[data-stop="${CSS.escape(stop)}"]`);
 }
 
+const firstStop = (): HTMLElement | null =>
+  document.querySelector<HTMLElement>('[data-first-stop]') ?? document.querySelector('main[tabindex]');
+
 /**
  * The focus comes back to where it was after a picker or a dialog of the editor's has had it. If that element has left
- * the page, it goes to the nearest part around it that can take it.
+ * the page, it goes to the nearest part around it that can take it, or else to the one marked `data-first-stop`.
  */
 function keepFocus(): void {
   let path: HTMLElement[] = [];
@@ -18,7 +21,7 @@ function keepFocus(): void {
     const around = path.find(
       (element) => element.isConnected && (element === last || element.hasAttribute('tabindex')),
     );
-    (twin ?? around ?? document.querySelector<HTMLElement>('main[tabindex]'))?.focus({ preventScroll: !twin });
+    (twin ?? around ?? firstStop())?.focus({ preventScroll: !twin });
   }
   document.addEventListener('focusin', (event) => {
     path = event.composedPath().filter((target) => target instanceof HTMLElement);

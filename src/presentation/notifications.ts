@@ -3,7 +3,7 @@ import type { Team } from '../engine/team';
 import type { TornTail } from '../journal/endings';
 import type { TeamEvent } from '../team/model/events';
 import { MUSTER, USER } from '../team/model/names';
-import { findMessage, inboxOf, isTalkingToUser, leadOf } from '../team/model/state';
+import { findMessage, inboxOf, isTalkingToUser, leadOf, openGoal } from '../team/model/state';
 import { reviewStanding } from '../team/review/standing';
 import { billingNoteOf, costNotice } from './notices';
 import { oneLine } from './plain';
@@ -15,6 +15,8 @@ import { OPEN_SETTINGS } from './settings-problems';
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
   level: 'info' | 'warning';
   text: string;
+  /** Given for one that asks for a deed. It closes at a click, and when that is done anywhere else. */
+  isDue?: (onScreen: OnScreen) => boolean;
 }
 
 /** Where the user sees a team already. */
@@ -28,6 +30,7 @@ const SHOW_INBOX = { title: 'Show Inbox', command: 'muster.showInbox' } as const
 const OPEN_TEAM = { title: 'Open Team', command: 'muster.selectThisTeam' } as const;
 export const PAUSE_TEAM = { title: 'Pause Team', command: 'muster.pauseTeam' } as const;
 const REVIEW = { title: 'Review Changes', command: 'muster.reviewChanges' } as const;
+const OPEN_RESULT = { title: 'Open Result', command: 'muster.showBoard' } as const;
 const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as const;
 
 const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
@@ -100,7 +103,11 @@ export function eventNotification(team: Team, event: TeamEvent, { isFollowed }: 
   const review = reviewStanding(state);
   const standing = [checkStanding(state), review && reviewLabel(review)].filter(Boolean).join(', ');
   const text = `${nameOf(team)} has finished its goal${standing ? ` (${standing})` : ''}.`;
-  return { level: 'info', text, buttons: state.result?.files ? [REVIEW, OPEN_REPORT] : [OPEN_REPORT], target };
+  const files = state.result?.files;
+  if (!files) return { level: 'info', text, buttons: [OPEN_RESULT, OPEN_REPORT], target };
+  const isDue = (now: OnScreen): boolean =>
+    !now.isFollowed && !team.closed.aborted && !openGoal(state) && state.result?.files === files;
+  return { level: 'info', text, buttons: [OPEN_RESULT], target, isDue };
 }
 
 /** For a team that has just been shut down. It resolves when its work is saved. A user who did it is told by their command. */

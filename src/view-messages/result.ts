@@ -62,7 +62,7 @@ export const result = z.object({
   cautions: remarks,
   change: change.optional(),
   /** The check on some of its files by themselves, once that has begun. */
-  selection: z.object({ files: z.array(text), check }).optional(),
+  selection: z.object({ isChecking: z.boolean(), files: z.array(text), check }).optional(),
   /** Why there is no change. */
   noChange: text.optional(),
 });

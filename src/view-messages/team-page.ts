@@ -50,6 +50,8 @@ const moment = z.discriminatedUnion('kind', [
     isLong: z.boolean(),
     /** What the lead did with its own tools after saying it. */
     calls: z.array(text),
+    /** Under the open goal: what it runs on, and what it may cost. */
+    terms: text.optional(),
   }),
   z.object({
     kind: z.literal('event'),

@@ -79,7 +79,6 @@ test('a handed goal is confirmed and followed, its diff and comments follow the 
   await expectCommentUnderBeta();
   await invoke('muster_goal_status', { team });
   await editor.reload();
-  await editor.palette('Muster: Review Changes');
   await expectCommentUnderBeta();
 
   const refused = editor.command('muster.applyChanges', { team, files: ['user.txt'] });
@@ -91,4 +90,20 @@ test('a handed goal is confirmed and followed, its diff and comments follow the 
   await editor.notification('The check passed').waitFor();
   expect(Object.keys(filesOf(editor.folder))).toEqual(['a.txt', 'list.txt']);
   await expect.poll(() => editor.diffFiles()).toEqual(['user.txt']);
+});
+
+test('the notification of a finished change goes when the change is applied', async () => {
+  const editor = await openEditor({
+    files: { 'a.txt': 'a\n' },
+    prepare: initRepository,
+    script,
+    settings: { 'muster.permissions': 'auto', 'muster.check': 'true' },
+  });
+  await editor.command('muster.startTeam', 'write a list');
+  const finished = editor.notification('has finished its goal');
+  await finished.waitFor();
+  await editor.command('muster.applyChanges');
+  await editor.command('notifications.showList');
+  await editor.notification('Applied').waitFor();
+  expect(await finished.count()).toBe(0);
 });

@@ -89,9 +89,13 @@ test('a draft outlasts an error, its tab and its window, and all of it reaches t
   expect([await goalBox(page).inputValue(), await attachments(page)]).toEqual([goal, attached]);
   await page.getByLabel('Requests').fill('40');
   await page.getByLabel('Check', { exact: true }).fill('test -e src/count.js');
+  const reply = editor.model.hold();
   await goalBox(page).press('Enter');
-  await editor.notification('The lead runs on scripted/other. The team pauses after 40 requests').waitFor();
-  await expect.poll(() => editor.model.requests.length).toBeGreaterThan(0);
+  await page.getByText('The lead runs on scripted/other. The team pauses after 40 requests').waitFor();
+  await page.locator('textarea[aria-label="Write to the lead"]:focus').waitFor();
+  await reply.reached;
+  expect(await editor.notifications('may be billed').count()).toBe(0);
+  reply.release();
   const seen = JSON.stringify(editor.model.requests[0].messages);
   for (const text of ['and mend #12', png(128).toString('base64'), 'test -e src/count.js'])
     expect(seen).toContain(text);

@@ -82,6 +82,7 @@ test('by keyboard alone: follow a goal, answer, write to the lead, read the resu
   expect(await verdict.innerText()).toBe('This selection is not checked');
   await keyboard.press('Control+Enter');
   await button(page, 'Apply 1 File').waitFor();
+  await page.locator('.heading').getByText('partly applied').waitFor();
   expect(await editor.read('src/format.js')).toContain('formatJson');
   expect(await editor.read('README.md')).not.toContain('as JSON');
 

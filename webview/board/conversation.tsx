@@ -19,7 +19,7 @@ const Time = ({ at }: { at: number }): VNode => (
 
 /** What the user typed is shown as they typed it. */
 function Speech({ team, speech, folding }: { team: string; speech: Of<'speech'>; folding: Folding }): VNode {
-  const { at, from, about, text, isLong, calls } = speech;
+  const { at, from, about, text, isLong, calls, terms } = speech;
   const isOwn = from.name === 'user';
   return (
     <div style={tint(from)}>
@@ -39,6 +39,12 @@ function Speech({ team, speech, folding }: { team: string; speech: Of<'speech'>;
           )}
           {isLong && <ShowAll {...folding} />}
         </div>
+      )}
+      {terms && (
+        <p class="happening muted">
+          <Mark icon="info" />
+          <bdi>{terms}</bdi>
+        </p>
       )}
       {calls.map((call) => (
         <p class="happening muted">

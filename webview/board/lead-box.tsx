@@ -109,6 +109,7 @@ export function LeadBox({ scene, draft: { content, answers, sent }, summons, onC
       <div class="entry">
         <textarea
           ref={box}
+          data-first-stop
           dir="auto"
           value={content}
           placeholder={label}

@@ -37,7 +37,7 @@ export function Result({ scene, result, onWrite, ...choice }: Props): VNode {
 
   return (
     <div class="result" onKeyDown={onKeyDown}>
-      <div ref={sheet} class="sheet" tabIndex={0} role="group" aria-label="Report, evidence and files">
+      <div ref={sheet} class="sheet" data-first-stop tabIndex={0} role="group" aria-label="Report, evidence and files">
         <section aria-label="Report">
           <div class="part-title">
             <h2>{report?.isEarlier ? 'Report on the goal before' : 'Report'}</h2>

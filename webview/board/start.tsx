@@ -8,9 +8,11 @@ export function Start({ children }: { children: ComponentChildren }): VNode {
   useEffect(() => post({ type: 'want' }), []);
   return (
     <main class="start-page" tabIndex={-1}>
-      <div class="heading">{children}</div>
       <div class="start-column">
-        <h1>Start a team</h1>
+        <div class="start-title">
+          {children}
+          <h1>Start a team</h1>
+        </div>
         <StartForm />
       </div>
     </main>

@@ -7,7 +7,7 @@ interface Common {
   label: string;
   value: string;
   hint?: ComponentChildren;
-  /** A link at the end of the label's line. */
+  /** A link under the control. */
   link?: ComponentChildren;
   /** How many of the grid's columns it takes. */
   span?: 2 | 3 | 4 | 6;

@@ -43,10 +43,25 @@ export function registerNotifications(
   const reminders = new Reminders();
   /** By team and topic. */
   const open = new Map<string, Map<string, Reminder>>();
-  const onScreen = ({ id }: Team): OnScreen => ({ isFollowed: isFollowed(id), inTree: isTreeVisible() });
+  /** By team: that its change is ready. */
+  const ready = new Map<string, Reminder & Pick<Notification, 'isDue'>>();
+  const onScreen = ({ id }: Pick<Team, 'id'>): OnScreen => ({ isFollowed: isFollowed(id), inTree: isTreeVisible() });
 
-  function show(notification: Notification | undefined): void {
-    if (notification) offer(notification.level, notification.text, notification);
+  function show(team: Team, notification: Notification | undefined): void {
+    if (!notification) return;
+    const { level, text, isDue } = notification;
+    if (!isDue) return offer(level, text, notification);
+    const reminder = reminders.open(level);
+    reminder.show(notification);
+    ready.get(team.id)?.close();
+    ready.set(team.id, Object.assign(reminder, { isDue }));
+  }
+  function closeWhatIsDone(): void {
+    for (const [id, reminder] of ready) {
+      if (reminder.isDue?.(onScreen({ id }))) continue;
+      reminder.close();
+      ready.delete(id);
+    }
   }
   function announce(team: Team): void {
     const waiting = muster.teams?.get(team.id) ? waitingFor(team) : [];
@@ -64,10 +79,12 @@ export function registerNotifications(
 
   return vscode.Disposable.from(
     reminders,
+    muster.onDisplayChange(closeWhatIsDone),
     muster.onChange(({ team, events = [] }) => {
       announce(team);
-      for (const event of events) show(eventNotification(team, event, onScreen(team)));
-      if (events.some(({ type }) => type === 'team-archived')) shutdownNotification(team).then(show, team.logError);
+      for (const event of events) show(team, eventNotification(team, event, onScreen(team)));
+      if (events.some(({ type }) => type === 'team-archived'))
+        shutdownNotification(team).then((told) => show(team, told), team.logError);
     }),
     muster.onProgress(({ team, text }) => {
       // One that has closed is about to be replaced by an opening that knows who runs it now.
@@ -75,7 +92,7 @@ export function registerNotifications(
     }),
     muster.onTornTail(({ team, torn }) => {
       muster.env.log.warn(tornTailLogLine(team, torn));
-      show(tornTailNotification(team));
+      show(team, tornTailNotification(team));
     }),
   );
 }

@@ -14,9 +14,10 @@ const PRESS = '_muster.pressInReminder';
 
 export class Reminders implements vscode.Disposable {
   /** What each open one shows, by a secret that only its links have. */
-  private readonly shown = new Map<string, Notification>();
+  private readonly shown = new Map<string, Notification & Pick<Reminder, 'close'>>();
   private readonly command = vscode.commands.registerCommand(PRESS, (secret: string, title: string) => {
-    const { buttons = [], target } = this.shown.get(secret) ?? {};
+    const { buttons = [], target, isDue, close } = this.shown.get(secret) ?? {};
+    if (isDue) close?.();
     const button = buttons.find((one) => one.title === title);
     return button && vscode.commands.executeCommand(button.command, target);
   });
@@ -31,7 +32,7 @@ export class Reminders implements vscode.Disposable {
     void vscode.window.withProgress(options, async (progress, closedByUser) => {
       let said: string | undefined;
       reminder.show = (notification) => {
-        this.shown.set(secret, notification);
+        this.shown.set(secret, { ...notification, close: () => reminder.close() });
         const message = [...notification.buttons.map(linkTo), inWidget(notification.text)].join(' · ');
         // Without an increment, its bar would move for ever.
         if (message !== said) progress.report({ message, increment: 0 });

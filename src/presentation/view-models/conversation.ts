@@ -1,7 +1,7 @@
 // The user's conversation with the lead, with the team's events between. Each moment is looked at once.
 import type { Team } from '../../engine/team';
 import { LEAD, USER } from '../../team/model/names';
-import { known, type Message, type Moment, type TeamState } from '../../team/model/state';
+import { known, openGoal, type Message, type Moment, type TeamState } from '../../team/model/state';
 import { titleOfCall } from '../../tools/describe-call';
 import type { List, Stretch } from '../../view-messages/page';
 import type { ShownMoment } from '../../view-messages/team-page';
@@ -22,9 +22,15 @@ function aboutMail({ from, to, state, delivery }: Message, isBroadcast = false):
   return [to !== LEAD && `to ${to}`, state === 'queued' && 'queued'].filter(Boolean).join(' · ');
 }
 
+/** A goal that came as mail has no moment of its own. */
+const givesLastGoal = ({ goals }: TeamState, moment: Moment): boolean =>
+  moment.kind === 'goal' ||
+  (moment.kind === 'mail' && moment.message.from === USER && moment.message.content === goals.at(-1)?.text);
+
 export class Conversation {
   private readonly shown: Moment[] = [];
   private reached = 0;
+  private lastGoal?: Moment;
 
   /** A call that only coordinates is left out, since what it brings about has a line of its own. */
   constructor(
@@ -32,16 +38,22 @@ export class Conversation {
     private readonly onlyCoordinates: (tool: string) => boolean,
   ) {}
 
-  latest(team: Team, stretch: Stretch | undefined): { list: List; rows: [string, ShownMoment][] } {
+  /** `terms` says what the open goal runs on and may cost. */
+  latest(team: Team, stretch: Stretch | undefined, terms: () => string): { list: List; rows: [string, ShownMoment][] } {
     const { state, shown } = this;
-    for (const moment of state.history.slice(this.reached)) if (this.isWorthShowing(moment)) shown.push(moment);
+    for (const moment of state.history.slice(this.reached)) {
+      if (this.isWorthShowing(moment)) shown.push(moment);
+      if (givesLastGoal(state, moment)) this.lastGoal = moment;
+    }
     this.reached = state.history.length;
     const lead = state.members.get(LEAD);
     const streamed = lead ? team.activities.streamedBy(lead) : '';
     const list = { id: state.id, count: shown.length + Number(streamed.trim() !== '') };
     const rows = rowsOf(list, stretch, (index, isUnfolded) => {
       const moment = shown[index];
-      return moment ? this.rowOf(moment, isUnfolded) : this.speech(LEAD, streamed, true);
+      if (!moment) return this.speech(LEAD, streamed, true);
+      const row = this.rowOf(moment, isUnfolded);
+      return moment === this.lastGoal && openGoal(state) ? { ...row, terms: visible(terms()) } : row;
     });
     return { list, rows };
   }

@@ -48,7 +48,8 @@ function selectionOf({ integration }: Team, changes: FileChange[], leftOut: stri
   const files = changes.map(({ path }) => path).filter((path) => !out.has(path));
   const standing = files.length < changes.length ? integration.parts.standing(files) : undefined;
   const checking = { label: 'checking', summary: 'The check is running on these files, without the rest.' };
-  return standing && { files, check: standing === 'checking' ? checking : shownVerdict(standing) };
+  const isChecking = standing === 'checking';
+  return standing && { files, isChecking, check: isChecking ? checking : shownVerdict(standing) };
 }
 
 function reviewOf(state: TeamState, hasChange: boolean): ShownReview | undefined {

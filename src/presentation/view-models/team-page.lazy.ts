@@ -4,6 +4,7 @@ import type { Task } from '../../team/model/state';
 import type { TeamPageParts, TeamPageRow } from '../../view-messages/team-page';
 import type { Want } from '../../view-messages/team-page-requests';
 import { isAnyoneBusy, nowFor, personOf } from '../members';
+import { costNotice } from '../notices';
 import { visible } from '../plain';
 import { boardOf } from '../summaries';
 import { boardMembers, cardOf } from './board';
@@ -36,7 +37,11 @@ export type TeamPageModel = (
 ) => ViewModel<TeamPageParts, TeamPageRow> & { isRunning?: boolean };
 
 /** `onAnswer` is called when git has said something that the page is waiting for. */
-export function teamPageModel(onAnswer: () => void, onlyCoordinates: (tool: string) => boolean): TeamPageModel {
+export function teamPageModel(
+  onAnswer: () => void,
+  onlyCoordinates: (tool: string) => boolean,
+  folders: () => string[] = () => [],
+): TeamPageModel {
   const changeOf = changeReader(onAnswer);
   const changedFiles = new ChangedFilesReader(onAnswer);
   let conversation: Conversation | undefined;
@@ -47,9 +52,11 @@ export function teamPageModel(onAnswer: () => void, onlyCoordinates: (tool: stri
     const { state } = team;
     const { view, period, stretch, leftOut, task: id = '' }: Partial<Want> = wanted?.team === team.id ? wanted : {};
     if (conversation?.state !== state) conversation = new Conversation(state, onlyCoordinates);
-    const said = view === 'conversation' ? conversation.latest(team, stretch) : undefined;
+    const said =
+      view === 'conversation' ? conversation.latest(team, stretch, () => costNotice(team, folders())) : undefined;
     const task = [state.tasks.get(id)].find((one) => one?.status !== 'deleted');
     const tasks: Task[] = view === 'columns' || view === 'graph' ? boardOf(state) : task ? [task] : [];
+    const result = view === 'result' ? resultOf(team, changedFiles, leftOut) : null;
     return {
       parts: {
         teams,
@@ -58,12 +65,13 @@ export function teamPageModel(onAnswer: () => void, onlyCoordinates: (tool: stri
         questions: queueOf(team),
         notes: state.notes.map(({ author, text }) => ({ author: personOf(state, author), text: visible(text) })),
         conversation: said?.list ?? null,
-        result: view === 'result' ? resultOf(team, changedFiles, leftOut) : null,
+        result,
         timeline: view === 'timeline' ? timelineOf(state, nowFor(team), period) : null,
         detail: task ? detailOf(team, task, changeOf(team, task)) : null,
       },
       rows: [...tasks.map((one): [string, TeamPageRow] => [one.id, cardOf(state, one)]), ...(said?.rows ?? [])],
-      isRunning: isAnyoneBusy(team),
+      // No event tells that a check of chosen files has ended.
+      isRunning: isAnyoneBusy(team) || result?.selection?.isChecking,
     };
   };
 }

@@ -2,6 +2,7 @@
 import { explain } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { someOf } from '../../team/merging/remarks';
+import { isPartlyApplied } from '../../team/merging/result';
 import { isBusy, isReadyForFinalCheck } from '../../team/merging/state';
 import { isTrialDue } from '../../team/merging/trial';
 import { MODEL_HOST, USER } from '../../team/model/names';
@@ -23,7 +24,8 @@ function standingOf(team: Team): Standing {
   if (state.pause) return { label: 'paused', icon: 'debug-pause', tone: 'doubtful' };
   if (waitingFor(team).length > 0) return { label: 'needs you', icon: 'bell-dot', tone: 'doubtful' };
   if (isBusy(state)) return { label: 'working', icon: 'play-circle' };
-  if (state.result?.files) return { label: 'not applied', icon: 'diff-multiple' };
+  if (state.result?.files)
+    return { label: isPartlyApplied(state.result) ? 'partly applied' : 'not applied', icon: 'diff-multiple' };
   if (state.result?.undo) return { label: 'applied', icon: 'check-all', tone: 'good' };
   return isFinished(state) ? { label: 'finished', icon: 'check', tone: 'good' } : { label: 'idle', icon: 'circle' };
 }

@@ -1,14 +1,18 @@
 // What a team's page is given to show, from a real engine.
 import { expect, test } from 'vitest';
 import { broadcast } from '../../../src/app/user-actions/members';
+import { applyChange } from '../../../src/app/user-actions/result';
+import { eventNotification } from '../../../src/presentation/notifications';
 import { teamPageModel } from '../../../src/presentation/view-models/team-page.lazy';
 import { teamPageUpdate } from '../../../src/view-messages/team-page';
 import { call } from '../../support/script.mjs';
 import { openGoal } from '../../support/stage.mjs';
+import { run, withChange } from '../merging/workshop.mjs';
+
+const modelOf = (onAnswer) => teamPageModel(onAnswer, (tool) => tool.startsWith('team_'));
 
 /** As the page would take it, which refuses what does not fit its schema. */
-function pageOf({ team, teams }, view) {
-  const model = teamPageModel(expect.unreachable, (tool) => tool.startsWith('team_'));
+function pageOf({ team, teams }, view, model = modelOf(expect.unreachable)) {
   const { parts, rows } = model(teams.all(), team, { team: team.id, view });
   return teamPageUpdate.parse({ type: 'update', isWhole: true, parts, rows });
 }
@@ -54,4 +58,36 @@ test('the page turns to the result when a goal ends, and back at the next', asyn
   expect(standing()).toEqual(['result', 'goal', 'finished', { goal: 'the goal', text: 'All done.', isEarlier: false }]);
   await stage.goal('more');
   expect(standing()).toEqual(['conversation', 'message', 'working', expect.objectContaining({ isEarlier: true })]);
+});
+
+test('what a goal may cost stands under it while it is open', async () => {
+  const stage = await openGoal([]);
+  const terms = () =>
+    pageOf(stage, 'conversation').rows.flatMap(([, row]) => (row.terms ? [[row.text, row.terms]] : []));
+  await stage.answer(stage.planning, 'All done.');
+  expect(terms()).toEqual([]);
+  await stage.goal('more');
+  expect(terms()).toEqual([['more', expect.stringMatching(/^The lead runs on .* each request may be billed/)]]);
+});
+
+test('files that grant power are warned of, and the change is announced, until it is applied', async () => {
+  const shop = await withChange([run('echo use node > .envrc; echo text > plain')]);
+  const model = modelOf(() => {});
+  const result = () => pageOf(shop, 'result', model).parts.result;
+  await expect.poll(() => result().change.groups).toBeDefined();
+  expect(result().cautions).toContainEqual({
+    heading: expect.stringContaining('1 changed file grants power'),
+    lines: ['.envrc can run when a shell enters the folder'],
+  });
+  expect(result().change.groups[0].files.map(({ path, power }) => [path, power])).toEqual([
+    ['.envrc', 'can run when a shell enters the folder'],
+    ['plain', undefined],
+  ]);
+  const { isDue } = eventNotification(shop.team, { type: 'goal-finished' }, {});
+  expect([isDue({ isFollowed: false }), isDue({ isFollowed: true })]).toEqual([true, false]);
+
+  await applyChange(shop.muster, shop.team, shop.team.state.result.tip);
+  await expect.poll(() => result().change.groups).toBeDefined();
+  expect(JSON.stringify(result().cautions)).not.toContain('power');
+  expect(isDue({ isFollowed: false })).toBe(false);
 });

@@ -7,7 +7,6 @@ import { startTeam, type StartWish } from '../../../app/user-actions/start';
 import { messageOf } from '../../../team/model/refusal';
 import { askRoles } from '../../commands/template-commands';
 import type { StartHost } from '../../start/start-host.lazy';
-import { announceGoal } from '../notifications';
 
 const forStartForm = z.object({ type: z.string().startsWith('start/') });
 
@@ -24,7 +23,6 @@ export function followActiveEditor(): vscode.Disposable {
 async function start(muster: Muster, wish: StartWish): Promise<void> {
   const roles = wish.template === undefined ? undefined : await askRoles(muster, wish.template, false);
   const team = await startTeam(muster, { ...wish, roles });
-  announceGoal(team);
   await vscode.commands.executeCommand('muster.showBoard', { team: team.id });
 }
 

@@ -9,6 +9,7 @@ import { known } from '../../../team/model/state';
 import type { Outcome } from '../../../view-messages/inbox';
 import type { TeamPageParts, TeamPageRow } from '../../../view-messages/team-page';
 import { fromTeamPage, type FromTeamPage, type Reveal, type Want } from '../../../view-messages/team-page-requests';
+import { folderNames } from '../../window-teams';
 import { serve, type Served } from './serve';
 import { serveStartForm } from './start-form';
 import { act, say } from './team-page-actions';
@@ -92,7 +93,7 @@ export class TeamPage {
           case 'ready': {
             this.want = undefined;
             const { teamPageModel } = await import('../../../presentation/view-models/team-page.lazy');
-            model ??= teamPageModel(refresh, onlyCoordinates);
+            model ??= teamPageModel(refresh, onlyCoordinates, folderNames);
             return this.pending && void panel.webview.postMessage(this.pending);
           }
           case 'revealed':
