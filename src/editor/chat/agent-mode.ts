@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { handedGoalStatus, startHandedGoal } from '../../app/handed-goals';
 import { asRefusal } from '../../engine/failures';
-import { codeBlock, inMarkdown, visible } from '../../presentation/plain';
+import { inMarkdown, wrappedCode } from '../../presentation/plain';
 import { failure, toModel, type Result } from '../../team/model/refusal';
 import { paragraphs } from '../../team/model/text';
 import { contributedTools, TOOL_PREFIX } from '../../tools/contributed';
@@ -38,9 +38,7 @@ function registerGoalTools(muster: Muster): vscode.Disposable[] {
         // Such a call is refused, so there is nothing to ask.
         if (!given) return { invocationMessage };
         const model = given.model && `The model is ${inMarkdown(given.model)}.`;
-        const message = new vscode.MarkdownString(
-          paragraphs(A_NEW_TEAM, model, 'The goal:', codeBlock(visible(given.goal))),
-        );
+        const message = new vscode.MarkdownString(paragraphs(A_NEW_TEAM, model, 'The goal:', wrappedCode(given.goal)));
         return { invocationMessage, confirmationMessages: { title: 'Start a Muster team?', message } };
       },
       invoke: ({ input }) => answer(start(input)),
@@ -61,7 +59,7 @@ function registerLeadTools(muster: Muster): vscode.Disposable[] {
         const warning = consequence(input);
         if (!warning) return { invocationMessage };
         const message = new vscode.MarkdownString(
-          `${warning}\n\n${codeBlock(JSON.stringify(input ?? {}, undefined, 2))}`,
+          `${warning}\n\n${wrappedCode(JSON.stringify(input ?? {}, undefined, 2))}`,
         );
         return { invocationMessage, confirmationMessages: { title: `Muster: ${name}`, message } };
       },
