@@ -64,7 +64,8 @@ test('a full disk, a torn tail and damage are each named, and what was stored is
   writeFileSync(segment, damaged);
   await editor.reload();
   await editor.notificationAction('Repair on a Copy', /damaged at line 3 of .*000002\.jsonl/);
-  await editor.notification('continues on a copy').waitFor();
+  await editor.notification('frail continues on a copy').waitFor();
+  await editor.notification('is damaged at line').waitFor({ state: 'detached', timeout: 20_000 });
   expect((await note(editor, 'five')).ok).toBe(true);
   expect(await notes(editor)).toEqual(['one', 'two', 'five']);
   expect(readFileSync(segment, 'utf8')).toBe(damaged);
