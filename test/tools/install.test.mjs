@@ -35,6 +35,7 @@ test('from npm pack, it installs no other package and runs a goal', async () => 
     'dist',
     'docs',
     'package.json',
+    'skills',
   ]);
   await expectGoalToRun(join(prefix, 'bin/muster'));
 });
