@@ -8,7 +8,9 @@ import { initRepository, writeFiles } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { commands, openWorkshop, run } from '../unit/merging/workshop.mjs';
 
-const sh = (command, cwd) => execFileSync('bash', ['-c', command], { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+/** With a socket as its input, bash may read ~/.bashrc, which can put another Python first. */
+const sh = (command, cwd) =>
+  execFileSync('bash', ['-c', command], { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).trim();
 const INSTALL = 'pip install --quiet --no-index --no-build-isolation --editable .';
 
 let buildTools;
