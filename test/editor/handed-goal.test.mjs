@@ -86,7 +86,9 @@ test('a handed goal is confirmed and followed, its diff and comments follow the 
   await editor.dialogAction('Cancel', 'The check failed');
   expect((await refused).error.code).toBe('CANCELLED');
   expect((await editor.command('muster.applyChanges', { team, files: ['none'] })).error.code).toBe('NOT_FOUND');
-  await editor.command('muster.applyChanges', { team, files: ['list.txt'] });
+  const applied = editor.command('muster.applyChanges', { team, files: ['list.txt'] });
+  await editor.dialogAction('Apply', 'no longer the one that you saw');
+  await applied;
   await editor.notification('The check passed').waitFor();
   expect(Object.keys(filesOf(editor.folder))).toEqual(['a.txt', 'list.txt']);
   await expect.poll(() => editor.diffFiles()).toEqual(['user.txt']);
