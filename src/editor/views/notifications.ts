@@ -50,7 +50,10 @@ export function registerNotifications(
   function show(team: Team, notification: Notification | undefined): void {
     if (!notification) return;
     const { level, text, isDue } = notification;
-    if (!isDue) return offer(level, text, notification);
+    if (!isDue) {
+      offer(level, text, notification);
+      return;
+    }
     const reminder = reminders.open(level);
     reminder.show(notification);
     ready.get(team.id)?.close();
