@@ -21,7 +21,7 @@ const isLinux = process.platform === 'linux';
 const killStrays = isLinux ? strayKiller(outerProcesses) : () => undefined;
 /** There `killStrays` does the work of the usual shell's watcher. */
 const shell: Shell = isLinux
-  ? { ...bash, args: (command) => ['-c', 'exec bash -c -- "$1" 3<&- 2>&1', 'bash', command] }
+  ? { ...bash, args: (command) => ['--norc', '-c', 'exec bash --norc -c -- "$1" 3<&- 2>&1', 'bash', command] }
   : bash;
 
 const tell = (message: FromRunner): void => send(process.stdout, message);

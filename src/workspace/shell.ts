@@ -17,15 +17,16 @@ export interface Shell {
 /**
  * Descriptor 3 is a pipe from the extension host. It closes when the command has ended or the host has died,
  * and the watcher then ends all that it started, so no process outlives either. That takes the whole session,
- * because `timeout` and job control make process groups of their own.
+ * because `timeout` and job control make process groups of their own. Without `--norc`, bash takes
+ * input from Node for a remote login, and reads ~/.bashrc.
  */
 const WATCHED =
-  '{ trap "" TERM; read -r -u 3; pkill -KILL -s $$; kill -KILL 0; } >/dev/null 2>&1 & exec bash -c -- "$1" 3<&- 2>&1';
+  '{ trap "" TERM; read -r -u 3; pkill -KILL -s $$; kill -KILL 0; } >/dev/null 2>&1 & exec bash --norc -c -- "$1" 3<&- 2>&1';
 
 export const bash: Shell = {
   name: 'bash',
   program: 'bash',
-  args: (command) => ['-c', WATCHED, 'bash', command],
+  args: (command) => ['--norc', '-c', WATCHED, 'bash', command],
   detached: true,
   kill(pid, signal) {
     try {
