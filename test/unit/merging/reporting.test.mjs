@@ -78,7 +78,7 @@ test('with a review, the lead is woken once, after the check and the review', as
 
 test('a lead with no team keeps its few tools for the report, and gets the board only if its work comes back', async () => {
   const projectCommands = commands({ check: 'test ! -e bad' });
-  const shop = await openWorkshop({ goal: 'go', members: [], settings: { review: 'off', projectCommands } });
+  const shop = await openWorkshop({ goal: 'go', members: null, settings: { review: 'off', projectCommands } });
   const { tools } = await shop.request('lead');
   await shop.begin('lead', write('b.txt', 'b'), END);
   expect((await shop.request('lead')).tools).toEqual(tools);

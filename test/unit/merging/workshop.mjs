@@ -25,19 +25,19 @@ export function notebook() {
   };
 }
 
-/** Takes the options of `openStage`. The files are committed, unless a `root` is given. With `goal`, the lead is a model. */
+/** Takes the options of `openStage`. The files are committed, unless a `root` is given. With `goal`, the lead is a model, which makes no team if `members` is null. */
 export async function openWorkshop({ files = { 'a.txt': 'a\n' }, members = ['ann', 'bob'], goal, ...options } = {}) {
   const root = options.root ?? initRepository(scratchFolder(files));
   const settings = { permissions: 'auto', resume: 'always', worktreeFolder: scratchFolder(), ...options.settings };
   const stage = await openStage({ ...options, root, settings });
-  const recruits = members.map((member) => (typeof member === 'string' ? { name: member } : member));
+  const recruits = members?.map((member) => (typeof member === 'string' ? { name: member } : member));
   const shop = extend(stage);
   if (!goal) {
     await stage.ok('team_create', { team_name: 'crew', members: recruits });
     return shop;
   }
   await stage.goal(goal);
-  if (recruits.length > 0) await shop.act('lead', call('team_create', { team_name: 'crew', members: recruits }));
+  if (recruits) await shop.act('lead', call('team_create', { team_name: 'crew', members: recruits }));
   return shop;
 }
 
