@@ -1,5 +1,6 @@
 import { devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { FULL_ONLY_TESTS, isMainOnly } from './scripts/main-suite.mjs';
 
 /** No test depends on how git is set up on this machine. */
 const env = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
@@ -37,7 +38,15 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      { test: { name: 'crash', env, include: ['test/crash/**/*.test.mjs'], testTimeout: 600_000 } },
+      {
+        test: {
+          name: 'crash',
+          env,
+          include: ['test/crash/**/*.test.mjs'],
+          exclude: isMainOnly() ? FULL_ONLY_TESTS : [],
+          testTimeout: 600_000,
+        },
+      },
       {
         test: {
           name: 'tools',
