@@ -30,10 +30,11 @@ test('with no model Muster says how to get one; the form remembers the chosen on
   await goalBox(page).fill('second try');
   await goalBox(page).press('Enter');
   await editor.dialogAction('Cancel', 'wants to access the language models');
-  await editor.notification('Muster was not allowed to use scripted/guarded').waitFor();
+  const pause = page.locator('.queue article', { hasText: 'Muster was not allowed to use scripted/guarded' });
+  await pause.waitFor();
   expect(editor.model.requests).toEqual([]);
 
-  await editor.notificationAction('Resume', 'was not allowed');
+  await pause.getByRole('button', { name: 'Resume' }).click();
   await editor.dialogAction('Allow', 'wants to access the language models');
   await page.getByRole('tab', { name: 'Result', selected: true }).waitFor();
   expect(editor.model.requests.map(({ mail }) => mail[0].content)).toEqual(['second try']);
