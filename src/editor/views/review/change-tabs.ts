@@ -84,10 +84,11 @@ export class ChangeTabs {
     if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
     const side = (path: string, isBefore?: true): vscode.Uri =>
       uriOf(folder, { team: team.id, task: task?.id, path, isBefore, isInDiff: true });
-    const resources = changes.map(({ path, oldPath, isDeleted }) => [
+    // A side that is left out gets a placeholder. Once asked where it takes comments, that lasts three minutes, and its diff goes blank.
+    const resources = changes.map(({ path, oldPath = path }) => [
       vscode.Uri.file(join(folder, path)),
-      oldPath === undefined ? undefined : side(oldPath, true),
-      isDeleted ? undefined : side(path),
+      side(oldPath, true),
+      side(path),
     ]);
     const name = task ? diffTitle(team.state, task) : team.state.name;
     const title = oneLine(name, 60) + (files ? `: ${oneLine(files.join(', '), 60)}` : '');

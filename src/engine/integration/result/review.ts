@@ -90,7 +90,8 @@ export class Review {
   /** Empty for a file that the revision does not have, as when later work has removed it. */
   async contentIfThere(revision: string, path: string, isInDiff = false): Promise<Buffer> {
     const { git } = await this.context.repository();
-    if (!(await git.line(['ls-tree', '--full-tree', revision, '--', path]))) return Buffer.alloc(0);
+    const entry = await git.line(['ls-tree', '--full-tree', revision, '--', path]);
+    if (!/^\d+ (blob|commit) /.test(entry)) return Buffer.alloc(0);
     return isInDiff ? this.shownContentOf(revision, path) : this.contentOf(revision, path);
   }
 
