@@ -46,7 +46,8 @@ export async function layoutOf(around: SandboxSurroundings, policy: Policy): Pro
   const needed = await realPaths([
     ...[root, worktree, stateFolderOf(worktree), output],
     ...HARMLESS.map((path) => join(home, path)),
-    ...[around.runtime.dist, dirname(around.runtime.node)],
+    // A Node.js from conda does not start without the libraries beside it.
+    ...[around.runtime.dist, dirname(around.runtime.node), resolve(around.runtime.node, '../../lib')],
   ]);
 
   return {
