@@ -48,7 +48,7 @@ async function suitePasses(isFull) {
   process.env[MAIN_ONLY] = isFull ? '0' : '1';
   const rest = isFull
     ? ['editor', 'agents', 'oldest-agents', 'tools'].flatMap((name) => ['--project', name])
-    : MAIN_TESTS;
+    : ['--project', 'editor', '--project', 'agents', ...MAIN_TESTS];
   // Beside the checks that need none of it, so that a machine which cannot have these programs still runs those.
   const installed = passes('install');
   return (
