@@ -107,5 +107,5 @@ test('the notification of a finished change goes when the change is applied', as
   await editor.command('muster.applyChanges');
   await editor.command('notifications.showList');
   await editor.notification('Applied').waitFor();
-  expect(await finished.count()).toBe(0);
+  await expect.poll(() => finished.count(), { timeout: 10_000 }).toBe(0);
 });

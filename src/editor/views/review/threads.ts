@@ -126,14 +126,16 @@ export class Threads {
   ): vscode.CommentThread {
     const row = Math.min(line, document.lineCount) - 1;
     const range = new vscode.Range(row, 0, row, 0);
-    const thread = known ?? this.controller.createCommentThread(document.uri, range, []);
-    if (!known) thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
-    thread.range = range;
-    thread.label = finding ? (finding.isBlocking ? 'Blocking finding' : 'Remark') : 'Review comment';
-    thread.comments = [
+    const all = [
       ...(finding ? [commentBy('Reviewer', visible(finding.text))] : []),
       ...comments.map(({ text, label }) => commentBy('You', text, label)),
     ];
+    // A thread that starts empty may open its box for a reply.
+    const thread = known ?? this.controller.createCommentThread(document.uri, range, all);
+    if (!known) thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+    thread.range = range;
+    thread.label = finding ? (finding.isBlocking ? 'Blocking finding' : 'Remark') : 'Review comment';
+    thread.comments = all;
     return thread;
   }
 }
