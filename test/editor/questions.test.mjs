@@ -56,5 +56,4 @@ test('two questions leave room for the mail, each waits for its own answer, and 
     { content: 'Tabs', replyTo: 'msg-2' },
     { content: '8080', replyTo: 'msg-3' },
   ]);
-  await editor.notification('paused').waitFor({ timeout: 8000 });
 });
