@@ -89,6 +89,7 @@ test('a handed goal is confirmed and followed, its diff and comments follow the 
   const applied = editor.command('muster.applyChanges', { team, files: ['list.txt'] });
   await editor.dialogAction('Apply', 'no longer the one that you saw');
   await applied;
+  await editor.command('notifications.showList');
   await editor.notification('The check passed').waitFor();
   expect(Object.keys(filesOf(editor.folder))).toEqual(['a.txt', 'list.txt']);
   await expect.poll(() => editor.diffFiles()).toEqual(['user.txt']);
