@@ -1,6 +1,8 @@
 // What `npm test` runs beside the unit and crash tests. Every other editor, agent or tools test is in `npm run test:full`.
 // These must fit, with the rest of `npm test` and all that it installs, in ten minutes on two cores.
 
+export const MAIN_TESTS = ['test/editor/whole-goal.test.mjs', 'test/agents/pi.test.mjs'];
+
 /** The crash tests that are too slow for it. */
 export const FULL_ONLY_TESTS = ['test/crash/merging.test.mjs'];
 
