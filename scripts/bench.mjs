@@ -1,4 +1,4 @@
-// `npm run bench` measures Muster against its targets. docs/performance.md has the method.
+// `npm run bench` measures Muster against its targets. docs/internals/performance.md has the method.
 import { ensurePackages, explain } from './prerequisites.mjs';
 
 ensurePackages();

@@ -1,4 +1,4 @@
-// `npm run generate` writes what is derived from definitions in the source: docs/tools.md, the manifest's tools and
+// `npm run generate` writes what is derived from definitions in the source: docs/reference/tools.md, the manifest's tools and
 // palette, and the JSON schema of team templates.
 import { readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -63,7 +63,7 @@ export async function generatedFiles() {
   return {
     'package.json': await formatted(manifest, path),
     'media/team.schema.json': await formatted(jsonSchemaOf(templateFile), 'team.schema.json'),
-    'docs/tools.md': toolReference(tools, SYNONYMS),
+    'docs/reference/tools.md': toolReference(tools, SYNONYMS),
   };
 }
 

@@ -1,4 +1,4 @@
-// The text of docs/tools.md.
+// The text of docs/reference/tools.md.
 
 const AUDIENCES = {
   lead: 'the lead and the user',

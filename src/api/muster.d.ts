@@ -366,7 +366,7 @@ export interface Template {
   members: string[];
 }
 
-/** What each tool gives. Their inputs are in docs/tools.md. */
+/** What each tool gives. Their inputs are in docs/reference/tools.md. */
 export interface ToolValues {
   team_create: { team: Team; members: Member[] };
   spawn_teammate: { member: Member };

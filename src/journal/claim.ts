@@ -1,4 +1,4 @@
-// Becoming a journal's one writer. docs/storage.md explains why the steps come in this order.
+// Becoming a journal's one writer. docs/internals/storage.md explains why the steps come in this order.
 import { statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';

@@ -47,7 +47,7 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
       if (!tool) {
         throw new Refusal(
           'UNKNOWN_TOOL',
-          `There is no tool named ${JSON.stringify(name)}. See docs/tools.md for the list.`,
+          `There is no tool named ${JSON.stringify(name)}. See docs/reference/tools.md for the list.`,
         );
       }
       const teams = await openTeams();

@@ -1,4 +1,4 @@
-// `npm run eval`: cases from real repositories, on a real model. docs/eval.md has the method.
+// `npm run eval`: cases from real repositories, on a real model. docs/internals/eval.md has the method.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';

@@ -1,4 +1,4 @@
-// Counts a run's requests at the model port. docs/eval.md defines each figure.
+// Counts a run's requests at the model port. docs/internals/eval.md defines each figure.
 import { estimateTokens } from '../../src/models/usage';
 
 const sum = (requests, of) => requests.reduce((total, request) => total + of(request), 0);

@@ -1,4 +1,4 @@
-// The command line of `npm run stress`. docs/reliability.md has the method.
+// The command line of `npm run stress`. docs/internals/reliability.md has the method.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';

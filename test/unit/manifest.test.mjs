@@ -25,7 +25,7 @@ test('the manual explains every setting', () => {
   const settings = JSON.parse(read('package.json')).contributes.configuration.flatMap(({ properties }) =>
     Object.keys(properties),
   );
-  const manual = read('docs/editor.md') + read('docs/review.md') + read('docs/checks.md');
+  const manual = read('docs/reference/editor.md') + read('docs/reference/review.md') + read('docs/reference/checks.md');
   expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 

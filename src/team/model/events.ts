@@ -1,4 +1,4 @@
-// What a journal stores. Released shapes never change: add optional fields or new events, and see docs/storage.md.
+// What a journal stores. Released shapes never change: add optional fields or new events, and see docs/internals/storage.md.
 import * as z from 'zod';
 import { event } from './event-schema';
 import { isolation, mergingEvents, resultEvents } from '../merging/events';
