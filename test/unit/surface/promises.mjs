@@ -1,9 +1,13 @@
 // What a program can rely on, as one sentence each. A later version may say more, and never less.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../../../scripts/project.mjs';
+import { mock } from 'node:test';
+import { Command } from 'commander';
+import { EXIT } from '../../../src/cli/exit-codes';
+import { runProgram } from '../../../src/cli/program';
 import { TAKES_TEXT, target } from '../../../src/presentation/command-ids';
 import { builtInTools } from '../../../src/tools';
+import { GOAL_STATUS, START_GOAL } from '../../../src/tools/goal-tools';
 import { SYNONYMS } from '../../../src/tools/synonyms';
 import { jsonSchemaOf } from '../../../src/tools/tool';
 
@@ -33,7 +37,36 @@ function accepted(path, schema) {
   ];
 }
 
-export function promises() {
+/** The `muster` command as it is defined, caught just before it would read its arguments. */
+async function definedProgram() {
+  const { mock: parsing } = mock.method(Command.prototype, 'parseAsync', async () => {});
+  try {
+    await runProgram([]);
+    return parsing.calls[0].this;
+  } finally {
+    parsing.restore();
+  }
+}
+
+/** The arguments and options of a command and of its subcommands. What their values are called in the help is left out. */
+function commandLines(path, { registeredArguments, options, commands }) {
+  const needed = [
+    ...registeredArguments.flatMap(({ required }, index) => (required ? `needs argument ${index + 1}` : [])),
+    ...options.flatMap(({ mandatory, long }) => (mandatory ? `needs ${long}` : [])),
+  ];
+  return [
+    [`${path} runs`, ...needed].join(', '),
+    ...registeredArguments.map(({ variadic }, index) => `${path} takes argument ${index + 1}${variadic ? '...' : ''}`),
+    ...options.flatMap(({ long, short, required, argChoices }) => [
+      ...(argChoices ?? [required ? 'a value' : 'no value']).map((value) => `${path} ${long} takes ${value}`),
+      ...(short ? [`${path} ${short} means ${long}`] : []),
+    ]),
+    ...commands.flatMap((command) => commandLines(`${path} ${command.name()}`, command)),
+  ];
+}
+
+/** `root` is the project's folder. No sentence holds a title or a description, so those can always be reworded. */
+export async function promises(root) {
   const read = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
   const { publisher, name, contributes } = read('package.json');
   const { commands, configuration, languageModelTools, chatParticipants, views, colors } = contributes;
@@ -48,6 +81,7 @@ export function promises() {
       ...Object.entries(fields).map(([field, meaning]) => `tool ${written}.${field} means ${meaning}`),
     ]),
     ...languageModelTools.map((tool) => `editor tool ${tool.name}`),
+    ...[START_GOAL, GOAL_STATUS].flatMap(({ name, input }) => accepted(`editor tool ${name}`, jsonSchemaOf(input))),
     ...commands.map(({ command }) => `command ${command}`),
     ...[...TAKES_TEXT].map((command) => `command ${command} takes string`),
     ...accepted('command argument', jsonSchemaOf(target)),
@@ -58,6 +92,8 @@ export function promises() {
         `setting ${key} is ${JSON.stringify(setting.default)} by default`,
         ...accepted(`setting ${key}`, setting),
       ]),
+    ...commandLines('muster', await definedProgram()),
+    ...Object.entries(EXIT).map(([meaning, code]) => `muster exits with ${code} for ${meaning}`),
     ...accepted('template', read('media/team.schema.json')),
     ...views.muster.map(({ id }) => `view ${id}`),
     ...colors.map(({ id }) => `color ${id}`),

@@ -1,5 +1,5 @@
 // Each folder here is the public surface of a release, and never changes: its `muster.d.ts`, and the lines of `promises()`.
-// The gateway's routes are held by ../agents/gateway.test.mjs.
+// record.mjs writes such a folder. The gateway's routes are held by ../agents/gateway.test.mjs.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
@@ -29,10 +29,13 @@ test('this version has a folder', () => {
   expect(releases).toContain(version.replace(/\.\d+$/, ''));
 });
 
-test.for(releases)('the tools, commands and settings of %s are all still there, and take what they took', (release) => {
-  const today = promises();
-  expect(linesOf(release, 'promises.txt').filter((promise) => !isKept(promise, today))).toEqual([]);
-});
+test.for(releases)(
+  'the tools, commands and settings of %s are all still there, and take what they took',
+  async (release) => {
+    const today = await promises(root);
+    expect(linesOf(release, 'promises.txt').filter((promise) => !isKept(promise, today))).toEqual([]);
+  },
+);
 
 test.for([
   ['a takes object, needs b', true],
