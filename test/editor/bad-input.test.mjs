@@ -19,7 +19,7 @@ test('with no model Muster says how to get one; the form remembers the chosen on
   await editor.notification('No language model is available. Sign in').waitFor();
   expect((await editor.callTool('list_teammates')).error.code).toBe('NO_TEAM');
   await editor.command('muster.showTeam');
-  await editor.page.locator('.welcome-view', { hasText: 'the first step is an API key' }).waitFor();
+  await editor.page.locator('.welcome-view', { hasText: 'first be asked for an API key' }).waitFor();
 
   await editor.offerModels([{ id: 'open' }, { id: 'guarded', requiresAuthorization: true }]);
   await editor.page.getByRole('button', { name: 'Take the walkthrough' }).click();
