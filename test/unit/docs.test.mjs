@@ -8,11 +8,11 @@ import { root } from '../../scripts/project.mjs';
 const read = (path) => readFileSync(join(root, path), 'utf8');
 const pagesIn = (folder, options) =>
   readdirSync(join(root, folder), options)
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => join(folder, name));
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => join(folder, file));
 
 const pages = [...pagesIn('.'), ...pagesIn('docs', { recursive: true })];
-const { contributes } = JSON.parse(read('package.json'));
+const { contributes, name, publisher } = JSON.parse(read('package.json'));
 const markdown = new MarkdownIt({ html: true });
 const blocksOf = (page) => markdown.parse(read(page), {});
 
@@ -38,8 +38,8 @@ function anchorsOf(page) {
 const unknownNames = (pattern, isKnown) =>
   pages.flatMap((page) =>
     [...read(page).replace(/\s+/g, ' ').matchAll(pattern)]
-      .filter(([, name]) => !isKnown(name))
-      .map(([, name]) => `${page}: ${name}`),
+      .filter(([, word]) => !isKnown(word))
+      .map(([, word]) => `${page}: ${word}`),
   );
 
 test('every relative link in the manual leads to a file, and to a heading if it names one', () => {
@@ -76,10 +76,11 @@ test('every setting that the manual names exists', () => {
     // These are written like settings.
     ...contributes.commands.map(({ command }) => command),
     ...[...contributes.colors, ...Object.values(contributes.views).flat()].map(({ id }) => id),
-    ...['muster.vsix', 'muster.d.ts', 'muster.program.js', 'muster.program.ts'],
+    `${publisher}.${name}`,
   ];
-  const isKnown = (name) => names.some((one) => (name.endsWith('.*') ? one.startsWith(name.slice(0, -1)) : one === name));
-  expect(unknownNames(/[`"](muster(?:\.\w+)+(?:\.\*)?)[`"]/g, isKnown)).toEqual([]);
+  const isFile = (word) => /\.(js|ts|vsix)$/.test(word);
+  const isKnown = (word) => isFile(word) || names.some((one) => one === word || one.startsWith(`${word}.`));
+  expect(unknownNames(/[`"](muster(?:\.\w+)+)(?:\.\*)?[`"]/g, isKnown)).toEqual([]);
 });
 
 test('every command that the manual names for the Command Palette exists', () => {
