@@ -7,7 +7,7 @@ import type { Decision } from '../team/model/change';
 import type { Image, Profile } from '../team/model/events';
 import { USER } from '../team/model/names';
 import { TwofoldRefusal } from '../team/model/refusal';
-import { leadOf, memberOf, type Member, type OpenCall } from '../team/model/state';
+import { leadOf, memberOf, type Member, type OpenCall, type TeamState } from '../team/model/state';
 
 export type ToolPorts = Pick<
   Environment,
@@ -85,6 +85,8 @@ interface Traits {
   twins?: string[];
   /** Narrows the audience further. `team` is an id. */
   offeredTo?: (team: string, member: Profile) => boolean;
+  /** Whether the tool is worth listing to this team's members. The default is yes. An unlisted tool can still be called. */
+  isListedIn?: (state: TeamState) => boolean;
 }
 
 export interface Tool extends Traits, ToolFacts {

@@ -48,10 +48,8 @@ export class Toolbox {
   offeredTo(team: TeamForMembers, caller: string, { inSession = true } = {}): ToolSpec[] {
     const { state } = team;
     const { permissions, listSynonyms } = team.settings();
-    // An editor analyses only the user's own folder.
-    const hasDiagnostics = state.isolation === 'shared' && this.env.workspace.editor.problems !== undefined;
     const tools = this.callableBy(team, caller, inSession).filter(
-      ({ name }) => hasDiagnostics || listSynonyms || name !== 'get_diagnostics',
+      ({ isListedIn }) => listSynonyms || (isListedIn?.(state) ?? true),
     );
     const reader = { isLead: hasAuthority(caller), inSession, isInSandboxMode: permissions === 'sandbox' };
     const member = state.members.get(nameKey(caller));

@@ -104,6 +104,8 @@ export function readingTools({ editor }: Workspace): Tool[] {
       name: 'get_diagnostics',
       description: "The editor's errors and warnings, for a file, a folder or the workspace.",
       effect: 'harmless',
+      // An editor analyses only the user's own folder.
+      isListedIn: ({ isolation }) => isolation === 'shared' && editor.problems !== undefined,
       input: { path: words.optional().describe('A folder or a file.') },
       async run({ path }, call) {
         const { root, cwd } = await workplaceOf(call, 'read');
