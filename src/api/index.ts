@@ -62,7 +62,10 @@ export function createApi(muster: Muster): MusterApi {
     onDidChange: (listener) => muster.onChange(({ team }) => listener({ team: team.id })),
     registerHost(name, host) {
       if (/^[a-z\d][a-z\d-]{0,63}$/.test(name) && name !== OUTSIDE) return muster.addAgent(name, host);
-      throw new Refusal('INVALID_ARGUMENT', `"${name}" cannot name a host. Use small letters, digits and "-".`);
+      throw new Refusal(
+        'INVALID_ARGUMENT',
+        `"${name}" is not a valid host name. Use lower-case letters, digits and "-".`,
+      );
     },
     registerMemberTools: (tools) => registerMemberTools(toolbox, tools),
   };

@@ -14,7 +14,10 @@ export type AskPrefix = (question: {
 }) => Promise<string>;
 
 const cannotAlways = (): Refusal =>
-  new Refusal('NOT_ALLOWED', 'No prefix can stand for this request with certainty, so it can only be allowed once.');
+  new Refusal(
+    'NOT_ALLOWED',
+    'Muster cannot make a safe "Always Allow" rule for this request, so it can only be allowed once.',
+  );
 
 async function askCommandPrefixes(line: string, allowed: string[], ask: AskPrefix): Promise<string[]> {
   const prefixes: string[] = [];
@@ -26,7 +29,8 @@ async function askCommandPrefixes(line: string, allowed: string[], ask: AskPrefi
     const prefix = await ask({
       value,
       prompt: 'Commands that begin with these words will run without asking, with your rights and any arguments.',
-      validateInput: (text) => (fits(text) ? undefined : 'Give the first words of the command that is asked for.'),
+      validateInput: (text) =>
+        fits(text) ? undefined : 'Enter the first words of the command that is waiting for approval.',
     });
     prefixes.push(prefix.trim());
   }
@@ -44,7 +48,7 @@ async function askPathPrefix(paths: string[], ask: AskPrefix): Promise<string> {
   while (!covers(value) && value !== '.') value = posix.dirname(value);
   const prompt = 'Edits to this file or folder will be made without asking. "." is the whole workspace.';
   const validateInput = (text: string): string | undefined =>
-    covers(text) ? undefined : 'Give the path of the edit that is asked for, or a folder above it.';
+    covers(text) ? undefined : 'Enter the path of the file that is to be edited, or a folder that contains it.';
   return tidyPath(await ask({ value, prompt, validateInput }));
 }
 

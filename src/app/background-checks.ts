@@ -22,8 +22,8 @@ export class EditorModelsInUse extends Refusal {
     const who = members.length > 0 ? namesOf(members) : 'New teammates';
     super(
       'MODEL_UNAVAILABLE',
-      `${who} cannot go along: only the editor can call ${[...new Set(models)].join(' and ')}. ` +
-        'The background needs a model from muster.endpoints.',
+      `${who} cannot run in the background, because only the editor can call ${[...new Set(models)].join(' and ')}. ` +
+        'A team in the background needs a model from muster.endpoints.',
     );
   }
 }
@@ -50,10 +50,13 @@ export async function checkCanGoToBackground(muster: Muster, team: Team): Promis
   const { state } = team;
   checkWritable(team);
   if (!isHosted(leadOf(state)))
-    throw new Refusal('NOT_ALLOWED', `${state.name} is led from outside Muster, and its lead cannot go along.`);
+    throw new Refusal(
+      'NOT_ALLOWED',
+      `${state.name} cannot run in the background, because it is led from outside Muster.`,
+    );
   const [invalid] = muster.settings().invalidLimits ?? [];
-  if (invalid) throw new Refusal('NOT_ALLOWED', `${invalid.text} Mend that before the team goes to the background.`);
-  if (!hasWorkLeft(state)) throw new Refusal('NOT_ALLOWED', `${state.name} has no work to go on with. Give it a goal.`);
+  if (invalid) throw new Refusal('NOT_ALLOWED', `${invalid.text} Fix that before the team goes to the background.`);
+  if (!hasWorkLeft(state)) throw new Refusal('NOT_ALLOWED', `${state.name} has no work left to do. Give it a goal.`);
   await checkAgents(
     muster,
     membersOf(state).filter(({ profile }) => profile.host !== MODEL_HOST),
@@ -76,13 +79,13 @@ async function checkAgents(muster: Muster, agents: Member[]): Promise<void> {
   if (foreign.length > 0) {
     throw new Refusal(
       'HOST_UNAVAILABLE',
-      `${namesOf(foreign)} cannot go along: their host comes from another extension. Stop them first.`,
+      `${namesOf(foreign)} cannot run in the background, because their host comes from another extension. Stop them first.`,
     );
   }
   const inTerminals = agents.filter(({ profile }) => needsTerminal(profile.host));
   if (inTerminals.length === 0) return;
   await muster.panes.checkOutsideEditor().catch((error: unknown) => {
-    const cause = `The terminal of ${namesOf(inTerminals)} has to outlast the editor, which takes a multiplexer such as tmux.`;
+    const cause = `The terminal of ${namesOf(inTerminals)} has to stay open after the editor closes, which needs a terminal multiplexer such as tmux.`;
     throw new Refusal('HOST_UNAVAILABLE', `${cause} ${messageOf(error)}`);
   });
 }
@@ -104,9 +107,10 @@ export async function changesInBackground(muster: Muster, team: Team): Promise<s
   const losesDefault = defaultModel !== undefined && !isAmong(defaultModel, await portableModels(muster));
   return [
     borrowers.length > 0 &&
-      `${namesOf(borrowers)} will not have the editor's tools there, such as those of MCP servers.`,
-    moved.length > 0 && `${namesOf(moved)} will be started again in a multiplexer, each with its history.`,
-    commands.length > 0 && `These background commands are stopped, and their owners are told: ${commands.join('; ')}.`,
-    losesDefault && `New teammates get the lead's model, because only the editor can call ${defaultModel}.`,
+      `${namesOf(borrowers)} will not have the editor's tools in the background, such as those of MCP servers.`,
+    moved.length > 0 && `${namesOf(moved)} will be restarted in a terminal multiplexer. Their conversations are kept.`,
+    commands.length > 0 &&
+      `These commands will be stopped, and the members that started them will be told: ${commands.join('; ')}.`,
+    losesDefault && `New teammates will use the lead's model, because only the editor can call ${defaultModel}.`,
   ].filter((sentence) => sentence !== false);
 }

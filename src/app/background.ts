@@ -75,7 +75,11 @@ export async function moveToPortableModel(muster: Muster, team: Team, members: M
 
 async function handoverFor(muster: Muster, team: Team): Promise<Handover> {
   const { shared, portable, env } = muster;
-  if (!shared) throw new Refusal('NOT_ALLOWED', 'This Muster shares its teams with no other process.');
+  if (!shared)
+    throw new Refusal(
+      'NOT_ALLOWED',
+      'The team cannot run in the background, because this instance of Muster has no storage that other processes can read.',
+    );
   const { endpoints, defaultModel } = muster.settings();
   const settings = Object.fromEntries(Object.keys(SETTINGS.shape).map((key) => [key, portable.settings.get(key)]));
   if (defaultModel && !isAmong(defaultModel, await portableModels(muster))) delete settings.defaultModel;

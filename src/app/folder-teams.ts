@@ -52,7 +52,7 @@ export class FolderTeams {
     const teams = await this.open();
     const team = id === undefined ? teams.current : await teams.find(id);
     if (team) return team;
-    throw new Refusal('NO_TEAM', 'No team is live. Type @team and a goal in Chat, or run "Muster: Start Team".');
+    throw new Refusal('NO_TEAM', 'No team is running. Type @team and a goal in Chat, or run "Muster: Start Team".');
   }
 
   /** As `team`, but refuses one that this process cannot change. */

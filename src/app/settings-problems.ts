@@ -48,7 +48,7 @@ export function unknownNameProblems(content: Record<string, unknown>, keys: stri
   return unknownNames(content, known).map((name) => {
     const key = nearestName(name.replace(/^\s*muster\b/i, ''), keys);
     const meant = key && `muster.${key}`;
-    const text = `"${name}" is not a setting of Muster's.${meant ? ` Write "${meant}".` : ''}`;
+    const text = `"${name}" is not a Muster setting.${meant ? ` Write "${meant}".` : ''}`;
     return { name, text, pauses: limitIn(meant ?? name) };
   });
 }

@@ -79,7 +79,7 @@ async function onlyModel(models: Models): Promise<string | undefined> {
   if (!first || others.length === 0) return first?.ref;
   throw new Refusal(
     'MODEL_UNAVAILABLE',
-    `There are several models. Name one, such as ${first.ref}, in muster.defaultModel.`,
+    `There are several models to choose from. Set muster.defaultModel to one of them, such as ${first.ref}.`,
   );
 }
 

@@ -24,7 +24,7 @@ export async function roleQuestionFor(workspace: Workspace, name: string): Promi
   const [first, ...others] = new Set(slips.map(({ nearest }) => nearest));
   if (first === undefined) return undefined;
   return {
-    question: `Start the template ${template.name} with a role that no file gives?`,
+    question: `Start the template ${template.name} with a role that no role file defines?`,
     detail: slips.map(misspeltRoleText).join('\n'),
     nearest: {
       label: others.length > 0 ? 'Use the Nearest Roles' : `Use "${first}"`,

@@ -69,7 +69,9 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
     const known = gatewayCallers.get(keyOf(token));
     const [, hook] = /^\/hooks\/([\w-]+)$/.exec(request.url ?? '') ?? [];
     if (!known)
-      reply(response, 401, { error: "This is no running member's token. Bring the member back from the Muster view." });
+      reply(response, 401, {
+        error: 'This token does not belong to a running member. Bring the member back from the Muster view.',
+      });
     else if (request.url === '/mcp') await known.mcp(request, response);
     else if (request.url === STDIO_ROUTE && request.method === 'POST') serveStdioRoute(known, request, response);
     else if (hook !== undefined && request.method === 'POST')
@@ -83,7 +85,8 @@ export function serveGateway(onError: (error: Error) => void): Gateway {
       route(request, response).catch((error: unknown) => {
         if (response.destroyed) return;
         onError(new Error(`The gateway failed on ${request.url ?? ''}: ${String(error)}`));
-        if (!response.headersSent) reply(response, 500, { error: 'Muster failed. Its log says why.' });
+        if (!response.headersSent)
+          reply(response, 500, { error: 'Muster could not handle the request. See its log for the cause.' });
       });
     });
     try {

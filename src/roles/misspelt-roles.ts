@@ -32,7 +32,7 @@ export function misspeltRoles(catalog: Catalog, { members, roleLines, line }: Te
 }
 
 export const misspeltRoleText = ({ member, written, nearest }: MisspeltRole): string =>
-  `No file gives the role "${written}", so ${member} would have none of a role's limits. Did you mean "${nearest}"?`;
+  `No role file defines the role "${written}", so ${member} would have none of a role's limits. Did you mean "${nearest}"?`;
 
 /** For every template of the catalog, with its file. */
 export const misspeltRolesIn = (catalog: Catalog): { path: string; file: string; line: number; cause: string }[] =>

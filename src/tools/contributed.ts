@@ -13,7 +13,7 @@ export interface ContributedTool {
 function consequenceOf({ effect, inChat }: Tool, input: unknown): string | undefined {
   if (effect === 'reads-team' || effect === 'waits' || inChat?.startsNoTurn?.safeParse(input).success) return undefined;
   if (effect === 'stops-work') return 'This stops work that may be under way.';
-  return 'This can set members to work. Each of their model requests may be billed.';
+  return 'This can make members start working. Each of their model requests may be billed.';
 }
 
 export const contributedTools = (tools: Tool[]): ContributedTool[] =>

@@ -85,7 +85,7 @@ test('Always Allow stores a prefix as the user has edited it, and answers the re
       .click();
   await press('ann', 'Always Allow…');
   await editor.answer('Commands that begin', 'curl');
-  await editor.quickInput.getByText('Give the first words').waitFor();
+  await editor.quickInput.getByText('Enter the first words').waitFor();
   await editor.answer('Always Allow', 'echo one');
   await expect.poll(() => editor.rows(/^\w+ asks/).count()).toBe(2);
   await press('di', 'Always Allow…');

@@ -145,8 +145,8 @@ test("a lead on the editor's model is offered another, and the window takes the 
   await editor.rowWith('Allow', 'touch first').waitFor();
 
   await editor.palette('Muster: Continue in Background');
-  await editor.dialog('lead cannot go along').waitFor();
-  await editor.dialogAction('Choose Model…', 'lead cannot go along');
+  await editor.dialog('lead cannot run in the background').waitFor();
+  await editor.dialogAction('Choose Model…', 'lead cannot run in the background');
   await editor.pick('big');
   const first = await backgroundProcess(editor);
   await editor.rowWith('Take Over', 'touch first').waitFor();
@@ -184,7 +184,7 @@ test("pi leaves the editor's terminal for tmux, and goes on there with its histo
   await editor.callTool('send_message', { recipient: 'lead', content: 'Go on in tmux.' }, { as: 'user' });
 
   await editor.palette('Muster: Continue in Background');
-  await editor.dialogAction('Continue', 'lead will be started again in a multiplexer');
+  await editor.dialogAction('Continue', 'lead will be restarted in a terminal multiplexer');
   await backgroundProcess(editor);
 
   const { allMail } = await server.request(({ mail }) => mail.some(({ content }) => content === 'Go on in tmux.'));

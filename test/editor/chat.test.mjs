@@ -14,7 +14,7 @@ async function ask(editor, text) {
 
 test('slash commands run a team, and none of them costs a model request', async () => {
   const editor = await editorWith();
-  expect(await ask(editor, '@team /status')).toContain('No team is live');
+  expect(await ask(editor, '@team /status')).toContain('No team is running');
   expect(await ask(editor, '@team /create Release crew')).toContain('Created Release crew');
   expect(await ask(editor, '@team /spawn ann')).toContain('ann runs on scripted/model and is idle');
   expect(await ask(editor, '@team /spawn a/b')).toContain('Use 1 to 64 letters');

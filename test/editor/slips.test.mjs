@@ -45,7 +45,7 @@ test('a misspelt role is in Problems, and is asked about before its team starts'
 test('a program that starts such a template is not kept at a dialog, and the user is told', async () => {
   const editor = await editorWith(() => 'Nothing to do.');
   await editor.command('muster.startFromTemplate', { template: 'pair', text: 'Look at it' });
-  await editor.notification('No file gives the role "reviwer"').waitFor();
+  await editor.notification('No role file defines the role "reviwer"').waitFor();
   const { members } = (await editor.callTool('list_teammates')).value;
   expect(members.map(({ role }) => role)).toEqual([undefined, 'reviwer', 'scribe']);
 });

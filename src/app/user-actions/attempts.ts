@@ -18,7 +18,7 @@ export function parseAttempts({ env }: Muster, written: string): number | Attemp
   if (entries.length < 2 || entries.includes('')) {
     throw new Refusal(
       'INVALID_ARGUMENT',
-      `${JSON.stringify(written)} is neither a number of attempts, nor a list with commas of their models or agents.`,
+      `${JSON.stringify(written)} is neither a number of attempts nor a comma-separated list of models or agents.`,
     );
   }
   checkAttemptCount(entries.length);
@@ -37,5 +37,5 @@ export async function takeAttempt(muster: Muster, team: Team, which: string | nu
   await team.integration.take(attempt);
   await noteReviewed(muster, team, undefined);
   const when = team.state.pause ? 'once the team resumes' : 'now';
-  return `${attempt.member.name} is taken. It is checked and merged ${when}, and your files stay as they are until you apply it.`;
+  return `You chose ${attempt.member.name}. Muster will check and merge its change ${when}, and your files stay as they are until you apply it.`;
 }

@@ -26,8 +26,8 @@ export async function spawnTeammate(
   await muster.call(team, 'spawn_teammate', { name, ...wish, prompt: prompt.trim() || undefined });
   const member = team.viewOf(findMember(team.state, name));
   const doing = prompt.trim()
-    ? 'has its first message. Each request may be billed'
-    : 'is idle until it gets mail or a task';
+    ? 'has been sent its first message. Each model request may be billed'
+    : 'is idle until it gets a message or a task';
   return `${member.name} runs on ${modelText(member)} and ${doing}. ${notAppliedText(member) ?? ''}`.trim();
 }
 
@@ -39,7 +39,8 @@ interface Sending {
 
 function receiptText({ state }: Team, member: Member, delivery: Delivery | undefined, isAnswer: boolean): string {
   const { name } = member;
-  if (isGone(member)) return `${name} has ${member.life}. The message is kept, and wakes nothing.`;
+  if (isGone(member))
+    return `${name} has ${member.life}. The message is kept, but it will not be read until you bring that member back.`;
   if (state.pause) return `Queued for ${name}. The team is paused.`;
   return delivery === 'quiet'
     ? `Queued for the next turn of ${name}.`
@@ -79,7 +80,7 @@ export async function sendToEach(
 
 /** Refuses a question that no longer waits, since a button may outlast it. */
 export async function answerQuestion(team: Team, id: string, content: string): Promise<string> {
-  if (!content.trim()) throw new Refusal('INVALID_ARGUMENT', 'An answer cannot be empty. The question still waits.');
+  if (!content.trim()) throw new Refusal('INVALID_ARGUMENT', 'An answer cannot be empty. The question is still open.');
   const { to } = await commitAsUser(team, (change) => {
     const { from } = waitingQuestion(change.state, id);
     return writeTo(change, from, { content, delivery: 'wakeup', replyTo: id });

@@ -7,7 +7,7 @@ import { leadOf } from '../../team/model/state';
 import type { Muster } from '../muster';
 
 export const NO_AGENT_TO_TALK_TO =
-  'Only pi, Claude Code and Codex have a terminal to talk in. "Muster: Check Setup" says how to install them.';
+  'You can talk to a lead in its terminal only if it runs on pi, Claude Code or Codex. "Muster: Check Setup" says how to install them.';
 
 /** The installed agents that the user can type into. */
 export const agentsToTalkTo = ({ env }: Muster): { host: string; title: string }[] =>

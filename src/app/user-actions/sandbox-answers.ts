@@ -50,7 +50,7 @@ export function sandboxedProblem(team: Team): CheckProblem {
 /** `shown` is the problem that the user has seen. Members need the same paths and hosts, but a token is the setup's alone. */
 export async function allowBlocked(muster: Muster, team: Team, shown: CheckProblem): Promise<void> {
   const allowances = allowable(shown).map((one) => (isToken(one) ? { ...one, isForSetup: true } : one));
-  if (allowances.length === 0) throw new Refusal('NOT_FOUND', 'The sandbox has blocked nothing that can be allowed.');
+  if (allowances.length === 0) throw new Refusal('NOT_FOUND', 'The sandbox did not block anything that you can allow.');
   await alwaysAllow(muster, { allowances });
   await answerCheckProblem(team, 'retry');
 }

@@ -26,7 +26,10 @@ export interface GoalWish extends GoalRequest {
 export async function giveGoal(muster: Muster, { template, roles, attempts, ...request }: GoalWish): Promise<Team> {
   const teams = await muster.open();
   if (attempts !== undefined && template !== undefined)
-    throw new Refusal('INVALID_ARGUMENT', 'Each attempt is one member alone, so attempts cannot use a template.');
+    throw new Refusal(
+      'INVALID_ARGUMENT',
+      'Attempts cannot use a template, because each attempt is made by a single member.',
+    );
   if (attempts !== undefined) return submitAttempts(teams, request, attempts);
   if (template === undefined) return submitGoal(teams, request);
   checkGoal(request.text, request.attachments ?? []);
@@ -76,7 +79,7 @@ export async function resumeTeam(team: Team): Promise<string> {
     resume(change, team.env.settings().budget);
     return waits;
   });
-  return `${team.state.name} ${isRetry ? 'tries its model again now' : 'is active'}.`;
+  return `${team.state.name} ${isRetry ? 'is trying its model again now' : 'is active'}.`;
 }
 
 /** Unlike `resumeTeam`, it leaves a team paused that is not paused for a model. */

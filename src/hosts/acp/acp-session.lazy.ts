@@ -60,7 +60,7 @@ export class AcpSession implements AgentSession {
 
     const deadline = this.failAfter(
       START_MS,
-      `opened no session in ${START_MS / 1000} s. Check that its command line starts the Agent Client Protocol.`,
+      `did not open a session within ${START_MS / 1000} s. Check that its command line starts it in Agent Client Protocol mode.`,
     );
     this.opened = openSession(this.connection.agent, seat, agent).finally(() => clearTimeout(deadline));
     this.opened.then(

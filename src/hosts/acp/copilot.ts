@@ -39,7 +39,8 @@ export const copilot: Dialect = {
     title: 'Copilot CLI',
     install: 'npm install -g @github/copilot',
     oldest: '1.0.92',
-    olderFault: 'Release 1.0.83 runs a command that only redirects to a file without asking, and others may too.',
+    olderFault:
+      'Release 1.0.83 does not ask before it runs a command that only redirects output to a file, and other old releases may do the same.',
     enforcement: { options: ['--allow-tool', '--deny-tool', '--available-tools'] },
   },
   logIn: 'run "copilot login" in a terminal',

@@ -64,7 +64,7 @@ export async function checkProgram(program: Program, requirement: Requirement): 
     const said = printed.trim().slice(0, 200) || 'nothing';
     return {
       ready: false,
-      problem: `"${path} --version" gave no version, but said: ${said}. Install it again with "${install}".`,
+      problem: `"${path} --version" did not print a version. It printed: ${said}. Install it again with "${install}".`,
     };
   }
   if (!isOlder(version, oldest)) return { ready: true, version };
@@ -89,7 +89,8 @@ async function whyUnenforced(
   if ('since' in enforcement)
     return isOlder(version, enforcement.since) ? lacks(`the rules that came with ${enforcement.since}`) : undefined;
   const words = new Set((await outputOf(program, ['--help'])).printed.match(/[\w-]+/g));
-  if (words.size === 0) return 'is too old to be used unchecked, and did not answer "--help"';
+  if (words.size === 0)
+    return 'is too old to have been tested, and Muster cannot check its options because "--help" printed nothing';
   const missing = enforcement.options.filter((option) => !words.has(option));
   return missing.length > 0 ? lacks(missing.join(', ')) : undefined;
 }

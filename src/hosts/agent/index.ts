@@ -34,7 +34,7 @@ export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host
       try {
         if (profile.mustPlan) {
           throw new ExpectedError(
-            `Muster cannot hold ${driver.title} to a plan. Use the host "model", or make it read-only.`,
+            `Muster cannot make ${driver.title} wait for a plan to be approved. Use the host "model", or make the member read-only.`,
           );
         }
         const readiness = await driver.check();

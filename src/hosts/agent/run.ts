@@ -171,7 +171,7 @@ export class AgentRun {
       },
       async allowCommands(prefixes) {
         // The gateway cannot prove who has answered, so this is never done in silence.
-        const notice = `Always allowed from the terminal of ${member.name}: ${prefixes.join(', ')}`;
+        const notice = `These commands are now always allowed, after an answer in the terminal of ${member.name}: ${prefixes.join(', ')}`;
         await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', notice));
         await around.allowCommands(prefixes);
       },

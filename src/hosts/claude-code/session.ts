@@ -160,7 +160,7 @@ export class ClaudeCodeSession implements AgentSession {
   }
 
   private fail(error: unknown): void {
-    this.seat.failed(`Muster lost track of Claude Code (${messageOf(error)}). Spawn the member again.`);
+    this.seat.failed(`Muster lost track of Claude Code (${messageOf(error)}). Bring the member back to go on.`);
   }
 
   private guarded(action: () => void): void {

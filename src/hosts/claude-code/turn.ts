@@ -61,6 +61,6 @@ function failure(cause: string, said: string): Turn {
 
 function explain(cause: string, said: string): string {
   return cause === 'authentication_failed'
-    ? `Claude Code is not logged in (${said}). Run "claude auth login" in a terminal, then spawn the member again.`
-    : `Claude Code's model request failed (${said}). When that is resolved, spawn the member again: it keeps its session.`;
+    ? `Claude Code is not logged in (${said}). Run "claude auth login" in a terminal, then bring the member back.`
+    : `Claude Code's model request failed (${said}). When that is resolved, bring the member back. It will keep its session.`;
 }

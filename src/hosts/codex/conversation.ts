@@ -112,7 +112,7 @@ export class Conversation {
     if (isTaken()) return true;
     if (turn.id === before || this.#ended?.status === 'interrupted') return false;
     throw new ExpectedError(
-      'Codex ended its turn without taking its mail. Check whether one of its hooks blocks prompts.',
+      'Codex ended its turn without reading the messages that were sent to it. Check whether one of its hooks blocks prompts.',
     );
   }
 

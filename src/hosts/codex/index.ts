@@ -8,7 +8,8 @@ const CODEX: Requirement = {
   title: 'Codex',
   install: 'npm install -g @openai/codex',
   oldest: '0.159.3',
-  olderFault: "Release 0.153.0 works, but copies the member's token for the gateway into a file in its home.",
+  olderFault:
+    "Release 0.153.0 works, but it copies the member's access token for Muster into a file in Codex's home folder.",
   enforcement: { options: ['app-server', '--sandbox', '--ask-for-approval', '--remote-auth-token-env'] },
 };
 

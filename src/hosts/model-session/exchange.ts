@@ -58,8 +58,9 @@ function settingOf(
   session: SessionContext,
   info: ModelInfo,
   background: SessionBackground,
+  offered: ToolSpec[],
 ): Setting & { room: number } {
-  const tools = toolsOf(session).map(({ name }) => name);
+  const tools = offered.map(({ name }) => name);
   return {
     ...background,
     machine: [
@@ -96,8 +97,9 @@ export function openExchange(
   }
   if (!mayRequest(change, member, settings)) return undefined;
 
+  const tools = toolsOf(session);
   const text = background
-    ? firstBriefing(state, member, settingOf(session, info, background))
+    ? firstBriefing(state, member, settingOf(session, info, background, tools))
     : briefingUpdate(state, member);
   if (text) change.emit({ type: 'briefed', member: member.name, text, edition: state.edition });
   showGoalImages(change, member);
@@ -107,9 +109,9 @@ export function openExchange(
 
   const { thinking, thinkingApplied } = member.profile;
   const messages = conversationOf(member, room);
-  const step = { messages, tools: toolsOf(session), thinking: thinkingApplied ? thinking : undefined };
-  if (step.tools.length > MAX_TOOLS) {
-    const error = `It has ${step.tools.length} tools, and a request may hold ${MAX_TOOLS}. Narrow muster.memberTools or its role.`;
+  const step = { messages, tools, thinking: thinkingApplied ? thinking : undefined };
+  if (tools.length > MAX_TOOLS) {
+    const error = `This member has ${tools.length} tools, but a request may hold only ${MAX_TOOLS}. List fewer tools in muster.memberTools or in its role.`;
     failMember(change, member, error);
     return undefined;
   }
@@ -123,7 +125,7 @@ export function openExchange(
     failMember(
       change,
       member,
-      `The ${tokens} tokens of ${info.ref} are too few to work in. Move it to a larger model.`,
+      `The context of ${info.ref} holds only ${tokens} tokens, which is too small for this work. Move the member to a model with a larger context.`,
     );
     return undefined;
   }
@@ -167,7 +169,7 @@ export function storeNotes(
     member: session.member.name,
     dropped: compaction.dropped,
     summary: cutTo(text.trim(), compaction.maxBytes),
-    prompt: briefingAfterCompaction(state, session.member, settingOf(session, info, background)),
+    prompt: briefingAfterCompaction(state, session.member, settingOf(session, info, background, toolsOf(session))),
     edition: state.edition,
   });
 }

@@ -92,7 +92,7 @@ export class ReplyStream implements Reply {
   private add(part: ReplyPart): void {
     this.hasBegun = true;
     this.length += part.kind === 'text' ? part.text.length : JSON.stringify(part).length;
-    if (this.length > MAX_REPLY_CHARS) throw new ModelError('stalled', 'its reply did not come to an end');
+    if (this.length > MAX_REPLY_CHARS) throw new ModelError('stalled', 'its reply grew too long without ending');
     if (part.kind === 'call') this.calls.push({ name: part.name, input: part.input ?? {} });
     if (part.kind === 'thoughts') this.thoughts = part.thoughts;
     if (part.kind === 'usage') this.usage = part.usage;

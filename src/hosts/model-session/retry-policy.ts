@@ -38,7 +38,7 @@ export function wordsOf(error: unknown): string {
 function limitText(askedMs: number): string {
   if (askedMs <= LONGEST_WAIT_MS || askedMs > LATEST_RESET_MS) return 'is rate-limited';
   const minutes = Math.ceil(askedMs / 60_000);
-  return `takes no request for ${minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`}`;
+  return `will accept no requests for ${minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`}`;
 }
 
 /** A limit or an outage, which passes. `askedMs` is how long the provider has asked not to be called. */
@@ -46,14 +46,24 @@ function waitOut(kind: 'quota' | 'rate-limit' | 'unreachable', problem: string, 
   const isOut = kind === 'quota';
   const resetAfterMs = askedMs > 0 && askedMs <= LATEST_RESET_MS ? askedMs : undefined;
   if (askedMs > LONGEST_WAIT_MS || (isOut && resetAfterMs === undefined))
-    return { kind: 'pause', problem, advice: 'Resume when it takes requests again.', isOut: true, resetAfterMs };
+    return {
+      kind: 'pause',
+      problem,
+      advice: 'Resume when the model accepts requests again.',
+      isOut: true,
+      resetAfterMs,
+    };
   const backOff = (waitingFor: string, waitsMs: number[], advice: string): Response => {
     const scheduleMs = waitsMs.map((ms) => Math.max(ms, resetAfterMs ?? 0));
     return { kind: 'back-off', problem, waitingFor, scheduleMs, advice, isOut };
   };
   return kind === 'unreachable'
-    ? backOff('a retry of a failed request', OUTAGE_WAITS_MS, 'That has lasted an hour. Resume to try again.')
-    : backOff('rate limit', RATE_LIMIT_WAITS_MS, 'That has lasted a quarter of an hour. Resume later.');
+    ? backOff(
+        'a retry of a failed request',
+        OUTAGE_WAITS_MS,
+        'Requests have been failing for an hour. Resume the team to try again.',
+      )
+    : backOff('rate limit', RATE_LIMIT_WAITS_MS, 'The limit has lasted a quarter of an hour. Resume the team later.');
 }
 
 /** `retries` counts the member's own retries in a row. */

@@ -143,7 +143,8 @@ export class Turn {
     const reply = new ReplyStream(env, (text) => exchange.compaction ?? team.activities.showText(member, text));
     try {
       await reply.read(showingImages(model, team), exchange.request, this.signal);
-      if (exchange.compaction && !reply.text.trim()) throw new ModelError('other', 'It wrote no notes on its steps.');
+      if (exchange.compaction && !reply.text.trim())
+        throw new ModelError('other', 'The model wrote no summary when Muster asked it to shorten its context.');
       if (isEmpty(reply) && owesWords(team.state, member)) throw new EmptyReply('its reply was empty');
     } catch (error) {
       const wasCut = !this.isOpen;

@@ -51,7 +51,7 @@ async function questionFor({ toolName, input }: ToolCall, rules: Rules, place: P
         : { reason: judgeCommand(permissions, 'PowerShell') };
     return { title: 'Run this command?', subject, ...verdict };
   }
-  const reason = permissions === 'auto' ? undefined : 'The tool does not say that it only reads.';
+  const reason = permissions === 'auto' ? undefined : 'This tool is not marked as read-only.';
   return { title: `Call ${toolName}?`, subject: JSON.stringify(input), reason };
 }
 

@@ -32,7 +32,7 @@ export const piModels = (program: () => Program): Pick<AgentDriver, 'models' | '
     const more = models.length > MODELS_SHOWN ? ' and more' : '';
     throw new ExpectedError(
       `pi has no model ${JSON.stringify(written)}. It has: ${models.slice(0, MODELS_SHOWN).join(', ')}${more}. ` +
-        "For another, add its provider with /login in pi, or the model in pi's models.json.",
+        "To use another model, add its provider with /login in pi, or add the model to pi's models.json.",
     );
   },
 });

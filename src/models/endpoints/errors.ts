@@ -43,12 +43,15 @@ function wordsIn(body: string): string | undefined {
 
 /** By Node's code, whose own message is often OpenSSL's. */
 const CONNECTION_FAULTS: [RegExp, string][] = [
-  [/^ECONNREFUSED$/, 'nothing listens at its address. Is the server running?'],
-  [/^(ENOTFOUND|EAI_AGAIN)$/, 'the name of its host is not known. Check the address and the connection'],
+  [/^ECONNREFUSED$/, 'nothing is listening at its address. Is the server running?'],
+  [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name could not be resolved. Check the address and the connection'],
   [/^(EPROTO|ERR_SSL_\w+)$/, 'no secure connection could be made. If it speaks plain HTTP, use http:// for it'],
   [/^CERT_HAS_EXPIRED$/, 'its certificate has expired'],
   [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'its certificate is for another name'],
-  [/CERT|^UNABLE_TO_/, "its certificate is not trusted. Add it to the system's, or name it in NODE_EXTRA_CA_CERTS"],
+  [
+    /CERT|^UNABLE_TO_/,
+    "its certificate is not trusted. Add it to the system's certificates, or name its file in NODE_EXTRA_CA_CERTS",
+  ],
   [/^HPE_/, 'its answer is not HTTP. If it speaks HTTPS, use https:// for it'],
   [/^(ECONNRESET|EPIPE)$/, 'it closed the connection'],
   [/^(ETIMEDOUT|E(NET|HOST)(UNREACH|DOWN))$/, 'no connection to it could be made'],

@@ -104,7 +104,7 @@ test('a team goes on here if the user gives up waiting, or if the process cannot
 
   gate.open();
   await team.until(() => team.state.goals[0].report === 'Done.');
-  await expect(handOver()).rejects.toThrow('has no work to go on with');
+  await expect(handOver()).rejects.toThrow('has no work left to do');
 });
 
 test("a member on a model of the editor's cannot go along until it is moved, and the user hears what is left behind", async () => {
@@ -117,14 +117,16 @@ test("a member on a model of the editor's cannot go along until it is moved, and
   await rig.until(({ runningJobs }) => runningJobs.size > 0);
 
   const refusal = await handOver().catch((error) => error);
-  expect(refusal.message).toContain('lead cannot go along: only the editor can call test/scripted.');
+  expect(refusal.message).toContain(
+    'lead cannot run in the background, because only the editor can call test/scripted.',
+  );
   expect(team.state.pause).toBeUndefined();
   await moveToPortableModel(rig.muster, team, refusal.members, 'loop/big');
 
   expect(await changesInBackground(rig.muster, team)).toEqual([
     expect.stringContaining("lead will not have the editor's tools"),
-    expect.stringContaining('are stopped, and their owners are told: sleep 600'),
-    expect.stringContaining("New teammates get the lead's model"),
+    expect.stringContaining('will be stopped, and the members that started them will be told: sleep 600'),
+    expect.stringContaining("New teammates will use the lead's model"),
   ]);
   await handOver({ now: true });
   await whenTeams(rig, () => rig.team.state.goals[0].report === 'Done.');

@@ -304,7 +304,7 @@ test('the team waits as long as Retry-After asks, and pauses if that is over a q
   const stage = await openTeam([ANN], { port: (await connect('openai', answer)).port });
   await stage.elapse(42_000);
   await stage.until(({ pause }) => pause !== undefined);
-  expect(stage.team.state.pause.detail).toMatch(/own\/m takes no request for 60 minutes/);
+  expect(stage.team.state.pause.detail).toMatch(/own\/m will accept no requests for 60 minutes/);
 });
 
 test("with no key of its own, an endpoint is sent none of the environment's", async () => {
@@ -522,7 +522,7 @@ test('a listing that fails says why, in the words of the server or in plain ones
   close();
   expect(await failure()).toMatchObject({
     kind: 'unreachable',
-    message: expect.stringMatching(/^(nothing listens|it closed)/),
+    message: expect.stringMatching(/^(nothing is listening|it closed)/),
   });
 });
 

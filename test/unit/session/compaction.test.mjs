@@ -181,7 +181,7 @@ test('a context too small for the prompt fails the member with that cause, at no
   const stage = await openTeam([{ name: 'ann', prompt: 'go' }], { models });
   await stage.rest();
   expect([stage.member('ann').error, stage.requests]).toEqual([
-    expect.stringContaining('1000 tokens of test/tiny'),
+    expect.stringContaining('test/tiny holds only 1000 tokens'),
     [],
   ]);
 });
