@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { ensureCodeServer } from './code-server-install.mjs';
 import { isMainOnly, MAIN_CLIS } from './main-suite.mjs';
-import { cache, ensureCodeServer, findProgram, Missing, runProgram } from './prerequisites.mjs';
+import { cache, findProgram, Missing, runProgram } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
 const PINS = {

@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ensureCodeServer } from './prerequisites.mjs';
 import { killAll, processTree } from './process-tree.mjs';
 
 /** Keeps the editor from opening pages of its own and from calling anyone. */
@@ -31,9 +30,12 @@ export async function writeSettings(folder, settings) {
   }
 }
 
-/** Installs the `.vsix` files in `extensions` and serves. With no `password`, anyone on this machine can get in. */
-export async function startCodeServer({ folder, extensions, env, password, port = 0, flags = [] }) {
-  const [node, entry] = ensureCodeServer();
+/**
+ * Installs the `.vsix` files in `extensions` and serves. `command` is the editor's Node and its entry script.
+ * With no `password`, anyone on this machine can get in.
+ */
+export async function startCodeServer({ command, folder, extensions, env, password, port = 0, flags = [] }) {
+  const [node, entry] = command;
   const config = join(folder, 'config.yaml');
   await writeSettings(folder, {});
   await writeFile(config, password ? `auth: password\npassword: "${password}"\n` : 'auth: none\n', { mode: 0o600 });

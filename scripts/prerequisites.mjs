@@ -1,11 +1,10 @@
 // Finds or installs what the npm scripts need. Imports no package, because it installs them. Run by itself, it does just that.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { isMain, root } from './project.mjs';
 
-const CODE_SERVER = '4.114.0';
 const isWindows = process.platform === 'win32';
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -58,29 +57,6 @@ export function ensurePackages() {
     throw new Missing('The packages could not be installed: run `npm ci`, mend what it reports, and try again.');
 }
 
-/** Gives the command that starts code-server. Its own wrapper would take whichever Node is on PATH. */
-export function ensureCodeServer() {
-  const prefix = join(cache, `code-server-${CODE_SERVER}`);
-  const records = join(prefix, 'conda-meta');
-  const command = [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
-  // A package's record is written after its files, so an install that was cut off has none.
-  const isRecorded = existsSync(records) && readdirSync(records).some((name) => name.startsWith('code-server-'));
-  if (isRecorded && command.every((path) => existsSync(path))) return command;
-
-  if (isWindows) throw new Missing('code-server does not run on Windows: run this command in WSL (`wsl --install`).');
-  const installer = findProgram(['micromamba', 'mamba', 'conda']);
-  if (!installer)
-    throw new Missing(
-      'code-server is installed with micromamba: get that from https://mamba.readthedocs.io, then try again.',
-    );
-
-  console.log(`Installing code-server ${CODE_SERVER} in ${prefix}...`);
-  rmSync(prefix, { recursive: true, force: true });
-  const args = ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', `code-server=${CODE_SERVER}`];
-  if (succeeds(installer, [...args, '--quiet'])) return command;
-  throw new Missing(`code-server could not be installed: run \`${installer} ${args.join(' ')}\`, then try again.`);
-}
-
 const findChromium = () =>
   findProgram(
     ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
@@ -91,7 +67,7 @@ const findChromium = () =>
   );
 
 /** Does nothing unless this is root on a system with apt. */
-function installDebianPackages(names) {
+export function installDebianPackages(names) {
   const apt = process.getuid?.() === 0 && findProgram(['apt-get']);
   if (!apt) return;
   console.log(`Installing ${names.join(', ')}...`);
@@ -101,10 +77,13 @@ function installDebianPackages(names) {
   if (succeeds(apt, ['update', '-qq'])) runProgram(apt, install, { env });
 }
 
-/** For a program whose Debian package has the same name. */
+/** Gives the path of a program whose Debian package has the same name. */
 export function ensureProgram(name) {
   if (!findProgram([name])) installDebianPackages([name]);
-  if (!findProgram([name])) throw new Missing(`This test needs ${name} on PATH: \`sudo apt-get install ${name}\`.`);
+  const program = findProgram([name]);
+  if (program) return program;
+  const installer = process.platform === 'darwin' ? 'brew install' : 'sudo apt-get install';
+  throw new Missing(`${name} is missing: install it, for example with \`${installer} ${name}\`, and try again.`);
 }
 
 /** What the sandbox needs on Linux. macOS has its own. */

@@ -6,16 +6,9 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ensureCodeServer } from './code-server-install.mjs';
 import { startCodeServer } from './code-server.mjs';
-import {
-  ensureCodeServer,
-  ensurePackages,
-  explain,
-  findProgram,
-  hasDisplay,
-  Missing,
-  runProgram,
-} from './prerequisites.mjs';
+import { ensurePackages, explain, findProgram, hasDisplay, Missing, runProgram } from './prerequisites.mjs';
 import { root } from './project.mjs';
 
 const TOUR = `Trust the folder if asked, and choose "Start Scripted Tour" in the notification or the Command Palette.
@@ -58,7 +51,7 @@ async function openInVsCode(code) {
 }
 
 async function openInBrowser(port) {
-  ensureCodeServer();
+  const command = ensureCodeServer();
   const { packageCompanion, packageMuster } = await import('./package.mjs');
   const { copySample, tourSource } = await import('./tour.mjs');
   const folder = scratchFolder();
@@ -71,7 +64,8 @@ async function openInBrowser(port) {
     await packageCompanion(tourSource, join(folder, 'tour.vsix')),
   ];
   const password = randomBytes(12).toString('hex');
-  const { url, exited } = await startCodeServer({ folder, extensions, env: withScratchState(folder), password, port });
+  const env = withScratchState(folder);
+  const { url, exited } = await startCodeServer({ command, folder, extensions, env, password, port });
   console.log(`
 Muster is running in code-server.
 

@@ -2,10 +2,11 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { cache, findProgram, Missing, runProgram } from '../../scripts/prerequisites.mjs';
+import { ensureFromConda, GET_CONDA } from '../../scripts/conda.mjs';
+import { cache, Missing } from '../../scripts/prerequisites.mjs';
 import { writeGguf } from './gguf.mjs';
 
 const BUILD = '9222';
@@ -14,14 +15,8 @@ const WEIGHTS_SHA256 = '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b36
 
 function ensureLlamaCpp() {
   const prefix = join(cache, `llama.cpp-${BUILD}`);
-  const [program, records] = [join(prefix, 'bin/llama-server'), join(prefix, 'conda-meta')];
-  // A package's record is written after its files, so an install that was cut off has none.
-  if (existsSync(records) && readdirSync(records).some((file) => file.startsWith('llama.cpp-'))) return program;
-  const installer = findProgram(['micromamba', 'mamba', 'conda']);
-  const args = ['create', '-y', '--quiet', '-p', prefix, '--override-channels', '-c', 'conda-forge'];
-  rmSync(prefix, { recursive: true, force: true });
-  if (installer && runProgram(installer, [...args, `llama.cpp=${BUILD}=cpu*`]).status === 0) return program;
-  throw new Missing('llama.cpp is installed with micromamba: get that from https://mamba.readthedocs.io.');
+  if (ensureFromConda(prefix, 'llama.cpp', `${BUILD}=cpu*`)) return join(prefix, 'bin/llama-server');
+  throw new Missing(`llama.cpp is installed from conda-forge: ${GET_CONDA}.`);
 }
 
 async function ensureModel(layers) {

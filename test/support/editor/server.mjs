@@ -2,9 +2,9 @@
 import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { ensureCodeServer } from '../../../scripts/code-server-install.mjs';
 import { startCodeServer } from '../../../scripts/code-server.mjs';
 import { packageCompanion, packageMuster } from '../../../scripts/package.mjs';
-import { ensureCodeServer } from '../../../scripts/prerequisites.mjs';
 import { processTree } from '../../../scripts/process-tree.mjs';
 import { root } from '../../../scripts/project.mjs';
 
@@ -38,8 +38,7 @@ export function sessionProcesses(address) {
 }
 
 /** Fills `folder` with links to the editor's own extensions of these `names`, and to the packages that they share. */
-async function linkBuiltIns(folder, names) {
-  const [, entry] = ensureCodeServer();
+async function linkBuiltIns([, entry], folder, names) {
   await mkdir(folder);
   for (const name of ['node_modules', ...names])
     await symlink(join(entry, '../../../lib/vscode/extensions', name), join(folder, name));
@@ -47,10 +46,10 @@ async function linkBuiltIns(folder, names) {
 }
 
 /**
- * `companions` are the source folders of more extensions to install. `builtIns` names those of the editor's own to keep,
+ * `command` starts the editor, by default the pinned one. `companions` are the source folders of more extensions to install. `builtIns` names those of the editor's own to keep,
  * by default all. `address` is plain data, for `launchEditor`.
  */
-export async function startServer({ companions = [], builtIns } = {}) {
+export async function startServer({ command = ensureCodeServer(), companions = [], builtIns } = {}) {
   const folder = await scratchFolder();
   const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 5 });
   try {
@@ -62,8 +61,9 @@ export async function startServer({ companions = [], builtIns } = {}) {
     const link = join(folder, 'link.json');
     const env = { ...(await bareEnvironment(folder)), MUSTER_TEST_LINK: link };
     const flags = ['--disable-workspace-trust', '--ignore-last-opened'];
-    if (builtIns) flags.push(`--builtin-extensions-dir=${await linkBuiltIns(join(folder, 'built-in'), builtIns)}`);
-    const { url, pid, stop } = await startCodeServer({ folder, extensions, env, flags });
+    if (builtIns)
+      flags.push(`--builtin-extensions-dir=${await linkBuiltIns(command, join(folder, 'built-in'), builtIns)}`);
+    const { url, pid, stop } = await startCodeServer({ command, folder, extensions, env, flags });
     return { address: { url, pid, folder, link, vsix }, stop: () => stop().then(remove) };
   } catch (error) {
     await remove();
