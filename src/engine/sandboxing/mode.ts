@@ -13,17 +13,22 @@ export interface SandboxPorts {
 
 export function problemOf(found: Availability): string | undefined {
   if (found.available) return undefined;
-  return found.remedy === undefined ? found.reason : `${found.reason} To mend that, run: ${found.remedy}`;
+  return found.remedy === undefined ? found.reason : `${found.reason} To fix that, run: ${found.remedy}`;
 }
 
 /**
- * Whether the team's commands, or this member's, run in the sandbox. If the user has chosen it and they do not,
- * the user is told, and `whyNoSandbox` says why in every process.
+ * Whether the team could have the sandbox here, whatever `muster.permissions` says. If it cannot, the reason is stored,
+ * so that `whyNoSandbox` gives it in every process, and the user is told once.
  */
-export async function isSandboxed(team: LiveState, ports: SandboxPorts, member?: Member): Promise<boolean> {
+export async function canSandbox(team: LiveState, { sandboxes }: Pick<SandboxPorts, 'sandboxes'>): Promise<boolean> {
   const { state } = team;
-  if (ports.settings().permissions !== 'sandbox') return false;
-  const problem = state.isolation === 'shared' ? IN_USERS_FOLDER : problemOf(await ports.sandboxes.availability());
+  const problem = state.isolation === 'shared' ? IN_USERS_FOLDER : problemOf(await sandboxes.availability());
   if (!isNoted(state, problem)) await team.commit(MUSTER, (change) => noteSandboxProblem(change, problem));
-  return whyNoSandbox(state, member) === undefined;
+  return whyNoSandbox(state) === undefined;
+}
+
+/** Whether the team's commands, or this member's, run in the sandbox: the user has chosen it, and it is available. */
+export async function isSandboxed(team: LiveState, ports: SandboxPorts, member?: Member): Promise<boolean> {
+  if (ports.settings().permissions !== 'sandbox') return false;
+  return (await canSandbox(team, ports)) && whyNoSandbox(team.state, member) === undefined;
 }

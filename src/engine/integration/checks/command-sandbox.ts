@@ -8,17 +8,15 @@ import { isInside } from '../../../workspace/paths';
 import type { LiveState } from '../../live-state';
 import type { Environment } from '../../ports/environment';
 import { askAboutHosts } from '../../sandboxing/ask-about-hosts';
-import { isSandboxed } from '../../sandboxing/mode';
+import { canSandbox } from '../../sandboxing/mode';
+
+export { canSandbox };
 
 type Ports = Pick<Environment, 'settings' | 'workspace' | 'sandboxes'>;
 
 export type Step = CheckProblem['step'] | 'hook';
 
 export type StepOutcome = Outcome & Pick<CheckProblem, 'sandbox' | 'blocked'>;
-
-/** Whether the team could have the sandbox here, whatever `muster.permissions` says. If not, its state says why. */
-export const canSandbox = (team: LiveState, ports: Ports): Promise<boolean> =>
-  isSandboxed(team, { ...ports, settings: () => ({ ...ports.settings(), permissions: 'sandbox' }) });
 
 /** A window with `edit` makes a team that it takes over ask for commands. That must not take its check out of the sandbox. */
 const wantsSandbox = ({ state }: LiveState, ports: Ports): boolean =>
