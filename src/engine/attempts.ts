@@ -19,11 +19,11 @@ import type { Teams } from './teams';
 export type AttemptWish = Partial<Pick<Profile, 'host' | 'model' | 'thinking'>>;
 
 export function checkCanAttempt({ settings, workspace }: Pick<Environment, 'settings' | 'workspace'>): void {
-  const needs = 'Several attempts need a git worktree each';
+  const needs = 'Each attempt needs its own git worktree';
   if (!isInRepository(workspace.root))
-    throw new Refusal('NOT_ALLOWED', `${needs}, and this folder is not in a git repository. Run "git init" first.`);
+    throw new Refusal('NOT_ALLOWED', `${needs}, but this folder is not in a git repository. Run "git init" first.`);
   if (settings().isolation === 'shared')
-    throw new Refusal('NOT_ALLOWED', `${needs}, and muster.isolation is "shared". Set it to "auto" first.`);
+    throw new Refusal('NOT_ALLOWED', `${needs}, but muster.isolation is "shared". Set it to "auto" first.`);
 }
 
 /** Always starts a team. Its lead takes no turn, unless the user writes to it afterwards or the chosen work gets stuck. */

@@ -61,7 +61,7 @@ export const settingsToCarry = (source: Source): CarriedSettings => toCarry(sour
 
 const leftSandbox = ({ permissions }: CarriedSettings): string =>
   `This team has left the sandbox, since muster.permissions is "${permissions}" here. Its commands, the setup and the check ` +
-  'now run with your rights. To go back, set it to "sandbox".';
+  'now run with your rights. To use the sandbox again, set it to "sandbox".';
 
 function carry(change: Change, settings: CarriedSettings): void {
   const { carried } = change.state;

@@ -178,7 +178,10 @@ export class JournaledState implements LiveState {
     const failed: Restriction = { kind: 'failed', ...diagnose(error, this.ports.log) };
     this.lose(error instanceof Fenced ? { kind: 'elsewhere' } : failed);
     throw error instanceof Fenced
-      ? new Refusal('STORAGE', 'Another window took the team over during this call. Look there whether it took effect.')
+      ? new Refusal(
+          'STORAGE',
+          'Another window took the team over during this call. Check in that window whether the call took effect.',
+        )
       : refusalFor(failed);
   }
 

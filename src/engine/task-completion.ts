@@ -30,7 +30,10 @@ export async function prepareCompletion(
 export async function resubmit(team: TeamForMembers, task: Task, action: 'retry' | 'accept'): Promise<void> {
   const { id, revision } = task;
   if (!isBack(task))
-    throw new Refusal('INVALID_TRANSITION', `${id} is ${task.status}, and has not come back from the queue.`);
+    throw new Refusal(
+      'INVALID_TRANSITION',
+      `${id} is ${task.status}. You can retry or accept only a task that the merge queue has sent back.`,
+    );
   if (action === 'accept' && task.verdict?.outcome === 'conflict') {
     throw new Refusal('INVALID_TRANSITION', `${id} cannot be merged as it is. ${task.verdict.summary}`);
   }

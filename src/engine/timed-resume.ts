@@ -19,7 +19,7 @@ export function resumeAtResets(team: LiveState, env: Pick<Environment, 'now' | '
     while (env.now() < time) await env.sleep(Math.min(time - env.now(), LOOK_MS), signal);
     await team.commit(MUSTER, (change) => {
       if (state.pause !== pause) return;
-      const text = "The team has resumed by itself, as the provider's reset time has come.";
+      const text = "The team has resumed by itself, because the provider's limit was due to reset.";
       change.emit({ type: 'team-resumed' });
       change.emit({ type: 'provider-noted', text });
       notify(change, USER, 'quiet', text);

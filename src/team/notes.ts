@@ -22,6 +22,6 @@ export function addNote(change: Change, written: string): TeamNote {
   const same = currentNotes(state).find((note) => note.text === text);
   if (same) return same;
   change.emit({ type: 'note-added', author, text });
-  if (author !== USER) notify(change, USER, 'quiet', `${author} has noted for the team: ${text}`);
+  if (author !== USER) notify(change, USER, 'quiet', `${author} added a note for the team: ${text}`);
   return known(state.notes.at(-1), 'a note');
 }

@@ -52,7 +52,11 @@ test.for([
   expect(stored.tally()).toEqual({ [NEW]: 100, [OLD]: 200 });
 
   const { files, told, team } = await stored.reopen();
-  expect([stored.tally(), files, told]).toEqual([{ [NEW]: 300 }, 0, 'Apply was cut short, and has now been finished.']);
+  expect([stored.tally(), files, told]).toEqual([
+    { [NEW]: 300 },
+    0,
+    'Apply was interrupted, and has now been finished.',
+  ]);
   await team.integration.review.undoApply();
   expect(stored.tally()).toEqual({ [OLD]: 300 });
 });
@@ -65,5 +69,5 @@ test('an Undo that is killed is rolled back around the files that were edited si
 
   const { files, told } = await stored.reopen();
   expect([stored.tally(), files]).toEqual([{ [NEW]: 298, '100644 mine\n': 2 }, 0]);
-  expect(told).toMatch(/^Undo Apply was cut short, and has been rolled back\..*: file-010, file-070\./);
+  expect(told).toMatch(/^Undo Apply was interrupted, and has been rolled back\..*: file-010, file-070\./);
 });

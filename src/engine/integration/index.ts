@@ -180,7 +180,7 @@ export class Integration implements Workplaces {
     if (task.work && inHand && inHand !== task) {
       throw new Refusal(
         'BLOCKED',
-        `${task.id} has earlier work, which comes into the folder only after ${inHand.id}. Complete or release that first.`,
+        `${task.id} has earlier work that cannot be brought into the worktree while ${inHand.id} is in progress. Complete or release ${inHand.id} first.`,
       );
     }
     const findings =

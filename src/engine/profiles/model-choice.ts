@@ -28,7 +28,7 @@ export async function resolveModel(
   const refs = [...new Set([...near, ...models])].slice(0, CANDIDATES_SHOWN).map(({ ref }) => ref);
   throw new Refusal(
     'MODEL_UNAVAILABLE',
-    `No model matches ${JSON.stringify(written)}. Available: ${refs.join(', ')}. With none named, the usual one runs.`,
+    `No model matches ${JSON.stringify(written)}. Available: ${refs.join(', ')}. If you name no model, Muster uses the default.`,
   );
 }
 
@@ -52,7 +52,7 @@ export async function moveMembers(team: Team, members: Member[], written: string
   if (agent) {
     throw new Refusal(
       'HOST_UNAVAILABLE',
-      `${agent.name} is not a model session. Choose its model in its own interface.`,
+      `${agent.name} runs on an agent, so Muster cannot change its model. Choose the model in the agent's own interface.`,
     );
   }
   const [model] = await resolveModel(team.env, written);

@@ -35,7 +35,7 @@ export async function templateText(team: Team, name: string): Promise<string> {
     roster.filter(isTeammate).map(async ({ profile }) => entryOf(team, await withoutRole(team.env, catalog, profile))),
   );
   if (members.length === 0)
-    throw new Refusal('NOT_FOUND', `${team.state.name} has no teammate to save. Spawn one first.`);
+    throw new Refusal('NOT_FOUND', `${team.state.name} has no teammate to save in a template. Add a teammate first.`);
   const template: TemplateFile = { name, description, default_model: defaultModel, playbook, members };
   return (await import('../../roles/yaml.lazy')).stringify(template, { lineWidth: 0 });
 }

@@ -18,7 +18,7 @@ function explainOwner(owner: Owner | undefined): string {
   if (!owner || owner.runner === 'window')
     return 'Another window is running this team. Use that window, or run "Muster: Take Over" here.';
   const where = owner.runner === 'background' ? 'in the background' : 'under the muster command';
-  return `This team is running ${where}, as process ${owner.pid}. To steer it, run "Muster: Take Over" or "muster resume".`;
+  return `This team is running ${where}, as process ${owner.pid}. To control it from here, run "Muster: Take Over" or "muster resume".`;
 }
 
 export function explain(restriction: Restriction): string {
@@ -28,17 +28,18 @@ export function explain(restriction: Restriction): string {
     case 'elsewhere':
       return explainOwner(restriction.owner);
     case 'unclaimed':
-      return 'No process is running this team. "muster resume" goes on with it.';
+      return 'No process is running this team. Run "muster resume" to continue it.';
     case 'failed':
-      if (restriction.internal) return `The team has stopped, and all that was confirmed is safe. ${restriction.cause}`;
+      if (restriction.internal)
+        return `The team has stopped. Everything that Muster had confirmed is saved. ${restriction.cause}`;
       return (
         `The team's journal could not be written or opened (${restriction.cause}), so the team has stopped. ` +
-        'All that was confirmed is safe. Free disk space or fix the cause, then run "Muster: Reopen Team".'
+        'Everything that Muster had confirmed is saved. Free disk space or fix the cause, then run "Muster: Reopen Team".'
       );
     case 'damaged':
       return (
         `The team's journal is damaged at line ${restriction.line} of ${restriction.file}: ${restriction.cause}. ` +
-        'It is open read-only. "Muster: Repair Team" continues on a copy of all that comes before that line.'
+        'The team is open read-only. Run "Muster: Repair Team" to continue with a copy of everything before that line.'
       );
     case 'newer':
       return `A newer Muster stored this team (format ${restriction.format} in ${restriction.file}). Update Muster to open it.`;
@@ -65,7 +66,7 @@ export function checkRepairable(restriction: Restriction | undefined, { name, ro
   if (roster.length === 0) {
     throw new Refusal(
       'NOT_ALLOWED',
-      `Nothing comes before the damage in ${restriction.file}. Restore that file from a backup, or delete the team.`,
+      `No intact record comes before the damage in ${restriction.file}. Restore that file from a backup, or delete the team.`,
     );
   }
 }

@@ -24,7 +24,7 @@ async function readLocation(file: string): Promise<Location> {
     return location.parse(JSON.parse(text));
   } catch {
     throw new ExpectedError(
-      `${file} should say where this folder's teams are, but cannot be read. Restore or delete it.`,
+      `${file} records where this folder's teams are stored, but it cannot be read. Restore or delete it.`,
     );
   }
 }

@@ -33,7 +33,10 @@ const ARCHIVED = 'archived';
 /** The records after the damage may have told of commands that ran, so a repaired team never goes on unasked. */
 const PAUSED_BY_REPAIR: TeamEvent = {
   type: 'team-paused',
-  pause: { cause: 'restart', detail: 'It was repaired, and may repeat work that came after the damage.' },
+  pause: {
+    cause: 'restart',
+    detail: 'The team was repaired. It may repeat work that was recorded after the damaged line.',
+  },
 };
 
 const CLAIM_LOOK_MS = 200;

@@ -71,7 +71,7 @@ function whyToDrop(state: TeamState, attempt: Attempt): string | undefined {
   if (member.error !== undefined) return `It failed: ${member.error}`;
   if (isGone(member) || task.status === 'deleted') return 'It was stopped.';
   if (task.owner !== member.name) return 'It gave up its task.';
-  if (task.returns >= PATIENCE) return `It came back ${task.returns} times. ${task.verdict?.summary ?? ''}`;
+  if (task.returns >= PATIENCE) return `Its work was sent back ${task.returns} times. ${task.verdict?.summary ?? ''}`;
   const othersCanGoOn = contenders(state).some((other) => other !== attempt && other.member.hold === undefined);
   return member.hold !== undefined && othersCanGoOn ? `It was caught in a loop. ${member.hold}` : undefined;
 }

@@ -68,6 +68,6 @@ export function pickAttempt(
   const task = taskOf(best);
   const assessed = assessments.map((one) => ({ task: taskOf(one.change), assessment: one.text }));
   for (const one of assessed) change.emit({ type: 'attempt-assessed', ...one });
-  const reason = `A judge chose it from ${labels.length}, without knowing their authors.`;
+  const reason = `A judge chose it from ${labels.length} attempts, without knowing their authors.`;
   chooseAttempt(change, { task, by: 'judge', reason });
 }

@@ -7,11 +7,11 @@ import { attemptsOf, chosenAttempt } from './state';
 
 const LINE_LENGTH = 600;
 
-export const ONLY_ONE_PASSED = 'It is the only one that is left, so no judge was needed.';
-export const ALL_THE_SAME = 'All that are left made the same change, so no judge was needed.';
+export const ONLY_ONE_PASSED = 'It is the only attempt left, so no judge was needed.';
+export const ALL_THE_SAME = 'All the remaining attempts made the same change, so no judge was needed.';
 
 export const fallbackReason = (why: string): string =>
-  `The attempts were not compared. ${why} Muster took the smallest change among those with the best check.`;
+  `The attempts were not compared. ${why} Muster took the smallest change among those with the best check result.`;
 
 export const runsOn = ({ member: { profile } }: Attempt): string =>
   [profile.host !== MODEL_HOST && profile.host, profile.model].filter(Boolean).join(' ');

@@ -89,6 +89,7 @@ export function findAttempt(state: TeamState, written: string | number): Attempt
   const wanted = String(written).trim().toLowerCase();
   const found = all.find(({ task, member }, index) => [String(index + 1), member.name, task.id].includes(wanted));
   if (found) return found;
-  const hint = all.length > 0 ? `They run from 1 to ${all.length}.` : 'It was not started with several attempts.';
+  const hint =
+    all.length > 0 ? `The attempts are numbered from 1 to ${all.length}.` : 'It was not started with several attempts.';
   throw new Refusal('NOT_FOUND', `${state.name} has no attempt ${JSON.stringify(wanted)}. ${hint}`);
 }

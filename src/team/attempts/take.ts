@@ -17,8 +17,11 @@ export class AttemptApplied extends Refusal {
     { member }: Attempt,
     readonly canBeUndone: boolean,
   ) {
-    const remedy = canBeUndone ? 'Undo that Apply first.' : 'The diff of each attempt can still be read.';
-    super('BLOCKED', `Your files hold ${member.name} already, so no other attempt can take its place. ${remedy}`);
+    const remedy = canBeUndone ? 'Undo that Apply first.' : 'You can still read the diff of each attempt.';
+    super(
+      'BLOCKED',
+      `Your files already contain the change of ${member.name}, so no other attempt can take its place. ${remedy}`,
+    );
   }
 }
 
@@ -26,7 +29,8 @@ function whyNotTakeable(state: TeamState, attempt: Attempt): Refusal | undefined
   const { task, member } = attempt;
   const chosen = chosenAttempt(state);
   const isDiscarded = state.attempts?.isDiscarded;
-  if (attempt === chosen && !isDiscarded) return new Refusal('INVALID_TRANSITION', `${member.name} is chosen already.`);
+  if (attempt === chosen && !isDiscarded)
+    return new Refusal('INVALID_TRANSITION', `${member.name} is already the chosen attempt.`);
   if (!chosen && (task.status === 'in_progress' || task.status === 'pending'))
     return new Refusal('BLOCKED', `${member.name} is still at work. Wait for it, or stop it first.`);
   if (!task.work && attempt !== chosen) return new Refusal('NOT_FOUND', `${member.name} has handed in no change.`);
@@ -69,5 +73,5 @@ export function takeAttempt(change: Change, attempt: Attempt, formerWork: Patch 
   if (former?.task.merges[0]) change.emit({ type: 'result-discarded' });
   if (former && formerWork) change.emit({ type: 'work-kept', task: former.task.id, work: formerWork });
   startAttemptedGoal(change, known(state.goals[0], 'a goal'));
-  chooseAttempt(change, { task: attempt.task.id, by: 'user', reason: 'It was taken by hand.' });
+  chooseAttempt(change, { task: attempt.task.id, by: 'user', reason: 'The user chose it.' });
 }

@@ -75,7 +75,7 @@ function checkLetter(state: TeamState, { content, subject, replyTo }: Letter): v
   checkTextSizes({ message: content, subject });
   if (replyTo !== undefined && !findMessage(state, replyTo)) {
     throw new TwofoldRefusal('NOT_FOUND', {
-      user: 'The message that this answers is not there.',
+      user: 'The message that this replies to does not exist.',
       model: `There is no message "${replyTo}" to reply to. Use the id from its header.`,
     });
   }
@@ -91,7 +91,7 @@ function checkRoute(state: TeamState, from: string, to: string): void {
     name === USER ? undefined : memberOf(state, name).profile.parent;
   const parent = parentOf(to);
   if (parent === MUSTER && from !== USER)
-    throw new Refusal('NOT_ALLOWED', `${to} judges by itself, and takes no mail.`);
+    throw new Refusal('NOT_ALLOWED', `${to} is an independent judge, so it takes no messages.`);
   if (parent !== undefined && parent !== from && !hasAuthority(from)) {
     throw new Refusal('NOT_ALLOWED', `${to} is a subagent of ${parent}. Write to ${parent} instead.`);
   }

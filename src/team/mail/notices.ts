@@ -128,7 +128,7 @@ export const agentClosed = (name: string, freed: Task[]): string =>
 
 /** For the user, where no window runs the team. */
 export const terminalClosed = (name: string): string =>
-  `The terminal of ${name} was closed. Run "muster resume" within a minute to open it again, or ${name} stops and gives up its work.`;
+  `The terminal of ${name} was closed. Run "muster resume" within a minute to open it again. Otherwise ${name} stops and gives up its tasks.`;
 
 export const planSubmitted = (name: string, plan: string): string =>
   paragraphs(`${name} changes nothing until you answer its plan with evaluate_plan. It wrote:`, plan);

@@ -34,7 +34,7 @@ export function waitingQuestion(state: TeamState, id: string): Message {
   if (question) return question;
   throw new Refusal(
     'NOT_FOUND',
-    'That question no longer waits: it was answered or dismissed, or its member has gone.',
+    'That question is no longer open. It was answered or dismissed, or the member who asked it has stopped.',
   );
 }
 

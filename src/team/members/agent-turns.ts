@@ -76,7 +76,7 @@ export function noteLimit(change: Change, member: Member, reason: string, resume
   closeCalls(change, member);
   const next =
     resumeAt === undefined
-      ? 'Resume when that has passed.'
+      ? 'Resume the team when the limit has reset.'
       : `The team is paused until its reset, on ${dayAndTimeText(resumeAt)}.`;
   const detail = `${member.name} has reached a limit of its provider (${reason}). ${next}`;
   if (resumeAt !== undefined && isActive(change.state)) change.emit({ type: 'provider-noted', text: detail });

@@ -16,7 +16,7 @@ export function requestApproval(change: Change, request: Omit<ApprovalRequest, '
 export function findApprovals(state: TeamState, ids: string[]): [Approval, ...Approval[]] {
   const [first, ...rest] = [...new Set(ids)].flatMap((id) => state.approvals.get(id) ?? []);
   if (first) return [first, ...rest];
-  throw new Refusal('NOT_FOUND', 'That request no longer waits: it was answered, or its member has moved on.');
+  throw new Refusal('NOT_FOUND', 'That request is no longer open. It was answered, or the member no longer needs it.');
 }
 
 export const findApproval = (state: TeamState, id: string): Approval => findApprovals(state, [id])[0];

@@ -51,7 +51,7 @@ function timesAsked({ transcript }: Member): number {
 /** For an agent, whose request Muster cannot repeat: it gets another turn. The team pauses if that does not help. */
 export function askAgainForWords(change: Change, member: Member): void {
   if ((timesAsked(member) + 1) % TRIES === 0) {
-    const detail = `${member.name} keeps giving empty replies. The work is not finished. Look at its agent, then resume.`;
+    const detail = `${member.name} keeps giving empty replies. The work is not finished. Check its agent for a problem, then resume the team.`;
     pause(change, { cause: 'model', detail });
   }
   notify(change, member.name, 'wakeup', AFTER_EMPTY_REPLY);

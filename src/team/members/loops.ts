@@ -33,6 +33,6 @@ export function holdIfLooping(change: Change, member: Member, maxExchanges: numb
 }
 
 export function release(change: Change, { name, hold }: Member): void {
-  if (hold === undefined) throw new Refusal('NOT_FOUND', `${name} is no longer held.`);
+  if (hold === undefined) throw new Refusal('NOT_FOUND', `${name} is no longer paused for repeating itself.`);
   change.emit({ type: 'member-released', member: name });
 }

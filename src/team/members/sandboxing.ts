@@ -23,6 +23,7 @@ export function noteSandboxProblem(change: Change, problem: string | undefined):
   if (isNoted(change.state, problem)) return;
   change.emit({ type: 'sandbox-tried', problem });
   if (problem === undefined) return;
-  const effect = "There is no sandbox, so members' commands ask, and the setup and the check run with your rights.";
+  const effect =
+    "There is no sandbox, so members' commands need your approval, and the setup and the check run with your rights.";
   notify(change, USER, 'quiet', `${effect} ${problem}`);
 }

@@ -38,9 +38,9 @@ export const hookFailed = (event: string, command: string, report: string): stri
   paragraphs(`The ${event} hook has failed: ${command}`, report);
 
 export const leftOutOfBase = (paths: string[]): string =>
-  `The team does not see what is uncommitted in these submodules or nested repositories: ${paths.join(', ')}.`;
+  `The team cannot see uncommitted changes in these submodules or nested repositories: ${paths.join(', ')}.`;
 
-const cutShort = (isUndo: boolean): string => `${isUndo ? 'Undo Apply' : 'Apply'} was cut short`;
+const cutShort = (isUndo: boolean): string => `${isUndo ? 'Undo Apply' : 'Apply'} was interrupted`;
 
 export const applyFinished = (isUndo: boolean): string => `${cutShort(isUndo)}, and has now been finished.`;
 
@@ -48,13 +48,13 @@ export const applyRolledBack = (isUndo: boolean, why: string): string =>
   `${cutShort(isUndo)}, and has been rolled back. ${why}`;
 
 export const applyUnfinished = (isUndo: boolean, cause: string): string =>
-  `${cutShort(isUndo)}, and some files may have been written. Muster has tried to finish it: ${cause}`;
+  `${cutShort(isUndo)}, and some files may have been written. Muster could not finish it: ${cause}`;
 
 export const whyRolledBack = ({ edited = [], cause }: { edited?: string[]; cause?: unknown } = {}): string =>
   (cause === undefined ? '' : `${messageOf(cause)}. `) +
   (edited.length > 0
-    ? `These files were edited meanwhile, and are left as they are: ${edited.join(', ')}. All others are as before.`
-    : 'Your files are as before.');
+    ? `These files were edited meanwhile, and are left as they are: ${edited.join(', ')}. All other files are unchanged.`
+    : 'Your files are unchanged.');
 
 export interface LineComment {
   path: string;
@@ -84,7 +84,7 @@ export const cannotBeMerged = (paths: string[]): string =>
   'Undo them, or remove the nested .git, and say so in your report.';
 
 export const leftBehind = (folder: string, paths: string[]): string =>
-  `The team's change lacks what was done in these submodules or nested repositories of ${folder}: ${paths.join(', ')}.`;
+  `The team's change does not include the edits in these submodules or nested repositories of ${folder}: ${paths.join(', ')}.`;
 
 export const workSaved = (name: string, branch: string): string =>
   `The unmerged work of ${name} is saved as the branch ${branch}.`;
@@ -93,7 +93,7 @@ export const workNotSaved = (name: string, command: string, cause: string): stri
   `The unmerged work of ${name} could not be saved as a branch. To keep it, run \`${command}\` before you delete the team. ${cause}`;
 
 export const worktreeLeft = (folder: string, cause: string): string =>
-  `The worktree ${folder} is left as it is. ${cause}`;
+  `The worktree ${folder} was not removed. ${cause}`;
 
 export const worktreeRemade =
   'Your folder was deleted or emptied, and Muster has made it again. What you had changed there and not handed in may ' +

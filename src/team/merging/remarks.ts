@@ -86,7 +86,7 @@ export function withRemarks(state: TeamState, report: string): string {
   const notes = state.providerNotes.filter(({ goal }) => goal === state.goals.length).map(({ text }) => text);
   const isKnownToFail = verdict?.outcome === 'unchecked' && verdict.output !== undefined;
   const remarks = paragraphs(
-    isKnownToFail && 'The whole change does not pass its check, which was failing before.',
+    isKnownToFail && 'The whole change does not pass the check, but the check also failed before the change.',
     remarksText({ flags: [...new Set([...flags, ...(verdict?.flags ?? [])])], oldFailures: verdict?.oldFailures }),
     reviewWarnings(state),
     indented(listed('A provider failed during this goal:', [...new Set(notes)])),

@@ -70,7 +70,7 @@ export function doubtSetup(change: Change): void {
 }
 
 export function requireProblem({ trial }: TeamState): CheckProblem {
-  if (!trial.problem) throw new Refusal('NOT_FOUND', 'Nothing is known to be wrong with the setup or the check.');
+  if (!trial.problem) throw new Refusal('NOT_FOUND', 'Muster knows of no problem with the setup or the check.');
   return trial.problem;
 }
 

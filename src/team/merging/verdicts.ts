@@ -74,7 +74,10 @@ export const ACCEPTED: Verdict = { outcome: 'accepted', summary: 'The user accep
 export function overruleFinalCheck(change: Change, action: 'retry' | 'accept'): void {
   const { verdict } = change.state.finalCheck;
   if (!isFailure(verdict)) {
-    throw new Refusal('INVALID_TRANSITION', 'No check of the whole change has failed.');
+    throw new Refusal(
+      'INVALID_TRANSITION',
+      'The check of the whole change has not failed, so there is nothing to retry or accept.',
+    );
   }
   if (action === 'retry') requestFinalCheck(change);
   else endFinalCheck(change, { ...ACCEPTED, flags: verdict?.flags });

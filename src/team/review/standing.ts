@@ -57,7 +57,11 @@ export function reviewStanding(state: TeamState): ReviewStanding | undefined {
   const current = ofTasks.filter((review) => isCurrent(state, review));
   if (current.length > 0) {
     const missed = tasks.filter((task) => !current.some((review) => review.task === task));
-    return combine(state, current, missed.length > 0 ? [`No reviewer has seen ${missed.join(', ')} as it is.`] : []);
+    return combine(
+      state,
+      current,
+      missed.length > 0 ? [`No reviewer has seen the latest version of ${missed.join(', ')}.`] : [],
+    );
   }
   const hadReview =
     ofTasks.length > 0 || (whole && merges.some(({ to }) => to === currentFormOf(result, whole.commit)));

@@ -162,7 +162,7 @@ export function planUpdate(
   checkRight(rule, actor, task, update);
   if (!rule.from.includes(task.status)) {
     throw new TwofoldRefusal('INVALID_TRANSITION', {
-      user: `${task.id} is ${STATUS_WORDS[task.status]}. That is possible only while it is ${rule.from.map((status) => STATUS_WORDS[status]).join(' or ')}.`,
+      user: `${task.id} is ${STATUS_WORDS[task.status]}. You can do this only while it is ${rule.from.map((status) => STATUS_WORDS[status]).join(' or ')}.`,
       model: `${task.id} is ${task.status}; ${update.action} needs ${rule.from.join(' or ')}.`,
     });
   }

@@ -36,7 +36,7 @@ test('no action of the user is refused in words for a model', async () => {
     'The content must not be empty': send('ann', ' '),
     'over 256 KiB': send('ann', 'x'.repeat(300_000)),
     'to yourself': send('user', 'Hello.'),
-    'that this answers': send('ann', 'Yes.', { replyTo: 'message-99' }),
+    'that this replies to': send('ann', 'Yes.', { replyTo: 'message-99' }),
     'must not be empty': () => members.broadcast(muster, team, ''),
     'already on the team': () => members.spawnTeammate(muster, team, 'ann', ''),
     'cannot be a name': () => members.spawnTeammate(muster, team, '!?', ''),

@@ -30,7 +30,7 @@ test('each works alone, a judge that knows no author picks among those that pass
   expect(rig.views()).toMatchObject([
     { status: 'not-chosen', model: 'maker/alpha', verdict: { outcome: 'passed' }, assessment: 'It misses a case.' },
     { status: 'chosen', model: 'maker/beta', assessment: 'It does it all.', spend: { requests: 4 } },
-    { status: 'dropped', reason: expect.stringContaining('came back 3 times. The check failed'), hasChange: true },
+    { status: 'dropped', reason: expect.stringContaining('sent back 3 times. The check failed'), hasChange: true },
   ]);
   expect([await rig.changed(), rig.inResult('answer.txt')]).toEqual([['answer.txt'], 'good']);
   expect(rig.state.finalCheck.verdict.outcome).toBe('passed');
@@ -53,7 +53,7 @@ describe('no judge is asked', () => {
     const givingUp = ({ step }) =>
       step > 0 ? 'No.' : call('team_task_update', { task_id: 'task-1', expected_revision: 2, action: 'release' });
     const rig = await startAttempts([givingUp, attempting([]), answering('good')]);
-    expect(await rig.finished()).toMatch(/only one that is left[^]*gave up[^]*changed no file/);
+    expect(await rig.finished()).toMatch(/only attempt left[^]*gave up[^]*changed no file/);
     expect(rig.askers()).toEqual(['attempt-1', 'attempt-2', 'attempt-3']);
     expect(rig.inResult('answer.txt')).toBe('good');
   });
@@ -90,7 +90,7 @@ describe('one attempt does not hold the others', () => {
   test('that takes no step for 20 minutes', async () => {
     const sleep = (ms) => (ms === 20 * 60_000 ? Promise.resolve() : never());
     const rig = await startAttempts([never, answering('good')], { sleep });
-    expect(await rig.finished()).toContain('took no step for 20 minutes');
+    expect(await rig.finished()).toContain('did nothing for 20 minutes');
   });
 
   test('that would use up the budget', async () => {

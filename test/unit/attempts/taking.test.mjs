@@ -41,7 +41,7 @@ test('the review is of the chosen attempt and goes to its author, and one that i
 
   await take(rig, 2);
   expect(reviewStanding(rig.state)).toBeUndefined();
-  expect(await rig.finished()).toMatch(/attempt-2 is merged.*taken by hand/);
+  expect(await rig.finished()).toMatch(/attempt-2 is merged.*The user chose it/);
   expect([await rig.changed(), rig.statuses()]).toEqual([['two.txt'], ['not-chosen', 'chosen']]);
   expect(rig.requestsOf('muster.reviewer-3')[0].allMail[0].content).toMatch(new RegExp(`${GOAL}[^]*two.txt`));
   expect(reviewStanding(rig.state).status).toBe('passed');
@@ -61,10 +61,10 @@ test('the review is of the chosen attempt and goes to its author, and one that i
 test('after Apply another is taken only once that is undone, and after Discard any is', async () => {
   const rig = await startAttempts(inFiles);
   await rig.finished();
-  await expect(take(rig, 1)).rejects.toThrow('chosen already');
-  await expect(take(rig, 3)).rejects.toThrow('They run from 1 to 2');
+  await expect(take(rig, 1)).rejects.toThrow('already the chosen attempt');
+  await expect(take(rig, 3)).rejects.toThrow('numbered from 1 to 2');
   await apply(rig);
-  await expect(take(rig, 2)).rejects.toThrow('Your files hold attempt-1 already');
+  await expect(take(rig, 2)).rejects.toThrow('Your files already contain the change of attempt-1');
   await undoApply(rig.team);
   await take(rig, 2);
   await rig.finished();
@@ -92,7 +92,7 @@ test('none is taken on top of one whose branch the user has merged', async () =>
   await rig.finished();
   await createBranch(rig.team, 'first');
   git(rig.root, 'merge', 'first');
-  await expect(take(rig, 2)).rejects.toThrow('Your files hold attempt-1 already');
+  await expect(take(rig, 2)).rejects.toThrow('Your files already contain the change of attempt-1');
 });
 
 test('the user need not wait for the others', async () => {

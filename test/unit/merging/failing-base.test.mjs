@@ -18,7 +18,7 @@ test('with a test that fails already, work that breaks another goes back, and ot
   expect([shop.task('task-1'), shop.state.finalCheck]).toMatchObject([{ verdict }, { verdict }]);
   await shop.endTurn('lead', 'All tests pass.');
   await shop.rest();
-  expect(shop.state.goals[0].report).toMatch(/does not pass its check[^]*\n {4}old\n[^]*All tests pass\.$/);
+  expect(shop.state.goals[0].report).toMatch(/does not pass the check[^]*\n {4}old\n[^]*All tests pass\.$/);
   expect(shop.needs()).toEqual([]);
 });
 

@@ -19,7 +19,7 @@ test("a member's second task cannot be completed without the work that it brings
   await shop.act('bob', update(shop, 'task-1', 'claim'));
 
   expect(await shop.act('bob', update(shop, 'task-1', 'complete'))).toEqual([
-    expect.stringMatching(/^BLOCKED: task-1 has earlier work.* after task-2/),
+    expect.stringMatching(/^BLOCKED: task-1 has earlier work.* while task-2 is in progress/),
   ]);
   await shop.act('bob', update(shop, 'task-2', 'complete'), write('rest', '3'), update(shop, 'task-1', 'complete'));
   await shop.judged('task-1');
@@ -123,7 +123,9 @@ test('work with no task inside a nested repository is pointed out, once', async 
   await shop.endTurn('lead');
   await shop.rest();
 
-  expect(shop.inbox('user').filter(({ content }) => content.includes("The team's change lacks"))).toHaveLength(1);
+  expect(
+    shop.inbox('user').filter(({ content }) => content.includes("The team's change does not include")),
+  ).toHaveLength(1);
 });
 
 test("the user's newer commit of a submodule is not taken back by a worktree that lags", async () => {

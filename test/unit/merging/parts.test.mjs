@@ -92,7 +92,7 @@ test('a choice that is empty, unknown, out of date or displaces another file cha
   const { tip } = shop.state.result;
   await expect(shop.review.apply(tip, [])).rejects.toThrow('No file is chosen.');
   await expect(shop.review.apply(tip, ['a', 'b'])).rejects.toThrow('The change does not have b.');
-  await expect(shop.review.apply(tip, ['list/x'])).rejects.toThrow('choose those too: list.');
+  await expect(shop.review.apply(tip, ['list/x'])).rejects.toThrow('must choose too: list.');
   await shop.deliver('bob', write('b', 'b'));
   await expect(shop.review.apply(tip, ['a'])).rejects.toThrow('no longer the one that you saw');
   expect([pathsIn(shop), shop.read('list')]).toEqual([['list'], LIST]);

@@ -23,7 +23,7 @@ test('Apply keeps the edits that the user made meanwhile, and their index, and U
   expect(Object.keys(filesOf(shop.root))).toEqual(['binary', 'link', 'moved', 'script', 'staged']);
   expect(shop.read('moved')).toBe('one\n2\n3\n4\n5\n6\n7\neight\n');
   expect(before).toMatchObject(gitStateOf(shop.root));
-  await expect(shop.review.apply()).rejects.toThrow('no change that is not in your workspace');
+  await expect(shop.review.apply()).rejects.toThrow('no change left to apply');
 
   writeFiles(shop.root, { later: 'mine too' });
   await shop.review.undoApply();

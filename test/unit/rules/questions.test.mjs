@@ -66,7 +66,7 @@ describe('a question', () => {
     expect(questionsOf(stage.team)).toMatchObject([{ choices: ['Tabs', 'Spaces'], target: { question: 'msg-1' } }]);
     const answer = (text) => answerQuestion(stage.team, 'msg-1', text);
     const outcomes = await Promise.allSettled([answer('Spaces'), answer('Tabs')]);
-    expect(outcomes[1].reason.message).toContain('no longer waits');
+    expect(outcomes[1].reason.message).toContain('no longer open');
     expect(stage.inbox('ann')).toMatchObject([{ content: 'Spaces', replyTo: 'msg-1', delivery: 'wakeup' }]);
   });
 

@@ -35,7 +35,7 @@ test('a call that a takeover cuts off has an unknown outcome, and the old window
   await second.teams.reopen(id, { force: true });
   held.release();
 
-  expect(await late).toEqual({ code: 'STORAGE', message: expect.stringContaining('whether it took effect') });
+  expect(await late).toEqual({ code: 'STORAGE', message: expect.stringContaining('whether the call took effect') });
   await whenTeams(first, (teams) => teams.get(id) !== old);
   expect([first.team, second.team].map(notesIn)).toEqual([['one'], ['one']]);
 });

@@ -20,7 +20,7 @@ function endStall(change: Change, attempt: Attempt): void {
     const why = `Stopped after ${STALL_MINUTES} minutes of waiting. Finish your task without it.`;
     for (const job of jobsOf(state, attempt.member.name)) finishJob(change, job, 'killed', why);
   } else {
-    dropAttempt(change, attempt, `It took no step for ${STALL_MINUTES} minutes, and another had passed.`);
+    dropAttempt(change, attempt, `It did nothing for ${STALL_MINUTES} minutes, and another attempt had passed.`);
   }
 }
 
@@ -43,7 +43,7 @@ export class AttemptSteps {
     if (this.canCompare) return (await import('./comparison.lazy')).compareAttempts(context);
     await context.commit((change) => {
       for (const attempt of this.overBudget())
-        dropAttempt(change, attempt, 'It was stopped because the budget ran low, and another had passed.');
+        dropAttempt(change, attempt, 'It was stopped because the budget ran low, and another attempt had passed.');
     });
   }
 

@@ -42,7 +42,12 @@ function describe(state: TeamState, action: PendingUserAction): WaitingItem {
     }
     case 'held': {
       const { member, reason } = action;
-      return { id: `held-${member}`, kind, member, text: `${member} is held in a loop. ${reason}.` };
+      return {
+        id: `held-${member}`,
+        kind,
+        member,
+        text: `${member} is paused because it is repeating itself. ${reason}.`,
+      };
     }
     case 'project-commands':
       return { id: kind, kind, text: 'Muster asks which commands set up and check the project.' };
@@ -53,7 +58,7 @@ function describe(state: TeamState, action: PendingUserAction): WaitingItem {
     case 'lead-failed':
       return { id: kind, kind, text: `The lead has failed: ${action.error}` };
     case 'lead-mail':
-      return { id: kind, kind, text: 'The team has come to rest, with unread mail for its lead.' };
+      return { id: kind, kind, text: 'The team is idle, and its lead has unread messages.' };
     case 'stalled':
       return { id: kind, kind, text: 'The team has stopped before finishing.' };
   }

@@ -33,7 +33,8 @@ export class PartChecks {
   get obstacle(): string | undefined {
     const { whyReadOnly, state } = this.context.team;
     if (!this.command) return undefined;
-    if (whyReadOnly) return whyReadOnly.kind === 'archived' ? 'the team is shut down' : 'the team does not run here';
+    if (whyReadOnly)
+      return whyReadOnly.kind === 'archived' ? 'the team is shut down' : 'this process is not running the team';
     return state.pause && 'the team is paused';
   }
 

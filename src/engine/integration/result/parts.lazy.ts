@@ -34,7 +34,7 @@ export async function treeOfPart(git: Git, whole: Patch, paths: ReadonlySet<stri
   if (displaced.length === 0) return tree;
   throw new Refusal(
     'INVALID_ARGUMENT',
-    `The chosen files take the place of others, so choose those too: ${someOf(displaced)}.`,
+    `The chosen files replace other files, which you must choose too: ${someOf(displaced)}.`,
   );
 }
 

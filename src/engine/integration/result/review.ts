@@ -148,7 +148,7 @@ export class Review {
       if (undo) return apply(this.context, { ...undo, head: await headOf(git) });
       throw new Refusal(
         'NOT_FOUND',
-        'There is no Apply to undo. That is possible until the team starts from newer files of yours.',
+        'There is no Apply to undo. You can undo an Apply only until the team takes a new snapshot of your files.',
       );
     });
   }
@@ -211,7 +211,7 @@ export class Review {
   unapplied(): TeamResult {
     const result = this.requireResult();
     if (result.files > 0) return result;
-    throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change that is not in your workspace already.`);
+    throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change left to apply.`);
   }
 
   /** For a step that changes the result, which an archived team allows too. */
@@ -241,7 +241,7 @@ export class Review {
     if (merges.length > 0 && !wasDiscarded) return tip;
     const why = wasDiscarded
       ? 'You have discarded its change'
-      : 'It has no change since it last started from your files';
+      : 'It has changed nothing since it last took a snapshot of your files';
     throw new Refusal('NOT_FOUND', `${this.context.state.name} has nothing to put on a branch. ${why}.`);
   }
 

@@ -45,7 +45,10 @@ async function clear(context: RepositoryContext, worktrees: Worktrees, { holder,
     if (isMustersOwn(holder)) return;
     const { work, leftOut } = await sync.collector.takeAll();
     if (work) await save(context, sync.worktree.task ?? holder, work.to);
-    if (leftOut.length > 0) throw new ExpectedError(`No branch can hold what is uncommitted in ${leftOut.join(', ')}.`);
+    if (leftOut.length > 0)
+      throw new ExpectedError(
+        `Uncommitted changes in these submodules or nested repositories cannot be saved to a branch: ${leftOut.join(', ')}.`,
+      );
   });
   await removeWorktree(await context.repository(), folder);
   await releaseSlot(folder);

@@ -51,7 +51,8 @@ export class WorktreePreparer {
     if (!isWanted || state.isolation !== 'worktree' || state.trial.problem?.step === 'setup') return;
     if (!commands || (!commands.setup && commands.copyFiles.length === 0)) return;
     work(commands).catch((error: unknown) => {
-      if (!signal.aborted) ports.log.warn(`A worktree could not be set up ahead: ${diagnose(error, ports.log).cause}`);
+      if (!signal.aborted)
+        ports.log.warn(`A worktree could not be set up in advance: ${diagnose(error, ports.log).cause}`);
     });
   }
 

@@ -130,5 +130,7 @@ function checkFinished({ folder }: Worktree, result: WriteResult | undefined): v
   if (result?.outcome !== 'rolled-back') return;
   if (result.edited.length === 0 && isBug(result.cause)) throw result.cause;
   const cause = result.edited.length > 0 ? `${result.edited.join(', ')} changed meanwhile` : messageOf(result.cause);
-  throw new ExpectedError(`The worktree ${folder} could not be brought up to date, and is as it was: ${cause}.`);
+  throw new ExpectedError(
+    `The worktree ${folder} could not be brought up to date, so it was left unchanged: ${cause}.`,
+  );
 }
