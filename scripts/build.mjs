@@ -1,8 +1,9 @@
 // Bundles the extension, its webviews and the command. `npm run build` writes dist/; add `-- --watch` to keep it up to date.
 import { existsSync, readdirSync } from 'node:fs';
-import { copyFile, cp, readFile } from 'node:fs/promises';
+import { copyFile, cp, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
+import { bundledFiles } from './notices.mjs';
 import { isMain, root } from './project.mjs';
 
 export const TEXT_FILES = { '.md': 'text', '.py': 'text', '.yaml': 'text' };
@@ -20,7 +21,7 @@ const lazyBundles = {
   },
 };
 
-const SANDBOX_RUNTIME = join(root, 'node_modules/@anthropic-ai/sandbox-runtime');
+const SANDBOX_VENDOR = 'node_modules/@anthropic-ai/sandbox-runtime/vendor';
 const SANDBOX_HELPERS = [
   'seccomp/x64/apply-seccomp',
   'seccomp/arm64/apply-seccomp',
@@ -38,8 +39,7 @@ const sandboxRuntime = {
       ),
     }));
     onEnd(async () => {
-      for (const path of SANDBOX_HELPERS) await cp(join(SANDBOX_RUNTIME, 'vendor', path), join(outdir, 'vendor', path));
-      await cp(join(SANDBOX_RUNTIME, 'LICENSE'), join(outdir, 'vendor/LICENSE'));
+      for (const path of SANDBOX_HELPERS) await cp(join(root, SANDBOX_VENDOR, path), join(outdir, 'vendor', path));
     });
   },
 };
@@ -88,15 +88,27 @@ function bundles(outdir, minify) {
   ];
 }
 
-export async function build({ outdir = join(root, 'dist'), minify = false } = {}) {
-  await Promise.all(bundles(outdir, minify).map((options) => esbuild.build(options)));
+/** Gives the files that were bundled or copied, for the third-party notices. */
+async function buildAll(builds) {
+  const results = await Promise.all(builds.map((options) => esbuild.build({ ...options, metafile: true })));
+  const copied = SANDBOX_HELPERS.map((path) => `${SANDBOX_VENDOR}/${path}`);
+  return [...results.flatMap(({ metafile }) => bundledFiles(metafile)), ...copied];
 }
 
+export const build = ({ outdir = join(root, 'dist'), minify = false } = {}) => buildAll(bundles(outdir, minify));
+
 /** Only what runs in a process of its own, and what that loads on first use. `only` matches the names of the bundles. */
-export async function buildPrograms(outdir, only = /./) {
+export function buildPrograms(outdir, only = /./) {
   const [, programs] = bundles(outdir, false);
   const entryPoints = programs.entryPoints.filter(({ out }) => only.test(out));
-  await esbuild.build({ ...programs, entryPoints, sourcemap: false });
+  return buildAll([{ ...programs, entryPoints, sourcemap: false }]);
+}
+
+/** Removes the bundles in `outdir` whose source is gone, which `npm pack` would take along. */
+export async function removeStalePrograms(outdir) {
+  const current = separateEntries().map(({ out }) => `${out}.js`);
+  const stale = readdirSync(outdir).filter((name) => /\.(program|lazy)\.js$/.test(name) && !current.includes(name));
+  for (const name of stale) await rm(join(outdir, name));
 }
 
 /** The options that make `bundleForHost` give the same code as is in muster.vsix. */

@@ -4,14 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
 import { build, buildCompanion } from './build.mjs';
+import { withoutRelativeLinks } from './extension-page.mjs';
+import { NOTICES_FILE, thirdPartyNotices } from './notices.mjs';
 import { isMain, root } from './project.mjs';
 
 const { repository } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
-
-/** An extension's page loads pictures only from the web. With no repository to point them at, they would show as broken. */
-async function dropPictures(readme) {
-  await writeFile(readme, (await readFile(readme, 'utf8')).replace(/^!\[.*\)\r?\n/gm, ''));
-}
 
 /** Writes `vsix` from what `fill` puts in an empty folder, so that it never holds the remains of another build. */
 async function pack(vsix, fill) {
@@ -37,8 +34,11 @@ export const packageMuster = (vsix) =>
     const listed = await listFiles({ cwd: root, packageManager: PackageManager.None });
     for (const file of [...listed.filter((path) => !path.startsWith('dist/')), '.vscodeignore'])
       await cp(join(root, file), join(folder, file));
-    if (!repository) await dropPictures(join(folder, 'README.md'));
-    await build({ outdir: join(folder, 'dist'), minify: true });
+    // With a repository, vsce points the links and pictures at it.
+    for (const page of repository ? [] : ['README.md', 'CHANGELOG.md'])
+      await writeFile(join(folder, page), withoutRelativeLinks(await readFile(join(folder, page), 'utf8')));
+    const shipped = await build({ outdir: join(folder, 'dist'), minify: true });
+    await writeFile(join(folder, NOTICES_FILE), thirdPartyNotices(shipped));
   });
 
 export const packageCompanion = (source, vsix) => pack(vsix, (folder) => buildCompanion(source, folder));

@@ -1,7 +1,9 @@
-// npm runs this after it installs, before it packs, and for a git URL. It builds the `muster` command into dist/.
+// npm runs this after it installs, before it packs, and for a git URL. It builds the `muster` command into dist/, and
+// writes the notices of the code by others that is in it.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { NOTICES_FILE, thirdPartyNotices } from './notices.mjs';
 import { root } from './project.mjs';
 
 /**
@@ -22,6 +24,8 @@ const env = { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'f
 const { status } = spawnSync(process.execPath, [join(root, 'scripts/prerequisites.mjs')], { env, stdio: [0, 2, 2] });
 if (status !== 0) process.exit(1);
 
-const { buildPrograms } = await import('./build.mjs');
-await buildPrograms(join(root, 'dist'));
+const { buildPrograms, removeStalePrograms } = await import('./build.mjs');
+const shipped = await buildPrograms(join(root, 'dist'));
+await removeStalePrograms(join(root, 'dist'));
+writeFileSync(join(root, NOTICES_FILE), thirdPartyNotices(shipped));
 replaceLinkToClone();

@@ -31,9 +31,12 @@ test('from npm pack, it installs no other package and runs a goal', async () => 
   const [checkout, prefix] = [copyCheckout(), scratchFolder()];
   await npm(checkout, 'install', '--global', '--prefix', prefix, await npm(checkout, 'pack', '--silent'));
   expect(readdirSync(join(prefix, 'lib/node_modules/muster')).sort()).toEqual([
+    'CHANGELOG.md',
     'README.md',
+    'THIRD-PARTY-NOTICES.txt',
     'dist',
     'docs',
+    'media',
     'package.json',
     'skills',
   ]);
