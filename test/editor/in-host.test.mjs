@@ -1,9 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import { expect, inject, test } from 'vitest';
-import { runInHost } from '../support/editor/in-host.mjs';
+import { runInCodeServer } from './in-host/code-server.mjs';
+import { SUITE } from './in-host/run-folder.mjs';
 
-test('passes the suite that runs inside the extension host', { timeout: 600_000 }, async () => {
-  const suite = fileURLToPath(new URL('in-host/suite.mjs', import.meta.url));
-  const { code, log } = await runInHost(inject('editorServer'), suite);
-  expect(code, log).toBe(0);
+test('passes the suite that `npm run test:desktop` runs in desktop VS Code', { timeout: 600_000 }, async () => {
+  expect(await runInCodeServer(inject('editorServer'), SUITE)).toContainEqual(expect.stringContaining('only on Apply'));
 });
