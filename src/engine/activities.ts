@@ -4,7 +4,7 @@ import { memberView, type Activity, type MemberView } from '../team/model/views'
 import { Emitter, type Disposable } from './emitter';
 import type { LiveState } from './live-state';
 
-/** What a member is doing that is not an event: its activity, and text as it streams in. */
+/** A change that is not stored as an event: a member's activity, or reply text as it streams in. */
 export interface Progress {
   member: Member;
   text?: string;
@@ -33,7 +33,7 @@ export class Activities {
       const isSame = activity.text === this.current.get(member)?.text;
       this.startTimes.set(activity, isSame ? this.sinceOf(member) : this.now());
     }
-    // Another activity ends a stream, also one that failed and left no entry.
+    // A new activity ends the streamed reply, even if that reply failed and never reached the transcript.
     if (activity?.text !== this.current.get(member)?.text) this.streams.delete(member);
     if (activity) this.current.set(member, activity);
     else this.current.delete(member);
@@ -56,13 +56,13 @@ export class Activities {
     this.progress.fire({ member, text });
   }
 
-  /** As much of its reply as has come, until that is in its transcript. */
+  /** The part of the member's reply that has streamed in so far. Empty once the reply is in its transcript. */
   streamedBy(member: Member): string {
     const stream = this.streams.get(member);
     return stream?.after === member.transcript.length ? stream.text : '';
   }
 
-  /** The members that wait at a dialog of their agent's own, and what each asks. */
+  /** The members whose agent is showing one of its own dialogs, and what each dialog asks. */
   dialogs(): { member: Member; text: string }[] {
     return [...this.current].flatMap(([member, { text, atDialog }]) => (atDialog ? [{ member, text }] : []));
   }
@@ -73,7 +73,7 @@ export class Activities {
 
   viewOf(member: Member): MemberView {
     const { state, whyReadOnly } = this.team;
-    // Of a team that another process runs, only the journal tells.
+    // If another process runs the team, only the journal shows that the member is waiting to retry.
     const retry = whyReadOnly?.kind === 'elsewhere' ? member.retry : undefined;
     return memberView(state, member, retry ? { status: 'waiting', text: retry.waitingFor } : this.current.get(member));
   }

@@ -15,7 +15,7 @@ import { resolveProfile } from './profiles/resolve-profile';
 import type { Team } from './team';
 import type { Teams } from './teams';
 
-/** Where one attempt runs. What is left out is as for the goal's lead. */
+/** The host and model of one attempt. A missing field takes the value that the goal's lead would have. */
 export type AttemptWish = Partial<Pick<Profile, 'host' | 'model' | 'thinking'>>;
 
 export function checkCanAttempt({ settings, workspace }: Pick<Environment, 'settings' | 'workspace'>): void {
@@ -55,7 +55,7 @@ export async function submitAttempts(
   const { defaultModel: setting } = env.settings();
   const seatLead = (change: Change): void => {
     change.emit({ type: 'member-reseated', profile: lead });
-    // An agent would open a terminal in which nothing happens. Writing to the lead brings it back.
+    // A lead on an agent would open an idle terminal, so it is stopped. A message to the lead starts it again.
     if (lead.host !== MODEL_HOST) stopMember(change, leadOf(change.state));
   };
   if (images.length > 0) await team.commit(USER, seatLead);
@@ -70,7 +70,10 @@ export async function submitAttempts(
   return team;
 }
 
-/** The judge and the review follow a lead that is a model session. No attempt is refused for a model that it does not use. */
+/**
+ * The judge and the reviewer use the lead's model if the lead is a model session. If that model is unavailable, the
+ * lead copies an attempt's profile, so that the attempts can still start.
+ */
 async function leadProfile(
   { env, state }: Team,
   attempts: Profile[],

@@ -3,7 +3,7 @@ import { ExpectedError } from '../expected-error';
 import type { LiveState } from './live-state';
 import type { Environment } from './ports/environment';
 
-/** As `team.until`, but gives false if the time runs out first. */
+/** Like `team.until`, but returns false if the time runs out first. */
 export async function within(
   env: Pick<Environment, 'sleep'>,
   team: LiveState,
@@ -21,7 +21,8 @@ export async function within(
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const onAbort = (): void => reject(new ExpectedError('The turn was cancelled.'));
-    // Node keeps a signal from `AbortSignal.any` for as long as it has a listener, and with it all that its reason holds.
+    // Remove the listener afterwards: while it has one, Node keeps a signal from `AbortSignal.any` in memory, along
+    // with everything that its reason refers to.
     if (signal.aborted) onAbort();
     else signal.addEventListener('abort', onAbort, { once: true });
     void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));

@@ -12,7 +12,10 @@ import type { Settings } from './ports/settings';
 
 type Source = Pick<Environment, 'settings' | 'runner'>;
 
-/** The editor's own teams follow its settings, in either direction. */
+/**
+ * The carried settings that limit this process. In a window, a team that the editor started has none: it follows the
+ * editor's settings, whether they become stricter or looser.
+ */
 const bindingSettings = ({ carried }: TeamState, { runner }: Source): CarriedSettings | undefined =>
   carried?.isFromEditor && runner === 'window' ? undefined : carried;
 
@@ -23,7 +26,7 @@ export function settingsFor(state: TeamState, source: Source): Settings {
   return chosenBudget ? { ...settings, budget: { ...settings.budget, ...chosenBudget } } : settings;
 }
 
-/** Of each value that the team carries, the stricter. */
+/** For each setting that the team carries, takes the stricter of the team's value and this process's. */
 function withinCarried(state: TeamState, source: Source): Settings {
   const own = source.settings();
   const carried = bindingSettings(state, source);
@@ -41,7 +44,7 @@ function withinCarried(state: TeamState, source: Source): Settings {
   return { ...own, permissions, budget, prices: { ...carried.prices, ...own.prices }, tightened };
 }
 
-/** What stands in for a value that is not valid is left out, or it would hold the team back once that is mended. */
+/** Leaves out the fallback for an invalid setting, which would otherwise keep limiting the team after the fix. */
 function toCarry({ permissions, budget, prices, invalidLimits = [] }: Settings, { runner }: Source): CarriedSettings {
   const isValid = (key: string): boolean => !invalidLimits.some((invalid) => invalid.key === key);
   const limits = Object.entries(budget).filter(
@@ -50,7 +53,7 @@ function toCarry({ permissions, budget, prices, invalidLimits = [] }: Settings, 
   return {
     permissions: isValid('permissions') ? permissions : 'auto',
     budget: Object.fromEntries(limits),
-    // A budget for cost counts nothing without them.
+    // A cost budget needs the prices in order to count anything.
     prices: budget.cost === undefined ? {} : withoutGaps(prices),
     isFromEditor: runner === 'window',
     ...(invalidLimits.length > 0 && { isIncomplete: true }),
@@ -65,7 +68,7 @@ const leftSandbox = ({ permissions }: CarriedSettings): string =>
 
 function carry(change: Change, settings: CarriedSettings): void {
   const { carried } = change.state;
-  // The values that the team has are better than a gap.
+  // Never replace the team's stored settings with an incomplete set.
   if ((settings.isIncomplete && carried) || isDeepStrictEqual(settings, carried)) return;
   change.emit({ type: 'settings-carried', settings });
   if (carried?.permissions === 'sandbox' && settings.permissions !== 'sandbox')
@@ -77,7 +80,10 @@ export function replaceCarriedSettings(change: Change, source: Source): void {
   carry(change, settingsToCarry(source));
 }
 
-/** Records the settings of a team that has none yet, that follows the editor's, or that lacks one which is now mended. */
+/**
+ * Stores this process's settings if the team carries none yet, if it follows the editor's settings, or if a setting
+ * that was invalid has since been fixed.
+ */
 export function updateCarriedSettings(change: Change, source: Source): void {
   const { state } = change;
   if (state.archived) return;

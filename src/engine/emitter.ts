@@ -5,7 +5,7 @@ export interface Disposable {
 export class Emitter<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
 
-  /** A listener that throws reaches `onError`, and never the code that fired. */
+  /** An error from a listener goes to `onError`, never to the code that fired the event. */
   constructor(private readonly onError: (error: unknown) => void) {}
 
   readonly on = (listener: (value: T) => void): Disposable => {

@@ -1,9 +1,9 @@
-// How a caught error is reported, so that a bug of Muster's is never passed off as another's fault.
+// Reports caught errors so that a bug in Muster is never blamed on something else.
 import { isBug } from '../expected-error';
 import { messageOf, Refusal, type ErrorCode } from '../team/model/refusal';
 import type { Log } from './ports/environment';
 
-/** What to say of an error. The stack of a bug is logged. */
+/** Describes an error for the user. If it is a bug, its stack is also logged. */
 export function diagnose(error: unknown, log: Pick<Log, 'error'>): { cause: string; internal?: true } {
   if (!isBug(error)) return { cause: messageOf(error) };
   log.error(error instanceof Error ? error : String(error));
@@ -11,7 +11,7 @@ export function diagnose(error: unknown, log: Pick<Log, 'error'>): { cause: stri
   return { cause, internal: true };
 }
 
-/** A refusal stays as it is. Anything else gets `code`, and unless it is a bug, the wording of `explain`. */
+/** Returns a refusal unchanged. Any other error gets `code`, and is worded by `explain` unless it is a bug. */
 export function asRefusal(
   error: unknown,
   log: Pick<Log, 'error'>,

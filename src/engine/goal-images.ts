@@ -10,7 +10,7 @@ const MAX_IMAGES = 10;
 const asRefusal = (error: unknown): unknown =>
   error instanceof WorkspaceError ? new Refusal(error.code, error.message) : error;
 
-/** For before anything is stored. */
+/** Call this before storing anything, so that a refused goal leaves nothing behind. */
 export function checkGoalImages(images: GivenImage[]): void {
   if (images.length > MAX_IMAGES) throw new Refusal('LIMIT', `A goal takes at most ${MAX_IMAGES} images.`);
   try {
@@ -20,7 +20,10 @@ export function checkGoalImages(images: GivenImage[]): void {
   }
 }
 
-/** The team must be on the disk, which a new one is after its first commit. Agents and subagents find an image by its path. */
+/**
+ * The team must already be on disk, which a new team is after its first commit. Each attachment gives the image's path,
+ * because agents and subagents open it from there.
+ */
 export async function attachImages({ imageFolder }: Team, images: GivenImage[]): Promise<Attachment[]> {
   const attachments: Attachment[] = [];
   for (const { name: given, bytes } of images) {

@@ -14,7 +14,7 @@ import { resolveProfile } from './profiles/resolve-profile';
 import type { Team } from './team';
 import type { Teams } from './teams';
 
-/** For a member on an agent CLI, in that agent's own names. What is left out is as the agent is set to. */
+/** Choices for a member on an agent CLI, in that agent's own names. A missing field keeps the agent's setting. */
 export type AgentChoice = Pick<Profile, 'model' | 'thinking'>;
 
 export interface GoalRequest {
@@ -22,11 +22,11 @@ export interface GoalRequest {
   attachments?: Attachment[];
   /** PNG, JPEG, GIF or WebP. */
   images?: GivenImage[];
-  /** The chat's model. `muster.defaultModel` comes before it. */
+  /** The model selected in the chat. `muster.defaultModel` takes precedence over it. */
   model?: string;
   /** A model that the user has chosen for this team. It takes the place of `muster.defaultModel` there. */
   chosenModel?: string;
-  /** Where a lead that is not running is to run. The default is a model session. */
+  /** The host for the lead, if it is not running yet. The default is a model session. */
   host?: string;
   /** For a lead that is to start on an agent CLI. */
   agent?: AgentChoice;
@@ -40,7 +40,7 @@ export interface GoalRequest {
 
 const PROVISIONAL_NAME_LENGTH = 32;
 
-/** Refuses one that is empty or too large. */
+/** Returns the trimmed text of a goal. Refuses a goal that is empty or too large. */
 export function goalText({
   text,
   attachments = [],
@@ -103,7 +103,7 @@ export async function submitGoal(
   return team;
 }
 
-/** Starts a team whose lead is an agent, with no goal. What the user types into the lead's terminal is the first. */
+/** Starts a team whose lead is an agent. The first prompt that the user types into its terminal becomes the goal. */
 export async function seatAgentLead(teams: Teams, host: string, agent: AgentChoice = {}): Promise<Team> {
   const team = teams.draft(`${teams.env.hosts.get(host)?.title ?? host} team`, 'user');
   const profile = await resolveProfile(team.env, team.state, { name: LEAD, host, ...agent });
@@ -120,7 +120,10 @@ export async function reseatLead(team: Team): Promise<void> {
   await team.commit(USER, (change) => isGone(lead) && change.emit({ type: 'member-reseated', profile }));
 }
 
-/** A lead keeps its host unless it is gone and another is asked for. As a model session it follows the user's choice of model. */
+/**
+ * The lead keeps its host, unless it has stopped or failed and the request names another. A lead that is a model
+ * session uses the model that the user chose.
+ */
 async function leadProfile(
   team: Team,
   {
@@ -136,7 +139,7 @@ async function leadProfile(
   if (host === MODEL_HOST) {
     const { defaultModel } = team.env.settings();
     const usual = settingsModel({ defaultModel }, team.state);
-    // Change Model holds until the setting changes.
+    // A model chosen with Change Model applies until `muster.defaultModel` changes.
     const setting = defaultModel && defaultModel === lead.overriddenDefault ? lead.profile.model : usual;
     return resolveProfile(team.env, team.state, {
       name: LEAD,

@@ -14,7 +14,7 @@ import { cancelled, type LiveState } from './live-state';
 import type { Environment } from './ports/environment';
 import { refusalFor, type Restriction } from './storage/access';
 
-/** Where an archived team lies while no window holds its journal. */
+/** Access to an archived team's journal, which no process normally holds. */
 export interface Archive {
   /** Until `putBack`, the team is opened at every start like a live one, which finishes what a crash has cut short. */
   takeOut(): Promise<{ state: TeamState; access: Journal | Restriction }>;
@@ -123,7 +123,9 @@ export class JournaledState implements LiveState {
     if (!this.closed.aborted) this.ports.log.error(error instanceof Error ? error : String(error));
   };
 
-  /** Runs `work`, which commits, with the journal held throughout. That of an archived team is claimed for so long. */
+  /**
+   * Runs `work`, which commits, while holding the journal. An archived team's journal is claimed just for that time.
+   */
   withJournal<T>(work: () => Promise<T>): Promise<T> {
     return this.journalUses.add(async () => {
       this.closed.throwIfAborted();
@@ -148,7 +150,7 @@ export class JournaledState implements LiveState {
     return this.journalUses.add(() => this.putBack());
   }
 
-  /** Resolves once the journal and its lease are given up, whoever began that. Never rejects. */
+  /** Resolves once the journal and its lease are released, even if another caller started that. Never rejects. */
   async close(reason = new Refusal('CANCELLED', 'The team has closed in this window.')): Promise<void> {
     this.closing.abort(reason);
     await this.release();
@@ -160,7 +162,9 @@ export class JournaledState implements LiveState {
     void journal.takenOver.then(() => this.lose({ kind: 'elsewhere' }));
   }
 
-  /** The mark comes first, so that a window that waits for the lease claims nothing. */
+  /**
+   * Marks the team as archived before releasing the lease, so that a window waiting for the lease does not claim it.
+   */
   private async putBack(): Promise<void> {
     if (!this.closed.aborted) {
       if (!this.state.result?.applying) await this.archive.putBack().catch(this.logError);

@@ -14,15 +14,15 @@ export interface LiveState {
   /** Absent while the team can be changed. */
   readonly whyReadOnly: Restriction | undefined;
   /**
-   * Decides at once, in call order, against state that includes unsynced events. The value or the refusal is given
-   * only when that state is durable, and then the listeners hear of it.
+   * Runs `decide` immediately, in call order, on state that includes events not yet synced. The promise settles only
+   * once that state is durable, and the listeners are then notified.
    */
   commit<T>(by: string, decide: Decision<T>): Promise<T>;
   /** Resolves once `condition` holds. Rejects if `signal` aborts or the team closes first. */
   until(condition: () => boolean, signal?: AbortSignal): Promise<void>;
   /** Fires after each commit is durable. */
   onCommit(listener: (events: TeamEvent[]) => void): Disposable;
-  /** For work that nobody awaits. What fails because the team has closed is no fault. */
+  /** Logs an error from work that nobody awaits. Errors after the team has closed are ignored. */
   readonly logError: (error: unknown) => void;
 }
 

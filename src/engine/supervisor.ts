@@ -16,7 +16,7 @@ import { resumeAtResets } from './timed-resume';
 
 type SupervisedTeam = TeamForMembers & { integration: Pick<Integration, 'start' | 'recover' | 'clear'> };
 
-/** What becomes of unfinished work: `resume` in the place of that setting, and the `detail` of the pause. */
+/** How to treat unfinished work. `resume` overrides `muster.resume`, and `detail` is the text for the pause. */
 export interface Recovery {
   resume?: 'ask' | 'always';
   detail?: string;
@@ -96,7 +96,7 @@ export async function supervise(
     updateCarriedSettings(change, env);
     recover(change, { resume: env.settings().resume, ...recovery });
   });
-  // The last owner may have gone between a member's stop and the end of its agent.
+  // The previous owner may have exited after recording a member's stop, but before ending its agent.
   for (const member of state.roster.filter(isGone)) {
     const host = env.hosts.get(member.profile.host);
     if (host?.isResident) stop(host.start(team, member));

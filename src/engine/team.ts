@@ -8,8 +8,8 @@ import { MemberSandboxes } from './sandboxing/member-sandboxes';
 import type { Opened } from './storage/store';
 
 /**
- * One opening of a team with all its parts, as `Teams` hands it to those who act for the user.
- * The parts never see this type: each is given a `LiveState` or a `TeamForMembers`, and its own ports.
+ * An open team with all its parts, which `Teams` gives to code that acts for the user. The parts never see this type:
+ * each is given a `LiveState` or a `TeamForMembers`, and its own ports.
  */
 export interface Team extends JournaledState, Pick<Activities, 'viewOf' | 'sinceOf' | 'dialogs' | 'onProgress'> {
   readonly env: Environment;

@@ -20,12 +20,12 @@ const DISCOVERY_MS = 1000;
 const PROCESS_ENDED = 'The process that ran it ended before the work was done. It is paused until you resume it.';
 
 /**
- * The teams of this workspace. A `Team` object stands for one opening: when a team is taken over or reopened,
- * a new object takes its place, so hold on to ids.
+ * The teams of this workspace. When a team is taken over or reopened, a new `Team` object replaces the old one, so keep
+ * ids and not objects.
  */
 export class Teams extends TeamList {
   private readonly drafts = new Map<string, Team>();
-  /** Whatever replaces or removes a team takes its turn here, so that a slow step never undoes a later one. */
+  /** Steps that replace or remove a team run one at a time, so that a slow step never undoes a later one. */
   private readonly queues = new Map<string, PQueue>();
   private readonly tears: Emitter<{ team: Team; torn: TornTail }>;
   private isClosed = false;
@@ -66,12 +66,12 @@ export class Teams extends TeamList {
     const look = async (): Promise<void> => {
       const { selected } = this;
       await this.load();
-      // A newer team from elsewhere does not push aside the one that is at work here.
+      // Keep the team that is working here selected when another process adds a newer one.
       if (selected && this.selected !== selected && !selected.whyReadOnly && isBusy(selected.state)) {
         if (this.selected?.restriction) this.select(selected);
       }
     };
-    // What keeps the storage from being read is reported by the next call that needs it.
+    // Errors are ignored here. The next call that needs the storage reports them.
     const again = (): void => this.discover();
     this.discovery = setTimeout(() => void look().then(again, again), DISCOVERY_MS).unref();
   }
@@ -81,7 +81,7 @@ export class Teams extends TeamList {
     return this.store.folderOf(id);
   }
 
-  /** By id, archived teams too. */
+  /** Finds a team by its id, even if it is archived. */
   async find(id: string): Promise<Team> {
     if (!this.get(id)) await this.load({ archived: true });
     return this.listed(id);
@@ -136,7 +136,7 @@ export class Teams extends TeamList {
       if (team.state.result?.applying) await review.recover().catch(warn);
       await team.close();
       if (team.state.result) await review.forgetOriginals().catch(warn);
-      // A repaired copy goes on from the same commits and worktrees.
+      // Keep a damaged team's commits and worktrees, because its repaired copy uses the same ones.
       if (team.state.result && !isFault(team.restriction)) {
         await team.integration.eraseWorktrees().catch(warn);
         await review.forget().catch(warn);
@@ -150,7 +150,7 @@ export class Teams extends TeamList {
   async close(): Promise<void> {
     this.isClosed = true;
     clearTimeout(this.discovery);
-    // A process that ends with its goal, or because it needs the user, has just started the hook that says so.
+    // A command that exits because the goal is done or needs the user has just started a hook for that. Let it finish.
     if (this.env.runner !== 'window') await Promise.all(this.all().map((team) => team.integration.hooksFinished()));
     await Promise.all([...this.all(), ...this.drafts.values()].map((team) => team.close()));
     await Promise.all([...this.queues.values()].map((queue) => queue.onIdle()));

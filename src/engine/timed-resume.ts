@@ -1,17 +1,21 @@
-// A pause for which a provider has named a reset time ends by itself.
+// Resumes a paused team at the reset time that its provider named.
 import { notify } from '../team/mail/mailbox';
 import type { Pause } from '../team/model/events';
 import { MUSTER, USER } from '../team/model/names';
 import type { LiveState } from './live-state';
 import type { Environment } from './ports/environment';
 
-/** A sleep counts only the time that the machine is awake, and a reset is by the clock. */
+/**
+ * How often to look at the clock. One long sleep would be late, because it does not count time while the machine
+ * sleeps.
+ */
 const LOOK_MS = 60_000;
 
-/** Holds until the team closes. */
+/** Keeps watching until the team closes. */
 export function resumeAtResets(team: LiveState, env: Pick<Environment, 'now' | 'sleep' | 'runner'>): void {
   const { state } = team;
-  // A command also opens a team to apply or to stop it. The one that is to run the team resumes it at once.
+  // The `muster` command may open a team only to apply or stop it, so it ignores the pause that it finds. A command
+  // that is meant to run the team resumes it itself.
   let known = env.runner === 'command' ? state.pause : undefined;
   let waiting: AbortController | undefined;
 

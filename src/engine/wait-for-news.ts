@@ -15,9 +15,11 @@ export interface TeamNews {
 export interface Watcher {
   /** A member's name or `user`. */
   name: string;
-  /** False for the user, and for a caller that only borrows a member's name: their waits leave no trace on the member. */
+  /**
+   * False for the user, and for a caller that only uses a member's name. Their waits do not change the member's state.
+   */
   isMember: boolean;
-  /** Each of its waits costs a request, so none times out while the team waits only for the user. */
+  /** Set for a model session. Each wait costs it a request, so a wait does not time out while only the user can act. */
   isSession?: boolean;
 }
 
@@ -27,7 +29,7 @@ interface Waiter extends Watcher {
 
 interface Watch {
   waiters: Set<Waiter>;
-  /** How far those who are not members have been told. A member's own place is in the journal. */
+  /** How much news each watcher that is not a member has been given. A member's position is in the journal. */
   places: Map<string, Member['waited']>;
 }
 
@@ -102,7 +104,10 @@ export async function waitForNews(
   }
 }
 
-/** Whoever is in a turn waits for an approval or for the team, and so does the queue if it holds anything. */
+/**
+ * Whether only the user can move the team on: every working member is waiting for an approval or for the team, and the
+ * merge queue, if it has tasks, is waiting for the user.
+ */
 function waitsOnlyForUser(state: TeamState): boolean {
   const calls = [...state.working].map(({ openCalls: [call] }) => call);
   const isAsking = (call: OpenCall | undefined): boolean => call?.approval !== undefined && !call.approval.answer;

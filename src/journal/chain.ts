@@ -1,4 +1,4 @@
-// Which bytes of a journal count: those reached by following the headers' links back from the newest valid one.
+// Finds the valid bytes of a journal, by following each header's link to the previous segment, starting at the newest.
 import { stat } from 'node:fs/promises';
 import type { Damage, Newer } from './endings';
 import { decodeLine, FORMAT, header, versioned, type Header, type Owner } from './lines';

@@ -1,11 +1,11 @@
-/** Something is amiss in the last batch, as a crash leaves it. The records before `line` are whole. */
+/** The last batch is incomplete or corrupt, as after a crash. The records before `line` are intact. */
 export interface TornTail {
   kind: 'torn';
   file: string;
   line: number;
 }
 
-/** Something is amiss in data that was synced. The records before `line` are whole; nothing may be appended. */
+/** Data that had been synced is corrupt or missing. The records before `line` are intact. Nothing may be appended. */
 export interface Damage {
   kind: 'damaged';
   file: string;

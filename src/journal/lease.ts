@@ -28,7 +28,8 @@ export async function takeLease(file: string, isFenced: () => boolean): Promise<
   function onCompromised(): void {
     // A renewal that was under way reports the release itself as a loss.
     if (isReleased) return;
-    // It may have lapsed with no rival. The fence is read last, so a rival who comes later breaks the new lease.
+    // The lease may have expired without a takeover, so take it again and then test the fence. A rival that arrives
+    // after that test breaks the new lease.
     held = breakLease(file).then(() => lock(file, { ...TERMS, onCompromised }));
     held.then(isFenced).then((fenced) => fenced && onLost(), onLost);
   }
@@ -58,7 +59,7 @@ export async function hasLiveOwner(file: string): Promise<boolean> {
     (await stat(leasePath(file)).catch(() => undefined))?.mtimeMs;
   const first = await renewedAt();
   if (first === undefined) return false;
-  // Counted, not timed: a lease dated in the future, after the clock was set back, never looks stale.
+  // Count the waits instead of reading the clock: after the clock is set back, a lease never looks stale.
   for (let waited = 0; waited < TERMS.stale + TERMS.update; waited += WATCH_MS) {
     if (waited >= WAKING_MS && !(await check(file, TERMS))) break;
     await sleep(WATCH_MS);

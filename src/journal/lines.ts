@@ -18,7 +18,7 @@ export type Owner = z.infer<typeof owner>;
 export const header = versioned.extend({
   /** The segment that this one continues, and how many of its bytes count. */
   previous: z.object({ segment: z.int(), length: z.int() }).optional(),
-  /** It is only shown, so one that a later release has written does no harm. */
+  /** The owner is only displayed, so a value from a later release that does not parse is ignored. */
   owner: owner.optional().catch(undefined),
 });
 export type Header = z.infer<typeof header>;
@@ -47,7 +47,7 @@ export function decodeLine<T>(line: Buffer, shape: z.ZodType<T>): T | undefined 
   try {
     return shape.safeParse(JSON.parse(text)).data;
   } catch {
-    // A piece of a line can have the right CRC too: that of no bytes is 00000000.
+    // A fragment of a line can have a correct CRC too, since the CRC of no bytes is 00000000.
     return undefined;
   }
 }

@@ -3,7 +3,7 @@ import type { Ending } from './endings';
 import { decodeLine, LINE_START, record, type Header } from './lines';
 import { listSegments, readLines, segmentPath } from './segments';
 
-/** Of the places in one bad line where a record may start. Trying one reads the rest of the line. */
+/** How many possible record starts to try in one bad line. Each try reads the rest of the line. */
 const MAX_STARTS = 64;
 
 /** Takes what one record holds. If it throws, the record counts as damaged. */
@@ -84,9 +84,9 @@ async function replaySegment({ segment, file, length }: Link, earlier: Replay, a
 }
 
 /**
- * A batch is written only after the one before it was synced, so a later batch proves that record `seq` was once whole.
- * The proof may start in mid-line, where the damage hit a line end. A tool's input can look like a record too, but it
- * ends where its line does only if that line was cut.
+ * Whether `line` holds a record from a batch after `seq`. A batch is written only after the previous one was synced, so
+ * that proves that record `seq` was once intact. The record may start in mid-line if the damage hit a line end. A
+ * tool's input can look like a record too, but it reaches the end of its line only if that line was truncated.
  */
 function holdsBatchAfter(line: Buffer, seq: number): boolean {
   let start = line.indexOf(LINE_START);

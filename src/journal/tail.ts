@@ -6,7 +6,7 @@ import type { Owner } from './lines';
 import { NOTHING_READ, replay, type Accept } from './reader';
 import { listSegments, segmentPath } from './segments';
 
-/** Records that were read no longer count: a new owner has fenced them off, or the journal has been deleted. */
+/** Records that were already read are no longer valid: a new owner has excluded them, or the journal was deleted. */
 export interface Rewound {
   kind: 'rewound';
 }
@@ -22,7 +22,7 @@ export class JournalTail {
 
   constructor(private readonly folder: string) {}
 
-  /** Gives `accept` the records since the last call. A line that is still being written ends it as a torn tail. */
+  /** Gives `accept` the records since the last call. A line that is still being written is reported as a torn tail. */
   async read(accept: Accept): Promise<Ending | Rewound> {
     const segments = await listSegments(this.folder);
     const [newest] = segments;

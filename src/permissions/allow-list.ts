@@ -13,24 +13,24 @@ function matches(command: string[], prefix: string[]): boolean {
   return !READING_COMMANDS.includes(text) || readsWith(text, command.slice(prefix.length));
 }
 
-/** The commands of `line` that no prefix matches, or `undefined` if the line is not certain. */
+/** The commands of `line` that no prefix matches, or `undefined` if `commandsIn` cannot tell what the line runs. */
 function unmatched(line: string, prefixes: string[]): string[][] | undefined {
   const parsed = prefixes.map(wordsOf).filter((words) => words !== undefined);
   return commandsIn(line)?.filter((command) => !parsed.some((prefix) => matches(command, prefix)));
 }
 
-/** Whether `text` is exactly one certain command. Any other prefix matches nothing. */
+/** Whether `text` is exactly one command that `commandsIn` understands. Any other prefix matches nothing. */
 export const isPrefix = (text: string): boolean => wordsOf(text) !== undefined;
 
 /**
- * Whether every command begins, word for word, with one of `prefixes`. One of `READING_COMMANDS` matches only while
- * it reads, and any other prefix whatever follows it.
+ * Whether every command begins, word for word, with one of `prefixes`. A prefix in `READING_COMMANDS` matches only with
+ * arguments that keep it read-only. Any other prefix matches with any arguments.
  */
 export const isAllowed = (line: string, prefixes: string[]): boolean => unmatched(line, prefixes)?.length === 0;
 
 export const onlyReads = (line: string): boolean => isAllowed(line, READING_COMMANDS);
 
-/** Beginnings that name a job, so that the words after them usually just say what to do it to. */
+/** Prefixes that fix what a command does, so that the remaining words usually only name its targets. */
 const JOBS = [
   /(npm|pnpm|yarn|bun) (test|run \w[\w:.-]*)/,
   /(npx )?(eslint|jest|mocha|prettier|tsc|vitest)/,
@@ -48,8 +48,8 @@ function prefixFor(command: string[]): string {
 }
 
 /**
- * What to add to `prefixes` so that `line` is allowed, or `undefined` if it is not certain. A command that is not
- * known to have a sensible beginning is suggested whole.
+ * The prefixes to add so that `line` is allowed, or `undefined` if `commandsIn` cannot tell what it runs. A command
+ * with no known safe prefix is suggested in full.
  */
 export function suggestPrefixes(line: string, prefixes: string[]): string[] | undefined {
   const commands = unmatched(line, prefixes);

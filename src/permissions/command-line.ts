@@ -1,6 +1,8 @@
-// The part of bash's grammar in which a line's text alone says what runs. All the rest is "not certain".
+// Parses the subset of bash in which a line's text alone shows what it runs. Any other line is "not certain".
 
-/** Control characters but tab and newline, and what the user could not see or bash would not be given unchanged. */
+/**
+ * Control characters other than tab and newline, and characters that are invisible or would not reach bash unchanged.
+ */
 const UNSEEN = /(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u;
 
 /**

@@ -8,7 +8,7 @@ import { isAllowed } from './allow-list';
 export const PERMISSIONS = ['ask', 'edit', 'sandbox', 'auto'] as const;
 export type Permissions = (typeof PERMISSIONS)[number];
 
-/** What holds for whatever runs outside the sandbox. */
+/** The permissions that apply to anything that runs outside the sandbox. */
 export type PlainPermissions = Exclude<Permissions, 'sandbox'>;
 export const withoutSandbox = (permissions: Permissions): PlainPermissions =>
   permissions === 'sandbox' ? 'edit' : permissions;
@@ -17,9 +17,9 @@ export interface Rules {
   permissions: Permissions;
   /** Prefixes of commands that need no approval. */
   allowedCommands: string[];
-  /** Files and folders in which edits need none, from the workspace folder. `.` is all of it. */
+  /** Files and folders in which edits need no approval, relative to the workspace folder. `.` is the whole folder. */
   allowedPaths: string[];
-  /** The editor's tools whose calls need none. */
+  /** The editor's tools whose calls need no approval. */
   allowedTools: string[];
   /** The hosts that a sandboxed command or a fetch reaches without asking. */
   allowedHosts: string[];
@@ -60,7 +60,7 @@ export function judgeCommand(permissions: Permissions, shell: Shell['name']): st
 
 const isUnder = (path: string, prefix: string): boolean => prefix === '.' || `${path}/`.startsWith(`${prefix}/`);
 
-/** Whether the user has answered this request beforehand. */
+/** Whether one of the user's "always allow" rules covers this request. */
 export function isAlwaysAllowed(
   { allowedCommands = [], allowedPaths = [], allowedTools = [], allowedHosts = [] }: Partial<Rules>,
   reach: ApprovalRequest['reach'],

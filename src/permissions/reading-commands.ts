@@ -24,7 +24,7 @@ const DIFF = String.raw`
   --name-(only|status) --diff-filter=\w+ --check --(no-)?color --color=\w+ --word-diff(=\w+)? --function-context
   --ignore-(all-space|space-change|blank-lines) --(find|no)-renames --no-(ext-diff|textconv|prefix) --relative`;
 
-/** Of a format's placeholders, `%G…` runs gpg and `%(describe)` another git. */
+/** Only harmless format placeholders are listed: `%G…` runs gpg, and `%(describe)` runs another git command. */
 const HISTORY = String.raw`
   -\d+ -n\d* -[iL] --(max-count|skip)=\d+ --oneline --graph --all --branches --tags --remotes --reverse --follow
   --(no-)?decorate --decorate=\w+ --(no-)?merges --first-parent --left-right --(topo|date)-order --abbrev-commit
@@ -71,9 +71,9 @@ const GIT_SETTINGS = Object.entries({
 
 /** The variables to add when a line that only reads is run unasked. */
 export const READING_ENV: Record<string, string> = {
-  // Or `git status` rewrites the index, and holds its lock against the user's own git.
+  // Without this, `git status` rewrites the index, and its lock can block the user's own git.
   GIT_OPTIONAL_LOCKS: '0',
-  // Or a partial clone fetches the objects that it lacks.
+  // Without this, a partial clone fetches the objects that it lacks.
   GIT_NO_LAZY_FETCH: '1',
   GIT_CONFIG_COUNT: String(GIT_SETTINGS.length),
   ...Object.fromEntries(GIT_SETTINGS.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),

@@ -1,5 +1,6 @@
-// Which of a repository's own settings need the user's agreement: those that widen what a team may do or spend, or that
-// name programs or models. Values come as they were written, so one counts as harmless only if it is plainly no wider.
+// Decides which of a repository's own settings need the user's agreement: those that widen what a team may do or spend,
+// or that name programs or models. The values are not validated yet, so one counts as harmless only if it is clearly no
+// wider than the user's.
 import { isDeepStrictEqual } from 'node:util';
 import { PERMISSIONS } from './judge';
 
@@ -32,7 +33,7 @@ const GUARDED: Partial<Record<string, IsNoWider>> = {
   prices: never,
   defaultModel: (theirs) => theirs === '',
   reviewModel: (theirs) => theirs === '',
-  // One way spends more, and the other checks less.
+  // A change in one direction spends more, and in the other direction checks less.
   review: never,
   fallbackModels: (theirs) => within(theirs, []),
   setup: never,

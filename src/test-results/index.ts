@@ -17,7 +17,7 @@ import { readVitest } from './vitest';
 export { compareTestResults, type TestResults } from './results';
 
 const READERS = [readTap, readNodeSpec, readJest, readVitest, readPytest, readUnittest, readGo, readCargo];
-/** No name is longer, and a line of any length must be quick to match. */
+/** Lines are cut to this length, which no test name exceeds, so that a very long line is still quick to match. */
 const MAX_LINE_CHARS = 2000;
 
 function runsIn(lines: string[]): TestRun[] {
@@ -28,7 +28,7 @@ function runsIn(lines: string[]): TestRun[] {
 /** A runner names a test's file and suites in one way in its output, and in another in its report. */
 const withoutGroups = ({ name, outcome }: Test): string => `${outcome} ${name.split(/ > |::/).at(-1) ?? ''}`;
 
-/** Takes out of the printed runs what the reports tell too, so that no test is listed or counted twice. */
+/** Removes from the printed runs the tests that the reports also list, so that none is listed or counted twice. */
 function withReports(printed: TestRun[], reports: TestRun[]): TestResults {
   const reported = new Map<string, number>();
   for (const key of reports.flatMap(({ tests }) => tests.map(withoutGroups)))

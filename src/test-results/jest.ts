@@ -65,7 +65,7 @@ export const readJest: Reader = (all) =>
       .map(({ file }): Test => ({ name: file, outcome: 'failed' }));
 
     const suites = lines.findLast((line) => line.startsWith('Test Suites: ')) ?? '';
-    // "1 of 2 total" means that some files did not run, and only skipped ones have a reason.
+    // "1 of 2 total" means that some files did not run. The run is still complete if those were skipped.
     const filesSeen = numberOf('failed', suites) + numberOf('passed', suites) + numberOf('skipped', suites);
     const isComplete =
       summary !== undefined &&

@@ -38,7 +38,7 @@ export function readJunitReport(xml: string): TestRun | undefined {
     if (suite && countOf(tests.slice(suite.start), 'failed') < suite.failedCount) run.isComplete = false;
   }
 
-  // The parser is not told that the text has ended, so it leaves open what a report that was cut off leaves open.
+  // Do not call `end` on the parser. It would close the open elements, and hide that a report was truncated.
   new Parser({ onopentag, onclosetag }, { xmlMode: true }).write(xml);
   if (run.suitesSeen === 0) return undefined;
   return { tests, isComplete: run.isComplete && suites.length === 0, passedCount: countOf(tests, 'passed') };

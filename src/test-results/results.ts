@@ -8,7 +8,7 @@ export interface TestResults {
   skipped: ReadonlySet<string>;
   /** Every runner came to its end, and every failure that it counted has a name. */
   isComplete: boolean;
-  /** With those that have no name. `undefined` if no runner tells. */
+  /** Includes passing tests that were counted but not named. `undefined` if no runner reports a count. */
   passedCount: number | undefined;
   /** Files whose passing tests were only counted this time. */
   countedFiles?: ReadonlySet<string>;
@@ -17,11 +17,11 @@ export interface TestResults {
 export interface Comparison {
   newFailures: string[];
   oldFailures: string[];
-  /** Passed on the base, and were not seen to pass or fail now. */
+  /** Tests that passed on the base, and were not seen to pass or fail now. */
   missing: string[];
-  /** At least so many are missing, with those that a runner only counts. */
+  /** A lower bound on the missing tests, including those that a runner counts without naming. */
   missingCount: number;
-  /** Failed on the base, and no longer fail, though nothing shows that they pass. */
+  /** Tests that failed on the base and no longer fail, although nothing shows that they pass. */
   missingFailures: string[];
 }
 
@@ -76,7 +76,8 @@ export function compareTestResults(base: TestResults, now: TestResults): Compari
         : is.failed.slice(was.failed.length);
     }),
   );
-  // A Go package that passes has one name, and one that fails has its tests' names. So has a test that gains subtests.
+  // Go names only the package if it passes, and names its tests if it fails. A test that gains subtests is renamed in
+  // the same way. So a name counts as seen if a test under it was seen.
   const groupsSeen = new Set([...now.passed, ...now.failed].flatMap(groupsOf));
   const missing = [...before].flatMap(([title, was]) => {
     const is = after.get(title) ?? noNamesakes();
@@ -86,7 +87,8 @@ export function compareTestResults(base: TestResults, now: TestResults): Compari
     return was.passed.slice(is.passed.length + is.failed.filter((name) => isNew.has(name)).length);
   });
   const fewerPassed = (base.passedCount ?? 0) - (now.passedCount ?? 0);
-  // A mended test may go by another name or by none, as does a file that could not be loaded. But then more tests pass.
+  // A fixed test may get another name or none, as when a file that could not be loaded now loads. In that case the
+  // number of passing tests goes up.
   const mayBeMended = now.passedCount === undefined || fewerPassed < isNew.size;
   const missingFailures = [...base.failed].filter(
     (name) => now.skipped.has(name) || !(mayBeMended || after.has(titleOf(name))),

@@ -45,7 +45,10 @@ export function splitBefore(lines: string[], first: RegExp): string[][] {
   return starts.map((start, at) => lines.slice(start, starts[at + 1]));
 }
 
-/** Jest and Vitest print a test once for each of its errors. Only their count tells that from tests of one name. */
+/**
+ * Jest and Vitest print a test once for each of its errors. Only their failure count distinguishes that from several
+ * tests with the same name.
+ */
 export function failuresOf(names: string[], counted: number): Test[] {
   const distinct = [...new Set(names)];
   return (distinct.length === counted ? distinct : names).map((name) => ({ name, outcome: 'failed' }));

@@ -1,4 +1,4 @@
-// Where a team's work happens: it gives each member a place, takes finished work in, and keeps the queue going.
+// Connects a team to its repository: gives each member a folder, collects finished work and runs the merge queue.
 import { notify } from '../../team/mail/mailbox';
 import { mayWrite } from '../../team/members/write-access';
 import type { Findings } from '../../team/merging/hand-in';
@@ -89,7 +89,7 @@ export class Integration implements Workplaces {
     ];
   }
 
-  /** For the window that runs the team. */
+  /** Call this only in the process that runs the team. */
   start(): void {
     const { team, context, hooks } = this;
     hooks.watchForWaiting();
@@ -101,7 +101,7 @@ export class Integration implements Workplaces {
     });
   }
 
-  /** Tasks wait in the merge queue, and it can do nothing with them as things stand. */
+  /** Whether tasks are waiting in the merge queue and none of them can proceed for now. */
   get isQueueStuck(): boolean {
     const { verifying, trial } = this.team.state;
     return verifying.size > 0 && !trial.isDue && !this.queue.hasWork;
@@ -116,7 +116,10 @@ export class Integration implements Workplaces {
     return this.hooks.finished();
   }
 
-  /** Finishes what the last window was cut off in. A worktree's cut move is finished by its next use. */
+  /**
+   * Finishes what the previous owner left half done. An interrupted worktree move is finished on that worktree's next
+   * use.
+   */
   recover(): void {
     const { team, context, review } = this;
     if (team.state.result?.applying) review.recover().catch(team.logError);
@@ -221,7 +224,7 @@ export class Integration implements Workplaces {
     });
   }
 
-  /** Nothing tells what has changed there, so whatever may have calls for the final check. */
+  /** Changes in the shared folder are not tracked, so any possible write requests the final check. */
   private async enterSharedFolder(purpose: Purpose): Promise<Workplace> {
     const { context } = this;
     const { projectCommands, finalCheck } = context.settings;

@@ -1,4 +1,4 @@
-// What all parts of a team's integration share: the repository, and how to wait for it to be put right.
+// What all parts of a team's integration share: access to the repository, and pausing until a git problem is fixed.
 import { openRepository, type Repository } from '../../git/repository';
 import { pause } from '../../team/budget';
 import type { Decision } from '../../team/model/change';
@@ -26,7 +26,7 @@ type RunOptions = Partial<Pick<CommandOptions, 'input' | 'onOutput' | 'signal'>>
 export class RepositoryContext {
   /** Aborts when the team closes or is shut down. */
   readonly signal: AbortSignal;
-  /** Those of the user's own commands that are running now. */
+  /** The setups, checks and hooks that are running now. */
   readonly running = new Set<{ command: string }>();
   private readonly shutdown = new AbortController();
   private found?: Repository;
@@ -58,7 +58,9 @@ export class RepositoryContext {
     return this.team.commit(MUSTER, decide);
   }
 
-  /** Whatever git or the disk refuses pauses the team with that cause, and so does a bug. The step is made again when the user resumes. */
+  /**
+   * Runs `step`. A git error, a disk error or a bug pauses the team, and the step is repeated when the user resumes.
+   */
   async persist<T>(step: () => Promise<T>, signal = this.signal): Promise<T> {
     for (;;) {
       try {
@@ -72,7 +74,9 @@ export class RepositoryContext {
     }
   }
 
-  /** Gives a function that takes steps for as long as they are due, unless it is at that already. */
+  /**
+   * Returns a function that runs `step` for as long as `isDue` holds. It does nothing if the loop is already running.
+   */
   workLoop(isDue: () => boolean, step: () => Promise<unknown>): () => void {
     let isRunning = false;
     const work = async (): Promise<void> => {

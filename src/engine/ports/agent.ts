@@ -11,7 +11,7 @@ export type Readiness = { ready: true; version?: string; warning?: string } | { 
 
 export interface AgentMember {
   name: string;
-  /** As it was written. Without one, the agent's own default applies. */
+  /** The model's name as it was given. Without one, the agent's own default applies. */
   model?: string;
   thinking?: Thinking;
   readOnly?: boolean;
@@ -21,23 +21,23 @@ export interface AgentMember {
 export interface AgentUsage extends Usage {
   /** As the agent names it. */
   model?: string;
-  /** With none, this corrects what was reported of earlier requests. */
+  /** If this is 0, the usage corrects what was reported for earlier requests. */
   requests: number;
   isEstimate?: boolean;
 }
 
 export interface AgentDriver {
-  /** For people, such as "Claude Code". */
+  /** The name shown to users, such as "Claude Code". */
   title: string;
   /** It reports its requests with `used`. Otherwise each turn counts as one. */
   isMetered?: boolean;
-  /** Whether it can keep the installed agent within `seat.sandbox`. Any other agent asks, as under `edit`. */
+  /** Whether the driver can keep the installed agent within `seat.sandbox`. If not, the agent asks, as under `edit`. */
   takesSandbox?(): Promise<boolean>;
   /** Whether the agent's shell then runs in a sandbox of the agent's making. */
   hasOwnSandbox?: boolean;
-  /** A quick look that runs nothing. */
+  /** A quick test that starts no program. */
   isInstalled(): boolean;
-  /** Looks closely, as at the version. It is asked before every spawn, and by Check Setup. */
+  /** A thorough test, such as of the agent's version. It is called before every spawn, and by Check Setup. */
   check(): Promise<Readiness>;
   /** Throws, with the reason, for a member that it cannot run as asked, such as a read-only one that it cannot restrict. */
   admit(member: AgentMember): { thinkingApplied: boolean };
@@ -49,7 +49,7 @@ export interface AgentDriver {
   start(seat: AgentSeat): Promise<AgentSession>;
 }
 
-/** A delivery taken apart, for an agent that shows mail by itself or takes the user's words in another way. */
+/** The parts of a delivery, for an agent that displays messages itself or takes the user's messages separately. */
 export interface MailParts {
   briefing?: string;
   messages: { from: string; text: string }[];
@@ -58,7 +58,10 @@ export interface MailParts {
 export interface AgentSession {
   /** Whether it takes mail in the middle of a turn. If not, mail waits for the turn's end. */
   steers: boolean;
-  /** Whether it can now take the user's mail as their own prompt. That mail then comes first, with nobody else's. */
+  /**
+   * Whether the agent can now take the user's messages as a prompt from the user. Those messages are then delivered
+   * first, and apart from all others.
+   */
   readonly takesPrompt?: boolean;
   /**
    * Hands over text for the model, and resolves once the agent has it, which may be long after, as behind a dialog.
@@ -68,7 +71,10 @@ export interface AgentSession {
   deliver(text: string, signal: AbortSignal, parts: MailParts): Promise<void>;
   /** Ends the agent's turn, and resolves when it has ended. Reports in the meantime are ignored. After 30 s the member fails. */
   interrupt(): Promise<void>;
-  /** Lets go of connections, timers and child processes. An agent's pane is Muster's to close or to leave running. */
+  /**
+   * Releases connections, timers and child processes. It must leave the pane alone: Muster closes it or keeps it
+   * running.
+   */
   dispose(): void;
 }
 
@@ -99,11 +105,11 @@ export interface AgentSeat {
   worktree?: string;
   /** Variables for the agent and its commands, such as `MUSTER_PORT`. `openPane` adds them by itself. */
   env: Record<string, string>;
-  /** As they were when the agent started. */
+  /** The permissions when the agent started. */
   permissions: PlainPermissions;
   /** Present if the member's commands are to run unasked in a sandbox. `permissions` is then `edit`. */
   sandbox?: AgentSandbox;
-  /** As they are now, for a driver that judges each call itself. */
+  /** The current rules, for a driver that judges each call itself. */
   rules(): { permissions: PlainPermissions; allowedCommands: string[] };
   /** The user has chosen Always Allow for these prefixes in the agent's own terminal. */
   allowCommands(prefixes: string[]): Promise<void>;
@@ -127,7 +133,9 @@ export interface AgentSeat {
   notes: Readonly<Record<string, string>>;
   remember(notes: Record<string, string>): Promise<void>;
 
-  /** True if its pane has lived through a reload. The driver then opens none, and reports what it missed. */
+  /**
+   * True if the agent's pane survived a reload. The driver must then open no pane, and report what happened meanwhile.
+   */
   isRunning: boolean;
   /** Runs the agent in a pane. When the pane ends, the member has stopped or failed. */
   openPane(program: Program): Promise<void>;
@@ -138,8 +146,9 @@ export interface AgentSeat {
   /** The agent can take mail, and is not in a turn. Until this or `working`, the member is starting. */
   ready(): void;
   /**
-   * The user has typed this into the agent's own interface, and the agent has taken it. Only the agent's own word on
-   * where a prompt came from will do, never its text. Report it before the turn that it starts.
+   * Reports a prompt that the user typed into the agent's own interface and that the agent accepted. Rely only on the
+   * agent's statement of where a prompt came from, never on its text. Call this before reporting the turn that it
+   * starts.
    */
   prompted(prompt: TypedPrompt): void;
   /**
@@ -149,7 +158,10 @@ export interface AgentSeat {
   prepareTurn(): Promise<string | undefined>;
   /** It is in a turn, whether mail or the user started it. */
   working(activity?: string): void;
-  /** It needs the user, as in "the trust dialog in its terminal". The next report ends that. */
+  /**
+   * The agent is waiting for the user at `what`, such as "the trust dialog in its terminal". The next report ends the
+   * wait.
+   */
   waiting(what: string): void;
   /** Its turn has ended, with these last words. */
   idle(closingText: string): void;
@@ -162,9 +174,15 @@ export interface AgentSeat {
 
   /** Charges its requests to the budget. `notes` are remembered in the same record. */
   used(usages: AgentUsage[], notes?: Record<string, string>): Promise<void>;
-  /** For an agent that can be held between requests: true when it may make the next, and false if the wait is cut. */
+  /**
+   * For an agent that can be made to wait between requests. Resolves to true when it may make the next request, and to
+   * false if the wait is interrupted.
+   */
   awaitNextStep(hungUp: AbortSignal): Promise<boolean>;
-  /** For one that cannot: its tools have run. If it may not go on, it is interrupted, and told to go on later. */
+  /**
+   * For an agent that cannot be made to wait: reports that its tools have run. If it may not continue, it is
+   * interrupted and told later to continue.
+   */
   stepEnded(): void;
 
   /** Text as it streams in. */

@@ -30,9 +30,9 @@ export interface Environment {
   sandboxes: Sandboxes;
   hosts: Hosts;
   models: Models;
-  /** Of a model that has been listed or opened. The user's own price, in the settings, comes before it. */
+  /** The list price of a model that has been listed or opened. A price in the user's settings takes precedence. */
   listPrice(ref: string): TieredPrice | undefined;
-  /** What a role's lists of tools are read against. */
+  /** The tools that the names in a role's tool lists are matched against. */
   builtInTools: ToolFacts[];
   editorTools: EditorTools;
   /** The model for a member when nothing names one. It may ask the user. */

@@ -22,8 +22,8 @@ export interface Pass {
 
 export interface Gateway {
   /**
-   * Serves `gatewayCaller` to the holder of `token`, on `port` if that is given and can be had. Teams do not share a port,
-   * so that it is free for a window that takes one of them over.
+   * Serves `gatewayCaller` to the holder of `token`, on `port` if that is given and free. Each team has its own port,
+   * so that a window that takes over one team can take over its port.
    */
   register(request: { team: string; token: string; gatewayCaller: GatewayCaller; port?: number }): Promise<Pass>;
 }

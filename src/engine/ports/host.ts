@@ -7,9 +7,12 @@ import type { AgentDriver } from './agent';
 import type { TeamForMembers } from './team-for-members';
 
 export interface Host extends Pick<AgentDriver, 'title' | 'isInstalled' | 'check'> {
-  /** Its members have a session from their spawn on, and not only from their first turn. */
+  /** Whether its members have a session as soon as they are spawned, and not only from their first turn. */
   isResident: boolean;
-  /** Settles the model and what can be applied, before the member is stored. Throws a `Refusal` if it cannot run here. */
+  /**
+   * Resolves the model and the options that apply, before the member is stored. Throws a `Refusal` if the member cannot
+   * run here.
+   */
   completeProfile(profile: Profile): Promise<Profile>;
   /** Starts a member, or resumes it from the team's state. The session reports its status through `team.activities.show`. */
   start(team: TeamForMembers, member: Member): Session;

@@ -41,10 +41,10 @@ export interface Settings extends Rules, Bounds {
   review: ReviewMode;
   /** For reviewers and other judges. */
   reviewModel?: string;
-  /** Also for the setup. */
+  /** The time limit for the check, and for the setup. */
   checkTimeoutMs: number;
   hooks: Partial<Record<HookName, string>>;
   hookTimeoutMs: number;
-  /** In a team's own settings: those of which it carries a stricter value than this process has. */
+  /** Only in a team's settings: the keys for which the team carries a stricter value than this process has. */
   tightened?: { key: string; value: unknown }[];
 }

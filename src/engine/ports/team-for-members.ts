@@ -21,25 +21,27 @@ export interface TeamForMembers extends LiveState {
 
 /** Where files are read and commands run. */
 export interface Workplace {
-  /** The workspace folder, or its twin in a worktree. */
+  /** The workspace folder, or the corresponding folder in a worktree. */
   root: string;
   /** Added to the variables of every command. */
   env: Record<string, string>;
 }
 
-/** Reading makes no base, and only running commands needs the setup. */
+/** Why a member needs its folder. Reading takes no snapshot, and only running commands needs the setup. */
 export type Purpose = 'read' | 'edit' | 'run';
 
 export interface Workplaces {
-  /** The member's folder, up to date and fit for the purpose. While git stands in the way, the team pauses and this waits. */
+  /**
+   * Returns the member's folder, updated and prepared for the purpose. On a git error, the team pauses and this waits.
+   */
   enter(member: Member, purpose: Purpose, signal?: AbortSignal): Promise<Workplace>;
-  /** Where a member is at work already. It waits for nothing, and changes no file. */
+  /** The folder that a member is already working in. This waits for nothing and changes no file. */
   placeOf(member: Member | undefined): Promise<Workplace>;
   /** Whether a file that a member has written will stay out of its work. */
   ignores(member: Member, path: string): Promise<boolean>;
-  /** Makes an edit or runs a command of the member's, at a time when it cannot be taken for Muster's or a setup's doing. */
+  /** Runs a member's edit or command at a time when its changes cannot be confused with those of Muster or a setup. */
   act<T>(member: Member, signal: AbortSignal, effect: () => Promise<T>): Promise<T>;
-  /** Something of the member's is being stopped, and may write until then. Its work is not collected before. */
+  /** Notes that the member may still write files until `stopped` settles. Its work is not collected before then. */
   noteStopping(member: Member, stopped: Promise<unknown>): void;
   /** What a task's owner has changed, and whether completing the task must go through the queue. */
   inspect(task: Task): Promise<{ findings?: Findings; needsVerifying: boolean }>;

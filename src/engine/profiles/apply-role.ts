@@ -1,4 +1,4 @@
-// What a role file makes of a member: its instructions, its limits, its model, and a list of what cannot be applied.
+// Applies a role file to a member: its instructions, its limits and its model. It also lists what cannot be applied.
 import { matchModels } from '../../models/resolve';
 import { findRole, type Catalog, type Role } from '../../roles/catalog';
 import { toolLimitsOf } from '../../roles/tool-names';
@@ -29,7 +29,7 @@ async function modelOf(env: RolePorts, { models, format }: Role, host: string): 
   return models?.flatMap(spellingsOf).flatMap((name) => matchModels(name, available, providerPriority))[0]?.ref;
 }
 
-/** A role's lists of tools, and what they leave of Muster's own. */
+/** A role's tool lists, and whether they allow any built-in tool that edits files or runs commands. */
 interface Limits extends ToolLists {
   edits: boolean;
   runs: boolean;

@@ -45,7 +45,10 @@ export function moveMember(
   change.emit({ type: 'member-moved', member: name, model: ref, thinkingApplied, ...why });
 }
 
-/** The user's choice of another model. A team that is paused for a model goes on once nobody who works is on it. */
+/**
+ * Moves members to a model that the user chose. A team that was paused for a failing model resumes once no working
+ * member uses that model.
+ */
 export async function moveMembers(team: Team, members: Member[], written: string): Promise<void> {
   const { state } = team;
   const agent = members.find(({ profile }) => profile.host !== MODEL_HOST);
@@ -63,7 +66,7 @@ export async function moveMembers(team: Team, members: Member[], written: string
     const failing = [paused, ...members.map(({ retry }) => retry?.model)].filter((ref) => ref !== undefined);
     for (const member of members) moveMember(change, member, model, { overrides: setting });
 
-    // New members are not to start on a model that everyone has left because it fails.
+    // If everyone has left a failing model, stop using it as the default for new members too.
     const isLeft = (ref = ''): boolean => failing.includes(ref) && membersOn(state, ref).length === 0;
     if (isLeft(state.defaultModel)) {
       const { name, description, playbook } = state;

@@ -11,7 +11,10 @@ import type { Team } from '../team';
 const unless = (value: string | undefined, ...usual: (string | undefined)[]): string | undefined =>
   usual.includes(value) ? undefined : value;
 
-/** What a member only took over from the lead is left out, as is what its role file gave it, so that it goes on following those. */
+/**
+ * Leaves out values that the member inherited from the lead or from its role file, so that the template keeps following
+ * those sources.
+ */
 function entryOf({ state }: Team, own: Profile): TemplateFile['members'][number] {
   const lead = leadOf(state).profile;
   return {

@@ -6,9 +6,9 @@ import type { LiveState } from '../live-state';
 import type { Settings } from '../ports/settings';
 
 /**
- * Gives those of `hosts` that may be reached: the ones that are always allowed, and the ones that the user allows in the
- * team's queue. An answer holds for this asker until `over` aborts, which the caller must see to when its command or
- * call has ended. That also takes what still waits out of the queue, as not allowed.
+ * Returns the `hosts` that may be reached: those that are always allowed, and those that the user approves. An answer
+ * applies to this asker until `over` aborts. The caller must abort it when its command or call ends, which also
+ * withdraws any unanswered request and counts it as refused.
  */
 export async function askAboutHosts(
   team: LiveState,

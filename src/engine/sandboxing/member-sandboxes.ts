@@ -1,4 +1,4 @@
-// Each member's lasting sandbox, in which a later command reaches the server that an earlier one has started.
+// Keeps one long-lived sandbox for each member, so that a command can reach a server that an earlier command started.
 import type { Policy, Sandbox, SandboxedCommand } from '../../sandbox/port';
 import { closeHostRequests } from '../../team/members/host-requests';
 import { writingBan } from '../../team/members/write-access';
@@ -25,7 +25,7 @@ export class MemberSandboxes {
     private readonly ports: SandboxPorts,
   ) {}
 
-  /** For the process that runs the team. */
+  /** Call this only in the process that runs the team. */
   watch(): void {
     const { team } = this;
     team.onCommit((events) => events.forEach((event) => this.hear(event)));
@@ -71,7 +71,7 @@ export class MemberSandboxes {
 
   private hear(event: TeamEvent): void {
     const { team } = this;
-    // So that the user learns of a missing sandbox before a command asks.
+    // Test now, so that the user learns of a missing sandbox before a command asks for approval.
     if (event.type === 'turn-started') isSandboxed(team, this.ports).catch(team.logError);
     if (event.type === 'goal-finished') this.dropHostRequests(() => true);
     if (event.type !== 'member-stopped') return;
@@ -79,7 +79,7 @@ export class MemberSandboxes {
     this.dropHostRequests(({ member }) => member === event.member);
   }
 
-  /** For those whose command was cut off by a restart. A command that still waits asks again. */
+  /** Closes requests whose command was ended by a restart. A command that is still waiting asks again. */
   private dropHostRequests(isOver: (request: Approval) => boolean): void {
     const { team } = this;
     if (team.state.hostRequests.size > 0)

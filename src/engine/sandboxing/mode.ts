@@ -6,7 +6,7 @@ import type { LiveState } from '../live-state';
 import type { Settings } from '../ports/settings';
 
 export interface SandboxPorts {
-  /** The team's own, which may be stricter than this process's. */
+  /** The team's settings, which may be stricter than this process's. */
   settings(): Settings;
   sandboxes: Sandboxes;
 }

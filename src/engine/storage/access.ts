@@ -1,4 +1,4 @@
-// What this window may do with a team, and what to say when that is not enough.
+// The reasons why this process may be unable to change a team, and the message for each.
 import type { Damage, Newer } from '../../journal/endings';
 import type { Owner } from '../../journal/lines';
 import { Refusal } from '../../team/model/refusal';

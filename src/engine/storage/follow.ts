@@ -9,14 +9,15 @@ import type { TeamStore } from './store';
 const FOLLOW_MS = 250;
 
 /**
- * Resolves when the team has to be opened anew: what was read no longer counts, it has been archived, or nobody runs it
- * and this is a window, which takes up every such team. `onMove` hears when it changes hands. Rejects when it closes.
+ * Resolves when the team must be opened again: the records that were read are no longer valid, the team was archived,
+ * or nobody runs it and this is a window, which claims every such team. Calls `onMove` when the team's owner changes.
+ * Rejects when the team closes.
  */
 export async function follow(team: Team, tail: JournalTail, store: TeamStore, onMove: () => void): Promise<void> {
   const { id, env } = team;
   for (;;) {
     await env.sleep(FOLLOW_MS, team.closed);
-    // The lease comes first, so that all that its holder wrote has been read when it is found gone.
+    // Test the lease before reading, so that if it is gone, this read includes everything that its holder wrote.
     const isLeased = await store.isLeased(id);
     const ending = await tail.read((stored) => team.replay(readCommit(stored))).catch(() => undefined);
     if (ending?.kind !== 'clean' && ending?.kind !== 'torn') return;

@@ -27,10 +27,14 @@ import type { Archive } from '../journaled-state';
 import type { Environment } from '../ports/environment';
 import type { Restriction } from './access';
 
-/** An empty file that saves reading an archived team at every start. The journal is the truth. */
+/**
+ * An empty marker file, so that an archived team need not be read at every start. The journal remains authoritative.
+ */
 const ARCHIVED = 'archived';
 
-/** The records after the damage may have told of commands that ran, so a repaired team never goes on unasked. */
+/**
+ * The records after the damage may describe commands that already ran, so a repaired team waits for the user to resume.
+ */
 const PAUSED_BY_REPAIR: TeamEvent = {
   type: 'team-paused',
   pause: {
@@ -46,7 +50,7 @@ export interface Opened {
   state: TeamState;
   access: Journal | Restriction;
   torn?: TornTail;
-  /** Of a team that was only read: it reads on from there. */
+  /** For a team that was opened read-only: continues reading where this left off. */
   tail?: JournalTail;
 }
 
@@ -62,7 +66,10 @@ const foldInto =
 export class TeamStore {
   private newestAt = 0;
 
-  /** New teams go into `root`. `otherPlaces` are the folders in which other faces keep teams of the same workspace. */
+  /**
+   * New teams go into `root`. `otherPlaces` are further folders with teams of the same workspace, since the editor and
+   * the `muster` command each have their own.
+   */
   constructor(
     readonly root: string,
     private readonly env: Pick<Environment, 'disk' | 'log' | 'now' | 'runner' | 'settings'>,
@@ -117,13 +124,16 @@ export class TeamStore {
     }
   }
 
-  /** Reads a team and leaves it to whoever runs it, or to nobody. Never throws. */
+  /** Reads a team without claiming it. Never throws. */
   async look(id: string): Promise<Opened> {
     if (this.isArchived(id)) return this.read(id, { kind: 'archived' });
     return this.read(id, { kind: (await this.isLeased(id).catch(() => false)) ? 'elsewhere' : 'unclaimed' });
   }
 
-  /** For a team that has just been lost. A new owner says who it is once it has read the journal, so this waits for that. */
+  /**
+   * Reads a team that this process has just lost. It waits briefly for the new owner to record who it is, which that
+   * owner does only after reading the journal.
+   */
   async readAfterLoss(id: string, restriction: Restriction): Promise<Opened> {
     for (let waited = 0; ; waited += CLAIM_LOOK_MS) {
       const opened = await this.read(id, restriction);
@@ -132,7 +142,7 @@ export class TeamStore {
     }
   }
 
-  /** Never throws. Damage or a newer format takes the place of `restriction`. */
+  /** Never throws. If the journal is damaged or in a newer format, that is returned instead of `restriction`. */
   async read(id: string, restriction: Restriction): Promise<Opened> {
     const state = emptyTeam(id);
     try {

@@ -52,12 +52,15 @@ export class TeamList {
     return this.teams.get(this.selection.get() ?? '') ?? this.newestLive();
   }
 
-  /** The team that a call without a team is for. */
+  /** The team that a call uses if it names none. */
   get current(): Team | undefined {
     return this.live().find((team) => team === this.selected) ?? this.newestLive();
   }
 
-  /** The team that a goal goes to. One that is typed at an archived team is not meant for some other team. */
+  /**
+   * The team that a goal goes to. There is none while an archived team is selected, because a goal typed there is not
+   * meant for another existing team.
+   */
   get forGoal(): Team | undefined {
     return this.selected?.state.archived ? undefined : this.current;
   }
@@ -95,7 +98,7 @@ export class TeamList {
     this.changes.fire({ team });
   }
 
-  /** A journal of which nothing could be read does not stand in the way of the others. */
+  /** Prefers a readable team, so that an unreadable journal does not hide the others. */
   private newestLive(): Team | undefined {
     const live = this.live();
     return live.find(({ state }) => state.roster.length > 0) ?? live[0];

@@ -1,4 +1,4 @@
-// What a team's attempts need beyond the rules: git, the budget's settings and a clock.
+// The steps of running attempts that the pure rules cannot take, because they need git, the settings or a clock.
 import { dropAttempt } from '../../../team/attempts/choice';
 import { isComparisonDue, silentAttempts, stragglers, waitingForCommands } from '../../../team/attempts/state';
 import { isRunningLow } from '../../../team/budget';
@@ -13,7 +13,10 @@ import type { Worktrees } from '../worktrees';
 
 const STALL_MINUTES = 20;
 
-/** One that has left a server running may well have done the work. The end of its commands wakes it. */
+/**
+ * An attempt that is waiting for a background command, such as a server, may have finished its work. Its commands are
+ * stopped, which wakes it. Any other stalled attempt is dropped.
+ */
 function endStall(change: Change, attempt: Attempt): void {
   const { state } = change;
   if (waitingForCommands(state).includes(attempt)) {
@@ -52,7 +55,7 @@ export class AttemptSteps {
     return isActive(state) && this.mayStall().length > 0;
   }
 
-  /** Ends when one that may stall takes a step, or else ends their stall. A pause starts the wait afresh. */
+  /** Waits until a watched attempt takes a step, and ends the stall if none does in time. A pause restarts the wait. */
   async awaitStragglers(): Promise<void> {
     const { team, state, ports, signal } = this.context;
     const progress = (): string =>
@@ -77,13 +80,16 @@ export class AttemptSteps {
     return isComparisonDue(state) && uncollected(state).length === 0;
   }
 
-  /** What is left of the budget goes to the judge and the review, so that there is a result. */
+  /** The attempts to drop when the budget runs low, so that enough is left for the judge and the review. */
   private overBudget(): Attempt[] {
     const { state, settings } = this.context;
     return isRunningLow(state, settings.budget) ? stragglers(state) : [];
   }
 
-  /** It may have done the work all the same, which the check and the judge can tell. */
+  /**
+   * Hands in the work of an attempt that stopped without completing its task. The work may still be good, and the check
+   * and the judge will decide that.
+   */
   private async handIn(attempt: Attempt): Promise<void> {
     const { context } = this;
     const { task, member } = attempt;

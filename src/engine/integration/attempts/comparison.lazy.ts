@@ -1,4 +1,4 @@
-// Putting the attempts that have passed before a judge, with nothing that tells who made them.
+// Shows the attempts that passed to a judge, without revealing who made them.
 import { isBug } from '../../../expected-error';
 import { treeOf, unifiedDiff } from '../../../git/commits';
 import type { Git } from '../../../git/git';
@@ -17,13 +17,13 @@ import { boundedDiff } from '../review/judged-change';
 import { usersWords } from '../review/review-material';
 import instructions from './judge.md?raw';
 
-/** For all the diffs together. */
+/** The size limit for all the diffs together. */
 const DIFF_BYTES = 120_000;
 const BEST_FIRST: Verdict['outcome'][] = ['passed', 'flaky', 'unchecked', 'accepted'];
 
 interface Candidate {
   task: Task;
-  /** Unlike a commit, it has no message that could name its author. */
+  /** A tree is used because a commit's message could name its author. */
   tree: string;
   diff: string;
   size: number;
@@ -74,7 +74,7 @@ export async function compareAttempts(context: RepositoryContext): Promise<void>
       .join();
   const [tasks, before] = [contenders(state).map(({ task }) => task), revisions()];
   const candidates = await Promise.all(tasks.map((task) => candidateOf(git, task, DIFF_BYTES / tasks.length)));
-  // The order of hashes follows neither the order in which the user named the models, nor that of finishing.
+  // Sort by hash, so that the order reveals neither how the user listed the models nor which finished first.
   candidates.sort((a, b) => a.tree.localeCompare(b.tree));
   const fallback = bestWithoutJudge(candidates);
   const model = await judgeModel(ports, state).catch((error: unknown) => {

@@ -1,4 +1,4 @@
-// The user takes another attempt. The work of the one that was merged leaves the team's change, and is kept.
+// Switches to an attempt that the user picks. The previous attempt's work is removed from the team's change, but kept.
 import { commit } from '../../../git/commits';
 import { keep } from '../../../git/refs';
 import { headOf } from '../../../git/repository';
@@ -11,7 +11,7 @@ import type { RepositoryContext } from '../repository-context';
 import { takenUpTo } from '../result/result-keeper';
 import type { Review } from '../result/review';
 
-/** Only while nothing else changes the team's result. */
+/** The caller must ensure that nothing else changes the team's result meanwhile. */
 export async function takeInstead(context: RepositoryContext, review: Review, attempt: Attempt): Promise<void> {
   const { state, team } = context;
   checkTakeable(state, attempt);

@@ -1,4 +1,4 @@
-// Running the setup and the check on a commit, as in a fresh clone, and remembering what came of it.
+// Runs the setup and the check on a commit, as if in a fresh clone, and remembers the results.
 import { treeOf } from '../../../git/commits';
 import type { CheckProblem } from '../../../team/merging/events';
 import { MUSTER } from '../../../team/model/names';
@@ -13,11 +13,11 @@ import type { CheckRun } from './compare-runs';
 import type { CommandChoice } from './project-commands';
 import { leftByRun, RunOutput } from './run-output';
 
-/** Test runners then run once, and wait for no key. */
+/** With this set, test runners run once instead of watching files or waiting for a key. */
 const UNATTENDED = { CI: 'true' };
 /** What a POSIX shell exits with when it cannot find a program. */
 const NOT_FOUND = 127;
-/** A run holds the name of every test, so only those of this many trees are kept. */
+/** A run holds the name of every test, so runs are remembered for only this many trees. */
 const REMEMBERED_TREES = 32;
 /** Enough for a test runner's totals. */
 const ENDING = { lines: 10, chars: 1000 };
@@ -29,12 +29,12 @@ function failureOf(step: CheckProblem['step'], command: string, outcome: StepOut
   return { step, cause, command, output, ...(sandbox && { sandbox }), ...(blocked?.length && { blocked }) };
 }
 
-/** Without the last line, which says how it ended. */
+/** The end of a command's output, without the report's last line, which says how the command ended. */
 const endingOf = ({ report }: Outcome): string =>
   report.split('\n').slice(0, -1).slice(-ENDING.lines).join('\n').slice(-ENDING.chars).toWellFormed();
 
 export class CheckRuns {
-  /** By files and commands, with those that were used last at the end. */
+  /** Past runs, keyed by tree and commands. The most recently used key comes last. */
   private readonly history = new Map<string, CheckRun[]>();
 
   constructor(
@@ -58,7 +58,7 @@ export class CheckRuns {
     this.history.clear();
   }
 
-  /** Runs once more if the first run fails, unless that is as expected. */
+  /** Runs the check, and runs it again if it fails, unless `isExpected` accepts the failure. */
   async runTwice(
     command: string,
     commit: string | undefined,
@@ -69,7 +69,7 @@ export class CheckRuns {
     return Object.assign(await this.run(command, commit), { firstFailure: first.failure });
   }
 
-  /** Without a commit, in the user's folder. Without a command, only the setup runs. */
+  /** Without a commit, this runs in the user's folder. Without a command, only the setup runs. */
   async run(command: string, commit: string | undefined): Promise<CheckRun> {
     const { context } = this;
     if (commit === undefined) {
@@ -83,13 +83,16 @@ export class CheckRuns {
     return run;
   }
 
-  /** For a hook. It runs even if the setup has failed, since it may need none. */
+  /** Runs a hook's `step` on a commit. It runs even if the setup fails, since the hook may not need the setup. */
   within<T>(commit: string | undefined, step: (place: Workplace) => Promise<T>): Promise<T> {
     if (commit === undefined) return step(this.context.usersFolder);
     return this.inFreshWorktree(commit, ({ workplace }) => step(workplace));
   }
 
-  /** The setup runs every time, and what it changes stays for the check to see: nobody's work is in these files. */
+  /**
+   * Runs the setup every time and leaves its changes for the check to see. That is safe because nobody works in this
+   * worktree.
+   */
   private async inFreshWorktree<T>(
     commit: string,
     step: (sync: WorktreeSync, setupFailure?: CheckProblem) => Promise<T>,
@@ -105,7 +108,10 @@ export class CheckRuns {
     });
   }
 
-  /** Goes on past each command of a chain that fails only in tests with names, since those may be excused. */
+  /**
+   * In a chain such as `a && b`, continues after a command whose failures are all named tests, because those tests may
+   * turn out to fail without the work too.
+   */
   private async check(command: string, { git, worktree, workplace }: WorktreeSync): Promise<CheckRun> {
     const { CommandChain } = await import('./checking.lazy');
     const [chain, output] = [new CommandChain(command), new RunOutput()];

@@ -1,4 +1,4 @@
-// The verdict on some work: how the check does with it, compared with how the check does without it.
+// Decides the verdict on some work by comparing the check's results with and without that work.
 import type { CheckProblem, Patch, Verdict } from '../../../team/merging/events';
 import { problemText, someOf, withFlags } from '../../../team/merging/remarks';
 import { isFailure } from '../../../team/merging/state';
@@ -9,7 +9,10 @@ import type { CheckRun, Comparison } from './compare-runs';
 
 export interface Judgement {
   verdict: Verdict;
-  /** With a failure that may not be the fault of the work: what is wrong without it. Only the user can settle that. */
+  /**
+   * Set if the failure may not be caused by the work. It is the problem that appears without the work too, and only the
+   * user can decide what to do about it.
+   */
   doubt?: CheckProblem;
 }
 
@@ -46,7 +49,10 @@ export class Checker {
     private readonly runs: CheckRuns,
   ) {}
 
-  /** Every run of a command that times out would take the whole timeout to say nothing. */
+  /**
+   * Skips the check if there is none, or if the user chose to go on despite a timeout. Running it again would use up
+   * the whole timeout and show nothing.
+   */
   reasonToSkip(command: string): Verdict | undefined {
     if (!command) return NO_CHECK;
     const problem = waivedProblem(this.context.state);
@@ -68,14 +74,17 @@ export class Checker {
     return { verdict: withFlags(judgement.verdict, comparison.flags ?? []) };
   }
 
-  /** What the changes themselves show, whether or not the check runs. */
+  /** Warnings that come from the diff itself, such as a deleted test. They apply even if the check does not run. */
   async flagsOn(command: string, work: Patch | undefined): Promise<string[]> {
     if (!work) return [];
     const { weakenedTests } = await import('./checking.lazy');
     return weakenedTests((await this.context.repository()).git, work.from, work.to, command);
   }
 
-  /** Runs from before and after the user has mended something, such as by allowing what was blocked, do not compare. */
+  /**
+   * Starts again if the user fixes something meanwhile, such as by allowing what the sandbox blocked, because runs from
+   * before and after the fix cannot be compared.
+   */
   private async compare(command: string, work: Patch): Promise<{ run: CheckRun; comparison: Comparison }> {
     const { state } = this.context;
     for (;;) {
@@ -97,7 +106,7 @@ export class Checker {
     const known = earlier.at(-1);
     const run = known && !known.failure ? known : await runs.runTwice(command, to, isExcused);
 
-    // An earlier run without the work may be from an outage, so only a fresh one excuses a failure.
+    // An earlier run without the work may have failed in a passing outage, so only a new run can excuse a failure.
     const needsBaseline = run.failure
       ? before.length === 0 || couldNotStart(run) || compareRuns(before, run).kind !== 'broken'
       : before.length === 0 && run.results !== undefined;

@@ -1,7 +1,7 @@
-// A check of the form `a && b`, where tests that fail already in `a` must not keep `b` from running.
+// Splits a check of the form `a && b`, so that tests that were already failing in `a` do not keep `b` from running.
 
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
-/** With any of these, an `&&` may not be one between two whole commands. */
+/** If the line has any of this syntax, an `&&` in it might not separate two whole commands. */
 const OTHER_GRAMMAR = /[;\n(){}`#]|\|\||\[\[|<</;
 const STOPPED = /\[The check stopped after command (\d+) of \d+\.\]\n.*$/;
 
@@ -22,7 +22,10 @@ export class CommandChain {
     this.commands = commandsOf(line.trim());
   }
 
-  /** What to run next. Commands that have succeeded run again in silence, since a later one may need their `cd`. */
+  /**
+   * The command line to run next. Commands that succeeded run again without output, since a later command may depend on
+   * their `cd`.
+   */
   get line(): string {
     const { commands, failed } = this;
     const parts = commands.map((command, at) => {
@@ -34,7 +37,7 @@ export class CommandChain {
     return parts.filter((_, at) => !failed.includes(at)).join(' && ');
   }
 
-  /** Leaves out the command at which `line` has stopped, going by its report. Gives whether any is left to run. */
+  /** Reads from `report` which command failed, and leaves it out from now on. Returns whether any command is left. */
   skipFailed(report: string): boolean {
     const number = STOPPED.exec(report)?.[1];
     if (number !== undefined) this.failed.push(Number(number) - 1);

@@ -1,4 +1,5 @@
-// Whether the user's own commands run in the sandbox, and with what. In a worktree they run the team's code.
+// Runs the setup, the check and hooks, in the sandbox where that applies. The user wrote these commands, but in a
+// worktree they execute the team's code.
 import type { Policy } from '../../../sandbox/port';
 import type { CheckProblem } from '../../../team/merging/events';
 import { MUSTER } from '../../../team/model/names';
@@ -18,7 +19,10 @@ export type Step = CheckProblem['step'] | 'hook';
 
 export type StepOutcome = Outcome & Pick<CheckProblem, 'sandbox' | 'blocked'>;
 
-/** A window with `edit` makes a team that it takes over ask for commands. That must not take its check out of the sandbox. */
+/**
+ * The team's carried setting counts too. When a window set to `edit` takes over a sandboxed team, members must ask
+ * before commands, but the check must stay in the sandbox.
+ */
 const wantsSandbox = ({ state }: LiveState, ports: Ports): boolean =>
   [ports.settings().permissions, state.carried?.permissions].includes('sandbox');
 
@@ -27,7 +31,7 @@ function policyFor(team: LiveState, ports: Ports, worktree: Worktree, step: Step
   return {
     worktree: worktree.folder,
     writable: true,
-    // What a member's setup installs may lead into the caches, so it has to use those of the member's own commands.
+    // What the setup installs may link into the caches, so it must use the same caches as the member's commands.
     caches: worktree.holder === MUSTER ? 'check' : 'members',
     allowed: step === 'setup' ? setupSandbox : sandbox,
     askAboutHosts: (hosts, over) =>
@@ -35,7 +39,7 @@ function policyFor(team: LiveState, ports: Ports, worktree: Worktree, step: Step
   };
 }
 
-/** Each run has a sandbox of its own, so nothing that a setup has started is left with its token. */
+/** Each run gets its own sandbox, so no process that the setup started can keep using the setup's tokens. */
 export async function runStep(
   team: LiveState,
   ports: Ports,
@@ -44,7 +48,7 @@ export async function runStep(
 ): Promise<StepOutcome> {
   const outside = (): Promise<Outcome> => startCommand(ports.workspace.shell, command, options).done;
   const worktree = [...team.state.worktrees.values()].find(({ folder }) => isInside(folder, options.cwd));
-  // A hook in the user's folder runs none of the team's code. A check there does, and the user is told so.
+  // A hook in the user's folder runs none of the team's code. A check there does, so `canSandbox` warns the user.
   if ((!worktree && step === 'hook') || !wantsSandbox(team, ports)) return outside();
   if (!(await canSandbox(team, ports)) || !worktree) return outside();
   if (ports.settings().outsideSandbox?.some((one) => one === step)) return { ...(await outside()), sandbox: 'outside' };

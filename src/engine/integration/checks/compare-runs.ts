@@ -1,4 +1,4 @@
-// Whether a failing check is the fault of the work, going by how the check does without that work.
+// Decides whether the work caused a check to fail, by comparing with runs that do not include the work.
 import type { CheckProblem } from '../../../team/merging/events';
 import { someOf } from '../../../team/merging/remarks';
 import { compareTestResults, type TestResults } from '../../../test-results';
@@ -12,18 +12,18 @@ export interface CheckRun {
   results?: TestResults;
   /** The tracked files that the setup or the check has changed. */
   rewritten: string[];
-  /** The failure that this run was made to confirm. */
+  /** If this run repeated a failed one, the failure of that first run. */
   firstFailure?: CheckProblem;
 }
 
 export type Comparison = {
-  /** Sentences on tests that ran without the work, and were not seen to run with it. */
+  /** Warnings about tests that ran without the work, but were not seen to run with it. */
   flags?: string[];
 } & (
   | { kind: 'passed' }
   | { kind: 'broken'; newFailures: string[] }
   | { kind: 'old-failures'; oldFailures: string[] }
-  /** It fails without the work too, and nothing tells whether the work has made that worse. */
+  /** The check fails without the work too, and there is no way to tell whether the work made it worse. */
   | { kind: 'unknown'; problem: CheckProblem }
 );
 
@@ -35,8 +35,8 @@ function progressOf({ failure }: CheckRun): number {
 }
 
 /**
- * Several runs on the same files, at their best: a test has failed only if it failed in all that got furthest, and has
- * passed if it ever did. So an outage that has come or gone excuses nothing.
+ * Combines several runs on the same files into their best result. A test counts as failed only if it failed in every
+ * run that got furthest, and as passed if it passed in any. This keeps a temporary outage from excusing a failure.
  */
 function bestOf(runs: CheckRun[]): CheckRun | undefined {
   const furthest = Math.max(...runs.map(progressOf));
@@ -89,7 +89,8 @@ export function compareRuns(before: CheckRun[], now: CheckRun): Comparison {
       ? { kind: 'broken', newFailures }
       : { kind: 'old-failures', oldFailures: tests.oldFailures, flags };
   }
-  // A run that stops at its first failures reaches other tests only once those are mended.
+  // A runner that stops at its first failures reaches further tests only once those are fixed, so a newly failing test
+  // may simply not have run before.
   const hasMendedNone = !!base.results?.failed.size && tests?.oldFailures.length === base.results.failed.size;
   const broken = newFailures.filter((name) => hasMendedNone || base.results?.passed.has(name));
   return broken.length > 0 ? { kind: 'broken', newFailures: broken } : { kind: 'unknown', problem: base.failure };

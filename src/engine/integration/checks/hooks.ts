@@ -14,11 +14,13 @@ import type { RepositoryContext } from '../repository-context';
 import { waitingItems, type WaitingItem } from './waiting-items';
 
 export class Hooks {
-  /** Those that only listen run in the order of their events. */
+  /** Hooks that only report an event. They run in the order of their events. */
   private readonly listeners = new PQueue({ concurrency: 1 });
-  /** A pause holds the other hooks up, and is itself something that `needsUser` tells of. */
+  /** `needsUser` has its own queue, because it must report a pause, and a pause blocks the other hooks. */
   private readonly notices = new PQueue({ concurrency: 1 });
-  /** The revision at which each task passed. A round of the queue may be made again, but its hook need not be. */
+  /**
+   * The revision at which each task passed its hook, so that a repeated round of the queue does not run the hook again.
+   */
   private readonly passed = new WeakMap<Task, number>();
 
   constructor(
@@ -63,7 +65,7 @@ export class Hooks {
     }
   }
 
-  /** From now on, tells of each thing that begins to wait. The last owner has told of those that wait already. */
+  /** Runs `needsUser` for each item that starts waiting from now on. The previous owner reported the earlier ones. */
   watchForWaiting(): void {
     const { team, state, ports } = this.context;
     const itemsNow = (): WaitingItem[] => waitingItems(state, this.activities.dialogs(), ports.runner);
@@ -77,10 +79,10 @@ export class Hooks {
     this.activities.onProgress(({ text }) => text === undefined && look());
   }
 
-  /** Resolves when every hook that is due has run, but for those that a pause holds up. */
+  /** Resolves when every pending hook has run, except those that a pause is blocking. */
   async finished(): Promise<void> {
     const { team, state } = this.context;
-    // The state may be ahead of the events that have been heard.
+    // An empty commit waits for earlier ones, whose events may not have reached `hear` yet.
     await this.context.commit(() => undefined).catch(() => undefined);
     const done = new AbortController();
     const paused = team.until(() => state.pause !== undefined, done.signal).catch(() => undefined);

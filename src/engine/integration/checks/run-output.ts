@@ -6,7 +6,7 @@ import { excluding } from '../../../git/untracked';
 import type { TestResults } from '../../../test-results';
 import { ignoreMissing } from '../../../workspace/workspace';
 
-/** Of the output, and of one report. */
+/** The size limit for the output, and for each report. */
 const MAX_SIZE = 32_000_000;
 /** The times of files come from a clock that ticks more coarsely than `Date.now`. */
 const CLOCK_TICK_MS = 20;

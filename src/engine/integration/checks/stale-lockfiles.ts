@@ -1,4 +1,4 @@
-// Lockfiles that a change has left behind its manifests. The check may pass with those, and a frozen install then fails.
+// Finds lockfiles that no longer match a changed manifest. The check may still pass, but a frozen install would fail.
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { changesIn } from '../../../git/commits';
@@ -19,7 +19,7 @@ const LOCKFILES_BY_MANIFEST = new Map([
   ['mix.exs', ['mix.lock']],
 ]);
 
-/** Beside the manifest or, for a package of a workspace, in a folder above it. The nearest comes first. */
+/** The paths where a lockfile may be, nearest first: beside the manifest or, in a workspace, in a folder above it. */
 function placesOf(names: string[], manifest: string): string[] {
   const folder = posix.dirname(manifest);
   return [...names.map((name) => posix.join(folder, name)), ...(folder === '.' ? [] : placesOf(names, folder))];
@@ -60,7 +60,7 @@ async function jsonIn(git: Git, commit: string, path: string): Promise<unknown> 
   }
 }
 
-/** npm's lockfile repeats what each of the project's packages asks for, so it shows even where no setup installs. */
+/** npm's lockfile repeats each package's dependencies, so it can be checked even if the setup installs nothing. */
 async function staleNpmLockfile(git: Git, { from, to }: Patch, manifest: string): Promise<string | undefined> {
   const before = dependenciesIn(await jsonIn(git, from, manifest));
   const added = dependenciesIn(await jsonIn(git, to, manifest)).filter((one) => !before.includes(one));

@@ -22,7 +22,10 @@ export class TrialRunner {
     return isActive(state) && isTrialDue(state) && settings.isolation !== 'shared';
   }
 
-  /** What git refuses here pauses nothing, since the goal may be only a question. The first writer meets it again. */
+  /**
+   * A git error here does not pause the team, since the goal may be only a question. The first member that writes will
+   * meet the same error.
+   */
   async run(): Promise<void> {
     const { context } = this;
     const { trial } = context.state;
@@ -48,7 +51,7 @@ export class TrialRunner {
     if (!setup && !check) return undefined;
     await this.result.refresh();
     const { tip } = known(this.context.state.result, 'a base');
-    // A second timeout would only keep the user waiting as long again, and a host that they have refused would ask again.
+    // Do not repeat a timeout, which would double the wait, or a blocked run, which would ask again for a refused host.
     const isPlain = ({ failure }: CheckRun): boolean => failure?.cause === 'timeout' || failure?.blocked !== undefined;
     return (await this.runs.runTwice(check, tip, isPlain)).failure;
   }

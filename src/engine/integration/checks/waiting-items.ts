@@ -1,15 +1,15 @@
-// What waits for the user, as the `needsUser` hook is told of it.
+// Describes what is waiting for the user, for the `needsUser` hook.
 import { waitingHostsOf } from '../../../team/members/host-requests';
 import type { Member, TeamState } from '../../../team/model/state';
 import { pendingUserActions, type PendingUserAction } from '../../../team/pending-user-actions';
 import type { Environment } from '../../ports/environment';
 
 export interface WaitingItem {
-  /** The same for as long as the same thing waits. */
+  /** Stays the same for as long as the item is waiting. */
   id: string;
   kind: string;
   member?: string;
-  /** One sentence that is fit for a notice. */
+  /** One sentence, suitable for a notification. */
   text: string;
 }
 
@@ -65,8 +65,8 @@ function describe(state: TeamState, action: PendingUserAction): WaitingItem {
 }
 
 /**
- * A pause of the user's own is no news to them, nor is the one with which a command opens a team that they have named.
- * A program that leads a team lets it rest between any two calls.
+ * Leaves out what the user need not be told: a pause that they asked for, the pause in which the `muster` command opens
+ * a team, and idleness in a team that a program leads, which is normal between its calls.
  */
 export function waitingItems(
   state: TeamState,

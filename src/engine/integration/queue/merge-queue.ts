@@ -1,4 +1,4 @@
-// The merge queue. It stores nothing of its own: a round that is cut short has changed nothing, and is simply made again.
+// The merge queue. It stores nothing of its own: an interrupted round has changed nothing, and is simply repeated.
 import { keep } from '../../../git/refs';
 import { isRival } from '../../../team/attempts/state';
 import { mayWrite } from '../../../team/members/write-access';
@@ -21,9 +21,9 @@ import { stackTasks, type Stack } from './task-stack';
 
 export class MergeQueue {
   private readonly checker: Checker;
-  /** How many tasks to check together. It is halved until a failure or a flag is pinned on one. */
+  /** How many tasks to check together. It is halved until a failure or a flag can be traced to one task. */
   private batchSize = Infinity;
-  /** How things stood when no task could go on, for reserved files or for want of the user's answer. */
+  /** The queue's state when it last could not proceed, because files were reserved or the user had to answer. */
   private stuckAt?: { signature: string; trial: Trial };
 
   constructor(
@@ -66,7 +66,7 @@ export class MergeQueue {
     });
   }
 
-  /** Gives the problem that keeps it from a verdict, if one does. */
+  /** Checks and merges the next tasks. Returns the problem that prevents a verdict, if there is one. */
   private async verify(first: Task, rest: Task[], check: string): Promise<CheckProblem | undefined> {
     const isToCheck = (task: Task): boolean => this.changesFiles(task) && !this.exemption(task, check);
     const isToBatch = (task: Task): boolean => isToCheck(task) && !isRival(this.context.state, task);
@@ -106,7 +106,7 @@ export class MergeQueue {
     return task.check === false ? unchecked('the task is exempt from the check.') : this.checker.reasonToSkip(check);
   }
 
-  /** From the front of the queue, since a member's later work may build on its earlier. */
+  /** Takes an unbroken run from the front of the queue, since a member's later work may build on its earlier work. */
   private batch(queue: Task[], fits: (task: Task) => boolean): Task[] {
     const waiting = queue.slice(0, this.batchSize);
     const end = waiting.findIndex((task) => !fits(task));
@@ -178,7 +178,7 @@ export class MergeQueue {
     return this.context.settings.review === scope && mayBeReviewed(this.context.state);
   }
 
-  /** The same change is checked again on newer files of the user's, and needs no second verdict. */
+  /** When the same change is checked again on the user's newer files, it needs no second review. */
   private get isWholeToReview(): boolean {
     const { state } = this.context;
     const last = latestReview(state);

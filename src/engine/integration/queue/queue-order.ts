@@ -1,12 +1,15 @@
-// Which tasks the queue takes next. One that is out resolving a conflict reserves its files, so that it does not come
-// back to a new conflict, and so that the others in those files go back one after another, each once.
+// Decides which tasks the queue takes next. A task that was sent back with a conflict reserves its files. It then does
+// not return to a new conflict, and other tasks that touch those files are sent back one at a time, and only once.
 import { changesIn } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import { PATIENCE } from '../../../team/merging/verdicts';
 import { nameKey } from '../../../team/model/names';
 import type { Task, TeamState } from '../../../team/model/state';
 
-/** An owner that has stopped, or that waits for the team, may be waiting for the very tasks that it would hold up. */
+/**
+ * A task reserves files only while its owner is working. An owner that has stopped or is waiting for the team may be
+ * waiting for the very tasks that the reservation would block.
+ */
 function isBeingWorkedOn(state: TeamState, { status, owner }: Task): boolean {
   const member = state.members.get(nameKey(owner ?? ''));
   if (status !== 'in_progress' || !member || member.hold !== undefined) return false;
@@ -26,7 +29,10 @@ export const queueSignature = (state: TeamState): string =>
     .map((tasks) => tasks.map(({ id, revision }) => `${id}@${revision}`).join())
     .join(';');
 
-/** Those that are back with a conflict resolved come first. A member's other work keeps its order, as it may build on itself. */
+/**
+ * Tasks whose conflict has been resolved come first. A member's other tasks keep their order, since each may build on
+ * the one before.
+ */
 export async function nextTasks(state: TeamState, repository: () => Promise<{ git: Git }>): Promise<Task[]> {
   const [waiting, reserving] = [[...state.verifying], reservingTasks(state)];
   if (reserving.length === 0) return waiting;

@@ -1,4 +1,4 @@
-// Tasks as they would be merged, one on top of the other. The commits are made, and nothing points at them yet.
+// Builds the commits that merging some tasks in order would give. No ref points at these commits yet.
 import { markedIn } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import type { Merge, Patch, Verdict } from '../../../team/merging/events';
@@ -10,7 +10,7 @@ export interface Layer {
   task: Task;
   /** Absent if the task has no work, or if its work is there already. */
   merge?: Merge;
-  /** The files in which the lines that both sides added were kept. */
+  /** The files in which both sides added lines at the same place, and both additions were kept. */
   joined?: string[];
 }
 
@@ -34,7 +34,10 @@ async function tryMerging(git: Git, task: Task, onto: string): Promise<Layer | {
   return { conflict: { outcome: 'conflict', summary: `Conflict markers are left in: ${marked.join(', ')}` } };
 }
 
-/** Only a conflict of the first is given. Another may conflict with work that then fails, so the stack ends before it. */
+/**
+ * Reports a conflict only for the first task. A later task may conflict with work that then fails its check, so the
+ * stack just ends before that task.
+ */
 export async function stackTasks(git: Git, tasks: Task[], tip: string): Promise<Stack | { conflict: Verdict }> {
   const layers: Layer[] = [];
   let top = tip;

@@ -15,7 +15,7 @@ export class ApplyFolders {
     private readonly isInWorkTree: boolean,
   ) {}
 
-  /** A rename cannot cross devices, so the git folder serves only if it is on that of the files. */
+  /** A rename cannot cross devices, so the git folder is used only if it is on the same device as the working files. */
   static async of(git: Git, team: string): Promise<ApplyFolders> {
     const gitFolder = await git.line(['rev-parse', '--absolute-git-dir']);
     const [files, own] = await Promise.all([stat(git.folder), stat(gitFolder)]);

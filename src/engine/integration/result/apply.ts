@@ -30,7 +30,7 @@ export class ConflictingEdits extends Refusal {
   }
 }
 
-/** For an Undo, `wanted.write` is the write that it takes back. Gives the number of files written. */
+/** For an Undo, `wanted.write` names the write to reverse. Returns the number of files written. */
 export const apply = (context: RepositoryContext, wanted: Application): Promise<number> =>
   asOnlyWriter(context, () => stageAndWrite(context, wanted));
 
@@ -65,7 +65,7 @@ async function writeRest(context: RepositoryContext, application: Application): 
   let written = await applier.write(application);
   if (!written) {
     try {
-      // The files stay those of the first attempt, so that an Undo takes back both parts.
+      // Keep the `files` of the first try, so that an Undo reverses what both tries wrote.
       const { write } = (await applier.stage({ ...application, write: undefined }, stageRest)).application;
       application = { ...application, write };
     } catch (error) {
@@ -92,7 +92,7 @@ class Applier {
     return new Applier(context, git, await ApplyFolders.of(git, context.state.id));
   }
 
-  /** Does all that can be refused, and changes none of the user's files. */
+  /** Performs every step that can be refused, without changing any of the user's files. */
   async stage(wanted: Application, how: typeof stagePatch): Promise<{ staged: Staged; application: Application }> {
     const { git, folders } = this;
     const write = newWriteName();
@@ -111,7 +111,7 @@ class Applier {
     }
   }
 
-  /** Gives nothing if no write is staged for it, as for one that was begun in a journal of format 1. */
+  /** Returns `undefined` if no write is staged, as for an Apply that began in a journal of format 1. */
   async write({ write }: Application): Promise<WriteResult | undefined> {
     return write === undefined ? undefined : finishWrite(this.git.folder, this.folders.pathOf(write));
   }
@@ -130,7 +130,7 @@ class Applier {
     await this.folders.keepOnly(result.undo?.write, holdsOriginals ? write : undefined).catch(context.team.logError);
   }
 
-  /** The patch that is written, as commits that git will not collect. */
+  /** Returns the patch to be written, as commits that are safe from git's garbage collection. */
   private async hold(plan: StagedPatch, wanted: Patch): Promise<Patch> {
     if (plan.kind !== 'merged') return wanted;
     const { git } = this;

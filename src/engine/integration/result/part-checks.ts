@@ -1,4 +1,4 @@
-// The verdicts on chosen files of the team's change. That the whole has passed says nothing of a part.
+// Checks a chosen subset of the change's files. A subset can fail even though the whole change passed.
 import type { Verdict } from '../../../team/merging/events';
 import type { TeamResult } from '../../../team/merging/result';
 import type { CheckRuns } from '../checks/check-runs';
@@ -11,7 +11,7 @@ interface PartCheck {
 }
 
 export class PartChecks {
-  /** Nothing is stored: a check that is cut short has changed nothing, and is made again when it is asked for. */
+  /** These are kept only in memory. An interrupted check has changed nothing, and runs again on the next request. */
   private readonly checks = new Map<string, PartCheck>();
   private readonly checker: Checker;
 
@@ -22,7 +22,7 @@ export class PartChecks {
     this.checker = new Checker(context, runs);
   }
 
-  /** For the change as it is now. */
+  /** The state of the check of these files in the current change, if one has been started. */
   standing(files: string[]): Verdict | 'checking' | undefined {
     const { result } = this.context.state;
     const check = result && this.checks.get(this.keyOf(result, files));
@@ -38,7 +38,7 @@ export class PartChecks {
     return state.pause && 'the team is paused';
   }
 
-  /** Joins a check of the same files that is under way. */
+  /** If a check of the same files is already running, returns its result instead of starting another. */
   check(result: TeamResult, files: string[]): Promise<Verdict> {
     const key = this.keyOf(result, files);
     const known = this.checks.get(key);

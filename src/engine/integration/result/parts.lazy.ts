@@ -13,7 +13,7 @@ import type { RepositoryContext } from '../repository-context';
 export { stepsAfter } from '../../../git/partial-trees';
 
 export interface Part extends Patch {
-  /** With both names of a renamed file. */
+  /** Includes both names of a renamed file. */
   paths: ReadonlySet<string>;
 }
 
@@ -38,7 +38,7 @@ export async function treeOfPart(git: Git, whole: Patch, paths: ReadonlySet<stri
   );
 }
 
-/** Gives nothing if `files` are the whole change. */
+/** Returns `undefined` if `files` are the whole change. */
 export async function makePart(
   context: RepositoryContext,
   result: TeamResult,

@@ -8,7 +8,7 @@ import { isInside, realTarget, relativePath } from '../../../workspace/paths';
 
 const GIT = 'can make git run programs';
 
-/** Each pattern is for whole steps of a path, at any depth. The first that fits counts. */
+/** Each pattern matches whole path segments, at any depth. The first match counts. */
 const POWERS = (
   [
     [/\.(git|husky|githooks|git(attributes|modules|config)|lfsconfig)/, GIT],
@@ -30,7 +30,10 @@ export const powerOf = (path: string): string | undefined =>
   POWERS.find(({ pattern }) => pattern.test(path))?.power ??
   (grantsPower(path) ? 'can set what agents may do' : undefined);
 
-/** The files that have power under another name: behind a link of the user's, or in the folder of their git hooks. */
+/**
+ * Finds files that are powerful despite their names: the targets of the user's symbolic links that have a powerful
+ * name, and files in the user's git hooks folder.
+ */
 async function borrowedPowers(git: Git, paths: string[]): Promise<Map<string, string | undefined>> {
   const { folder } = git;
   const [aliases, hookFolders] = await Promise.all([
@@ -47,7 +50,10 @@ async function borrowedPowers(git: Git, paths: string[]): Promise<Map<string, st
   return powers;
 }
 
-/** Sets `power` where a file has any. Removing or renaming one counts too, since it may have held a restriction. */
+/**
+ * Sets `power` on each change to a powerful file. Removing or renaming one counts too, since it may have held a
+ * restriction.
+ */
 export async function withPowers(git: Git, changes: FileChange[]): Promise<FileChange[]> {
   const namesOf = ({ path, oldPath = path }: FileChange): string[] => [...new Set([path, oldPath])];
   const borrowed = await borrowedPowers(git, changes.flatMap(namesOf));

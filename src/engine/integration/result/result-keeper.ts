@@ -1,4 +1,5 @@
-// The team's result as commits: the user's own, a snapshot of their uncommitted work, then one for each task.
+// Maintains the team's result as a line of commits: the user's HEAD, a snapshot of their uncommitted work, then one
+// commit for each task.
 import PQueue from 'p-queue';
 import { carry, changesIn, commit, treeOf } from '../../../git/commits';
 import { forcedFiles } from '../../../git/forced-files';
@@ -43,7 +44,7 @@ export async function mergeWork(
   return { merge: { task: task.id, from: onto, to: await commit(git, tree, onto, message) }, conflicts, joined, tree };
 }
 
-/** The latest commit of the unapplied change that the user has merged, squashed or rebased into `head`. Else the base. */
+/** Returns the latest unapplied commit that the user has merged, squashed or rebased into `head`, or else the base. */
 export async function takenUpTo(git: Git, result: TeamResult, head: string | undefined): Promise<string> {
   const since = result.undoneAt ?? result.head;
   if (head === undefined || head === since) return result.base;
@@ -63,7 +64,7 @@ export class ResultKeeper {
 
   constructor(private readonly context: RepositoryContext) {}
 
-  /** Whatever reads the result in order to change it takes its turn here, and never finds an Apply half made. */
+  /** Runs steps that change the result one at a time, each after any interrupted Apply has been finished. */
   exclusively<T>(step: () => Promise<T>): Promise<T> {
     return this.steps.add(() => finishApplying(this.context).then(step));
   }
@@ -103,11 +104,12 @@ export class ResultKeeper {
     });
   }
 
-  /** Makes the unapplied merges again on a new base. `rest` is all that is left from the first conflict on. */
+  /** Replays the unapplied merges on a new base. `rest` is the remaining work, from the first conflict on. */
   private async replay(git: Git, old: TeamResult | undefined, base: string, head: string | undefined): Promise<Replay> {
     const replay: Replay = { merges: [], replayed: [], tip: base };
     if (!old) return replay;
-    // Work that the user has taken would conflict with its own later steps, or with what they have made of it since.
+    // Skip work that the user already has. Replaying it would conflict with later merges, or with the user's edits to
+    // it.
     const isAllThere = await contains(git, base, { from: old.base, to: old.tip });
     const left = unapplied({ ...old, base: isAllThere ? old.tip : await takenUpTo(git, old, head) });
     const steps = await this.stepsLeft(git, old);
@@ -126,7 +128,7 @@ export class ResultKeeper {
     return replay;
   }
 
-  /** The unapplied merges, without the files that the user has taken of them. */
+  /** The unapplied merges, without the files that the user has already applied from them. */
   private async stepsLeft(git: Git, result: TeamResult): Promise<Patch[]> {
     if (!isPartlyApplied(result)) return unapplied(result);
     const { stepsAfter } = await import('./parts.lazy');

@@ -59,7 +59,7 @@ export class Review {
     throw new Refusal('NOT_FOUND', `${name} ${why}.`);
   }
 
-  /** Of one task, or else of all that is not applied yet. After an Apply, of what that brought. */
+  /** The patch of one task, or else of everything not yet applied. If all is applied, the patch of the last Apply. */
   async patch(task?: Task): Promise<Patch> {
     const { base, tip, files, undo } = this.requireResult();
     return task ? this.patchOf(task) : { from: files === 0 && undo ? undo.base : base, to: tip };
@@ -122,8 +122,9 @@ export class Review {
   }
 
   /**
-   * With `seen`, a tip that the result has had, it refuses any later change. With `chosen`, the other files stay to be
-   * applied later. Gives the number of files written.
+   * Applies the change and returns the number of files written. `seen` is the tip that the user looked at, and the call
+   * is refused if more has been merged since. With `chosen`, only those files are applied, and the others remain for
+   * later.
    */
   apply(seen?: string, chosen?: string[]): Promise<number> {
     return this.recording(async () => {
@@ -136,7 +137,7 @@ export class Review {
     });
   }
 
-  /** Finishes or rolls back an Apply or Undo that the last window was cut off in. */
+  /** Finishes or rolls back an Apply or Undo that was interrupted in the previous owner. */
   recover(): Promise<void> {
     return this.recording(() => Promise.resolve());
   }
@@ -153,7 +154,7 @@ export class Review {
     });
   }
 
-  /** Takes the user's newer edits in now. What conflicts with them becomes a task. */
+  /** Rebuilds the change on the user's newer edits now. Work that conflicts with them becomes a task. */
   catchUp(): Promise<void> {
     this.unapplied();
     return this.keeper.refresh({ force: true });
@@ -188,7 +189,7 @@ export class Review {
     if (!team.restriction || team.restriction.kind === 'archived') await team.withJournal(record);
   }
 
-  /** Those that Create Branch made, and those that are named after the team, as its saved work is. */
+  /** The team's branches: those that Create Branch made, and those named after the team, such as its saved work. */
   async branches(): Promise<string[]> {
     const { name, result } = this.context.state;
     if (!result) return [];
@@ -214,12 +215,12 @@ export class Review {
     throw new Refusal('NOT_FOUND', `${this.context.state.name} has no change left to apply.`);
   }
 
-  /** For a step that changes the result, which an archived team allows too. */
+  /** Runs a step that changes the result. This is allowed for an archived team too. */
   private recording<T>(step: () => Promise<T>): Promise<T> {
     return this.context.team.withJournal(() => this.keeper.exclusively(step));
   }
 
-  /** `whole` is what the user lacks of the change. Gives nothing if every file is chosen. */
+  /** `whole` is the part of the change that the user does not have yet. Returns `undefined` if every file is chosen. */
   private async partOf(result: TeamResult, whole: Patch, chosen: string[]): Promise<Application | undefined> {
     const { makePart, treeOfPart } = await import('./parts.lazy');
     const part = await makePart(this.context, result, chosen);
@@ -245,7 +246,10 @@ export class Review {
     throw new Refusal('NOT_FOUND', `${this.context.state.name} has nothing to put on a branch. ${why}.`);
   }
 
-  /** A task that was reopened shows all its rounds as one, where they fit together without the work between them. */
+  /**
+   * The merges of a reopened task are combined into one patch, if they apply without the other work merged between
+   * them.
+   */
   private async patchOf({ id, merges, work }: Task): Promise<Patch> {
     const { git } = await this.context.repository();
     const [first, ...later] = work ? [...merges, work] : merges;

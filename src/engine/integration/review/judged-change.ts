@@ -1,4 +1,4 @@
-// A change as a judge gets it: with nothing of what its authors wrote about it.
+// Prepares a change for a judge, leaving out everything that its authors wrote about it.
 import { commit } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import { keep } from '../../../git/refs';
@@ -35,7 +35,9 @@ function numbered(fileDiff: string): string {
   return lines.join('\n');
 }
 
-/** Whole files for as long as they fit, the shortest first, so that one lockfile does not crowd out the code. */
+/**
+ * Includes the diffs of whole files while they fit, shortest first, so that one lockfile does not crowd out the code.
+ */
 export async function boundedDiff(git: Git, { from, to }: Patch, bytes: number): Promise<string> {
   const diff = ['diff-tree', '-r', '-p', '-M', '--irreversible-delete', `-U${CONTEXT_LINES}`, from, to];
   const files = (await git.line(['-c', 'core.quotePath=false', ...diff])).split(/\n(?=diff --git )/).map(numbered);

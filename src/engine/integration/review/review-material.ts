@@ -13,10 +13,13 @@ const OUTPUT_LENGTH = 1500;
 const cut = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}\n[Cut here.]` : text;
 
-/** No line of a diff can close this, since each has a mark in front. */
+/** No line of a diff can close this fence, since every such line has a prefix. */
 const fenced = (text: string): string => `~~~~\n${text}\n~~~~`;
 
-/** Since the first goal whose work is still part of the change. What the user says later may alter a goal. */
+/**
+ * Everything that the user has asked for since the first goal whose work is still in the change. Their later messages
+ * are included, because those may alter a goal.
+ */
 export function usersWords({ goals, messages }: TeamState): string {
   const covered = goals.slice(
     Math.max(
@@ -34,7 +37,7 @@ export function usersWords({ goals, messages }: TeamState): string {
 }
 
 function requestOf(state: TeamState, task: Task | undefined): string {
-  // Such a task holds what a member did for the goal itself.
+  // A task that Muster created holds work that a member did directly for the goal, so the goal is its request.
   if (!task || task.createdBy === MUSTER) return paragraphs('## What was asked for', usersWords(state));
   return paragraphs(
     "## The team's goal, as background. Other tasks do the rest of it",

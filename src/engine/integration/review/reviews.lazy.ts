@@ -19,7 +19,7 @@ import instructions from './reviewer.md?raw';
 const DIFF_BYTES = 80_000;
 const QUOTE_LENGTH = 200;
 
-/** All that a task has merged, on the files as its latest merge leaves them. */
+/** A patch of everything that a task has merged, ending at the files as its latest merge left them. */
 async function withEarlierRounds(git: Git, latest: Patch, earlier: Merge[]): Promise<Patch> {
   let { from } = latest;
   for (const round of earlier.toReversed()) {

@@ -12,8 +12,8 @@ import type { Worktrees } from '.';
 import { releaseSlot, slotsOf } from './slots';
 
 /**
- * A worktree that cannot be cleared stays as it is, and the user is told where. Either way it leaves the record.
- * Worktrees come before tasks, because the work of a task that is in one is newer there.
+ * A worktree that cannot be removed is left on disk, and the user is told where. The team's state forgets it either
+ * way. Worktrees are saved before tasks, because a worktree has the newest version of its task's work.
  */
 export async function clearWorktrees(context: RepositoryContext, worktrees: Worktrees): Promise<void> {
   const { state } = context;
@@ -54,7 +54,7 @@ async function clear(context: RepositoryContext, worktrees: Worktrees, { holder,
   await releaseSlot(folder);
 }
 
-/** Where no branch can be made, as on a full disk, the user is told the commit, which the team's refs still hold. */
+/** If no branch can be created, as on a full disk, the user is given the commit, which the team's refs still keep. */
 async function save(context: RepositoryContext, name: string, commit: string): Promise<void> {
   const { state } = context;
   const wanted = `muster/${slug(state.name)}-${slug(name)}`;

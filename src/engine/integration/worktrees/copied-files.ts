@@ -1,4 +1,5 @@
-// `muster.copyFiles`: bringing ignored files from the user's folder into a worktree, so that none leads back there.
+// Implements `muster.copyFiles`. It copies ignored files from the user's folder into a worktree, and rewrites links and
+// paths in them so that none points back to the user's folder.
 import { isUtf8 } from 'node:buffer';
 import { constants, existsSync, type Stats } from 'node:fs';
 import {
@@ -23,7 +24,7 @@ import { mayHoldPaths, movePaths, withQuotedPaths } from './installed-paths';
 
 const MAX_SCRIPT_BYTES = 2 ** 20;
 
-/** Folders and their twins in the worktree. The first that holds a path counts. */
+/** Pairs of a folder and its counterpart ("twin") in the worktree. The first pair that contains a path is used. */
 type Twins = [original: string, twin: string][];
 
 function twinOf(path: string, twins: Twins): string | undefined {
@@ -31,14 +32,14 @@ function twinOf(path: string, twins: Twins): string | undefined {
   return original && twin && join(twin, relative(original, path));
 }
 
-/** A link that leads into the user's folder gets one that leads to its twin. Any other keeps leading where it did. */
+/** A link into the user's folder is redirected to the same place in the worktree. Any other link keeps its target. */
 async function copyLink(link: string, copy: string, twins: Twins): Promise<void> {
   const named = resolve(dirname(link), await readlink(link));
   // The link may name the user's folder by way of another link, or lead back into it from outside.
   const real = await realpath(link).catch(() => named);
   const twin = twinOf(named, twins) ?? twinOf(real, twins);
   const isFolder = (await stat(link).catch(() => undefined))?.isDirectory();
-  // On Windows, only a junction takes no special right.
+  // On Windows, a junction is the only kind of link that needs no special privilege.
   await symlink(twin ? relative(dirname(copy), twin) || '.' : named, copy, isFolder ? 'junction' : 'file');
 }
 
@@ -87,7 +88,7 @@ export async function copyFiles(
   for (const path of paths) {
     const [named, copy] = [join(git.folder, path), join(worktree, path)];
     if (!isInside(worktree, await realTarget(dirname(copy)))) continue;
-    // Where the path itself is a link, the worktree gets its own copy of what is behind it, unless it has one already.
+    // If the path itself is a link, copy its target, unless that is a project file, which the worktree already has.
     const real = await realpath(named).catch(() => named);
     const original = isProjectFile(real) ? named : real;
     await mkdir(dirname(copy), { recursive: true });

@@ -1,4 +1,4 @@
-// Having a team's worktrees, one step at a time in each, and in a known state whatever was cut short.
+// Gives access to a team's worktrees. Each runs one step at a time, and is first repaired if a step was interrupted.
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
@@ -18,15 +18,15 @@ import { WorktreeSync } from './worktree-sync';
 
 export class Worktrees {
   private readonly queues = new Map<string, PQueue>();
-  /** Those that this window has made or repaired. */
+  /** The worktrees that this process has created or repaired. */
   private readonly syncs = new Map<string, WorktreeSync>();
   private readonly writes = new Map<string, RunningWrites>();
-  /** A member waits for the spare, so the next is better off with a worktree of its own. */
+  /** Set while one member waits for the spare worktree, so that the next member creates its own instead. */
   private isSpareClaimed = false;
 
   constructor(private readonly context: RepositoryContext) {}
 
-  /** The worktree is made if it is not there. That takes a base. */
+  /** Runs `step` in the holder's worktree, creating it if necessary. The team must already have a base. */
   use<T>(holder: string, step: (sync: WorktreeSync) => Promise<T>): Promise<T> {
     return this.queueOf(holder).add(async () => {
       const sync = await this.open(holder);
@@ -37,7 +37,10 @@ export class Worktrees {
     });
   }
 
-  /** Starts an edit or a command there once no step of Muster's is under way. A later setup or collection waits for it. */
+  /**
+   * Starts a member's edit or command once Muster has no step running in that worktree. A later setup or collection
+   * waits for it to end.
+   */
   async act<T>(holder: string, signal: AbortSignal, effect: () => Promise<T>): Promise<T> {
     const start = (): { running: Promise<T> } => {
       signal.throwIfAborted();
@@ -118,11 +121,11 @@ export class Worktrees {
     const { context } = this;
     const { state } = context;
     if (!state.worktrees.has(SPARE)) return;
-    // What a setup that was cut short has left must not pass for the holder's work.
+    // Repair first, so that the leftovers of an interrupted setup are not mistaken for the holder's work.
     const sync = await this.open(SPARE);
     await sync.repair();
     const { folder, port, from, prepared: digest, excluded } = sync.worktree;
-    // The slot comes first. If it stayed the spare's, the next spare would be made over the holder's files.
+    // Transfer the slot first. If the spare still owned it, the next spare would overwrite the holder's files.
     await passSlotOn(folder, state.id, holder);
     await context.commit((change) => {
       change.emit({ type: 'worktree-removed', holder: SPARE });
@@ -140,7 +143,7 @@ export class Worktrees {
   private async add(holder: string, deleted: Worktree | undefined): Promise<WorktreeFiles> {
     const { context } = this;
     const { state } = context;
-    // Half a checkout must never pass for the worktree that is on record.
+    // Forget the deleted worktree first, so that an interrupted checkout is never mistaken for it.
     if (deleted) {
       await context.commit((change) => {
         reportLoss(change, deleted);

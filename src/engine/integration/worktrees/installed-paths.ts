@@ -1,7 +1,9 @@
-// Package managers write whole paths into scripts and editable installs. This makes such files name another folder.
+// Package managers write absolute paths into scripts and editable installs. This points such files at another folder.
 import { pathToFileURL } from 'node:url';
 
-/** What makes Python import a package from outside its environment, and pip's note of where it came from. */
+/**
+ * The files that make Python import a package from outside its environment, and pip's record of the package's source.
+ */
 export const EDITABLE_INSTALL = /(\.pth|\.egg-link|(^|[\\/])(_*editable[^\\/]*\.py|direct_url\.json))$/;
 /** The scripts of a virtual environment, and those that pnpm puts in node_modules/.bin. */
 const SCRIPT = /[\\/](\.?bin|Scripts)[\\/][^\\/]+$/;
@@ -10,7 +12,7 @@ const MAX_SHEBANG_CHARS = 127;
 
 export const mayHoldPaths = (file: string): boolean => EDITABLE_INSTALL.test(file) || SCRIPT.test(file);
 
-/** As it stands in a URL, in a string of Python or JSON, and by itself. */
+/** The ways a folder's path is written: in a URL, in a Python or JSON string, and plainly. */
 const spellingsOf = (folder: string): string[] => [pathToFileURL(folder).href, folder.replaceAll('\\', '\\\\'), folder];
 
 /** `text` with each path in or at the folder `from` moved to `to`. */
@@ -25,7 +27,9 @@ export function movePaths(text: string, from: string, to: string): string {
   );
 }
 
-/** Quotes what a moved script has left bare, since a worktree's path may be long or hold spaces. Pip does the same. */
+/**
+ * Quotes the bare paths in a moved script, since a worktree's path may be long or contain spaces. Pip does the same.
+ */
 export const withQuotedPaths = (script: string): string =>
   script
     .replace(/^#!(\/.*\/bin\/python[\d.]*)$(?=\n)/m, (line, python: string, at: number) =>

@@ -4,7 +4,7 @@ import type { WorktreeSync } from './worktree-sync';
 
 type Judge = NonNullable<Profile['judge']>;
 
-/** Those whose files this process has put in place. */
+/** The judges whose files this process has already checked out. */
 const served = new WeakSet<Judge>();
 
 export async function putFilesFor(judge: Judge, { mover }: WorktreeSync): Promise<void> {

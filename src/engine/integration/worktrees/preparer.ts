@@ -1,5 +1,6 @@
-// Setting worktrees up while models think, so that a member's first command does not wait for the whole setup.
-// A goal gets one spare, which a lead that works alone uses too. Any other is for a teammate that has a task.
+// Sets worktrees up while models are thinking, so that a member's first command does not wait for the whole setup. Each
+// goal gets one spare worktree, which a lead that works alone uses too. Others are prepared only for teammates with a
+// task.
 import { mayWrite } from '../../../team/members/write-access';
 import type { ProjectCommands } from '../../../team/merging/events';
 import { taskInHand } from '../../../team/merging/state';
@@ -11,13 +12,13 @@ import type { RepositoryContext } from '../repository-context';
 import type { Worktrees } from '.';
 
 export class WorktreePreparer {
-  /** After the first time, a teammate's own calls keep its worktree prepared. */
+  /** The teammates that have been prepared for once. After that, their own calls keep their worktrees prepared. */
   private readonly begun = new Set<string>();
 
   constructor(
     private readonly context: RepositoryContext,
     private readonly worktrees: Worktrees,
-    /** Does for a holder all that its first command would. */
+    /** Prepares a holder's worktree just as its first command would. */
     private readonly prepare: (holder: string) => Promise<unknown>,
   ) {}
 
@@ -26,7 +27,7 @@ export class WorktreePreparer {
     if (event.type === 'base-taken' || event.type === 'base-confirmed') {
       this.begin((commands) => this.prepareSpare(commands));
     } else if (event.type === 'request-started') {
-      // Not sooner, or the files that come with its task would wait for the setup, and its first request with them.
+      // Starting sooner would make the task's files, and so the member's first request, wait for the setup.
       if (!this.begun.has(event.member) && taskInHand(state, event.member)) this.prepareFor(event.member);
     } else if (event.type === 'task-created') {
       const task = taskOf(state, event.id);
@@ -43,7 +44,7 @@ export class WorktreePreparer {
     });
   }
 
-  /** What goes wrong here pauses nothing. The member that needs the worktree meets it again. */
+  /** An error here does not pause the team. The member that needs the worktree will meet the same error. */
   private begin(work: (commands: ProjectCommands) => Promise<unknown>): void {
     const { state, settings, signal, ports } = this.context;
     const commands = settings.projectCommands;
@@ -64,7 +65,7 @@ export class WorktreePreparer {
     await this.worktrees.use(SPARE, async (sync) => {
       await sync.update();
       if ((await sync.setup.prepare(commands)) === undefined) return;
-      // Whoever gets it runs the setup again, and is told if that fails.
+      // The setup failed. The member that gets this worktree runs it again, and is told if it fails again.
       await sync.setup.removeLeftovers();
       const { excluded } = sync.worktree;
       await context.commit((change) => change.emit({ type: 'worktree-prepared', holder: SPARE, excluded }));

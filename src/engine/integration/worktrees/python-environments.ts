@@ -1,5 +1,5 @@
-// Python environments that worktrees share with the user. An editable install there names one folder for everybody:
-// it is kept naming the user's, and sitecustomize.py turns that into the worktree's for each command that runs there.
+// Handles Python environments that worktrees share with the user. An editable install there has one path for everybody.
+// Muster keeps it pointing at the user's folder, and sitecustomize.py redirects it for each command in a worktree.
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stateFolderOf } from '../../../git/worktrees/worktree-files';
@@ -19,7 +19,10 @@ export async function installImportHook(worktree: string): Promise<string> {
   return dirname(file);
 }
 
-/** Where the Pythons that have run in the worktree install, and where uv and Poetry do without running one. */
+/**
+ * The shared site-packages folders: those of each Python that has run in the worktree, and those that uv and Poetry
+ * install into without running Python.
+ */
 async function siteFoldersOf(worktree: string): Promise<string[]> {
   const folders = (await textOf(join(hookFolderOf(worktree), 'site-folders'))).split('\n').filter(Boolean);
   for (const home of [process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX]) {
@@ -35,7 +38,7 @@ async function siteFoldersOf(worktree: string): Promise<string[]> {
     .filter((folder) => !isInside(dirname(worktree), folder));
 }
 
-/** After `pip install -e .` in a worktree, makes the environments that are not the worktree's own name `repository`. */
+/** After `pip install -e .` in a worktree, points the shared environments back at `repository`. */
 export async function restoreEditableInstalls(repository: string, worktree: string): Promise<void> {
   async function restore(file: string): Promise<boolean> {
     const text = await textOf(file);

@@ -1,4 +1,4 @@
-// The paths of worktrees. They are numbered and used again, because agent CLIs ask for trust once per path.
+// Assigns the paths of worktrees. They are numbered and reused, because agent CLIs ask for trust once per path.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
@@ -7,7 +7,7 @@ import { GitError } from '../../../git/git';
 import { isInside, realTarget } from '../../../workspace/paths';
 import { ignoreMissing } from '../../../workspace/workspace';
 
-/** Ten ports for each worktree, below those that systems hand out by themselves. */
+/** Ten ports for each worktree, below the range that operating systems assign automatically. */
 const PORTS = { first: 20_000, each: 10, blocks: 1200 };
 
 const OWNER = '.owner';
@@ -47,13 +47,13 @@ async function claim(folder: string, owner: string): Promise<boolean> {
   } catch (error) {
     if (error instanceof Error && 'code' in error && error.code === 'EEXIST')
       return (await readFile(file, 'utf8')) === owner;
-    // A full disk leaves the file empty, and that would keep the slot from everyone.
+    // A full disk leaves the owner file empty, and then nobody could ever claim the slot.
     await rm(file, { force: true });
     throw error;
   }
 }
 
-/** The folders that a team has claimed, also those that its journal never came to name or names no more. */
+/** All the folders that a team has claimed, including those that its journal never recorded or has since removed. */
 export async function slotsOf(home: string, repository: string, team: string): Promise<string[]> {
   const parent = join(home, hashOf(repository));
   const folders: string[] = [];

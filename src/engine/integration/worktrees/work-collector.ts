@@ -1,4 +1,5 @@
-// Taking work out of a worktree. All that its holder did is then a commit, or is saved as a branch, or is pointed out.
+// Collects work from a worktree. Everything that its holder did is committed, saved as a branch, or reported as left
+// out.
 import { commit } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import { keep, saveAsBranch, slug } from '../../../git/refs';
@@ -23,7 +24,7 @@ interface Sync {
 }
 
 export class WorkCollector {
-  /** What its holder has last been told cannot be merged. */
+  /** The last warning that the holder got about nested repositories, so that it is not repeated. */
   private reportedNested = '';
   /** The files that its holder has been told would stay out of its work. */
   private readonly reportedUnmerged = new Set<string>();
@@ -35,7 +36,10 @@ export class WorkCollector {
     private readonly sync: Sync,
   ) {}
 
-  /** For a task that is being completed. It is refused while its holder can still keep something from being lost. */
+  /**
+   * Collects the work of a task that is being completed. Refuses if something would be lost that the holder can still
+   * save.
+   */
   async handIn(task: Task): Promise<Findings | undefined> {
     const { worktree, files, writes } = this.sync;
     const before = writes.endedCount;
@@ -57,7 +61,7 @@ export class WorkCollector {
     return findings;
   }
 
-  /** For work that its holder will not hand in. */
+  /** Collects work that its holder will not hand in. */
   async collect(): Promise<void> {
     const { context } = this;
     const { worktree, writes } = this.sync;
@@ -78,7 +82,7 @@ export class WorkCollector {
     });
   }
 
-  /** Asks nothing of the holder: what it has set aside is saved as branches. */
+  /** Collects everything without involving the holder. Work in a stash or on another branch is saved as branches. */
   async takeAll(): Promise<Findings & { leftOut: string[] }> {
     const { worktree, files } = this.sync;
     await this.saveSetAside();
@@ -87,7 +91,10 @@ export class WorkCollector {
     return { ...findings, leftOut: scan.leftOut };
   }
 
-  /** Whether the work that was last taken is all there can be. An agent has tools of its own, of which nothing is known. */
+  /**
+   * Whether nothing can have changed since the work was last collected. That is never certain for an agent, whose own
+   * tools write without Muster knowing.
+   */
   private isUnchanged(member: Member | undefined): boolean {
     const { team, ports } = this.context;
     const { worktree, writes } = this.sync;
@@ -104,7 +111,7 @@ export class WorkCollector {
     return tree !== (await files.treeOf(worktree.from));
   }
 
-  /** `changed` are files of the setup's that have changed since, and stay out. */
+  /** `changed` are files that the setup made and that have been edited since. They are left out of the work. */
   private async take(scan: Scan, changed: string[]): Promise<Findings> {
     const { context } = this;
     const { git, files, worktree } = this.sync;

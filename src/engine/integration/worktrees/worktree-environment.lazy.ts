@@ -1,4 +1,4 @@
-// What keeps a worktree's commands to its own code. It loads when a worktree is first used.
+// The code that keeps a worktree's commands from using other checkouts. It loads when a worktree is first used.
 export { copyFiles } from './copied-files';
 export { restoreEditableInstalls } from './python-environments';
 export { worktreeEnvironment } from './worktree-environment';

@@ -12,7 +12,10 @@ import { installImportHook } from './python-environments';
 
 type Variables = Record<string, string>;
 
-/** Where programs look for code. The twin counts even before a setup or a build has made it. */
+/**
+ * Variables that say where programs look for code. They point into the worktree even before a setup or a build has
+ * created the path there.
+ */
 const CODE_PATHS = /^(PYTHONPATH|MYPYPATH|NODE_PATH|CLASSPATH|(DY)?LD_LIBRARY_PATH|PERL5LIB|RUBYLIB)$/i;
 /** These say where the user or the editor is, and not where the project is. */
 const NOT_THE_PROJECTS = /^(HOME|USERPROFILE|(OLD)?PWD|_|GIT_.*)$/i;
@@ -24,14 +27,14 @@ const BUILD_FOLDERS = [
   { variable: 'UV_PROJECT_ENVIRONMENT' },
 ];
 
-/** `undefined` for anything but a path in the repository. */
+/** The same path in the worktree, or `undefined` if `path` is not in the repository. */
 async function twinOf(path: string, repository: string, worktree: string): Promise<string | undefined> {
   if (!isAbsolute(path)) return undefined;
   const real = isInside(repository, path) ? path : await realpath(path).catch(() => path);
   return isInside(repository, real) ? join(worktree, relative(repository, real)) : undefined;
 }
 
-/** What stands for `path` in the variable `name`. */
+/** The paths that replace `path` in the variable `name`. */
 function replacementsOf(name: string, path: string, twin: string): string[] {
   if (existsSync(twin) || CODE_PATHS.test(name)) return [twin];
   if (name.toUpperCase() !== 'PATH') return [path];
@@ -71,7 +74,10 @@ async function cargoFolder(
   return undefined;
 }
 
-/** Cargo tells by a file's time whether to build again, so in a shared folder it runs another checkout's tests. */
+/**
+ * Gives the worktree its own build folders. Cargo decides what to rebuild from file times, so with a shared folder it
+ * would run another checkout's tests.
+ */
 async function ownBuildFolders(
   inherited: NodeJS.ProcessEnv,
   repository: string,

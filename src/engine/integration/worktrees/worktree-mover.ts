@@ -1,5 +1,5 @@
-// Moving a worktree's files to another commit, under the holder's own changes. A move is stored once its files are
-// staged and before any is replaced, so half a move never passes for the holder's work.
+// Moves a worktree's files to another commit while keeping the holder's own changes. A move is stored after its files
+// are staged and before any is replaced, so a half-finished move is never mistaken for the holder's work.
 import { ExpectedError, isBug } from '../../../expected-error';
 import { carry, commit } from '../../../git/commits';
 import { keep } from '../../../git/refs';
@@ -19,7 +19,7 @@ import type { Worktree } from '../../../team/model/state';
 import type { RepositoryContext } from '../repository-context';
 
 export interface Target {
-  /** The commit that the worktree is to stand on. */
+  /** The commit that the worktree will be based on. */
   onto: string;
   /** What its files are to hold: that commit, or a tree with a task's earlier work on top of it. */
   content: string;
@@ -44,7 +44,10 @@ export class WorktreeMover {
     return this.files.scan({ tracked, excluded, keepMissing });
   }
 
-  /** The target takes the place of the worktree's footing, under whatever has been changed there. */
+  /**
+   * Plans to replace the commit that the files are based on (the footing) with the target, keeping the holder's
+   * changes.
+   */
   async plan({ onto, content, task }: Target): Promise<PlannedMove> {
     const { files, worktree } = this;
     const footing = await files.history.footing(worktree.from);
@@ -83,7 +86,7 @@ export class WorktreeMover {
     const { holder, from, task, moving } = worktree;
     let result = await finishWrite(files.folder, files.writeFolder);
     if (!result) {
-      // Format 1 staged nothing, and may have left any file cut.
+      // Format 1 staged nothing, and may have left any file half written.
       await this.stage({ from: (await this.scan()).tree, to: moving.files.to });
       result = await finishWrite(files.folder, files.writeFolder);
     }
@@ -94,7 +97,7 @@ export class WorktreeMover {
     checkFinished(worktree, result);
   }
 
-  /** For a write that is simply made again if it is cut short, and so needs no record. */
+  /** Writes without a record in the journal. Use it only for a write that is simply repeated if it is interrupted. */
   async write(patch: Patch): Promise<void> {
     await this.stage(patch);
     checkFinished(this.worktree, await finishWrite(this.files.folder, this.files.writeFolder));

@@ -1,4 +1,4 @@
-// Making a worktree fit to run commands in: `muster.copyFiles`, then `muster.setup`.
+// Prepares a worktree for running commands: first `muster.copyFiles`, then `muster.setup`.
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -22,9 +22,12 @@ interface Sync {
 }
 
 export class WorktreeSetup {
-  /** What files were last copied for. */
+  /** The commits and patterns for which files were last copied. */
   private copiedFor?: string;
-  /** What a setup that failed has made. A member may have a use for it, but a second run can trip over it. */
+  /**
+   * The files that a failed setup created. They stay for the member to use, but are removed before the next setup,
+   * which they could break.
+   */
   private leftovers: string[] = [];
 
   constructor(
@@ -49,7 +52,7 @@ export class WorktreeSetup {
     if (digest === worktree.prepared) return undefined;
 
     onSetup();
-    // Whatever changes from here on is taken for the setup's doing.
+    // Wait for running writes, because every change from here on is attributed to the setup.
     await sync.writes.ended();
     await this.removeLeftovers();
     const ignored = new Set(await ignoredIn(git));
@@ -70,8 +73,8 @@ export class WorktreeSetup {
   }
 
   /**
-   * What a setup does is nobody's work, also if it was cut short. So its new files are left out from now on, and those
-   * that it has changed, such as a lockfile in its own style, are put back.
+   * Keeps a setup's changes out of the member's work, even if the setup was interrupted. Files that it created are
+   * excluded from now on. Files that it changed, such as a reformatted lockfile, are restored.
    */
   async endSetup(digest?: string): Promise<void> {
     const { sync } = this;
@@ -85,7 +88,7 @@ export class WorktreeSetup {
     await this.record(digest, made);
   }
 
-  /** For a worktree that has lost them. */
+  /** Call this when the worktree has lost its copied files, so that they are copied again. */
   forgetCopies(): void {
     this.copiedFor = undefined;
   }
@@ -113,7 +116,10 @@ export class WorktreeSetup {
 const LOCKFILE =
   /(\.lock(b|file)?|[.-]lock\.(json|ya?ml|toml|hcl)|(^|\/)(npm-shrinkwrap\.json|go\.sum|requirements[^/]*\.txt))$/;
 
-/** These count only where there is no lockfile. An installer refuses one that a member has edited ahead of its lockfile. */
+/**
+ * Manifests count only if there is no lockfile, because an installer refuses a manifest that a member has edited
+ * without updating the lockfile.
+ */
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Gemfile|composer\.json)$/;
 
 /** The commits of the submodules, and the names and contents of the lockfiles. */

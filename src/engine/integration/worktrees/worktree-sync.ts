@@ -1,4 +1,4 @@
-// Bringing one worktree's files to where they should be: at the team's result, with the work of the task in hand.
+// Keeps one worktree up to date: it holds the team's result, plus the work of its holder's current task.
 import { carry, commit } from '../../../git/commits';
 import type { Git } from '../../../git/git';
 import type { WorktreeFiles } from '../../../git/worktrees/worktree-files';
@@ -21,7 +21,7 @@ export class WorktreeSync {
   readonly mover: WorktreeMover;
   readonly setup: WorktreeSetup;
   readonly collector: WorkCollector;
-  /** The latest tip that it has taken in, or has stayed behind for a reason. */
+  /** The latest tip that the worktree was moved to, or was deliberately not moved to. */
   private seenTip?: string;
 
   constructor(
@@ -81,7 +81,9 @@ export class WorktreeSync {
     this.seenTip = tip;
   }
 
-  /** The files as they differ from the worktree's commit by the holder's own changes alone. */
+  /**
+   * Scans the files, after making sure that they differ from the worktree's commit only by the holder's own changes.
+   */
   async scanWork(): Promise<Scan> {
     const { mover } = this;
     const { from, task, holder } = this.worktree;
@@ -92,7 +94,10 @@ export class WorktreeSync {
     return mover.scan();
   }
 
-  /** What is left stays. The move names no task, so that the next update brings in the task's earlier work again. */
+  /**
+   * Restores missing files and keeps the remaining ones. The move names no task, so that the next update brings the
+   * task's earlier work in again.
+   */
   private async restore(): Promise<void> {
     const { mover, worktree } = this;
     const { holder, from, excluded } = worktree;
@@ -120,7 +125,10 @@ export class WorktreeSync {
     return onto;
   }
 
-  /** A task that is half done keeps its footing. So do changes that conflict with the result, which the queue will send back. */
+  /**
+   * The worktree is not moved if its task is half done, or if its changes conflict with the result. The merge queue
+   * will send such a conflict back later.
+   */
   private async catchUp(target: Target): Promise<void> {
     const { mover, worktree, files } = this;
     const isUnderWay = target.task !== undefined && target.task === worktree.task;
