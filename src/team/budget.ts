@@ -47,7 +47,10 @@ export function pause(change: Change, why: Pause): void {
   if (isActive(change.state)) change.emit({ type: 'team-paused', pause: why });
 }
 
-/** For what keeps one member from its next request. A judge or one attempt of several gives up instead, and the rest go on. */
+/**
+ * Handles a problem that blocks one member's next request, usually by pausing the team. A judge, or an attempt that the
+ * team can do without, is stopped instead, so that the others can continue.
+ */
 export function pauseFor(change: Change, member: Member, why: Pause, problem: string): void {
   if (member.profile.judge ?? (why.cause === 'model' && canDoWithout(change.state, member)))
     stopMember(change, member, problem);
@@ -68,7 +71,9 @@ export function resume(change: Change, allowance: Allowance): void {
   if (state.pause) change.emit({ type: 'team-resumed' });
 }
 
-/** Grants one more allowance, from here on, of each measure that is spent. It is for this goal only. */
+/**
+ * For each spent measure, grants the full allowance again, counted from what is used now. It applies to this goal only.
+ */
 export function raiseBudget(change: Change, allowance: Allowance): void {
   const { state } = change;
   for (const measure of spentMeasures(state, allowance)) {
@@ -92,7 +97,7 @@ function settingsPause({ unanswered, invalidLimits = [] }: Bounds): Pause | unde
   return unanswered.length > 0 ? { cause: 'settings' } : undefined;
 }
 
-/** For what is about to start with no request before it. */
+/** Call this before work that starts without a model request, and so without `mayRequest`. */
 export function pauseIfLimitIsInvalid(change: Change, bounds: Bounds): void {
   const why = settingsPause(bounds);
   if (why?.detail !== undefined) pause(change, why);
@@ -105,7 +110,10 @@ export interface PendingCharge {
   estimate?: Charge;
 }
 
-/** It may pause the team or hold the member. After a yes, count the request in the same commit. */
+/**
+ * Whether the member may make a request. It may pause the team or hold the member. If it returns true, count the
+ * request in the same commit.
+ */
 export function mayRequest(change: Change, member: Member, bounds: Bounds): boolean {
   const { budget, maxExchanges } = bounds;
   const why = settingsPause(bounds);
@@ -116,7 +124,9 @@ export function mayRequest(change: Change, member: Member, bounds: Bounds): bool
   return mayWork(change.state, member);
 }
 
-/** After the settings have changed. A budget that is raised in the repository's settings waits for agreement first. */
+/**
+ * Call this after the settings change. A budget raised in the repository's settings needs the user's agreement first.
+ */
 export function reconsiderPause(change: Change, bounds: Bounds): void {
   const { budget } = bounds;
   const { cause, detail } = change.state.pause ?? {};
@@ -132,7 +142,10 @@ export function reconsiderPause(change: Change, bounds: Bounds): void {
 export const unpricedText = (limit: number, models: string[]): string =>
   `The cost budget of ${amountText('cost', limit)} cannot be enforced: Muster knows no price for ${models.join(' or ')}.`;
 
-/** Why the cost budget misses a request, if it is the goal's first that it misses for that reason, or the budget is new. */
+/**
+ * The warning that the cost budget cannot count a request. It is given only for the goal's first such request of each
+ * kind, or if the budget is new.
+ */
 function whyUncounted(
   { used, warnedOf }: Budget,
   { name, profile }: Member,
@@ -161,7 +174,7 @@ function warnIfUncounted(change: Change, member: Member, { cost }: Allowance, es
   const warning = cost !== undefined && whyUncounted(change.state.budget, member, cost, estimate, model);
   if (!warning) return;
   const message = notify(change, USER, 'quiet', warning).id;
-  // The warning near the limit stays due.
+  // Keep the recorded limit unchanged, so that the user is still warned when the team nears the real one.
   change.emit({ type: 'budget-warned', measure: 'cost', limit: warnedOf.cost ?? 0, message });
 }
 

@@ -19,8 +19,8 @@ function startGoal(change: Change, text: string): void {
 }
 
 /**
- * Whether the user has stopped the lead with nothing of the open goal under way. In an agent's own terminal, that is
- * only how they take the word.
+ * Whether the user interrupted the lead while nothing else was under way for the open goal. An interruption while they
+ * are typing to the lead in its own terminal does not count, since that is just how they get to speak.
  */
 function isGoalCancelled(state: TeamState): boolean {
   const lead = leadOf(state);
@@ -33,7 +33,7 @@ function isGoalCancelled(state: TeamState): boolean {
   );
 }
 
-/** The next goal may be no more than "go on", so members can look up what was cancelled before it. */
+/** Attaches the cancelled goals to the next one, which may say no more than "go on". */
 function cancelledGoals({ goals }: TeamState): Attachment {
   const cancelled = goals.slice(goals.findLastIndex(({ report }) => report !== undefined) + 1);
   return {
@@ -43,8 +43,8 @@ function cancelledGoals({ goals }: TeamState): Attachment {
 }
 
 /**
- * Mail from the user to the lead. To a team at rest it starts the budget again. It starts a goal, unless one is open and
- * not cancelled.
+ * Sends the user's message to the lead. If the team is idle, the budget is reset. The message starts a goal, unless one
+ * is open and has not been cancelled.
  */
 export function writeToLead(change: Change, letter: Letter, attachments: Attachment[] = []): Message {
   const { state } = change;
@@ -65,13 +65,15 @@ export function writeToLead(change: Change, letter: Letter, attachments: Attachm
   return message;
 }
 
-/** Any mail for one recipient. The user's to the lead may be a goal. */
+/** Sends a message to one recipient. A message from the user to the lead may start a goal. */
 export const writeTo = (change: Change, recipient: string, letter: Letter): Message =>
   change.by === USER && nameKey(recipient) === LEAD
     ? writeToLead(change, letter)
     : sendMessage(change, recipient, letter);
 
-/** For work that the user starts without writing to the lead, so that it too ends with a report. */
+/**
+ * Opens a goal for work that the user starts without writing to the lead, so that this work also ends with a report.
+ */
 export function ensureGoal(change: Change, text: string): void {
   const { state } = change;
   if (openGoal(state) || !isHosted(leadOf(state))) return;
@@ -79,21 +81,24 @@ export function ensureGoal(change: Change, text: string): void {
   startGoal(change, text);
 }
 
-/** For a team at rest. */
+/** Meaningful only when the team is idle. */
 export const isAllWorkDone = (state: TeamState): boolean =>
   state.openTasks.size === 0 &&
   // A server that still runs may ask for a host at any time.
   [...state.approvals.values()].every(({ kind }) => kind === 'host') &&
   !isFailure(state.finalCheck.verdict);
 
-/** For a team at rest: whether the open goal has nothing left to wait for. */
+/** Whether the open goal has nothing left to wait for. Meaningful only when the team is idle. */
 export const isGoalMet = (state: TeamState): boolean =>
   openGoal(state) !== undefined &&
   leadOf(state).lastTurn?.interrupted === false &&
   isAllWorkDone(state) &&
   !state.questions.has(LEAD);
 
-/** The tasks and members that were changed over the lead's head since its last turn. Its last words cannot cover them. */
+/**
+ * The tasks and members that the user, or Muster, changed after the lead's last turn. The lead's last reply cannot have
+ * taken them into account.
+ */
 export function interventions({ changes }: TeamState): string[] {
   const lastTurn = changes.findLastIndex(({ kind, id }) => kind === 'member' && id === LEAD);
   const unheard = changes
@@ -107,7 +112,7 @@ export function finishGoal(
   report = leadOf(change.state).lastTurn?.result ?? 'The lead ended without a report.',
 ): void {
   const { state } = change;
-  // A goal that was only a question has had no use for the answer.
+  // Withdraw the question about the setup and the check. A goal that changed no file never needed the answer.
   if (state.offeredCommands) change.emit({ type: 'recipe-answered' });
   change.emit({ type: 'goal-finished', report: withRemarks(state, report) });
 }

@@ -6,7 +6,7 @@ import { Refusal } from './model/refusal';
 import { known, type TeamNote, type TeamState } from './model/state';
 
 export const MAX_NOTE_CHARS = 500;
-/** Every member pays for each in every request, so older ones are no longer told. */
+/** Every note costs tokens in every request of every member, so members are told only the newest ones. */
 const MAX_TOLD = 30;
 
 export const currentNotes = ({ notes }: TeamState): TeamNote[] => notes.slice(-MAX_TOLD);

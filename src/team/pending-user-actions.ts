@@ -18,7 +18,7 @@ export type PendingUserAction =
   | { kind: 'lead-mail'; count: number }
   | { kind: 'stalled'; openTasks: number };
 
-/** Of one member. Its later ones come up as these are answered. */
+/** The limit for each member. Its later questions appear as these are answered. */
 const QUESTIONS_AT_ONCE = 20;
 
 export function pendingUserActions(state: TeamState): PendingUserAction[] {
@@ -27,7 +27,7 @@ export function pendingUserActions(state: TeamState): PendingUserAction[] {
   return [...pendingOnWork(state, lead), ...pendingOnCheck(state)];
 }
 
-/** These come up before anyone waits for them, so they are never the reason why a team is at rest. */
+/** These are raised before any member depends on them, so they are never the reason why a team is idle. */
 function pendingOnCheck(state: TeamState): PendingUserAction[] {
   if (state.offeredCommands) return [{ kind: 'project-commands', commands: state.offeredCommands }];
   const problem = openProblem(state);
@@ -38,7 +38,7 @@ function pendingOnWork(state: TeamState, lead: Member): PendingUserAction[] {
   const needs: PendingUserAction[] = [];
   if (state.pause) needs.push({ kind: 'paused', pause: state.pause });
   for (const approval of state.approvals.values()) {
-    // A plan that the lead has left lying falls to the user.
+    // If the lead ends its turn without answering a plan, the user is asked instead.
     if (!approval.isForLead || !state.working.has(lead)) needs.push({ kind: 'approval', approval });
   }
   for (const { name, hold } of state.working) {

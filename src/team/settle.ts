@@ -1,4 +1,4 @@
-// What follows by itself from any change. It runs at the end of every commit, so a crash can never fall in between.
+// The automatic consequences of any change. They run at the end of the same commit, so a crash cannot separate the two.
 import { advanceAttempts, finishAttempts } from './attempts/advance';
 import type { Change } from './model/change';
 import { startReadyTasks } from './tasks/dispatch';
@@ -34,10 +34,10 @@ export function settle(change: Change): void {
 
 function comeToRest(change: Change): void {
   const { state } = change;
-  // Mail can be left over because it did not fit one request. Only an interrupt says to let that lie.
+  // Mail can be left over because it did not fit one request. It wakes the lead again, unless the lead was interrupted.
   const wantsMail = state.news.mail || leadOf(state).lastTurn?.interrupted === false;
   const hasMail = wantsMail && inboxOf(state, LEAD).queued.size > 0;
-  // A lead that ended its turn without words has left its report until the outcome is known.
+  // A lead that ended its turn with no text has put off its report until the outcome is known.
   const isReportDue = isGoalMet(state) && leadOf(state).lastTurn?.result === undefined;
   // The digest would not tell it what the user has ended.
   const ended = isReportDue ? interventions(state) : [];

@@ -1,4 +1,4 @@
-// What follows by itself for a team's attempts. Code does here what a lead would otherwise spend requests on.
+// Advances a team's attempts after each change. Code does this, so that no lead has to spend requests on it.
 import { finishGoal, isAllWorkDone } from '../goals';
 import { post } from '../mail/mailbox';
 import { markRead } from '../mail/receipts';
@@ -11,7 +11,7 @@ import { cancelComparison, chooseAttempt, dropAttempt } from './choice';
 import { attemptsReport, fallbackReason, ONLY_ONE_PASSED } from './report';
 import { attemptsOf, chosenAttempt, contenders, hasPassed, isLedByCode, isRival } from './state';
 
-/** Comes before tasks start and members wake. */
+/** Must run before tasks start and members wake. */
 export function advanceAttempts(change: Change): void {
   const { state } = change;
   if (!state.attempts) return;
@@ -26,7 +26,10 @@ export function advanceAttempts(change: Change): void {
   closeRivalTasks(change);
 }
 
-/** What the user writes to the lead meanwhile goes to every contender. All else is dealt with here. */
+/**
+ * Forwards the user's messages for the lead to every remaining attempt. The lead's other mail is marked as read, so
+ * that it does not wake the lead.
+ */
 function takeLeadsMail(change: Change): void {
   const { state } = change;
   const left = contenders(state).filter(({ member }) => !isGone(member));
@@ -48,7 +51,10 @@ function takeLeadsMail(change: Change): void {
   if (state.news.mail || state.news.tasks.size > 0) change.emit({ type: 'news-heard' });
 }
 
-/** An attempt works only with its task in hand. So mail waits while that is checked, and then starts it again. */
+/**
+ * An attempt may work only while its task is in progress. Mail therefore waits while the task is being checked, and
+ * then reopens the task.
+ */
 function takeUpMail(change: Change, { task, member }: Attempt): void {
   const { state } = change;
   if (isGone(member) || inboxOf(state, member.name).wakeups === 0) return;
@@ -91,7 +97,10 @@ function chooseUnlessToCompare(change: Change): void {
     chooseAttempt(change, { task: first.task.id, by: 'muster', reason: ONLY_ONE_PASSED });
 }
 
-/** They leave the board with their work, so that nobody takes them up. One that is being checked gets its verdict first. */
+/**
+ * Deletes the tasks of attempts that are out of the running, so that nobody takes them up. Their work is kept. A task
+ * that is being checked gets its verdict first.
+ */
 function closeRivalTasks(change: Change): void {
   const { state } = change;
   const left = contenders(state);
@@ -107,7 +116,7 @@ function closeRivalTasks(change: Change): void {
   }
 }
 
-/** For a team at rest. If anything is left to put right, the lead takes over as in any team. */
+/** Finishes the goal of an idle team. If anything remains to be fixed, the lead takes over, as in any other team. */
 export function finishAttempts(change: Change): void {
   const { state } = change;
   if (!isLedByCode(state) || !openGoal(state) || contenders(state).length > 0 || !isAllWorkDone(state)) return;

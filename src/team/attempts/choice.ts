@@ -25,7 +25,7 @@ export function cancelComparison(change: Change): void {
   if (!isGone(judge)) dismissJudge(change, judge);
 }
 
-/** The chosen work goes through the merge queue once more. Its author stays, for whatever comes back. */
+/** Sends the chosen work through the merge queue again. Its author stays on the team, in case the work is sent back. */
 export function chooseAttempt(change: Change, choice: Choice): void {
   const { state } = change;
   const chosen = findAttempt(state, choice.task);
@@ -38,7 +38,7 @@ export function chooseAttempt(change: Change, choice: Choice): void {
   change.emit({ type: 'attempt-chosen', choice });
   for (const other of attemptsOf(state)) if (other !== chosen) stopMember(change, other.member);
   if (choice.by === 'user' && isGone(member)) {
-    // Mail that came too late for it would wake it now, with no task in hand.
+    // Mail that arrived after it stopped would wake it now, when it has no task in progress.
     markRead(change, [...inboxOf(state, member.name).queued]);
     change.emit({ type: 'member-reseated', profile: member.profile });
   }
@@ -48,7 +48,7 @@ export function chooseAttempt(change: Change, choice: Choice): void {
 
 export const labelOf = (index: number): string => String.fromCharCode('A'.charCodeAt(0) + index);
 
-/** The judge's verdict, in the labels that it knows. */
+/** Records the judge's verdict, which names the attempts by their labels (A, B and so on). */
 export function pickAttempt(
   change: Change,
   { best, assessments }: { best: string; assessments: { change: string; text: string }[] },

@@ -13,7 +13,7 @@ const choice = z.object({
 
 const comparison = z.object({
   judge: text,
-  /** In the order of their labels, which is all that the judge knows them by. */
+  /** The tasks in the order of their labels. The judge knows them only by those labels. */
   candidates: z.array(text),
   /** The one to merge if the judge gives no verdict. */
   fallback: text,

@@ -20,7 +20,10 @@ export const runsOn = ({ member: { profile } }: Attempt): string =>
 export const verdictOn = ({ task, whyDropped, assessment }: Attempt): string =>
   whyDropped ?? [task.verdict?.summary, assessment && `The judge: ${assessment}`].filter(Boolean).join(' · ');
 
-/** A command or an error must not be read as Markdown. A code block would not wrap in a narrow view. */
+/**
+ * Formats a command or an error as inline code, so that it is not read as Markdown. A code block would not wrap in a
+ * narrow view.
+ */
 const literal = (text: string): string => `\`${excerpt(text, LINE_LENGTH).replaceAll('`', "'")}\``;
 
 function entryOf(attempt: Attempt): string {
@@ -57,7 +60,7 @@ export function attemptsReport(state: TeamState): string {
   );
 }
 
-/** For the lead's briefing, since it has had no part in them. */
+/** Describes the attempts for the lead's briefing, since the lead took no part in them. */
 export function attemptsForLead(state: TeamState): string | undefined {
   if (!state.attempts) return undefined;
   const chosen = chosenAttempt(state);

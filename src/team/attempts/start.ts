@@ -19,7 +19,9 @@ export function checkAttemptCount(count: number): void {
   throw new Refusal('INVALID_ARGUMENT', `Ask for ${MIN_ATTEMPTS} to ${MAX_ATTEMPTS} attempts, not ${count}.`);
 }
 
-/** Also for another attempt that the user takes after the goal has ended. It does nothing if a goal is open. */
+/**
+ * Starts the goal, unless one is open. It is also used when the user takes another attempt after the goal has ended.
+ */
 export function startAttemptedGoal(change: Change, { text, attachments }: Pick<Goal, 'text' | 'attachments'>): void {
   if (openGoal(change.state)) return;
   ensureGoal(change, text);

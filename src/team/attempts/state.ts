@@ -7,7 +7,7 @@ import { jobsOf, leadOf, type Attempt, type Member, type Task, type TeamState } 
 export const MIN_ATTEMPTS = 2;
 export const MAX_ATTEMPTS = 4;
 
-/** All that an attempt has of the team's tools. */
+/** The only team tools that an attempt may use. */
 const TEAM_TOOLS = ['team_task_update', 'read_goal', 'job_output', 'job_kill'];
 
 export const isBeyondAttempt = (tool: ToolFacts): boolean =>
@@ -29,11 +29,11 @@ export const chosenAttempt = (state: TeamState): Attempt | undefined =>
 export const isRival = (state: TeamState, task: Task): boolean =>
   attemptsOf(state).some((attempt) => attempt.task === task) && task.id !== state.attempts?.choice?.task;
 
-/** Those that may yet be chosen. There is none once a choice has been made. */
+/** The attempts that can still be chosen. There are none once a choice has been made. */
 export const contenders = (state: TeamState): Attempt[] =>
   state.attempts?.choice ? [] : attemptsOf(state).filter(({ whyDropped }) => whyDropped === undefined);
 
-/** Of a contender: the queue has nothing against its work. */
+/** Whether a contender has work that passed the merge queue. */
 export const hasPassed = ({ task }: Attempt): boolean => task.status === 'completed' && task.work !== undefined;
 
 /** The contenders that are still at work, although another has passed. */
@@ -54,11 +54,14 @@ const restingAttempts = (state: TeamState): Attempt[] =>
 export const silentAttempts = (state: TeamState): Attempt[] =>
   restingAttempts(state).filter(({ member }) => jobsOf(state, member.name).length === 0);
 
-/** Contenders that only the end of a background command will wake. A server has none. */
+/** Contenders that will wake only when a background command ends, which a server never does. */
 export const waitingForCommands = (state: TeamState): Attempt[] =>
   restingAttempts(state).filter(({ member }) => jobsOf(state, member.name).length > 0);
 
-/** Whether the member should fail, where a model that cannot be used would pause the team, and so the other attempts. */
+/**
+ * Whether the member is an attempt that can be dropped if its model is unusable, because another attempt uses a
+ * different host or model. Pausing the team would stop that attempt too.
+ */
 export function canDoWithout(state: TeamState, member: Member): boolean {
   const left = contenders(state);
   const isElsewhere = ({ profile }: Member): boolean =>
@@ -71,7 +74,7 @@ export function isComparisonDue(state: TeamState): boolean {
   return left.length > 1 && left.every(hasPassed) && !state.attempts?.comparison;
 }
 
-/** Whether the lead has had no part since the attempts started, or since the last choice among them. */
+/** Whether the lead has taken no turn since the attempts started, or since one was last chosen. */
 export const isLedByCode = (state: TeamState): boolean =>
   state.attempts !== undefined && state.attempts.leadTurn === leadOf(state).turn;
 
@@ -83,7 +86,7 @@ export function isWhollyUnapplied({ result }: TeamState, { merges: [first] }: Ta
   return !!result && !!first && isUntaken(result, first.to);
 }
 
-/** By its number from 1, the name of its member, or the id of its task. */
+/** Finds an attempt by its number (from 1), the name of its member, or the id of its task. */
 export function findAttempt(state: TeamState, written: string | number): Attempt {
   const all = attemptsOf(state);
   const wanted = String(written).trim().toLowerCase();

@@ -9,7 +9,7 @@ import { chooseAttempt } from './choice';
 import { startAttemptedGoal } from './start';
 import { chosenAttempt, isWhollyUnapplied } from './state';
 
-/** Another attempt would come on top of this one, and not in its place. */
+/** The chosen attempt is already in the user's files, so another would be added to it instead of replacing it. */
 export class AttemptApplied extends Refusal {
   static override readonly className = 'AttemptApplied';
 
@@ -44,7 +44,7 @@ function whyNotTakeable(state: TeamState, attempt: Attempt): Refusal | undefined
     : undefined;
 }
 
-/** The last Apply may have been of later work. */
+/** Whether undoing the last Apply would help. It would not if that Apply brought in only later work. */
 function isTakeableAfterUndo(state: TeamState, attempt: Attempt): boolean {
   const { result } = state;
   if (!result?.undo) return false;
@@ -56,15 +56,15 @@ export function checkTakeable(state: TeamState, attempt: Attempt): void {
   if (refusal) throw refusal;
 }
 
-/** Also if an Apply has to be undone first. */
+/** Also true if an Apply has to be undone first. */
 export function canBeTaken(state: TeamState, attempt: Attempt): boolean {
   const refusal = whyNotTakeable(state, attempt);
   return !refusal || (refusal instanceof AttemptApplied && refusal.canBeUndone);
 }
 
 /**
- * `formerWork` is all that the attempt which was chosen so far has done. A goal that had ended starts again, so that the
- * new change gets its own final check, review and report.
+ * `formerWork` is all the work of the previously chosen attempt. A goal that had ended starts again, so that the new
+ * change gets its own final check, review and report.
  */
 export function takeAttempt(change: Change, attempt: Attempt, formerWork: Patch | undefined): void {
   const { state } = change;

@@ -30,7 +30,7 @@ export function applyAttemptEvent(state: TeamState, event: AttemptEvent): void {
 }
 
 function choose(state: TeamState, choice: Choice): void {
-  // What had been merged of the former one is its `work` again.
+  // The merged work of the previously chosen attempt is now back in its task's `work`.
   const former = chosenAttempt(state);
   if (former) former.task.merges = [];
   const chosen = findAttempt(state, choice.task);
@@ -40,7 +40,7 @@ function choose(state: TeamState, choice: Choice): void {
   state.edition++;
 }
 
-/** Before the team's change is discarded. */
+/** Call this before the team's change is discarded. */
 export function noteDiscard(state: TeamState): void {
   const chosen = chosenAttempt(state);
   if (chosen && isWhollyUnapplied(state, chosen.task)) startedAttempts(state).isDiscarded = true;

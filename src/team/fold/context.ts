@@ -20,7 +20,7 @@ export function addBriefing(state: TeamState, { member: name, text, edition, ima
 
 export function addInterruptedReply(state: TeamState, { member: name, text }: EventOf<'reply-interrupted'>): void {
   const member = memberOf(state, name);
-  // It belongs to the turn that was cut, though the next may have started.
+  // The reply belongs to the interrupted turn, even if the next turn has already started.
   if (isTurnUntouched(member)) member.finishedEntries++;
   record(member, { kind: 'reply', text, calls: [], isInterrupted: true });
 }
@@ -32,7 +32,7 @@ export function compact(state: TeamState, event: EventOf<'compacted'>): void {
   member.context = [summary, ...member.context.slice(event.dropped).filter(({ kind }) => kind !== 'briefing')];
   member.prompt = event.prompt;
   member.briefedOn = event.edition;
-  // It no longer has these files before it, and must read one again before it writes over it.
+  // These files are no longer in the member's context, so it must read one again before overwriting it.
   for (const [path, { digest }] of member.seenFiles) member.seenFiles.set(path, { digest, whole: false });
 }
 

@@ -1,5 +1,5 @@
-// Format 1 left two outcomes out of its events. This is how its release worked them out, and so what those journals
-// mean. Nothing here may change, and nothing here may use today's tools or rules.
+// Format 1 did not store two outcomes in its events. This code derives them exactly as that release did, which defines
+// what those journals mean. It must never change, and must not use the current tools or rules.
 import type { CallKind, Profile, ToolCall } from '../model/events';
 import { fitsWildcards } from '../model/text';
 

@@ -1,4 +1,4 @@
-// The team's story as its user follows it: what they and the lead said, and what happened in between.
+// Builds the history that the user sees: what they and the lead said, and what happened in between.
 import type { TeamEvent } from '../model/events';
 import { LEAD, USER } from '../model/names';
 import { known, leadOf, taskOf, type Message, type TeamState } from '../model/state';
@@ -27,7 +27,10 @@ const lastMessage = ({ history }: TeamState): Message | undefined => {
   return last?.kind === 'mail' ? last.message : undefined;
 };
 
-/** The lead's closing words reach the user as mail too, and a broadcast is one message for each member. */
+/**
+ * Whether the history already shows this message. The lead's last reply is also sent to the user as mail, and a
+ * broadcast is stored once for each member.
+ */
 function isRepeat(state: TeamState, { from, content, sentAt }: Message): boolean {
   const last = lastMessage(state);
   if (from === USER) return last?.from === USER && last.sentAt === sentAt && last.content === content;

@@ -5,7 +5,10 @@ import { findMessage, inboxOf, known, memberOf, type Message, type TeamState } f
 import { record } from './context';
 import { noteMail } from './progress';
 
-/** Field by field: a spread gives each message a hidden class of its own, which takes more memory than its text. */
+/**
+ * Copies field by field, because with a spread V8 gives each message its own hidden class, which takes more memory than
+ * the message's text.
+ */
 function queuedMessage(envelope: Envelope, sentAt: number, position: number): Message {
   const { id, from, to, subject, content, delivery, replyTo, instruction, afterTurn, choices, isCopy } = envelope;
   const state = 'queued';
@@ -28,14 +31,17 @@ function queuedMessage(envelope: Envelope, sentAt: number, position: number): Me
   return message;
 }
 
-/** Without an `id`, all that the member has asked. */
+/** Without an `id`, closes all of the member's questions. */
 export function closeQuestion({ questions }: TeamState, asker: string, id?: string): void {
   const rest = id === undefined ? [] : (questions.get(asker) ?? []).filter((question) => question.id !== id);
   if (rest.length > 0) questions.set(asker, rest);
   else questions.delete(asker);
 }
 
-/** Where a journal has no `answers`, any mail from the user closed a question, and so did the member's next one. */
+/**
+ * Older journals have no `answers`. In those, any mail from the user closed a member's question, and so did the
+ * member's next question.
+ */
 function noteQuestions(state: TeamState, message: Message, answers: string | null | undefined): void {
   const { from, to } = message;
   if (from === USER && answers !== null) closeQuestion(state, to, answers);

@@ -107,7 +107,7 @@ export function applyMergingEvent(state: TeamState, event: MergingEvent | Result
 }
 
 export function requestTrial(state: TeamState): void {
-  // Its cause may have been mended, so the setup gets another run in every worktree.
+  // The cause of the setup's failure may have been fixed, so the setup runs again in every worktree.
   if (state.trial.problem?.step === 'setup')
     for (const worktree of state.worktrees.values()) worktree.prepared = undefined;
   state.trial = { isDue: true };

@@ -1,11 +1,14 @@
-// The counts by which a loop is known: what a member has done since it last got anywhere.
+// The counters that detect a loop. They record what a member has done since it last made progress.
 import type { Envelope, ToolCall } from '../model/events';
 import { MUSTER, nameKey, USER } from '../model/names';
 import { isHosted, type Member, type OpenCall, type TeamState } from '../model/state';
 
 export const signatureOf = ({ name, input }: ToolCall): string => `${name} ${JSON.stringify(input)}`;
 
-/** It has changed the board or a file, run a command with success, read something new, or started someone. */
+/**
+ * Resets the counters. Progress means changing the board or a file, running a command successfully, reading something
+ * new, or starting another member.
+ */
 export function noteProgress(state: TeamState, name: string): void {
   const member = state.members.get(nameKey(name));
   if (!member) return;
@@ -19,7 +22,10 @@ export function releaseMember(state: TeamState, member: Member): void {
   noteProgress(state, member.name);
 }
 
-/** A message is one further along than the last that its sender got, so a ring of any size adds up as a pair does. */
+/**
+ * Each message counts one higher than the last one that its sender received, so a cycle among any number of members is
+ * detected like one between two.
+ */
 export function noteMail(state: TeamState, { from, to }: Pick<Envelope, 'from' | 'to'>): void {
   const sender = state.members.get(nameKey(from));
   const recipient = state.members.get(nameKey(to));

@@ -13,7 +13,7 @@ export function applyProviderEvent(state: TeamState, event: ProviderEvent, at: n
       memberOf(state, event.member).retry = event.retry;
       break;
     case 'retry-requested':
-      // Where the fallback fails too, the next try is at the member's own model.
+      // If the fallback model is failing too, the next try uses the member's own model.
       for (const { fallback, retry, profile } of state.working) {
         if (fallback && (retry || profile.model === state.pause?.model)) fallback.returnAt = at;
       }

@@ -51,7 +51,10 @@ export function applyResultEvent(state: TeamState, event: ResultEvent): void {
   }
 }
 
-/** Files that the user has taken stay, as one merge, and their verdict becomes that of the change. */
+/**
+ * Files that the user has already applied stay in the result as one merge, and their verdict becomes the change's
+ * verdict.
+ */
 function discard(state: TeamState, result: TeamResult): void {
   const { base, merges, parts } = result;
   const part = parts.get(base);

@@ -1,7 +1,7 @@
 import { known, type Goal, type TeamState } from '../model/state';
 import type { ReviewEvent } from '../review/events';
 
-/** For a goal that starts. */
+/** What a later review needs to know about the moment when a goal starts. */
 export const reviewFactsOf = ({ messages, result }: TeamState): Pick<Goal, 'reviewFrom' | 'addsToChange'> => ({
   reviewFrom: messages.length,
   addsToChange: Boolean(result?.files),

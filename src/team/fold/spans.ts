@@ -1,4 +1,5 @@
-// Each member's time, as far as events tell it. A wait for a free slot is no event, and counts as work.
+// Derives from events how each member spent its time. Waiting for a free request slot has no event, so it counts as
+// work.
 import type { TeamEvent } from '../model/events';
 import { USER } from '../model/names';
 import { isGone, memberOf, tasksHeldBy, waitingPlan } from '../model/state';
@@ -15,7 +16,7 @@ function phaseOf(state: TeamState, member: Member): Span['phase'] {
   return state.pause || member.retry || member.hold !== undefined || (call && isWait(call)) ? 'waiting' : 'working';
 }
 
-/** Those whose phase or task the event may have changed. */
+/** The members whose phase or task the event may have changed. */
 function affected(state: TeamState, event: TeamEvent): Iterable<Member> {
   switch (event.type) {
     case 'member-added':

@@ -34,7 +34,7 @@ export function startRequest(state: TeamState, event: EventOf<'request-started'>
   charge(state, event, more);
   keepEstimate(state, event.member, at);
   const member = memberOf(state, event.member);
-  // An agent tells of a request afterwards, so what it says is spent already.
+  // An agent reports a request only after making it, so its figures are added to the total at once.
   if (member.profile.host === MODEL_HOST) member.unsettled = estimate;
   noteTotal(state, member.unsettled ? { requests: 1 } : more, at);
 }

@@ -97,7 +97,7 @@ const DIGEST_TASKS = 50;
 export function boardDigest(state: TeamState): string {
   const completed = [...state.news.tasks].filter((task) => task.status === 'completed');
   const open = [...state.openTasks];
-  // One from an earlier goal says nothing of this one.
+  // A verdict from an earlier goal says nothing about this one.
   const verdict = state.unreported.verdict && state.finalCheck.verdict;
   const hasFailed = isFailure(verdict);
   const isLone = isLoneLead(state, leadOf(state));
@@ -109,7 +109,7 @@ export function boardDigest(state: TeamState): string {
       open.slice(0, DIGEST_TASKS).map((task) => `- ${standingOf(state, task)}`),
     ) ||
       (!isLone && 'No task is open.'),
-    // A failure has come as mail of its own.
+    // A failure has already been sent as a separate message.
     !hasFailed && verdict && paragraphs(verdict.summary, verdict.output && tailOf(verdict.output)),
     remarksText(verdict),
     Math.max(completed.length, open.length) > DIGEST_TASKS && 'There are more: see team_task_list.',
@@ -126,7 +126,7 @@ export const jobEnded = (job: Job, status: string, output: string): string =>
 export const agentClosed = (name: string, freed: Task[]): string =>
   paragraphs(`${name} has stopped: the user closed its terminal, or quit its agent.`, givenBack(freed));
 
-/** For the user, where no window runs the team. */
+/** A notice for the user when no window runs the team. */
 export const terminalClosed = (name: string): string =>
   `The terminal of ${name} was closed. Run "muster resume" within a minute to open it again. Otherwise ${name} stops and gives up its tasks.`;
 

@@ -7,7 +7,7 @@ import { findMessage, type Message, type TeamState } from '../model/state';
 const MAX_CHOICES = 8;
 const MAX_CHOICE_CHARS = 200;
 
-/** Each once. A button shows the whole of its choice, so they must be few and short. */
+/** Removes duplicates. A button shows the whole text of its choice, so the choices must be few and short. */
 export function checkedChoices(given: string[]): string[] | undefined {
   const choices = [...new Set(given.map((choice) => choice.trim()))];
   if (choices.length > MAX_CHOICES || choices.some(({ length }) => length > MAX_CHOICE_CHARS)) {

@@ -9,7 +9,7 @@ const HEADER_LENGTH = 80;
 
 const isDue = (message: Message, member: Member): boolean => message.afterTurn !== member.turn;
 
-/** What a member reads of a message, and what a cut is measured in. */
+/** The text of a message as a member reads it. `cutAt` is a position in this text. */
 export const bodyOf = ({ subject, content }: Message): string =>
   subject ? `Subject: ${subject}\n\n${content}` : content;
 
@@ -23,7 +23,7 @@ export interface Mail {
   cutAt?: number;
 }
 
-/** The oldest mail that fits `room` characters. A first message that is longer is to be cut. */
+/** The oldest messages that fit in `room` characters. If the first alone is longer, `cutAt` says where to cut it. */
 export function dueMail(state: TeamState, member: Member, room: number): Mail | undefined {
   const messages: Message[] = [];
   let length = 0;

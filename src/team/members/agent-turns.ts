@@ -1,4 +1,4 @@
-// An agent outside Muster takes turns of its own. These rules keep its member's in step with them.
+// An agent outside Muster starts and ends its own turns. These rules keep the member's turns in step with the agent's.
 import { canDoWithout } from '../attempts/state';
 import { pause } from '../budget';
 import type { Change } from '../model/change';
@@ -23,7 +23,7 @@ import { dayAndTimeText } from '../model/time-text';
 import { endTurn, failMember, interrupt } from './turn-endings';
 import { closeCalls } from './turns';
 
-/** The user may have started it, by typing to the agent. Then it is a fact, even in a paused team. */
+/** The user may have started the turn by typing to the agent, so it is recorded even if the team is paused. */
 export function beginAgentTurn(change: Change, member: Member): void {
   if (!change.state.working.has(member)) change.emit({ type: 'turn-started', member: member.name });
 }
@@ -39,7 +39,10 @@ export function endAgentTurn(change: Change, member: Member, streamed: string, c
   if (isOwing) askAgainForWords(change, member);
 }
 
-/** The user has ended its turn in the agent. If they were talking to it, waiting mail does not take the word from them. */
+/**
+ * The user interrupted the turn in the agent's own interface. If they were talking to the agent, waiting mail is
+ * parked, so that it does not start a new turn before they can type.
+ */
 export function noteEscape(change: Change, member: Member): void {
   if (change.state.working.has(member) && isTalkingToUser(member))
     change.emit({ type: 'mail-parked', member: member.name });
@@ -54,7 +57,10 @@ export function openStep(change: Change, member: Member, text: string, title: st
   return member.openCalls.at(-1);
 }
 
-/** A new process resumes the agent's session at rest, so a turn that was under way needs a push. Gives the mail to repeat. */
+/**
+ * A relaunched agent resumes its session idle, so an unfinished turn needs a message to restart it. Returns the mail to
+ * deliver again.
+ */
 export function noteRelaunch(change: Change, member: Member): Message[] {
   if (!change.state.working.has(member) || isTurnUntouched(member)) return [];
   closeCalls(change, member);
@@ -66,7 +72,10 @@ export function noteRelaunch(change: Change, member: Member): Message[] {
   return ofThisTurn.filter((message) => delivered.has(message));
 }
 
-/** The turn stays open, with mail that sets the agent going again once the team resumes: by itself at `resumeAt`, if any. */
+/**
+ * Handles a provider's limit by pausing the team, until `resumeAt` if that is given. The turn stays open, and a message
+ * restarts the agent when the team resumes.
+ */
 export function noteLimit(change: Change, member: Member, reason: string, resumeAt?: number): void {
   if (!change.state.working.has(member)) return;
   if (canDoWithout(change.state, member)) {
@@ -84,7 +93,7 @@ export function noteLimit(change: Change, member: Member, reason: string, resume
   notify(change, member.name, 'wakeup', wasLimited);
 }
 
-/** The agent's process has ended without Muster asking: by the user's hand, or else with `error`. */
+/** Handles an agent whose process ended unexpectedly. Without `error`, the user closed it. */
 export function loseAgent(change: Change, member: Member, error: string | undefined): void {
   if (member.life !== 'live') return;
   if (error !== undefined) {
@@ -95,7 +104,10 @@ export function loseAgent(change: Change, member: Member, error: string | undefi
   if (member.name !== LEAD) notify(change, LEAD, 'wakeup', agentClosed(member.name, freed));
 }
 
-/** Tells each sender of wakeup mail. For Muster's own notices that is whoever is in charge of the member. */
+/**
+ * Tells each sender of wakeup mail that it is undelivered. For Muster's own notices, it tells the lead, or the user if
+ * the member is the lead.
+ */
 export function reportUndelivered(change: Change, member: Member, messages: Message[], waitingFor: string): void {
   const inCharge = member.name === LEAD ? USER : LEAD;
   const senders = messages

@@ -12,7 +12,7 @@ export function requestApproval(change: Change, request: Omit<ApprovalRequest, '
   change.emit({ type: 'approval-requested', approval: { id, ...request } });
 }
 
-/** Those of `ids` that still wait. It refuses if none does. */
+/** The approvals among `ids` that are still open. Refuses if there are none. */
 export function findApprovals(state: TeamState, ids: string[]): [Approval, ...Approval[]] {
   const [first, ...rest] = [...new Set(ids)].flatMap((id) => state.approvals.get(id) ?? []);
   if (first) return [first, ...rest];
@@ -21,7 +21,7 @@ export function findApprovals(state: TeamState, ids: string[]): [Approval, ...Ap
 
 export const findApproval = (state: TeamState, id: string): Approval => findApprovals(state, [id])[0];
 
-/** Only the user's own action in the editor leads here, and the lead's word on a plan that is the lead's to approve. */
+/** Call this only for the user's own answer, or for the lead's answer on a plan that the lead may approve. */
 export function answerApproval(change: Change, id: string, allowed: boolean, reason?: string): void {
   const { kind, member } = findApproval(change.state, id);
   change.emit({ type: 'approval-answered', id, allowed, reason });

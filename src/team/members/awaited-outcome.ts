@@ -1,4 +1,5 @@
-// The lead can end its turn with a call, and so needs no request to say that it waits. It reports once it has the outcome.
+// The lead can end its turn with a tool call, which saves the request that it would spend on saying that it is waiting.
+// It is woken to report once the outcome is known.
 import { Refusal } from '../model/refusal';
 import { jobsOf, tasksHeldBy, type Member, type TeamState } from '../model/state';
 

@@ -4,7 +4,10 @@ import type { TeamState } from '../model/state';
 
 const COLORS = 12;
 
-/** From 1, by its place on the roster, which never changes. A subagent has its parent's. */
+/**
+ * The colour's number, from 1, by the member's place on the roster, which never changes. A subagent has its parent's
+ * colour.
+ */
 export function colorOf(state: TeamState, name: string): number | undefined {
   const holder = holderOf(state, name);
   const place = state.roster.findIndex((member) => member.name === holder);

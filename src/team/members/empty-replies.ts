@@ -1,4 +1,4 @@
-// When a member may not end its turn in silence, on any host.
+// Decides when a member, on any host, may not end its turn with an empty reply.
 import { pause } from '../budget';
 import { notify } from '../mail/mailbox';
 import type { Change } from '../model/change';
@@ -29,8 +29,8 @@ function hasJustReported({ transcript, finishedEntries }: Member): boolean {
 }
 
 /**
- * Whether ending its turn in silence would pass unfinished work off as done, or leave the user unanswered. A teammate may
- * always be silent: if it owes a report, `collectReport` reminds it and then tells the lead.
+ * Whether an empty reply would make unfinished work look done, or leave the user unanswered. A teammate may always
+ * reply with nothing: if it owes a report, `collectReport` reminds it and then tells the lead.
  */
 export function owesWords(state: TeamState, member: Member): boolean {
   if (member.profile.parent !== undefined) return !hasJustReported(member) && !willBeWoken(state, member);
@@ -39,7 +39,7 @@ export function owesWords(state: TeamState, member: Member): boolean {
   return unanswered.some(({ from, delivery }) => from === USER && delivery === 'wakeup') || !willBeWoken(state, member);
 }
 
-/** How often it has been asked since it last said or did something. */
+/** How often the member has been asked for a reply since it last said or did something. */
 function timesAsked({ transcript }: Member): number {
   const last = transcript.findLastIndex((entry) => entry.kind === 'reply' && (entry.text.trim() || entry.calls.length));
   return transcript
@@ -48,7 +48,9 @@ function timesAsked({ transcript }: Member): number {
     .filter(({ from, content }) => from === MUSTER && content === AFTER_EMPTY_REPLY).length;
 }
 
-/** For an agent, whose request Muster cannot repeat: it gets another turn. The team pauses if that does not help. */
+/**
+ * Gives an agent another turn, since Muster cannot repeat an agent's request. The team pauses if that does not help.
+ */
 export function askAgainForWords(change: Change, member: Member): void {
   if ((timesAsked(member) + 1) % TRIES === 0) {
     const detail = `${member.name} keeps giving empty replies. The work is not finished. Check its agent for a problem, then resume the team.`;

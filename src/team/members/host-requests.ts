@@ -8,13 +8,13 @@ export interface HostAsker {
   member: string;
   /** The command or the address that needs the hosts. */
   purpose: string;
-  /** Why no lasting answer may stand for this request, if so. The user is shown it. */
+  /** If set, "always allow" does not apply to this request, and the user is shown this reason. */
   whyAlwaysAsks?: string;
 }
 
 const WHY = 'A host that is allowed can be sent whatever the asker can read.';
 
-/** Also one from before a restart, whose command is now made again. */
+/** Also finds a request from before a restart, whose command is now being run again. */
 export const findHostRequest = (state: TeamState, asker: HostAsker, host: string): Approval | undefined =>
   [...state.hostRequests.values()].find(
     ({ member, subject, reason }) =>
@@ -37,7 +37,7 @@ export function requestHosts(change: Change, asker: HostAsker, hosts: string[]):
   }
 }
 
-/** Those that still wait leave the queue. */
+/** Closes the matching requests. Any that are unanswered leave the user's queue. */
 export function closeHostRequests(change: Change, isOver: (request: Approval) => boolean): void {
   const ids = [...change.state.hostRequests.values()].filter(isOver).map(({ id }) => id);
   if (ids.length > 0) change.emit({ type: 'host-requests-closed', ids });

@@ -1,5 +1,6 @@
-// A judge is a subagent of Muster's own: code starts it with a fresh context, and it answers with one call of its verdict
-// tool. It works on a copy that is thrown away, and whatever keeps it from a verdict ends it and holds nobody up.
+// A judge is a subagent that Muster itself starts, with a fresh context. It answers with one call of its verdict tool,
+// and works on a disposable copy of the files. If anything prevents a verdict, the judge is stopped and the team goes
+// on.
 import { notify } from '../mail/mailbox';
 import type { Change } from '../model/change';
 import type { Profile } from '../model/events';
@@ -14,7 +15,7 @@ const MAX_REPLIES = 12;
 export type JudgeModel = Pick<Profile, 'host' | 'model' | 'thinking' | 'thinkingApplied'>;
 
 export interface JudgeBrief {
-  /** A word for its name. */
+  /** The word used in the judge's name, such as "reviewer". */
   kind: string;
   model: JudgeModel;
   description: string;
@@ -22,7 +23,7 @@ export interface JudgeBrief {
   instructions: string;
   /** What it is to judge, which it gets as mail. */
   material: string;
-  /** What its folder holds. */
+  /** The commit that is checked out in the judge's folder. */
   commit: string;
   verdictTool: string;
 }
@@ -62,12 +63,12 @@ export const isVerdictToolOf =
 export const isBeyondJudge = ({ judge }: Profile, tool: string): boolean =>
   judge !== undefined && tool !== judge.verdictTool && !TOOLS.includes(tool);
 
-/** For its verdict tool. It is stopped once that call has its result. */
+/** Called by a verdict tool. The judge is stopped once that call has its result. */
 export function dismissJudge(change: Change, { name }: Member): void {
   change.emit({ type: 'member-leaving', member: name });
 }
 
-/** For a judge that is gone and has given none. */
+/** The reason why a judge that has stopped gave no verdict. */
 export const whyNoVerdict = ({ error }: Member): string => (error ?? 'It was stopped').replace(/\.?$/, '.');
 
 /** Keeps every judge at work or ends it, so that none is ever idle or held. */

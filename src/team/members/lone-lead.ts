@@ -4,7 +4,9 @@ import { tasksHeldBy, type Member, type TeamState } from '../model/state';
 
 export const PLAN_TEAM = 'plan_team';
 
-/** Muster makes a task of the lead's own edits. The lead has to act on that only if it comes back. */
+/**
+ * The tasks that Muster creates from the lead's own edits do not count, unless the queue sends one back to the lead.
+ */
 function usesBoard(state: TeamState): boolean {
   for (const { createdBy } of state.tasks.values()) if (createdBy !== MUSTER) return true;
   return tasksHeldBy(state, LEAD).length > 0;

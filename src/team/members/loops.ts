@@ -1,4 +1,4 @@
-// A member that spends requests and gets nowhere is held for the user. The rest of the team goes on.
+// A member that repeats itself without progress is held until the user lets it continue. The rest of the team goes on.
 import { signatureOf } from '../fold/progress';
 import type { Change } from '../model/change';
 import type { ToolCall } from '../model/events';
@@ -10,7 +10,7 @@ const TELL_AT = 3;
 const HOLD_AT = 5;
 const ADVICE = 'or report what stops you. If you go on repeating it, you will be paused.';
 
-/** What a call's result gains when the member has made just that call too often. */
+/** The warning to add to a call's result when the member has repeated that same call too often. */
 export function repeatWarning({ failures, echo }: Member, call: ToolCall, failed: boolean): string {
   if (failed && failures.get(signatureOf(call)) === TELL_AT - 1)
     return `\n\nThis same call has now failed ${TELL_AT} times, with nothing changed in between. Try another way, ${ADVICE}`;

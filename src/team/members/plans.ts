@@ -13,7 +13,7 @@ export type Approver = 'user' | 'lead';
 
 export const isPlanning = ({ profile, plan }: Member): boolean => profile.mustPlan === true && !plan?.answer?.allowed;
 
-/** It takes the place of a plan that still waits. */
+/** The new plan replaces one that is still waiting for an answer. */
 export function submitPlan(change: Change, member: Member, plan: string, approver: Approver): void {
   checkTextSizes({ plan });
   requestApproval(change, {

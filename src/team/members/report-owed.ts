@@ -1,4 +1,4 @@
-// A teammate owes a report for each instruction. These rules follow that debt; turns.ts collects it.
+// A teammate owes a report for each instruction. These rules track whether it has reported, and reports.ts follows up.
 import type { Change } from '../model/change';
 import { nameKey } from '../model/names';
 import { isTeammate, type Member } from '../model/state';

@@ -21,10 +21,10 @@ import {
 export function collectReport(change: Change, member: Member, closingText: string): void {
   const { state } = change;
   const { name } = member;
-  // The answer wakes it, and until then there is nothing to report.
+  // The answer to its plan will wake it, and until then it has nothing to report.
   if (waitingPlan(member)) return;
   const held = tasksHeldBy(state, name).filter(({ status }) => status === 'in_progress');
-  // It has stopped in mid-task to answer the user at its terminal. Going on is up to them, and not to a reminder.
+  // It stopped in mid-task to answer the user in its terminal. The user decides when it continues, so send no reminder.
   if (isTalkingToUser(member) && held.length > 0 && closingText) {
     if (!state.questions.has(name)) post(change, { from: name, to: USER, delivery: 'wakeup', content: closingText });
     return;
@@ -59,7 +59,7 @@ function lastWordOfUser({ transcript }: Member): Message | undefined {
   return message?.from === USER ? message : undefined;
 }
 
-/** An answer to the user goes to them. The lead gets a copy, unless the user stands in for it. */
+/** An answer to the user goes to the user. The lead gets a copy, unless the user is acting as the lead. */
 function forwardClosingText(change: Change, member: Member, content: string): void {
   const { state } = change;
   const envelope = { from: member.name, delivery: 'quiet', content } as const;
@@ -69,7 +69,7 @@ function forwardClosingText(change: Change, member: Member, content: string): vo
   post(change, { ...envelope, to: USER, replyTo: asked.id });
 }
 
-/** A subagent answers through its job, so one that has none is not expected to write. */
+/** A subagent answers through its job, so no mail is expected from one. */
 const mayAnswer = (other: Member): boolean => !isGone(other) && other.profile.parent === undefined;
 
 const isExpectingMail = (state: TeamState, { name, awaiting }: Member): boolean =>

@@ -1,4 +1,4 @@
-// Whether the sandbox that the user has chosen holds for a team or a member.
+// Tracks whether a team or a member actually gets the sandbox that the user has chosen.
 import { notify } from '../mail/mailbox';
 import { holderOf } from '../merging/state';
 import type { Change } from '../model/change';

@@ -24,10 +24,12 @@ export interface ToolFacts {
 
 const ONLY_COORDINATES: Effect[] = ['reads-team', 'changes-team', 'sends-mail', 'stops-work', 'waits'];
 
-/** Once a role lists tools, it has such a tool only if it lists that too. A list never takes mail or the board away. */
+/**
+ * Whether a role that lists its tools must list this one to keep it. The tools for mail and the board are always kept.
+ */
 export const mustBeListed = ({ effect }: ToolFacts): boolean => !ONLY_COORDINATES.includes(effect);
 
-/** A command is not judged here, but by its line. */
+/** Commands are not covered here. Each is judged by its command line. */
 export const needsWriteAccess = ({ effect }: ToolFacts): boolean => effect === 'edits-files' || effect === 'unknown';
 
 export const namesWith = (effect: Effect, tools: ToolFacts[]): string[] =>

@@ -33,7 +33,7 @@ export function stopWork(change: Change, member: Member): void {
   for (const job of jobsOf(state, member.name)) finishJob(change, job, 'killed', `Stopped by ${change.by}.`);
 }
 
-/** Cuts the turn, and the subagents that it waits for, so that it does not start over by itself. */
+/** Interrupts the turn and the subagents that it is waiting for, so that it does not restart by itself. */
 function abandonTurn(change: Change, member: Member): void {
   const { state } = change;
   const hasBegun = state.working.has(member) || currentJob(state, member) !== undefined;
@@ -45,7 +45,7 @@ function abandonTurn(change: Change, member: Member): void {
   cutTurn(change, member);
 }
 
-/** A subagent's failure is only its job's: its parent can write to it again. */
+/** When a subagent fails, only its job fails. Its parent can write to it again. */
 export function failMember(change: Change, member: Member, error: string): void {
   if (member.profile.judge) return void stopMember(change, member, error);
   if (member.profile.parent !== undefined) {

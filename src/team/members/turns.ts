@@ -38,7 +38,7 @@ export function closeCalls(change: Change, member: Member): void {
   }
 }
 
-/** Ends a turn from outside. Mail and task stay. */
+/** Ends a turn from outside. The member keeps its mail and its task. */
 export function cutTurn(change: Change, member: Member): void {
   if (!change.state.working.has(member)) return;
   closeCalls(change, member);

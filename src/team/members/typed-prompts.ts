@@ -1,4 +1,5 @@
-// What the user types into an agent's own interface is their mail to that member, which the agent has already.
+// A prompt that the user types into an agent's own interface is stored as their message to that member. It is marked as
+// delivered, since the agent already has it.
 import { writeToLead } from '../goals';
 import { post } from '../mail/mailbox';
 import { questionAnsweredBy } from '../mail/questions';
@@ -6,7 +7,7 @@ import type { Change } from '../model/change';
 import { LEAD, USER } from '../model/names';
 import type { Member } from '../model/state';
 
-/** Of any characters, this many fit the limit on a message. */
+/** This many characters always fit the size limit of a message, whichever characters they are. */
 export const MAX_TYPED_LENGTH = 64_000;
 
 export interface TypedPrompt {
@@ -22,8 +23,8 @@ function contentOf({ text }: TypedPrompt): string {
 }
 
 /**
- * For a change that is made as the user. To the lead of a team at rest the prompt is a new goal, with a new budget, so
- * the turn that it starts is begun only after that, by `beginTurn`.
+ * `change` must be made as the user. A prompt to the lead of an idle team starts a new goal with a new budget, so
+ * `beginTurn` is called only after the prompt has been stored.
  */
 export function takeTypedPrompt(change: Change, member: Member, prompt: TypedPrompt, beginTurn: () => void): void {
   if (member.life !== 'live' || member.typed?.id === prompt.id) return;

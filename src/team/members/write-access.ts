@@ -6,7 +6,7 @@ import { isPlanning } from './plans';
 /** A member is made read-only by its spawn, by its parent, or by a role that leaves it no tool that could write. */
 export const mayWrite = ({ readOnly }: Profile): boolean => !readOnly;
 
-/** A role may leave a member that may write only commands to do it with. */
+/** A member that may write can still lack editing tools, if its role allows only commands. */
 export const hasEditingTools = (profile: Profile): boolean => mayWrite(profile) && profile.roleFile?.edits !== false;
 
 /** Why the member may not write now, if so, as the rest of a sentence about what it tried. A subagent has its parent's rights. */

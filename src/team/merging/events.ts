@@ -15,17 +15,17 @@ export const merge = patch.extend({ task: text });
 
 const verdict = z.object({
   outcome: z.enum(['passed', 'flaky', 'unchecked', 'accepted', 'failed', 'conflict']),
-  /** A sentence on what was run, or on why nothing was. */
+  /** A sentence that says what was run, or why nothing was. */
   summary: text,
   /** What a failing command printed. */
   output: text.optional(),
-  /** Sentences on changes that may weaken the check, such as a deleted test. */
+  /** Warnings about changes that may weaken the check, such as a deleted test. */
   flags: z.array(text).optional(),
   /** The tests that fail without the work too, if no other does. */
   oldFailures: z.array(text).optional(),
 });
 
-/** Why the setup or the check does not succeed on files that hold none of the work that is to be judged. */
+/** Why the setup or the check fails on files that contain none of the work being judged. */
 const checkProblem = z.object({
   step: z.enum(['setup', 'check']),
   cause: z.enum(['missing', 'timeout', 'failed']),
@@ -92,11 +92,11 @@ export type Verdict = z.infer<typeof verdict>;
 /** The branch that the user is on, or `HEAD` if they are on none. Format 1 does not say. */
 const branch = text.optional();
 
-/** Of a base that holds only some files of the change. */
+/** Describes a base that contains only some of the change's files. */
 const appliedPart = z.object({
-  /** The commit of the result up to which all is applied. */
+  /** The last commit of the result that is applied in full. */
   after: text,
-  /** On the base with those files. */
+  /** The check's verdict on the base with the chosen files applied. */
   verdict: verdict.optional(),
 });
 
@@ -105,7 +105,7 @@ const application = z.object({
   files: patch,
   /** The name of the folder in which it is staged. Format 1 has none. */
   write: text.regex(/^[\w-]+$/).optional(),
-  /** Only format 1 has these. A staged file has its line ends already. */
+  /** Only format 1 has these. In later formats a staged file already has the right line ends. */
   lineEnds: z.array(z.object({ path: text, end: z.enum(['lf', 'crlf']) })).optional(),
   /** The team's base afterwards. */
   base: text,
@@ -120,9 +120,9 @@ export const resultEvents = [
     head: text.optional(),
     branch,
     base: text,
-    /** Those that were not applied yet, made again on the new base. */
+    /** The merges that were not applied yet, replayed on the new base. */
     merges: z.array(merge),
-    /** For each of their former commits, the one that now holds the work up to it. */
+    /** Maps each former commit of those merges to the new commit that holds the same work. */
     replayed: z.array(patch).optional(),
     files: z.int(),
   }),
@@ -130,7 +130,7 @@ export const resultEvents = [
   event('base-confirmed', { branch }),
 
   event('apply-started', { application }),
-  /** `message` tells the user how one ended that was cut short. */
+  /** `message` is the id of the notice that tells the user how an interrupted Apply ended. */
   event('apply-ended', { isDone: z.boolean(), files: z.int(), message: text.optional() }),
   event('result-branched', { name: text, tip: text }),
   event('result-discarded', {}),

@@ -45,7 +45,7 @@ export function collectWork(change: Change, findings: Findings): void {
   }
 }
 
-/** For a worktree that was deleted or emptied. Nothing is said if it can have held no work. */
+/** Reports that a worktree was deleted or emptied, unless it cannot have held any work. */
 export function reportLoss(change: Change, { holder, folder, task, isTouched }: Worktree): void {
   const { state } = change;
   const inHand = taskInHand(state, holder);

@@ -1,4 +1,4 @@
-// What the queue has to say beside an outcome. The lead, the report and the editor all use these words.
+// The remarks that accompany a verdict. The lead's mail, the report and the editor all use the same words.
 import { excerpt, paragraphs } from '../model/text';
 import { taskOf, type TeamState } from '../model/state';
 import { findingText } from '../review/notices';
@@ -38,7 +38,7 @@ export const indented = (remarks: Remarks[]): string =>
 export const remarksText = (verdict: Pick<Verdict, 'flags' | 'oldFailures'> | undefined): string =>
   indented(remarksOn(verdict));
 
-/** For the middle of a sentence. */
+/** A shortened list of names, for use inside a sentence. */
 export const someOf = (names: string[]): string =>
   [...names.slice(0, MAX_NAMED).map((name) => excerpt(name, 120)), ...(names.length > MAX_NAMED ? ['…'] : [])].join(
     ', ',
@@ -70,7 +70,7 @@ export function flagsOnTheWhole(state: TeamState, found: string[]): string[] {
   ];
 }
 
-/** What a report must not leave out of this goal's review. */
+/** The warnings from this goal's review that the report must include. */
 function reviewWarnings(state: TeamState): string | undefined {
   const standing = state.reviews.at(-1)?.goal === state.goals.length ? reviewStanding(state) : undefined;
   if (!standing) return undefined;
@@ -94,7 +94,7 @@ export function withRemarks(state: TeamState, report: string): string {
   return remarks ? paragraphs('**From Muster**', remarks, '---', report) : report;
 }
 
-/** As the start of a sentence. */
+/** Describes the problem, as the start of a sentence. */
 export function problemText({ step, cause, failingTests, blocked }: Omit<CheckProblem, 'command' | 'output'>): string {
   if (blocked) return `The ${step} fails in the sandbox`;
   if (cause === 'missing') return `The ${step} needs a program that is missing`;

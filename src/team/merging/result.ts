@@ -13,19 +13,22 @@ export interface TeamResult {
   merges: Merge[];
   /** By commit, the merges on earlier snapshots. An open diff, a button or a branch may still name one. */
   former: Map<string, FormerMerge>;
-  /** By commit, the bases that hold only chosen files of the change. They lie beside the line of merges. */
+  /** The bases that contain only chosen files of the change, by commit. They are not among the commits of `merges`. */
   parts: Map<string, AppliedPart>;
   /** What Create Branch has made. */
   branches: { name: string; tip: string }[];
   /** How many files differ between `base` and `tip`. */
   files: number;
-  /** The team has been at rest since the snapshot, so the user may have gone on. */
+  /** The team has been idle since the snapshot, so the user may have edited their files. */
   isOutdated: boolean;
   wasDiscarded?: boolean;
   applying?: Application;
   /** What undoes the last Apply. Its `write` is that of the Apply. */
   undo?: Application;
-  /** The user's own commit at their last Undo since the snapshot. What they had committed by then, they took back. */
+  /**
+   * The user's HEAD at their last Undo since the snapshot. The Undo also reversed any of the team's work that they had
+   * committed by then.
+   */
   undoneAt?: string;
 }
 
@@ -37,7 +40,7 @@ export interface FormerMerge {
   wasPartlyApplied?: boolean;
 }
 
-/** What a commit of the result has become by being made again on newer snapshots. */
+/** The commit that replaced `commit` when the result was replayed on newer snapshots, or else `commit` itself. */
 export const currentFormOf = ({ former }: TeamResult, commit: string): string => former.get(commit)?.now ?? commit;
 
 /** Whether the result holds nothing that it did not when its tip was `seen`. */

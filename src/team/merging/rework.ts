@@ -1,4 +1,4 @@
-// Merged work that needs more: the user or a reviewer has commented on it, or the user has changed the same lines.
+// Reopens merged work when the user or a reviewer has commented on it, or the user has changed the same lines.
 import { appendTask, liveOwner } from '../tasks/board';
 import type { Change } from '../model/change';
 import { ensureGoal } from '../goals';
@@ -42,7 +42,10 @@ export function reworkTask(change: Change, task: Task, from: string, content: st
   return message;
 }
 
-/** `work` could not be made again on the user's newer files. `first` is the task at which that began. */
+/**
+ * Creates a task for `work`, which could not be replayed on the user's newer files. `first` is the first task that
+ * conflicted.
+ */
 export function keepConflictingWork(change: Change, first: Task, work: Patch, files: string[]): void {
   ensureGoal(change, 'Bring the change up to date with my own edits.');
   const { id } = appendTask(change, MUSTER, {

@@ -17,7 +17,10 @@ export function holderOf(state: TeamState, name: string): string {
   return judge?.holder ?? (parent === undefined ? name : holderOf(state, parent));
 }
 
-/** Until then, readers stay in the user's folder. Neither the queue's own worktree, in which the trial runs, nor the spare counts. */
+/**
+ * Whether the team works in worktrees yet. Until it does, members that only read stay in the user's folder. The merge
+ * queue's worktree, in which the trial runs, and the spare do not count.
+ */
 export const hasLeftUsersFolder = ({ result, worktrees }: TeamState): boolean =>
   result !== undefined &&
   (result.merges.length > 0 || [...worktrees.keys()].some((holder) => holder !== MUSTER && holder !== SPARE));
@@ -28,7 +31,10 @@ export function taskInHand(state: TeamState, holder: string): Task | undefined {
   return held.find(({ id }) => id === state.worktrees.get(holder)?.task) ?? held[0];
 }
 
-/** Whether it may hold work that its holder will not hand in: of a task that was taken away, or of none. */
+/**
+ * Whether the worktree may contain work that its holder will not hand in, because its task was taken away or it had no
+ * task.
+ */
 export function awaitsCollection(state: TeamState, { holder, task, isTouched }: Worktree): boolean {
   const member = state.members.get(nameKey(holder));
   if (!member) return false;

@@ -1,4 +1,4 @@
-// The trial of the setup and the check on the team's base, and the one entry in the user's queue if that goes wrong.
+// The trial runs the setup and the check on the team's base. If it fails, the user gets one question about that.
 import type { Change } from '../model/change';
 import { Refusal } from '../model/refusal';
 import { openGoal, type TeamState } from '../model/state';
@@ -11,7 +11,7 @@ const hasWorkAhead = (state: TeamState): boolean =>
 export const isTrialDue = (state: TeamState): boolean =>
   state.trial.isDue === true && state.isolation === 'worktree' && hasWorkAhead(state);
 
-/** What waits for the user. It stops mattering when the team has nothing left to merge. */
+/** The problem that the user has to answer. It no longer matters once the team has nothing left to merge. */
 export const openProblem = (state: TeamState): CheckProblem | undefined =>
   state.trial.isWaived || !hasWorkAhead(state) ? undefined : state.trial.problem;
 
@@ -21,7 +21,10 @@ export function holdsUpQueue(state: TeamState): boolean {
   return state.offeredCommands !== undefined || (problem !== undefined && !problem.failingTests);
 }
 
-/** The problem in spite of which the user lets failing work merge. Going on with tests that fail by name allows no more. */
+/**
+ * The problem despite which the user lets failing work merge. Choosing to go on with named failing tests is not such a
+ * waiver, because new failures can still be detected.
+ */
 export const waivedProblem = ({ trial }: TeamState): CheckProblem | undefined =>
   trial.isWaived && !trial.problem?.failingTests ? trial.problem : undefined;
 
@@ -33,7 +36,7 @@ export function isWaived(state: TeamState, { step, cause, command }: CheckProble
 export const namesNothing = ({ setup, check, copyFiles }: ProjectCommands): boolean =>
   !setup && !check && copyFiles.length === 0;
 
-/** For when the user has settled the sandbox. A question about that alone then no longer stands. */
+/** Call this when the user has decided about the sandbox. It withdraws a question that was only about the sandbox. */
 export function withdrawSandboxOffer(change: Change): void {
   const { offeredCommands } = change.state;
   if (offeredCommands && namesNothing(offeredCommands)) change.emit({ type: 'recipe-answered' });
@@ -45,7 +48,10 @@ type Allowable = Blocked & { kind: Exclude<Blocked['kind'], 'socket'> };
 
 export const isToken = ({ kind }: Blocked): boolean => kind === 'read' || kind === 'variables';
 
-/** What the user is offered to allow. Nothing opens a socket, and the check, which is all the team's code, gets no token. */
+/**
+ * The blocked items that the user is offered to allow. A socket is never offered. A token is not offered for the check,
+ * which runs only the team's code.
+ */
 export const allowable = ({ step, blocked = [] }: CheckProblem): Allowable[] =>
   blocked.flatMap(({ kind, target }) =>
     kind === 'socket' || (step === 'check' && isToken({ kind, target })) ? [] : [{ kind, target }],
@@ -53,7 +59,10 @@ export const allowable = ({ step, blocked = [] }: CheckProblem): Allowable[] =>
 
 const keyOf = ({ setup, check, copyFiles }: ProjectCommands): string => JSON.stringify([setup, check, copyFiles]);
 
-/** What a trial has found, and what the user has said to that, holds only for the commands that were tried. */
+/**
+ * Requests a new trial if the commands have changed. A trial's result, and the user's answer to it, apply only to the
+ * commands that were tried.
+ */
 export function takeCommands(change: Change, commands: ProjectCommands): void {
   const { offeredCommands, trial } = change.state;
   const areNew = trial.commands

@@ -10,14 +10,17 @@ import type { Merge, Verdict } from './events';
 import { finalCheckFailed, keepsComingBack, workReturned } from './notices';
 import { isFailure, taskInHand } from './state';
 
-/** After this many failures of a task its lead is told, and after this many of the whole only the user. */
+/**
+ * The lead is told after this many failures of a task. After this many of the final check, further ones go only to the
+ * user.
+ */
 export const PATIENCE = 3;
 
 /** There is no verdict on a task that has changed no file. */
 export function passTask(change: Change, { id, owner, verdict: earlier }: Task, verdict: Verdict | undefined): void {
   change.emit({ type: 'work-judged', task: id, verdict: verdict ?? (isFailure(earlier) ? undefined : earlier) });
   change.emit({ type: 'task-changed', id, fields: { status: 'completed' } });
-  // A lead that waits for its own task has said all that it had to say, unless the work is flagged.
+  // A lead need not be woken because its own task passed, unless the work is flagged.
   if (!hasAuthority(owner ?? '') || verdict?.flags) change.emit({ type: 'news-noted', task: id });
   const { commands, problem } = change.state.trial;
   const hasPassed = verdict?.outcome === 'passed' || verdict?.outcome === 'flaky';
@@ -30,12 +33,15 @@ export function noteMerges(change: Change, merges: Merge[], files: number): void
   requestFinalCheck(change);
 }
 
-/** An owner that has taken up another task gets this one back afterwards, since a worktree holds the work of one. */
+/**
+ * Sends a task back to its owner. An owner that has started another task gets this one afterwards, since a worktree
+ * holds the work of only one task.
+ */
 export function returnTask(change: Change, task: Task, verdict: Verdict): void {
   const { state } = change;
   const owner = liveOwner(state, task) ?? ANYONE;
   change.emit({ type: 'work-judged', task: task.id, verdict });
-  // One attempt of several is dropped where any other task would need the lead.
+  // At the point where another task would need the lead's help, an attempt is dropped instead.
   const isLast = isRival(state, task) && task.returns >= PATIENCE;
   const goesOn = owner !== ANYONE && !taskInHand(state, owner) && !isLast;
   change.emit({ type: 'task-changed', id: task.id, fields: { status: goesOn ? 'in_progress' : 'pending', owner } });

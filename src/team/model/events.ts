@@ -38,7 +38,7 @@ const carriedSettings = z.object({
     z.partialRecord(z.enum(['input', 'output', 'cacheRead', 'cacheWrite', 'request']), z.number()),
   ),
   isFromEditor: z.boolean(),
-  /** A permission or a budget was not valid, and is left out until it has been mended. */
+  /** A permission or a budget was invalid, and is left out until it has been fixed. */
   isIncomplete: z.literal(true).optional(),
 });
 /** `file` is among the team's images, which lie beside its journal. */
@@ -158,7 +158,10 @@ const approvalRequest = z.object({
   detail: text.optional(),
   /** The file before and after the edit. */
   diff: z.object({ path: text, before: text, after: text }).optional(),
-  /** What "always allow" can match: a bash command line, an edit's paths, a tool or a host. Absent where only the user's word will do. */
+  /**
+   * What "always allow" can match: a bash command line, an edit's paths, a tool or a host. Absent if the user must be
+   * asked every time.
+   */
   reach: z
     .union([z.object({ line: text }), z.object({ paths: ids }), z.object({ tool: text }), z.object({ host: text })])
     .optional(),
@@ -183,7 +186,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   /** For each of this team's goals, these limits take the place of the settings. */
   event('budget-chosen', { limits: z.partialRecord(measure, z.number()) }),
   event('budget-reset', {}),
-  /** The limit is now `to` more than the setting. */
+  /** The limit is now the setting plus `to`. */
   event('budget-raised', { measure, to: z.number() }),
   event('budget-warned', { measure, limit: z.number(), message: text }),
   event('settings-carried', { settings: carriedSettings }),
@@ -211,22 +214,27 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('duty-changed', { member: text, duty: reportOwed.nullable(), fresh: z.boolean().optional() }),
   event('wait-ended', { member: text }),
 
-  /** A question, and mail from the user, says which question it `answers`, if any. An earlier release did not. */
+  /**
+   * `answers` is the id of the question that this message answers, or null. It is set on questions and on mail from the
+   * user. Earlier releases did not store it.
+   */
   event('message-sent', { message: envelope, answers: text.nullable().optional() }),
   /** `typed` is the id of the prompt, where the user has typed the message into the member's agent. */
   event('messages-delivered', { member: text, ids, cutAt: z.int().optional(), typed: text.optional() }),
   event('messages-read', { ids }),
   event('host-noted', { member: text, notes: z.record(text, text), afresh: z.boolean().optional() }),
-  /** Its queued mail wakes it no more, until new wakeup mail comes. */
+  /** The member's queued mail stops waking it, until new wakeup mail arrives. */
   event('mail-parked', { member: text }),
-  /** Without an `id`, all of the member's. */
+  /** Without an `id`, all of the member's questions are dismissed. */
   event('question-dismissed', { member: text, id: text.optional() }),
 
   event('task-created', { id: text, createdBy: text, fields: taskFields }),
   event('task-changed', { id: text, fields: taskFields.partial() }),
 
   event('briefed', { member: text, text, edition: z.int(), images }),
-  /** The first `dropped` entries of its context give way to the summary, and its briefings to the prompt. */
+  /**
+   * The summary replaces the first `dropped` entries of the member's context, and the prompt replaces its briefings.
+   */
   event('compacted', { member: text, dropped: z.int(), summary: text, prompt: text, edition: z.int() }),
   event('request-started', { member: text, task: text.optional(), estimate: charge.optional() }),
   event('request-ended', { member: text, task: text.optional(), correction: charge, isExact: z.boolean() }),
@@ -239,7 +247,7 @@ export const teamEvent = z.discriminatedUnion('type', [
   event('todos-written', { member: text, todos: z.array(todo) }),
   event('approval-requested', { approval: approvalRequest }),
   event('approval-answered', { id: text, allowed: z.boolean(), reason: text.optional() }),
-  /** What needed these hosts has ended, so the answers hold no longer. */
+  /** The command or call that needed these hosts has ended, so the answers no longer apply. */
   event('host-requests-closed', { ids }),
   event('sandbox-tried', { problem: text.optional() }),
 

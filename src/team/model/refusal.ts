@@ -30,7 +30,7 @@ function shortened(message: string): string {
   return `${message.slice(0, half)}…${message.slice(-half)}`.toWellFormed();
 }
 
-/** An expected "no". Its message names the cause and what to do next, for a person or a model to act on. */
+/** An expected error. Its message names the cause and what to do next, for a person or a model to act on. */
 export class Refusal extends ExpectedError {
   static override readonly className: string = 'Refusal';
 
@@ -45,8 +45,8 @@ export class Refusal extends ExpectedError {
 }
 
 /**
- * One that both the user and a model can meet, where the model needs the names of tools, fields or revisions. Its message
- * is the user's, so no face has to tell the two apart. Only what answers a tool call gives the other wording.
+ * A refusal with separate wording for the user and for a model, which needs the names of tools, fields or revisions.
+ * `message` is the user's wording, so interfaces need no special case. Only the answer to a tool call uses `forModel`.
  */
 export class TwofoldRefusal extends Refusal {
   static override readonly className = 'TwofoldRefusal';

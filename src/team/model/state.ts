@@ -64,7 +64,7 @@ export type Entry =
   | { kind: 'result'; call: string; output: string; failed: boolean; images?: Image[] }
   | { kind: 'summary'; text: string };
 
-/** One step of the story that the team's page tells. A task is as it was at the time. */
+/** One entry of the history on the team's page. A task's fields are as they were at the time. */
 export type Moment = { at: number } & (
   | { kind: 'mail'; message: Message; isBroadcast?: true }
   | { kind: 'goal'; text: string }
@@ -94,7 +94,7 @@ export interface Job {
   id: string;
   owner: string;
   description: string;
-  /** Whose turn this is. Without one, the job is a background command. */
+  /** The subagent whose turn this job is. Without one, the job is a background command. */
   subagent?: string;
   /** The call that started it waits for the result. */
   foreground?: boolean;
@@ -140,19 +140,22 @@ export interface Member {
   /** Each file as it last read or wrote it, and whether it saw all of it. */
   seenFiles: Map<string, { digest: string; whole: boolean }>;
   todos: Todo[];
-  /** Its latest, since it last joined the team. */
+  /** Its latest plan since it last joined the team. */
   plan?: Approval;
   spend: Spend;
   /** The estimate for its request in flight, which the team's `spending` does not hold yet. */
   unsettled?: Charge;
   spans: Span[];
-  /** How many messages in a row have led up to its latest with no work in between, and who sent that. */
+  /**
+   * How many messages were exchanged, with no work in between, up to the latest one that it received, and who sent that
+   * one.
+   */
   chatter: { length: number; with: string };
-  /** How often each call has failed since it last got anywhere. */
+  /** How often each call has failed since the member last made progress. */
   failures: Map<string, number>;
   /** How many replies in a row have made just these calls. */
   echo: { calls: string; times: number };
-  /** Why its turn stands still until the user lets it go on. */
+  /** Why the member is held. Its turn does not continue until the user releases it. */
   hold?: string;
   /** The last prompt that the user typed into its agent, and the turn that took it. */
   typed?: { id: string; turn: number };
@@ -172,7 +175,7 @@ export interface Goal {
   report?: string;
   /** How many messages there were at its start. Absent for a goal that gets no review. */
   reviewFrom?: number;
-  /** Work of an earlier goal was not applied at its start. */
+  /** An earlier goal's work was still unapplied when this goal started. */
   addsToChange?: boolean;
 }
 
@@ -227,7 +230,7 @@ export interface Worktree {
 /** Each event replaces the whole object, so whoever holds one can tell that it is no longer the latest. */
 export interface Trial {
   readonly isDue?: boolean;
-  /** Those that were tried. */
+  /** The commands that were tried. */
   readonly commands?: ProjectCommands;
   readonly problem?: CheckProblem;
   /** The user has chosen to go on in spite of the problem. */
@@ -264,13 +267,13 @@ export interface TeamState {
   carried?: CarriedSettings;
   /** What all its goals together had used, at each second in which that changed. */
   spending: (Record<Measure, number> & { at: number })[];
-  /** Its changes to a fallback model and its waits for a reset, each with the number of its goal. */
+  /** The team's switches to a fallback model and its waits for a limit to reset, each with the number of its goal. */
   providerNotes: { at: number; text: string; goal: number }[];
   /** When its latest event was. */
   changedAt: number;
   /** What has happened that the lead has not been woken for. */
   news: { tasks: Set<Task>; mail: boolean };
-  /** What `wait_agent` reports, mail aside. */
+  /** The changes that `wait_agent` reports, other than mail. */
   changes: { kind: 'task' | 'member'; id: string; by: string }[];
 
   /** The roster and the subagents, by `nameKey`. */
@@ -305,9 +308,9 @@ export interface TeamState {
   result?: TeamResult;
   /** By holder. */
   worktrees: Map<string, Worktree>;
-  /** Of the whole change. `failures` are those in a row. */
+  /** The check of the whole change. `failures` counts consecutive failures. */
   finalCheck: { isDue: boolean; failures: number; verdict?: Verdict };
-  /** It waits for the user's answer. */
+  /** The suggested commands, while they wait for the user's answer. */
   offeredCommands?: ProjectCommands;
   trial: Trial;
   /** For the next report: the flags on merged tasks, and the latest verdict on the whole. */
@@ -376,7 +379,10 @@ export const emptyTeam = (id: string): TeamState => ({
   runningJobs: new Set(),
 });
 
-/** For what an event or an index refers to. Its absence is a bug or a damaged journal, never a caller's mistake. */
+/**
+ * Unwraps a value that an event or an index refers to. If it is missing, that is a bug or a damaged journal, never a
+ * caller's mistake.
+ */
 export function known<T>(value: T | undefined, name: string): T {
   if (value === undefined) throw new Error(`${name} is not part of the team`);
   return value;

@@ -15,7 +15,7 @@ const finding = z.object({
   path: text.optional(),
   /** From 1, in the commit that was reviewed. */
   line: z.int().optional(),
-  /** What that line says, by which it is found in a later commit. */
+  /** The text of that line, used to find it in a later commit. */
   quote: text.optional(),
   /** The task that wrote the line. */
   task: text.optional(),
@@ -25,7 +25,7 @@ const finding = z.object({
 const reviewVerdict = z.object({ requirements: z.array(requirement), findings: z.array(finding) });
 
 export const reviewEvents = [
-  /** Without a task it is of the whole change. Without a reviewer, none could be started. */
+  /** Without a task, the review is of the whole change. Without a reviewer, none could be started. */
   event('review-started', { commit: text, task: text.optional(), reviewer: text.optional() }),
   /** `review` counts the team's reviews from 0. With no verdict, `whyNot` is a sentence on the cause. */
   event('review-ended', {

@@ -49,7 +49,10 @@ export function endReview(change: Change, reviewer: Member, verdict: ReviewVerdi
   if (isSentBack) sendBack(change, review, blocking);
 }
 
-/** The task that is to mend a finding. Without one it falls to the lead, which needs none to change its own work. */
+/**
+ * The task in which to fix a finding. If there is none, the finding goes to the lead, which needs no task to change its
+ * own work.
+ */
 function taskToMend(state: TeamState, review: ReviewRecord, finding: Finding): Task | undefined {
   const merged = new Set(state.result && unapplied(state.result).map(({ task }) => task));
   const id = review.task ?? finding.task ?? (merged.size === 1 ? [...merged][0] : undefined);

@@ -5,22 +5,22 @@ import type { Finding, Requirement, ReviewRecord } from './events';
 
 export interface ReviewStanding {
   status: 'reviewing' | 'passed' | 'blocked' | 'not-reviewed';
-  /** Sentences on what has no verdict, and why. */
+  /** Sentences that say which work has no verdict, and why. */
   whyNot: string[];
   requirements: Requirement[];
   /** Blocking ones first. */
   findings: Finding[];
-  /** Those that hold for the change as it is. */
+  /** The reviews that apply to the current change. */
   reviews: ReviewRecord[];
 }
 
 export const blockingIn = (findings: Finding[] = []): Finding[] => findings.filter(({ isBlocking }) => isBlocking);
 
-/** Of one task, or else of the whole change. */
+/** The latest review of one task, or else of the whole change. */
 export const latestReview = ({ reviews }: TeamState, task?: string): ReviewRecord | undefined =>
   reviews.findLast((review) => review.task === task);
 
-/** Whether nothing has been merged since, of the work that it is about. */
+/** Whether the reviewed work is unchanged since the review. */
 export function isCurrent(state: TeamState, { commit, task }: ReviewRecord): boolean {
   const { result } = state;
   if (!result) return false;
@@ -42,7 +42,10 @@ function combine(state: TeamState, reviews: ReviewRecord[], gaps: string[]): Rev
   };
 }
 
-/** Of what is not applied yet, or else of what was. Absent if no part of that has ever had a review. */
+/**
+ * The review status of the unapplied work or, if all is applied, of the applied work. `undefined` if no part of that
+ * work has had a review.
+ */
 export function reviewStanding(state: TeamState): ReviewStanding | undefined {
   const { result } = state;
   if (!result || state.reviews.length === 0 || result.wasDiscarded) return undefined;

@@ -74,7 +74,7 @@ export function appendTask(
   return taskOf(change.state, id);
 }
 
-/** Its owner, or `anyone` in the place of one that has stopped. */
+/** The task's owner, or `anyone` if that owner has stopped. */
 export const liveOwner = (state: TeamState, { owner }: Task): string | null =>
   (state.members.get(nameKey(owner ?? ''))?.life ?? 'live') === 'live' ? owner : ANYONE;
 

@@ -11,7 +11,7 @@ import { hasEditingTools } from '../members/write-access';
 export function startReadyTasks(change: Change): void {
   const { state } = change;
   if (!hasReadyTask(state)) return;
-  // A task may start only once its earlier work is with it, and only in a worktree that holds no other.
+  // A task may start only once its earlier work has been collected, and only in a worktree with no uncollected work.
   const unsettled = new Set(uncollected(state).flatMap(({ holder, task }) => [holder, task]));
   const free = state.roster.filter(
     (member) => isIdle(state, member) && tasksHeldBy(state, member.name).length === 0 && !unsettled.has(member.name),
@@ -33,7 +33,10 @@ function hasReadyTask({ readyTasks }: TeamState): boolean {
 
 const isForWriters = ({ writeScopes, work }: Task): boolean => writeScopes.length > 0 || work !== undefined;
 
-/** Its own tasks come before anyone's, and among either the one with the longest chain of work behind it. */
+/**
+ * Tasks assigned to the member come before those for `anyone`. Within each group, the task with the longest chain of
+ * dependent tasks comes first.
+ */
 function nextTaskFor(state: TeamState, member: Member, chains: Map<Task, number>): Task | undefined {
   let candidates = inBoardOrder(state.readyTasks.get(member.name) ?? []);
   if (candidates.length === 0 && isTeammate(member)) {

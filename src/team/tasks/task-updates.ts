@@ -183,7 +183,7 @@ export function updateTask(change: Change, id: string, expectedRevision: number,
     ? task.status !== 'in_progress'
     : update.action === 'reassign' && task.owner !== owner?.name;
   if (owner && owner.name !== actor && isTakenAway) {
-    // What it has under way is for this task. If that cuts its turn, it is woken for whatever else it has to do.
+    // Stop the owner's current work, which is for this task. If that interrupts a turn, wake it for its other work.
     const isCut = wasInHand && state.working.has(owner);
     if (wasInHand) stopWork(change, owner);
     notify(change, owner.name, isCut ? 'wakeup' : 'quiet', taskTakenAway(task, actor, update.action));
