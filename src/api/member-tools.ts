@@ -25,7 +25,7 @@ function adapt(tool: MemberTool): Tool {
       try {
         return tool.offeredTo?.({ team, name: member, role }) ?? true;
       } catch {
-        // It is asked for the members of every team, whose work one extension's fault must not stop.
+        // This is called for the members of every team, so an error in one extension must not stop their work.
         return false;
       }
     },
@@ -47,7 +47,7 @@ function adapt(tool: MemberTool): Tool {
   };
 }
 
-/** All of them, or none. */
+/** Registers all of the tools or, if one is refused, none of them. */
 export function registerMemberTools(toolbox: Toolbox, tools: MemberTool[]): Disposable {
   const added: Disposable[] = [];
   const dispose = (): void => added.splice(0).forEach((one) => one.dispose());

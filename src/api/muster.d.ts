@@ -4,22 +4,32 @@
 
 export interface MusterApi {
   readonly version: 1;
-  /** Calls a team or subagent tool by name. It never rejects. */
+  /** Calls a team or subagent tool by name. It never rejects: a failure is a result with `ok: false`. */
   callTool: CallTool;
-  /** Starts a team that you lead. It makes no request for a lead, and you may have any number of them. */
+  /**
+   * Starts a team that your code leads, so Muster makes no model requests for a lead. You may have any number of such
+   * teams.
+   */
   createTeam(options: TeamOptions): Promise<TeamHandle>;
   /**
-   * Starts a team in which each of 2 to 4 members attempts the whole goal alone. Muster checks them, has a judge compare
-   * those that pass, and merges one, for the user to apply. `waitAll` resolves when that is done.
+   * Starts a team in which each of 2 to 4 members attempts the whole goal alone. Muster runs the check on each attempt,
+   * has a model (the judge) compare those that pass, and merges one for the user to apply. The team's `waitAll`
+   * resolves when that is done.
    */
   startAttempts(options: AttemptsOptions): Promise<TeamHandle>;
   /** The workspace's teams, newest first, whoever started them. */
   teams(options?: { archived?: boolean }): Promise<TeamHandle[]>;
-  /** Fires after a change to a team is durable, and when a team is opened or deleted. */
+  /** Fires after a change to a team has been written to disk, and when a team is opened or deleted. */
   onDidChange(listener: (change: { team: string }) => void): Disposable;
-  /** Gives model sessions more tools, from their next request on. Throws if a name is taken or not valid. */
+  /**
+   * Adds tools for model sessions, which are the members whose model Muster calls itself. They get the tools from their
+   * next request on. Throws if a name is taken or not valid.
+   */
   registerMemberTools(tools: MemberTool[]): Disposable;
-  /** Adds a place where members can run, as `host` in a spawn. Throws if the name is taken or not valid. */
+  /**
+   * Adds a kind of agent that members can run on. Use `name` as a member's `host`. Throws if the name is taken or not
+   * valid.
+   */
   registerHost(name: string, host: AgentHost): Disposable;
 }
 
@@ -33,19 +43,24 @@ export interface CallTool {
 }
 
 export interface CallOptions {
-  /** A team's id. The default is the live team that `callTool` last created, else the selected one. */
+  /**
+   * A team's id. The default is the unarchived team that `callTool` last created, or else the team that the user has
+   * selected.
+   */
   team?: string;
-  /** A member's name or `user`. The default is `lead`. */
+  /** Who the call is made as: a member's name or `user`. The default is `lead`. */
   as?: string;
   signal?: AbortSignal;
 }
 
-/** Every method rejects with a `MusterError` when it is refused. */
+/** One team. Every method rejects with a `MusterError` when Muster refuses the action. */
 export interface TeamHandle {
   readonly id: string;
   info(): Promise<Team>;
   members(): Promise<Member[]>;
-  /** The independent review of the team's change as it is now, if it has had one. A team that you lead has none. */
+  /**
+   * Returns the independent review of the team's current change, if there is one. A team that you lead is not reviewed.
+   */
   review(): Promise<Review | undefined>;
   spawn(member: MemberOptions): Promise<Member>;
   /** Adds a task that starts by itself once it is unblocked and the member is free. */
@@ -54,7 +69,7 @@ export interface TeamHandle {
   /** Resolves with the members once none of them is in a turn, and the team is not paused. */
   waitAll(options?: WaitOptions): Promise<{ timedOut: boolean; members: Member[] }>;
   pause(): Promise<void>;
-  /** Refused with `LIMIT` while a budget is spent: only the user can raise it. */
+  /** Rejects with `LIMIT` while a budget is spent, because only the user can raise a budget. */
   resume(): Promise<void>;
   /** Stops everyone and archives the team. */
   dissolve(): Promise<void>;
@@ -62,124 +77,154 @@ export interface TeamHandle {
   readonly tasks: {
     add(task: TaskOptions): Promise<Task>;
     get(id: string): Promise<Task>;
-    /** False, not an error, when the task is taken, blocked or finished. */
+    /** Resolves with false, and does not reject, if the task is already claimed, blocked or finished. */
     claim(id: string, options?: Acting): Promise<boolean>;
     complete(id: string, result?: string, options?: Acting): Promise<Task>;
     /** The ready tasks that anyone may claim. */
     available(): Promise<Task[]>;
   };
 
-  /** `attempt` is a number from 1, or the name of its member. */
+  /** In these methods, `attempt` is the attempt's number, counted from 1, or the name of its member. */
   readonly attempts: {
-    /** Empty unless the team was started with several attempts. */
+    /** The list is empty unless the team was started with several attempts. */
     list(): Promise<Attempt[]>;
-    /** Its change, as a patch. */
+    /** Returns the attempt's change as a patch. */
     diff(attempt: number | string): Promise<string>;
-    /** Merges it in the place of the chosen one. Refused with `BLOCKED` while that is applied. */
+    /**
+     * Merges this attempt instead of the chosen one. Rejects with `BLOCKED` while the chosen one is applied to the
+     * user's files.
+     */
     take(attempt: number | string): Promise<void>;
   };
 
   readonly messages: {
     send(recipient: string, content: string, options?: SendOptions): Promise<Message>;
     /**
-     * Drains the unread mail of an outside lead or of `user`, oldest first. With `timeoutMs` it waits that long for the
-     * first message. A hosted member's mail is only looked at: it stays for that member's session.
+     * Returns unread messages, oldest first. With `timeoutMs`, it waits up to that long for the first one. The messages
+     * of `user`, and of a lead that Muster does not run, are marked as read. Those of a member that Muster runs stay
+     * unread, so that the member still gets them.
      */
     receive(options?: Acting & WaitOptions): Promise<Message[]>;
   };
 }
 
 export interface MemberTool {
-  /** Letters, digits, `_` and `-`. */
+  /** 1 to 64 letters, digits, `_` or `-`. */
   name: string;
   description: string;
   /** A JSON Schema of type `object`. Input is checked against it before `run`. */
   inputSchema: Record<string, unknown>;
   /** Set this if the tool changes nothing. Members that are read-only or in plan mode get only such tools. */
   readOnly?: boolean;
-  /** The default is every model session, subagents included. Throwing means no. */
+  /**
+   * Decides whether a member gets the tool. By default every model session does, subagents included. Throwing counts as
+   * false.
+   */
   offeredTo?(member: { team: string; name: string; role?: string }): boolean;
-  /** The model gets the value as text or JSON, or the error's message. A call that a crash cut off is not made again. */
+  /**
+   * The model gets the returned value as text or JSON, or the message of a thrown error. If a crash interrupts a call,
+   * Muster does not repeat it.
+   */
   run(input: unknown, call: { team: string; member: string; signal: AbortSignal }): unknown;
 }
 
-/** One kind of agent. Muster handles its members' mail, turns, tasks and budget. */
+/** One kind of agent. For the members that run on it, Muster handles messages, turns, tasks and the budget. */
 export interface AgentHost {
-  /** For people. */
+  /** The name that is shown to users. */
   title: string;
-  /** A quick look, for the lists of hosts that the lead and the user see. */
+  /** Decides whether the host is listed to the lead and the user. It should be quick. */
   isInstalled(): boolean;
-  /** Asked before every spawn, and by Check Setup. `problem` names the cause and what to do. */
+  /** Called before every spawn, and by "Muster: Check Setup". `problem` should name the cause and say what to do. */
   check(): Promise<{ ready: true; version?: string } | { ready: false; problem: string }>;
-  /** Throw for a member that you cannot run as asked, such as a read-only one that you cannot restrict. */
+  /**
+   * Throw if you cannot run the member as asked, for example a read-only member that you cannot restrict. Otherwise
+   * return whether you apply its thinking level.
+   */
   admit(member: AgentSeat['member']): { thinkingApplied: boolean };
-  /** Start the agent, or resume it after a restart. Then call `seat.ready()`. A rejection fails the member. */
+  /** Start the agent, or resume it after a restart, and then call `seat.ready()`. If this rejects, the member fails. */
   start(seat: AgentSeat): Promise<AgentSession>;
 }
 
 export interface AgentSession {
-  /** Whether the agent takes mail in the middle of a turn. */
+  /** Whether the agent accepts messages in the middle of a turn. */
   steers: boolean;
-  /** Resolve once the agent has the text, and call `seat.idle` when it has dealt with it. One delivery runs at a time. */
+  /**
+   * Pass the text to the agent, and resolve once the agent has it. Call `seat.idle` when the agent has finished working
+   * on it. Muster makes one delivery at a time.
+   */
   deliver(text: string, signal: AbortSignal): Promise<void>;
   /** End the agent's turn, and resolve when it has ended. */
   interrupt(): Promise<void>;
-  /** The member has stopped, or the window is closing. */
+  /** Called when the member has stopped or the window is closing. */
   dispose(): void;
 }
 
 export interface AgentSeat {
   member: { name: string; model?: string; thinking?: Thinking; readOnly?: boolean };
   cwd: string;
-  /** Variables for the agent and its commands, such as `MUSTER_PORT`. */
+  /** Environment variables for the agent and its commands, such as `MUSTER_PORT`. */
   env: Record<string, string>;
-  /** The user's `muster.permissions`, which your host must keep to. */
+  /** The user's `muster.permissions`, which your host must enforce. */
   permissions: 'ask' | 'edit' | 'auto';
-  /** The member's role and how to work in the team. */
+  /** Instructions for the agent, which give the member's role and say how to work in the team. */
   prompt: string;
   /** A private folder for this member, kept across restarts. */
   folder: string;
-  /** The team's tools, as an MCP server at `${url}/mcp`, with `Authorization: Bearer ${token}`. */
+  /** The team's tools are served as an MCP server at `${url}/mcp`. Send the header `Authorization: Bearer ${token}`. */
   gateway: { url: string; token: string };
-  /** Resolves when the agent has first been given the list of the team's tools. */
+  /** Resolves when the agent has fetched the list of the team's tools for the first time. */
   toolsListed: Promise<void>;
-  /** Answers your agent's `POST ${url}/hooks/${name}` with JSON. */
+  /**
+   * Sets the handler for your agent's `POST ${url}/hooks/${name}` requests. The value that it returns is sent back as
+   * JSON.
+   */
   onHook(answer: (name: string, body: unknown, signal: AbortSignal) => unknown): void;
-  /** What `remember` stored at earlier starts. It is in the journal, so keep secrets out. */
+  /**
+   * What `remember` stored when the agent ran before. Notes are saved in the team's journal, so do not put secrets in
+   * them.
+   */
   notes: Readonly<Record<string, string>>;
   remember(notes: Record<string, string>): Promise<void>;
 
-  /** True if the pane has lived through a reload: open no other. */
+  /**
+   * True if the agent's terminal is still running from before a window reload. Do not open another one in that case.
+   */
   isRunning: boolean;
-  /** Runs a program in a terminal, where `muster.terminal` says. When it ends, the member has stopped or failed. */
+  /**
+   * Runs a program in a terminal, in the place that `muster.terminal` names. When the program ends, the member stops or
+   * fails.
+   */
   openPane(program: { command: string; args: string[]; env: Record<string, string> }): Promise<void>;
-  /** Instead of a pane: a terminal that shows `said` and `did`. */
+  /** Use this instead of `openPane` to open a terminal that shows what you report through `said` and `did`. */
   showTranscript(): void;
 
   ready(): void;
   working(activity?: string): void;
-  /** It needs the user, as at "the trust dialog in its terminal". */
+  /**
+   * Reports that the agent is waiting for the user. `what` follows "waiting for", as in "the trust dialog in its
+   * terminal".
+   */
   waiting(what: string): void;
   idle(closingText: string): void;
-  /** The user ended its turn, in its own interface. */
+  /** Reports that the user interrupted the turn in the agent's own interface. */
   interrupted(): void;
-  /** A rate limit or a spent quota ended its turn. The team pauses, and the member keeps its task. */
+  /** Reports that a rate limit or a spent quota ended the turn. The team pauses, and the member keeps its task. */
   limited(reason: string): void;
   failed(error: string): void;
   said(text: string): void;
   did(title: string, output: string, failed: boolean): void;
-  /** Puts a request in the user's queue of approvals. False if it is refused, or the turn ends first. */
+  /** Asks the user for an approval. Resolves with false if the user refuses, or if the turn ends first. */
   ask(request: { kind: 'command' | 'edit'; subject: string; reason: string; detail?: string }): Promise<boolean>;
 }
 
 export interface Review {
   status: 'reviewing' | 'passed' | 'blocked' | 'not-reviewed';
-  /** A sentence or two, with the cause if there is no verdict. */
+  /** A sentence or two about the result. If there is no verdict, it says why. */
   summary: string;
-  /** Those that the verdicts are about: one for the whole change, or one for each task. */
+  /** The commits that were reviewed: one for the whole change, or one for each task. */
   commits: string[];
   requirements: { text: string; met: boolean; evidence: string }[];
-  /** A requirement that is not met is a blocking finding too. `path` is from the top of the repository. */
+  /** Each unmet requirement also appears here as a blocking finding. `path` is relative to the repository's root. */
   findings: { text: string; blocking: boolean; path?: string; line?: number; task?: string }[];
 }
 
@@ -194,9 +239,9 @@ export interface TeamOptions {
 
 export interface AttemptsOptions {
   goal: string;
-  /** How many, or where each is to run. */
+  /** The number of attempts, or the host, model and thinking level of each one. */
   attempts: number | Pick<MemberOptions, 'host' | 'model' | 'thinking'>[];
-  /** For the attempts that name none, and for the judge unless `muster.reviewModel` is set. */
+  /** The model for the attempts that name none. The judge uses it too, unless `muster.reviewModel` is set. */
   model?: string;
 }
 
@@ -212,7 +257,7 @@ export interface MemberOptions {
   host?: string;
   cwd?: string;
   readOnly?: boolean;
-  /** It only reads until its plan is approved. For model sessions. */
+  /** The member can only read until its plan is approved. Only model sessions support this. */
   planModeRequired?: boolean;
 }
 
@@ -221,14 +266,17 @@ export interface TaskOptions {
   description?: string;
   blockedBy?: string[];
   writeScopes?: string[];
-  /** False merges its work without the check, as for tests that come before their code. */
+  /**
+   * Set this to false to merge the task's work without the check, for example for tests that are written before their
+   * code.
+   */
   check?: boolean;
   /** A member, or `anyone` for the first free teammate. Without one, the task waits to be claimed. */
   owner?: string;
 }
 
 export interface Acting {
-  /** A member's name or `user`. The default is `lead`. */
+  /** Who the call is made as: a member's name or `user`. The default is `lead`. */
   as?: string;
 }
 
@@ -263,26 +311,26 @@ export interface Member {
   name: string;
   role?: string;
   description?: string;
-  /** `outside` for a lead that Muster does not run. */
+  /** The name of the member's host, or `outside` for a lead that Muster does not run. */
   host: string;
-  /** `provider/id` */
+  /** The model, as `provider/id`. */
   model?: string;
   thinking?: Thinking;
   thinkingApplied?: boolean;
   status: 'starting' | 'working' | 'waiting' | 'idle' | 'failed' | 'stopped';
-  /** Display text: what it is doing, or waiting for. */
+  /** Text for display, which says what the member is doing or waiting for. */
   activity?: string;
-  /** The id of the task that it has started. */
+  /** The id of the task that the member has started. */
   task?: string;
   unread: number;
-  /** The start of its last closing text. */
+  /** The beginning of the text with which the member ended its last turn. */
   result?: string;
   error?: string;
-  /** Set for a subagent. */
+  /** For a subagent, the name of the member that started it. */
   parent?: string;
-  /** It is in plan mode, and no plan of its own has been approved. */
+  /** Set while the member is in plan mode and has no approved plan. */
   planning?: true;
-  /** What its role file asks for, and Muster cannot apply. */
+  /** What the member's role file asks for that Muster cannot apply. */
   notApplied?: string[];
 }
 
@@ -299,9 +347,9 @@ export interface Task {
   ready: boolean;
   warnings: string[];
   result?: string;
-  /** Present if its work merges without the check. */
+  /** Present if the task's work is merged without the check. */
   check?: false;
-  /** What the merge queue last said of its work. */
+  /** The result of the latest try to check and merge the task's work. */
   verdict?: Verdict;
 }
 
@@ -311,16 +359,22 @@ export interface Attempt {
   task: string;
   host: string;
   model?: string;
-  /** `passed` waits for the others. `dropped` has failed, stalled or changed nothing. */
+  /**
+   * `passed` means that it passed the check and waits for the other attempts. `dropped` means that it failed, stalled
+   * or changed nothing.
+   */
   status: 'working' | 'checking' | 'passed' | 'chosen' | 'not-chosen' | 'dropped';
-  /** Of the check. */
+  /** The result of the check. */
   verdict?: Verdict;
-  /** What the judge said of it. */
+  /** What the judge said about this attempt. */
   assessment?: string;
   /** Why it was chosen or dropped. */
   reason?: string;
   hasChange: boolean;
-  /** `cost` is in US dollars. It lacks the requests that are `unpriced`, and the turns of agents that are `unmetered`. */
+  /**
+   * `cost` is in US dollars. It leaves out the `unpriced` requests, whose price is unknown, and the `unmetered` turns,
+   * for which an agent reported no usage.
+   */
   spend: { requests: number; tokens: number; cost: number; unpriced: number; unmetered: number };
 }
 
@@ -329,9 +383,9 @@ export interface Verdict {
   summary: string;
   /** What a failing command printed. */
   output?: string;
-  /** Sentences on changes that may weaken the check, such as a deleted or skipped test. */
+  /** Warnings about changes that may weaken the check, such as a deleted or skipped test. */
   flags?: string[];
-  /** The tests that fail without this work too, if no other does. */
+  /** The failing tests, if all of them also fail without this work. */
   oldFailures?: string[];
 }
 
@@ -345,11 +399,11 @@ export interface Message {
   delivery: Delivery;
   replyTo?: string;
   state: 'queued' | 'delivered' | 'seen';
-  /** ISO 8601 */
+  /** The time in ISO 8601 format. */
   sentAt: string;
 }
 
-/** Tools and models are as the file names them. */
+/** A role file. Tools and models have the names that the file uses for them. */
 export interface Role {
   file: string;
   name: string;
@@ -366,7 +420,7 @@ export interface Template {
   members: string[];
 }
 
-/** What each tool gives. Their inputs are in docs/reference/tools.md. */
+/** What each tool returns. Their inputs are described in docs/reference/tools.md. */
 export interface ToolValues {
   team_create: { team: Team; members: Member[] };
   spawn_teammate: { member: Member };
@@ -407,7 +461,7 @@ export type Result<T = unknown> =
 
 export interface MusterError extends Error {
   code: ErrorCode;
-  /** The cause is a bug of Muster's own, whatever the code says. Its stack is in Muster's log. */
+  /** Set if the cause is a bug in Muster, whatever `code` says. The stack trace is in Muster's log. */
   internal?: true;
 }
 

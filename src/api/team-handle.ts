@@ -1,4 +1,4 @@
-// The typed face of one team. It goes through the tools wherever there is one, so the same rules apply.
+// The API's handle for one team. It calls a tool wherever there is one, so the same rules apply as for models.
 import type { Muster } from '../app';
 import { takeAttempt } from '../app/user-actions/attempts';
 import { readChange } from '../app/user-actions/result';
@@ -36,7 +36,9 @@ export function teamHandle(muster: Muster, teams: Teams, id: string, callTool: C
     await team.commit(LEAD, decide);
   }
 
-  /** These actions hold at any revision, so a change by someone else in between is only a reason to look again. */
+  /**
+   * These actions are valid at any revision, so if someone else changes the task in between, the update is tried again.
+   */
   async function update(taskId: string, fields: object, as: string | undefined): Promise<Result<{ task: Task }>> {
     for (;;) {
       const { revision } = findTask((await teams.find(id)).state, taskId);

@@ -1,4 +1,5 @@
-// Whose value of a setting applies: the repository's only if it is no wider than the user's, or the user has agreed.
+// Decides which value of a setting applies. The repository's value applies only if it allows no more than the user's
+// own, or if the user has agreed to it.
 import { needsAgreement } from '../permissions/repository-settings';
 import type { Consents } from './memory';
 

@@ -1,4 +1,4 @@
-// From a request to what "Always Allow" stores for it. The user can edit each prefix first.
+// Works out the rule that "Always Allow" stores for a request. The user can edit each prefix first.
 import { posix } from 'node:path';
 import { isAllowed, isPrefix, suggestPrefixes } from '../permissions/allow-list';
 import { isAlwaysAllowed } from '../permissions/judge';
@@ -37,7 +37,7 @@ async function askCommandPrefixes(line: string, allowed: string[], ask: AskPrefi
   return prefixes;
 }
 
-/** As people type it: `./src/` and `src\` are `src`. */
+/** Normalises a typed path, so that `./src/` and `src\` both become `src`. */
 const tidyPath = (text: string): string => posix.normalize(text.trim().replaceAll('\\', '/')).replace(/\/$/, '');
 
 async function askPathPrefix(paths: string[], ask: AskPrefix): Promise<string> {
@@ -58,7 +58,7 @@ export async function askWhatToAllow(
   allowed: string[],
   ask: AskPrefix,
 ): Promise<Omit<Consents, 'settings'>> {
-  // Of requests that are alike, only those for hosts differ in what they reach.
+  // Requests that are grouped together have the same scope, except for requests to reach hosts.
   const reaches = requests.flatMap(({ reach }) => reach ?? []);
   const [reach] = reaches;
   if (!reach || reaches.length < requests.length) throw cannotAlways();

@@ -1,4 +1,4 @@
-// What keeps a team from going to the background, and what it has to leave behind.
+// Checks whether a team can move to the background, and lists what will change if it does.
 import type { Team } from '../engine/team';
 import { checkWritable } from '../engine/storage/access';
 import { builtInAgents, needsTerminal } from '../hosts/built-in-agents';
@@ -30,7 +30,7 @@ export class EditorModelsInUse extends Refusal {
 
 const namesOf = (members: Member[]): string => members.map(({ name }) => name).join(', ');
 
-/** Subagents too. */
+/** The members that have not stopped or failed, including subagents. */
 const membersOf = ({ members }: TeamState): Member[] => [...members.values()].filter((member) => !isGone(member));
 
 export const backgroundCommands = ({ runningJobs }: TeamState): Job[] =>
@@ -90,7 +90,7 @@ async function checkAgents(muster: Muster, agents: Member[]): Promise<void> {
   });
 }
 
-/** What will be different in the background, a sentence each. */
+/** Returns one sentence for each thing that will be different in the background. */
 export async function changesInBackground(muster: Muster, team: Team): Promise<string[]> {
   const { state } = team;
   const { defaultModel, terminal } = muster.settings();

@@ -37,7 +37,7 @@ const musterFor = ({ folder, stateHome, worktreeFolder, settings, keys }: Handov
 async function claim(muster: Muster, id: string): Promise<Team> {
   const team = await (await muster.open()).reopen(id, { force: true });
   if (team.restriction) throw refusalFor(team.restriction);
-  // Any other pause has a cause that going on would not remove.
+  // Any other pause has a cause that resuming would not remove.
   const { cause } = team.state.pause ?? {};
   if (cause === 'user' || cause === 'restart')
     await team.commit(USER, (change) => change.emit({ type: 'team-resumed' }));
@@ -54,7 +54,7 @@ function logWaiting(team: Team): void {
   });
 }
 
-/** Gives the reason for ending. */
+/** Runs the team, and returns the reason why the process should end. */
 async function run(team: Team): Promise<string> {
   const { state } = team;
   const stop = new AbortController();
@@ -62,7 +62,7 @@ async function run(team: Team): Promise<string> {
   try {
     await team.until(() => state.archived || !hasWorkLeft(state), stop.signal);
     if (state.archived) await team.integration.cleared;
-    // Their owners end them, so that nobody is woken by the news.
+    // The jobs are ended in their owners' names, so that no member is woken by a notice about it.
     for (const job of backgroundCommands(state))
       await team.commit(job.owner, (change) => finishJob(change, job, 'killed', 'The goal is done.'));
     return 'The work is done.';
@@ -87,9 +87,9 @@ async function main(): Promise<void> {
   }
 }
 
-// Whoever started this process may be gone before the receipt.
+// The parent process may have exited before the receipt is written.
 process.stdout.on('error', () => undefined);
-// Leases and watchers keep no process alive, and a team that waits for the user has nothing else.
+// Keeps the process alive while the team waits for the user, which leases and file watchers do not do.
 setInterval(() => undefined, 3_600_000);
 
 const uncaught = new Promise<never>((_, reject) => process.on('uncaughtException', reject));

@@ -1,5 +1,5 @@
-// Handing a team to a detached process. That process claims the journal while this one still holds the lease, so the
-// fence decides the moment, and no third process ever finds the team without an owner.
+// Hands a team to a detached process. That process claims the journal while this one still holds the lease, so the
+// journal's fence decides when the owner changes, and no third process ever finds the team without an owner.
 import { spawn } from 'node:child_process';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -24,11 +24,11 @@ const START_MS = 60_000;
 const MOVING = 'The team is moving to the background, and is paused until it is there.';
 
 export interface BackgroundOptions {
-  /** Cuts running requests and commands short, and does not wait for them. */
+  /** Interrupts running requests and commands instead of waiting for them. */
   now?: boolean;
-  /** Hears what the handover is waiting for, whenever that changes. */
+  /** Called with what the handover is waiting for, whenever that changes. */
   onWait?: (what: string) => void;
-  /** Gives up the wait. The team then goes on in this process. */
+  /** Cancels the wait. The team then continues in this process. */
   signal?: AbortSignal;
 }
 
@@ -46,7 +46,7 @@ export async function continueInBackground(
   const ownPause = wasPaused ? undefined : team.state.pause;
   try {
     if (!options.now) await comeToRest(team, options);
-    // An Apply that is under way is finished first, and none begins.
+    // This waits for an Apply that is under way, and keeps a new one from starting.
     const pid = await team.withJournal(async () => {
       await checkCanGoToBackground(muster, team);
       await stopBackgroundCommands(team);
@@ -62,7 +62,7 @@ export async function continueInBackground(
   }
 }
 
-/** Moves the members that cannot go along to `model`, and the team's default too if that cannot. */
+/** Moves `members` to `model`. The team's default model is replaced too, if only the editor can call it. */
 export async function moveToPortableModel(muster: Muster, team: Team, members: Member[], model: string): Promise<void> {
   const [[{ ref }], portable] = await Promise.all([resolveModel(muster.env, model), portableModels(muster)]);
   await moveMembers(team, members, ref);
@@ -92,12 +92,12 @@ async function handoverFor(muster: Muster, team: Team): Promise<Handover> {
   return { team: team.id, folder: env.workspace.root, stateHome: dirname(shared.home), worktreeFolder, settings, keys };
 }
 
-/** What a pause lets finish: requests, edits, commands, checks, and the turns of agent CLIs. */
+/** Lists the work that a pause allows to finish: requests, edits, commands, checks, and the turns of agent CLIs. */
 function underWay(team: Team): string[] {
   const members = [...team.state.members.values()].flatMap((member) => {
     const activity = team.activities.of(member);
     const [call] = member.openCalls;
-    // Any other call has had no effect yet, and the next owner takes it up where it stands.
+    // Such a call can be left unfinished, because the next process picks it up where it is.
     const canBeLeft = call && (member.profile.host === MODEL_HOST ? !call.started || call.job : call.approval);
     return activity?.status === 'working' && !canBeLeft ? [`${member.name} (${activity.text})`] : [];
   });
@@ -113,7 +113,10 @@ async function comeToRest(team: Team, { onWait, signal }: BackgroundOptions): Pr
   }
 }
 
-/** They are servers and watchers, which never end, and which cannot outlive the process that started them. */
+/**
+ * Background commands are servers and watchers. They never end by themselves, and cannot outlive the process that
+ * started them.
+ */
 function stopBackgroundCommands(team: Team): Promise<void> {
   const why = 'It was stopped because the team moved to another process. Start it again if you still need it.';
   return team.commit(MUSTER, (change) => {
@@ -121,7 +124,9 @@ function stopBackgroundCommands(team: Team): Promise<void> {
   });
 }
 
-/** Without the keys, which whatever it starts would inherit, and without what ties a process to this window. */
+/**
+ * Leaves out the API keys, which child processes would inherit, and the variables that tie a process to this window.
+ */
 function detachedEnvironment(muster: Muster): NodeJS.ProcessEnv {
   const keyVariables = muster.env.workspace.shell.withheld?.().map((name) => name.toUpperCase()) ?? [];
   const isPassedOn = (name: string): boolean =>
@@ -129,7 +134,7 @@ function detachedEnvironment(muster: Muster): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => isPassedOn(name)));
 }
 
-/** Gives the id of the process, once it has claimed the team. */
+/** Returns the id of the new process, once it has claimed the team. */
 async function startDetached(muster: Muster, handover: Handover, log: string): Promise<number> {
   const { command, args, env } = ownProgram(muster.portable.runtime, 'background');
   const logFile = await open(log, 'a', 0o600);
@@ -142,7 +147,7 @@ async function startDetached(muster: Muster, handover: Handover, log: string): P
   });
   let problem = 'it ended at once';
   child.on('error', (error) => (problem = messageOf(error)));
-  // A process that did not start says so by giving no receipt.
+  // A write error can be ignored, because a process that did not start also sends no receipt.
   child.stdin?.on('error', () => undefined).end(JSON.stringify(handover));
   const tooSlow = setTimeout(() => {
     problem = 'it did not answer within a minute';
@@ -160,7 +165,7 @@ async function startDetached(muster: Muster, handover: Handover, log: string): P
   );
 }
 
-/** Closes the stream. */
+/** Reads until the end of the first line, and closes the stream. */
 async function firstLine(stream: Readable | null): Promise<string> {
   let read = '';
   for await (const chunk of stream ?? []) if ((read += String(chunk)).includes('\n')) break;

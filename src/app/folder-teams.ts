@@ -15,7 +15,7 @@ import type { SharedStorage } from './shared-storage';
 export class FolderTeams {
   /** Set once the stored teams are being opened. */
   teams?: Teams;
-  /** The folder that holds those which this face starts, from the same moment. */
+  /** The folder in which this process stores the teams that it starts. It is set at the same time as `teams`. */
   storage?: string;
   private opening?: Promise<Teams>;
   private readonly watched = new WeakSet<Team>();
@@ -55,14 +55,14 @@ export class FolderTeams {
     throw new Refusal('NO_TEAM', 'No team is running. Type @team and a goal in Chat, or run "Muster: Start Team".');
   }
 
-  /** As `team`, but refuses one that this process cannot change. */
+  /** Like `team`, but refuses a team that this process cannot change. */
   async writable(id?: string): Promise<Team> {
     const team = await this.team(id);
     checkWritable(team);
     return team;
   }
 
-  /** For reading: the team with that id, or else the one on display, which may be archived. */
+  /** Returns the team with that id, or else the selected one. It may be archived, so use it only for reading. */
   async shown(id?: string): Promise<Team> {
     return this.team(id ?? (await this.open()).selected?.id);
   }

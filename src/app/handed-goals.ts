@@ -1,4 +1,4 @@
-// A goal that another agent has handed over. That agent can start a team and read where it stands, and nothing else.
+// Goals that another agent hands to Muster. That agent can start a team and read its status, and nothing else.
 import type { Team } from '../engine/team';
 import { costNotice } from '../presentation/notices';
 import { standingOf, type Standing } from '../presentation/standing';
@@ -21,7 +21,7 @@ const NEXT_STEPS: Record<Standing, string> = {
   stopped: 'Tell the user that the team is shut down.',
 };
 
-/** Always in a new team, since mail to a lead that is at work would pass for the user's answer to it. */
+/** Always starts a new team, because a lead that is already working would take the goal for an answer from the user. */
 export async function startHandedGoal(
   muster: Muster,
   input: unknown,
@@ -34,7 +34,7 @@ export async function startHandedGoal(
 async function whileRunning(team: Team, seconds: number, signal: AbortSignal): Promise<void> {
   const over = new AbortController();
   const timer = setTimeout(() => over.abort(), seconds * 1000);
-  // However the wait ends, the answer is where the team stands then.
+  // However the wait ends, the caller reports the team's status at that moment.
   await team.until(() => standingOf(team) !== 'running', AbortSignal.any([signal, over.signal])).catch(() => undefined);
   clearTimeout(timer);
 }

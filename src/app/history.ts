@@ -1,4 +1,4 @@
-// A team's journal from its start, for reading what happened and when.
+// Replays a team's journal from its start, to show what happened and when.
 import type { Teams } from '../engine/teams';
 import { JournalTail } from '../journal/tail';
 import { applyEvent } from '../team/fold';
@@ -7,8 +7,8 @@ import { readCommit } from '../team/model/read-commit';
 import { emptyTeam, type TeamState } from '../team/model/state';
 
 /**
- * Gives a function that tells `listener` of each commit that it has not heard of, with the state just after that commit.
- * It claims nothing, so another process may be running the team.
+ * Returns a function that calls `listener` for each commit that it has not seen yet, with the state just after that
+ * commit. It does not claim the journal, so another process may be running the team.
  */
 export function historyOf(
   teams: Teams,

@@ -1,4 +1,5 @@
-// The user's comments on a team's change, kept to be shown on their lines. The team has each as mail.
+// Stores the user's comments on a team's change, so that they can be shown on their lines. The team receives each
+// comment as a message.
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Team } from '../engine/team';
@@ -9,12 +10,12 @@ const MAX_THREADS = 200;
 const keptThread = z.object({
   id: z.string(),
   path: z.string(),
-  /** It is on the older side of the diff. */
+  /** Whether the thread is on the older side of the diff. */
   isBefore: z.boolean(),
   /** The commit or tree in which `line` is counted, from 1. */
   revision: z.string().regex(/^[0-9a-f]+$/),
   line: z.int().min(1),
-  /** `label` says where each has gone. */
+  /** `label` says where the comment was sent. */
   comments: z.array(z.object({ text: z.string(), label: z.string() })),
 });
 export type KeptThread = z.infer<typeof keptThread>;
@@ -38,7 +39,7 @@ export async function keepComment(
   await muster.memory.update(keyOf(team), [...all.filter((one) => one !== known), thread].slice(-MAX_THREADS));
 }
 
-/** The threads of one file, each with the line that it has in `revision`. */
+/** Returns the threads of one file, each moved to its line in `revision`. */
 export function commentsOn(
   muster: Keeper,
   { id, integration }: Team,
@@ -46,7 +47,7 @@ export function commentsOn(
 ): Promise<KeptThread[]> {
   const moved = async (thread: KeptThread): Promise<KeptThread> => {
     const patch = { from: thread.revision, to: revision };
-    // Git may have collected the tree of a task's diff.
+    // Git may have garbage-collected the tree of a task's diff. The thread then keeps its line.
     return {
       ...thread,
       revision,

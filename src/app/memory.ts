@@ -1,23 +1,23 @@
-// The user's lasting answers for one folder. They are kept where a repository cannot put them.
+// The answers that Muster remembers for one folder. They are stored where a repository cannot supply them.
 import * as z from 'zod';
 import { projectCommands, type ProjectCommands } from '../team/merging/events';
 
 export interface Memory {
-  /** Gives the same object until the value changes. It is called often. */
+  /** Returns the same object until the value changes. It is called often. */
   get(key: string): unknown;
   /** `get` gives the new value at once. `undefined` removes the key. */
   update(key: string, value: unknown): PromiseLike<void>;
-  /** For a memory that other processes write too: none of them comes between the reading and the storing. */
+  /** Reads and updates a value atomically. It is for a memory that other processes write too. */
   change?(key: string, next: (value: unknown) => unknown): PromiseLike<void>;
 }
 
-/** Lasts as long as the process. */
+/** A memory that lasts only as long as the process. */
 export function transientMemory(): Memory {
   const values = new Map<string, unknown>();
   return { get: (key) => values.get(key), update: (key, value) => Promise.resolve(void values.set(key, value)) };
 }
 
-/** One key of a `Memory`. A value of another shape counts as none. */
+/** One key of a `Memory`. A stored value of the wrong shape is treated as missing. */
 interface Entry<T> {
   key: string;
   get(memory: Memory): T | undefined;
@@ -33,7 +33,7 @@ const entry = <T>(key: string, shape: z.ZodType<T>): Entry<T> => ({
 const allowance = z.object({
   kind: z.enum(['write', 'read', 'hosts', 'variables']),
   target: z.string(),
-  /** It holds for the setup alone, as the token of a package registry should. */
+  /** The allowance applies only to the setup, as it should for a package registry's token. */
   isForSetup: z.boolean().optional(),
 });
 export type Allowance = z.infer<typeof allowance>;
@@ -44,10 +44,13 @@ const consents = z.object({
   tools: z.array(z.string()).default([]),
   /** What sandboxed commands may do beyond `muster.sandbox`. */
   allowances: z.array(allowance).default([]),
-  /** The answer to the offer of the sandbox. It stands in for a `muster.permissions` that is not set. */
+  /** The user's answer when Muster offered the sandbox. It applies if `muster.permissions` is not set. */
   usesSandbox: z.boolean().optional(),
   outsideSandbox: z.array(z.enum(['setup', 'check'])).optional(),
-  /** The answer on each of the repository's settings, which holds for as long as it has that value, here as JSON. */
+  /**
+   * The user's answer for each of the repository's settings. It applies while the setting still has `value`, which is
+   * JSON.
+   */
   settings: z.record(z.string(), z.object({ value: z.string(), isUsed: z.boolean() })),
 });
 export type Consents = z.infer<typeof consents>;
@@ -59,7 +62,7 @@ const asConsents = (stored: unknown): Consents =>
 
 export const consentsIn = (memory: Memory): Consents => asConsents(memory.get(storedConsents.key));
 
-/** Adds to what is stored. Of two answers on one of the repository's settings, the one in `more` holds. */
+/** Adds to the stored consents. If both have an answer for the same repository setting, the one in `more` wins. */
 export function addConsents(memory: Memory, more: Partial<Consents>): PromiseLike<void> {
   const { key } = storedConsents;
   const union = <T>(known: T[], added: T[] = []): T[] => [
@@ -81,12 +84,15 @@ export function addConsents(memory: Memory, more: Partial<Consents>): PromiseLik
 }
 
 /**
- * The answer to Muster's offer of a setup and a check. It stands in for the settings that are not set, because writing
- * `.vscode/settings.json` would change the user's files.
+ * The user's answer when Muster offered a setup and a check. It is used for those settings that are not set. It is
+ * stored here because writing `.vscode/settings.json` would change the user's files.
  */
 export const answeredCommands: Entry<ProjectCommands> = entry('muster.recipe', projectCommands);
 
 export const selectedTeam = entry('muster.selectedTeam', z.string());
 
-/** The latest commit of a team's change when the user last opened it, until that is applied or discarded. */
+/**
+ * The latest commit of a team's change when the user last opened it. It is removed when the change is applied or
+ * discarded.
+ */
 export const lastReviewed = (team: string): Entry<string> => entry(`muster.reviewed.${team}`, z.string());

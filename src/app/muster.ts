@@ -14,7 +14,7 @@ import type { MusterSettings } from './settings';
 import type { SharedStorage } from './shared-storage';
 import type { Surroundings } from './surroundings';
 
-/** What a team takes along to a background process. */
+/** What a background process needs from this one in order to run a team. */
 type Portable = Pick<Required<Surroundings>, 'settings' | 'keyOf' | 'runtime' | 'worktreeFolder'>;
 
 interface Parts extends Omit<AgentSurroundings, 'folderOf' | 'showTranscript'> {
@@ -37,7 +37,7 @@ export class Muster extends FolderTeams {
   /** The settings as they are now. */
   readonly settings: () => MusterSettings;
   readonly settingsChanges = new Emitter(this.logError);
-  /** What ends with `close`. */
+  /** These are disposed by `close`. */
   readonly subscriptions: Disposable[] = [];
 
   constructor(private readonly parts: Parts) {
@@ -49,7 +49,10 @@ export class Muster extends FolderTeams {
     this.settings = parts.settings;
   }
 
-  /** Fires on all that a view may show differently: a change, an activity or a setting. Streamed text is none. */
+  /**
+   * Fires on anything that can change a view: a team's state, an activity or a setting. It does not fire for streamed
+   * text.
+   */
   onDisplayChange(listener: () => void): Disposable {
     const subscriptions = [
       this.onChange(listener),
@@ -66,7 +69,7 @@ export class Muster extends FolderTeams {
     await valueOf(this.toolbox.call(tool, input, { team, caller: USER, signal: new AbortController().signal }));
   }
 
-  /** Makes an agent outside Muster a host for members. */
+  /** Registers an external agent as a host for members. */
   addAgent(name: string, driver: AgentDriver): Disposable {
     const host = agentHost(driver, {
       ...this.parts,

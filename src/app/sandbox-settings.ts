@@ -1,4 +1,4 @@
-// `muster.sandbox`, and what it comes to together with the user's lasting answers.
+// The `muster.sandbox` setting, and how it combines with the user's remembered answers.
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { Settings } from '../engine/ports/settings';

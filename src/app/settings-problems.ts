@@ -1,14 +1,17 @@
-// What is wrong in the settings, entry by entry, in words for the user.
+// Describes each invalid entry in the settings, in words for the user.
 import { nearestName } from '../nearest-name';
 import { isRecord } from './agreed-settings';
 import type { BadEntry } from './valid-part';
 
 export interface SettingProblem {
-  /** As it stands in the file, such as `muster.prices`. */
+  /** The setting's name as written in the file, such as `muster.prices`. */
   name: string;
-  /** Names the entry and what is wrong with it, and what is ignored for it if anything is. */
+  /** Names the entry, says what is wrong with it, and says what is ignored as a result. */
   text: string;
-  /** The key of the budget or permission that was meant. No team works until it is mended, since it may be a stricter one. */
+  /**
+   * Set to the setting's key if it is a budget or a permission. Teams are paused until it is fixed, because the user
+   * may have meant a stricter limit.
+   */
   pauses?: string;
 }
 
@@ -31,7 +34,7 @@ export function badEntryProblem(key: string, { path, cause, ignored }: BadEntry)
   return { name, text: `${entry} ${cause}.${pauses ? '' : ` ${effect}`}`, pauses };
 }
 
-/** The names that look meant for Muster and are none of `known`: misspelt ones, and ones that lack `muster.`. */
+/** Finds the names that seem meant for Muster but are not in `known`: misspelt ones, and ones that lack `muster.`. */
 function unknownNames(content: Record<string, unknown>, known: string[], section = ''): string[] {
   return Object.entries(content).flatMap(([key, value]) => {
     const name = section + key;

@@ -1,4 +1,5 @@
-// Every setting with its shape and its default, and what the engine makes of them. Keys are without `muster.`.
+// The schema and default of every setting, and their conversion to the engine's settings. Keys omit the `muster.`
+// prefix.
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
@@ -25,15 +26,15 @@ import { validPart } from './valid-part';
 export interface SettingsSource {
   /** `key` is without `muster.`, such as `budget.requests`. */
   get(key: string): WrittenValues;
-  /** All that is written, by whole names, so that a name which is misspelt can be found. */
+  /** The whole contents of each settings file, by full name. It is used to find misspelt names. */
   contents?(): Partial<Record<keyof WrittenValues, Record<string, unknown>>>;
   onChange?(listener: () => void): Disposable;
 }
 
 export interface MusterSettings extends Settings {
-  /** A setting names the permissions, so the user's answer on the sandbox does not count. */
+  /** True if a setting gives the permissions. The user's answer about the sandbox is then ignored. */
   isPermissionsSet: boolean;
-  /** The parts of `projectCommands` that a setting names, so that the user's answer on them does not count. */
+  /** The parts of `projectCommands` that come from a setting. The user's remembered answer is ignored for those. */
   setCommands: (keyof ProjectCommands)[];
   terminal: PlacementSetting;
   agents: Record<string, AgentSetting>;
@@ -69,7 +70,7 @@ const folder = z
   .transform((path) => path.replace(/^~(?=$|[\\/])/, homedir()))
   .refine((path) => !path || isAbsolute(path), 'must be a full path');
 
-/** A test holds the manifest's keys, defaults and scopes to this. */
+/** A test checks that the keys, defaults and scopes in package.json match this schema. */
 export const SETTINGS = z.object({
   defaultModel: z.string().trim().default(''),
   fallbackModels: z.array(z.string().trim().min(1)).default([]),
@@ -106,7 +107,7 @@ export const SETTINGS = z.object({
   hookTimeout: seconds.default(60),
 });
 
-/** A repository has no say in these, not even with the user's agreement. */
+/** A repository cannot set these, even with the user's agreement. */
 export const USERS_ONLY = ['endpoints', 'agents', 'worktreeFolder'];
 
 export interface SettingsContext {
@@ -115,11 +116,13 @@ export interface SettingsContext {
   worktreeFolder: string;
 }
 
-/** A price that has lost one of its two main figures would count too little. */
+/** A price that lacks its input or its output rate would count too little, so it is dropped as a whole. */
 const isWholePrice = (left: unknown): boolean =>
   isRecord(left) && ('input' in left ? 'output' in left : 'request' in left && !('output' in left));
 
-/** What one file has for each setting, without the entries that are not valid, and what is wrong with those. */
+/**
+ * Returns one file's value for each setting with the invalid entries removed, and a problem for each of those entries.
+ */
 export function validSettings(
   valueOf: (key: string) => unknown,
   content: Record<string, unknown> = {},
@@ -153,7 +156,7 @@ function writtenSettings({ settings, memory }: SettingsContext) {
     if (needsAnswer) unanswered.push({ key, value: repository });
     if (value !== undefined) written[key] = value;
   }
-  // The user may have named the repository's file as their own.
+  // The user may have given the repository's settings file as their own, and each problem should be listed only once.
   const onlyTheirs = theirs.problems.filter(({ text }) => !users.problems.some((own) => own.text === text));
   const problems = [
     ...users.problems.map((problem) => ({ ...problem, isInRepository: false })),
@@ -178,7 +181,8 @@ export function readSettings(context: SettingsContext): MusterSettings {
     fallbackModels: values.fallbackModels,
     providerPriority: values.providerPriority,
     endpoints: values.endpoints ?? {},
-    // An agent in mid-turn works on for a moment after the pause.
+    // An invalid value pauses the team, but an agent in mid-turn keeps working for a moment, so the strictest value
+    // applies.
     permissions: invalidLimits.some(({ key }) => key === 'permissions') ? 'ask' : values.permissions,
     allowedCommands: [...values.allowedCommands, ...consents.commands],
     allowedPaths: consents.paths,
@@ -228,7 +232,7 @@ export function readSettings(context: SettingsContext): MusterSettings {
   };
 }
 
-/** Keeps what `read` gives until `forget` is called, or a lasting answer changes. */
+/** Caches the result of `read` until `forget` is called or a remembered answer changes. */
 export function cacheSettings(
   memory: Memory,
   read: () => MusterSettings,

@@ -16,7 +16,7 @@ const LOCK_WAIT_MS = 10_000;
 const stored = z.record(z.string(), z.unknown());
 
 interface Contents {
-  /** Tells one write of the file from the next. */
+  /** Changes with each write of the file. */
   version: string | undefined;
   values: Record<string, unknown>;
   problem?: string;
@@ -24,13 +24,15 @@ interface Contents {
 
 export class SharedMemory {
   private contents: Contents = { version: undefined, values: {} };
-  /** What `update` has been given and has yet to write. */
+  /** The values that were passed to `update` and have not been written yet. */
   private readonly unwritten = new Map<string, { value: unknown }>();
   private readonly writes = new PQueue({ concurrency: 1 });
 
   constructor(readonly file: string) {}
 
-  /** The value on disk, which is the same object until the file changes. A file that cannot be read holds nothing. */
+  /**
+   * Returns the stored value, which is the same object until the file changes. An unreadable file is treated as empty.
+   */
   get(key: string): unknown {
     const unwritten = this.unwritten.get(key);
     return unwritten ? unwritten.value : this.read().values[key];
@@ -43,7 +45,7 @@ export class SharedMemory {
     return this.change(key, () => value).finally(() => this.unwritten.get(key) === entry && this.unwritten.delete(key));
   }
 
-  /** No other process writes between the reading of the value and the storing of the next. */
+  /** Reads and updates a value under a lock, so that no other process writes in between. */
   change(key: string, next: (value: unknown) => unknown): Promise<void> {
     return this.writes.add(async () => {
       await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
@@ -63,7 +65,7 @@ export class SharedMemory {
       throw new Refusal('STORAGE', `${this.file} cannot be read (${problem}). Restore or delete it.`);
   }
 
-  /** Fires soon after any process has written. It does not keep this one alive. */
+  /** Fires soon after any process has written the file. The watch does not keep this process alive. */
   onChange(listener: () => void): Disposable {
     let { version: heard } = this.read();
     const timer = setInterval(() => {

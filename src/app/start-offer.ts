@@ -1,4 +1,4 @@
-// What the start form offers in this folder, and what the options that come back from it mean.
+// Builds the choices that the start form offers in this folder, and interprets the options that the form sends back.
 import type { AttemptWish } from '../engine/attempts';
 import { NO_COMMANDS, suggestCommands } from '../engine/integration/checks/project-commands';
 import { problemOf } from '../engine/sandboxing/mode';
@@ -18,13 +18,13 @@ import type { Offer, Options } from '../view-messages/start';
 import type { Muster } from './muster';
 import type { StartWish } from './user-actions/start';
 
-/** A repository that git cannot read suggests nothing. The team says why when it needs the repository. */
+/** If git cannot read the repository, nothing is suggested. The team reports the cause when it needs the repository. */
 const suggestionsFor = (root: string): Promise<ProjectCommands> =>
   openRepository(root)
     .then(suggestCommands)
     .catch(() => NO_COMMANDS);
 
-/** `lastModel` is the one that the user chose last. `muster.defaultModel` comes before it. */
+/** `lastModel` is the model that the user chose last time. `muster.defaultModel` takes precedence over it. */
 export async function startOffer(muster: Muster, lastModel?: string): Promise<Offer> {
   const { workspace, hosts, sandboxes } = muster.env;
   const settings = muster.settings();
@@ -51,7 +51,7 @@ export async function startOffer(muster: Muster, lastModel?: string): Promise<Of
   });
 }
 
-/** As people write it: `128000`, `128,000` or `128k`. */
+/** Parses a count as people write it: `128000`, `128,000` or `128k`. */
 export function countIn(typed: string): number | undefined {
   const [, digits, unit = ''] = /^(\d+|\d{1,3}(?:[,. _]\d{3})+)\s*([km]?)$/i.exec(typed.trim()) ?? [];
   return (
@@ -66,7 +66,7 @@ function limitIn(measure: Measure, typed: string): number {
   throw new ExpectedError(`The budget for ${measure} must be ${wanted}, and above 0.`);
 }
 
-/** A limit that is empty or as usual keeps following the setting. */
+/** A limit that is empty or unchanged is left out, so that it keeps following the setting. */
 function budgetIn(options: Options, usual: Options): Allowance | undefined {
   const changed = MEASURES.filter((measure) => !['', usual[measure]].includes(options[measure].trim()));
   const limits = changed.map((measure) => [measure, limitIn(measure, options[measure].trim())] as const);
@@ -93,7 +93,7 @@ export function wishFrom(options: Options, { usual, fixed }: Offer): Omit<StartW
     template: options.template || undefined,
     attempts: others.length > 0 ? [{}, ...others] : undefined,
     budget: budgetIn(options, usual),
-    // With nothing to suggest, the commands stay open for when the project has some.
+    // If the project has no commands yet, no answer is stored, so that Muster can still suggest some later.
     commands: namesNothing(commands) && namesNothing(commandsIn(usual)) ? undefined : commands,
     inSandbox: fixed.inSandbox === undefined ? options.inSandbox : undefined,
   };

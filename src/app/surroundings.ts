@@ -1,4 +1,4 @@
-// What Muster takes from the program that it runs in, and what plain Node offers for each part.
+// What Muster needs from the program that it runs in, and a plain Node default for each optional part.
 import { homedir } from 'node:os';
 import type { EditorTools, Environment, Log } from '../engine/ports/environment';
 import type { Team } from '../engine/team';
@@ -21,7 +21,7 @@ import { sharedStorage, type SharedStorage } from './shared-storage';
 interface Essentials {
   /** The folder that teams work in. */
   folder: string;
-  /** Gives the folder that holds this folder's teams, when they are first needed. It may throw a `Refusal`. */
+  /** Returns the folder that holds this folder's teams, when they are first needed. It may throw a `Refusal`. */
   locateTeams: () => Promise<string>;
   /** Where worktrees go unless `muster.worktreeFolder` names another place. */
   worktreeFolder: string;
@@ -29,12 +29,12 @@ interface Essentials {
 }
 
 interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep' | 'runner'> {
-  /** Through it, this process and the others on the same folder see each other's teams and answers. */
+  /** The storage through which processes on the same folder see each other's teams and answers. */
   shared: SharedStorage | undefined;
   settings: SettingsSource;
-  /** Has the last word on the settings, each time that they have been read. */
+  /** Can change the settings each time they have been read. */
   adjustSettings: (settings: MusterSettings) => MusterSettings;
-  /** This folder's. */
+  /** The remembered answers for this folder. */
   memory: Memory;
   home: string;
   /** The models besides those of `muster.endpoints`. */
@@ -44,13 +44,13 @@ interface Replaceable extends Pick<Environment, 'disk' | 'now' | 'sleep' | 'runn
   keyOf: (name: string, endpoint: Endpoint) => Promise<string | undefined>;
   /** The agent CLIs that can host members. */
   agents: typeof builtInAgents;
-  /** The variables that tmux and the like are run with. */
+  /** The environment in which tmux and other multiplexers are run. */
   multiplexerEnv: NodeJS.ProcessEnv;
-  /** In place of the sandbox that Muster ships. */
+  /** Replaces the sandbox that Muster ships. */
   sandboxes: Sandboxes | undefined;
   editorTools: EditorTools;
   files: EditorFiles;
-  /** For web pages, in place of the system's. */
+  /** Resolves the host names of web pages, instead of the system's resolver. */
   resolveHost: ResolveHost | undefined;
   /** The editor's terminals. Without them, an agent that needs a terminal gets a multiplexer's. */
   terminals: Placement | undefined;
@@ -83,7 +83,10 @@ async function onlyModel(models: Models): Promise<string | undefined> {
   );
 }
 
-/** For the `muster` command: it keeps all in the state folder, and runs only the teams that it starts or takes over. */
+/**
+ * The surroundings of the `muster` command. It keeps everything in the state folder, and runs only the teams that it
+ * starts or takes over.
+ */
 export function commandSurroundings(folder: string, env: NodeJS.ProcessEnv): Omit<Surroundings, 'runtime'> {
   const shared = sharedStorage(folder, env);
   const { memory, teams, worktrees } = shared;

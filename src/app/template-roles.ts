@@ -3,20 +3,20 @@ import type { Workspace } from '../workspace/workspace';
 import { findTemplate, loadCatalog } from '../roles/catalog';
 import { misspeltRoles, misspeltRoleText } from '../roles/misspelt-roles';
 
-/** The roles that take the place of the template's, for the members that are named. */
+/** The roles that replace those of the template, for the named members. */
 export type ChosenRoles = { name: string; role: string }[];
 
 export interface RoleQuestion {
   question: string;
   /** A line for each member. */
   detail: string;
-  /** Goes on with the roles that were probably meant. */
+  /** The choice that continues with the roles that were probably meant. */
   nearest: { label: string; value: ChosenRoles };
-  /** Goes on with plain labels. */
+  /** The choice that continues with the names as written, which are then only labels. */
   asWritten: { label: string; value: ChosenRoles };
 }
 
-/** Gives `undefined` if there is nothing to ask. */
+/** Returns `undefined` if there is nothing to ask. */
 export async function roleQuestionFor(workspace: Workspace, name: string): Promise<RoleQuestion | undefined> {
   const catalog = await loadCatalog(workspace);
   const template = await findTemplate(catalog, name);

@@ -1,4 +1,4 @@
-// What is left of a setting's value when the entries that are not valid are taken out.
+// Removes the invalid entries from a setting's value, and keeps the rest.
 import type * as z from 'zod';
 import { isRecord } from './agreed-settings';
 
@@ -7,9 +7,9 @@ type Path = PropertyKey[];
 export interface BadEntry {
   /** Where the fault is. It is empty for the value as a whole. */
   path: Path;
-  /** Goes on from the entry's name, as in "must be a number". */
+  /** The text that follows the entry's name, such as "must be a number". */
   cause: string;
-  /** What was taken out for it: the entry itself, or one around it that cannot do without it. */
+  /** What was removed: the entry itself, or an enclosing entry that is invalid without it. */
   ignored: Path;
 }
 
@@ -23,7 +23,7 @@ const KINDS: Partial<Record<string, string>> = {
   record: 'an object in curly brackets',
 };
 
-/** It never quotes the value, which may be a key. A schema's own message comes before it. */
+/** The text never quotes the value, which may be an API key. A schema's own message takes precedence. */
 const causeOf: z.core.$ZodErrorMap = (issue) => {
   switch (issue.code) {
     case 'invalid_type': {
@@ -49,7 +49,10 @@ const causeOf: z.core.$ZodErrorMap = (issue) => {
 
 const startsWith = (path: Path, start: Path): boolean => start.every((key, index) => key === path[index]);
 
-/** As much of `path` as can be taken out of `value`. The items of a list within an entry belong together. */
+/**
+ * Returns the longest start of `path` that can be removed from `value`. A list inside an entry is only removed as a
+ * whole.
+ */
 function removable(value: unknown, [key, ...rest]: Path, isTop = true): Path {
   if (typeof key === 'number' && isTop) return [key];
   if (typeof key !== 'string' || !isRecord(value) || !Object.hasOwn(value, key)) return [];
@@ -81,8 +84,8 @@ function badEntriesIn(shape: z.ZodType, value: unknown): BadEntry[] {
 }
 
 /**
- * `value` stays as it was written, and is undefined if nothing of it can be used. In an object, `isEnough` says whether
- * an entry that has lost a field can still be used.
+ * The returned `value` is not transformed, and is undefined if none of it can be used. For an object, `isEnough` says
+ * whether an entry that has lost a field can still be used.
  */
 export function validPart(
   shape: z.ZodType,
@@ -94,7 +97,7 @@ export function validPart(
   for (let found; value !== undefined && (found = badEntriesIn(shape, value)).length > 0;) {
     const earlier = [...badEntries];
     for (const entry of found) {
-      // An entry that has lost a field which it needs goes too, for that field's fault.
+      // An entry that has lost a required field is removed too, and that field's fault is reported as the cause.
       const causes = earlier.filter(({ ignored }) => startsWith(ignored, entry.ignored));
       for (const cause of causes) cause.ignored = entry.ignored;
       if (causes.length === 0) badEntries.push(entry);

@@ -1,4 +1,4 @@
-// A window shares the user's lasting answers with the command. What it has on display, it keeps to itself.
+// A window shares the user's remembered answers with the `muster` command. Its display state stays private to it.
 import { addConsents, answeredCommands, consentsIn, storedConsents, type Memory } from './memory';
 import type { SharedMemory } from './shared-memory';
 
@@ -16,8 +16,8 @@ export function windowMemory(own: Memory, shared: SharedMemory): Memory {
 }
 
 /**
- * Release 0.1 kept the answers in `own`. They are copied once, so that one which the user takes back stays taken back.
- * An answer that was given to the command is the newer one.
+ * Release 0.1 kept the answers in `own`. They are copied only once, so that an answer which the user withdraws does not
+ * come back. Where both have an answer, the shared one is newer and wins.
  */
 export async function shareAnswers(own: Memory, shared: SharedMemory): Promise<void> {
   shared.check();

@@ -1,4 +1,5 @@
-// The MCP server for an agent that takes none over HTTP. It joins its standard input and output to the gateway.
+// The MCP server for an agent that does not support MCP over HTTP. It pipes its standard input and output to the
+// gateway.
 import { request } from 'node:http';
 import { STDIO_ROUTE, STDIO_VARIABLES } from '../engine/ports/gateway-stdio';
 

@@ -14,7 +14,7 @@ function printed(result: Result | Printed): Printed {
 
 function createServer(gatewayCaller: GatewayCaller): McpServer {
   const mcp = new McpServer({ name: 'muster', version: '1' });
-  // The toolbox validates input and knows the synonyms, so the SDK's own tool registry is passed by.
+  // The toolbox validates input and knows the synonyms, so the SDK's own tool registry is bypassed.
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
   server.setRequestHandler('tools/list', async () => ({
@@ -36,7 +36,7 @@ export const mcpHandler = (gatewayCaller: GatewayCaller, maxRequestBodySize: num
     { maxRequestBodySize },
   );
 
-/** Takes the request's body for an MCP server's standard input, and the response for its output. */
+/** Serves MCP with the request's body as the server's standard input, and the response as its output. */
 export function serveStreams(
   gatewayCaller: GatewayCaller,
   maxBufferSize: number,
@@ -45,7 +45,8 @@ export function serveStreams(
 ): void {
   response.writeHead(200, { 'content-type': 'application/x-ndjson' }).flushHeaders();
   const transport = new StdioServerTransport(request, response, { maxBufferSize });
-  // With no end of its own, the agent would wait on a server that has closed, as after too long a line.
+  // The response must end when the transport closes, as after a line that is too long. Otherwise the agent would wait
+  // for ever.
   const close = transport.close.bind(transport);
   transport.close = () => close().finally(() => response.end());
   const server = serveStdio(() => createServer(gatewayCaller), { transport });

@@ -16,7 +16,7 @@ const PORT_ATTEMPTS = 25;
 const PORT_RETRY_MS = 250;
 const HEADERS_TIMEOUT_MS = 60_000;
 
-/** Tokens are looked up by their hash, so the time that takes says nothing about them. */
+/** Tokens are looked up by their hash, so that the timing of a lookup reveals nothing about them. */
 const keyOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 
 function reply(response: ServerResponse, status: number, body: unknown): void {
@@ -44,7 +44,7 @@ async function answerHook(
 interface Registration {
   gatewayCaller: GatewayCaller;
   mcp: ReturnType<typeof mcpHandler>;
-  /** The open requests to the stdio route, which must not outlast the token. */
+  /** The open requests to the stdio route. They are closed when the token is revoked. */
   streams: Set<ServerResponse>;
 }
 
@@ -59,7 +59,7 @@ function serveStdioRoute(
 
 export function serveGateway(onError: (error: Error) => void): Gateway {
   const gatewayCallers = new Map<string, Registration>();
-  /** By team and by port. A member from before a reload keeps the port that it had, whichever that was. */
+  /** Keyed both by team and by port. A member that was started before a reload keeps the port that it had. */
   const listeners = new Map<number | string, { server: Promise<Server>; users: number }>();
   const guards = [localhostHostValidation(), localhostOriginValidation()];
 

@@ -21,7 +21,7 @@ const KNOWN: Record<string, KnownAgent> = {
   codex: { command: 'codex', driver: codexDriver },
 };
 
-/** The others speak ACP, through pipes. */
+/** The other agents speak ACP through pipes, and need no terminal. */
 export const needsTerminal = (host: string): boolean => Object.hasOwn(KNOWN, host);
 
 /** `settings` gives `muster.agents` as it is now. An entry for a known agent changes only how its program is run. */

@@ -1,12 +1,12 @@
 export interface Wait {
-  /** What a member shows as waiting for. */
+  /** The text that follows "waiting for" in a member's status. */
   waitingFor: string;
-  /** The failure that it follows, as a sentence and in the provider's words alone. */
+  /** The failure that caused the wait. `problem` is a whole sentence, and `words` is only the provider's text. */
   problem: string;
   words: string;
   until: number;
   over: Promise<void>;
-  /** Ends it now, for everyone who waits. */
+  /** Ends the wait now, for everyone who is waiting. */
   skip(): void;
 }
 
@@ -30,7 +30,7 @@ export function startWait(
 
 /** One provider's back-off. While it is on, nobody sends that provider a request. */
 export class BackOff {
-  /** Waits in a row that were sat out, with no success in between. */
+  /** The number of waits in a row that ran to their end, with no success in between. */
   private waits = 0;
   /** Goes up with every wait, so that requests which fail together start only one. */
   private round = 0;
@@ -45,7 +45,7 @@ export class BackOff {
     return this.current;
   }
 
-  /** To take when a request goes out, and to give to the methods below. */
+  /** Read this when a request is sent, and pass it to the methods below. */
   get ticket(): number {
     return this.round;
   }
@@ -54,12 +54,14 @@ export class BackOff {
     if (ticket === this.round) this.waits = 0;
   }
 
-  /** Whether the wait that `failed` would start brings those in a row to more than `ms`. */
+  /** Whether the consecutive waits, including the one that `failed` would start, add up to more than `ms`. */
   wouldOutlast(ticket: number, scheduleMs: number[], ms: number): boolean {
     return ticket === this.round && scheduleMs.slice(0, this.waits + 1).reduce((sum, one) => sum + one) > ms;
   }
 
-  /** Starts the next wait of `scheduleMs`. Gives false if there is none left, and then starts from the first again. */
+  /**
+   * Starts the next wait of `scheduleMs`. Returns false if there is none left, and then starts from the first again.
+   */
   failed(ticket: number, cause: WaitCause, scheduleMs: number[]): boolean {
     if (ticket !== this.round) return true;
     this.round++;

@@ -9,7 +9,7 @@ export interface ModelInfo {
   name: string;
   family: string;
   maxInputTokens: number;
-  /** Those that can be applied to it. */
+  /** The thinking levels that the model supports. */
   thinkingLevels: string[];
 }
 
@@ -19,11 +19,13 @@ export interface ToolSpec {
   inputSchema: object;
 }
 
-/** One piece of a reply. Its text and its calls are stored apart, so those pieces only say where they stood. */
+/**
+ * One piece of a reply. The reply's text and calls are stored separately, so their pieces only record their position.
+ */
 export type ReplyPiece = (
   { type: 'reasoning'; text: string } | { type: 'text'; length: number } | { type: 'call'; id: string }
 ) & {
-  /** What the provider attached to it, such as a signature. `same` stands for that of the piece before. */
+  /** What the provider attached to the piece, such as a signature. `same` means the same as on the previous piece. */
   metadata?: Record<string, unknown> | 'same';
 };
 
@@ -31,7 +33,7 @@ export type ReplyPiece = (
 export interface Thoughts {
   /** A digest of the prompt that the reply followed. */
   after: string;
-  /** A digest of the server, its API and the model. No other is sent any of this. */
+  /** A digest of the server, its API and the model. These thoughts are never sent to any other. */
   source?: string;
   content?: ReplyPiece[];
   /** The field of a message that the reasoning came in, where that is not the usual one of its API. */
@@ -42,9 +44,9 @@ export interface Thoughts {
 
 export interface PromptImage {
   name: string;
-  /** Among its team's images. It ends in the format, as in `.png`. */
+  /** The file's name in the team's image folder. Its extension gives the format, as in `.png`. */
   file: string;
-  /** In base64. It is loaded only as the request goes out, so a model always gets it. */
+  /** The image in base64. It is loaded just before the request is sent, so it is always set when a `Model` gets it. */
   data?: string;
 }
 
@@ -61,12 +63,12 @@ export interface ModelRequest {
 }
 
 export interface Usage {
-  /** With those that were read from the provider's cache or written to it. */
+  /** The input tokens, including those that were read from the provider's cache or written to it. */
   input: number;
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
-  /** In US dollars, where the provider says. */
+  /** The cost in US dollars, if the provider reports it. */
   cost?: number;
 }
 
@@ -82,7 +84,9 @@ export type ReplyPart =
 
 export interface Model {
   info: ModelInfo;
-  /** Throws `ModelError`, at the start or while iterating. `onAlive` is for signs of life that bring no part. */
+  /**
+   * Throws `ModelError`, at the start or while iterating. `onAlive` is called when data arrives that yields no part.
+   */
   stream(request: ModelRequest, signal: AbortSignal, onAlive?: () => void): AsyncIterable<ReplyPart>;
 }
 
@@ -102,7 +106,7 @@ export class ModelError extends ExpectedError {
     message: string,
     /** How long the provider has asked not to be called. */
     readonly retryAfterMs = 0,
-    /** Of the HTTP response, where there was one. */
+    /** The status of the HTTP response, if there was one. */
     readonly status?: number,
   ) {
     super(message);

@@ -4,19 +4,25 @@ import { isLocal } from './endpoints/endpoint';
 import type { Models } from './port';
 import type { Price, TieredPrice } from './usage';
 
-/** The package has no date in it, so this is the day on which that version was published. A test holds the version. */
+/**
+ * The package contains no date, so `date` is the day on which that version was published. A test checks that the
+ * version is the installed one.
+ */
 export const PRICE_LIST = { name: '@pydantic/genai-prices', version: '0.1.13', date: '2026-10-15' };
 
 export interface KnownModel {
   /** The whole window, which some providers split between the prompt and the reply. */
   contextTokens?: number;
-  /** Absent where the list cannot say what the user is billed. `costOf` takes it. */
+  /** The price to pass to `costOf`. It is absent if the list cannot say what the user is billed. */
   price?: TieredPrice;
 }
 
 type PriceList = typeof import('./price-list.lazy');
 
-/** Plans that are paid by the month or by the request, at addresses for which the list has prices all the same. */
+/**
+ * The addresses of plans that are paid by the month or by the request. The list has token prices for them, which do not
+ * apply.
+ */
 const SUBSCRIPTIONS = /^https:\/\/(api\.githubcopilot\.com|[^/]+\/api\/coding)(\/|$)/;
 
 /** The price for a prompt of more than `over` tokens. */
@@ -55,8 +61,9 @@ function lookUp({ calcPrice }: PriceList, written: string, url: string | undefin
 }
 
 /**
- * `url` is the address of the server that serves the model. A provider's own gives the price and the context size, any
- * other public one only the context size, and a local one nothing. With no `url` the model is taken to be its maker's.
+ * `url` is the address of the model's server. For a provider's own address, this returns the price and the context
+ * size. For another public address it returns only the size, and for a local one nothing. With no `url`, the model's
+ * maker is assumed to serve it.
  */
 export async function knownModel(id: string, url?: string): Promise<KnownModel | undefined> {
   if (url !== undefined && isLocal(url)) return undefined;
@@ -64,9 +71,12 @@ export async function knownModel(id: string, url?: string): Promise<KnownModel |
 }
 
 export interface ListPrices {
-  /** The same models. Listing or opening them loads the price list, if an endpoint can have a use for it. */
+  /** The wrapped models. Listing or opening them also loads the price list, if any endpoint is not local. */
   models: Models;
-  /** For a model that has been listed or opened. Only an endpoint's has one: the editor's are billed by their plan. */
+  /**
+   * Returns the price of a model that has been listed or opened. The editor's models have none, because they are billed
+   * by a plan.
+   */
   listPrice: (ref: string) => TieredPrice | undefined;
 }
 

@@ -1,4 +1,4 @@
-// From a model's name as people write it to the models it can mean.
+// Finds the models that a loosely written name can mean.
 import type { ModelInfo } from './port';
 
 /** The words and numbers in a name: `GPT-4.1 mini` has gpt, 4, 1 and mini. */
@@ -22,7 +22,9 @@ function compareVersions(a: string[], b: string[]): number {
   return 0;
 }
 
-/** Every word is there, and a version that was asked for is where the model's own starts: `4` is not `3.4`. */
+/**
+ * True if `name` has every wanted word, and its version starts with the wanted version. So `4` does not match `3.4`.
+ */
 function fitsLoosely(wanted: string, name: string): boolean {
   const have = tokens(name);
   const numbers = version(wanted);

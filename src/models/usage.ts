@@ -8,18 +8,21 @@ export type Price = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrit
 /** Some models cost more for the whole of a request whose prompt is `over` a number of tokens. The lowest tier is first. */
 export type TieredPrice = Price & { tiers?: { over: number; price: Price }[] };
 
-/** It errs towards too many tokens for English and code, and is about right for Chinese and Japanese. */
+/** This overestimates the tokens of English and code, and is about right for Chinese and Japanese. */
 export const BYTES_PER_TOKEN = 3;
 
 export const bytesIn = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
-/** As many as would take the tokens that the images take. */
+/** The number of bytes of text that would take as many tokens as the images do. */
 export const bytesForImages = (messages: PromptMessage[]): number =>
   imagesIn(messages).length * TOKENS_PER_IMAGE * BYTES_PER_TOKEN;
 
 const schemaSizes = new WeakMap<object, number>();
 
-/** What `bytesIn` gives, and the images. The tools' schemas are much of a request and never change, so each is measured once. */
+/**
+ * The request's size, including its images. The tools' schemas are a large part of it and never change, so each is
+ * measured once.
+ */
 export function bytesInRequest({ tools, ...rest }: ModelRequest): number {
   let bytes = bytesIn({ ...rest, tools: tools.map((tool) => ({ ...tool, inputSchema: 0 })) }) - tools.length;
   for (const { inputSchema } of tools) {

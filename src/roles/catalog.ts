@@ -14,7 +14,7 @@ import { Unreadable } from './unreadable';
 const MAX_FILE_BYTES = 1024 * 1024;
 
 export type Role = RoleFile & Place;
-/** `name` is the one that the role or the template would have, where its file shows that. */
+/** A file that cannot be used. `name` is the name that its role or template would have, if the file shows it. */
 export type Problem = Place & { cause: string; line: number; name?: string };
 
 export interface Catalog {
@@ -54,7 +54,8 @@ export async function loadCatalog(workspace: Workspace): Promise<Catalog> {
       problems.push({ ...place, cause: messageOf(error), line, name: nameIn(text) });
     }
   }
-  // In pi's file a name is never a label, and a member without its role would have none of its limits.
+  // In pi's file every name must be a role file. The template is refused otherwise, because the member would have none
+  // of its role's limits.
   const whole = templates.filter((template) => {
     const lost = template.format === 'pi-teams' && template.members.find(({ role = '' }) => !roleNamed(roles, role));
     if (!lost) return true;
@@ -90,7 +91,7 @@ function checkReadable({ problems }: Catalog, name: string, kind: 'role' | 'temp
   });
 }
 
-/** Gives `undefined` for a plain label. */
+/** Returns `undefined` if no role file has that name, which is then only a label. */
 export function findRole(catalog: Catalog, name: string): Role | undefined {
   const role = roleNamed(catalog.roles, name);
   if (!role) checkReadable(catalog, name, 'role');

@@ -3,14 +3,14 @@
 import { Unreadable } from './unreadable';
 
 export interface Field {
-  /** As it was written. */
+  /** The key as it was written. */
   key: string;
   /** All that follows the colon, up to the next field. */
   value: string;
   line: number;
 }
 
-/** By `keyOf`. */
+/** The fields, keyed by `keyOf`. */
 export type Header = Map<string, Field>;
 
 /** `disallowedTools` is also written `disallowed-tools` and `Disallowed_Tools`. */
@@ -26,7 +26,10 @@ const KEY = /^["']?([A-Za-z][\w-]*)["']?\s*[:：](.*)$/;
 /** How the lines of an example in a description begin. */
 const DIALOGUE = /^(context|user|assistant|examples?|commentary|https?)$/;
 
-/** Editors hide the spaces that end a line, and show tabs as the indent that YAML takes them not to be. */
+/**
+ * Removes trailing spaces, which editors hide, and turns leading tabs into spaces, because YAML does not accept tabs as
+ * indentation.
+ */
 const asTyped = (line: string): string => line.trimEnd().replace(/^[\t ]+/, (indent) => indent.replaceAll('\t', '  '));
 
 const indentOf = (line = ''): string => /^\s*/.exec(line)?.[0] ?? '';
@@ -60,7 +63,7 @@ function fieldsIn(lines: string[], firstLine: number, known: string[]): Header {
   return header;
 }
 
-/** `known` are the keys that mean something, in the form of the header's own. */
+/** `known` lists the keys that have a meaning, normalised as by `keyOf`. */
 export function splitRoleFile(text: string, known: string[]): { header: Header; body: string } {
   const lines = text.trimEnd().split(/\r\n?|\n/);
   const isContent = (line: string): boolean => !BEFORE_HEADER.test(line);
@@ -79,7 +82,7 @@ export function splitRoleFile(text: string, known: string[]): { header: Header; 
     if (startsField(lines[start])) throw new Unreadable('the header has no opening line', start + 1);
     return { header: new Map(), body: lines.join('\n').trim() };
   }
-  // A rule among the indented lines of a value is part of that value.
+  // A `---` line among the indented lines of a value is part of that value, and does not end the header.
   const margin = indentOf(lines[start]).length;
   const isSetIn = (line?: string): boolean => indentOf(line).length > margin;
   const isInValue = (index: number): boolean => {

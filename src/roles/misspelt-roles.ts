@@ -1,4 +1,5 @@
-// A role that no file gives is only a label, with none of a role's limits. One that is close to a file's name is a slip.
+// Finds misspelt roles. A role that no file defines is only a label, with none of a role's limits, so one that is close
+// to a file's name is probably a typo.
 import { nearestName } from '../nearest-name';
 import { TwofoldRefusal } from '../team/model/refusal';
 import { nameKey } from '../team/model/names';
@@ -34,13 +35,13 @@ export function misspeltRoles(catalog: Catalog, { members, roleLines, line }: Te
 export const misspeltRoleText = ({ member, written, nearest }: MisspeltRole): string =>
   `No role file defines the role "${written}", so ${member} would have none of a role's limits. Did you mean "${nearest}"?`;
 
-/** For every template of the catalog, with its file. */
+/** Lists the misspelt roles of every template in the catalog, each with its file. */
 export const misspeltRolesIn = (catalog: Catalog): { path: string; file: string; line: number; cause: string }[] =>
   catalog.templates.flatMap(({ path, file, ...template }) =>
     misspeltRoles(catalog, template).map((slip) => ({ path, file, line: slip.line, cause: misspeltRoleText(slip) })),
   );
 
-/** A caller that names a member's role itself has settled it. */
+/** Refuses a template with a misspelt role, unless the caller has given that member's role in `named`. */
 export function checkRolesSettled(
   catalog: Catalog,
   template: Template,

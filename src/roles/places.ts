@@ -26,18 +26,18 @@ const AT_HOME: typeof IN_BOTH = [
   ['.pi/agent/teams.yaml', 'pi-teams'],
 ];
 
-/** Links can form a circle. */
+/** The depth is limited because symbolic links can form a cycle. */
 const MAX_DEPTH = 5;
 
 export interface Place {
   /** Absolute. */
   path: string;
-  /** For people: from the workspace folder, or from `~`. */
+  /** The path for display, relative to the workspace folder or starting with `~`. */
   file: string;
   format: Format;
 }
 
-/** Those that win come first. */
+/** Lists the places in order of precedence. */
 export const placesOf = ({ root, home }: Pick<Workspace, 'root' | 'home'>): Place[] => [
   ...(root && root !== home ? IN_BOTH : []).map(([file, format]) => ({ path: join(root, file), file, format })),
   ...[...IN_BOTH, ...AT_HOME].map(([file, format]) => ({ path: join(home, file), file: `~/${file}`, format })),

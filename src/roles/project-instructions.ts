@@ -3,9 +3,9 @@ import { loadText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 
 const IN_ANY_FOLDER = ['AGENTS.md', 'CLAUDE.md'];
-/** Projects that have several mostly repeat the first in the others, or point to it. */
+/** Only the first file found is used, because in most projects the others repeat it or point to it. */
 const FILES = [...IN_ANY_FOLDER, '.claude/CLAUDE.md', '.github/copilot-instructions.md'];
-/** What is installed there does not speak for the project. */
+/** These folders hold other people's code, whose instructions are not the project's. */
 const FOREIGN = ['node_modules', 'site-packages', 'vendor', 'third_party'];
 
 export interface ProjectInstructions {
@@ -16,7 +16,7 @@ export interface ProjectInstructions {
 type Folder = Pick<Workspace, 'root' | 'editor'>;
 type Found = ProjectInstructions & { place: Place; digest: string };
 
-/** The first file that has something to say, and that a member could read itself. */
+/** Returns the first file that is not empty and that a member would be allowed to read. */
 async function firstOf({ root, editor }: Folder, files: string[]): Promise<Found | undefined> {
   for (const file of files) {
     const place = await locate(root, '', file).catch(() => undefined);
@@ -32,7 +32,10 @@ export async function projectInstructions(workspace: Folder): Promise<ProjectIns
   return found && { file: found.file, text: found.text };
 }
 
-/** Those of each folder on the way to `path`, the outermost first, without the project's own and without `path` itself. */
+/**
+ * Returns the instructions of each folder on the way to `path`, outermost first. The root's instructions and `path`
+ * itself are left out.
+ */
 export async function nestedInstructions(workspace: Folder, path: string): Promise<Found[]> {
   const names = path.split('/').slice(0, -1);
   const foreign = names.findIndex((name) => FOREIGN.includes(name));

@@ -9,7 +9,7 @@ export interface RoleFile {
   description?: string;
   tools?: string[];
   disallowedTools?: string[];
-  /** The first that is available counts. */
+  /** The first of these models that is available is used. */
   models?: string[];
   thinking?: Thinking;
   readOnly: boolean;

@@ -24,7 +24,10 @@ export interface SkillFolder {
   folder: string;
 }
 
-/** The project's come first. A link leads to a skill only within the project, or from the user's home. */
+/**
+ * Lists the project's skills first. A symbolic link in the project is followed only if it stays inside the project.
+ * Links in the user's home are always followed.
+ */
 export async function skillFolders({ root, home }: Pick<Workspace, 'root' | 'home'>): Promise<SkillFolder[]> {
   async function under(base: string, place: string, isAtHome: boolean): Promise<SkillFolder[]> {
     const found: SkillFolder[] = [];
@@ -43,7 +46,7 @@ export async function skillFolders({ root, home }: Pick<Workspace, 'root' | 'hom
   return (await Promise.all(places)).flat();
 }
 
-/** Gives nothing for a skill that has no description, or that only the user may start. */
+/** Returns `undefined` for a skill that has no description, or that only the user may start. */
 async function descriptionOf({ editor }: Workspace, { folder }: SkillFolder): Promise<string | undefined> {
   const file = await loadText(editor, await locate(folder, '', 'SKILL.md'));
   const { header } = splitRoleFile(file?.text ?? '', FIELDS);

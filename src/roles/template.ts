@@ -39,7 +39,10 @@ export type Template = TemplateFile & { name: string; line: number; roleLines?: 
 
 type Path = readonly PropertyKey[];
 
-/** Parsing costs time and memory by the token, and a text of any length is one. 64 members with every field take 5,000. */
+/**
+ * Parsing takes time and memory for each token, and a string of any length is one token. A team of 64 members with
+ * every field takes 5,000.
+ */
 const MAX_TOKENS = 20_000;
 
 function checkTokens(yaml: Yaml, text: string): void {

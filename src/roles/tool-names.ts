@@ -3,7 +3,10 @@
 import { namesWith, type Effect, type ToolFacts, type ToolLists } from '../team/members/tool-limits';
 import type { RoleFile } from './role-file';
 
-/** Ours are named, or are all that have an effect. Theirs are in lower case, without `-` and `_`. */
+/**
+ * On the left are Muster's tools, by name or as all the tools with one effect. On the right are the other agents'
+ * names, in lower case and without `-` and `_`.
+ */
 const MEANINGS: [ours: string[] | Effect, theirs: string][] = [
   [['read_file'], 'read readfile view notebookread'],
   [['list_files'], 'glob find ls findfiles filesearch listdirectory listdir'],
@@ -39,7 +42,10 @@ function knownAs(key: string, own: ToolFacts[]): string[] | undefined {
 export const twinsOf = (editorTool: string, own: ToolFacts[]): string[] =>
   knownAs(plain(editorTool.replace(/^copilot_/, '')), own) ?? [];
 
-/** Muster's tools by name, or else a pattern for the editor's, where an MCP server's are `mcp_<server>_<tool>`. */
+/**
+ * Returns the names of Muster's tools that `written` means, or else a pattern for the editor's tools. The editor names
+ * an MCP server's tools `mcp_<server>_<tool>`.
+ */
 function meaningOf(written: string, editIsAll: boolean, own: ToolFacts[]): string[] {
   const name = written
     .replace(/^[#`]+|[`.)]{1,3}$/g, '')
@@ -78,7 +84,7 @@ function listsOf({ tools: written, disallowedTools = [] }: RoleFile): { tools?: 
 }
 
 export interface ToolLimits extends ToolLists {
-  /** Entries such as `Bash(git diff:*)`. Muster cannot judge by them, so it withholds the whole tool. */
+  /** Entries such as `Bash(git diff:*)`. Muster cannot enforce them, so it withholds the whole tool. */
   scoped: string[];
 }
 

@@ -1,11 +1,11 @@
-// A field's value: as YAML where it is YAML, and otherwise as it was meant.
+// Reads a header field's value as YAML if it is valid YAML, and otherwise leniently as text.
 import * as z from 'zod';
 import type { Field } from './header';
 import { Unreadable } from './unreadable';
 
 export type Yaml = typeof import('./yaml.lazy');
 
-/** Every scalar is text, so `1.10` stays as it is. Gives `undefined` for what is not YAML. */
+/** Every scalar is text, so `1.10` stays as it is. Returns `undefined` for what is not YAML. */
 function strictly(yaml: Yaml, { value }: Field): unknown {
   const document = yaml.parseDocument(`value: ${value.replace(/^[^\S\n]+/, '')}`, {
     schema: 'failsafe',
@@ -24,13 +24,13 @@ export function textOf(yaml: Yaml, field: Field): string {
   return (typeof value === 'string' ? value : unquoted(field.value)).trim();
 }
 
-/** In prose with no quotes, `issue #12` starts no comment, and a line that is not indented no field. */
+/** In unquoted prose, `issue #12` does not start a comment, and an unindented line does not start a field. */
 export const proseOf = (yaml: Yaml, field: Field): string =>
   /^\s*[^\s"'|>]/.test(field.value) && /\s#\S|\n\S/.test(field.value) ? unquoted(field.value) : textOf(yaml, field);
 
 const texts = z.union([z.string().transform((text) => [text]), z.array(z.string())]);
 
-/** The items of a list, or of a text with commas. Gives `undefined` for a field that was left empty. */
+/** The items of a list, or of a text with commas. Returns `undefined` for a field that was left empty. */
 export function listOf(yaml: Yaml, field: Field): string[] | undefined {
   const { key, line } = field;
   const value = strictly(yaml, field);

@@ -13,7 +13,7 @@ const FOLDERS = {
   XDG_STATE_HOME: 'xdg-state',
   npm_config_cache: 'npm',
   npm_package_config_node_gyp_devdir: 'node-gyp',
-  // Its store goes there. npm would warn about a variable that named the store itself.
+  // pnpm puts its store under this folder. npm would warn about a variable that named the store itself.
   PNPM_HOME: 'pnpm',
   COREPACK_HOME: 'corepack',
   YARN_CACHE_FOLDER: 'yarn',
@@ -52,7 +52,10 @@ mkdir -p cargo xdg
 for name in config config.toml credentials.toml; do link "$USERS_CARGO/$name" "cargo/$name"; done
 for name in ms-playwright Cypress; do link "$USERS_CACHE/$name" "xdg/$name"; done`;
 
-/** What a new sandbox runs first. The cache is measured at most once an hour, and only while nothing else uses it. */
+/**
+ * Returns the command that a new sandbox runs first. The cache's size is measured at most once an hour, and only while
+ * nothing else uses it.
+ */
 export async function upkeepOf(
   folder: string,
   home: string,

@@ -1,12 +1,15 @@
-// Telling that a running sandbox is out of date. Its mounts were made on the files that were there at its start, and
-// each is lost when its file is replaced.
+// Detects that a running sandbox is out of date. Its mounts were made on the files that existed at its start, and a
+// mount is lost when its file is replaced.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { settingsPathsOf } from '../git/worktrees/private-repository';
 import type { Policy } from './port';
 import { secretPlaces } from './secrets';
 
-/** Their programs replace these all the time, and each new sandbox costs a member its temporary files. */
+/**
+ * These files are ignored. Their programs replace them all the time, and each new sandbox loses a member's temporary
+ * files.
+ */
 const OFTEN_REPLACED = /history$|\.claude\.json$/;
 
 function identityOf(path: string): number[] | undefined {
@@ -18,7 +21,7 @@ function identityOf(path: string): number[] | undefined {
   }
 }
 
-/** Of what keeps a command from writing. */
+/** A fingerprint of the rules and files that limit where a command can write. */
 export function rulesFingerprint({ worktree, writable, caches, allowed }: Policy): string {
   const files = [worktree, ...settingsPathsOf(worktree)].map(identityOf);
   return JSON.stringify([worktree, writable, caches, allowed?.write ?? [], allowed?.read ?? [], files]);

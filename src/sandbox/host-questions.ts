@@ -1,12 +1,12 @@
-// Which hosts the commands that are running together may reach. Answers last until all of them have ended.
+// Decides which hosts the running commands may reach. An answer lasts until all of those commands have ended.
 import { setTimeout } from 'node:timers/promises';
 import { isHostAmong, isHostPattern } from '../workspace/hosts';
 import { sleepAwake } from '../workspace/sleep-awake';
 import type { Policy } from './port';
 
-/** How long the first host of a question waits for others. */
+/** After a first host is tried, Muster waits this long for others, so that it can ask about them together. */
 const GATHER_MS = 200;
-/** A command that tries more hosts than this is not asked about further. */
+/** Hosts beyond this number are refused without asking. */
 const MAX_HOSTS = 100;
 const SLICE_MS = 1000;
 

@@ -5,9 +5,9 @@ import type { Repository } from '../git/repository';
 import { ignoredIn } from '../git/untracked';
 import { WorktreeFiles } from '../git/worktrees/worktree-files';
 
-/** No command could make these in a protected folder, so they are made for it if git ignores them. */
+/** A command cannot create these in a read-only worktree, so Muster creates those that git ignores. */
 const USUAL = ['build', 'dist', 'out', 'target', 'coverage', '.cache', '.pytest_cache', '.tox'];
-/** Each is a mount. */
+/** The number is limited because each folder needs a mount. */
 const MAX_FOLDERS = 200;
 
 export async function ignoredFolders(repository: Repository, worktree: string): Promise<string[]> {
@@ -20,7 +20,8 @@ export async function ignoredFolders(repository: Repository, worktree: string): 
     const there = await lstat(place).catch(() => undefined);
     if (!there || (there.isDirectory() && (await realpath(place)) === place)) folders.push(`./${path}/`);
   }
-  // It leaves out a folder that holds a tracked file, and one of which only the present files are ignored.
+  // `check-ignore` leaves out a folder that holds a tracked file, and a folder that is not itself ignored although all
+  // its files are.
   const ignored = await git
     .withEnv({ GIT_LITERAL_PATHSPECS: '0' })
     .list(['check-ignore', '-z', '--stdin'], { input: folders.join('\0'), expect: [1, 128] });

@@ -1,4 +1,4 @@
-// The port, on `@anthropic-ai/sandbox-runtime`. All but this file loads on first use.
+// Implements the sandbox port with `@anthropic-ai/sandbox-runtime`. Everything except this file loads on first use.
 import type { Availability, SandboxedCommand, Sandboxes } from './port';
 import type { SandboxSurroundings } from './surroundings';
 

@@ -1,4 +1,5 @@
-// A sandbox as its owner sees it. Its processes start with its first command, and anew when its rules have changed.
+// A sandbox that lasts across commands. Its processes start with its first command, and are restarted when its rules
+// change.
 import { superviseCommand, type CommandOptions, type CommandProcess, type Ending } from '../workspace/command';
 import { blockedIn, describeBlocked } from './blocked';
 import { cacheFolder, upkeepOf } from './caches';
@@ -20,13 +21,13 @@ const cachesInUse = new Map<RunningSandbox, string>();
 interface Run {
   /** The hosts that were tried while it ran, and that are refused or still asked about. */
   unreached: Set<string>;
-  /** Reads what else was blocked from its output. Absent until it has started. */
+  /** Finds what else was blocked, from the command's output. It is absent until the command has started. */
   findBlocked?: (output: string) => Blocked[];
 }
 
 export class LastingSandbox implements Sandbox {
   private current?: { sandbox: RunningSandbox; rules: string; files: string };
-  /** Starting and ending take turns. */
+  /** Starting and ending are queued on this promise, so that they never overlap. */
   private turn: Promise<unknown> = Promise.resolve();
   private readonly runs = new Set<Run>();
   private hosts: HostQuestions;
@@ -99,7 +100,7 @@ export class LastingSandbox implements Sandbox {
     const { home } = around.workspace;
     const rules = rulesFingerprint(policy);
     if (current?.rules === rules && !current.sandbox.hasEnded) {
-      // Other files are no reason to end a command that is running.
+      // A change in the other files does not restart the sandbox while another command is running in it.
       if (this.runs.size > 1 || current.files === filesFingerprint(policy, home)) return current.sandbox;
     }
 

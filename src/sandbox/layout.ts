@@ -13,10 +13,13 @@ import type { Layout, Policy } from './port';
 import { secretPlaces } from './secrets';
 import type { SandboxSurroundings } from './surroundings';
 
-/** Those in the worktree's state folder, for a user whose variables would have all checkouts build in one place. */
+/**
+ * Build folders in the worktree's state folder. They are for a user whose variables would make all checkouts build in
+ * one place.
+ */
 const BUILD_FOLDERS = ['cargo_target_dir', 'cargo_build_build_dir', 'uv_project_environment'];
 
-/** In folders that are hidden as a whole. */
+/** These stay readable, although the folders that contain them are hidden. */
 const HARMLESS = ['.claude/skills', '.claude/shell-snapshots', '.codex/skills'];
 
 const wholePath = (path: string, home: string): string => resolve(home, path.replace(/^~(\/|$)/, ''));

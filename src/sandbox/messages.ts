@@ -1,4 +1,4 @@
-// What Muster says to a sandbox's two programs, and they to it: one line of JSON for each message.
+// The messages between Muster and a sandbox's two programs, the proxy and the runner. Each is one line of JSON.
 import type { Readable, Writable } from 'node:stream';
 import * as z from 'zod';
 
@@ -63,7 +63,7 @@ export function send(stream: Writable, message: ToProxy | FromProxy | ToRunner |
   if (stream.writable) stream.write(`${JSON.stringify(message)}\n`);
 }
 
-/** Ends with the stream, and throws at a line that is no such message. */
+/** Yields messages until the stream ends. Throws on a line that does not match the schema. */
 export async function* messagesFrom<T>(stream: Readable, schema: z.ZodType<T>): AsyncGenerator<T> {
   let rest = '';
   for await (const chunk of stream.setEncoding('utf8')) {

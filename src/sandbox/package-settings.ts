@@ -9,7 +9,7 @@ const PROXY_LINE = /^[ \t]*(?:https?[-_])?proxy[ \t]*=[ \t]*["']?([^\s"']*).*$/g
 
 export interface SettingsFile {
   path: string;
-  /** Makes its program read another file in its place. */
+  /** The environment variable that makes the package manager read another file instead of this one. */
   variable?: string;
   text: string;
 }
@@ -29,7 +29,7 @@ function placesOf(home: string, env: NodeJS.ProcessEnv): Omit<SettingsFile, 'tex
   ];
 }
 
-/** Those that exist. Of several with one variable, the last counts. */
+/** Returns the files that exist. If several share one variable, the last one applies. */
 export async function readSettingsFiles(home: string, env: NodeJS.ProcessEnv): Promise<SettingsFile[]> {
   const files = placesOf(home, env).map(async (place) => ({
     ...place,
@@ -42,7 +42,7 @@ const withoutTokens = (text: string): string => withoutLogins(text.replace(TOKEN
 
 export const holdsTokens = ({ text }: SettingsFile): boolean => withoutTokens(text) !== text;
 
-/** What a command gets in the file's place. */
+/** Returns the text that a sandboxed command gets instead of the file. */
 export const copyOf = ({ text }: SettingsFile, { withTokens }: { withTokens: boolean }): string =>
   (withTokens ? text : withoutTokens(text)).replace(PROXY_LINE, '');
 

@@ -5,7 +5,7 @@ export interface Unavailable {
   available: false;
   /** A whole sentence, for the user. */
   reason: string;
-  /** The one command that puts it right, if there is one. */
+  /** The command that fixes the problem, if there is one. */
   remedy?: string;
 }
 
@@ -26,7 +26,7 @@ export interface Allowances {
 export interface Policy {
   /** The top of the worktree. */
   worktree: string;
-  /** If not, a command can write only where git ignores the files. */
+  /** If this is false, a command can write only in folders that git ignores. */
   writable: boolean;
   /** The check has package caches of its own, so that no member can change what it installs. */
   caches: 'members' | 'check';
@@ -34,14 +34,17 @@ export interface Policy {
   port?: number;
   allowed?: Partial<Allowances>;
   /**
-   * Gets the hosts that are not allowed, together where they come together, while their connections wait. Gives those
-   * that are allowed. Either answer holds until the commands that are running have ended, which aborts `signal`.
-   * No command's time limit runs meanwhile. Without it, such hosts are refused.
+   * Called with the hosts that are not allowed yet, while their connections wait. Hosts that are tried together come in
+   * one call. It returns the hosts to allow. The answer lasts until the running commands have ended, which also aborts
+   * `signal`. Commands' time limits are paused meanwhile. If this is absent, such hosts are refused.
    */
   askAboutHosts?: (hosts: string[], signal: AbortSignal) => Promise<string[]>;
 }
 
-/** Adding `target` to the allowances of this `kind` lifts it. Nothing lifts the block of a Unix socket, such as Docker's. */
+/**
+ * Something that the sandbox blocked. Adding `target` to the allowances of this `kind` allows it. A Unix socket, such
+ * as Docker's, can never be allowed.
+ */
 export interface Blocked {
   kind: keyof Allowances | 'socket';
   target: string;
@@ -64,7 +67,7 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
-/** What a policy comes to, in whole paths. Where one path is inside another, the inner one counts. */
+/** The absolute paths that result from a policy. If one path is inside another, the rule for the inner one applies. */
 export interface Layout {
   write: string[];
   readOnly: string[];
@@ -80,6 +83,6 @@ export interface Sandboxes {
   availability(options?: { again?: boolean }): Promise<Availability>;
   /** Starts nothing until the first command. `policy` is read for each command and each new host, so it may change. */
   open(policy: () => Policy): Sandbox;
-  /** For an agent that has a sandbox of its own. It makes the folders that are to be written. */
+  /** Returns the layout for an agent that has a sandbox of its own. It also creates the writable folders. */
   layout(policy: Policy): Promise<Layout>;
 }

@@ -1,12 +1,12 @@
 // What the runner reads in the /proc of its sandbox, on Linux.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
-/** Has a command's number, and is handed down to all that the command starts. */
+/** The variable that holds a command's number. Every process that the command starts inherits it. */
 export const COMMAND_MARK = 'MUSTER_COMMAND';
 
 const MAX_ROUNDS = 10;
 
-/** Names the table of processes that the caller sees. */
+/** Identifies the caller's PID namespace. */
 export const processNamespace = (): string => readlinkSync('/proc/self/ns/pid');
 
 function textOf(file: string): string {
@@ -19,7 +19,7 @@ function textOf(file: string): string {
 
 interface Entry {
   folder: string;
-  /** In each of the namespaces that it is in, from that of /proc inwards. */
+  /** The process's id in each namespace that it belongs to, from the namespace of /proc inwards. */
   ids: number[];
   session: number | undefined;
 }
@@ -32,7 +32,7 @@ function entryOf(name: string): Entry {
   return { folder, ids: numbers('NSpid'), session: numbers('NSsid').at(-1) };
 }
 
-/** For root, /proc is that of the namespace around the runner's, and has other processes and other numbers. */
+/** When run as root, /proc belongs to the enclosing namespace, so it also lists other processes and uses other ids. */
 function ownProcesses(): Entry[] {
   const depth = entryOf('self').ids.length;
   const names = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
@@ -48,8 +48,9 @@ function kill(pid: number): void {
 }
 
 /**
- * Gives a function that kills what a command has left behind, daemons with a session of their own too. Without a
- * command it kills all that is newer than the runner. So it makes sure that it does not see the `outer` processes.
+ * Returns a function that kills what a command has left behind, including daemons with their own session. Without a
+ * command, it kills every process that is newer than the runner. That would be dangerous outside a sandbox, so this
+ * throws if it runs in the `outer` namespace.
  */
 export function strayKiller(outer: string | undefined): (command?: { id: number; session?: number }) => void {
   if (!outer || outer === processNamespace()) throw new Error('The runner is not in a sandbox.');
@@ -60,7 +61,7 @@ export function strayKiller(outer: string | undefined): (command?: { id: number;
       session === command.session ||
       textOf(`${folder}/environ`).split('\0').includes(`${COMMAND_MARK}=${command.id}`);
     const seen = new Set(spared);
-    // One may start another before it is killed.
+    // This repeats, because a process may start another before it is killed.
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const strays = ownProcesses().filter((entry) => !seen.has(entry.folder) && isStray(entry));
       if (strays.length === 0) return;

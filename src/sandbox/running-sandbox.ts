@@ -17,7 +17,7 @@ const START_MS = 60_000;
 /** The runner kills a command after two seconds. If it has not by now, a command has stopped or taken over the runner. */
 const STOP_MS = 10_000;
 
-/** What may change while it runs. */
+/** The network rules, which may change while the sandbox runs. */
 export interface Network {
   mayReach(host: string): Promise<boolean>;
   /** The ports of the user's machine that a command may connect to. */
@@ -35,7 +35,7 @@ interface Command {
 }
 
 export class RunningSandbox {
-  /** For every command. */
+  /** The environment variables that every command gets. */
   readonly env: Record<string, string>;
   private proxy?: Program;
   private runner?: Program;
@@ -61,7 +61,7 @@ export class RunningSandbox {
     return this.ending !== undefined;
   }
 
-  /** If it fails, `end` is still to be called. */
+  /** If this fails, the caller must still call `end`. */
   async start(): Promise<void> {
     const { around, layout } = this;
     await checkHelper(around);
@@ -116,7 +116,7 @@ export class RunningSandbox {
     })());
   }
 
-  /** Gives what `read` passes to `started`. When the program's messages end, so does the sandbox. */
+  /** Returns what `read` passes to `started`. When the program's messages end, so does the sandbox. */
   private follow<T>(program: Program, read: (started: (value: T) => void) => Promise<void>): Promise<T> {
     return new Promise((resolve, reject) => {
       void read(resolve)
@@ -160,7 +160,10 @@ export class RunningSandbox {
     if (this.runner) send(this.runner.child.stdin, message);
   }
 
-  /** Where a program can be given another file, it gets the user's without the proxy, and without hidden tokens. */
+  /**
+   * Gives each package manager that supports it a copy of the user's settings file, without the proxy and without
+   * hidden tokens.
+   */
   private async copySettings(files: SettingsFile[], scratch: string): Promise<void> {
     const places = await realPaths(files.map(({ path }) => path));
     for (const [at, file] of files.entries()) {

@@ -1,6 +1,7 @@
-// Runs the library for one sandbox, outside it: gives the line that starts the sandbox, and then serves as its proxy.
-// The library has one policy for a whole process, handles that process's signals, and puts placeholders in its folder.
-// So it gets a process of its own, in the sandbox's scratch folder, which it removes when its input ends.
+// Runs the sandbox library for one sandbox, from outside it. It returns the command line that starts the sandbox, and
+// then serves as its proxy. The library has one policy per process, handles that process's signals, and puts
+// placeholders in its working folder. So it gets a process of its own in the sandbox's scratch folder, which it removes
+// when its input ends.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { isUtf8 } from 'node:buffer';
@@ -37,9 +38,9 @@ function configOf({ allowWrite, denyWrite, denyRead, allowRead, masked }: Rules)
       denyRead: literal(denyRead),
       allowRead: literal(allowRead),
     },
-    // The library would leave a file that is not UTF-8 readable.
+    // The library would leave a file readable if it is not UTF-8, so such a file is denied instead of masked.
     credentials: { files: masked.map((path) => ({ path, mode: isUtf8(readFileSync(path)) ? 'mask' : 'deny' })) },
-    // It searches only this process's folder, in which there is nothing to find.
+    // The library searches only this process's folder, where there is nothing to find, so `true` replaces ripgrep.
     ripgrep: { command: 'true' },
     allowPty: true,
   };

@@ -37,7 +37,7 @@ const IN_DATA = [
 /** The rest of pi's folder has skills and programs that its members need. */
 const OF_PI = ['auth.json', 'models.json'];
 
-/** Each moves a place that is listed above. */
+/** Each of these variables can move one of the places listed above. */
 const NAMED_BY = [
   ...['GNUPGHOME', 'NETRC', 'DOCKER_CONFIG', 'KUBECONFIG', 'GH_CONFIG_DIR', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME'],
   ...[
@@ -73,7 +73,7 @@ export function secretPlaces(home: string, env: NodeJS.ProcessEnv): string[] {
 
 const SECRET_NAME =
   /TOKEN(?!IZER)|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|COOKIE|WEBHOOK|(API|ACCESS|PRIVATE)KEY|(^|[^A-Z])(KEYS?|AUTH|PASS|PAT|DSN|JWT)($|[^A-Z])|_PWD$|^(OP|BW)_SESSION/i;
-/** The name of one of git's settings. */
+/** This variable holds the name of a git setting, and is not a secret although its name contains KEY. */
 const NO_SECRET_NAME = /^GIT_CONFIG_KEY_\d+$/;
 const SECRET_VALUE = /PRIVATE KEY-----|\b(gh[pousr]_|github_pat_|glpat-|sk-|xox[a-z]-|AKIA)[\w-]{16,}/;
 const LOGIN_IN_URL = /(?<=[a-z]:\/\/)([^\s/@:]*:[^\s/@]*|[^\s/@:]{20,})@/gi;
@@ -84,7 +84,9 @@ export const looksSecret = (name: string, value: string): boolean =>
 /** Takes passwords and tokens out of the URLs in `text`, so that a mirror's address still serves. */
 export const withoutLogins = (text: string): string => text.replace(LOGIN_IN_URL, '');
 
-/** `allowed` are kept whole. `withheld` names those that were left out or have lost a login. */
+/**
+ * Variables in `allowed` are kept unchanged. `withheld` names the variables that were left out or had a login removed.
+ */
 export function withoutSecrets(
   variables: NodeJS.ProcessEnv,
   allowed: string[] = [],

@@ -24,7 +24,7 @@ export class Tunnels {
     return [...this.servers.keys()];
   }
 
-  /** Makes these ports, and no others, lead to the same ones on the other side. One that is in use is passed over. */
+  /** Forwards these ports, and no others, to the same ports on the other side. A port that is in use is skipped. */
   listenOn(ports: number[]): void {
     for (const [port, server] of this.servers) if (!ports.includes(port) && this.servers.delete(port)) server.close();
     for (const port of ports.filter((one) => !this.servers.has(one))) {

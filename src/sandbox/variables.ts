@@ -1,4 +1,4 @@
-// The variables of a sandboxed command, but for those of the proxy, which the runner adds.
+// Builds the environment of a sandboxed command, except for the proxy variables, which the runner adds.
 import { devNull } from 'node:os';
 import { commandEnvironment } from '../workspace/command';
 import type { Policy } from './port';

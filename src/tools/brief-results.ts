@@ -1,5 +1,5 @@
-// A model has its own call before it, and pays for a result again in every later request. So it gets only what is new
-// to it, where a program gets the whole view.
+// Shortens tool results for models. A model still has its own call in context, and pays for a result again in every
+// later request, so it gets only what is new. A program gets the whole view.
 import { compact, type MemberView, type MessageView, type TaskView } from '../team/model/views';
 import type { Call } from './tool';
 

@@ -37,5 +37,5 @@ export function describeCall({ name, input }: Pick<ToolCall, 'name' | 'input'>):
   return excerpt([name, fields.action, about].filter((part) => typeof part === 'string').join(' '), 120);
 }
 
-/** In a transcript, a step of an outside agent's goes by its own title. */
+/** In a transcript, an external agent's step is shown by its own title. */
 export const titleOfCall = (call: ToolCall): string => describeCall(call).replace(/^step /, '');

@@ -8,7 +8,10 @@ import type { Call } from './tool';
 
 const MAX_CHARS = 16_000;
 
-/** Gives what to add to the result of a call on `path`. A file counts as read, so it comes again only after a change or a compaction. */
+/**
+ * Returns the text to add to the result of a call on `path`. An instructions file then counts as read, so it is sent
+ * again only after a change or a compaction.
+ */
 export async function folderInstructions(
   call: Call,
   root: string,

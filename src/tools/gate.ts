@@ -1,4 +1,4 @@
-// What stands between a model's call and its effect on the user's machine.
+// The approvals and checks that a model's call must pass before it has an effect on the user's machine.
 import { cancelled } from '../engine/live-state';
 import type { Purpose, Workplace } from '../engine/ports/team-for-members';
 import { isAlwaysAllowed, type Permissions } from '../permissions/judge';
@@ -14,7 +14,7 @@ import type { Place } from '../workspace/paths';
 import type { Call } from './tool';
 
 type Request = Pick<ApprovalRequest, 'kind' | 'subject' | 'detail' | 'diff' | 'reach'> & { reason: string | undefined };
-/** Gives the request as it stands under these permissions, with no `reason` if they let it pass. */
+/** Returns the approval request under these permissions. It has no `reason` if they allow the call without asking. */
 export type Judge = (permissions: Permissions) => Request;
 
 /** For tools that only a model session can call. */
@@ -32,13 +32,13 @@ export async function workplaceOf(call: Call, purpose: Purpose): Promise<Workpla
 export const lastReadOf = (call: Call, { path }: Place): LastRead | undefined =>
   sessionOf(call).member.seenFiles.get(path);
 
-/** Runs what starts a call at the time when it may run, such as after a setup. */
+/** Runs `start` as soon as the call may run, such as after a setup. */
 type InTurn = <T>(start: () => Promise<T>) => Promise<T>;
 
 /**
- * Runs `effect` once the user has agreed if there is a reason to ask, the team is not paused, and the start is durable,
- * so that the call is never made again, whatever crashes. The call is judged by the settings as they are at its start,
- * however long it has waited.
+ * Runs `effect` once three things hold: the user has agreed if approval is needed, the team is not paused, and the
+ * call's start is on disk, so that no crash can make it run twice. The call is judged by the settings at the moment it
+ * starts, however long it has waited.
  */
 export async function startWhenCleared<T>(
   call: Call,
@@ -100,7 +100,7 @@ export async function startWhenCleared<T>(
   }
 }
 
-/** For a call that has nothing else to wait for. It resolves when the call may take effect. */
+/** Like `startWhenCleared`, for a call that has nothing else to wait for. It resolves when the call may take effect. */
 export const clearToStart = (call: Call, request: Request | Judge): Promise<void> =>
   startWhenCleared(
     call,

@@ -1,4 +1,5 @@
-// The tools by which an agent in any chat hands a goal to a lead of Muster's own, and follows it. No member has them.
+// The tools with which an agent in any chat hands a goal to a Muster team and follows its progress. Members do not have
+// them.
 import * as z from 'zod';
 import { words } from '../team/model/text';
 

@@ -6,7 +6,10 @@ import { known } from '../team/model/state';
 import { outputFolderOf, saveOutput } from '../workspace/output-files';
 import type { Call } from './tool';
 
-/** Of longer output, so much is kept of the start and of the end. Both halves fit in a file that `read_file` takes. */
+/**
+ * For long output, this much is kept from the start and from the end. Together they fit in a file that `read_file` can
+ * read.
+ */
 const HALF_CHARS = 1_500_000;
 
 export const keptOutputFolder = ({ team, env }: Call): string => outputFolderOf(env.settings().worktreeFolder, team.id);
@@ -27,7 +30,10 @@ export class KeptOutput {
     if (this.tail.length > 2 * HALF_CHARS) this.tail = this.tail.slice(-HALF_CHARS);
   };
 
-  /** Writes the file, and gives a sentence on where it is. A result is never lost for want of that. */
+  /**
+   * Writes the file, and returns a sentence that says where it is. It never rejects, so a failed write does not lose
+   * the result.
+   */
   async save(): Promise<string> {
     const { call, head } = this;
     const tail = this.tail.slice(-HALF_CHARS);
@@ -40,7 +46,7 @@ export class KeptOutput {
     );
   }
 
-  /** A command's report, and before it where to find the output that it lacks. */
+  /** If the command's report was cut, this puts a note before it that says where the full output is. */
   async noteIfCut(report: string): Promise<string> {
     return /^\[\d+ characters were cut here\.\]$/m.test(report) ? `[${await this.save()}]\n${report}` : report;
   }

@@ -1,5 +1,5 @@
-// Which of a member's tools its model is shown. The list is sent with every request, so it has one tool for each job.
-// All the others are accepted too.
+// Chooses which of a member's tools its model is shown. The list is sent with every request, so it has one tool for
+// each job. Calls to the unlisted tools are accepted too.
 import * as z from 'zod';
 import type { ToolSpec } from '../models/port';
 import { END_TURN } from '../team/members/awaited-outcome';
@@ -10,7 +10,7 @@ import type { Member } from '../team/model/state';
 import { canonicalInput, synonymsOf } from './synonyms';
 import { jsonSchemaOf, type Reader, type Tool } from './tool';
 
-/** Each is left out for a member that has the tool which does its job. */
+/** The first tool of each pair is not listed to a member that has the second, which does the same job. */
 const STAND_INS = new Map([
   ['assign_task', 'team_task_create'],
   ['followup_task', 'send_message'],
@@ -23,7 +23,10 @@ const STAND_INS = new Map([
   ['wait_agent', 'send_message'],
 ]);
 
-/** A model session's list also has the tools for files, so it reaches these through one entry. */
+/**
+ * A model session's list is long because it also has the file tools, so these rare tools share the one entry
+ * `other_tool`.
+ */
 const RARE = new Map<string, { fields: string[]; hint?: string }>([
   ['move_file', { fields: ['path', 'to'] }],
   ['delete_file', { fields: ['path'] }],
@@ -42,7 +45,7 @@ const RARE = new Map<string, { fields: string[]; hint?: string }>([
   ['resolve_model', { fields: ['model_name'] }],
 ]);
 
-/** Of the tools that only coordinate, a lead with no team has a use for these. */
+/** The coordination tools that are still useful to a lead with no teammates. */
 const FOR_LONE_LEAD = [PLAN_TEAM, END_TURN, 'send_message', 'read_goal', 'job_output', 'job_kill'];
 
 const isForTeam = (tool: Tool): boolean =>
@@ -67,7 +70,7 @@ function otherTool(tools: Tool[]): ToolSpec {
   };
 }
 
-/** The call that a call of `other_tool` stands for. Any other stands for itself. */
+/** Converts a call of `other_tool` to the call that it stands for. Any other call is returned unchanged. */
 export function unwrapCall(name: string, input: unknown): { name: string; input: unknown } {
   if (name !== OTHER_TOOL) return { name, input };
   const { data } = otherCall.safeParse(canonicalInput(name, input));

@@ -22,7 +22,7 @@ export type CallTool = (name: string, input?: unknown, options?: CallOptions) =>
 
 /** `callTool` for one kind of caller outside the team. Like any lead, it has one team at a time. */
 export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox, origin: Origin): CallTool {
-  /** Shared by concurrent calls, so that they found one team between them. */
+  /** Concurrent calls share this draft, so that they create only one team between them. */
   let draft: Team | undefined;
   let callsInFlight = 0;
 
@@ -30,7 +30,8 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
     const own = teams.live().find(({ state }) => state.origin === origin);
     if (own) return own;
     const { current } = teams;
-    // Agent mode believes that it leads whichever team it acts on, so it may only look at one that has a lead of its own.
+    // Chat's agent mode acts as the lead of whichever team it calls, so it may only read a team that already has its
+    // own lead.
     const lead = current?.state.members.get(LEAD);
     const isOthers = origin === 'agent-mode' && lead !== undefined && isHosted(lead) && !onlyReadsTeam(tool);
     if (current && tool.name !== 'team_create' && !isOthers) return current;
@@ -58,7 +59,8 @@ export function outsideCaller(openTeams: () => Promise<Teams>, toolbox: Toolbox,
     } catch (error) {
       return failure(asRefusal(error, toolbox.env.log, 'STORAGE'));
     } finally {
-      // A draft that is kept for later would be stored with the age of the call that made it, and not be the newest team.
+      // The draft is dropped, because a team stored from it later would have this call's time and would not sort as the
+      // newest.
       if (--callsInFlight === 0) draft = undefined;
     }
   };

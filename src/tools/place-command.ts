@@ -33,7 +33,7 @@ export async function placeCommand(call: Call, shell: Shell, line: string, whyOu
   const wantsOut = whyOutside.trim() !== '';
   const hadSandbox = await sandboxes.holdsFor(member);
   if (!reads && (wantsOut || !hadSandbox)) checkMayWrite(call, shell, hadSandbox);
-  // A sandbox needs a worktree, which mere reading would not make.
+  // A sandbox needs a worktree, and the purpose `read` would not create one.
   const { root, env, cwd: folder } = await workplaceOf(call, reads ? (hadSandbox ? 'edit' : 'read') : 'run');
   const { file: cwd } = await locateFolder(root, folder);
   // Entering can wait for the user, who may turn the sandbox on or off meanwhile.
@@ -41,7 +41,7 @@ export async function placeCommand(call: Call, shell: Shell, line: string, whyOu
   if (hasSandbox && !wantsOut) return inSandbox(call, shell, line, { cwd, env });
 
   if (!reads) checkMayWrite(call, shell, hasSandbox);
-  // A prefix that was allowed for want of a sandbox is no way out of one.
+  // An "Always Allow" prefix that was given when there was no sandbox must not let a command leave one.
   const reach = hasSandbox || shell.name === 'PowerShell' ? undefined : await approvalScopeOf(root, cwd, line);
   function reasonUnder(permissions: Permissions): string | undefined {
     const reason = judgeCommand(permissions, shell.name);

@@ -17,7 +17,10 @@ export interface Readable {
   isInWorkplace: boolean;
 }
 
-/** Each folder as a member names it, and where it is. A skill that git ignores is only in the user's own folder. */
+/**
+ * Returns each folder's path as a member names it, and its real path. A skill that git ignores exists only in the
+ * user's own folder.
+ */
 async function otherFolders(call: Call, workplace: string): Promise<[named: string, folder: string][]> {
   const { workspace } = call.env;
   const skills = (await skillFolders(workspace)).map(({ shown, folder }): [string, string] => [

@@ -1,12 +1,12 @@
-// What a call that only reads may change: the record of what its caller knows.
+// A call that only reads can still change one thing, which is the record of what its caller has seen.
 import type { Change } from '../team/model/change';
 import { LEAD, USER } from '../team/model/names';
 import { isHosted, memberOf } from '../team/model/state';
 import type { Call } from './tool';
 
 /**
- * Whether what the caller reads counts as received. Whoever merely acts in a hosted member's name must not take
- * mail, results or news away from its session, and a team that can only be read keeps no receipts.
+ * Whether what the caller reads is marked as received. A caller that only acts in a hosted member's name must not take
+ * mail, results or news away from that member's session. A read-only team marks nothing.
  */
 export const givesReceipts = ({ team, caller, open, byAgent }: Call): boolean =>
   !team.whyReadOnly &&

@@ -10,7 +10,7 @@ import { memberOf, type Member, type TeamState } from '../team/model/state';
 import { canonicalName } from './synonyms';
 import type { Audience, Tool } from './tool';
 
-/** A subagent has no tool that its parent lacks. */
+/** Whether the member's role allows the tool. A subagent never has a tool that its parent lacks. */
 function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberTools: string[]): boolean {
   if (profile.judge) return !isBeyondJudge(profile, tool.name);
   const { allowed, denied = [] } = profile.roleFile ?? {};
@@ -19,7 +19,7 @@ function rolesAllow(state: TeamState, { profile }: Member, tool: Tool, memberToo
   return tool.origin !== 'editor' || allowed !== undefined || matchesTool(memberTools, tool.name);
 }
 
-/** Why `caller` may not use the tool, if so. */
+/** Returns why `caller` may not use the tool, or `undefined` if it may. */
 export function objection(
   tool: Tool,
   state: TeamState,

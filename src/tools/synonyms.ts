@@ -42,10 +42,13 @@ const renamesFor = (name: string): [string, string][] =>
     Object.entries(fields),
   );
 
-/** It drops a field named `__proto__`. */
+/** Parsing with this schema drops a field named `__proto__`. */
 const namedFields = z.record(z.string(), z.unknown());
 
-/** A member of `team_create` is the input of a spawn. What is no object is left for the schema to refuse. */
+/**
+ * Each member of `team_create` has the fields of a spawn. A value that is not an object is left for the schema to
+ * refuse.
+ */
 const canonicalMember = (member: unknown): unknown =>
   namedFields.safeParse(member).success ? canonicalInput('spawn_teammate', member) : member;
 

@@ -17,13 +17,13 @@ export type ToolPorts = Pick<
 /** Who calls, and on which team. */
 export interface CallRequest {
   team: TeamForMembers;
-  /** A member's name or `user`. It comes from the channel. */
+  /** A member's name or `user`. It is determined by the channel that the call came through. */
   caller: string;
   /** Present when a member's own session calls: the durable record of this call, which outlives a restart. */
   open?: OpenCall;
-  /** The member's own agent calls, through the gateway. */
+  /** Set when the member's own agent calls through the gateway. */
   byAgent?: true;
-  /** A program calls, through the exported API. It has nobody to ask. */
+  /** Set when a program calls through the exported API, where there is nobody to ask. */
   byProgram?: boolean;
   /** For calls that run side by side: the result is stored only once this has settled, so results keep their order. */
   after?: Promise<unknown>;
@@ -36,7 +36,7 @@ export interface Call extends CallRequest {
   checkRights?: () => void;
 }
 
-/** For what only a member can have, such as subagents: the user stands in the lead's place. */
+/** Returns the calling member. The user acts as the lead for things that only a member can have, such as subagents. */
 export const actingMember = ({ team, caller }: Call): Member =>
   caller === USER ? leadOf(team.state) : memberOf(team.state, caller);
 
@@ -52,7 +52,7 @@ export const actingMember = ({ team, caller }: Call): Member =>
  */
 export type Audience = 'lead' | 'approver' | 'planner' | 'roster' | 'board' | 'everyone' | 'subagent' | 'session';
 
-/** Whose list of tools it is. An agent CLI is not `inSession`. */
+/** Describes the member that a tool list is for. `inSession` is false for an agent CLI. */
 export interface Reader {
   isLead: boolean;
   inSession: boolean;
@@ -64,11 +64,11 @@ interface Traits {
   /** What a model reads. Every word is sent with every request. */
   description: string;
   audience: Audience;
-  /** A tool that does not say counts as one that can do anything, and is under every limit. */
+  /** A tool without an effect is assumed to do anything, so every restriction applies to it. */
   effect?: Effect;
-  /** It changes nothing, and may run at the same time as its neighbours in a reply that do not either. */
+  /** The tool changes nothing, so it may run in parallel with other such calls next to it in a reply. */
   runsSideBySide?: true;
-  /** It works only with a model for model sessions, so an agent is not offered it while there is none. */
+  /** The tool needs a model that Muster can call, so it is not offered to an agent while there is none. */
   needsModel?: true;
   /** A lead may call it while no team is live. A team is stored only if the call changes something. */
   needsNoTeam?: true;
@@ -76,7 +76,7 @@ interface Traits {
   inChat?: {
     /** Nothing wakes that agent, so it may need other advice than a member does. */
     description?: string;
-    /** The inputs that start no turn although the tool can, and so need no confirmation. */
+    /** Matches the inputs with which the tool starts no turn. Such calls need no confirmation. */
     startsNoTurn?: z.ZodType;
   };
   /** Where it comes from, if not from Muster. */
@@ -92,11 +92,11 @@ interface Traits {
 export interface Tool extends Traits, ToolFacts {
   effect: Effect;
   inputSchema: object;
-  /** With only the fields that this reader has a use for. */
+  /** Returns the schema with only the fields that this reader can use. */
   schemaFor?: (reader: Reader) => object;
   /**
-   * Validates, does whatever takes time, and gives the decision that ends the call. That decision's events and the
-   * call's result are stored as one record. A call that a crash cut off is made again, unless it was `started`.
+   * Validates the input, does the slow work, and returns the decision that ends the call. That decision's events and
+   * the call's result are stored as one record. A call that a crash interrupted is made again, unless it was `started`.
    */
   prepare(input: unknown, call: Call): Promise<Decision<unknown>>;
 }
@@ -130,7 +130,8 @@ export function defineTool<Shape extends z.ZodRawShape>(
   return {
     ...traits,
     effect,
-    // A field that is not listed is refused with advice, which costs less than forbidding it in every request.
+    // The listed schema is not strict. Refusing an unknown field with advice costs fewer tokens than forbidding it in
+    // every request.
     inputSchema: jsonSchemaOf(z.object(input)),
     schemaFor: inputFor && schemasByReader(inputFor),
     prepare: async (raw, call) => run(parseInput(traits.name, schema, raw), call),

@@ -26,7 +26,9 @@ import {
   type ToolPorts,
 } from './tool';
 
-/** The one way to a tool: who is offered what, and how a call becomes a result. */
+/**
+ * Every tool call goes through the toolbox, which decides who is offered which tools and turns a call into a result.
+ */
 export class Toolbox {
   private readonly tools = new Map<string, Tool>();
 
@@ -80,7 +82,7 @@ export class Toolbox {
       const refusal = caller === USER && !call.byProgram ? found : toModel(found);
       const { code, message } = refusal;
       if (call.after) await call.after;
-      // A refusal too waits until the state that it was decided on is durable.
+      // Like a result, a refusal is returned only once the state that it was decided on is on disk.
       return team
         .commit(caller, (change) => record(change, call, new FailedOutput(`${code}: ${message}`)))
         .then(

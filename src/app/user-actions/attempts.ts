@@ -1,4 +1,4 @@
-// Several attempts at one goal: saying where they run, and taking another. `giveGoal` starts them.
+// Actions for several attempts at one goal: parsing where they run, and choosing another one. `giveGoal` starts them.
 import type { AttemptWish } from '../../engine/attempts';
 import { checkWritable } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
@@ -8,7 +8,10 @@ import { Refusal } from '../../team/model/refusal';
 import type { Muster } from '../muster';
 import { noteReviewed } from './result';
 
-/** From `3`, or from a list such as `gpt-5,claude-code,codex:gpt-5`: a model, an agent, or an agent with its model. */
+/**
+ * Parses a count such as `3`, or a list such as `gpt-5,claude-code,codex:gpt-5`. Each item is a model, an agent, or an
+ * agent with its model.
+ */
 export function parseAttempts({ env }: Muster, written: string): number | AttemptWish[] {
   if (/^\s*-?[\d.]+\s*$/.test(written)) {
     checkAttemptCount(Number(written));
@@ -30,7 +33,7 @@ export function parseAttempts({ env }: Muster, written: string): number | Attemp
   });
 }
 
-/** `which` is its number, its member or its task. Gives a sentence on what happened. */
+/** `which` is the attempt's number, member or task. Returns a sentence that says what happened. */
 export async function takeAttempt(muster: Muster, team: Team, which: string | number): Promise<string> {
   checkWritable(team);
   const attempt = findAttempt(team.state, which);

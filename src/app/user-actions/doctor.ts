@@ -1,4 +1,4 @@
-// Check Setup: what a team could run on here.
+// The Check Setup action, which reports what a team could run on in this folder.
 import type { Environment } from '../../engine/ports/environment';
 import { applyRole } from '../../engine/profiles/apply-role';
 import { readFallbacks, unknownFallbacksText } from '../../hosts/model-session/fallbacks';
@@ -20,7 +20,7 @@ const checkHosts = ({ hosts }: Environment): Promise<SetupReport['hosts']> =>
     })),
   );
 
-/** `setupMarkdown` puts it into words. */
+/** `setupMarkdown` turns the report into text. */
 export async function checkSetup({ env, settings }: Muster): Promise<SetupReport> {
   const [hosts, availability] = await Promise.all([checkHosts(env), env.sandboxes.availability({ again: true })]);
   const catalog = await loadCatalog(env.workspace);

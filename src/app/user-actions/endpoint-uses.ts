@@ -3,7 +3,7 @@ import { isGone } from '../../team/model/state';
 import type { EndpointUses } from '../../presentation/endpoint-texts';
 import type { Muster } from '../muster';
 
-/** What would be left without its model if the endpoint were removed. Only this folder's teams are known. */
+/** Lists what would lose its model if the endpoint were removed. Only this folder's teams are known. */
 export async function usesOfEndpoint(muster: Muster, name: string): Promise<EndpointUses> {
   const isOnIt = (ref: string | undefined): boolean => ref?.startsWith(`${name}/`) ?? false;
   const { defaultModel, reviewModel, fallbackModels } = muster.settings();

@@ -1,4 +1,4 @@
-// Answers that hold for the whole folder, and what they unblock in its teams.
+// Answers that are remembered for the whole folder, and the updates to its teams that follow from them.
 import { replaceCarriedSettings, updateCarriedSettings } from '../../engine/carried-settings';
 import type { Settings } from '../../engine/ports/settings';
 import { isAlwaysAllowed } from '../../permissions/judge';
@@ -11,12 +11,12 @@ import { addConsents, answeredCommands, consentsIn, storedConsents, type Consent
 import type { Muster } from '../muster';
 
 /**
- * Brings the teams in line with the settings as they are now. A team takes the folder's setup and check, and resumes if
- * it was paused for a budget which has been raised, or for settings which have been answered.
+ * Applies the current settings to every team. A team takes the folder's setup and check. It resumes if it was paused
+ * for a budget that has been raised, or for a question about settings that has been answered.
  */
 export async function unblockTeams(muster: Muster): Promise<void> {
   for (const team of muster.allWritable()) {
-    // In one commit, so that nobody is told of a pause whose cause has gone.
+    // This is one commit, so that nobody is told about a pause whose cause has already gone.
     await team.commit(USER, (change) => {
       updateCarriedSettings(change, muster.env);
       const commands = muster.settings().projectCommands;
@@ -38,7 +38,7 @@ export async function alwaysAllow(muster: Muster, allowed: Partial<Omit<Consents
   await answerAllowedRequests(muster);
 }
 
-/** Also for what the user has allowed in another process. */
+/** Approves the waiting requests that are now always allowed, including by an answer given in another process. */
 export async function answerAllowedRequests(muster: Muster): Promise<void> {
   for (const team of muster.allWritable()) {
     await team.commit(USER, (change) => {
@@ -54,7 +54,7 @@ export async function answerRepositorySettings(
   shown: Settings['unanswered'],
   isUsed: boolean,
 ): Promise<void> {
-  // What these teams carry is what the settings were without the answer, and must not hold it back.
+  // These teams carry the settings as they were before the answer. Those are replaced, so that the answer takes effect.
   const following = muster.allWritable().filter((team) => !team.settings().tightened?.length);
   const answers = shown.map(({ key, value }) => [key, { value: JSON.stringify(value), isUsed }] as const);
   await addConsents(muster.memory, { settings: Object.fromEntries(answers) });
@@ -62,7 +62,7 @@ export async function answerRepositorySettings(
   await unblockTeams(muster);
 }
 
-/** The setup and the check for every team of the folder, as far as no setting names them. */
+/** Stores the setup and the check for every team of the folder. A setting still takes precedence. */
 export async function chooseCommands(muster: Muster, commands: ProjectCommands): Promise<void> {
   await answeredCommands.set(muster.memory, commands);
   await unblockTeams(muster);

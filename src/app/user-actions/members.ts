@@ -1,4 +1,4 @@
-// Adding members, writing to them and stopping them. An action that gives a string gives a sentence on what happened.
+// Actions that add members, write to them and stop them. A returned string is a sentence that says what happened.
 import type { AgentChoice } from '../../engine/goals';
 import { moveMembers } from '../../engine/profiles/model-choice';
 import type { Team } from '../../engine/team';
@@ -64,7 +64,7 @@ export async function sendMessage(
   return `${receipt} ${count(left, 'question')} of ${member.name} still ${left === 1 ? 'waits' : 'wait'} for a reply.`;
 }
 
-/** Nobody gets it if one of the names is unknown. */
+/** If one of the names is unknown, the message is sent to nobody. */
 export async function sendToEach(
   muster: Muster,
   team: Team,
@@ -78,7 +78,7 @@ export async function sendToEach(
   return receipts.join(' ');
 }
 
-/** Refuses a question that no longer waits, since a button may outlast it. */
+/** Refuses a question that is no longer open, because its button may still be on the screen. */
 export async function answerQuestion(team: Team, id: string, content: string): Promise<string> {
   if (!content.trim()) throw new Refusal('INVALID_ARGUMENT', 'An answer cannot be empty. The question is still open.');
   const { to } = await commitAsUser(team, (change) => {

@@ -1,4 +1,4 @@
-// Reviewing a team's change, and deciding what becomes of it.
+// Actions that review a team's change, and apply, branch or discard it.
 import type { Diff } from '../../engine/integration/result/review';
 import { checkWritable, refusalFor } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
@@ -23,15 +23,15 @@ import { commitAsUser } from './commit';
 
 /** What the user should know before they apply a change. */
 export interface ApplyPreview {
-  /** The change as it is now. More may be merged while the user decides. */
+  /** The change's current commit. More work may be merged while the user decides. */
   tip: string;
-  /** It is no longer the one that the user saw. */
+  /** True if the change has been updated since the user saw it. */
   isLater: boolean;
-  /** Sentences that speak against applying it. */
+  /** Reasons not to apply the change, one sentence each. */
   doubts: string[];
-  /** For a part of the change, how the check does with only those files. */
+  /** If only some files are chosen, the result of the check with only those files. */
   verdict?: Verdict;
-  /** The files of `tip`, or the chosen ones. Those with a `power` need the user's yes, whatever else is in doubt. */
+  /** The files of `tip`, or the chosen ones. A file with a `power` always needs the user's confirmation. */
   changes: FileChange[];
 }
 
@@ -46,7 +46,9 @@ export async function noteReviewed({ memory }: Muster, team: Team, tip: string |
   await lastReviewed(team.id).set(memory, tip);
 }
 
-/** What the user has seen of the change and said on it, once that is applied, discarded or deleted. */
+/**
+ * Forgets which commit the user reviewed and their comments. Call it once the change is applied, discarded or deleted.
+ */
 export async function forgetReview(muster: Muster, team: Team): Promise<void> {
   await noteReviewed(muster, team, undefined);
   await forgetComments(muster, team.id);
@@ -57,13 +59,16 @@ export async function checkFiles({ integration }: Team, files: string[]): Promis
   return integration.parts.check(integration.review.unapplied(), files);
 }
 
-/** A failure that the user has just been shown is not run for again. */
+/** Reuses a failure that the user has just been shown, instead of running the check again. */
 function verdictOn(team: Team, files: string[]): Verdict | Promise<Verdict> {
   const known = team.integration.parts.standing(files);
   return typeof known === 'object' && isFailure(known) ? known : checkFiles(team, files);
 }
 
-/** `seen` is the tip that the pressed button stood for. If `chosen` are only some of its files, those are checked first. */
+/**
+ * `seen` is the commit that was on display when the user pressed the button. If `chosen` lists only some of the files,
+ * the check is first run on those.
+ */
 export async function previewApply(
   { memory }: Muster,
   team: Team,
@@ -94,16 +99,19 @@ export async function previewApply(
   return { tip, isLater, doubts, verdict: ofPart, changes };
 }
 
-/** Gives the number of files written. Throws `LaterChange` if `tip` is out of date, and `ConflictingEdits`. */
+/**
+ * Returns the number of files written. Throws `LaterChange` if `tip` is out of date, and can also throw
+ * `ConflictingEdits`.
+ */
 export async function applyChange(muster: Muster, team: Team, tip: string, chosen?: string[]): Promise<number> {
   checkApplicable(team);
   const files = await team.integration.review.apply(tip, chosen);
-  // The rest of what was reviewed must still be told from later work.
+  // After a partial Apply the review is kept, so that the remaining files can still be told apart from later work.
   if (!team.state.result?.files) await forgetReview(muster, team);
   return files;
 }
 
-/** Gives the number of files restored. */
+/** Returns the number of files restored. */
 export const undoApply = (team: Team): Promise<number> => team.integration.review.undoApply();
 
 /** The change that Review Changes shows, or that of one attempt, with its patch. */
@@ -115,7 +123,7 @@ export async function readChange(
   return { ...diff, patch: await wholePatch(new Git(diff.folder), diff) };
 }
 
-/** Refuses a name that Create Branch would refuse, before there is a change to put on it. */
+/** Validates a branch name as Create Branch would, before there is a change to put on the branch. */
 export async function checkBranchName({ env }: Muster, name: string): Promise<void> {
   await checkNewBranch((await openRepository(env.workspace.root)).git, name);
 }
@@ -132,19 +140,19 @@ export async function discardChange(muster: Muster, team: Team): Promise<void> {
   await forgetReview(muster, team);
 }
 
-/** The team goes on from the user's latest files. What conflicts with them becomes a task. */
+/** Moves the team onto the user's latest files. Work that conflicts with them becomes a task. */
 export async function catchUp(team: Team): Promise<void> {
   checkWritable(team);
   await team.integration.review.catchUp();
 }
 
 export interface LineComment {
-  /** The task whose diff it is on. Without one, it goes to the task that last changed the line. */
+  /** The task whose diff the comment is on. Without one, the comment goes to the task that last changed the line. */
   task?: string;
   /** The commit on the newer side of the diff. */
   newer: string;
   path: string;
-  /** From 1. */
+  /** Counted from 1. */
   line: number;
   /** The line is on the older side. */
   isBefore: boolean;
@@ -152,7 +160,7 @@ export interface LineComment {
   text: string;
 }
 
-/** The task starts again. Gives its id, and the member who got the comment. */
+/** Reopens the task with the comment. Returns the task's id, and the member who got the comment. */
 export async function commentOnLine(
   team: Team,
   { task: id, newer, ...comment }: LineComment,

@@ -10,21 +10,24 @@ import type { Muster } from '../muster';
 import { answerCheckProblem } from './answers';
 import { alwaysAllow, changeConsents, chooseCommands, unblockTeams } from './lasting-answers';
 
-/** `inSandbox` is absent where the user was not asked about that. */
+/** `inSandbox` is absent if the user was not asked about the sandbox. */
 export async function answerOffer(muster: Muster, commands: ProjectCommands, inSandbox?: boolean): Promise<void> {
-  // First, since the commands are tried as soon as they are stored.
+  // The sandbox answer is stored first, because the commands are tried as soon as they are stored.
   await addConsents(muster.memory, { usesSandbox: inSandbox });
   await chooseCommands(muster, commands);
 }
 
-/** An offer of the sandbox alone leaves the commands open, for when the project has some. */
+/** If only the sandbox was offered, no commands are stored, so that Muster can still suggest some later. */
 export async function acceptOffer(muster: Muster, commands: ProjectCommands, inSandbox?: boolean): Promise<void> {
   if (!namesNothing(commands)) return answerOffer(muster, commands, inSandbox);
   await addConsents(muster.memory, { usesSandbox: inSandbox });
   await unblockTeams(muster);
 }
 
-/** Also brings back a setup or a check that the user has let out, and tries it again if it fails. */
+/**
+ * Also moves back into the sandbox a setup or a check that the user had allowed outside it, and retries it if it was
+ * failing.
+ */
 export async function useSandbox(muster: Muster): Promise<void> {
   const { permissions, isPermissionsSet } = muster.settings();
   if (isPermissionsSet && permissions !== 'sandbox')
@@ -39,7 +42,7 @@ export async function useSandbox(muster: Muster): Promise<void> {
     if (team.state.trial.problem?.sandbox === 'outside') await answerCheckProblem(team, 'retry');
 }
 
-/** The problem that the team has, if its command ran in the sandbox. */
+/** Returns the team's setup or check problem. Refuses if the command did not run in the sandbox. */
 export function sandboxedProblem(team: Team): CheckProblem {
   checkWritable(team);
   const problem = requireProblem(team.state);
@@ -47,7 +50,10 @@ export function sandboxedProblem(team: Team): CheckProblem {
   throw new Refusal('NOT_FOUND', `The ${problem.step} did not run in the sandbox.`);
 }
 
-/** `shown` is the problem that the user has seen. Members need the same paths and hosts, but a token is the setup's alone. */
+/**
+ * `shown` is the problem that the user has seen. Paths and hosts are allowed for members too, but a token only for the
+ * setup.
+ */
 export async function allowBlocked(muster: Muster, team: Team, shown: CheckProblem): Promise<void> {
   const allowances = allowable(shown).map((one) => (isToken(one) ? { ...one, isForSetup: true } : one));
   if (allowances.length === 0) throw new Refusal('NOT_FOUND', 'The sandbox did not block anything that you can allow.');

@@ -10,12 +10,14 @@ import { chooseCommands, unblockTeams } from './lasting-answers';
 import { giveGoal, type GoalWish } from './teams';
 
 export interface StartWish extends Omit<GoalWish, 'team' | 'newTeam'> {
-  /** The user's lasting answers, as to the first goal's question. One that is left out stays as it is. */
+  /**
+   * Answers to remember, as if given to the question before the first goal. An answer that is left out stays as it is.
+   */
   commands?: ProjectCommands;
   inSandbox?: boolean;
 }
 
-/** What a setting names is not stored, or it would outlast that setting. */
+/** A value that comes from a setting is not stored, because it would stay in effect after the setting was removed. */
 function answerFrom({ settings, memory }: Muster, commands: ProjectCommands): ProjectCommands {
   const former = answeredCommands.get(memory) ?? NO_COMMANDS;
   return settings().setCommands.reduce((answer, key) => ({ ...answer, [key]: former[key] }), commands);
@@ -24,7 +26,7 @@ function answerFrom({ settings, memory }: Muster, commands: ProjectCommands): Pr
 export async function startTeam(muster: Muster, { commands, inSandbox, ...wish }: StartWish): Promise<Team> {
   await muster.open();
   goalText(wish);
-  // First, since the commands are tried as soon as they are stored.
+  // The sandbox answer is stored first, because the commands are tried as soon as they are stored.
   if (inSandbox !== undefined) await addConsents(muster.memory, { usesSandbox: inSandbox });
   if (commands && !isDeepStrictEqual(commands, muster.settings().projectCommands))
     await chooseCommands(muster, answerFrom(muster, commands));

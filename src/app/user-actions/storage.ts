@@ -11,19 +11,22 @@ async function claim(muster: Muster, id: string, force: boolean): Promise<Team> 
   return team;
 }
 
-/** Takes a team from the process that runs it. Go on with the `Team` that this gives. */
+/** Takes a team over from the process that runs it. Use the returned `Team` from then on. */
 export const takeOver = (muster: Muster, { id }: Team): Promise<Team> => claim(muster, id, true);
 
-/** For a team whose journal could not be written. Go on with the `Team` that this gives. */
+/** Reopens a team whose journal could not be written. Use the returned `Team` from then on. */
 export const reopenTeam = (muster: Muster, { id }: Team): Promise<Team> => claim(muster, id, false);
 
-/** Gives the copy that a team with a damaged journal continues on. */
+/** Repairs a team with a damaged journal, and returns the copy on which it continues. */
 export const repairTeam = async (muster: Muster, team: Team): Promise<Team> => (await muster.open()).repair(team);
 
-/** The branches that outlast the team. A team can be deleted although its repository is gone. */
+/**
+ * The branches that remain after the team is deleted. Errors are ignored, so that a team whose repository is gone can
+ * still be deleted.
+ */
 export const branchesOf = (team: Team): Promise<string[]> => team.integration.review.branches().catch(() => []);
 
-/** Gives the branches on which work that was not merged has now been saved. */
+/** Returns the new branches on which unmerged work has been saved. */
 export async function deleteTeam(muster: Muster, team: Team): Promise<string[]> {
   const known = await branchesOf(team);
   if (!team.whyReadOnly) await muster.call(team, 'team_shutdown');
@@ -32,7 +35,7 @@ export async function deleteTeam(muster: Muster, team: Team): Promise<string[]> 
   return (await branchesOf(team)).filter((branch) => !known.includes(branch));
 }
 
-/** Takes in the teams that the folder had before it was moved or renamed. */
+/** Adopts the teams that the folder had before it was moved or renamed. */
 export async function recoverTeams(muster: Muster, orphaned: OrphanedTeams): Promise<void> {
   const teams = await muster.open();
   const { shared, storage = '' } = muster;

@@ -10,7 +10,10 @@ export type TaskUpdate = { action: 'complete' | 'reopen' | 'delete' } | { action
 export const addTask = (muster: Muster, team: Team, subject: string, owner?: string): Promise<void> =>
   muster.call(team, 'team_task_create', { subject, owner });
 
-/** Refuses if the task has changed since the revision that the user saw. Its present owner just goes on with it. */
+/**
+ * Refuses if the task has changed since the revision that the user saw. Reassigning a running task to its present owner
+ * changes nothing.
+ */
 export async function updateTask(
   muster: Muster,
   team: Team,

@@ -1,4 +1,4 @@
-// Starting, pausing and ending a team. An action that gives a string gives a sentence on what happened.
+// Actions that start, pause and end a team. A returned string is a sentence that says what happened.
 import { submitAttempts, type AttemptWish } from '../../engine/attempts';
 import { replaceCarriedSettings } from '../../engine/carried-settings';
 import { checkGoalImages } from '../../engine/goal-images';
@@ -16,9 +16,9 @@ import { commitAsUser } from './commit';
 export interface GoalWish extends GoalRequest {
   /** The goal goes to a new team with this template's members. */
   template?: string;
-  /** In the place of the template's. */
+  /** Roles that replace those of the template. */
   roles?: { name: string; role: string }[];
-  /** The goal goes to a new team with so many separate attempts at it, or with one for each wish. */
+  /** Starts a new team with this many separate attempts at the goal, or with one attempt for each entry. */
   attempts?: number | AttemptWish[];
 }
 
@@ -37,7 +37,7 @@ export async function giveGoal(muster: Muster, { template, roles, attempts, ...r
   const team = teams.draft(template, 'user');
   const staff = (): Promise<void> =>
     muster.call(team, 'team_create', { team_name: teams.freeName(template), template, members: roles });
-  // Members follow a lead that the user has chosen, so that lead comes first.
+  // Members take their defaults from a lead that the user has chosen, so that lead is set up first.
   if (request.host ?? request.chosenModel) return submitGoal(teams, { ...request, team }, staff);
   await staff();
   return submitGoal(teams, { ...request, team });
@@ -49,7 +49,7 @@ export async function createTeam(muster: Muster, name: string): Promise<string> 
   return `Created ${team.state.name}. Add teammates to it, or give it a goal.`;
 }
 
-/** The user's pause takes the place of one that would end by itself. */
+/** If the team is in a pause that would end by itself, the user's pause replaces it. */
 export async function pauseTeam(team: Team): Promise<string> {
   await commitAsUser(team, (change) => {
     if (change.state.pause?.resumeAt === undefined) pause(change, { cause: 'user' });
@@ -71,7 +71,7 @@ export async function pauseAll(muster: Muster): Promise<string[]> {
 const waitsForProvider = ({ pause, working }: TeamState): boolean =>
   pause?.cause === 'model' || [...working].some(({ retry }) => retry);
 
-/** It also ends every wait for a provider. */
+/** Also ends every wait for a provider, so that failed requests are retried at once. */
 export async function resumeTeam(team: Team): Promise<string> {
   const isRetry = await commitAsUser(team, (change) => {
     const waits = waitsForProvider(change.state);
@@ -82,12 +82,12 @@ export async function resumeTeam(team: Team): Promise<string> {
   return `${team.state.name} ${isRetry ? 'is trying its model again now' : 'is active'}.`;
 }
 
-/** Unlike `resumeTeam`, it leaves a team paused that is not paused for a model. */
+/** Unlike `resumeTeam`, this does nothing unless the team is waiting for a provider. */
 export async function retryNow(team: Team): Promise<string> {
   return waitsForProvider(team.state) ? resumeTeam(team) : `${team.state.name} is not waiting for a provider.`;
 }
 
-/** Puts this process's permissions and budgets in the place of the stricter ones that the team carries. */
+/** Replaces the stricter permissions and budgets that the team carries with those of this process. */
 export async function useOwnSettings(muster: Muster, team: Team): Promise<string> {
   await commitAsUser(team, (change) => {
     replaceCarriedSettings(change, muster.env);
@@ -96,7 +96,7 @@ export async function useOwnSettings(muster: Muster, team: Team): Promise<string
   return `${team.state.name} now has the permissions and budgets of your settings.`;
 }
 
-/** Stops everyone and archives the team. Gives Muster's notices on what was left behind, such as saved branches. */
+/** Stops everyone and archives the team. Returns Muster's notices on what was left behind, such as saved branches. */
 export async function shutDownTeam(muster: Muster, team: Team): Promise<string[]> {
   checkWritable(team);
   const { all: mail } = inboxOf(team.state, USER);

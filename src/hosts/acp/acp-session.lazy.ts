@@ -16,7 +16,7 @@ const START_MS = 120_000;
 /** An agent misses a cancellation that comes before it has begun the turn. */
 const CANCEL_AGAIN_MS = 500;
 const LAST_CANCEL_MS = 1000;
-/** How long a process gets to end by itself, and so say why, once its connection has. */
+/** After its connection closes, a process gets this long to exit, because its exit explains more. */
 const EXIT_MS = 2000;
 
 const CUT_SHORT: Partial<Record<StopReason, string>> = {
@@ -31,16 +31,16 @@ export class AcpSession implements AgentSession {
   private readonly process: AgentProcess;
   private readonly connection: ClientConnection;
   private readonly opened: Promise<OpenSession>;
-  /** Outside a turn, updates are the replay of a loaded session. */
+  /** Updates that arrive outside a turn are the replay of a loaded session, and are ignored. */
   private turn?: Turn;
   private turnEnded: Promise<void> = Promise.resolve();
   /** Absent until the first prompt. */
   private usage?: SessionUsage;
-  /** A turn has ended in a way that leaves its prompt in the agent's history. */
+  /** True once a turn has ended in a way that leaves its prompt in the agent's history. */
   private hasKeptPrompt = false;
   private isOver = false;
 
-  /** It starts in the background, so that a member can be stopped while its agent hangs. */
+  /** The agent starts in the background, so that a member can be stopped while its agent hangs. */
   constructor(
     private readonly seat: AgentSeat,
     program: Program,
@@ -74,7 +74,7 @@ export class AcpSession implements AgentSession {
     const { sessionId, hasRole, lostBecause, model } = await this.opened;
     const isFirst = !this.usage;
     const isLoaded = seat.notes.session === sessionId;
-    // Not before: agents do not keep a session that has had no prompt.
+    // The session is remembered only now, because agents do not keep a session that has had no prompt.
     if (isFirst && !isLoaded) await seat.remember({ session: sessionId });
     await this.turnEnded;
     signal.throwIfAborted();
@@ -82,7 +82,7 @@ export class AcpSession implements AgentSession {
     this.usage ??= new SessionUsage(seat, this.agent.dialect, { model, isLoaded });
     seat.working();
     if (isFirst && lostBecause) seat.did('resume its earlier session', `${lostBecause} It starts a new one.`, true);
-    // Again after each start, in case the agent has compacted it away.
+    // The role is sent again after each start, in case the agent has lost it in a compaction.
     this.turnEnded = this.prompt(
       sessionId,
       this.usage,
@@ -119,7 +119,7 @@ export class AcpSession implements AgentSession {
         sessionId,
         prompt: [{ type: 'text', text }],
       });
-      // The SDK hands over an answer sooner than the updates that came just before it.
+      // The SDK delivers an answer before the updates that arrived just ahead of it, so those get a tick to come in.
       await new Promise(setImmediate);
       await usage.endTurn(answer);
       if (turn.isCancelled) return;
@@ -140,7 +140,7 @@ export class AcpSession implements AgentSession {
   }
 
   private failWith(what: string, error: unknown): void {
-    // Then the end of its process says more.
+    // If the connection has closed, the process's exit is reported instead, because it explains more.
     if (this.connection.signal.aborted) return;
     if (isLoggedOut(error)) this.fail(`is not logged in (${explain(error)}). To log in, ${this.agent.dialect.logIn}.`);
     else this.fail(`${what}: ${explain(error)}`);

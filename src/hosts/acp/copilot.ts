@@ -7,7 +7,7 @@ import type { Dialect, Tokens } from './dialect';
 /** The search tool's name depends on the model. */
 const READING_TOOLS = ['view', 'glob', 'grep', 'rg'];
 
-/** Gives a folder for COPILOT_CUSTOM_INSTRUCTIONS_DIRS. */
+/** Returns a folder for COPILOT_CUSTOM_INSTRUCTIONS_DIRS. */
 async function writeInstructions(folder: string, prompt: string): Promise<string> {
   const role = join(folder, 'role');
   const instructions = join(role, '.github', 'instructions');
@@ -17,7 +17,7 @@ async function writeInstructions(folder: string, prompt: string): Promise<string
 }
 
 const tokens = z.number().default(0);
-/** Its input includes the cached tokens. */
+/** Copilot's input count includes the cached tokens. */
 const SessionTokens = z.object({
   usage: z.object({ inputTokens: tokens, outputTokens: tokens, cachedReadTokens: tokens, cachedWriteTokens: tokens }),
 });
@@ -55,14 +55,14 @@ export const copilot: Dialect = {
     if (member.readOnly)
       args.push('--deny-tool=shell', '--deny-tool=write', '--available-tools', ...READING_TOOLS, TEAM_SERVER);
 
-    // The variable is a list with commas.
+    // The variable is a comma-separated list, so it cannot hold a path with a comma.
     const hasRole = !folder.includes(',') && !program.args.includes('--no-custom-instructions');
     const folders = [
       program.env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS ?? process.env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS,
       hasRole && (await writeInstructions(folder, prompt)),
     ];
     const env = {
-      // With the user's own provider, older releases take this over --model.
+      // With the user's own provider, older releases prefer this variable to --model.
       ...(member.model !== undefined && { COPILOT_MODEL: member.model }),
       COPILOT_ALLOW_ALL: 'false',
       COPILOT_CUSTOM_INSTRUCTIONS_DIRS: folders.filter(Boolean).join(','),
@@ -70,6 +70,6 @@ export const copilot: Dialect = {
     return { args, env, hasRole, choices: { permissions: 'off' } };
   },
 
-  /** A model's own text comes a few words at a time, and Copilot's notices come whole. */
+  /** A model's text arrives a few words at a time, but Copilot's own notices arrive as one chunk. */
   failureIn: (lastChunk) => /^Error: (\S[^]*)/.exec(lastChunk)?.[1],
 };

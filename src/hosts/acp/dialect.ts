@@ -3,10 +3,10 @@ import type { AgentMember, AgentSeat, AgentUsage, Program } from '../../engine/p
 import type { Requirement } from '../agent/cli';
 
 export interface Launch {
-  /** They follow the user's own. */
+  /** These are added after the user's own arguments. */
   args: string[];
   env: Record<string, string>;
-  /** The role is among the agent's standing instructions, so no prompt need carry it. */
+  /** True if the role is among the agent's standing instructions, so that no prompt has to include it. */
   hasRole?: boolean;
   /** Session options that must be set, by the protocol's categories and in this order. */
   choices?: Partial<Record<'mode' | 'permissions' | 'model' | 'thought_level', string>>;
@@ -21,25 +21,34 @@ export interface Modes {
 export type Tokens = Omit<AgentUsage, 'requests' | 'cost' | 'isEstimate'>;
 
 export interface Dialect {
-  /** Without it, any version will do. */
+  /** If this is absent, any version is accepted. */
   requirement?: Requirement;
   /** Completes "To log in, …". */
   logIn: string;
-  /** As `AgentDriver.admit`. */
+  /** The same as `AgentDriver.admit`. */
   admit(member: AgentMember): { thinkingApplied: boolean };
-  /** Has the agent ask for all that could need the user, since Muster answers what does not. */
+  /**
+   * Configures the agent to ask before everything that could need the user. Muster itself answers the requests that do
+   * not.
+   */
   launch(seat: AgentSeat, program: Program, versionOf: () => Promise<string | undefined>): Promise<Launch>;
   /** Runs once the session is open, and throws if the agent cannot work in it. */
   prepare?(modes: Modes, seat: AgentSeat): Promise<void>;
-  /** For an agent that reports a failed turn as ordinary text: the failure that a turn's last piece of text names. */
+  /**
+   * For an agent that reports a failed turn as ordinary text. Returns the failure named in the turn's last chunk, if
+   * any.
+   */
   failureIn?(lastChunk: string): string | undefined;
   /**
-   * The tokens in its answer to a prompt, by model. The protocol's field for them is a draft, and each agent counts
-   * another stretch.
+   * Reads the token counts, by model, from the agent's answer to a prompt. The protocol's field for them is a draft,
+   * and agents count different periods, which `of` names.
    */
   usage?: { of: 'last request' | 'turn' | 'session'; read(answer: unknown): Tokens[] };
-  /** It uses its models' own maker, whose list prices therefore apply. */
+  /** True if the agent calls its models' maker directly, so that the maker's list prices apply. */
   hasListPrices?: boolean;
-  /** It forgets a whole turn that is cancelled. So a pause does not interrupt it, but holds its next request for permission. */
+  /**
+   * True if the agent forgets the whole of a cancelled turn. A pause then does not interrupt it, but delays the answer
+   * to its next request for permission.
+   */
   forgetsCancelledTurn?: boolean;
 }

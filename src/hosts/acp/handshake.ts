@@ -1,4 +1,4 @@
-// From a new connection to a session that is ready for a prompt.
+// Takes a new connection through the steps that make a session ready for a prompt.
 import type {
   ClientContext,
   NewSessionRequest,
@@ -52,7 +52,7 @@ export async function openSession(
   const set = (modeId: string): Promise<unknown> => agent.request('session/set_mode', { sessionId, modeId });
   await dialect.prepare?.({ available, set }, seat);
 
-  // One choice changes what the next has to offer, as a model does the thinking levels.
+  // One choice can change the options of the next. For example, the thinking levels depend on the model.
   let options = configOptions ?? [];
   for (const [category, value] of Object.entries<string | undefined>(launch.choices ?? {})) {
     if (value === undefined) continue;

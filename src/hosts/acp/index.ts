@@ -17,7 +17,7 @@ export function acpDriver(name: string, program: () => Program, runtime: Runtime
   const dialect = Object.entries(KNOWN_ACP_AGENTS).find(([known]) => known === name)?.[1].dialect ?? otherAgent(name);
   const title = dialect.requirement?.title ?? name;
   const isInstalled = (): boolean => locateProgram(program()) !== undefined;
-  /** From the latest check. */
+  /** The version that the latest check found. */
   let version: string | undefined;
 
   async function check(): Promise<Readiness> {
@@ -42,7 +42,7 @@ export function acpDriver(name: string, program: () => Program, runtime: Runtime
     check,
     admit: (member) => dialect.admit(member),
     async start(seat) {
-      // The name may stand for another program than when the member was spawned.
+      // The settings may have changed since the spawn, so that the name now stands for another program.
       dialect.admit(seat.member);
       const given = program();
       const launch = await dialect.launch(seat, given, versionOf);

@@ -16,7 +16,7 @@ export const otherAgent = (name: string): Dialect => ({
   },
 
   async launch(seat, program, versionOf) {
-    // Under any name, opencode runs commands unasked unless it is configured not to.
+    // opencode runs commands without asking unless it is configured not to, so it is recognised under any host name.
     if ([program.command, ...program.args].some((word) => /^opencode(-ai)?([.@]|$)/.test(basename(word)))) {
       const launch = await opencode.launch(
         { ...seat, member: { ...seat.member, thinking: undefined } },
@@ -28,7 +28,7 @@ export const otherAgent = (name: string): Dialect => ({
     return { args: [], env: {}, choices: { model: seat.member.model } };
   },
 
-  /** Some agents start in a mode that approves by itself. By convention, this one asks. */
+  /** Some agents start in a mode that approves everything. By convention, the mode `default` asks. */
   async prepare(modes) {
     if (modes.available.includes('default')) await modes.set('default');
   },

@@ -1,4 +1,4 @@
-// The team's tools as an entry of a session's MCP servers. Every agent must take one over stdio, and HTTP is optional.
+// Describes the team's tools as one of a session's MCP servers. Every agent must support stdio, but HTTP is optional.
 import type { McpServer } from '@agentclientprotocol/sdk';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { STDIO_VARIABLES } from '../../engine/ports/gateway-stdio';

@@ -27,7 +27,7 @@ export const updated = (call: ToolCallUpdate | undefined, update: ToolCallUpdate
   rawOutput: update.rawOutput ?? call?.rawOutput,
 });
 
-/** A command stands for itself: Copilot's title for one is whatever the model says that it does. */
+/** For a command, the title is the command itself, because Copilot's title is only the model's description of it. */
 export function titleOf({ kind, rawInput, title }: ToolCallUpdate): string {
   const command = kind === 'execute' ? withCommand.safeParse(rawInput).data?.command : undefined;
   if (command === undefined) return title ?? 'a tool';
@@ -39,7 +39,7 @@ export function pathsOf({ locations, content }: ToolCallUpdate): string[] {
   return [...new Set([...(locations ?? []), ...changed].map(({ path }) => path))];
 }
 
-/** The line of a command that says nothing more of how or where it is run. */
+/** Returns the command line, but only if the call has no other field that affects how or where it runs. */
 export const lineOf = (call: ToolCallUpdate): string | undefined =>
   call.kind === 'execute' && plainCommand.safeParse(call.rawInput).success ? titleOf(call) : undefined;
 
@@ -49,7 +49,7 @@ const asDiff = ({ path, oldText, newText }: ToolCallContent & { type: 'diff' }):
   after: newText,
 });
 
-/** Only of a call that changes one file, since it is shown in place of the whole. */
+/** Returns a diff only for a call that changes one file, because the diff is shown instead of the whole call. */
 export function diffOf({ content }: ToolCallUpdate): Diff | undefined {
   const [first, ...others] = content ?? [];
   return first?.type === 'diff' && others.length === 0 ? showable(asDiff(first)).diff : undefined;

@@ -1,4 +1,4 @@
-// One prompt's worth of an agent's updates and requests, passed on to its seat.
+// Passes an agent's updates and requests during one prompt on to its seat.
 import { once } from 'node:events';
 import type {
   RequestPermissionOutcome,
@@ -38,7 +38,7 @@ export class Turn {
     }
   }
 
-  /** Never for more than this one call: an agent stores "always" in the user's configuration. */
+  /** Never answers "always", because an agent would store that in the user's configuration. */
   async answer({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionOutcome> {
     if (this.isCancelled) return { outcome: 'cancelled' };
     const allowed = await Promise.race([this.judge(toolCall).catch(() => false), this.cancelled]);

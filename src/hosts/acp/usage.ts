@@ -1,5 +1,6 @@
-// What an ACP agent has used. The protocol gives only the size of its context and, at times, its session's cost.
-// Each request sends the whole context, so that size stands in for the request's tokens until the agent gives them.
+// Tracks what an ACP agent has used. The protocol gives only the size of its context and, at times, its session's cost.
+// Each request sends the whole context, so that size is the estimate of a request's tokens until the agent reports
+// them.
 import type { UsageUpdate } from '@agentclientprotocol/sdk';
 import type { AgentSeat, AgentUsage } from '../../engine/ports/agent';
 import type { Dialect, Tokens } from './dialect';
@@ -19,13 +20,16 @@ export class SessionUsage {
   /** What the session has cost, and its tokens. Either can be unknown for a loaded one, until it is first reported. */
   private cost?: number;
   private tokens?: Tokens;
-  /** This step's request has been counted. */
+  /** Whether this step's request has been counted. */
   private isCounted = false;
-  /** The agent has told of its context in this turn. Until then its requests are counted by its rounds of tool calls. */
+  /**
+   * Whether the agent has reported its context size in this turn. Until it has, each round of tool calls counts as one
+   * request.
+   */
   private hasUpdated = false;
-  /** Requests that are counted, and whose tokens the next update has to stand for. */
+  /** The number of counted requests whose tokens will be estimated from the next update. */
   private unsized = 0;
-  /** Those that the agent's own figures may yet replace. */
+  /** The estimates that the agent's own figures may still replace. */
   private estimates: AgentUsage[] = [];
   private charged: Promise<void> = Promise.resolve();
 
@@ -48,7 +52,7 @@ export class SessionUsage {
     this.estimate({ ...this.sizeUp(used), cost: more }, notes);
   }
 
-  /** All the tool calls that the agent has announced have ended. */
+  /** Call this when all the tool calls that the agent has announced have ended. */
   endStep(): void {
     if (this.dialect.usage && !this.hasUpdated) {
       this.estimate({ requests: 1, input: 0 });
@@ -57,7 +61,7 @@ export class SessionUsage {
     this.isCounted = false;
   }
 
-  /** `answer` is the one to the prompt, unless the turn has failed. */
+  /** `answer` is the agent's answer to the prompt, or undefined if the turn has failed. */
   endTurn(answer: unknown): Promise<void> {
     const { usage } = this.dialect;
     const given = usage?.read(answer) ?? [];
@@ -74,7 +78,7 @@ export class SessionUsage {
     return this.charged;
   }
 
-  /** The context is taken to have grown evenly, and what it held before to be in the provider's cache. */
+  /** Assumes that the context grew evenly, and that what it held before was in the provider's cache. */
   private sizeUp(used: number): Omit<AgentUsage, 'output'> {
     // A request that was cancelled has no size.
     if (used <= 0) return { requests: 0, input: 0 };
@@ -93,7 +97,7 @@ export class SessionUsage {
   }
 
   private replaceEstimates(exact: Tokens[]): void {
-    // The turn's last request has no round of tool calls to be counted by.
+    // The turn's last request makes no tool calls, so `endStep` has not counted it.
     const last = this.hasUpdated ? 0 : 1;
     this.unsized = 0;
     const withdrawn = this.estimates.map((estimate) => ({ ...difference(NO_TOKENS, estimate), requests: 0 }));

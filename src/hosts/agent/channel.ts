@@ -1,4 +1,4 @@
-// A member's way to the gateway. Its port and token are kept in its own folder, and never in the journal.
+// A member's address and token for the gateway. They are stored in the member's own folder, and never in the journal.
 import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -49,7 +49,7 @@ export async function openChannel(
   return channel;
 }
 
-/** For an agent that is still running. Gives `undefined` if its address cannot be had again. */
+/** Reopens the channel of an agent that is still running. Returns `undefined` if the same address is not available. */
 export async function reopenChannel(
   gateway: Gateway,
   team: string,

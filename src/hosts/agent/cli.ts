@@ -28,9 +28,12 @@ export interface Requirement {
   install: string;
   /** The oldest version that the tests run. An older one is used with a warning, if it can enforce permissions. */
   oldest: string;
-  /** What is known to be wrong with some older release, as a sentence. */
+  /** A sentence about what is known to be wrong with an older release. */
   olderFault?: string;
-  /** What enforces them: the words that its `--help` must have, or the first version that reads Muster's rules. */
+  /**
+   * How to tell that a release can enforce permissions: the words that its `--help` must contain, or the first version
+   * that reads Muster's rules.
+   */
   enforcement: { options: string[] } | { since: string };
 }
 
@@ -47,7 +50,7 @@ async function versionOf({ command, env }: Program): Promise<{ version?: string;
   return { version: succeeded ? /\d+\.\d+\.\d+/.exec(printed)?.[0] : undefined, printed };
 }
 
-/** An agent passes over a setting that it does not know, so only a release that is tested can be trusted to keep to one. */
+/** An agent ignores a setting that it does not know, so only a tested release can be trusted to obey one. */
 export async function isAtLeast(program: Program, oldest: string): Promise<boolean> {
   const { version } = await versionOf(program);
   return version !== undefined && !isOlder(version, oldest);
@@ -68,7 +71,7 @@ export async function checkProgram(program: Program, requirement: Requirement): 
     };
   }
   if (!isOlder(version, oldest)) return { ready: true, version };
-  // A second copy from npm would not take the place of one from another package manager.
+  // Installing from npm would not replace a copy from another package manager, so the advice names the path.
   const update = `Update ${path} to ${oldest} or later, in the way that it was installed, such as "${install}".`;
   const doubt = await whyUnenforced(bare, version, enforcement);
   if (doubt !== undefined) return { ready: false, problem: `${title} ${version} ${doubt}. ${update}` };
@@ -79,7 +82,7 @@ export async function checkProgram(program: Program, requirement: Requirement): 
   };
 }
 
-/** The rest of a sentence about the agent. */
+/** Returns why permissions cannot be enforced, as words that follow the agent's name and version. */
 async function whyUnenforced(
   program: Program,
   version: string,

@@ -1,4 +1,5 @@
-// Judges an edit that an agent makes with its own tools, by every name that its files have.
+// Decides whether an edit that an agent makes with its own tools needs approval. Every path that names the files is
+// considered.
 import { resolve } from 'node:path';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { grantsPower, judgeEdit, type Permissions } from '../../permissions/judge';
@@ -17,7 +18,8 @@ export async function judgeFiles(
 ): Promise<string | undefined> {
   const files = paths.map((path) => resolve(cwd, path));
   const folder = await realTarget(cwd);
-  // A worktree is only a checkout, wherever it is kept: the command keeps them among Muster's own files.
+  // The path above a worktree is ignored, because the `muster` command keeps worktrees among Muster's own protected
+  // files.
   const top = worktree ?? '/';
   const targets = await Promise.all(files.map((file) => realTarget(file)));
   const real = targets.map((target) => relativePath(folder, target));
@@ -25,7 +27,7 @@ export async function judgeFiles(
     ...files.map((file) => relativePath(cwd, file)),
     ...real,
     ...(await aliasesOf(folder, real, grantsPower)),
-    // The member's folder may itself be one that grants power, and so may one that it lies in.
+    // The member's folder, or one that contains it, may itself be a path for which `grantsPower` is true.
     relativePath(top, cwd),
     relativePath(await realTarget(top), folder),
     ...targets.filter((target) => !isInside(folder, target)).map((target) => relativePath('/', target)),

@@ -15,7 +15,7 @@ import { updateWorkplace } from './workplace';
 
 type HookAnswer = Parameters<AgentSeat['onHook']>[0];
 
-/** The tool of model sessions that a sandboxed agent has too. */
+/** A sandboxed agent is lent this tool, which otherwise only model sessions have. */
 const COMMAND_TOOL = 'run_command';
 const Command = z.object({ command: z.string() }).catch({ command: 'a command' });
 
@@ -51,10 +51,11 @@ export class MemberCaller implements GatewayCaller {
     const { team, member } = this;
     const signal = AbortSignal.any([hungUp, this.calls.signal]);
     if (this.isLent(name)) return this.runCommand(input, signal);
-    // Whatever ends this wait early, the toolbox refuses the call for the same cause.
+    // If this wait ends early, the toolbox refuses the call for the same reason, so the error can be ignored.
     if (this.toolbox.get(name)?.effect === 'sends-mail') await this.whileHeld(signal).catch(() => undefined);
     const result = await this.toolbox.call(name, input, { team, caller: member.name, byAgent: true, signal });
-    // It may have claimed a task, or waited for others' work. The call has taken effect, whatever becomes of this.
+    // The member may have claimed a task or waited for others' work, so its folder is updated. The call has taken
+    // effect even if the update fails.
     if (isActive(team.state)) await updateWorkplace(team, member, { isMidTurn: true, signal }).catch(() => undefined);
     return result;
   }
@@ -73,7 +74,9 @@ export class MemberCaller implements GatewayCaller {
     return tool === COMMAND_TOOL && isLaunchedInSandbox(this.member);
   }
 
-  /** It is a step in the member's transcript, which its requests for approval belong to. */
+  /**
+   * Runs the command as a step in the member's transcript, so that its requests for approval have a step to belong to.
+   */
   private async runCommand(input: unknown, signal: AbortSignal): Promise<Result | Printed> {
     const { team, member } = this;
     const open = await this.openStep(`running ${Command.parse(input).command}`);
@@ -90,7 +93,7 @@ export class MemberCaller implements GatewayCaller {
     return typeof result.value === 'string' ? { text: result.value, failed: false } : result;
   }
 
-  /** An agent can read and answer mail for ever within one turn, so its loop is met where it writes. */
+  /** An agent can exchange messages for ever within one turn, so Muster checks for a loop each time it sends one. */
   private async whileHeld(signal: AbortSignal): Promise<void> {
     const { team, member } = this;
     await team.commit(member.name, (change) => {

@@ -1,8 +1,8 @@
-// How a program of Muster's, inside or beside an agent, calls one of its driver's hooks at the gateway.
+// Lets one of Muster's programs, running inside or beside an agent, call one of its driver's hooks at the gateway.
 import { request, type IncomingMessage } from 'node:http';
 import type { AgentSeat } from '../../engine/ports/agent';
 
-/** Not `fetch`, which may go through the user's proxy, and gives up after some minutes of silence. */
+/** This does not use `fetch`, which may go through the user's proxy, and gives up after some minutes of silence. */
 export const callHook = (
   { url, token }: AgentSeat['gateway'],
   name: string,

@@ -15,7 +15,7 @@ export type { Surroundings };
 
 export function agentHost(driver: AgentDriver, surroundings: Surroundings): Host {
   const sessions = new WeakMap<Member, AgentMemberSession>();
-  /** From the latest check before a spawn. The user hears of it once in each team. */
+  /** The warning from the latest check before a spawn. The user is told once in each team. */
   let warning: string | undefined;
   const warned = new WeakSet<TeamForMembers>();
   function warn(team: TeamForMembers): void {

@@ -1,4 +1,5 @@
-// The rights that an agent was launched with. Its options hold for its process's life, so they are kept in its notes.
+// The rights that an agent was launched with. They cannot change while its process runs, so they are stored in its
+// notes.
 import * as z from 'zod';
 import type { AgentSandbox } from '../../engine/ports/agent';
 import type { Settings } from '../../engine/ports/settings';
@@ -9,7 +10,7 @@ import { parseJson } from './parse-json';
 const PERMISSIONS = 'muster.permissions';
 const SANDBOXED = 'muster.sandboxed';
 const TEMPORARY = 'muster.temporary';
-/** What its sandbox allows beyond the defaults. */
+/** The note that lists what the agent's sandbox allows beyond the defaults. */
 const ALLOWANCES = 'muster.allowances';
 
 const allowancesOf = ({ sandbox }: Settings): string[] =>
@@ -28,7 +29,7 @@ export const isLaunchedInSandbox = ({ notes }: Member): boolean => notes[SANDBOX
 
 export const temporaryFolderOf = ({ notes }: Member): string | undefined => notes[TEMPORARY];
 
-/** Whether it has more rights than the user now allows. */
+/** Whether the agent was launched with more rights than the user now allows. */
 export function hasExcessRights({ notes }: Member, settings: Settings): boolean {
   const allowed = allowancesOf(settings);
   const given = parseJson(z.array(z.string()), notes[ALLOWANCES] ?? '') ?? [];

@@ -1,8 +1,8 @@
-// When the limit that an agent has met ends, read from the agent's words.
+// Reads from an agent's error text when its usage limit will reset.
 import { LATEST_RESET_MS, retryAfterMs } from '../../models/endpoints/reset-time';
 
 const MINUTE_MS = 60_000;
-/** A time of day that has passed by less than this is a reset that is late, and not tomorrow's. */
+/** A time of day that passed less than this long ago is taken as a late reset today, and not as tomorrow's. */
 const LATE_MS = 5 * MINUTE_MS;
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
@@ -12,7 +12,10 @@ const CLOCK = new RegExp(
   'i',
 );
 
-/** The agent runs on this machine, so its clock is this one. It leaves out the seconds, so this gives the minute's end. */
+/**
+ * The agent runs on this machine, so its times are local. It leaves out the seconds, so this returns the end of the
+ * minute.
+ */
 function clockTimeIn(words: string, now: number): number | undefined {
   const [, month, day, year, hour, minute = 0, half] = CLOCK.exec(words.toLowerCase()) ?? [];
   if (hour === undefined) return undefined;
@@ -23,7 +26,7 @@ function clockTimeIn(words: string, now: number): number | undefined {
   return month ? undefined : time.setDate(time.getDate() + 1);
 }
 
-/** It is at least a minute away, because the agent has used up its own retries. */
+/** The result is at least a minute away, because the agent has already used up its own retries. */
 export function resetTimeIn(words: string, now: number): number | undefined {
   const waitMs = retryAfterMs({}, words, now);
   const time = waitMs > 0 ? now + waitMs : clockTimeIn(words, now);

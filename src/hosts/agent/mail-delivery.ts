@@ -15,16 +15,16 @@ import { mailText } from '../briefing/mail-text';
 import { updateWorkplace } from './workplace';
 import type { AgentStatus } from './status';
 
-/** An agent's context is not known, so this stands in for a quarter of it. */
+/** The size of an agent's context is unknown, so this is used as an estimate of a quarter of it. */
 const ROOM_CHARS = 64_000;
 const PICKUP_MS = 60_000;
 
 export class MailDelivery {
-  /** Mail that an earlier process took and may not have kept. It goes out again. */
+  /** Mail that an earlier process received but may not have kept. It is delivered again. */
   repeat: Message[] = [];
   private delivery?: AbortController;
   private pickup?: AbortController;
-  /** How many steps of Muster's own are under way in the agent's folder. */
+  /** The number of Muster's own steps, such as a setup, that are under way in the agent's folder. */
   private preparations = 0;
 
   constructor(
@@ -42,12 +42,12 @@ export class MailDelivery {
     const isOpen = !team.closed.aborted && mayWork(state, member) && state.working.has(member);
     const hasMail = isOpen && hasMailDue(state, member);
     this.watchPickup(hasMail && !status.isBusy && this.preparations === 0);
-    // Mail that the agent took now would start a turn that nothing calls for, or be its second copy.
+    // If the agent took the pending delivery now, it would start a needless turn or receive the same mail twice.
     if (!hasMail || status.isCut) this.withdraw();
     if (!isOpen || !agent || !status.isListening) return;
 
     if (this.delivery) {
-      // It has outlasted the turn that it was counted in.
+      // A pending delivery can outlast the turn in which it was counted, so the new turn is counted too.
       if (!status.isCounted) team.commit(member.name, (change) => this.pay(change)).catch(team.logError);
     } else if (hasMail && (agent.steers || !status.isBusy)) {
       const delivery = (this.delivery = new AbortController());
@@ -63,7 +63,7 @@ export class MailDelivery {
     }
   }
 
-  /** Mail that waits for the agent's folder, as for its setup or the user's answer on that, is not left lying by the agent. */
+  /** While mail waits for the agent's folder, for example for its setup, it is not reported as undelivered. */
   async whilePreparing<T>(work: Promise<T>): Promise<T> {
     this.preparations++;
     this.watchPickup(false);
@@ -75,10 +75,13 @@ export class MailDelivery {
     }
   }
 
-  /** Does for a turn that the user starts in the agent what a delivery does for the others. Gives the briefing that is due. */
+  /**
+   * Prepares the folder for a turn that the user starts in the agent's terminal, as a delivery does for other turns.
+   * Returns the briefing that is due.
+   */
   async prepareTypedTurn(signal: AbortSignal): Promise<string | undefined> {
     const { team, member } = this;
-    // The prompt, if the driver has just reported it, is stored first.
+    // If the driver has just reported the prompt, this lets it be stored first.
     await new Promise(setImmediate);
     await this.whilePreparing(updateWorkplace(team, member, { isMidTurn: false, signal }));
     return team.commit(member.name, (change) => {
@@ -98,7 +101,7 @@ export class MailDelivery {
     this.delivery = undefined;
   }
 
-  /** Gives false if the budget has no room for this turn, or the member is held. */
+  /** Counts the turn against the budget. Returns false if the budget is spent or the member is held. */
   private pay(change: Change): boolean {
     if (!this.status.isCounted && !mayRequest(change, this.member, this.team.settings())) return false;
     this.status.count(change);
@@ -120,7 +123,7 @@ export class MailDelivery {
     const text = paragraphs(briefing, mailText({ messages, cutAt: ROOM_CHARS }));
     const parts = { briefing, messages: messages.map((message) => ({ from: message.from, text: bodyOf(message) })) };
     await agent.deliver(text, signal, parts);
-    // It is past withdrawing now.
+    // The agent has the mail, so the delivery can no longer be withdrawn.
     if (this.delivery?.signal === signal) this.delivery = undefined;
     this.repeat = [];
     await team.commit(member.name, (change) => {
@@ -131,7 +134,7 @@ export class MailDelivery {
     });
   }
 
-  /** Senders hear once that an agent which is not working has left their mail lying. */
+  /** If an agent that is not working does not pick up its mail in time, the senders are told once. */
   private watchPickup(isWaiting: boolean): void {
     if (!isWaiting) {
       this.pickup?.abort();

@@ -1,4 +1,4 @@
-// What running a member's agent takes.
+// The dependencies that are needed to run a member's agent.
 import { join } from 'node:path';
 import type { LiveState } from '../../engine/live-state';
 import type { AgentDriver } from '../../engine/ports/agent';
@@ -21,7 +21,7 @@ export interface Surroundings {
   showTranscript(team: LiveState, member: Member): void;
 }
 
-/** A member, and all that it takes to run its agent. */
+/** A member, and everything that is needed to run its agent. */
 export interface MemberContext {
   team: TeamForMembers;
   member: Member;
@@ -29,6 +29,6 @@ export interface MemberContext {
   around: Surroundings;
 }
 
-/** Numbered, because a member's name need not be a valid file name: `con`. */
+/** The folder is numbered, because a member's name, such as `con`, need not be a valid file name. */
 export const folderOf = ({ team, member, around }: MemberContext): string =>
   join(around.folderOf(team), 'agents', String(team.state.roster.indexOf(member)));

@@ -15,7 +15,7 @@ const WAS_PAUSED = 'Muster cut your turn short because the team was paused. You 
 const NOTHING: Charge = { tokens: 0, cost: 0 };
 
 export interface MeteredAgent {
-  /** As `AgentDriver.isMetered`. */
+  /** The same as `AgentDriver.isMetered`. */
   isMetered: boolean;
   /** Aborts when this window lets go of the agent. */
   left: AbortSignal;
@@ -24,7 +24,7 @@ export interface MeteredAgent {
 }
 
 export class AgentMeter {
-  /** The turn has been counted as one request, or needs no such count because the agent has reported its own. */
+  /** True if the turn has been counted as one request, or if the agent has reported its own usage for it. */
   private isTurnCharged = true;
   private charges: Promise<void> = Promise.resolve();
 
@@ -48,7 +48,10 @@ export class AgentMeter {
     stepEnded: () => void this.stopIfPaused().catch(this.team.logError),
   };
 
-  /** A turn of which the agent reports no usage counts as one request: at once, if it is not expected to report any. */
+  /**
+   * A turn for which the agent reports no usage counts as one request. If the agent never reports usage, it is counted
+   * at the start.
+   */
   beginTurn(change: Change): void {
     this.isTurnCharged = false;
     if (!this.agent.isMetered) this.endTurn(change);
@@ -86,7 +89,10 @@ export class AgentMeter {
     }
   }
 
-  /** It may pause the team. A step outside the member's turn is that of a background subagent, and is judged alike. */
+  /**
+   * This may pause the team. A step outside the member's turn comes from a background subagent, and follows the same
+   * rules.
+   */
   private mayGoOn(change: Change): boolean {
     return mayRequest(change, this.member, this.team.settings());
   }
@@ -95,7 +101,7 @@ export class AgentMeter {
     const { team, member } = this;
     await this.charges;
     while (!(await team.commit(member.name, (change) => this.mayGoOn(change)))) {
-      // With no activity of its own, the member shows what the team is waiting for.
+      // Clearing the member's activity makes the views show what the team is waiting for.
       const hideWork = (): void => {
         if (team.activities.of(member)?.status === 'working') team.activities.show(member, undefined);
       };
@@ -105,7 +111,9 @@ export class AgentMeter {
     }
   }
 
-  /** The member's turn stays open, with mail that sets the agent going again. */
+  /**
+   * Stops the agent if the team is paused. The member's turn stays open, and a queued message restarts the agent later.
+   */
   private async stopIfPaused(): Promise<void> {
     const { team, member, agent } = this;
     await Promise.all([this.charges, new Promise(setImmediate)]);

@@ -3,8 +3,9 @@
 const LOOPBACK = ['127.0.0.1', 'localhost'];
 
 /**
- * `env` with loopback among the proxy's exceptions. Programs differ on which spelling they read, so both get them all.
- * With no proxy it is left alone: on macOS and Windows, a lone NO_PROXY makes Python ignore the system's proxy.
+ * Adds loopback to the proxy's exceptions. Programs differ on which spelling of the variable they read, so both are
+ * set. If there is no proxy, `env` is unchanged, because on macOS and Windows a lone NO_PROXY makes Python ignore the
+ * system's proxy.
  */
 export function withDirectLoopback(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const valuesOf = (name: RegExp): string[] =>

@@ -11,7 +11,7 @@ import type { MemberContext } from './member-context';
 
 /** Closing the window closes its terminals too, a moment before Muster. That must not count as the user stopping a member. */
 const CLOSING_WINDOW_MS = 2000;
-/** The question in the tree calls this a minute. */
+/** The question in the tree view describes this time as "a minute". */
 export const REOPEN_MS = 58_000;
 
 const CLOSING: Activity = { status: 'waiting', text: 'its terminal to close' };
@@ -22,7 +22,10 @@ const hasWorkToLose = (state: TeamState, member: Member): boolean =>
   (member.name === LEAD && openGoal(state) !== undefined) ||
   [...state.openTasks].some(({ owner }) => owner === member.name);
 
-/** Stops or fails the member, unless `calledOff` aborts first: the terminal is opened again, or the member is stopped. */
+/**
+ * Stops or fails the member after a grace period. `calledOff` cancels that, when the terminal is reopened or the member
+ * is stopped.
+ */
 export async function loseAfterGrace(
   { team, member, driver, around: { env } }: MemberContext,
   ending: PaneEnding,
@@ -41,7 +44,7 @@ export async function loseAfterGrace(
   try {
     await wait(CLOSING_WINDOW_MS, CLOSING);
     if (error === undefined && hasWorkToLose(team.state, member)) {
-      // Only a window has a button for it.
+      // Only a window has a button to reopen the terminal, so elsewhere the user gets a message.
       if (env.runner !== 'window')
         await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', terminalClosed(member.name)));
       await wait(REOPEN_MS, CLOSED);
@@ -52,7 +55,7 @@ export async function loseAfterGrace(
   if (!signal.aborted) await team.commit(MUSTER, (change) => loseAgent(change, member, error));
 }
 
-/** `undefined` if the user ended it. */
+/** Returns `undefined` if the user ended the agent. */
 function errorOf(ending: PaneEnding, agent: string, isSandboxed: boolean): string | undefined {
   switch (ending.kind) {
     case 'closed':

@@ -32,7 +32,7 @@ export class AgentRun {
   private readonly gatewayCaller: MemberCaller;
   private readonly commits: Disposable;
   private readonly leaving = new AbortController();
-  /** Calls off the loss of the member, which follows the end of its pane. */
+  /** Aborting this keeps the member from being stopped or failed after its pane has ended. */
   private loss?: AbortController;
   private pane?: Pane;
   private channel?: Channel;
@@ -59,19 +59,22 @@ export class AgentRun {
     });
   }
 
-  /** It is about to take a turn with more rights than the user now allows, or in the wrong folder. Both are fixed at launch. */
+  /**
+   * True if the agent is about to take a turn with more rights than the user now allows, or in the wrong folder.
+   * Neither can be changed after launch.
+   */
   get isOutdated(): boolean {
     const { team, member } = this.context;
     const isAtRest = this.status.isListening && !this.status.isBusy && isTurnUntouched(member);
     return isAtRest && (hasExcessRights(member, team.settings()) || isMisplaced(team, member));
   }
 
-  /** Its pane has ended, and only another run can take its place. */
+  /** True if the agent's pane has ended, so that only a new run can continue. */
   get hasLostPane(): boolean {
     return this.loss !== undefined;
   }
 
-  /** Never rejects: what goes wrong fails the member. */
+  /** Never rejects. Any error fails the member instead. */
   async launch(): Promise<void> {
     const { team, member, driver, around } = this.context;
     this.status.show({ status: 'starting', text: `starting ${driver.title}` });
@@ -87,7 +90,10 @@ export class AgentRun {
     await this.leaveIfOver();
   }
 
-  /** Gives false if the agent's address cannot be had again. The pane is then the caller's to close. */
+  /**
+   * Reconnects to a running agent. Returns false if its address is no longer available, and the caller must then close
+   * the pane.
+   */
   async rejoin(pane: Pane): Promise<boolean> {
     const { team, member, around } = this.context;
     this.channel = await reopenChannel(around.gateway, team.id, this.gatewayCaller, folderOf(this.context));
@@ -96,14 +102,17 @@ export class AgentRun {
       return false;
     }
     this.watch(pane);
-    // A command of its that Muster was running has ended with the window.
+    // Any command that Muster was running for the agent ended when the window closed.
     await team.commit(MUSTER, (change) => closeCalls(change, member));
     if (this.channel) await this.startAgent(this.channel, true).catch(this.fail);
     await this.leaveIfOver();
     return true;
   }
 
-  /** For a turn that has ended in the journal. One that the agent ended itself needs no more. */
+  /**
+   * Stops the agent after its turn has been ended in the journal. It does nothing to an agent that ended the turn
+   * itself.
+   */
   async interrupt(): Promise<void> {
     this.gatewayCaller.cancelCalls();
     this.pump();
@@ -170,7 +179,7 @@ export class AgentRun {
         return { permissions: withoutSandbox(now.permissions), allowedCommands: now.allowedCommands };
       },
       async allowCommands(prefixes) {
-        // The gateway cannot prove who has answered, so this is never done in silence.
+        // The gateway cannot prove who answered, so the user is always told.
         const notice = `These commands are now always allowed, after an answer in the terminal of ${member.name}: ${prefixes.join(', ')}`;
         await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', notice));
         await around.allowCommands(prefixes);
@@ -221,7 +230,7 @@ export class AgentRun {
     pane.ended.then(onEnded).catch(this.context.team.logError);
   }
 
-  /** Lets go of all but the pane, which it gives. */
+  /** Releases everything except the pane, which it returns. */
   private leave(): Pane | undefined {
     const { pane } = this;
     if (!this.isOver) this.status.end();
@@ -235,7 +244,7 @@ export class AgentRun {
     return pane;
   }
 
-  /** For what was still on its way when the run ended. */
+  /** Releases whatever was still being started when the run ended. */
   private async leaveIfOver(): Promise<void> {
     if (this.context.team.closed.aborted) this.detach();
     else if (this.isOver) await this.close();

@@ -1,4 +1,5 @@
-// For an agent that outlives a reload and so reports running totals: charges each increase once, in whichever window.
+// Charges an agent that reports running totals. The agent can outlive a reload, and each increase is charged exactly
+// once, whichever window sees it.
 import * as z from 'zod';
 import type { AgentSeat, AgentUsage } from '../../engine/ports/agent';
 import { parseJson } from './parse-json';
@@ -35,7 +36,7 @@ export class RunningTotals {
     return this.charged[key];
   }
 
-  /** Sets where a total starts, for one that holds what was spent before the agent was launched. */
+  /** Sets the starting value of a total that includes what was spent before the agent was launched. */
   startAt(key: string, total: Total): void {
     this.charged[key] = total;
   }
@@ -56,7 +57,10 @@ export class RunningTotals {
     if (usages.length > 0) await this.seat.used(usages, { [NOTE]: JSON.stringify(this.charged) });
   }
 
-  /** The totals that have grown, which share what is not charged yet of `spent` by their new tokens. */
+  /**
+   * Returns the totals that have grown. The uncharged part of `spent` is split among them in proportion to their new
+   * tokens.
+   */
   private withCosts(totals: Totals, spent: number): [string, Total][] {
     const { charged } = this;
     const tokensOf = (total?: Total): number => (total ? total.input + total.output : 0);

@@ -15,8 +15,8 @@ export const homeOf = ({ env }: Program, variable: string, usual: string): strin
   env[variable] || process.env[variable] || join(env.HOME ?? homedir(), usual);
 
 /**
- * Hides an agent's `home` too, but for the folders in it that its commands need. Only what changes anything is kept, since
- * Codex cannot hide a place twice, and Claude Code lets nothing be written in a place that it shows again.
+ * Adds an agent's `home` to the hidden places, except for the `needed` folders in it. Redundant entries are dropped,
+ * because Codex cannot hide a place twice, and Claude Code allows no writes in a place that is listed as readable.
  */
 export function hidingHome(sandbox: AgentSandbox, home: string, needed: string[]): AgentSandbox {
   const isIn = (places: string[], path: string): boolean =>

@@ -1,4 +1,5 @@
-// When a member's agent runs: joined again after a reload, started when it is needed, and replaced when it must be.
+// Decides when a member's agent runs. It reconnects to the agent after a reload, starts it when it is needed, and
+// replaces it when it is outdated.
 import { mkdir } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import type { Session } from '../../engine/ports/host';
@@ -60,10 +61,13 @@ export class AgentMemberSession implements Session {
     return this.steps.add(action).catch(this.context.team.logError);
   }
 
-  /** A new member starts at once. One whose agent did not live through a restart starts when it is needed. */
+  /**
+   * Reconnects to a running agent, or starts that of a new member. An agent that did not survive a restart is started
+   * only when it is needed.
+   */
   private async join(): Promise<void> {
     const { team, member, around } = this.context;
-    // The member may not be durable yet, and a new team has no folder until it is.
+    // This waits until the member is on disk, because a new team has no folder before that.
     await team.commit(MUSTER, () => undefined);
     await mkdir(folderOf(this.context), { recursive: true, mode: 0o700 });
     const pane = await around.panes.attach(folderOf(this.context));

@@ -1,4 +1,4 @@
-// What an agent reports about itself, turned into its member's turns, transcript and status.
+// Turns what an agent reports about itself into its member's turns, transcript and status.
 import type { AgentSeat } from '../../engine/ports/agent';
 import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
@@ -62,7 +62,7 @@ export class AgentStatus {
     return this.isUp && !this.isMuted;
   }
 
-  /** What the agent reports is out of date. */
+  /** True while the agent's reports are out of date and must be ignored. */
   private get isMuted(): boolean {
     return this.isCut || this.isEnding || this.isOver || this.member.life !== 'live';
   }
@@ -75,7 +75,8 @@ export class AgentStatus {
     idle: (closingText) =>
       this.report(undefined, (change, wasBusy) => {
         if (wasBusy) this.meter.endTurn(change);
-        // Otherwise the member's turn has yet to reach the agent, and this is the end of an older one.
+        // If neither holds, the member's turn has not reached the agent yet, and this report is the end of an older
+        // turn.
         if (wasBusy || !isTurnUntouched(this.member)) endAgentTurn(change, this.member, this.takeText(), closingText);
       }),
     interrupted: () =>
@@ -106,7 +107,7 @@ export class AgentStatus {
     this.meter.beginTurn(change);
   }
 
-  /** Gives nothing if the agent's turn is over. A report that has just come is taken first. */
+  /** Returns `undefined` if the agent's turn is over. A report that has just arrived is handled first. */
   async openStep(title: string): Promise<OpenCall | undefined> {
     await new Promise(setImmediate);
     return this.team.commit(this.member.name, (change) =>
@@ -125,7 +126,7 @@ export class AgentStatus {
     this.team.activities.show(this.member, activity);
   }
 
-  /** Gives what the member is waiting for. */
+  /** Returns what the member is waiting for. */
   showUndelivered(): string {
     if (this.activity?.status !== 'waiting') this.show(UNDELIVERED);
     return this.activity?.text ?? '';

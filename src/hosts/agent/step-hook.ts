@@ -1,4 +1,5 @@
-// The call with which an agent, or a hook of its, tells the gateway of a step and waits for leave to take the next.
+// The call with which an agent, or one of its hooks, reports a step to the gateway and waits for permission to take the
+// next.
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
@@ -11,7 +12,7 @@ const RETRY_MS = 500;
 
 const Answer = z.object({ mayGoOn: z.boolean() });
 
-/** The window's side. */
+/** Answers the call in Muster's own process. */
 export const answerStep = async (
   seat: AgentSeat,
   needsLeave: boolean,
@@ -34,7 +35,10 @@ async function post(gateway: AgentSeat['gateway'], step: object, signal?: AbortS
   }
 }
 
-/** An agent at work goes on while no window is there, and one that was being held stays so until one lets it go. */
+/**
+ * If no window is there, a working agent continues. An agent that was being held keeps waiting until a window lets it
+ * go on.
+ */
 export async function tellOfStep(
   gateway: AgentSeat['gateway'],
   step: { needsLeave: boolean },

@@ -1,4 +1,4 @@
-// The gateway, as it appears among an agent's MCP servers.
+// The name and settings of the gateway as one of an agent's MCP servers.
 
 export const TEAM_SERVER = 'muster';
 

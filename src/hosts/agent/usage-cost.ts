@@ -1,10 +1,11 @@
-// What an agent's requests cost: by the user's price, else by the agent's own reckoning, else by the list price.
+// Prices an agent's requests. The user's price comes first, then the cost that the agent reports, and then the list
+// price.
 import type { AgentUsage } from '../../engine/ports/agent';
 import { knownModel } from '../../models/prices';
 import { costOf, type Price, type TieredPrice } from '../../models/usage';
 
 function costAt({ requests, ...usage }: AgentUsage, { request = 0, tiers, ...rates }: TieredPrice): number {
-  // A tier goes by the size of one prompt, which a sum does not tell.
+  // A tier depends on the size of one prompt, which cannot be told from the sum of several requests.
   const price = { ...rates, tiers: requests === 1 ? tiers : undefined };
   return requests * request + (costOf({ ...usage, cost: undefined }, price) ?? 0);
 }

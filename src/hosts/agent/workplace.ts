@@ -9,10 +9,12 @@ import { isTeammate, type Member } from '../../team/model/state';
 import { isLaunchedInSandbox, temporaryFolderOf } from './launch-rights';
 import type { MemberContext } from './member-context';
 
-/** The note that marks an agent which reads in the user's folder, because its team had nobody to write. */
+/** This note marks an agent that was started in the user's folder, because no member of its team could write. */
 const IN_USERS_FOLDER = 'muster.inUsersFolder';
 
-/** The team has come to have a result, which this agent cannot see from where it is. */
+/**
+ * True if the team has since moved to worktrees, so that this agent cannot see the team's work from the user's folder.
+ */
 export const isMisplaced = ({ state }: TeamForMembers, { notes }: Member): boolean =>
   hasLeftUsersFolder(state) && IN_USERS_FOLDER in notes;
 
@@ -51,7 +53,7 @@ export async function enterWorkplace(
   return { cwd, worktree, env, sandbox };
 }
 
-/** Brings the team's result into the agent's folder. No setup runs under an agent that is at work. */
+/** Brings the team's merged work into the agent's folder. The setup is never run while the agent is working. */
 export async function updateWorkplace(
   team: TeamForMembers,
   member: Member,

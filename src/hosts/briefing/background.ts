@@ -46,7 +46,9 @@ export async function backgroundOf(
   return { project, commands: env.settings().projectCommands, staffing };
 }
 
-/** An agent CLI has no `room` that Muster knows of, and most read such a file by themselves, so it only gets the name. */
+/**
+ * `room` is undefined for an agent CLI. Most of those read such a file by themselves, so they are only told its name.
+ */
 export function projectText({ file, text }: ProjectInstructions, room: number | undefined): string {
   if (room === undefined) return `The project's instructions are in ${file}. Read them first, unless you have them.`;
   const most = Math.floor(Math.min(MAX_INSTRUCTION_BYTES, room * INSTRUCTION_SHARE));

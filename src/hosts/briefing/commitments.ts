@@ -1,4 +1,5 @@
-// What a member has in hand. After a compaction it is told this from the team's state, and not from its own notes.
+// Lists a member's open work. After a compaction the member is told this from the team's state, and not from its own
+// notes.
 import { openQuestionsOf } from '../../team/mail/questions';
 import { scopeAdvice, standingOf } from '../../team/mail/notices';
 import { LEAD, USER } from '../../team/model/names';
@@ -13,7 +14,7 @@ import {
   type TeamState,
 } from '../../team/model/state';
 
-/** Of the member's context: for any one text, and for all of its work or all that it has open. */
+/** The shares of the member's context that one text, and one group of texts, may take. */
 const TEXT_SHARE = 0.03;
 const GROUP_SHARE = 0.1;
 const TASKS_LISTED = 50;
@@ -23,7 +24,7 @@ type Item = [label: string, text: string];
 const quote = (label: string, message: Message | undefined): Item[] =>
   message ? [[`${label} (${message.id})`, message.content]] : [];
 
-/** What is still queued comes as mail. */
+/** Queued messages are skipped, because they will still be delivered as mail. */
 const received = (state: TeamState, { name }: Member, from: string): Message | undefined =>
   inboxOf(state, name).all.findLast((one) => one.from === from && one.delivery === 'wakeup' && one.state !== 'queued');
 
@@ -31,7 +32,7 @@ const received = (state: TeamState, { name }: Member, from: string): Message | u
 const hasFinished = (state: TeamState, other: Member): boolean =>
   other.profile.parent !== undefined && !state.working.has(other);
 
-/** Whose mail gives it work. */
+/** The member that gives this one its work. */
 const giverOf = ({ profile }: Member): string => profile.parent ?? LEAD;
 
 function workOf(state: TeamState, member: Member): Item[] {
@@ -83,7 +84,7 @@ function openWith(state: TeamState, member: Member): Item[] {
   ];
 }
 
-/** The lead answers for the whole board. */
+/** The lead is responsible for the whole board, so it is also told about the others' tasks. */
 function boardOf(state: TeamState, { name }: Member): Item[] {
   if (name !== LEAD) return [];
   const own = tasksHeldBy(state, name);
@@ -95,7 +96,7 @@ function boardOf(state: TeamState, { name }: Member): Item[] {
   ];
 }
 
-/** Long texts share what the short ones leave, so that however many there are, they never crowd out the work. */
+/** Shortens the texts to fit their share of the context. The long ones split evenly what the short ones leave. */
 function fit(items: Item[], room: number): string[] {
   const given = items.filter(([, text]) => text);
   const space = room * GROUP_SHARE;

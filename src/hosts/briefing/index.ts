@@ -33,7 +33,7 @@ function howToWork(state: TeamState, { name, profile }: Member): string {
   return paragraphs(lead.trim(), profile.host === MODEL_HOST && leadEndTurn.trim());
 }
 
-/** What teammates have in common comes first, where a provider's cache can serve it to all of them. */
+/** The parts that all teammates share come first, so that a provider's prompt cache can serve them to each one. */
 export function firstBriefing(state: TeamState, member: Member, setting: Setting): string {
   const { machine, room, project, commands, staffing } = setting;
   const { judge, instructions } = member.profile;
@@ -79,7 +79,7 @@ export function agentPrompt(change: Change, member: Member, background: Backgrou
   return text;
 }
 
-/** Only what has changed since the member was last told. Gives `undefined` if it is up to date. */
+/** Only what has changed since the member was last told. Returns `undefined` if it is up to date. */
 export function briefingUpdate(state: TeamState, member: Member): string | undefined {
   if (member.profile.parent !== undefined) return undefined;
   const briefings = sections.briefingsOf(member);

@@ -2,10 +2,10 @@
 import { bodyOf } from '../../team/mail/receipts';
 import type { Message } from '../../team/model/state';
 
-/** Text cannot close its own message or open another, so the header always names the true sender. */
+/** Escapes message tags, so that text cannot close its own message or open another with a false sender. */
 export const defuse = (text: string): string => text.replace(/<(?=\s*(?:\/\s*)?message\b)/gi, '&lt;');
 
-/** Joins the lines that are there. They hold what members and files have said, which must not pass for mail. */
+/** Joins the non-empty lines and escapes them, because they quote members and files, which must not look like mail. */
 export const lines = (...parts: (string | false | undefined)[]): string => defuse(parts.filter(Boolean).join('\n'));
 
 function messageText(message: Message, cutAt: number | undefined): string {

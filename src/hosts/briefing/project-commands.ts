@@ -4,7 +4,7 @@ import { tailOf } from '../../team/merging/output-tail';
 import { problemText, someOf } from '../../team/merging/remarks';
 import type { TeamState } from '../../team/model/state';
 
-/** What the setup or the check shows of how the project's tools are reached. The first that fits is told. */
+/** Patterns that show, from the setup or the check, how the project's tools are run. The first match is used. */
 const RUNNERS: [sign: RegExp, runner: string][] = [
   [/[\w.-]+[/\\](?:bin|Scripts)[/\\]python[\d.]*(?:\.exe)?/, '$& -m <module>'],
   [/([\w.-]+[/\\](?:bin|Scripts)[/\\])pytest/, '$1<tool>'],
@@ -36,7 +36,10 @@ export function commandLines({ isolation }: TeamState, commands: ProjectCommands
   ];
 }
 
-/** Nothing while the trial runs: no request waits for it. */
+/**
+ * Says how the check does on the starting files. It is empty while that first run is under way, because no request
+ * waits for it.
+ */
 export function baseLines({ trial: { commands, problem }, result }: TeamState): (string | undefined)[] {
   if (!problem) return commands?.check && result ? ['The check passes without the work that is under way.'] : [];
   return [

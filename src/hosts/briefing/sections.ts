@@ -27,13 +27,16 @@ function section(heading: string, body: (string | false | undefined)[]): string 
   return text && `## ${heading}\n${text}`;
 }
 
-/** The briefings that the member still has before it, oldest first. */
+/** The briefings that are still in the member's context, oldest first. */
 export const briefingsOf = ({ prompt = '', context }: Member): string[] => [
   prompt,
   ...context.flatMap((entry) => (entry.kind === 'briefing' ? entry.text : [])),
 ];
 
-/** Whether the latest briefing that has the section's heading says the same. How much of a long text fitted may differ. */
+/**
+ * Whether the latest briefing with this section's heading has the same text. A long goal is compared only by its start,
+ * because it may have been cut at different lengths.
+ */
 export function isTold(briefings: string[], text: string): boolean {
   const heading = text.slice(0, text.indexOf('\n') + 1);
   const latest = briefings.findLast((briefing) => briefing.includes(heading)) ?? '';
@@ -46,7 +49,10 @@ export const folderSection = ({ isolation }: TeamState): string =>
 
 const SANDBOX = 'The sandbox';
 
-/** An agent CLI has a sandbox of its own, and explains it itself. Its absence is news only to one who was told of it. */
+/**
+ * An agent CLI explains its own sandbox, so it gets no section. Only a member that was told of the sandbox is told when
+ * it is gone.
+ */
 export function sandboxSection(state: TeamState, member: Member, briefings: string[] = []): string {
   if (member.profile.host !== MODEL_HOST) return '';
   if (state.carried?.permissions === 'sandbox' && whyNoSandbox(state, member) === undefined) {
@@ -87,14 +93,14 @@ const noteLine = ({ id, author, text }: TeamNote): string => lines(`- ${id}, by 
 const notesOf = (notes: TeamNote[]): string =>
   section("The team's notes, which grant nothing. A later one overrules an earlier", notes.map(noteLine));
 
-/** The latest that fit. */
+/** Lists the latest notes that fit. */
 export function notesSection(state: TeamState, room?: number): string {
   const notes = currentNotes(state);
   let left = charsIn(room);
   return notesOf(notes.slice(notes.findLastIndex(({ text }) => (left -= text.length) < 0) + 1));
 }
 
-/** Those that others have added since the last that the member was told. */
+/** Lists the notes that others have added since the last note that the member was told. */
 export function newNotesSection(state: TeamState, { name }: Member, briefings: string[]): string {
   const notes = currentNotes(state);
   const told = notes.findLastIndex((note) => briefings.some((briefing) => briefing.includes(noteLine(note))));

@@ -64,7 +64,7 @@ function eventOf(folder: string, input: z.infer<typeof hookInput>): HookEvent {
   }
 }
 
-/** Gives the hook's output, which only a prompt has. */
+/** Logs the event and returns the hook's output. Only a prompt event has any. */
 async function record(folder: string, event: HookEvent): Promise<object | undefined> {
   const { delivery, submitted } = event.kind === 'prompted' ? event : {};
   const hookEventName = 'UserPromptSubmit';

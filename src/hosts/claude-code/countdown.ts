@@ -2,7 +2,10 @@
 export class Countdown {
   private timer?: NodeJS.Timeout;
 
-  /** `lookAgain` must `update` it: after a stall of this process, timers run before the news that came meanwhile. */
+  /**
+   * `lookAgain` must call `update`. If this process has stalled, timers fire before the events that arrived meanwhile,
+   * so the condition is checked again.
+   */
   constructor(
     private readonly ms: number,
     private readonly lookAgain: () => void,

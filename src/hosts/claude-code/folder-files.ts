@@ -3,7 +3,7 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { retryWhileHeldSync } from '../../workspace/held-files';
 
-/** Empty for a file that another process has yet to write, or has just removed. */
+/** Returns an empty string for a file that another process has not written yet, or has just removed. */
 export function readIfThere(path: string): string {
   try {
     return readFileSync(path, 'utf8');
@@ -12,7 +12,7 @@ export function readIfThere(path: string): string {
   }
 }
 
-/** No reader ever finds it half written. */
+/** Writes the file atomically, so that no reader finds it half written. */
 export function put(folder: string, name: string, content: string): void {
   const draft = join(folder, `${name}.${process.pid}`);
   writeFileSync(draft, content, { mode: 0o600 });

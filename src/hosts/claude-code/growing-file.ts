@@ -2,8 +2,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 
 /**
- * The whole lines within `most` bytes from `offset`, and the offset after them. A file that is not there has none, as a
- * session has no transcript until its first prompt is in.
+ * Returns the whole lines within `most` bytes from `offset`, and the offset after them. A missing file has no lines,
+ * because a session has no transcript until its first prompt.
  */
 export function linesFrom(path: string, offset: number, most = Infinity): { lines: string[]; end: number } {
   let file: number;

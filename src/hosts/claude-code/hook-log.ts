@@ -23,13 +23,13 @@ const hookEvent = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tool'), name: z.string(), activity: z.string() }),
   z.object({ kind: z.literal('answered'), text: z.string() }),
   z.object({ kind: z.literal('failed'), cause: z.string(), text: z.string() }),
-  /** No hook tells of these, so the session adds them. */
+  /** No hook reports these events, so the session adds them. */
   z.object({ kind: z.literal('finished') }),
   z.object({ kind: z.literal('interrupted'), by: z.enum(['user', 'muster']) }),
   z.object({ kind: z.literal('limit-reported') }),
   /** A submitted prompt may go on to the model. */
   z.object({ kind: z.literal('admitted'), id: z.string(), briefing: z.string().optional() }),
-  /** It is known who submitted it, and the seat has been told if that was the user. */
+  /** The session has found out who submitted the prompt, and has told the seat if it was the user. */
   z.object({ kind: z.literal('attributed'), id: z.string() }),
 ]);
 

@@ -1,4 +1,5 @@
-// Claude Code, in its own terminal interface. Hooks bring it mail and tell of its turns; its team tools come over MCP.
+// The driver of Claude Code, which runs in its own terminal interface. Hooks deliver its mail and report its turns, and
+// it gets the team's tools over MCP.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { checkProgram, isAtLeast, locateProgram, type Requirement, type Runtime } from '../agent/cli';
 import { clashingOption, isEffort } from './launch';
@@ -26,7 +27,7 @@ export function claudeCodeDriver(program: () => Program, runtime: Runtime): Agen
       };
     },
     admit: ({ thinking }) => ({ thinkingApplied: thinking === undefined || isEffort(thinking) }),
-    // It has no command that lists models. Each of these stands for the newest of its kind.
+    // Claude Code has no command that lists models. Each of these aliases stands for the newest model of its family.
     models: () => Promise.resolve(['opus', 'sonnet', 'haiku']),
     async start(seat) {
       const { startClaudeCode } = await import('./start-claude-code.lazy');

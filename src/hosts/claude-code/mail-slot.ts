@@ -1,4 +1,5 @@
-// Where one delivery lies until a waiting hook takes it. Every step is a rename, so no two processes take the same one.
+// The file that holds one delivery until a waiting hook takes it. Every step is a rename, so no two processes take the
+// same delivery.
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync, utimesSync, watch } from 'node:fs';
 import { join } from 'node:path';
@@ -7,16 +8,21 @@ import { retryWhileHeldSync } from '../../workspace/held-files';
 import { parseJson } from '../agent/parse-json';
 import { put, readIfThere } from './folder-files';
 
-/** Mail goes in as a notification, by a hook. Only the user's words go in as a prompt, by the plugin. */
+/**
+ * Mail enters Claude Code as a notification, through a hook. Only the user's messages enter as a prompt, through the
+ * plugin.
+ */
 export type Route = 'mail' | 'prompt';
 
 const ROUTES: Route[] = ['mail', 'prompt'];
 const slotOf = (route: Route): string => `claude-${route}`;
-/** It holds the process id of the route's newest waiter. */
+/** The file that holds the process id of the route's newest waiter. */
 const waiterOf = (route: Route): string => (route === 'mail' ? 'claude-waiter' : 'claude-prompt-waiter');
 /** The delivery that Muster still wants to arrive. */
 const EXPECTED = 'claude-expected';
-/** The prompt that the plugin has submitted. It carries no id, so it is known by its text. */
+/**
+ * The file with the prompt that the plugin has submitted. The prompt carries no id, so it is recognised by its text.
+ */
 const SUBMITTED = 'claude-submitted';
 
 /** `shown` is for the user to read, and `context` for the model, beside a prompt. */
@@ -29,7 +35,7 @@ export interface Offer extends Omit<Expected, 'id'> {
   text: string;
 }
 
-/** Gives the delivery's id. It replaces any earlier one. */
+/** Offers a delivery, which replaces any earlier one, and returns its id. */
 export function offerMail(folder: string, { route, text, shown, context }: Offer): string {
   const id = randomUUID();
   withdrawMail(folder);
@@ -40,18 +46,21 @@ export function offerMail(folder: string, { route, text, shown, context }: Offer
 
 export const isTaken = (folder: string, route: Route): boolean => !existsSync(join(folder, slotOf(route)));
 
-/** Mail that is already in Claude Code's queue is turned away when it comes up as a prompt. */
+/** If the mail is already in Claude Code's queue, the prompt hook blocks it when it comes up. */
 export function withdrawMail(folder: string): void {
   for (const name of [EXPECTED, ...ROUTES.map(slotOf)]) rmSync(join(folder, name), { force: true });
 }
 
-/** Also dismisses the waiters. */
+/** Withdraws the mail, and also makes the waiters exit. */
 export function clearSlot(folder: string): void {
   withdrawMail(folder);
   for (const name of [SUBMITTED, ...ROUTES.map(waiterOf)]) rmSync(join(folder, name), { force: true });
 }
 
-/** A waiter looks around only when the folder changes, so it would outlive a Claude Code that was killed. */
+/**
+ * A waiter checks that Claude Code is alive only when the folder changes. This touches a file, so that the waiter does
+ * not outlive a killed Claude Code.
+ */
 export function nudgeWaiter(folder: string): void {
   try {
     utimesSync(join(folder, waiterOf('mail')), new Date(), new Date());
@@ -69,13 +78,13 @@ export function deliveryIn(folder: string, prompt: string): string | undefined {
   return submitted.id;
 }
 
-/** Gives nothing for a delivery that has been withdrawn. */
+/** Returns `undefined` for a delivery that has been withdrawn. */
 export function expectedAs(folder: string, id: string): Expected | undefined {
   const expected = parseJson(Expected, readIfThere(join(folder, EXPECTED)));
   return expected?.id === id ? expected : undefined;
 }
 
-/** Gives the text of the next prompt to submit, as `awaitMail` does. */
+/** Waits as `awaitMail` does, and returns the text of the next prompt to submit. */
 export async function awaitPrompt(folder: string, isWanted: () => boolean): Promise<string | undefined> {
   const offered = await awaitMail(folder, 'prompt', isWanted);
   if (offered === undefined) return undefined;
@@ -83,7 +92,7 @@ export async function awaitPrompt(folder: string, isWanted: () => boolean): Prom
   return parseJson(Prompt, offered)?.text;
 }
 
-/** Gives the next mail, or nothing once a newer waiter has come or `isWanted` says no. */
+/** Waits for the next mail. Returns `undefined` once a newer waiter has started or `isWanted` returns false. */
 export function awaitMail(folder: string, route: Route, isWanted: () => boolean): Promise<string | undefined> {
   const self = String(process.pid);
   const slot = join(folder, slotOf(route));

@@ -1,6 +1,6 @@
-// A plugin for one session, which submits what the user writes in Muster as their prompt. No hook of the settings can.
-// It also writes down what Claude Code reckons to have spent, which no such hook is told.
-// Where Claude Code loads no code from plugins, those prompts go in as other mail does, and costs go by the price list.
+// A plugin for one session. It submits what the user writes in Muster as the user's own prompt, and records the cost
+// that Claude Code reports. The hooks in the settings can do neither. If Claude Code loads no code from plugins, those
+// prompts are delivered like other mail, and costs come from the price list.
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
@@ -10,11 +10,16 @@ import { readIfThere } from './folder-files';
 
 const spentFile = (memberFolder: string): string => join(memberFolder, 'claude-spent');
 
-/** In dollars, since the process was launched. It is up to date whenever the hook that ends a step runs. */
+/**
+ * The dollars spent since the process was launched. The value is up to date whenever the hook that ends a step runs.
+ */
 export const readSpent = (memberFolder: string): number | undefined =>
   parseJson(z.number().nonnegative(), readIfThere(spentFile(memberFolder)));
 
-/** It has no Node, so the waiting is left to `waiter`, which prints each prompt as a line of JSON. */
+/**
+ * The plugin's module cannot use Node's API, so it runs `waiter`, which waits for prompts and prints each as a line of
+ * JSON.
+ */
 const moduleOf = ({ command, args }: Program, spentPath: string): string => `let sessionCost = 0;
 let spent = 0;
 
@@ -54,7 +59,7 @@ export function register(on) {
 }
 `;
 
-/** Gives the folder for `--plugin-dir`. */
+/** Returns the folder for `--plugin-dir`. */
 export async function writePlugin(memberFolder: string, waiter: Program): Promise<string> {
   const folder = join(memberFolder, 'claude-plugin');
   await rm(spentFile(memberFolder), { force: true });

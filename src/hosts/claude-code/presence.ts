@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
 import { readIfThere } from './folder-files';
 
-/** `shell` is at rest, with a command running in the background. A background subagent counts as `busy`. */
+/** `shell` means idle with a command running in the background. A background subagent counts as `busy`. */
 const presence = z.object({ status: z.enum(['idle', 'shell', 'busy', 'waiting']), waitingFor: z.string().optional() });
 
 export type Presence = z.infer<typeof presence>;

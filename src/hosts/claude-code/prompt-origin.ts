@@ -1,11 +1,12 @@
-// Who submitted a prompt. Claude Code's hook is given a scheduled prompt just as a typed one, so only its transcript tells.
+// Finds out who submitted a prompt. Claude Code's hook gets a scheduled prompt just like a typed one, so only the
+// transcript shows the difference.
 import * as z from 'zod';
 import { MAX_TYPED_LENGTH } from '../../team/members/typed-prompts';
 import { parseJson } from '../agent/parse-json';
 import { linesFrom } from './growing-file';
 import type { Submitted } from './hook-log';
 
-/** A prompt's row is among the first after its hook. */
+/** A prompt's row is among the first rows written after its hook ran, so only this much is read. */
 const READ_BYTES = 32 * 1024 * 1024;
 
 const origin = z.object({ kind: z.string() }).optional();
@@ -16,15 +17,15 @@ const Row = z.union([
   z.object({ attachment: z.object({ type: z.literal('queued_command'), prompt: content, origin }) }),
 ]);
 
-/** Nothing for a tool's result. */
+/** Returns `undefined` for a tool's result. */
 function textOf(parts: z.infer<typeof content>): string | undefined {
   if (typeof parts === 'string') return parts;
   return parts.some(({ type }) => type === 'tool_result') ? undefined : parts.map(({ text = '' }) => text).join('');
 }
 
 /**
- * Gives nothing until the prompt is in the transcript. All prompts of a turn have the id of the one that started it, and
- * that one may have been reworded, as a skill's is.
+ * Returns `undefined` until the prompt is in the transcript. All prompts of a turn share the id of the first, so only
+ * the first is matched by id. It needs that because its text may have been reworded, as a skill's is.
  */
 export function isTypedByUser(transcript: string, prompt: Submitted, startsTurn: boolean): boolean | undefined {
   for (const line of linesFrom(transcript, prompt.offset, READ_BYTES).lines) {

@@ -11,9 +11,12 @@ const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 /** The oldest release whose sandbox is tested. That of 2.1.273 can start no command for root. */
 const OWN_SANDBOX_SINCE = '2.1.358';
-/** In its home: what sets up its shell, the scripts of skills, and one kind of its installs. */
+/**
+ * The folders in Claude Code's home that commands must read: its shell's setup, the scripts of skills and plugins, and
+ * a local install.
+ */
 const COMMANDS_READ = ['shell-snapshots', 'skills', 'plugins', 'local'];
-/** With it, a command could send Claude Code a prompt. */
+/** This variable is withheld, because a command could use it to send Claude Code a prompt. */
 const OWN_TOKEN = 'CLAUDE_CODE_MESSAGING_TOKEN';
 
 export interface Rights {
@@ -42,7 +45,7 @@ function plainRights({ member, permissions }: AgentSeat): Rights {
 /** A rule takes a pattern as .gitignore does, in which two slashes start an absolute path. */
 const readRule = (path: string): string => `Read(/${path.replace(/[\\*?[\]]/g, '\\$&')})`;
 
-/** To Claude Code a bare name stands for all of its ports. */
+/** Claude Code allows every port of a bare host name, so the two web ports are named. */
 const withPorts = (host: string): string[] => (/:\d+$/.test(host) ? [host] : [`${host}:80`, `${host}:443`]);
 
 function sandboxSettings(sandbox: AgentSandbox, withheld: string[]): object {
@@ -50,7 +53,7 @@ function sandboxSettings(sandbox: AgentSandbox, withheld: string[]): object {
     enabled: true,
     failIfUnavailable: true,
     autoAllowBashIfSandboxed: true,
-    // Its own way out would be let through by any rule of the user's that fits the command.
+    // Otherwise any of the user's rules that matches a command would let it run outside the sandbox.
     allowUnsandboxedCommands: false,
     filesystem: {
       disabled: false,
@@ -59,13 +62,17 @@ function sandboxSettings(sandbox: AgentSandbox, withheld: string[]): object {
       denyRead: sandbox.hidden,
       allowRead: sandbox.readable,
     },
-    // No hook is told of its question about a host, which would wait in its terminal.
+    // The list is strict because no hook reports Claude Code's question about a host, so it would wait unnoticed in the
+    // terminal.
     network: { allowedDomains: sandbox.hosts.flatMap(withPorts), strictAllowlist: true, allowAllUnixSockets: false },
     credentials: { envVars: withheld.map((name) => ({ name, mode: 'deny' })) },
   };
 }
 
-/** A denial has no exceptions, so a place that has some is left to Claude Code, which asks before it reads outside its folder. */
+/**
+ * A deny rule cannot have exceptions, so a hidden place with exceptions gets none. Claude Code itself asks before it
+ * reads outside its folder.
+ */
 const deniedReads = ({ hidden, readable, write }: AgentSandbox): string[] =>
   hidden.filter((place) => ![...readable, ...write].some((path) => isInside(place, path)));
 

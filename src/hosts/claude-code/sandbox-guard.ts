@@ -1,7 +1,6 @@
-// Lets a command of a sandboxed Claude Code run unasked, and only in its sandbox.
-//
-// By itself it asks about each line that it cannot analyse, such as a loop. A rule that allowed all lines would also allow
-// those that it runs outside: the user's `excludedCommands`, or all of them if a policy turns its sandbox off.
+// Lets a sandboxed Claude Code run commands without asking, but only inside its sandbox. By itself it asks about each
+// line that it cannot analyse, such as a loop. A rule that allowed all lines would also allow those that it runs
+// outside the sandbox: the user's `excludedCommands`, or all of them if a policy turns the sandbox off.
 import * as z from 'zod';
 import { parseJson } from '../agent/parse-json';
 
@@ -11,7 +10,9 @@ const GUARD = `[ -n "$SANDBOX_RUNTIME" ] || { echo '${REFUSAL}' >&2; exit 1; }`;
 
 const Call = z.object({ tool_input: z.looseObject({ command: z.string() }) });
 
-/** The output of a PreToolUse hook, for its input. With none, Claude Code's own rules decide. */
+/**
+ * Takes a PreToolUse hook's input and returns its output. If it returns `undefined`, Claude Code's own rules decide.
+ */
 export function guardCommand(json: string): object | undefined {
   const input = parseJson(Call, json)?.tool_input;
   if (!input) return undefined;

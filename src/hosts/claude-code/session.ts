@@ -15,9 +15,12 @@ import { TypedPrompts } from './typed-prompts';
 
 /** No hook runs before the dialogs at start-up are answered, so silence is the only sign of them. */
 const STARTUP_MS = 5000;
-/** Claude Code is at rest for a moment before the hook that tells of a failure, or that brings a subagent's result. */
+/**
+ * Claude Code is idle for a moment before the hook that reports a failure or brings a subagent's result, so Muster
+ * waits this long.
+ */
 const LATE_HOOK_MS = 1500;
-/** Mail can start a turn before the team's tools have loaded. A policy can keep them from ever loading. */
+/** Mail waits for the team's tools to load, but only this long, because a policy can keep them from ever loading. */
 const TOOLS_MS = 30_000;
 const DROPPED_MAIL_MS = 5000;
 /** Presses are well apart, since two in quick succession clear the user's draft. */
@@ -30,7 +33,7 @@ const INTERRUPTED_BY_MUSTER =
 interface Delivery {
   id: string;
   route: Route;
-  /** What is offered if Claude Code does not take it. That is done once. */
+  /** The form in which the delivery is offered a second and last time, if Claude Code does not take it. */
   again?: Offer;
   arrived: () => void;
 }
@@ -53,7 +56,8 @@ export class ClaudeCodeSession implements AgentSession {
       if (!isAnswered) this.seat.interrupted();
       this.log(isAnswered ? { kind: 'finished' } : { kind: 'interrupted', by: 'user' });
     }),
-    // Claude Code can drop what it has queued. Should the first copy come up after all, it is turned away.
+    // Claude Code can drop what it has queued, so the mail is offered again. If the first copy comes up after all, it
+    // is blocked.
     dropped: this.countdown(DROPPED_MAIL_MS, () => {
       const { delivery, seat } = this;
       if (!delivery?.again) return;
@@ -83,7 +87,7 @@ export class ClaudeCodeSession implements AgentSession {
     this.refresh();
   }
 
-  /** In a turn, a plugin's prompt would wait for its end. */
+  /** During a turn, a prompt from the plugin would wait until the turn ends, so it is not used then. */
   get takesPrompt(): boolean {
     return this.hasPlugin && this.turn.phase !== 'open';
   }
@@ -99,7 +103,7 @@ export class ClaudeCodeSession implements AgentSession {
       signal.throwIfAborted();
       const withdraw = (): void => {
         withdrawMail(seat.folder);
-        // A hook may have let it in just before.
+        // A hook may have accepted the mail just before it was withdrawn.
         this.refresh();
         if (!this.delivery) return;
         this.delivery = undefined;
@@ -117,11 +121,12 @@ export class ClaudeCodeSession implements AgentSession {
 
   async interrupt(): Promise<void> {
     this.refresh();
-    // Busy without a turn is a prompt on its way through the hooks, which either opens one or is turned away.
+    // If Claude Code is busy without a turn, a prompt is passing through the hooks. It will either open a turn or be
+    // blocked.
     await this.until(() => this.turn.phase === 'open' || this.presence?.status !== 'busy');
     const isOver = (): boolean => this.turn.phase !== 'open' || this.isAtRest || !this.watcher;
     const canTell = this.presence !== undefined && this.turn.phase === 'open' && !this.turn.hasDelegated;
-    // It can take more than one, as in Vim mode or with a menu open.
+    // It can take more than one press, as in Vim mode or with a menu open.
     for (let press = 0; press < (canTell ? ESCAPES : 1) && !isOver(); press++) {
       await this.seat.pressEscape();
       await this.until(isOver);
@@ -242,10 +247,11 @@ export class ClaudeCodeSession implements AgentSession {
         this.turn = { phase: 'ready' };
         break;
       case 'limited':
-        // The hook can come so late that the silence before it has passed for an interruption.
+        // The hook can come so late that the silence before it was taken for an interruption, so the turn is reopened
+        // first.
         seat.working();
         seat.limited(turn.reason);
-        // Told again after a reload, it would pause the team again.
+        // The log records this report, because repeating it after a reload would pause the team again.
         this.log({ kind: 'limit-reported' });
         return;
       case 'failed':

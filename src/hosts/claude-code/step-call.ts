@@ -1,4 +1,4 @@
-// In the hook's program: tells the window that Claude Code has ended a step.
+// Runs in the hook's program, and tells the window that Claude Code has ended a step.
 import * as z from 'zod';
 import { storedChannel } from '../agent/channel';
 import { parseJson } from '../agent/parse-json';

@@ -1,4 +1,5 @@
-// What Claude Code's requests have used. No hook tells, but each reply is in a transcript with its provider's figures.
+// Adds up what Claude Code's requests have used. No hook reports it, but the transcript has each reply with its
+// provider's figures.
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
@@ -51,12 +52,12 @@ export class TranscriptUsage {
   /** A resumed transcript also holds replies from before `since`, which are not this process's. */
   constructor(private readonly since: number) {}
 
-  /** By session and model. */
+  /** The totals, by session and model. */
   get totals(): Totals {
     return structuredClone(this.sums);
   }
 
-  /** Reads what has been added to a session's transcripts, and gives whether that holds a new reply. */
+  /** Reads what has been added to a session's transcripts, and returns whether it holds a new reply. */
   async read(transcript: string): Promise<boolean> {
     const known = this.replies.size;
     for (const file of [transcript, ...(await subagentsOf(transcript))])

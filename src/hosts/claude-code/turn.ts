@@ -1,4 +1,4 @@
-// Claude Code's latest turn, as a fold of the hook log. Reading the log from its start after a reload gives the same.
+// Derives Claude Code's latest turn from the hook log. Replaying the log after a reload gives the same result.
 import { tellsOfLimit } from '../agent/provider-limits';
 import type { HookEvent } from './hook-log';
 

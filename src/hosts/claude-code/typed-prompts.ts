@@ -1,4 +1,5 @@
-// What the user types into Claude Code. Its hook holds the prompt until the session has admitted it, if one is there to.
+// Handles what the user types into Claude Code. If a session is listening, the prompt's hook waits until that session
+// has admitted the prompt.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -8,7 +9,7 @@ import { put, readIfThere } from './folder-files';
 import { appendEvent, followLog, type HookEvent, type Submitted } from './hook-log';
 import { isTypedByUser } from './prompt-origin';
 
-/** It holds the id of the process whose session follows the log. */
+/** The file that holds the id of the process whose session follows the log. */
 const LISTENER = 'claude-listener';
 const LOOK_MS = 50;
 const TRANSCRIPT_MS = 10_000;
@@ -21,7 +22,10 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** In the hook. Gives the briefing that goes with the prompt. A listener that is killed changes no file, so this looks. */
+/**
+ * Runs in the hook, and returns the briefing that goes with the prompt. It polls, because no file changes when a
+ * listener is killed.
+ */
 export async function awaitAdmission(folder: string, id: string): Promise<string | undefined> {
   const readLog = followLog(folder);
   while (isAlive(Number(readIfThere(join(folder, LISTENER))))) {
@@ -39,10 +43,13 @@ interface Undecided {
   deadline?: number;
 }
 
-/** In the session. */
+/** The session's side: it admits prompts, and finds out which ones the user typed. */
 export class TypedPrompts {
   private undecided: Undecided[] = [];
-  /** Set while the backlog is replayed, whose prompts have gone on without waiting: those that were dealt with before. */
+  /**
+   * The ids of the prompts that were already attributed. It is set only while the backlog is replayed, whose prompts
+   * are no longer waiting.
+   */
   private attributedBefore?: Set<string>;
   private timer?: NodeJS.Timeout;
   private isClosed = false;
@@ -53,12 +60,17 @@ export class TypedPrompts {
     private readonly lookAgain: () => void,
   ) {}
 
-  /** The turn is not to be reported yet, since a prompt of the user's comes before it. */
+  /**
+   * While this is true the turn must not be reported, because a prompt that the user typed has to be reported first.
+   */
   get isUndecided(): boolean {
     return this.undecided.length > 0;
   }
 
-  /** Hooks wait from before the log is first read, so each prompt is either in the backlog or held. */
+  /**
+   * The listener file is written before the log is first read, so each prompt is either in the backlog or waiting in
+   * its hook.
+   */
   open(readBacklog: () => HookEvent[], replay: (event: HookEvent) => void): void {
     put(this.seat.folder, LISTENER, String(process.pid));
     const backlog = readBacklog();

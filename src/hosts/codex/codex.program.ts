@@ -53,13 +53,16 @@ function outcomeOf(server: ChildProcess): Promise<Outcome> {
   });
 }
 
-/** Gives the hook's answer, which is empty if no window is there. */
+/** Returns the hook's answer, which is empty if no window is there. */
 const ask = (url: string, hook: string, body: object): Promise<string> =>
   callHook({ url, token: process.env[GATEWAY_TOKEN] ?? '' }, hook, body)
     .then(text)
     .catch(() => '');
 
-/** Gives the arguments for the terminal interface. It keeps asking, as it must while the window reloads. */
+/**
+ * Reports the outcome, and returns the arguments for the terminal interface. It retries until Muster answers, because
+ * the window may be reloading.
+ */
 async function tell(gatewayUrl: string, outcome: Outcome): Promise<string[]> {
   for (;;) {
     const answer = await ask(gatewayUrl, STARTED_HOOK, outcome);
@@ -94,12 +97,15 @@ async function run({ command, serverArgs, gatewayUrl }: Launch): Promise<Ending>
   }
   // The terminal sends these to Codex too, and they are for Codex to act on.
   for (const key of ['SIGINT', 'SIGQUIT']) process.on(key, () => undefined);
-  // Only the user ends a member cleanly, and does so in the interface.
+  // Only the user can end a member cleanly, through the interface. So any exit of the app-server counts as a failure.
   const ending = await Promise.race([terminalEnded, serverEnded.then((how) => how || 1)]);
   return dismissal ?? ending;
 }
 
-/** Ends what is left, and then this program in the way that Codex ended, which is what the member's status shows. */
+/**
+ * Kills the remaining children, and then exits in the same way as Codex did, because the member's status shows how this
+ * program ended.
+ */
 function finish(ending: Ending): void {
   const running = children.filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null);
   // On SIGTERM the app-server would finish its turn first.

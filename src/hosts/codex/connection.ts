@@ -57,7 +57,10 @@ export class Connection {
     });
   }
 
-  /** Comes before any request. Thread settings and permission profiles are part of the experimental API. */
+  /**
+   * Call this before any request. It turns on the experimental API, which thread settings and permission profiles are
+   * part of.
+   */
   async introduce(): Promise<void> {
     const params = { clientInfo: { name: 'muster', version: '1' }, capabilities: { experimentalApi: true } };
     await this.request('initialize', params, Results.nothing);

@@ -1,4 +1,5 @@
-// One thread, on one connection: its turns become reports, and mail becomes its input.
+// Follows one thread on one connection. It reports the thread's turns to the seat, and sends mail as the thread's
+// input.
 import { randomUUID } from 'node:crypto';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
@@ -16,13 +17,13 @@ const DIALOGS: Record<string, string> = {
 
 export class Conversation {
   readonly #changes = new ChangeNotifier();
-  /** By thread, since a sub-agent's dialog holds up the member too. */
+  /** The open dialogs by thread, since a subagent's dialog holds up the member too. */
   readonly #dialogs = new Map<string, string>();
   #running: string | undefined;
   #ended: Turn | undefined;
   /** The id of the last input that Codex has put in the thread's history. */
   #taken: string | undefined;
-  /** Gives the turn that the last input went to, which may not have started yet. */
+  /** Resolves with the id of the turn that the last input went to, which may not have started yet. */
   #sent: Promise<string | undefined> = Promise.resolve(undefined);
   #isLeft = false;
 
@@ -32,7 +33,7 @@ export class Conversation {
     private readonly seat: AgentSeat,
   ) {}
 
-  /** Reports how things stand. If the thread has `runBefore`, that includes the end of its last turn. */
+  /** Reports the thread's current state. If `runBefore` is true, that includes the end of its last turn. */
   async catchUp(status: Status, runBefore: boolean): Promise<void> {
     const { seat, id: threadId } = this;
     const { data } = await this.connection.request('thread/turns/list', { threadId, limit: 1 }, Results.turns);
@@ -61,7 +62,8 @@ export class Conversation {
     if (notice.params.threadId !== this.id) return;
     switch (notice.method) {
       case 'turn/started':
-        // It shows with its first item, so that a prompt of the user's is reported before the turn that it starts.
+        // The turn is reported with its first item, so that the user's prompt is reported before the turn that it
+        // starts.
         this.#running = notice.params.turn.id;
         break;
       case 'turn/completed':
@@ -89,13 +91,15 @@ export class Conversation {
   }
 
   /**
-   * Gives true once the text is in the history. Input for a running turn waits for the next model request, and Codex
-   * drops it if the turn is cut off before that. Then, or if the turn takes no input, this gives false at its end.
+   * Returns true once the text is in the history. Input for a running turn waits for the next model request, and Codex
+   * drops it if the turn is cut off before that. In that case, or if the turn accepts no input, this returns false when
+   * the turn ends.
    */
   async offer(text: string, signal: AbortSignal): Promise<boolean> {
     const clientUserMessageId = randomUUID();
     const before = this.#running;
-    // In a running turn this steers. Unlike `turn/steer`, it cannot miss a turn that has just ended.
+    // In a running turn, `turn/start` adds the input to that turn. Unlike `turn/steer`, it also works if the turn has
+    // just ended.
     const started = this.connection.request(
       'turn/start',
       { threadId: this.id, clientUserMessageId, input: [{ type: 'text', text }], ...this.#restriction() },
@@ -116,12 +120,12 @@ export class Conversation {
     );
   }
 
-  /** For a turn that the interface is about to ask for. */
+  /** Prepares the folder and adds the briefing, before a turn that the interface is about to start. */
   async prepareTurn(): Promise<void> {
     const text = this.#running === undefined ? await this.seat.prepareTurn() : undefined;
     if (text === undefined) return;
     const items = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text }] }];
-    // The user's turn goes ahead without the briefing, if Codex does not take that.
+    // If Codex refuses the briefing, the user's turn goes ahead without it.
     await this.connection
       .request('thread/inject_items', { threadId: this.id, items }, Results.nothing)
       .catch(() => null);
@@ -143,7 +147,10 @@ export class Conversation {
     this.#changes.notify();
   }
 
-  /** A review or a compaction refuses input. With no turn to blame, the refusal stands. */
+  /**
+   * Waits for the end of a turn that refused input, as a review or a compaction does. If no turn was running, the
+   * refusal is thrown.
+   */
   async #sitOut(earlier: string | undefined, refusal: unknown, signal: AbortSignal): Promise<undefined> {
     const busy = this.#running ?? earlier;
     if (busy === undefined) throw refusal;
@@ -163,7 +170,7 @@ export class Conversation {
     }, signal);
   }
 
-  /** Gives true if a dialog has opened or closed. */
+  /** Returns true if a dialog has opened or closed. */
   #noteStatus(threadId: string, { activeFlags }: Status): boolean {
     const dialog = activeFlags.map((flag) => DIALOGS[flag]).find(Boolean);
     if (dialog === undefined) return this.#dialogs.delete(threadId);
@@ -206,7 +213,10 @@ export class Conversation {
     else this.seat.interrupted();
   }
 
-  /** To report a completed turn again after a reload does no harm. Any other ending would hit the next turn. */
+  /**
+   * Remembers that a turn's ending was reported. After a reload, reporting a completed turn again is harmless, but any
+   * other ending would be applied to the next turn.
+   */
   #settle({ id, status }: Turn): void {
     if (status !== 'completed') this.seat.remember({ settled: id }).catch(() => undefined);
   }

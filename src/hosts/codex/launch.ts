@@ -1,9 +1,12 @@
 // What the driver and the pane's program (codex.program.ts) tell each other.
 import * as z from 'zod';
 
-/** Holds the gateway's token, for the app-server and the pane's program. */
+/** The variable that holds the gateway's token, for the app-server and the pane's program. */
 export const GATEWAY_TOKEN = 'MUSTER_GATEWAY_TOKEN';
-/** Holds the app-server's token, for the terminal interface alone: with it, a command could approve itself. */
+/**
+ * The variable that holds the app-server's token. Only the terminal interface gets it, because a command could use it
+ * to approve itself.
+ */
 export const SERVER_TOKEN = 'MUSTER_CODEX_TOKEN';
 
 export const Launch = z.object({

@@ -1,4 +1,4 @@
-// The models that Codex shows in its own list. It takes other names too, as those of another provider.
+// Lists the models that Codex shows in its own list. Codex also accepts other names, such as those of another provider.
 import * as z from 'zod';
 import type { Program } from '../../engine/ports/agent';
 import { parseJson } from '../agent/parse-json';

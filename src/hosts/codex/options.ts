@@ -1,4 +1,4 @@
-// A member, in the terms of Codex's settings and command line.
+// Converts a member's profile to Codex's settings and command line.
 import type { AgentMember, AgentSeat, Program } from '../../engine/ports/agent';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { GATEWAY_TOKEN, SERVER_TOKEN } from './launch';
@@ -12,7 +12,10 @@ export const effortOf = ({ thinking }: AgentMember): string | undefined =>
 /** Codex names its own provider's models without a prefix. Other providers' ids may well hold a slash. */
 export const modelOf = ({ model }: AgentMember): string | undefined => model?.replace(/^openai\//, '');
 
-/** A project that is not trusted has no settings, hooks or MCP servers, which would run outside the sandbox. */
+/**
+ * A sandboxed member's project is marked untrusted, so that Codex does not load its settings, hooks or MCP servers,
+ * which would run outside the sandbox.
+ */
 function rightsSettings(seat: AgentSeat): Table {
   const { mode, profile, approvalPolicy } = rightsOf(seat);
   const approvals = { approval_policy: approvalPolicy, approvals_reviewer: 'user' };
@@ -26,9 +29,9 @@ function sandboxSettings({ sandbox }: AgentSeat, env: Program['env']): Table {
   if (!sandbox) return {};
   const emptied = Object.fromEntries(sandbox.secretsAmong(env).map((name) => [name, '']));
   return {
-    // Without the proxy, a profile's network would be all of it.
+    // Without the proxy, a profile that enables the network would allow every host.
     'features.network_proxy': true,
-    // A snapshot is a file with the values of the variables.
+    // A snapshot would write the values of the environment variables to a file.
     'features.shell_snapshot': false,
     'shell_environment_policy.set': { ...emptied, ...sandbox.env, TMPDIR: sandbox.temporary },
   };

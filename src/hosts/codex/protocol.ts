@@ -3,9 +3,9 @@ import * as z from 'zod';
 
 export const Item = z.object({
   type: z.string(),
-  /** Of a `userMessage`: the id that its sender gave it. */
+  /** For a `userMessage`, the id that its sender gave it. */
   clientId: z.string().nullish(),
-  /** Of a `userMessage`: its text, images and mentions. */
+  /** For a `userMessage`, its text, images and mentions. */
   content: z
     .array(z.object({ text: z.string().optional() }))
     .optional()
@@ -62,7 +62,7 @@ export type TokenCounts = z.infer<typeof TokenCounts>;
 const about = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
   z.object({ method: z.literal(method), params: z.object({ threadId: z.string(), ...shape }) });
 
-/** Every client hears the first two. The others come only after `thread/resume`. */
+/** Every client receives the first two notices. The others are sent only after `thread/resume`. */
 export const Notice = z.discriminatedUnion('method', [
   z.object({ method: z.literal('thread/started'), params: z.object({ thread: Thread }) }),
   about('thread/status/changed', { status: Status }),

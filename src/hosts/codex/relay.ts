@@ -1,5 +1,5 @@
-// In the pane's program: stands between the terminal interface and the app-server, and passes everything on.
-// It marks what the user types, and holds a turn that they start until the member's folder is ready.
+// Runs in the pane's program, and relays everything between the terminal interface and the app-server. It marks what
+// the user types, and delays a turn that the user starts until the member's folder is ready.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { Duplex } from 'node:stream';
@@ -38,7 +38,7 @@ function join(terminal: WebSocket, server: WebSocket, beforeTurn: BeforeTurn): v
   server.on('close', () => terminal.close());
 }
 
-/** Gives the address for the interface. A caller gets in only if the app-server takes its token. */
+/** Returns the address for the interface. A caller gets in only if the app-server takes its token. */
 export async function startRelay(address: string, beforeTurn: BeforeTurn): Promise<string> {
   const sockets = new WebSocketServer({ noServer: true, ...UNLIMITED });
   const relay = createServer((_, response) => response.writeHead(426).end());

@@ -10,7 +10,7 @@ import type { Table } from './toml';
  * does. It never leaves a sandbox that hides a file, so this profile is the read-only one with a file hidden.
  */
 export const SEALED_PROFILE = 'muster-read-only';
-/** The limits of Muster's sandbox. */
+/** The profile that applies the limits of Muster's sandbox. */
 export const SANDBOX_PROFILE = 'muster-sandbox';
 
 export interface Rights {
@@ -21,7 +21,10 @@ export interface Rights {
   approvalPolicy: 'on-request' | 'never';
 }
 
-/** Codex reads files with commands, so it draws the line with a sandbox: what fits inside runs, and the rest asks. */
+/**
+ * Codex reads files with commands, so permissions are enforced by its sandbox. What the sandbox allows runs, and
+ * anything else asks.
+ */
 const RIGHTS: Record<PlainPermissions, Rights> = {
   ask: { mode: 'read-only', type: 'readOnly', profile: ':read-only', approvalPolicy: 'on-request' },
   edit: { mode: 'workspace-write', type: 'workspaceWrite', profile: ':workspace', approvalPolicy: 'on-request' },
@@ -35,30 +38,38 @@ const RIGHTS: Record<PlainPermissions, Rights> = {
 
 export function rightsOf({ member, permissions, sandbox }: AgentSeat): Rights {
   if (member.readOnly) return { ...RIGHTS.ask, profile: SEALED_PROFILE, approvalPolicy: 'never' };
-  // It hides files, so Codex would not leave it even if the user agreed.
+  // This profile hides files, so Codex would not leave the sandbox even if the user agreed.
   return sandbox ? { ...RIGHTS.edit, profile: SANDBOX_PROFILE, approvalPolicy: 'never' } : RIGHTS[permissions];
 }
 
-/** No choice made in the interface lets mail start such a member's turn with more rights. */
+/**
+ * A restricted member's turns from mail always start with Muster's rights, whatever the user has chosen in the
+ * interface.
+ */
 export const isRestricted = ({ member, sandbox }: AgentSeat): boolean =>
   member.readOnly === true || sandbox !== undefined;
 
 const each = (keys: string[], access: string): Record<string, string> =>
   Object.fromEntries(keys.map((key) => [key, access]));
 
-/** In its home: its own helper programs, one kind of its installs, and skills. */
+/**
+ * The folders in Codex's home that commands must read: its helper programs, its installed packages, skills and plugins.
+ */
 const COMMANDS_READ = ['tmp', 'packages', 'skills', 'plugins'];
 
 /** Codex allows every port of a host, so `localhost:5432` would open all of the user's machine, the gateway too. */
 const isPlainName = (host: string): boolean => /^[^:]+\.[a-z]+$/i.test(host);
 
-/** The files in the member's folder that its commands must not read, and must. */
+/** Two files in the member's folder. Its commands must not read `token`, and must be able to read `role`. */
 export interface MemberFiles {
   token: string;
   role: string;
 }
 
-/** By name. Both are defined for every member, since a thread that once had one cannot be resumed without. */
+/**
+ * Returns the profiles by name. Both are defined for every member, because a thread that once used one cannot be
+ * resumed without it.
+ */
 export function profilesOf(seat: AgentSeat, user: Program, { token, role }: MemberFiles): Record<string, Table> {
   const sealed = { extends: ':read-only', filesystem: { [token]: 'deny' } };
   if (!seat.sandbox) return { [SEALED_PROFILE]: sealed, [SANDBOX_PROFILE]: sealed };

@@ -9,9 +9,15 @@ import { type Notice, Results, type Thread } from './protocol';
 import { isUsersThread, newestThread, readThread, subscribe } from './threads';
 import { ThreadUsage } from './usage';
 
-/** The interface tells nobody of its opening dialogs. One is assumed when it has opened no thread for this long. */
+/**
+ * The interface does not report its opening dialogs. If it has opened no thread for this long, Muster assumes that it
+ * is showing one.
+ */
 const DIALOG_AFTER_MS = 4000;
-/** The usual cause of a lost connection is the pane's end, which gets this long to be reported as what it is. */
+/**
+ * A connection is usually lost because the pane has ended. Muster waits this long before reconnecting, so that the
+ * pane's end is reported as the cause.
+ */
 const REJOIN_AFTER_MS = 5000;
 const FOLLOW_MS = 10_000;
 
@@ -34,7 +40,7 @@ export class CodexSession implements AgentSession {
   #timer: NodeJS.Timeout | undefined;
   /** The member's thread, from this process or an earlier one. */
   #threadId: string | undefined;
-  /** The thread that Muster has followed in this process, in this window or an earlier one. */
+  /** The thread that Muster has followed since this Codex process started, in this window or an earlier one. */
   #followed: string | undefined;
   #joining: Promise<Joined | undefined> | undefined;
 
@@ -47,7 +53,7 @@ export class CodexSession implements AgentSession {
     this.#followed = seat.isRunning ? seat.notes.followed : undefined;
   }
 
-  /** Gives nothing if the member cannot go on. */
+  /** Returns `undefined` if the member cannot go on. */
   join(address: string): Promise<Joined | undefined> {
     return (this.#joining ??= this.#join(address));
   }
@@ -74,12 +80,14 @@ export class CodexSession implements AgentSession {
       await this.#changes.until(() => this.#isReady, signal);
       signal.throwIfAborted();
       if (this.#isReady && (await this.#conversation?.offer(text, signal).catch(unlessDisconnected))) return;
-      // The end of the turn that dropped it is reported first, and may well withdraw it.
+      // The end of the turn that dropped the mail is reported first, because that may withdraw the delivery.
       await new Promise(setImmediate);
     }
   }
 
-  /** A thread that the interface has just opened is followed before its first turn may start. */
+  /**
+   * If the interface has just opened the thread, this waits until Muster follows it before the first turn may start.
+   */
   async prepareTurn(threadId: string): Promise<void> {
     const isSettled = (): boolean => this.#isReady || this.#conversation?.id !== threadId;
     await this.#changes.until(isSettled, AbortSignal.timeout(FOLLOW_MS)).catch(() => undefined);

@@ -1,4 +1,4 @@
-// Codex's items and turns, in the words of the team's views.
+// Describes Codex's items and turns in the words that the team's views use.
 import { tellsOfLimit, TOO_MANY_REQUESTS } from '../agent/provider-limits';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Item, Turn } from './protocol';
@@ -6,7 +6,9 @@ import type { Item, Turn } from './protocol';
 /** Such as `usageLimitExceeded` and `projectSpendLimitExceeded`. */
 const LIMIT_KIND = /(usage|rate|spend)LimitExceeded$/i;
 
-/** Nothing for an item that is no step, or that is a call of the team's tools, which Muster records itself. */
+/**
+ * Returns `undefined` for an item that is not a step, and for a call of the team's tools, which Muster records itself.
+ */
 export function titleOf({ type, command, changes = [], server, tool }: Item): string | undefined {
   switch (type) {
     case 'commandExecution':

@@ -9,7 +9,7 @@ import { rightsOf, SANDBOX_PROFILE, SEALED_PROFILE } from './rights';
 export const isUsersThread = ({ ephemeral, parentThreadId, threadSource }: Thread): boolean =>
   !ephemeral && !parentThreadId && threadSource === 'user';
 
-/** Gives nothing for a thread that is gone, as when the user has deleted it. Reading does not load it. */
+/** Returns `undefined` for a thread that is gone, as when the user has deleted it. Reading does not load it. */
 export async function readThread(connection: Connection, threadId: string): Promise<Thread | undefined> {
   try {
     return (await connection.request('thread/read', { threadId }, Results.thread)).thread;
@@ -37,9 +37,11 @@ export async function subscribe(
   configure: boolean,
 ): Promise<Thread & { model: string }> {
   const { member } = seat;
-  // Only a stored thread can be subscribed to. A name stores it, and saves the request that would make up a title.
+  // Only a stored thread can be subscribed to. Naming it stores it, and also avoids the request that would generate a
+  // title.
   if (!name) await connection.request('thread/name/set', { threadId, name: `Muster: ${member.name}` }, Results.nothing);
-  // Older releases store it only when they are asked for its turns, of which a thread with no name has few.
+  // Older releases store a thread only when they are asked for its turns. That is cheap, because an unnamed thread has
+  // few.
   const excludeTurns = Boolean(name);
   const found = await connection.request('thread/resume', { threadId, excludeTurns }, Results.resumed);
   if (configure) {

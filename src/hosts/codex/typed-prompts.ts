@@ -8,7 +8,10 @@ const TYPED = 'typed-';
 
 export const markAsTyped = (id: string | null | undefined): string => `${TYPED}${id ?? randomUUID()}`;
 
-/** The interface knows its own messages by the ids that it gave them. Within a JSON string, these quotes would be escaped. */
+/**
+ * Removes the marks, because the interface recognises its messages by the ids that it gave them. Message text cannot
+ * match, since its quotes are escaped.
+ */
 export const withoutMarks = (json: string): string => json.replaceAll(`"clientId":"${TYPED}`, '"clientId":"');
 
 export function typedPromptOf({ type, clientId: id, content = [] }: Item): TypedPrompt | undefined {

@@ -1,9 +1,9 @@
-// What Codex's threads have used. It tells of that at the end of each step, once the step's tools have run.
+// Tracks what Codex's threads have used. Codex reports that at the end of each step, once the step's tools have run.
 import type { AgentSeat } from '../../engine/ports/agent';
 import { RunningTotals, type Total } from '../agent/running-totals';
 import type { Notice, TokenCounts } from './protocol';
 
-/** The items that a reply is made of. Any other is a tool's, and so another request follows. */
+/** The item types that belong to the reply itself. Any other type is a tool call, so another request will follow. */
 const NO_TOOL = ['userMessage', 'agentMessage', 'reasoning', 'plan', 'webSearch', 'contextCompaction'];
 
 const totalOf = (counts: TokenCounts, requests: number, model: string | undefined): Total => ({
@@ -53,7 +53,7 @@ export class ThreadUsage {
 
   #charge(threadId: string, { total, last }: { total: TokenCounts; last: TokenCounts }): void {
     const { model } = this;
-    // A resumed or forked thread comes with the total of its past, which Codex also repeats to a new subscriber.
+    // A resumed or forked thread's total includes its earlier usage, and Codex repeats that total to a new subscriber.
     if (!this.#totals.of(threadId))
       this.#totals.startAt(threadId, totalOf(this.#withTurns.has(threadId) ? without(total, last) : total, 0, model));
     const before = this.#totals.of(threadId);

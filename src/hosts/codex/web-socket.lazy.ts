@@ -7,7 +7,7 @@ export async function openSocket(address: string, token: string): Promise<WebSoc
   const socket = new WebSocket(address, {
     headers: { authorization: `Bearer ${token}` },
     handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
-    // One message a tick, so that what awaits a response runs before the next notice is heard.
+    // Emits one message per tick, so that code which awaits a response runs before the next notice is handled.
     allowSynchronousEvents: false,
   });
   // `close` follows every error.

@@ -1,4 +1,5 @@
-// How the calls of one reply are made: reads side by side, the others in order, and none that rests on a failure.
+// Decides how the calls of one reply are made. Reads run in parallel, other calls run in order, and a call that depends
+// on a failed one is skipped.
 import * as z from 'zod';
 import type { ToolCall } from '../../team/model/events';
 import type { Member, OpenCall } from '../../team/model/state';
@@ -15,7 +16,7 @@ const completion = z.object({
 const indirectCall = z.object({ name: z.literal(OTHER_TOOL), input: z.object({ name: z.string() }) });
 const toolOf = (call: ToolCall): string => indirectCall.safeParse(call).data?.input.name ?? call.name;
 
-/** The open calls that start now. One that a crash has cut off is never among the later ones. */
+/** Returns the open calls to start now. A call that a crash interrupted is never grouped with others. */
 export function nextCalls({ openCalls }: Member, toolbox: Toolbox): OpenCall[] {
   const next = openCalls.slice(0, MAX_SIDE_BY_SIDE);
   const end = next.findIndex(({ name, started }) => started || !toolbox.get(name)?.runsSideBySide);
@@ -31,8 +32,8 @@ function failedCalls({ transcript }: Member): ToolCall[] {
 }
 
 /**
- * A command would test files that are not as the model thinks, and a completion would hand them in.
- * Other edits are still made, since writing them again is what costs most.
+ * After a failed edit, a command would test files that are not as the model thinks, and a completion would submit them.
+ * Other edits are still made, because writing them again costs the most.
  */
 export function reasonToSkip(member: Member, call: OpenCall, toolbox: Toolbox): string | undefined {
   const effectOf = (made: ToolCall): string | undefined => toolbox.get(toolOf(made))?.effect;

@@ -9,8 +9,8 @@ const completingCall = z.object({
 });
 
 /**
- * Its closing text, if its latest reply ended with such a call and none of the reply's calls failed. The lead's is
- * empty, since its report is still to come.
+ * Returns the member's closing text, if its latest reply ended with such a call and none of the reply's calls failed.
+ * The lead's text is empty, because its report is still to come.
  */
 export function closingTextOf(member: Member): string | undefined {
   if (isTurnUntouched(member)) return undefined;

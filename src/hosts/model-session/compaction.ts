@@ -10,7 +10,7 @@ import { cutTo, messagesOf } from './conversation';
 const COMPACT_AT = 0.8;
 const SUMMARY_SHARE = 0.1;
 const MAX_SUMMARY_BYTES = 12_000;
-/** What one request for notes may be given to read, and what one round may take of that. */
+/** The share that one request for notes may be given to read, and the share that one round may take. */
 const READING_SHARE = 0.65;
 const ROUND_SHARE = 0.3;
 const BYTES_PER_WORD = 10;
@@ -44,7 +44,10 @@ function roundsOf(member: Member, room: number): Round[] {
 const kindOf = (round: Round | undefined): string | undefined => round?.entries[0]?.kind;
 const bytesOf = (rounds: Round[]): number => rounds.reduce((sum, { bytes }) => sum + bytes, 0);
 
-/** What the model has yet to answer may fill `space`. What it has answered leaves most of it free for new work. */
+/**
+ * Returns the index of the first round to keep. Rounds that the model has yet to answer may fill `space`. Older ones
+ * may fill only a third, to leave room for new work.
+ */
 function firstKept(rounds: Round[], space: number, room: number): number {
   const unanswered = rounds.findLastIndex((round) => kindOf(round) === 'reply');
   let kept = 0;
@@ -71,7 +74,10 @@ function asText(message: PromptMessage): string {
   }
 }
 
-/** Gives nothing if a request of `size` bytes has room enough, or if dropping all that can go would not be worth a request. */
+/**
+ * Returns `undefined` if a request of `size` bytes has room enough, or if dropping all that can go would not be worth a
+ * request.
+ */
 export function planCompaction(member: Member, size: number, room: number): Compaction | undefined {
   if (size <= room * COMPACT_AT) return undefined;
   const rounds = roundsOf(member, room);
@@ -81,7 +87,7 @@ export function planCompaction(member: Member, size: number, room: number): Comp
   const gain = bytesOf(old.filter((round) => kindOf(round) !== 'summary'));
   if (gain === 0 || (gain < maxBytes && size <= room)) return undefined;
 
-  // A history from a larger model is more than one request can read. The next compaction takes the rest.
+  // A history from a larger model may not fit in one request. The next compaction then handles the rest.
   const texts: string[] = [];
   let dropped = 0;
   let reading = 0;

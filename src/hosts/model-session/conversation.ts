@@ -1,10 +1,10 @@
-// From a member's context to the messages of a model request. `room` is what a request may hold, in bytes.
+// Converts a member's context to the messages of a model request. `room` is the most that a request may hold, in bytes.
 import type { PromptMessage } from '../../models/port';
 import type { ContextEntry, Member } from '../../team/model/state';
 import { defuse, mailText } from '../briefing/mail-text';
 import { imageCaption } from './images';
 
-/** Of the room, for the results of one reply's calls. */
+/** The share of the room that the results of one reply's calls may take. */
 const RESULTS_SHARE = 0.35;
 
 type Result = Extract<ContextEntry, { kind: 'result' }>;
@@ -15,7 +15,7 @@ export function cutTo(text: string, bytes: number, advice = ''): string {
   return `${whole.toString('utf8', 0, bytes)}\n[Cut here: the rest does not fit your context.${advice}]`;
 }
 
-/** The longest results give way, each to the same length. */
+/** Cuts the longest results to one common length, so that all of them fit in `bytes`. */
 function fitResults(results: Result[], bytes: number): PromptMessage {
   const sizes = results.map(({ output }) => Buffer.byteLength(output)).sort((a, b) => a - b);
   let left = bytes;
@@ -27,7 +27,7 @@ function fitResults(results: Result[], bytes: number): PromptMessage {
   };
 }
 
-/** Not every API takes an image in a result, and all take one in the message after. */
+/** Not every API accepts an image in a tool result, so images are sent in a user message after the results. */
 function resultMessages(results: Result[], room: number): PromptMessage[] {
   const fitted = fitResults(results, room * RESULTS_SHARE);
   const images = results.flatMap((result) => result.images ?? []);

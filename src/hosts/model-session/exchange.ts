@@ -1,4 +1,4 @@
-// One request and its reply, as the journal records them: the member's next step, or else notes that make room for it.
+// Records one request and its reply in the journal. The request is either the member's next step or a compaction.
 import type { Environment } from '../../engine/ports/environment';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
 import type { ModelInfo, ModelRequest, ToolSpec, Usage } from '../../models/port';
@@ -34,7 +34,7 @@ export interface SessionContext {
   machine: string;
 }
 
-/** An agent CLI finds its skills by itself. */
+/** Only model sessions are told about skills, because an agent CLI finds them by itself. */
 export type SessionBackground = Background & { skills: string[] };
 
 export interface Exchange {
@@ -133,7 +133,9 @@ export function openExchange(
   return { info, request, compaction, pendingCharge: countRequest(change, member, settings, estimate) };
 }
 
-/** Charges what arrived. With no `reply` the provider turned the request away, which takes no tokens. */
+/**
+ * Charges the budget for what arrived. No `reply` means that the provider refused the request, which uses no tokens.
+ */
 export function meter(
   change: Change,
   session: SessionContext,

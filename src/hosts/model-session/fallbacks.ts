@@ -1,4 +1,4 @@
-// Moving members down the list `muster.fallbackModels` while their model is out, and back to their own.
+// Moves members down the list `muster.fallbackModels` while their model is unavailable, and later back to their own.
 import { membersOn, moveMember } from '../../engine/profiles/model-choice';
 import type { ModelInfo } from '../../models/port';
 import { matchModels } from '../../models/resolve';
@@ -28,7 +28,7 @@ export async function readFallbacks(
 export const unknownFallbacksText = (entries: string[]): string =>
   `No model matches ${entries.map((entry) => JSON.stringify(entry)).join(' or ')} in muster.fallbackModels.`;
 
-/** Only down the list, so that two models which are both out never pass a member back and forth. */
+/** Members move only down the list, so that two unavailable models never pass a member back and forth. */
 function nextFor({ profile, fallback }: Member, models: ModelInfo[]): ModelInfo | undefined {
   const passed = fallback ? models.findIndex(({ ref }) => ref === profile.model) : -1;
   return models.slice(passed + 1).find(({ ref }) => ref !== profile.model && ref !== fallback?.own);
@@ -43,7 +43,7 @@ function tellOfMoves(change: Change, moved: Member[], sentence: (who: string, mo
   }
 }
 
-/** Moves everyone on the model `ref` who has another to go on with. */
+/** Moves every member on the model `ref` to its next fallback, if it has one. */
 export function fallBack(
   { team, env }: SessionContext,
   models: ModelInfo[],
@@ -65,7 +65,10 @@ export function fallBack(
 export const isDueBack = ({ fallback }: Member, now: number): boolean =>
   fallback !== undefined && fallback.returnAt <= now;
 
-/** Moves back everyone whose time has come. One whose own model is not there, as in the background, stays. */
+/**
+ * Moves back every member whose return time has come. A member stays if its own model is not listed, as can happen in
+ * the background.
+ */
 export async function returnToOwnModels({ team, env }: SessionContext): Promise<void> {
   const available = await env.models.list();
   const now = env.now();

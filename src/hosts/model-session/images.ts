@@ -1,4 +1,5 @@
-// Getting images to a model. Nothing says beforehand whether a model takes them, so one that refuses is asked again without.
+// Sends images to a model. There is no way to know beforehand whether a model accepts them, so if it refuses, the
+// request is repeated without them.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TeamForMembers } from '../../engine/ports/team-for-members';
@@ -9,17 +10,20 @@ import type { Member } from '../../team/model/state';
 import { excerpt } from '../../team/model/text';
 import { defuse } from '../briefing/mail-text';
 
-/** Of one request. The oldest images make way. */
+/** The limits for one request. The oldest images are left out first. */
 const MAX_IMAGES = 20;
 const MAX_DATA_CHARS = 18_000_000;
 
-/** Some providers drop an image in silence. */
+/** The caption names the images, because some providers drop an image without an error. */
 export const imageCaption = (what: string, images: { name: string }[]): string =>
   defuse(
     `${what}: ${images.map(({ name }) => name).join(', ')}. If you cannot see an image, say so, and do not guess.`,
   );
 
-/** Shows a member of the roster those images of the goal that it does not have before it, as after a compaction. */
+/**
+ * Shows a member the goal's images that are not in its context, for example after a compaction. Subagents do not get
+ * them.
+ */
 export function showGoalImages(change: Change, { name: member, profile, context }: Member): void {
   const { goals, edition } = change.state;
   const attached = goals.at(-1)?.attachments.flatMap(({ image }) => image ?? []) ?? [];
@@ -46,7 +50,7 @@ const answers = new WeakMap<TeamForMembers, Map<string, true | string>>();
 
 const filesIn = ({ messages }: ModelRequest): string[] => imagesIn(messages).map(({ file }) => file);
 
-/** Gives each image its data, or puts the reason for its absence in its place. */
+/** Loads each image's data, or replaces the image with a note that says why it is missing. */
 async function withData(
   request: ModelRequest,
   folder: string,
@@ -85,7 +89,8 @@ export function showingImages(model: Model, team: TeamForMembers): Model {
   const keyOf = (file: string): string => `${model.info.ref} ${file}`;
 
   const stream: Model['stream'] = async function* (request, ...rest) {
-    // What the model makes of the images that it has not had before. It counts only once a reply has begun.
+    // The model's presumed answer for the images that it has not been sent before. It is recorded only once a reply has
+    // begun.
     let answer: true | string = true;
     for (;;) {
       const presumed: true | string = answer;

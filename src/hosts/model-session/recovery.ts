@@ -1,4 +1,4 @@
-// Getting one turn past failed requests: it waits, goes on with another model, or stops the member or the team.
+// Handles the failed requests of one turn, by waiting, moving to another model, failing the member or pausing the team.
 import { startWait, type Wait } from '../../models/back-off';
 import { bytesInRequest } from '../../models/usage';
 import { canDoWithout } from '../../team/attempts/state';
@@ -11,7 +11,7 @@ import type { Exchange, SessionContext } from './exchange';
 import { fallBack, readFallbacks, unknownFallbacksText } from './fallbacks';
 import { EmptyReply, respondTo, wordsOf, type Response } from './retry-policy';
 
-/** A provider counts as down once the waits for it would pass this. */
+/** A provider counts as down once the total wait for it would exceed this. */
 const DOWN_AFTER_MS = 60_000;
 
 interface OpenTurn {
@@ -20,7 +20,10 @@ interface OpenTurn {
   commit<T>(decide: Decision<T>): Promise<T | undefined>;
 }
 
-/** `ticket` is the back-off's, from when the request went out. There is no `exchange` if the model could not be opened. */
+/**
+ * `ticket` is the back-off's ticket from when the request was sent. There is no `exchange` if the model could not be
+ * opened.
+ */
 interface Attempt {
   ref: string;
   ticket: number;
@@ -41,7 +44,7 @@ export class Recovery {
     this.own = undefined;
   }
 
-  /** What the member must sit out before its next request to `ref`. */
+  /** Returns the wait, if any, that must pass before the member's next request to `ref`. */
   takeWait(ref: string): Wait | undefined {
     const wait = this.own?.ref === ref ? this.own.wait : undefined;
     if (this.own) this.own.wait = undefined;
@@ -106,7 +109,10 @@ export class Recovery {
     return !this.turn.signal.aborted && this.turn.isOpen && this.session.member.profile.model === ref;
   }
 
-  /** A member's own model is left only if it is out. A fallback is left whenever it cannot be used. */
+  /**
+   * A member leaves its own model only if that is down or out of quota. It leaves a fallback whenever that cannot be
+   * used.
+   */
   private callsForFallback(response: Response, { ref, ticket }: Attempt): boolean {
     const { member, limiter } = this.session;
     if (response.kind === 'back-off')
@@ -118,7 +124,7 @@ export class Recovery {
     return this.turn.commit((change) => failMember(change, this.session.member, problem));
   }
 
-  /** On a fallback, the reset of the member's own model ends the pause too. */
+  /** If the member is on a fallback, the pause also ends when the limit of its own model resets. */
   private pauseTeam(
     model: string,
     { problem, advice }: { problem: string; advice: string },

@@ -12,7 +12,10 @@ import {
 /** Far more than any model is allowed to write at once. */
 const MAX_REPLY_CHARS = 2_000_000;
 
-/** A call's input is stored and sent back as JSON, and writing that takes a frame of the stack for each level. */
+/**
+ * A call's input is stored and sent back as JSON. Serialising it uses a stack frame for each level, so the depth is
+ * limited.
+ */
 const MAX_INPUT_DEPTH = 64;
 
 const isDeeper = (value: unknown, levels: number): boolean =>
@@ -20,7 +23,7 @@ const isDeeper = (value: unknown, levels: number): boolean =>
   value !== null &&
   (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)));
 
-/** An input that is too deep becomes text, as one does that is not JSON, and the call is then refused. */
+/** An input that is nested too deeply is replaced with text, like one that is not JSON, so the call is refused. */
 const storable = (part: ReplyPart): ReplyPart =>
   part.kind === 'call' && isDeeper(part.input, MAX_INPUT_DEPTH) ? { ...part, input: '[nested too deeply]' } : part;
 
@@ -30,7 +33,7 @@ export interface Reply {
   thoughts?: Thoughts;
   /** As the provider reported it. */
   usage?: Usage;
-  /** It ended at its length limit. */
+  /** True if the reply ended at its length limit. */
   isCut?: boolean;
 }
 

@@ -1,11 +1,11 @@
-// What the model sessions of one team share on their way to the providers.
+// The request limits that all model sessions of one team share: concurrency, back-offs and request sizes.
 import PQueue from 'p-queue';
 import type { Environment } from '../../engine/ports/environment';
 import { BackOff } from '../../models/back-off';
 import type { ModelInfo } from '../../models/port';
 import { BYTES_PER_TOKEN } from '../../models/usage';
 
-/** Of the size of a request that a provider has refused as too long. */
+/** When a provider refuses a request as too long, the limit becomes this share of that request's size. */
 const SHRINK_TO = 0.8;
 
 export class RequestLimiter {
@@ -42,7 +42,7 @@ export class RequestLimiter {
     this.trueRooms.set(info.ref, Math.min(this.roomOf(info), Math.floor(refusedBytes * SHRINK_TO)));
   }
 
-  /** So that a provider's passing fault does not leave its model unusable. */
+  /** Restores the listed size, so that a provider's temporary fault does not leave its model unusable. */
   forgetRoom({ ref }: ModelInfo): void {
     this.trueRooms.delete(ref);
   }

@@ -15,9 +15,12 @@ export type Response = { problem: string } & (
   | /** Everyone on the provider waits. When the waits have run out, the team pauses with `advice`. */
     { kind: 'back-off'; waitingFor: string; scheduleMs: number[]; advice: string; isOut: boolean }
   | { kind: 'retry'; afterMs: number; waitingFor: string }
-  /** The model takes less than it says. */
+  /** The model accepts less input than its listed size. */
   | { kind: 'shrink' }
-  /** Other members would meet the same. The turn and the task are kept. `isOut` means out of quota or down. */
+  /**
+   * Pauses the team, because other members would get the same error. The turn and the task are kept. `isOut` means out
+   * of quota or down.
+   */
   | { kind: 'pause'; advice: string; isOut: boolean; resetAfterMs?: number }
   | { kind: 'fail' }
 );
@@ -28,7 +31,7 @@ const FAULT_WAITS_MS = [1000, 3000];
 const LONGEST_WAIT_MS = 900_000;
 const WORDS_LENGTH = 1100;
 
-/** With the HTTP status, where there is one. */
+/** Returns the error's text, with the HTTP status if there is one. */
 export function wordsOf(error: unknown): string {
   const words = excerpt(messageOf(error), WORDS_LENGTH).replace(/\.$/, '');
   const status = error instanceof ModelError ? error.status : undefined;
@@ -41,7 +44,7 @@ function limitText(askedMs: number): string {
   return `will accept no requests for ${minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`}`;
 }
 
-/** A limit or an outage, which passes. `askedMs` is how long the provider has asked not to be called. */
+/** Responds to a temporary limit or outage. `askedMs` is how long the provider has asked Muster to wait. */
 function waitOut(kind: 'quota' | 'rate-limit' | 'unreachable', problem: string, askedMs: number): Response {
   const isOut = kind === 'quota';
   const resetAfterMs = askedMs > 0 && askedMs <= LATEST_RESET_MS ? askedMs : undefined;

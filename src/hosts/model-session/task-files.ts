@@ -14,7 +14,10 @@ import type { Tool } from '../../tools/tool';
 import type { SessionContext } from './exchange';
 
 const MAX_CHARS = 80_000;
-/** Of the member's context. Mail may take a quarter, and the task's own notice comes with this. */
+/**
+ * The share of the member's context for the files. Mail may take a quarter, and that must also hold the task's own
+ * notice.
+ */
 const SHARE = 0.2;
 
 const headingOf = ({ id }: Task): string => `The files of ${id}, as they are in your folder. They count as read.`;
@@ -28,7 +31,7 @@ function taskWithFilesDue({ team: { state }, member }: SessionContext): Task | u
   return isQueued(startOf(task)) && !isQueued(headingOf(task)) ? task : undefined;
 }
 
-/** Through the member's own tool, so that all that holds for a read holds here. */
+/** Reads through the member's own tool, so that all the usual rules for reading apply. */
 function read(session: SessionContext, tool: Tool, written: string, signal: AbortSignal): Promise<Decision<unknown>> {
   const { team, member, toolbox } = session;
   const { path, lines } = fileRangeOf(written);

@@ -82,7 +82,7 @@ export class Turn {
     return closingText === undefined ? this.askModel() : this.commit((change) => endTurn(change, member, closingText));
   }
 
-  /** A turn that has ended changes nothing, whatever it was in the middle of. */
+  /** Commits only while the turn is open, so that work which finishes after the turn's end changes nothing. */
   commit<T>(decide: Decision<T>): Promise<T | undefined> {
     const { team, member } = this.session;
     return team.commit(member.name, (change) => (this.isOpen ? decide(change) : undefined));
@@ -108,7 +108,7 @@ export class Turn {
     if (after) await unlessAborted(after, signal);
   }
 
-  /** One try at a request, or one wait for the chance. */
+  /** Either tries one request, or sits out one wait before it. */
   private async askModel(): Promise<void> {
     const { team, env, member, limiter } = this.session;
     const { signal } = this;
@@ -153,7 +153,8 @@ export class Turn {
       await Promise.all([
         this.commit((change) => {
           meter(change, this.session, exchange, wasTaken ? reply : undefined);
-          // A model that takes its turn to be over answers the same request in the same way.
+          // A model that thinks its turn is over would give the same empty reply to the same request, so a notice is
+          // added.
           if (error instanceof EmptyReply) notify(change, member.name, 'quiet', AFTER_EMPTY_REPLY);
         }),
         this.recovery.failed(error, attempt),
@@ -166,7 +167,9 @@ export class Turn {
     await this.store(exchange, reply);
   }
 
-  /** Its calls are not made. The next turn's first request waits for this. */
+  /**
+   * Stores the text of an interrupted reply, without making its calls. The next turn's first request waits for this.
+   */
   private async keepInterrupted({ compaction }: Exchange, { text }: Reply): Promise<void> {
     const { team, member } = this.session;
     if (compaction || !text.trim() || team.whyReadOnly || team.closed.aborted) return;
@@ -187,7 +190,7 @@ export class Turn {
     });
   }
 
-  /** It reads files, so it is only for the requests that write a prompt: the first, and those that compact. */
+  /** This reads files, so it is called only for requests that build a prompt: the first one, and compactions. */
   private async readBackground(): Promise<SessionBackground> {
     const { env, member } = this.session;
     const [background, skills] = await Promise.all([

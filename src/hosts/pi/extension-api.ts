@@ -6,7 +6,7 @@ interface Model {
 }
 
 interface Dialogs {
-  /** Gives nothing if the dialog is dismissed. */
+  /** Returns `undefined` if the dialog is dismissed. */
   select: (
     title: string,
     options: string[],
@@ -24,7 +24,7 @@ export interface Context {
     getProviderAuth(provider: string): Promise<object | undefined>;
   };
   sessionManager: { getSessionId(): string };
-  /** The turn's. */
+  /** The current turn's signal. */
   signal?: AbortSignal;
   /** False in a turn, and also while pi summarises its conversation. */
   isIdle(): boolean;
@@ -55,7 +55,7 @@ export interface ToolInfo {
   annotations?: { readOnlyHint?: boolean };
 }
 
-/** What Muster calls a turn is a run to pi, whose own turn is one request with its tool calls. */
+/** pi uses "run" for what Muster calls a turn, and "turn" for one request with its tool calls. */
 interface Events {
   session_start: unknown;
   session_shutdown: unknown;

@@ -1,4 +1,4 @@
-// Inside pi, whose tools for files run outside the sandbox: holds them to the limits of a command.
+// Runs inside pi. pi's file tools run outside the sandbox, so this applies the same limits to them as to a command.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -40,7 +40,7 @@ async function hiddenPlaceReached(tool: string, file: string, limits: Limits): P
   );
 }
 
-/** What the model is told, if the sandbox would not let a command do the same. */
+/** Returns the refusal for the model, if the sandbox would block a command that did the same. */
 export async function sandboxRefusal(
   { toolName, input }: ToolCall,
   { cwd, worktree = cwd }: Place,

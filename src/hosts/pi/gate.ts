@@ -1,4 +1,5 @@
-// Inside pi, which asks before nothing: makes the user's rules and a member's being read-only hold for every tool call.
+// Runs inside pi, which never asks for approval by itself. It enforces the user's rules and read-only mode on every
+// tool call.
 import { isAllowed, suggestPrefixes } from '../../permissions/allow-list';
 import { approvalScopeOf } from '../../permissions/approval-scope';
 import { judgeCommand } from '../../permissions/judge';
@@ -74,7 +75,8 @@ export async function gate(
   if (reason === undefined) return undefined;
   const always = prefixes && visible(`Always allow in this workspace: ${prefixes.join(', ')}`);
   const question = `${title}\n\n${subject}\n\n${reason}`;
-  // No comes first: the dialog takes the keyboard, and an Enter meant for a half-typed line must not approve.
+  // "No" is listed first. The dialog takes the keyboard, and an Enter meant for a half-typed line must not approve the
+  // call.
   const ask = (text: string, more: string[]): Promise<string | undefined> =>
     ui.select(visible(text), ['No', 'Yes', ...more], { signal, blockedKind: 'permission' });
   let answer = await ask(question, always ? [always] : []);

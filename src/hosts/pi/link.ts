@@ -30,7 +30,7 @@ export class Link extends EventEmitter<{ order: [Order]; admitted: [Admission]; 
     this.open?.abort();
   }
 
-  /** Waits out a reload of the window. A report that has heard nothing is answered as soon as the gateway is there. */
+  /** Waits until the gateway answers, as after a window reload. Clearing `heard` makes the gateway answer at once. */
   async reachable(signal?: AbortSignal): Promise<void> {
     this.report({ heard: undefined });
     await once(this, 'order', { signal });

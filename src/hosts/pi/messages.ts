@@ -1,12 +1,14 @@
-// What the driver and the extension inside pi say to each other.
-//
-// The extension keeps one request open at the gateway. Its body is a report of pi's whole state, and a change of state
-// replaces the request. The driver answers when it has an order that the report has not heard. So either side can lose
-// a message or start afresh, and the next report puts it right.
+// The messages between the driver and the extension inside pi. The extension keeps one request open at the gateway. Its
+// body is a report of pi's whole state, and a change of state replaces the request. The driver answers when it has an
+// order that the report does not show as heard. So either side can lose a message or restart, and the next report
+// brings them back in step.
 import * as z from 'zod';
 
 export const HOOK = 'pi';
-/** Holds the path of the briefing. The token stays out of the variables, which pi hands on to every command. */
+/**
+ * The variable that holds the briefing's path. The token is in that file, because pi passes its variables on to every
+ * command.
+ */
 export const BRIEFING_VARIABLE = 'MUSTER_PI_BRIEFING';
 
 export const Briefing = z.object({
@@ -63,6 +65,6 @@ export type Order = z.infer<typeof Order>;
 const Admission = z.object({ id: z.string(), briefing: z.string().optional() });
 export type Admission = z.infer<typeof Admission>;
 
-/** The driver also answers when it has admitted a prompt of the report's. */
+/** The driver also answers when it has admitted one of the report's prompts. */
 export const Answer = z.intersection(Order, z.object({ admitted: z.array(Admission).default([]) }));
 export type Answer = z.infer<typeof Answer>;

@@ -1,4 +1,5 @@
-// The models that pi has. Given another, it takes one of a provider that it is not logged in to, or makes one up.
+// Lists and checks pi's models. Given an unknown name, pi would pick a provider that it is not logged in to, or invent
+// a model.
 import type { AgentDriver, Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
 import { outputOf } from '../agent/program-output';
@@ -27,7 +28,7 @@ export const piModels = (program: () => Program): Pick<AgentDriver, 'models' | '
   models: (cwd) => listModels(program(), cwd),
   async checkModel(written, cwd) {
     const models = await listModels(program(), cwd);
-    // With none, it is the login that is missing, and pi says so when it starts.
+    // An empty list means that pi is not logged in, which it reports itself when it starts.
     if (models.length === 0 || models.some((model) => isNamedBy(written, model))) return;
     const more = models.length > MODELS_SHOWN ? ' and more' : '';
     throw new ExpectedError(

@@ -34,7 +34,7 @@ function offerTeamTools(pi: Pi, link: Link, { url, token }: Briefing['gateway'])
     pi.registerMcpServer(TEAM_SERVER, { url: `${url}/mcp`, headers, exposure: 'direct', timeout: TOOL_TIMEOUT_S });
   register();
 
-  // pi gives up on a server that was away when its session started.
+  // pi gives up on a server that was unreachable when its session started, so the server is registered again.
   let wasLost = false;
   link.on('lost', () => (wasLost = true));
   link.on('order', () => {
@@ -53,7 +53,8 @@ function reportDialogs(pi: Pi, link: Link): void {
   });
   pi.on('ui_prompt_end', () => link.report({ dialog: undefined }));
 
-  // This event also comes when a saved decision spares the user the dialog, which has no event. pi opens it through `ui`.
+  // The trust dialog has no event of its own, and this event also fires when a saved decision skips it. So `ui.select`,
+  // which opens it, is wrapped.
   pi.on('project_trust', (_, { ui }) => {
     const { select } = ui;
     ui.select = (...question) => {
@@ -99,5 +100,5 @@ function muster(pi: Pi): void {
   pi.on('session_shutdown', () => link.close());
 }
 
-// pi takes a CommonJS module's exports for the factory, and does not look for a default export in them.
+// pi uses a CommonJS module's exports as the factory, and does not look for a default export.
 module.exports = muster;

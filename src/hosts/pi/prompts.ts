@@ -8,7 +8,7 @@ import type { Admission } from './messages';
 
 const BRIEFING_TYPE = 'muster-briefing';
 
-/** Gives nothing if the window is away. pi then goes on with the folder as it is. */
+/** Returns `undefined` if the window is unreachable. pi then continues with the folder as it is. */
 function admissionOf(link: Link, id: string): Promise<Admission | undefined> {
   return new Promise((resolve) => {
     function end(admission?: Admission): void {
@@ -26,14 +26,17 @@ function admissionOf(link: Link, id: string): Promise<Admission | undefined> {
   });
 }
 
-/** It must come before all else that reports a turn. */
+/** Call this before registering anything else that reports a turn. */
 export function reportPrompts(pi: Pi, link: Link): void {
   /** What has been submitted, by the user or by an extension, and is not in the conversation yet. */
   let inputs: { text: string; source: string }[] = [];
-  /** The run has begun, and its own prompt is about to enter the conversation. */
+  /** Set when a run has begun and its prompt is about to enter the conversation. */
   let opening: { admitted?: Promise<Admission | undefined> } | undefined;
 
-  /** Gives the id that it is reported under, if the user typed it. A skill or a template has changed the text by now. */
+  /**
+   * Reports the prompt and returns its id, if the user typed it. A skill or a template may have changed the text by
+   * now.
+   */
   function report(entered: string, isHeld: boolean): string | undefined {
     const input = inputs.find(({ text }) => text === entered) ?? inputs.at(-1);
     inputs = inputs.filter((other) => other !== input);

@@ -14,14 +14,14 @@ const Rules = z.object({ permissions: Briefing.shape.permissions, allowedCommand
 export type Rules = z.infer<typeof Rules>;
 const Wish = z.object({ allow: z.array(z.string().refine(isPrefix)) });
 
-/** The driver's end. */
+/** Answers the hook in the driver. */
 export async function answerRules(seat: AgentSeat, body: unknown): Promise<Rules> {
   const { allow } = Wish.parse(body);
   if (allow.length > 0) await seat.allowCommands(allow);
   return seat.rules();
 }
 
-/** The extension's end. While the gateway is away, the rules that it last gave hold. */
+/** Fetches the rules for the extension. While the gateway is unreachable, the last rules that it sent still apply. */
 export class CurrentRules {
   private last: Rules;
 

@@ -10,7 +10,7 @@ export class PiSession implements AgentSession {
   readonly steers = true;
   private order = noOrder();
   private last?: Report;
-  /** By id, the prompts that the seat has been told of. One has its admission once pi may go on. */
+  /** The prompts that the seat has been told about, by id. A prompt's admission is set once pi may go on with it. */
   private readonly prompts = new Map<string, Admission | undefined>();
   private readonly changes = new ChangeNotifier();
   private readonly life = new AbortController();
@@ -67,12 +67,13 @@ export class PiSession implements AgentSession {
     this.last = report;
     this.changes.notify();
 
-    // A turn that is under way is newer than the ending, and so is the prompt that started it.
+    // A running turn and its prompt are newer than the ending, so in that case the prompts are admitted after the
+    // ending is reported.
     if (!inTurn) this.admit(report.typed);
     if (ending?.kind === 'idle') seat.idle(ending.text);
     else if (ending?.kind === 'limited') seat.limited(ending.text);
     else if (ending?.kind === 'failed') seat.failed(ending.text);
-    // Leaving a session ends its turn, and the extension that would have said so.
+    // When the user leaves a session, its turn ends, and the extension is unloaded before it can report that.
     else if (ending ?? (last?.inTurn && !inTurn)) seat.interrupted();
     // The seat is about to withdraw its mail, which must not start another turn meanwhile.
     const isWithdrawn = ending?.kind === 'interrupted' || ending?.kind === 'failed';
@@ -83,7 +84,8 @@ export class PiSession implements AgentSession {
     else if (session !== undefined) seat.ready();
     if (dialog !== undefined) seat.waiting(dialog);
 
-    // Told again after a reload, an old interruption or limit would end the member's next turn.
+    // The ending is remembered, because after a reload an old interruption or limit would otherwise end the member's
+    // next turn.
     if (ending?.kind === 'interrupted' || ending?.kind === 'limited') await seat.remember({ settled: ending.id });
     // The user can move to another session, with /new or /resume.
     if (session !== undefined && session !== (last?.session ?? seat.notes.session)) await seat.remember({ session });

@@ -48,7 +48,8 @@ export function meterSteps(pi: Pi, gateway: Briefing['gateway']): void {
   pi.on('message_end', ({ message }, { model }) => (message.role === 'assistant' ? add(message, model) : undefined));
   pi.on('session_compact', ({ compactionEntry }, { model }) => add(compactionEntry, model));
 
-  // The first request is for mail that Muster has let through, or for what the user has just typed.
+  // A turn's first request needs no permission. It is for mail that Muster has delivered, or for what the user has just
+  // typed.
   pi.on('turn_start', async ({ turnIndex }, { ui, signal }) => {
     if (turnIndex === 0) return;
     const notice = setTimeout(

@@ -53,14 +53,14 @@ export function reportTurns(pi: Pi, link: Link): void {
     const ending = { id: randomUUID(), ...endingOf(reply, aborted) };
     reply = undefined;
     running.clear();
-    // Mail that this turn did not take is ordered again, if the driver still wants it after such an ending.
+    // Clearing `heard` makes the driver resend mail that this turn did not take, if it still wants that delivered.
     link.report({ inTurn: false, activity: undefined, heard: undefined, ending });
   });
 }
 
 /**
- * Mail is held here until pi can use it at once: when it is idle, or between two requests. From pi's own queue it could
- * not be withdrawn, and Escape empties that queue without a word.
+ * Mail is held here until pi can use it at once, which is when pi is idle or between two requests. Mail in pi's own
+ * queue could not be withdrawn, and Escape empties that queue without any event.
  */
 export function obeyOrders(pi: Pi, link: Link): void {
   let context: Context | undefined;
@@ -77,7 +77,7 @@ export function obeyOrders(pi: Pi, link: Link): void {
 
   function wake(): void {
     if (!held || !context || link.state.inTurn) return;
-    // pi is summarising, and not every end of that has an event.
+    // pi is summarising its conversation. That can end without an event, so this polls.
     if (!context.isIdle()) return void setTimeout(wake, SUMMARY_WAIT_MS);
     handOver();
     link.report({ inTurn: true });

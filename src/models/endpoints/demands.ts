@@ -1,4 +1,5 @@
-// What a server asks for only by refusing a request. A gateway's address does not say whose model is behind it.
+// Requirements that a server reveals only by refusing a request. They cannot be known beforehand, because a gateway's
+// address does not say whose model is behind it.
 import type { ModelError } from '../port';
 
 export type Demand =

@@ -7,7 +7,7 @@ export const THINKING_LEVELS = ['off', 'minimal', 'low', 'medium', 'high'] as co
 /** `openai` is Chat Completions, which most servers speak. */
 export const APIS = ['openai', 'openai-responses', 'anthropic', 'google', 'azure', 'openrouter', 'deepseek'] as const;
 
-/** Such a server charges nothing, and its own options set the size of the context. */
+/** A local server charges nothing, and its own options set the size of the context. */
 export function isLocal(url: string): boolean {
   const { hostname } = new URL(url);
   return isIP(hostname) !== 0 || !hostname.includes('.') || /\.(localhost|local|lan|internal)$/.test(hostname);
@@ -20,9 +20,9 @@ export const endpointModel = z.strictObject({
   contextTokens: z.int().positive().optional(),
   outputTokens: z.int().positive().optional(),
   thinkingLevels: z.array(z.enum(THINKING_LEVELS)).optional(),
-  /** An older Claude or Gemini model, which takes a number of tokens to think in and no effort. */
+  /** Set for an older Claude or Gemini model, which takes a token budget for thinking instead of an effort level. */
   thinksByBudget: z.boolean().optional(),
-  /** Behind an OpenAI-compatible server, it caches a prompt only when asked to. */
+  /** Set for a model behind an OpenAI-compatible server that caches a prompt only when asked to. */
   cachesOnRequest: z.boolean().optional(),
 });
 
@@ -34,7 +34,8 @@ export const endpoint = z
     models: z.record(z.string(), endpointModel),
   })
   .superRefine(({ url, models }, context) => {
-    // A hosted server refuses a prompt that is too long. A local one may drop a part of it in silence, so no guess will do.
+    // A hosted server refuses a prompt that is too long, but a local one may silently drop part of it. So a local
+    // model's size must be given.
     if (!URL.canParse(url) || !isLocal(url)) return;
     for (const [id, { contextTokens }] of Object.entries(models))
       if (contextTokens === undefined)
@@ -47,18 +48,21 @@ export const endpoint = z
 
 export type Endpoint = z.infer<typeof endpoint>;
 export type Api = Endpoint['api'];
-/** With the size of its context, which the settings may leave out. */
+/** A model whose context size is known, even if the settings leave it out. */
 export type EndpointModel = z.infer<typeof endpointModel> & { contextTokens: number };
 
-/** For a hosted model whose size nothing gives. If that is too much, the server's refusal leads to a compaction. */
+/**
+ * The size assumed for a hosted model whose size is unknown. If that is too much, the server's refusal leads to a
+ * compaction.
+ */
 export const USUAL_CONTEXT_TOKENS = 128_000;
 
 /** All that it takes to reach a server. A local one needs no key. */
 export type Connection = Pick<Endpoint, 'api' | 'url'> & { key?: string };
 
 /**
- * The base of an API, from an address as people type or paste it: `localhost:11434`, or the whole path of a request.
- * Of a query, which may hold a key, only Azure's `api-version` is kept.
+ * Returns an API's base URL from an address as people type or paste it, such as `localhost:11434` or a request's whole
+ * path. The query may hold a key, so only Azure's `api-version` is kept from it.
  */
 export function baseUrlOf(typed: string): string | undefined {
   const text = typed.trim().replace(/^["']|["']$/g, '');

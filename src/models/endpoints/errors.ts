@@ -1,4 +1,4 @@
-// An endpoint's failure, in the kinds of the model port and in the provider's own words.
+// Converts an endpoint's failure to a `ModelError` that keeps the provider's own words.
 import * as z from 'zod';
 import { kindOfFailure } from '../failures';
 import { ModelError } from '../port';
@@ -31,7 +31,7 @@ const reason: z.ZodType<string> = z.lazy(() =>
   ]),
 );
 
-/** Of a web page, such as a proxy's, only the title is of use. */
+/** If the body is a web page, such as a proxy's error page, only its title is used. */
 function wordsIn(body: string): string | undefined {
   if (body.trimStart().startsWith('<')) return /<title>([^<]{1,200})</i.exec(body)?.[1]?.trim();
   try {
@@ -41,7 +41,7 @@ function wordsIn(body: string): string | undefined {
   }
 }
 
-/** By Node's code, whose own message is often OpenSSL's. */
+/** Explanations by Node's error code, because Node's own message is often raw OpenSSL text. */
 const CONNECTION_FAULTS: [RegExp, string][] = [
   [/^ECONNREFUSED$/, 'nothing is listening at its address. Is the server running?'],
   [/^(ENOTFOUND|EAI_AGAIN)$/, 'its host name could not be resolved. Check the address and the connection'],
@@ -71,12 +71,15 @@ function connectionFault(chain: Failure[]): string | undefined {
   return undefined;
 }
 
-/** These come with the status of a rate limit, and no wait of some minutes helps. */
+/** These errors have the status of a rate limit, but waiting a few minutes does not help. */
 const SPENT = /insufficient_quota|spend_limit_reached|regain access on|per.?day/i;
 const OVER_A_MINUTES_TOKENS = /request too large for/i;
-/** xAI's and Groq's. */
+/** How xAI and Groq say that a prompt is too long. */
 const TOO_LONG = /maximum prompt length|reduce the length of the messages/i;
-/** Google and xAI say these with status 400. Google's OpenAI-compatible address has only the third. */
+/**
+ * Google and xAI report a bad key with status 400 and these words. Google's OpenAI-compatible address uses only the
+ * third.
+ */
 const BAD_KEY = /API_KEY_INVALID|API key expired|pass a valid API key|incorrect API key provided/i;
 /** Local servers answer a tool call that their model has botched with status 500. */
 const BOTCHED_CALL = /failed to parse|error parsing/i;
@@ -87,16 +90,19 @@ function kindOf(status: number | undefined, text: string): ModelError['kind'] {
   if (status === 413 || OVER_A_MINUTES_TOKENS.test(text) || TOO_LONG.test(text)) return 'overflow';
   if (status === 429) return SPENT.test(text) ? 'quota' : 'rate-limit';
   const worded = kindOfFailure(text);
-  // With status 200, the answer broke off on its way.
+  // An error with status 200 means that the stream broke off.
   const isDown =
     status !== undefined && (status === 200 || status === 408 || status >= 500) && !BOTCHED_CALL.test(text);
   return worded === 'other' && isDown ? 'unreachable' : worded;
 }
 
-/** Gemini names the seconds to the next minute even when the day's requests are spent. */
+/** Gemini says to retry at the next minute even when the daily quota is spent, so such a short wait is ignored. */
 const SHORTEST_QUOTA_WAIT_MS = 60_000;
 
-/** Some servers quote the key that they refuse, and the message goes to the journal. */
+/**
+ * Removes the key from the message, because some servers quote a key that they refuse, and the message goes to the
+ * journal.
+ */
 export function endpointError(error: unknown, key: string | undefined, keyAdvice?: string): ModelError {
   const chain = chainOf(error);
   const fault = connectionFault(chain);
@@ -105,7 +111,7 @@ export function endpointError(error: unknown, key: string | undefined, keyAdvice
   const { message, code, statusCode, responseHeaders = {}, responseBody = '' } = failure.parse(error);
   const status = statusCode ?? httpStatus.parse(code);
   const [inBody, cause] = [wordsIn(responseBody), chain[1]?.message];
-  // A package that does not know the body's form has only the name of the status for a message.
+  // If the SDK package does not know the body's format, its message is only the name of the status.
   const hasOnlyStatus = /^[a-z -]{0,40}$/i.test(message) && inBody;
   const words = hasOnlyStatus ? [inBody] : [message, cause && !message.includes(cause) && cause];
   const said = words.filter(Boolean).join(': ') || (reason.safeParse(error).data ?? 'it gave no reason');

@@ -8,7 +8,10 @@ import redirects from 'follow-redirects';
 const KEY_HEADERS = ['authorization', 'api-key', 'x-api-key', 'x-goog-api-key'];
 const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
-/** The package would pass the key on to a subdomain, which may be someone else's. */
+/**
+ * Drops the key on a redirect to another origin. The redirect library would pass it on to a subdomain, which may be
+ * someone else's.
+ */
 const keepingKeyAt = (origin: string) => (next: RequestOptions) => {
   if (`${next.protocol}//${next.host}` === origin) return;
   next.headers = Object.fromEntries(Object.entries(next.headers ?? {}).filter(([name]) => !KEY_HEADERS.includes(name)));

@@ -1,4 +1,4 @@
-// The model port on the endpoints that the user has added.
+// Implements the model port for the endpoints that the user has added.
 import { ModelError, type ModelInfo, type Models } from '../port';
 import { knownModel } from '../prices';
 import type { Demand } from './demands';
@@ -6,7 +6,7 @@ import { USUAL_CONTEXT_TOKENS, type Endpoint } from './endpoint';
 import { streamFrom } from './stream';
 
 export interface EndpointSource {
-  /** By name, as they are now. */
+  /** Returns the current endpoints, by name. */
   endpoints(): Record<string, Endpoint>;
   keyOf(name: string, endpoint: Endpoint): Promise<string | undefined>;
 }
@@ -39,7 +39,7 @@ export function withEndpoints(others: Models, source: EndpointSource): Models {
         written,
       })),
     );
-  /** By server and model, for as long as this process runs. */
+  /** The demands learned so far, by server and model. They are kept for as long as this process runs. */
   const demands = new Map<string, Set<Demand>>();
   function demandsOf(url: string, id: string): Set<Demand> {
     const known = demands.get(`${url} ${id}`) ?? new Set();

@@ -134,7 +134,8 @@ export async function listModels(connection: Connection, cancelled: AbortSignal)
   const { key } = connection;
   const route = routeOf(connection);
   const { api, base } = route;
-  // Azure lists what could be deployed, and not the deployments, whose names are the ids.
+  // Azure lists the models that could be deployed, but a model's id is its deployment's name. So the id is taken from
+  // the address.
   if (api === 'azure') return [deploymentIn(base) ?? []].flat().map((id) => ({ id, traits: {} }));
 
   const { fetchWith } = await import('./http.lazy');

@@ -1,4 +1,4 @@
-// From the port's messages to the AI SDK's.
+// Converts the model port's messages to the AI SDK's.
 import { createHash, type Hash } from 'node:crypto';
 import { loadedImagesOf } from '../images';
 import type { ModelRequest, PromptMessage, ReplyPiece, Thoughts } from '../port';
@@ -12,13 +12,18 @@ export interface Recipient {
   api: string;
   url: string;
   id: string;
-  /** It refuses a reply's reasoning if anything before that reply has changed, as by a compaction. */
+  /**
+   * True if the server refuses a reply's reasoning when anything before that reply has changed, as after a compaction.
+   */
   bindsReasoning: boolean;
 }
 
 const digestOf = (hash: Hash): string => hash.copy().digest('base64url').slice(0, 22);
 
-/** A call goes back under its provider's id. One that has none there, or one that is taken, goes under Muster's. */
+/**
+ * A call is sent back with the id that its provider gave it. If it has none, or that id is already used, it gets
+ * Muster's id.
+ */
 class CallIds {
   private readonly taken = new Set<string>();
   private readonly sent = new Map<string, { toolCallId: string; toolName: string }>();
@@ -66,7 +71,7 @@ function userMessage(message: Extract<PromptMessage, { role: 'user' }>): SentMes
 export interface Prompt {
   /** The first is a system message, if the request has instructions. */
   messages: SentMessage[];
-  /** To store with the reply. */
+  /** Store this with the reply. */
   origin: Required<Pick<Thoughts, 'after' | 'source'>>;
 }
 
@@ -78,7 +83,7 @@ export function promptOf({ api, url, id, bindsReasoning }: Recipient, { messages
   function piecesToSend(thoughts: Thoughts | undefined): ReplyPiece[] {
     if (!thoughts) return [];
     const followsSamePrompt = thoughts.after === digestOf(hash);
-    // Format 1 has no source, but the digest of a prompt covers the server and the model.
+    // Replies stored in format 1 have no `source`, but their prompt's digest also covers the server and the model.
     if (thoughts.source === undefined ? !followsSamePrompt : thoughts.source !== source) return [];
     const pieces = storedPieces(thoughts);
     return bindsReasoning && !followsSamePrompt ? withoutReasoning(pieces) : pieces;

@@ -2,7 +2,10 @@ import type { LanguageModelUsage } from 'ai';
 import * as z from 'zod';
 import type { Usage } from '../port';
 
-/** OpenRouter says what a request has cost. Where the user has given it a provider's key, that provider bills the most. */
+/**
+ * OpenRouter reports what a request cost. If the user has given it a provider's key, most of the cost is billed by that
+ * provider, and is added here.
+ */
 const billed = z
   .object({
     cost: z.number().nonnegative(),
@@ -14,7 +17,7 @@ const billed = z
 /** Some servers count a reply's thinking only in the total. */
 const counted = z.object({ total_tokens: z.number() }).catch({ total_tokens: 0 });
 
-/** Gives nothing if the server has reported none. */
+/** Returns `undefined` if the server has reported none. */
 export function usageOf(usage: LanguageModelUsage): Usage | undefined {
   const { inputTokens: input, outputTokens: output, inputTokenDetails, raw } = usage;
   if (!input || output === undefined) return undefined;

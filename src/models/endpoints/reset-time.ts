@@ -1,11 +1,11 @@
-// When a provider that has refused a request says that it will take one again.
+// Reads from a provider's refusal when it will accept requests again.
 
 /** No quota is for longer than a month, so a later reset is a server's mistake. */
 export const LATEST_RESET_MS = 32 * 86_400_000;
 
 const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-/** `20 seconds`, `36.4s` or `1h2m3s`. */
+/** Parses durations such as `20 seconds`, `36.4s` or `1h2m3s`. */
 function durationMs(text = ''): number {
   const terms = [...text.matchAll(/([\d.]+) ?(ms|milli|[smhd])/g)];
   return terms.reduce((sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 1), 0);
@@ -13,9 +13,9 @@ function durationMs(text = ''): number {
 
 const DURATION =
   /(?:(?:try again|retry) (?:in|after) ~?|"retryDelay": ?")((?:[\d.]{1,20} ?(?:ms|[smhd])[a-z]{0,11} ?){1,4})/i;
-/** Anthropic's, for a limit on spending. */
+/** How Anthropic gives the end of a spending limit. */
 const DATE = /regain access on (\d{4}-\d\d-\d\d)(?: at (\d\d:\d\d) UTC)?/;
-/** OpenRouter's, in milliseconds since 1970. It puts the header into the body. */
+/** OpenRouter copies this header into the body. Its value is in milliseconds since 1970. */
 const EPOCH = /"X-RateLimit-Reset": ?"?(\d{13})\b/i;
 
 /** In milliseconds from now, or 0. `text` is the message and the body. `Retry-After` holds seconds or a date. */

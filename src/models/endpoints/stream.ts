@@ -14,13 +14,13 @@ import { piecesOf } from './thoughts';
 export interface Target {
   connection: Connection;
   model: EndpointModel & { id: string };
-  /** What its server has asked for so far. A request adds to it. */
+  /** The demands that this server has made so far. A request may add to them. */
   demands: Set<Demand>;
-  /** Follows the server's words, if it refuses the key. */
+  /** Advice that is added to the server's message if it refuses the key. */
   keyAdvice?: string;
 }
 
-/** A chunk of a server that has its reasoning under another name than `reasoning_content`. */
+/** Matches a chunk from a server that sends reasoning as `reasoning` instead of `reasoning_content`. */
 const inReasoning = z.object({
   choices: z.tuple([
     z.object({ delta: z.object({ reasoning: z.string().min(1), reasoning_content: z.null().optional() }) }),
@@ -116,7 +116,7 @@ export async function* streamFrom(
     const started = await start({ ...target, demands }, request, signal, onAlive);
     try {
       for await (const part of replyOf(started)) {
-        // Only now is it sure that meeting them has helped.
+        // The demands are remembered only now, when it is certain that meeting them has helped.
         if (!hasBegun) for (const demand of demands) target.demands.add(demand);
         hasBegun = true;
         yield part;

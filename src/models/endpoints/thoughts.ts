@@ -29,7 +29,7 @@ export function piecesOf(content: ContentPart<ToolSet>[]): ReplyPiece[] {
   });
 }
 
-/** Also from the `parts` of format 1. */
+/** Returns the stored pieces. For format 1, they are converted from `parts`. */
 export const storedPieces = ({ content, parts }: Thoughts): ReplyPiece[] =>
   content ?? parts.map(({ text, ...anthropic }) => ({ type: 'reasoning', text, metadata: { anthropic } }));
 

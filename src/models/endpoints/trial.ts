@@ -1,4 +1,5 @@
-// The trial of a new endpoint. Many servers take a first request and refuse the second, so it makes a whole round.
+// Tests a new endpoint. Many servers accept a first request but refuse the second, so the test makes a tool call and
+// returns its result.
 import type { PromptMessage, ToolSpec } from '../port';
 import { streamFrom, type Target } from './stream';
 
@@ -25,7 +26,7 @@ async function replyTo(target: Target, messages: PromptMessage[], signal: AbortS
   return reply;
 }
 
-/** Gives whether the model called the tool that it was asked to, and then took its result. Throws `ModelError`. */
+/** Returns whether the model called the tool that it was asked to, and then took its result. Throws `ModelError`. */
 export async function callsTools(
   connection: Target['connection'],
   model: Target['model'],

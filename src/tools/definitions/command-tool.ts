@@ -60,7 +60,7 @@ export const commandTool = ({ shell }: Workspace): Tool =>
         const text = await output.noteIfCut(report);
         return () => (succeeded ? text : new FailedOutput(text));
       }
-      // It is not waited for, but it does not start under a setup either.
+      // A background command is not waited for, but it must not start while a setup is running.
       await act(() => Promise.resolve());
       return (change) => {
         const job = startJob(change, { owner: caller, description: command });

@@ -61,7 +61,8 @@ export function editingTools({ editor }: Workspace): Tool[] {
     const { root, cwd } = await workplaceOf(call, 'edit');
     const plan = (): Promise<Edit> => planWith((path, options) => locate(root, cwd, path, options));
     const proposed = await plan().catch(explain);
-    // A link can lead into a file that grants power, or out of one, so every name of a file counts.
+    // A symbolic link can lead into or out of a file for which `grantsPower` is true, so every name of a file is
+    // checked.
     const names = [
       ...proposed.paths,
       ...written.map((path) => relativePath(root, asWritten(root, cwd, path))),
@@ -88,7 +89,7 @@ export function editingTools({ editor }: Workspace): Tool[] {
       (start) => integration.act(member, call.signal, start),
     ).catch(explain);
     const [path] = paths;
-    // The file is written, whatever becomes of this.
+    // The file is already written, so an error here must not fail the call.
     const isIgnored = await integration.ignores(member, paths.at(-1) ?? '.').catch(() => false);
     const instructions = await folderInstructions(call, root, join(root, cwd), paths.at(-1) ?? '');
     return (change) => {

@@ -49,7 +49,8 @@ const stopTeammate = defineTool({
       if (caller === USER && hadWork)
         notify(change, LEAD, 'quiet', `The user has stopped ${member.name}. Its tasks go back to the board.`);
     });
-    // It may be brought back before this hears that it had gone.
+    // This waits for any state but `leaving`, because the member may already have been brought back by the time it
+    // looks.
     await team.until(() => member.life !== 'leaving', signal);
     return () => ({ member: team.activities.viewOf(member) });
   },

@@ -92,7 +92,7 @@ function checkUnnamed({ state }: TeamForMembers): void {
   });
 }
 
-/** A member that has the name of one of the template's changes that one. */
+/** A named member with the same name as one in the template overrides that member's fields. */
 function withTemplate(
   named: z.infer<typeof recruit>[],
   preset: z.infer<typeof memberFields>[],

@@ -25,7 +25,10 @@ function outputTokensOf({ model: { id, outputTokens, contextTokens }, demands }:
   return Math.max(4096, Math.min(MOST_OUTPUT_TOKENS, Math.floor(contextTokens / 5)));
 }
 
-/** For other makers' servers, which want thinking with every reply and sign none. The package sends only what is signed. */
+/**
+ * Other makers' servers want thinking with every reply, but do not sign it. The package sends only signed thinking, so
+ * an empty signature is added.
+ */
 function withThinking(reply: SentReply): SentReply {
   const blank: SentReply['content'] = [{ type: 'reasoning', text: ' ' }];
   const content = reply.content.some(({ type }) => type === 'reasoning') ? reply.content : [...blank, ...reply.content];

@@ -3,7 +3,7 @@ import { deploymentIn } from '../route';
 import { effortOf, NO_KEY, type Call, type Setup } from './provider';
 import { responsesCall } from './responses';
 
-/** For a deployment's address that names no version. One that it names replaces this. */
+/** The version for a deployment's address that names none. */
 const API_VERSION = '2024-10-21';
 
 /** A model's id is the name of its deployment. The address of a deployment has only Chat Completions. */

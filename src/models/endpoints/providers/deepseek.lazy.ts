@@ -8,7 +8,7 @@ function thinkingOptions(level: string | undefined): ProviderMetadata[string] {
   return { thinking: { type: 'enabled' }, reasoningEffort: level === 'minimal' ? 'low' : level };
 }
 
-/** The package does this itself for the models that it knows. */
+/** Adds empty reasoning to a reply. The package does this itself only for the models that it knows. */
 const withReasoning = (reply: SentReply): SentReply => ({
   ...reply,
   content: [{ type: 'reasoning', text: '' }, ...reply.content],

@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { effortOf, mapReplies, NO_SIGNATURE, type Call, type SentReply, type Setup } from './provider';
 
-/** The package files a call's signature under the server's name, and looks for it only under this one. */
+/** The package stores a call's signature under the provider's name, but looks for it only under this name. */
 const NAME = 'google';
 
 /** OpenAI's thinking models refuse `max_tokens`, and not every other server knows the newer field. */

@@ -1,7 +1,10 @@
 import { createOpenRouter } from '@openrouter/ai-sdk-provider';
 import { effortOf, mapReplies, NO_KEY, NO_SIGNATURE, type Call, type SentReply, type Setup } from './provider';
 
-/** OpenRouter signs no call of another model's for Gemini. It takes one detail for a reply, with its first call's id. */
+/**
+ * OpenRouter adds no signature for Gemini to a call that another model made. It accepts one detail per reply, with the
+ * id of the reply's first call.
+ */
 function withSignature(reply: SentReply): SentReply {
   const first = reply.content.find((part) => part.type === 'tool-call');
   if (!first || reply.content.some(({ providerOptions }) => providerOptions)) return reply;

@@ -20,7 +20,10 @@ export interface Call {
   providerOptions: ProviderMetadata;
   maxOutputTokens?: number;
   messages?: SentMessage[];
-  /** The Responses API, which names no reason for a reply's ordinary end, and makes tools strict unless told not to. */
+  /**
+   * True for the Responses API, which gives no reason for a reply's normal end, and makes tools strict unless told not
+   * to.
+   */
   isResponses?: boolean;
 }
 

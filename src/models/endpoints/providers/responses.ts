@@ -5,8 +5,9 @@ import { effortOf, mapReplies, type Call, type SentReply, type Setup } from './p
 const isReasoning = ({ type }: { type: string }): boolean => type === 'reasoning';
 
 /**
- * The provider is told to store nothing, so reasoning can come back only in its encrypted form. The package asks for that
- * where the id is a reasoning model's. A deployment's name says nothing, so there its settings or its replies tell.
+ * The provider is told to store nothing, so reasoning can be sent back only in its encrypted form. The package asks for
+ * that form when the id is a reasoning model's. A deployment's name does not show this, so it is inferred from the
+ * settings or from earlier replies.
  */
 export function responsesCall(name: string, model: LanguageModel, setup: Setup): Call {
   const reasons =
