@@ -49,8 +49,8 @@ export const REMOVALS = {
   },
   'started-check': {
     file: 'src/hosts/model-session/turn.ts',
-    code: 'if (open.started) {',
-    instead: 'if (false) {',
+    code: 'first.started ? OUTCOME_UNKNOWN',
+    instead: 'false ? OUTCOME_UNKNOWN',
     caughtBy: 'kills',
     as: /^doubled/,
   },
