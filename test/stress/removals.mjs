@@ -63,7 +63,7 @@ export const REMOVALS = {
   },
   rename: {
     file: 'src/git/writing/finish-write.ts',
-    code: 'renameSync(source, locate(root, path));',
+    code: 'changeAt(root, path, (file) => renameSync(source, file));',
     // Apply writes each file in its place first, as git does.
     instead: `const target = locate(root, path);
       if (String(source).startsWith(root + '/') && statOf(source).isFile()) {
