@@ -11,8 +11,6 @@ import type { Environment } from '../../ports/environment';
 import { askAboutHosts } from '../../sandboxing/ask-about-hosts';
 import { canSandbox } from '../../sandboxing/mode';
 
-export { canSandbox };
-
 type Ports = Pick<Environment, 'settings' | 'workspace' | 'sandboxes'>;
 
 export type Step = CheckProblem['step'] | 'hook';

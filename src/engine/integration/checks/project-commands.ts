@@ -8,8 +8,8 @@ import type { ProjectCommands } from '../../../team/merging/events';
 import { namesNothing } from '../../../team/merging/trial';
 import { openGoal } from '../../../team/model/state';
 import { ignoreMissing } from '../../../workspace/workspace';
+import { canSandbox } from '../../sandboxing/mode';
 import type { RepositoryContext } from '../repository-context';
-import { canSandbox } from './command-sandbox';
 
 export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
 
