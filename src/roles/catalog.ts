@@ -86,7 +86,7 @@ function checkReadable({ problems }: Catalog, name: string, kind: 'role' | 'temp
   if (!problem) return;
   const { file, line, cause } = problem;
   throw new TwofoldRefusal('INVALID_ARGUMENT', {
-    user: `${file} cannot be read at line ${line}: ${cause}. Mend it first.`,
+    user: `${file} cannot be read at line ${line}: ${cause}. Fix the file and try again.`,
     model: `${file} cannot be read at line ${line}: ${cause}. The user must mend it.`,
   });
 }

@@ -52,7 +52,7 @@ export function checkRolesSettled(
   );
   if (open.length === 0) return;
   throw new TwofoldRefusal('INVALID_ARGUMENT', {
-    user: `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} Mend the template first.`,
+    user: `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} Fix the template and try again.`,
     model:
       `The template ${template.name} was not started. ${open.map(misspeltRoleText).join(' ')} ` +
       "Ask the user. Then they mend the template, or you give that member's name and role in members.",

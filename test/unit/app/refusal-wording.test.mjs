@@ -46,8 +46,8 @@ test('no action of the user is refused in words for a model', async () => {
     'no job': () => members.killJob(muster, team, 'job-9'),
     'The job id is required': () => members.killJob(muster, team, undefined),
     'The team name must not be empty': () => createTeam(muster, ' '),
-    'Mend it first': () => giveGoal(muster, { text: 'Go.', template: 'broken' }),
-    'Mend the template': () => giveGoal(muster, { text: 'Go.', template: 'slip' }),
+    'Fix the file and try again': () => giveGoal(muster, { text: 'Go.', template: 'broken' }),
+    'Fix the template': () => giveGoal(muster, { text: 'Go.', template: 'slip' }),
   };
   for (const [cause, action] of Object.entries(actions)) {
     const message = await action().then(
