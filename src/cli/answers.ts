@@ -59,7 +59,7 @@ async function refuseWithReason(asking: Asking): Promise<void> {
 async function refuseOneHost(asking: Asking): Promise<void> {
   const requests = requestsOf(asking);
   const choices = subjectsOf(requests).map((host) => ({ label: host, value: host }));
-  const host = await choose('Which host is refused?', choices, asking.signal);
+  const host = await choose('Which host do you want to refuse?', choices, asking.signal);
   const ids = requests.filter(({ subject }) => subject === host).map(({ id }) => id);
   await answers.refuseRequest(asking.team, ids);
 }
@@ -126,7 +126,7 @@ const ANSWERS: Partial<Record<CommandId, Answer>> = {
 };
 
 function choicesFor({ session: { muster, settings }, question }: Asking): Choice<Answer>[] {
-  if (question.kind === 'invalid-setting') return [{ label: 'I Have Mended It', value: () => settings.reload() }];
+  if (question.kind === 'invalid-setting') return [{ label: 'I Have Fixed It', value: () => settings.reload() }];
   if (question.kind === 'settings') {
     const { unanswered } = muster.settings();
     return [

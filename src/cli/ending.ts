@@ -20,18 +20,18 @@ import { filesText, headline, questionText, summaryJson, verdictText } from './s
 
 /** How to answer without a terminal, by the first word of the question's kind. */
 const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
-  recipe: 'Or name the commands with --setup and --check.',
+  recipe: 'You can also give the commands with --setup and --check.',
   'check-problem':
-    'Or name other commands with --setup and --check. What the sandbox has blocked can go in muster.sandbox.',
-  approval: 'A command that muster.allowedCommands allows needs no answer.',
-  paused: 'Once the cause is mended it needs no answer, and --model names another model.',
-  budget: 'Or raise the budget in your settings, and add --use-my-settings.',
-  question: 'Or add your answer to that command.',
-  held: 'Or add a message for it to that command.',
-  stalled: 'Or add a message for the lead to that command.',
-  'check-failed': 'Or add a message for the lead to that command.',
-  'invalid-setting': 'Once the setting is mended it needs no answer.',
-  settings: 'Settings that are the same in your own file need no answer.',
+    'You can also give other commands with --setup and --check. To allow something that the sandbox blocked, add it to muster.sandbox.',
+  approval: 'To let a command run without asking, add it to muster.allowedCommands.',
+  paused: 'If you fix the cause first, it resumes without asking. To switch to another model, add --model.',
+  budget: 'You can also raise the budget in your settings and add --use-my-settings.',
+  question: 'You can also add your answer to the end of that command.',
+  held: 'You can also add a message for the paused member to the end of that command.',
+  stalled: 'You can also add a message for the lead to the end of that command.',
+  'check-failed': 'You can also add a message for the lead to the end of that command.',
+  'invalid-setting': 'If you fix the setting first, it resumes without asking.',
+  settings: 'Muster does not ask about a setting that has the same value in your own settings file.',
 };
 
 export function nextSteps(session: Session, team: Team): string {
@@ -41,16 +41,16 @@ export function nextSteps(session: Session, team: Team): string {
   const standing = standingOf(team);
   const hasAgents = state.roster.some((one) => !isGone(one) && ![MODEL_HOST, OUTSIDE].includes(one.profile.host));
   const steps = [
-    question && `${command('resume')} asks on a terminal, and goes on.`,
+    question && `To answer and continue, run ${command('resume')} in a terminal.`,
     question && WITHOUT_TERMINAL[question.kind.split(' ')[0] ?? ''],
-    standing === 'paused' && `Nothing is lost. ${command('resume')} goes on.`,
+    standing === 'paused' && `Nothing is lost. To continue, run ${command('resume')}.`,
     standing === 'running' && restriction && `${command('log --follow')} follows it.`,
     !question &&
       Boolean(state.result?.files) &&
       `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`,
     attemptsOf(state).some((attempt) => canBeTaken(state, attempt)) &&
       `${command('diff --attempt <n>')} shows the change of another attempt, and ${command('take <n>')} takes it.`,
-    hasAgents && standing !== 'running' && `Its agent CLIs stay open until ${command('stop')}.`,
+    hasAgents && standing !== 'running' && `Its agent CLIs stay open until you run ${command('stop')}.`,
   ];
   return steps.filter(Boolean).join('\n');
 }
@@ -66,7 +66,9 @@ async function deliverChange(session: Session, team: Team): Promise<{ exitCode: 
     if (options.branch !== undefined && hasChange && isDone) branch = await branchTeam(session, team, options.branch);
     if (options.apply && hasChange && exitCode === EXIT.passed) await applyTeam(session, team);
     else if (options.apply && hasChange)
-      output.warn('--apply writes only a finished change that has passed with no flag and no blocking finding.');
+      output.warn(
+        'The change was not applied. --apply writes only a finished change that passed its check, was not flagged and has no blocking finding.',
+      );
     return { exitCode, branch };
   } catch (error) {
     return { exitCode: reportError(output, error), branch };

@@ -44,7 +44,9 @@ export async function useGoalOptions(session: Session, team?: Team, moreModels: 
   const { muster, settings } = session;
   const [invalid] = muster.settings().invalidLimits ?? [];
   if (invalid && session.options.detach)
-    throw new UsageError(`The team would only wait in the background. ${invalid.text} Mend that first.`);
+    throw new UsageError(
+      `The team cannot work in the background while a setting is not valid. ${invalid.text} Fix that first.`,
+    );
   settings.override(optionsFor(session, team));
   const { user, repository } = settings.get('defaultModel');
   const inTeam = team
@@ -91,7 +93,7 @@ export async function chooseRoles({ muster, options, output }: Session): Promise
     return asWritten.value;
   }
   if (!hasTerminal())
-    throw new Dismissed(`${detail} No team was started. Mend the template, or add --yes to start it as it is.`);
+    throw new Dismissed(`${detail} No team was started. Fix the template, or add --yes to start it as it is.`);
   process.stderr.write(`${visible(detail)}\n`);
   const chosen = await choose(question, [nearest, asWritten, { label: 'Cancel', value: undefined }]);
   if (!chosen) throw new Dismissed('No team was started.');

@@ -7,7 +7,8 @@ import { checkImage, type GivenImage } from '../workspace/images';
 import { UsageError } from './exit-codes';
 
 export async function readWords(words: string[], file: string | undefined): Promise<string> {
-  if (file !== undefined && words.length > 0) throw new UsageError('Give the goal or --file, and not both.');
+  if (file !== undefined && words.length > 0)
+    throw new UsageError('Give the goal either as an argument or with --file, but not both.');
   const source = file ?? (words.join(' ') === '-' ? '-' : undefined);
   if (source === undefined) return words.join(' ').trim();
   const name = source === '-' ? 'standard input' : source;

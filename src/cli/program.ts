@@ -22,14 +22,14 @@ Exit codes of run and resume:
   0  done, and the check passed
   1  failed
   2  bad usage or settings
-  3  waits for you: "muster resume" goes on
+  3  waiting for you; run "muster resume" to continue
   4  done, but unchecked, flagged or with a blocking finding
 
 Example:
   muster run "add a --json flag" --model anthropic/<id> --check "npm test" --apply`;
 
 const ATTEMPTS_HELP =
-  'run 2 to 4 separate attempts, and merge the best; or one on each model or agent of a list, such as openai/<id>,claude-code,codex:<id>';
+  'make separate attempts and merge the best; give a number from 2 to 4, or a model or agent for each attempt, such as openai/<id>,claude-code,codex:<id>';
 
 const TEAM = ['-t, --team <id>', "a team's id, the end of its id, or its name (default: the newest)"] as const;
 const YES = ['-y, --yes', 'do not ask first'] as const;
@@ -44,14 +44,21 @@ const withGoalOptions = (command: Command): Command =>
     .option('-m, --model <name>', `${PROVIDER_MODELS}, or a model of muster.endpoints`)
     .option('--check <command>', 'the command that must pass, in place of muster.check')
     .option('--setup <command>', 'the command that prepares a worktree, in place of muster.setup')
-    .option('--allow-host <host>', 'a host that sandboxed commands reach unasked; can be given several times', addHost)
+    .option(
+      '--allow-host <host>',
+      'a host that sandboxed commands may connect to without asking; may be repeated',
+      addHost,
+    )
     .addOption(
-      new Option('--review <when>', 'what a reviewer judges, in place of muster.review').choices(reviewMode.options),
+      new Option(
+        '--review <when>',
+        'whether to review the whole goal, each task or nothing, in place of muster.review',
+      ).choices(reviewMode.options),
     )
     .option('--review-model <name>', "the reviewer's model, in place of muster.reviewModel")
     .option('--apply', 'write the change into your files if the check has passed')
     .option('--branch <name>', 'put the finished change on a new branch')
-    .addOption(new Option('-d, --detach', 'go on in the background').conflicts(['apply', 'branch']));
+    .addOption(new Option('-d, --detach', 'run the team in the background').conflicts(['apply', 'branch']));
 
 /** Throws a `CommanderError` for bad arguments, and after it has printed the help. */
 export async function runProgram(args: string[], output: Output): Promise<ExitCode> {
@@ -60,7 +67,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     .description('Runs a team of coding agents in this folder, and gives you one tested change.')
     .version(version)
     .option('--settings <file>', 'read this file in place of your own settings')
-    .option('--json', 'print one JSON object a line')
+    .option('--json', 'print one JSON object per line')
     .addHelpText('after', EXIT_HELP)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
@@ -78,7 +85,7 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     reading(usage, description, act).hook('preAction', (command) => {
       if (process.env[INSIDE_TEAM] === undefined) return;
       throw new UsageError(
-        `"muster ${command.name()}" is for the user, and this is a team's own environment (${INSIDE_TEAM} is set). Here only status, list, log, diff and doctor work.`,
+        `"muster ${command.name()}" is for the user, and cannot be run from inside a team (${INSIDE_TEAM} is set). Only status, list, log, diff and doctor work here.`,
       );
     });
 
@@ -89,17 +96,17 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
       file,
     ])
     .option('--lead <host>', 'let an agent CLI lead, such as claude-code, codex or pi; --model is then its model')
-    .option('--template <name>', 'staff the team from a template')
+    .option('--template <name>', "create the team's members from a template")
     .addOption(new Option('--attempts <n|list>', ATTEMPTS_HELP).conflicts('template'))
     .option('-y, --yes', "start a template as it is, even if a role's name looks misspelt");
-  withGoalOptions(changing('resume [message...]', 'take a team over, answer what waits, and go on', resume))
-    .option('--use-my-settings', "replace the team's permissions and budgets with yours, even if those are wider")
-    .option('--catch-up', 'go on from your latest files, and have the team resolve what conflicts with them')
+  withGoalOptions(changing('resume [message...]', 'continue a team in this terminal, and answer its questions', resume))
+    .option('--use-my-settings', "replace the team's permissions and budgets with yours, even if yours allow more")
+    .option('--catch-up', 'bring in your latest edits, and have the team resolve any conflicts')
     .option(...TEAM);
-  reading('status', "show a team's members, its tasks and what waits", status).option(...TEAM);
+  reading('status', "show a team's members, its tasks and what it needs from you", status).option(...TEAM);
   reading('list', 'list the teams of this folder', list);
   reading('log', 'show what a team has done', log)
-    .option('-f, --follow', 'go on until the team comes to rest')
+    .option('-f, --follow', 'keep printing until the team finishes or needs you')
     .option(...TEAM);
   reading('diff', "print a team's change as a patch", diff)
     .option('--name-only', 'print only the names of its files')
@@ -109,10 +116,13 @@ export async function runProgram(args: string[], output: Output): Promise<ExitCo
     .option('--apply', 'write the change into your files if the check has passed')
     .option(...TEAM);
   changing('apply [paths...]', "merge a team's change into your files; with paths, check and merge only those", apply)
-    .option('--confirm <change>', 'agree to the files that grant power in the change with this id')
+    .option(
+      '--confirm <change>',
+      'apply the change with this id, even though it has files that can affect what runs outside the sandbox',
+    )
     .option(...YES)
     .option(...TEAM);
-  changing('undo', 'take the last apply back out', undo).option(...TEAM);
+  changing('undo', 'undo the last apply', undo).option(...TEAM);
   changing('branch [name]', "put a team's change on a new branch", branch).option(...TEAM);
   changing('stop', 'shut a team down for good, wherever it runs', stop)
     .option(...YES)

@@ -54,7 +54,7 @@ export async function choose<T>(message: string, choices: Choice<T>[], signal?: 
 
 /** Returns only if the user says yes. */
 export async function confirm(reasons: string, question: string): Promise<void> {
-  if (!hasTerminal()) throw new Dismissed(`${reasons} Nothing was changed. Add --yes to go ahead all the same.`);
+  if (!hasTerminal()) throw new Dismissed(`${reasons} Nothing was changed. Add --yes to go ahead anyway.`);
   process.stderr.write(`${visible(reasons)}\n`);
   const choices = [
     { label: 'No', value: false },

@@ -3,7 +3,7 @@ import { NO_MODEL } from '../engine/profiles/model-choice';
 import { OR_USE_PANEL } from '../hosts/panes/control-program';
 import { PROVIDER_MODELS } from './providers';
 
-export const HOW_TO_GET_A_MODEL = `Give --model one of ${PROVIDER_MODELS} with that provider's key in its variable, set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists the variables and the agents.`;
+export const HOW_TO_GET_A_MODEL = `Give --model one of ${PROVIDER_MODELS}, and put that provider's API key in its environment variable. You can also set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists the variables and the agents.`;
 
 const TERMS: [inEditor: string, here: string][] = [
   [NO_MODEL, `No language model is available. ${HOW_TO_GET_A_MODEL}`],
@@ -14,7 +14,7 @@ const TERMS: [inEditor: string, here: string][] = [
   ['"Muster: Take Over"', '"muster resume"'],
   ['"Muster: Reopen Team"', '"muster resume"'],
   ['"Muster: Raise Budget and Resume"', '"muster resume" on a terminal'],
-  ['"Muster: Select Team" opens it for reading', 'Its change can still be read, applied and branched'],
+  ['"Muster: Select Team" opens it for reading', 'You can still read its change, apply it or put it on a branch'],
   ['"Muster: Add Model Endpoint" stores a key', "Check the key in the endpoint's variable"],
   ['"Muster: Repair Team"', '"Muster: Repair Team" in the editor'],
   ['Source Control shows', 'In a repository, "git diff" shows'],

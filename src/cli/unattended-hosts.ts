@@ -18,7 +18,9 @@ export async function settleHosts({ muster, output }: Session, team: Team): Prom
   const refused = waiting();
   if (hasTerminal() || refused.length === 0) return;
   for (const host of subjectsOf(refused).map((one) => oneLine(one, 300)))
-    output.warn(`${host} was refused, since there is no terminal to ask on. --allow-host ${host} allows it.`);
+    output.warn(
+      `${host} was refused, because there is no terminal in which to ask you. To allow it, add --allow-host ${host}.`,
+    );
   await refuseRequest(
     team,
     refused.map(({ id }) => id),

@@ -8,7 +8,7 @@ export function appliedText({ name, result }: TeamState, written: number, verdic
   const what =
     written > 0
       ? `Applied ${change} to ${count(written, 'file')}.`
-      : `You have ${change} already, so no file was written.`;
+      : `Your files already contain ${change}, so no file was written.`;
   if (!verdict) return what;
   const summary = oneLine(verdict.summary, 300).replace(/\.?$/, '.');
   return `${what} ${summary} Still to apply or discard: ${count(result?.files ?? 0, 'file')}.`;

@@ -96,6 +96,6 @@ export const verdictLines = (state: TeamState): string[] =>
 export function attemptsHeadline(state: TeamState, event: TeamEvent): string | undefined {
   const nameOf = (task: string): string => findAttempt(state, task).member.name;
   if (event.type === 'attempt-dropped') return `${nameOf(event.task)} is dropped. ${event.reason}`;
-  if (event.type === 'comparison-started') return `A judge compares ${event.comparison.candidates.length} attempts`;
+  if (event.type === 'comparison-started') return `A judge is comparing ${event.comparison.candidates.length} attempts`;
   return event.type === 'attempt-chosen' ? `${nameOf(event.choice.task)} is chosen. ${event.choice.reason}` : undefined;
 }

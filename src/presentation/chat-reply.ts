@@ -18,7 +18,7 @@ import { budgetParts } from './spending';
 
 export const HELD_BACK: Pick<Question, 'sentence' | 'buttons'> = {
   sentence:
-    'Chat holds back what you type, /pause too, until this reply has ended. To correct the lead now, write to it on the team page.',
+    'Chat does not send anything that you type, even /pause, until this reply has ended. To correct the lead now, write to it on the team page.',
   buttons: [PAUSE_TEAM, { title: 'Open Team Page', command: 'muster.showBoard' }],
 };
 
@@ -80,7 +80,7 @@ export async function outcomeOf(
     // A lead's report has come as mail.
     goal !== undefined && isLedByCode(team.state) && `\n\n${team.state.goals[goal - 1]?.report ?? ''}`,
     '\n\n---\n\n',
-    goal !== undefined && `Finished, with ${budgetParts(team).join(', ')}. The team stays for your next goal.\n\n`,
+    goal !== undefined && `Finished, with ${budgetParts(team).join(', ')}. The team is ready for your next goal.\n\n`,
     hasChange && filesMarkdown((await team.integration.review.diff()).changes),
     // A failure has been shown already, with its own buttons.
     verdict && !isFailure(verdict) && (hasChange || !result) && sentenceInMarkdown(verdict.summary),

@@ -16,7 +16,7 @@ export function endpointFailureText(url: string, { status, message }: ModelError
 export const SMALLEST_CONTEXT = 16_000;
 
 export const smallContextText = (id: string, tokens: number): string =>
-  `${id} has ${tokens.toLocaleString('en')} tokens of context on this server, and a member needs ${SMALLEST_CONTEXT.toLocaleString('en')}. Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or llama.cpp with a larger --ctx-size, and add it then.`;
+  `${id} has ${tokens.toLocaleString('en')} tokens of context on this server, and a member needs ${SMALLEST_CONTEXT.toLocaleString('en')}. Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or llama.cpp with a larger --ctx-size, and then add the model again.`;
 
 /** Empty if nothing uses the endpoint. */
 export const endpointUsesText = ({ teams, settings }: EndpointUses): string =>

@@ -22,13 +22,14 @@ export function costNotice(team: Team, [first, ...others]: string[] = []): strin
   const { state, env } = team;
   const lead = leadOf(state);
   if (!isHosted(lead))
-    return `${state.name} is led from outside Muster, so this went to its lead as mail. For a team of your own, use /new.`;
+    return `${state.name} is led from outside Muster, so your text was sent to its lead as a message. To start a team of your own, use /new.`;
   const { host, model } = lead.profile;
   const { budget, permissions } = env.settings();
   const limits = MEASURES.flatMap((measure) => (budget[measure] ? [amountText(measure, budget[measure])] : []));
   const priced = priceNotice(team);
   const unasked = permissions === 'auto' ? ' Commands run without asking: muster.permissions is "auto".' : '';
-  const unmetered = host === MODEL_HOST ? '' : ' A turn for which its agent reports no usage counts as one request.';
+  const unmetered =
+    host === MODEL_HOST ? '' : ' If its agent reports no usage for a turn, that turn counts as one request.';
   const unseen = first && others.length > 0 ? ` It sees only the first folder, ${first}.` : '';
   return (
     `${attemptsNotice(state) ?? `The lead runs on ${model ?? env.hosts.get(host)?.title ?? host}.`} The team pauses after ` +
@@ -45,9 +46,9 @@ export function shutdownWarning(state: TeamState): { text: string; hasLooseEnds:
   const isUnapplied = Boolean(state.result?.files);
   const text = sentences(
     isUnfinished && 'Its work is not finished.',
-    'Everyone stops, and the team can then only be read.',
+    'All members stop, and the team becomes read-only.',
     state.result
-      ? 'Its worktrees are removed. Work in them that is not merged is saved as branches.'
+      ? 'Its worktrees are removed. Any work in them that has not been merged is saved on branches.'
       : 'Changed files stay as they are.',
     isUnapplied && 'Its change is not applied yet. You can still do that from the archived team.',
   );
@@ -57,8 +58,8 @@ export function shutdownWarning(state: TeamState): { text: string; hasLooseEnds:
 export const deletionWarning = ({ result }: TeamState, branches: string[]): string =>
   sentences(
     'Its members stop, and its mail, tasks, transcripts, reports and worktrees are erased for good.',
-    Boolean(result?.files) && 'So is its change, unless you have applied it or created a branch.',
-    result?.undo && 'Its last Apply can then not be undone.',
+    Boolean(result?.files) && 'Its change is erased too, unless you have applied it or created a branch.',
+    result?.undo && 'You will no longer be able to undo its last Apply.',
     'Files in the workspace stay as they are.',
-    branches.length > 0 && `So do its branches: ${visible(branches.join(', '))}.`,
+    branches.length > 0 && `Its branches are kept: ${visible(branches.join(', '))}.`,
   );

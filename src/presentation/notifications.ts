@@ -131,7 +131,7 @@ export async function shutdownNotification(team: Team): Promise<Notification | u
 
 export const tornTailNotification = (team: Team): Notification => ({
   level: 'info',
-  text: `${nameOf(team)}: the last write to its journal was cut short and is left out. The team goes on from just before it.`,
+  text: `${nameOf(team)}: the last write to its journal was cut short, so Muster has ignored it. The team continues from the step before that write.`,
   buttons: [{ title: 'Show Log', command: 'muster.showLog' }],
   target: {},
 });

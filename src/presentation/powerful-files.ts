@@ -20,9 +20,9 @@ export function powerWarning(changes: FileChange[]): { heading: string; lines: s
   const files = powerful(changes);
   if (files.length === 0) return undefined;
   const more = files.length > MAX_LISTED ? [`and ${files.length - MAX_LISTED} more`] : [];
-  const [verb, them] = files.length === 1 ? ['grants', 'it'] : ['grant', 'them'];
+  const them = files.length === 1 ? 'it' : 'them';
   return {
-    heading: `${count(files.length, 'changed file')} ${verb} power outside any sandbox. Read ${them} before you apply:`,
+    heading: `${count(files.length, 'changed file')} can affect what runs outside any sandbox. Read ${them} before you apply:`,
     lines: [...files.slice(0, MAX_LISTED).map(lineOn), ...more],
   };
 }

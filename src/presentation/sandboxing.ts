@@ -32,9 +32,13 @@ export function sandboxStanding(team: Team, member: Member): SandboxStanding | u
   const { state } = team;
   if (!wantsSandbox(team) || !isHosted(member) || isGone(member)) return undefined;
   const lacksOwn = member.profile.host !== MODEL_HOST && !isLaunchedInSandbox(member);
-  const why = whyNoSandbox(state, member) ?? (lacksOwn ? 'Its agent was not started with one.' : undefined);
+  const why = whyNoSandbox(state, member) ?? (lacksOwn ? 'Its agent was started without a sandbox.' : undefined);
   if (why !== undefined)
-    return { isSandboxed: false, label: 'not sandboxed', sentence: `It has no sandbox, so its commands ask. ${why}` };
+    return {
+      isSandboxed: false,
+      label: 'not sandboxed',
+      sentence: `It has no sandbox, so its commands need your approval. ${why}`,
+    };
   if (!state.isSandboxTried) return undefined;
-  return { isSandboxed: true, label: 'sandboxed', sentence: 'Its commands run unasked, in a sandbox.' };
+  return { isSandboxed: true, label: 'sandboxed', sentence: 'Its commands run in a sandbox, without asking you.' };
 }

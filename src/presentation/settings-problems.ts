@@ -22,7 +22,7 @@ export function problemsNotice(problems: SettingProblemView[]): string {
   const named = [...pausing, ...problems.filter(({ pauses }) => !pauses)].slice(0, MAX_NAMED);
   const rest = problems.length - named.length;
   return [
-    pausing.length > 0 && 'No team works until a budget or a permission is mended.',
+    pausing.length > 0 && 'A budget or permission setting is not valid, so all teams are paused until you fix it.',
     ...named.map(problemSentence),
     rest > 0 && `"Muster: Check Setup" lists ${rest} more.`,
   ]
@@ -40,7 +40,7 @@ export function invalidLimitWording({ env, restriction }: Team, detail: string):
     kind: 'invalid-setting',
     icon: 'warning',
     title: 'Paused: a setting is not valid',
-    sentence: `The team is paused until a setting is mended. ${cause}`,
+    sentence: `The team is paused until you fix a setting. ${cause}`,
     buttons: [OPEN_SETTINGS],
   };
 }

@@ -33,12 +33,12 @@ const tableOr = (none: string, head: string[], rows: string[][]): string =>
 export function sandboxText(sandbox: SetupReport['sandbox']): string {
   const { permissions, outside } = sandbox;
   if (!sandbox.available) {
-    const asking = permissions === 'auto' ? '' : " Members' commands ask first.";
-    const remedy = sandbox.remedy === undefined ? '' : ' This command puts it right:';
+    const asking = permissions === 'auto' ? '' : " Members' commands need your approval.";
+    const remedy = sandbox.remedy === undefined ? '' : ' To fix this, run:';
     return `There is no sandbox here. ${sandbox.reason}${asking} The setup and the check run with your rights.${remedy}`;
   }
   if (permissions !== 'sandbox')
-    return `The sandbox works here, but is not in use. Set muster.permissions to "sandbox", in place of "${permissions}".`;
+    return `The sandbox works here, but is not in use. To use it, change muster.permissions from "${permissions}" to "sandbox".`;
   const exceptions = outside.map((step) => ` You let the ${step} run outside it.`);
   return `The sandbox works here, and teams in worktrees use it.${exceptions.join('')}`;
 }
@@ -51,7 +51,7 @@ export const setupMarkdown = ({ sandbox, hosts, models, settings, roles, problem
         ['Settings that are not valid'],
         settings.map((sentence) => [sentence]),
       ),
-    'One host that is ready is enough. Whether an agent is logged in shows only when it runs.',
+    'A host is where a member runs: a language model or an agent CLI. You need only one that is ready. Muster cannot tell whether an agent is logged in until it runs.',
     table(
       ['Host', 'Name', 'State', 'What to do'],
       hosts.map((host) => [
@@ -67,7 +67,7 @@ export const setupMarkdown = ({ sandbox, hosts, models, settings, roles, problem
     !sandbox.available && sandbox.remedy && codeBlock(sandbox.remedy),
     '## Language models',
     tableOr(
-      'There is none. "Muster: Add Model Endpoint" adds one.',
+      'No language model is available. To add one, run "Muster: Add Model Endpoint".',
       ['Model', 'Name', 'Context', 'Price'],
       models.map(({ name, ref, maxInputTokens, price }) => [name, ref, `${maxInputTokens} tokens`, price]),
     ),
@@ -84,9 +84,9 @@ export const setupMarkdown = ({ sandbox, hosts, models, settings, roles, problem
         problems.map(({ file, line, cause }) => [`${file}, line ${line}`, cause]),
       ),
     "## The editor's tools",
-    'A role or `muster.memberTools` gives these to model sessions.',
+    'To let members use these tools, list them in a role or in `muster.memberTools`. Agent CLIs do not get them.',
     tableOr(
-      'There is none.',
+      'The editor offers no tools.',
       ['Tool', 'What it does'],
       tools.map(({ name, description }) => [name, excerpt(description, 100)]),
     ),

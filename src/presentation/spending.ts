@@ -34,7 +34,7 @@ export function priceNotice(team: Team): string {
   const unpriced = withoutOwnPrice.filter((ref) => !team.env.listPrice(ref));
   return [
     budget.cost !== undefined && unpriced.length > 0 && unpricedText(budget.cost, unpriced),
-    unpriced.length < withoutOwnPrice.length && `Cost is counted by the list prices of ${PRICE_LIST.date}.`,
+    unpriced.length < withoutOwnPrice.length && `Cost is calculated from the list prices of ${PRICE_LIST.date}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -53,4 +53,4 @@ export function priceText(price: Price | undefined, isOwn: boolean): string {
 
 export const PRICES_SOURCE =
   `Prices are US dollars for a million tokens. List prices are those of ${PRICE_LIST.date}, ` +
-  `from ${PRICE_LIST.name} ${PRICE_LIST.version}. Yours, in muster.prices, come before them.`;
+  `from ${PRICE_LIST.name} ${PRICE_LIST.version}. Prices that you set in muster.prices replace them.`;

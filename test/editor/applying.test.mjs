@@ -48,8 +48,8 @@ test('the review shows a binary file, Apply asks about a later change and anothe
 
   await editor.palette('Muster: Delete Team');
   await editor.pick('draw a logo');
-  await editor.dialog('So do its branches: muster/logo.').waitFor();
-  await editor.dialogAction('Delete', 'So do its branches');
+  await editor.dialog('Its branches are kept: muster/logo.').waitFor();
+  await editor.dialogAction('Delete', 'Its branches are kept');
   await expect.poll(() => git(folder, 'for-each-ref', 'refs/muster')).toBe('');
   expect(await editor.read('two.txt')).toBe('two\n');
 });

@@ -76,8 +76,8 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
   expect((await byProgram).error.code).toBe('CANCELLED');
 
   await editor.replyAction('Change Commands…');
-  await editor.answer('Prepares each worktree', `until test -e ${download.path}; do sleep 0.1; done`);
-  await editor.answer('Must pass before work is merged', 'test -e .env && node --test');
+  await editor.answer('prepares each worktree', `until test -e ${download.path}; do sleep 0.1; done`);
+  await editor.answer('must pass before work is merged', 'test -e .env && node --test');
   await editor.answer('Ignored files and folders', 'cache, .{env,local}');
   await editor.rows('Trying the setup and the check').waitFor();
   download.open();

@@ -25,12 +25,14 @@ test('the sandbox is chosen, a database that it blocks is allowed, and a file th
   await editor.rowAction('Allow and Retry', 'The check fails in the sandbox');
   await editor.dialogAction('Allow and Retry', `You can allow reaching ${database}`);
   await editor.rowWith('Save Report', 'set up CI').waitFor();
-  expect(await editor.finishedReply()).toMatch(/grants power[^]*ci\.yml runs in CI[^]*The check passed: make test/);
+  expect(await editor.finishedReply()).toMatch(
+    /can affect what runs[^]*ci\.yml runs in CI[^]*The check passed: make test/,
+  );
 
   await editor.replyAction('Apply to Workspace');
   await editor.dialog('.github/workflows/ci.yml runs in CI').waitFor();
   await editor.dialogAction('Review Changes', '.github/workflows/ci.yml runs in CI');
-  await editor.notification('1 changed file grants power').waitFor();
+  await editor.notification('1 changed file can affect what runs').waitFor();
   const byProgram = editor.command('muster.applyChanges', {});
   await editor.dialogAction('Apply', '.github/workflows/ci.yml runs in CI');
   expect((await byProgram).value).toEqual({ files: 2 });

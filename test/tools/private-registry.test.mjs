@@ -57,7 +57,7 @@ test('the token is offered on the terminal, and then installs for the check and 
     '--check',
     tryAll,
   );
-  await running.shows('You can allow reading ~/.npmrc for the setup alone.');
+  await running.shows('You can allow reading ~/.npmrc for the setup command only.');
   await running.shows('Leave It for Later');
   running.type('\r');
   await running.shows('Allow and Retry');

@@ -105,7 +105,7 @@ test("a registry's token is offered, and reaches the setup alone", async () => {
   const setup = `curl -fsS -H "Authorization: $NPM_TOKEN" http://${registry}`;
   const shop = await openSandboxed({ setup, check: 'test -z "$NPM_TOKEN"', sandbox: { hosts: [registry] } });
   const problem = await problemOf(shop);
-  expect(questionOf(shop).sentence).toMatch(/the variable NPM_TOKEN.* for the setup alone.*a member can change/);
+  expect(questionOf(shop).sentence).toMatch(/the variable NPM_TOKEN.* for the setup command only.*a member can change/);
 
   await answers.allowBlocked(shop.muster, shop.team, { ...problem, blocked: problem.blocked.filter(isNpmToken) });
   await tried(shop);

@@ -86,7 +86,11 @@ interface Props {
 export function Conversation({ scene: { team, onOpen }, list, rows, onStretch, onResult }: Props): VNode {
   if (!list) return <div class="long-list" />;
   if (list.count === 0)
-    return <Empty icon="comment-discussion">What you and the lead say shows here, with what the team does.</Empty>;
+    return (
+      <Empty icon="comment-discussion">
+        Your conversation with the lead appears here, along with what the team does.
+      </Empty>
+    );
   const openerOf = ({ task, isResult }: Of<'event'>): (() => void) | undefined =>
     isResult ? onResult : task === undefined ? undefined : () => onOpen(task);
   return (

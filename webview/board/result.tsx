@@ -40,7 +40,7 @@ export function Result({ scene, result, onWrite, ...choice }: Props): VNode {
       <div ref={sheet} class="sheet" data-first-stop tabIndex={0} role="group" aria-label="Report, evidence and files">
         <section aria-label="Report">
           <div class="part-title">
-            <h2>{report?.isEarlier ? 'Report on the goal before' : 'Report'}</h2>
+            <h2>{report?.isEarlier ? 'Report on the previous goal' : 'Report'}</h2>
             <bdi class="muted clipped" title={report?.goal}>
               {report?.goal}
             </bdi>

@@ -60,7 +60,7 @@ function TaskBoard({ scene, view, byMember }: { scene: Scene; view: View; byMemb
       {!(view === 'columns' && byMember && team.total > 0) && <Roster scene={scene} />}
       {team.total === 0 ? (
         <Empty icon="tasklist">
-          There is no task. The lead adds tasks when it splits a goal.
+          There are no tasks yet. The lead adds tasks when it splits a goal.
           {team.isWritable && <Button onClick={running('addTask', { team: team.id })}>Add Task</Button>}
         </Empty>
       ) : (

@@ -84,7 +84,9 @@ export function TeamList({ teams, current, isOpen, onClose, onNew }: Props): VNo
             ))}
           </ul>
           {hasArchived ? (
-            teams.every(({ standing }) => standing.label !== 'archived') && <p class="more muted">None is archived.</p>
+            teams.every(({ standing }) => standing.label !== 'archived') && (
+              <p class="more muted">There are no archived teams.</p>
+            )
           ) : (
             <button
               class="more link"

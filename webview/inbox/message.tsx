@@ -9,7 +9,7 @@ const RECEIPTS: Record<InboxMessage['state'] | 'quiet', { icon: string; meaning:
   queued: { icon: 'clock', meaning: 'Queued: stored, and waiting for the recipient' },
   quiet: { icon: 'bell-slash', meaning: "Queued: stored quietly, for the recipient's next turn" },
   delivered: { icon: 'check', meaning: "Delivered: in the recipient's transcript" },
-  seen: { icon: 'check-all', meaning: 'Seen: read, or answered after' },
+  seen: { icon: 'check-all', meaning: 'Seen: the recipient has read it, or has replied since it arrived' },
 };
 
 const TIME = new Intl.DateTimeFormat([], { timeStyle: 'short' });

@@ -78,8 +78,8 @@ export function AddModel({ answers, apiKey, adding, isFirst, edit, onKey, onList
           kind="secret"
           span={4}
           value={apiKey}
-          placeholder="The key, or $NAME of a variable that holds it"
-          hint="It is kept in the editor's secret storage. An empty one changes nothing."
+          placeholder="The key, or $NAME for an environment variable"
+          hint="It is kept in the editor's secret storage. Leave this empty to keep a stored key."
           onChange={changeKey}
           onEnter={add}
         />
@@ -118,7 +118,7 @@ export function AddModel({ answers, apiKey, adding, isFirst, edit, onKey, onList
               span={4}
               value={answers.model}
               hint={
-                provider.api === 'azure' ? 'The name of a deployment.' : 'The server lists none. Give the id of one.'
+                provider.api === 'azure' ? 'The name of a deployment.' : 'The server lists no models. Enter a model id.'
               }
               onChange={(model) => answer({ model })}
               onEnter={add}
@@ -151,7 +151,7 @@ export function AddModel({ answers, apiKey, adding, isFirst, edit, onKey, onList
               'Or just start the team, which adds this model.'
             ) : (
               <>
-                GitHub Copilot or an agent such as Claude Code will also do.{' '}
+                You can also use GitHub Copilot or an agent such as Claude Code.{' '}
                 <button class="link" onClick={() => post({ type: 'start/open', what: 'setup' })}>
                   See how to get each
                 </button>

@@ -28,7 +28,7 @@ export async function teamToChange(session: Session): Promise<Team> {
   if (restriction?.kind === 'elsewhere' && isActive(state) && isBusy(state)) {
     throw new Refusal(
       'BLOCKED',
-      `${state.name} is at work in another process. "${commandFor(session, team, 'log --follow')}" waits for it.`,
+      `${state.name} is working in another process. To wait for it, run "${commandFor(session, team, 'log --follow')}".`,
     );
   }
   return restriction?.kind === 'archived' ? team : takeOver(session.muster, team);
@@ -79,7 +79,7 @@ async function confirmPower(
     if (named.trim() === changeId(tip)) return;
     throw new Refusal(
       'BLOCKED',
-      `Nothing was changed. The change of ${name} is not "${oneLine(named)}". Read it again with ${diff}.`,
+      `Nothing was changed. The current change of ${name} does not have the id "${oneLine(named)}". Read it again with ${diff}.`,
     );
   }
   const power = powerText(changes);

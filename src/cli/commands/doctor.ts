@@ -54,7 +54,7 @@ export async function doctor(session: Session): Promise<ExitCode> {
     ),
     unanswered.length > 0 &&
       `The repository's settings that wait for your agreement\n${quoted(settingsText(unanswered))}`,
-    `Setup and check\n${quoted(commands || "None is set. A goal asks, if the project's files suggest any.")}`,
+    `Setup and check\n${quoted(commands || "None is set. If the project's files suggest commands, Muster offers them when you start a goal.")}`,
     `Sandbox\n${quoted([sandboxText(sandbox), !sandbox.available && sandbox.remedy].filter(Boolean).join('\n'))}`,
     section(
       'Models, for --model',
@@ -78,7 +78,7 @@ export async function doctor(session: Session): Promise<ExitCode> {
       problems.map(({ file, line, cause }) => [`${file}, line ${line}`, cause]),
     ),
     isReady
-      ? 'One model or agent that is ready is enough. Whether a key or a login is accepted shows only when it runs.'
+      ? 'You need only one model or agent that is ready. Muster cannot tell whether a key or a login is accepted until a team uses it.'
       : 'Nothing can lead a team yet. Set a key, add an endpoint to muster.endpoints, or install an agent CLI.',
   );
   output.print({

@@ -25,7 +25,7 @@ async function checkMembersModels(session: Session, { state }: Team): Promise<vo
     const { model = '' } = member.profile;
     if (!available.includes(model)) {
       throw new UsageError(
-        `${member.name} runs on ${model}, which these settings do not have. Name another with --model, or give --settings.`,
+        `${member.name} runs on ${model}, which is not available with these settings. Choose another model with --model, or another settings file with --settings.`,
       );
     }
     await checkModel(session, model);

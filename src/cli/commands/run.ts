@@ -19,7 +19,9 @@ async function checkLead(session: Session, host: string): Promise<void> {
     if (model !== undefined) await checkModel(session, model);
   } else if (options.model !== undefined) {
     await checkModel(session, options.model);
-    output.warn(`--model is for the template's model sessions. The lead runs on the model that ${host} is set to.`);
+    output.warn(
+      `--model applies only to the template's members that do not run in an agent CLI. The lead runs on the model that ${host} is set to.`,
+    );
   }
 }
 

@@ -27,7 +27,7 @@ async function answer(
   if (slashCommand) {
     stream.markdown(await slashCommand(muster, prompt));
     if (request.references.some(({ range }) => range))
-      stream.markdown(sentenceInMarkdown('Attachments go only with a goal, so this took just the words.'));
+      stream.markdown(sentenceInMarkdown('The attachments were left out, because they can only be sent with a goal.'));
     if (command === 'status') for (const waiting of questionsHere(await muster.shown())) showQuestion(stream, waiting);
     if (command === 'resume') await follow(followed, await muster.team(), stream, token);
     return;

@@ -27,7 +27,7 @@ function splitName(text: string, usage: string): [name: string, rest: string] {
 
 /** Splits `3 the goal`, or `gpt-5,codex the goal`. */
 export function splitAttempts(muster: Muster, text: string): Pick<GoalWish, 'text' | 'attempts'> {
-  const usage = '/attempts <2 to 4, or models and agents with commas between> <goal>';
+  const usage = '/attempts <2 to 4, or models and agents separated by commas> <goal>';
   const [, written, goal] = /^\s*(\d+|(?:[^\s,]+, ?)+[^\s,]+)\s+([^]*)$/.exec(text) ?? [];
   return { attempts: parseAttempts(muster, required(written, usage)), text: required(goal, usage) };
 }
@@ -57,7 +57,7 @@ const onCurrentTeam = (act: SlashCommand): SlashCommand =>
   saying(async (muster, text) => {
     const said = await act(muster, text);
     const [team, shown] = [await muster.team(), await muster.shown()];
-    return team === shown ? said : `${shown.state.name} can only be read, so this went to ${team.state.name}. ${said}`;
+    return team === shown ? said : `${shown.state.name} is read-only, so this went to ${team.state.name}. ${said}`;
   });
 
 export const slashCommands: Partial<Record<string, SlashCommand>> = {

@@ -28,7 +28,7 @@ export function attemptCommands(muster: Muster): Commands {
       const afterUndo = async (error: unknown): Promise<string> => {
         if (!(error instanceof AttemptApplied && error.canBeUndone)) throw error;
         const detail =
-          'Your files hold the attempt that you applied. It has to be taken out before another can come in.';
+          'Your files contain the attempt that you applied. Muster must undo that before you can take another attempt.';
         await confirm('Undo the last Apply, and take this attempt?', detail, 'Undo and Take');
         await undoApply(team);
         return takeAttempt(muster, team, which);

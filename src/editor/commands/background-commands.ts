@@ -72,7 +72,7 @@ export function backgroundCommands(muster: Muster): Commands {
       const { tightened = [] } = team.settings();
       if (tightened.length === 0)
         throw new Refusal('NOT_FOUND', `${team.state.name} has the permissions and budgets of your settings already.`);
-      const detail = `It was started with these, which are stricter than yours:\n${settingsText(tightened)}`;
+      const detail = `It was started with these settings, which are stricter than yours:\n${settingsText(tightened)}`;
       await confirm(`Give ${team.state.name} your own permissions and budgets?`, detail, 'Use My Settings');
       say(await useOwnSettings(muster, team));
     },

@@ -37,11 +37,11 @@ function isInSettings(key: string): boolean {
 async function askForCommands(current: ProjectCommands): Promise<ProjectCommands> {
   const ask = async (title: string, prompt: string, value: string): Promise<string> =>
     (await askText({ title, prompt: `${prompt} Leave it empty for none.`, value })).trim();
-  const setup = await ask('Setup', 'Prepares each worktree.', current.setup);
-  const check = await ask('Check', 'Must pass before work is merged.', current.check);
+  const setup = await ask('Setup', 'The command that prepares each worktree.', current.setup);
+  const check = await ask('Check', 'The command that must pass before work is merged.', current.check);
   const copied = await ask(
     'Files to Copy',
-    'Ignored files and folders that each worktree needs, such as .env or .venv, with commas between them.',
+    'Ignored files and folders that each worktree needs, such as .env or .venv, separated by commas.',
     current.copyFiles.join(', '),
   );
   // A comma between braces belongs to a glob.
@@ -62,7 +62,10 @@ async function pickFrom(
   const sandboxItem = item(offersSandbox ? 'A sandbox' : '', "runs the team's commands without asking");
   const items = [sandboxItem, setupItem, checkItem, ...fileItems].filter(({ text }) => text);
   if (items.length === 0) {
-    throw new Refusal('NOT_FOUND', "The project's files suggest nothing. Set muster.setup and muster.check yourself.");
+    throw new Refusal(
+      'NOT_FOUND',
+      "Muster found no setup or check command in the project's files. Set muster.setup and muster.check yourself.",
+    );
   }
   const placeHolder = 'For other commands, set muster.setup and muster.check.';
   const picked = answered(
@@ -102,7 +105,10 @@ export function checkCommands(muster: Muster, documents: Documents): Commands {
     const team = await muster.writable(target.team);
     const { offeredCommands } = team.state;
     if (!offeredCommands)
-      throw new Refusal('NOT_FOUND', 'That is answered already. "Muster: Choose Setup and Check" changes it.');
+      throw new Refusal(
+        'NOT_FOUND',
+        'That question has already been answered. To change the answer, run "Muster: Choose Setup and Check".',
+      );
     const inSandbox = isSandboxOffered(team) ? wantsSandbox : undefined;
     const detail = paragraphs(commandsText(offeredCommands), offerEffect(team, inSandbox === true));
     await confirmUnlessPressed(target, 'Use these?', visible(detail), 'Use These');
@@ -135,7 +141,7 @@ export function checkCommands(muster: Muster, documents: Documents): Commands {
     async 'muster.runOutsideSandbox'(target) {
       const team = await muster.writable(target.team);
       const problem = sandboxedProblem(team);
-      const detail = `It will run the team's code with your rights. That holds in this workspace until you choose "Muster: Use the Sandbox".`;
+      const detail = `It will run the team's code with your rights. This applies in this workspace until you choose "Muster: Use the Sandbox".`;
       await confirm(`Run the ${problem.step} outside the sandbox?`, detail, 'Run Outside');
       await runOutsideSandbox(muster, team, problem);
     },

@@ -32,8 +32,8 @@ export async function askAlwaysAllow(muster: Muster, requests: Requests, { seen 
 }
 
 const ALLOWED_TO: Record<Allowance['kind'], string> = {
-  write: 'is written',
-  read: 'is read',
+  write: 'may be written',
+  read: 'may be read',
   hosts: 'is reached without asking',
   variables: 'is given to commands',
 };
@@ -61,7 +61,11 @@ async function pickKept(consents: Consents): Promise<Consents> {
       item('settings', key, `the repository's setting is ${isUsed ? 'used' : 'ignored'}`),
     ),
   ];
-  if (items.length === 0) throw new Refusal('NOT_FOUND', 'You have given no lasting answer in this workspace.');
+  if (items.length === 0)
+    throw new Refusal(
+      'NOT_FOUND',
+      'Muster has not saved any of your answers in this workspace, so there is nothing to change.',
+    );
   const options = { title: 'Lasting Answers', placeHolder: 'Uncheck one to be asked again.', ignoreFocusOut: true };
   const picked = answered(await vscode.window.showQuickPick(items, { ...options, canPickMany: true }));
   const kept = (wanted: keyof Consents): string[] =>

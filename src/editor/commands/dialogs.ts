@@ -72,7 +72,7 @@ export async function askMember(
   const choices = team.state.roster
     .filter(fits)
     .map((value) => ({ label: value.name, description: statusText(team.viewOf(value)), value }));
-  return choose(title, choices, `${title}: no member of ${team.state.name} is in a state for that.`);
+  return choose(title, choices, `${title}: this does not apply to any member of ${team.state.name} right now.`);
 }
 
 export async function askTask({ state }: Team, target: Target, title: string): Promise<Task> {

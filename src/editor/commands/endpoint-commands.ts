@@ -16,7 +16,7 @@ export const endpointCommands = (muster: Muster, secrets: vscode.SecretStorage):
       description: url,
       value: { name, url },
     }));
-    const none = 'There is none. "Muster: Add Model Endpoint" adds one.';
+    const none = 'There is no model endpoint to remove. To add one, run "Muster: Add Model Endpoint".';
     const server = await choose('Remove Model Endpoint', choices, none);
     const uses = endpointUsesText(await usesOfEndpoint(muster, server.name));
     if (uses) await confirm(`Remove ${server.name} and its key?`, visible(uses), 'Remove');

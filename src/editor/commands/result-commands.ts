@@ -105,12 +105,12 @@ export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
     async 'muster.catchUp'(target) {
       const team = await muster.writable(target.team);
       await catchUp(team);
-      say(`${team.state.name} now works from your latest files. What conflicts with them is a task on its board.`);
+      say(`${team.state.name} now works from your latest files. Any conflict with them becomes a task on its board.`);
     },
     async 'muster.createBranch'(target) {
       const team = await muster.shown(target.team);
       const prompt =
-        'One commit for each task, on top of the files that the team started from. You stay on your own branch.';
+        'The branch gets one commit for each task, on top of the files that the team started from. You stay on your own branch.';
       const name = (
         target.text ?? (await askText({ title: 'Create Branch', prompt, value: await suggestBranch(team) }))
       ).trim();

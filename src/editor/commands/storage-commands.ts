@@ -87,13 +87,15 @@ export function storageCommands(muster: Muster, globalStorage: string): Commands
         value,
       }));
       const orphaned = await choose(
-        'Which folder was this before?',
+        'Where was this folder before it was moved or renamed?',
         choices,
-        'No moved or renamed folder has left teams behind.',
+        'Muster found no teams that belong to a moved or renamed folder.',
       );
       await recoverTeams(muster, orphaned);
       await lookForOrphanedTeams(muster, globalStorage);
-      say(`Recovered ${count(orphaned.ids.length, 'team')}. "Muster: Select Team" lists them, archived ones too.`);
+      say(
+        `Recovered ${count(orphaned.ids.length, 'team')}. "Muster: Select Team" lists them, including archived ones.`,
+      );
     },
     async 'muster.takeOver'(target) {
       for (const team of await restricted(target, 'elsewhere', 'No team is running in another window or process.'))

@@ -96,7 +96,11 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     async 'muster.broadcast'(target) {
       const team = await muster.writable(target.team);
       const text =
-        target.text ?? (await askText({ title: 'Broadcast Message', prompt: 'It wakes every live member.' }));
+        target.text ??
+        (await askText({
+          title: 'Broadcast Message',
+          prompt: 'The message goes to every member that has not stopped, and wakes those that are idle.',
+        }));
       vscode.window.setStatusBarMessage(await broadcast(muster, team, text), 5000);
     },
     async 'muster.showStatus'(target) {
@@ -115,7 +119,7 @@ export function teamCommands(muster: Muster, documents: Documents, globalState: 
     },
     async 'muster.raiseBudget'(target) {
       const team = await muster.writable(target.team);
-      const detail = 'Each budget that is spent is granted once more, for this goal.';
+      const detail = 'For each limit that the team has reached, it may spend the same amount again on this goal.';
       await confirmUnlessPressed(target, `Raise the budget of ${team.state.name}?`, detail, 'Raise and Resume');
       await raiseBudget(team);
     },

@@ -155,7 +155,7 @@ export class AddingModel {
     const tokens = known ?? countIn(typed);
     if (tokens !== undefined && tokens >= 1000) return tokens;
     this.shown = { ...this.shown, asksForContext: true };
-    const warning = server.name === 'ollama' ? ' Ollama drops what does not fit, without a word.' : '';
+    const warning = server.name === 'ollama' ? ' Ollama silently drops whatever does not fit.' : '';
     throw new ExpectedError(
       `How many tokens of context does ${id} have on this server? Give a number such as 32768 or 128k.${warning}`,
     );

@@ -41,6 +41,7 @@ export function keyIn(typed: string, present: Key): Key {
   const [, keyVariable] = /^\$\{?(\w+)\}?$/.exec(bare) ?? [];
   const key = (keyVariable ? process.env[keyVariable]?.trim() : bare) || undefined;
   if (keyVariable && !key) throw new ExpectedError(`The editor was started without ${keyVariable}.`);
-  if (/[^!-~]/.test(key ?? '')) throw new ExpectedError('A key has no spaces or special characters. Copy it again.');
+  if (/[^!-~]/.test(key ?? ''))
+    throw new ExpectedError('A key cannot contain spaces or special characters. Copy it again.');
   return { key, keyVariable };
 }

@@ -21,7 +21,7 @@ const DEEDS: Record<Blocked['kind'], string> = {
 const deedsText = (blocked: Blocked[]): string =>
   blocked.map(({ kind, target }) => `${DEEDS[kind]} ${oneLine(target, Infinity)}`).join(', ');
 
-const TOKEN_RISK = 'It runs install scripts that a member can change, so use a token that can only read.';
+const TOKEN_RISK = 'The setup runs install scripts that a member can change, so use a read-only token.';
 
 /** What Allow does. Nothing if there is nothing to allow. */
 export function allowingText(problem: CheckProblem): string {
@@ -29,7 +29,7 @@ export function allowingText(problem: CheckProblem): string {
   const others = allowable(problem).filter((one) => !isToken(one));
   return [
     others.length > 0 && `You can allow ${deedsText(others)} for every sandboxed command in this workspace.`,
-    tokens.length > 0 && `You can allow ${deedsText(tokens)} for the setup alone. ${TOKEN_RISK}`,
+    tokens.length > 0 && `You can allow ${deedsText(tokens)} for the setup command only. ${TOKEN_RISK}`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -41,9 +41,9 @@ function blockedAdvice(problem: CheckProblem, blocked: Blocked[]): string[] {
   const others = blocked.filter((one) => !isAllowable(one));
   return [
     others.length > 0 ? `It was blocked from ${deedsText(others)}.` : '',
-    others.some(isToken) ? 'Only the setup is offered a token, so fetch packages there.' : '',
+    others.some(isToken) ? 'Only the setup command can be given a token, so download packages in the setup.' : '',
     allowingText(problem),
-    "Outside, it would run the team's code with your rights.",
+    "Outside the sandbox, it would run the team's code with your rights.",
   ];
 }
 
@@ -53,17 +53,18 @@ const PLACES = {
 };
 
 function advice({ step, cause, failingTests }: CheckProblem): string {
-  const needs = 'The command runs in a fresh copy, with only those ignored files that you have chosen to copy.';
+  const needs =
+    'The command runs in a fresh copy of your project. Files that git ignores are there only if you chose to copy them.';
   if (cause === 'missing') return `Install it, or change the commands. ${needs}`;
   if (cause === 'timeout') return 'Raise muster.checkTimeout, or use a command that ends sooner.';
-  if (failingTests) return 'If that is not expected, mend the cause and retry.';
+  if (failingTests) return 'If that is not expected, fix the cause and retry.';
   return step === 'setup' ? needs : `Muster cannot tell these failures from new ones. ${needs}`;
 }
 
 export const goingOnText = ({ failingTests }: CheckProblem): string =>
   failingTests
-    ? 'Work that breaks no other test merges as unchecked.'
-    : 'If you go on, work merges as unchecked for as long as this lasts.';
+    ? 'Work that breaks no other test is merged and marked as unchecked.'
+    : 'If you go on, work is merged and marked as unchecked until this problem is fixed.';
 
 /** Stands in a button for what the user was shown, since the next run may be blocked elsewhere. */
 export const blockedKey = ({ step, blocked = [] }: CheckProblem): string => JSON.stringify([step, blocked]);

@@ -27,7 +27,7 @@ function needed(team: Team, need: PendingUserAction): Wording {
         kind: 'held',
         icon: 'sync-ignored',
         title: `${need.member} is held in a loop`,
-        sentence: `${need.reason}. It is held until you write to it, or let it go on.`,
+        sentence: `${need.reason}. Muster has paused it until you write to it or let it go on.`,
         buttons: [
           { title: 'Write to It', command: 'muster.sendMessage' },
           { title: 'Let It Go On', command: 'muster.releaseMember' },
@@ -81,7 +81,7 @@ function needed(team: Team, need: PendingUserAction): Wording {
         kind: 'lead-mail',
         icon: 'mail',
         title: `${count(need.count, 'message')} for the lead`,
-        sentence: `The team has come to rest, with ${count(need.count, 'unread message')} for its lead.`,
+        sentence: `The team is idle, and its lead has ${count(need.count, 'unread message')}.`,
         buttons: [{ title: 'Show Inbox', command: 'muster.showInbox' }],
         target: { member: LEAD },
       };

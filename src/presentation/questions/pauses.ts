@@ -27,7 +27,9 @@ export function pauseWording(team: Team, { cause, detail = '', model, resumeAt, 
       return {
         ...common,
         title: 'Paused',
-        sentence: detail || 'The team is paused. It takes mail and tasks, and starts no turn.',
+        sentence:
+          detail ||
+          'The team is paused. You can still send messages and add tasks, but no member starts new work until you resume it.',
       };
     case 'restart':
       return {
@@ -43,20 +45,22 @@ export function pauseWording(team: Team, { cause, detail = '', model, resumeAt, 
         icon: 'warning',
         title: resumeAt === undefined ? 'Paused: a model cannot be used' : `Paused until ${dayAndTimeText(resumeAt)}`,
         description: detail,
-        sentence: resumeAt === undefined ? detail : `${detail} It resumes by itself then, if Muster is running.`,
+        sentence:
+          resumeAt === undefined ? detail : `${detail} The team resumes by itself at that time, if Muster is running.`,
         buttons: model === undefined ? [goOn] : [goOn, { title: 'Change Model…', command: 'muster.changeModel' }],
         target: { model },
       };
     }
     case 'settings':
-      if (env.settings().unanswered.length === 0) return { ...common, title: 'Paused', sentence: 'It can go on now.' };
+      if (env.settings().unanswered.length === 0)
+        return { ...common, title: 'Paused', sentence: 'You can resume the team now.' };
       return {
         ...common,
         kind: 'settings',
         icon: 'shield',
         title: "Use the repository's settings?",
         sentence:
-          "This repository's settings would widen what the team may do, or name commands to run. The team waits for your answer.",
+          "This repository's settings would give the team more permissions or make it run commands. The team is paused until you decide whether to use them.",
         quote: settingsText(env.settings().unanswered),
         buttons: [{ title: 'Review Settings…', command: 'muster.reviewSettings' }],
       };
@@ -74,7 +78,8 @@ export function pauseWording(team: Team, { cause, detail = '', model, resumeAt, 
     case 'budget': {
       const { budget } = env.settings();
       const spent = spentMeasures(state, budget);
-      if (spent.length === 0) return { ...common, title: 'Paused', sentence: 'The budget has room again.' };
+      if (spent.length === 0)
+        return { ...common, title: 'Paused', sentence: 'The team is within its budget again, so you can resume it.' };
       const more = spent.map((measure) => amountText(measure, budget[measure] ?? 0)).join(' and ');
       return {
         ...common,

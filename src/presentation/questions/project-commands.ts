@@ -37,7 +37,8 @@ export function offerWording(team: Team, commands: ProjectCommands): Wording {
       ],
     };
   }
-  const otherwise = " Without one, you approve members' commands, and these run with your rights.";
+  const otherwise =
+    ' Without a sandbox, you approve each command that a member runs, and the commands shown here run with your rights.';
   const accept: Wording['buttons'] = isOffered
     ? [
         { title: 'Use These in a Sandbox', command: 'muster.acceptRecipe' },

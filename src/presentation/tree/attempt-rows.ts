@@ -20,7 +20,7 @@ export function attemptsRows(team: Team): Row[] {
 function standingOf(state: TeamState): string {
   const chosen = chosenAttempt(state);
   if (chosen) return `${chosen.member.name} ${state.attempts?.isDiscarded ? 'was discarded' : 'is chosen'}`;
-  if (state.attempts?.comparison) return 'a judge compares them';
+  if (state.attempts?.comparison) return 'a judge is comparing them';
   return hasNoWinner(state) ? 'none has passed' : 'under way';
 }
 

@@ -79,7 +79,7 @@ function memberRow(team: Team, member: Member): Row {
         member.retry && retryText(member.retry),
         modelText(view),
         member.fallback &&
-          `A fallback for ${member.fallback.own}, which it tries again from ${dayAndTimeText(member.fallback.returnAt)}`,
+          `This model is a fallback for ${member.fallback.own}. Muster tries that model again from ${dayAndTimeText(member.fallback.returnAt)}`,
         notAppliedText(view),
         sandbox?.sentence,
         view.planning && 'In plan mode',

@@ -49,7 +49,10 @@ export function teamRow(team: Team, isSelected: boolean): Row {
 function trialRows(team: Team): Row[] {
   const commands = team.env.settings().projectCommands;
   if (!isActive(team.state) || !isTrialDue(team.state) || !(commands?.setup || commands?.check)) return [];
-  const tooltip = ['On a copy of your files. Finished tasks are checked after this.', commandsText(commands)];
+  const tooltip = [
+    'Muster is trying these commands on a copy of your files. Finished tasks are checked afterwards.',
+    commandsText(commands),
+  ];
   return [row(team, {}, { id: 'trial', label: 'Trying the setup and the check', tooltip, icon: ['beaker'] })];
 }
 
@@ -57,10 +60,7 @@ function stricterSettingsRows(team: Team): Row[] {
   const { tightened = [] } = team.settings();
   if (tightened.length === 0 || team.state.archived) return [];
   const values = settingsText(tightened);
-  const tooltip = [
-    'The team keeps to these settings from where it was started, which are stricter than yours.',
-    values,
-  ];
+  const tooltip = ['The team was started with these settings. They are stricter than yours, so it keeps them.', values];
   const look = { id: 'stricter', label: 'Stricter settings', description: values, context: 'stricter', tooltip };
   return [row(team, {}, { ...look, icon: ['lock'] })];
 }
@@ -85,7 +85,9 @@ function spendRow(team: Team): Row {
       tooltip: [
         'Used for this goal. Each request may be billed.',
         ...more,
-        ...(team.state.budget.used.unmetered > 0 ? ['A turn that is not metered counts as one request.'] : []),
+        ...(team.state.budget.used.unmetered > 0
+          ? ['If an agent reports no usage for a turn, that turn counts as one request.']
+          : []),
       ],
       icon: ['dashboard', isLow ? 'list.warningForeground' : undefined],
       onClick: 'muster.showStatus',

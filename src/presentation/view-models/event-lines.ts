@@ -15,11 +15,11 @@ export type Line = Omit<Extract<ShownMoment, { kind: 'event' }>, 'kind' | 'at'>;
 
 const PAUSES: Record<Pause['cause'], string> = {
   user: 'You paused the team',
-  restart: 'The team paused for a restart',
-  budget: 'The team paused at its budget',
-  model: 'The team paused for its model',
-  git: 'The team paused for git',
-  settings: 'The team paused for its settings',
+  restart: 'The team paused after a restart',
+  budget: 'The team paused because its budget is spent',
+  model: 'The team paused because a model cannot be used',
+  git: 'The team paused because its worktrees cannot be used',
+  settings: 'The team paused because the settings need your attention',
 };
 
 function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
@@ -49,7 +49,7 @@ function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
         text: `The whole change: ${outcomeText(event.verdict)}`,
       };
     case 'review-started':
-      return event.reviewer ? { icon: 'eye', text: `A reviewer reads ${event.task ?? 'the change'}` } : undefined;
+      return event.reviewer ? { icon: 'eye', text: `A reviewer is reading ${event.task ?? 'the change'}` } : undefined;
     case 'review-ended': {
       const tone = !event.verdict ? 'doubtful' : blockingIn(event.verdict.findings).length > 0 ? 'bad' : 'good';
       return { icon: 'eye', tone, text: reviewProgress(state, event) ?? '' };

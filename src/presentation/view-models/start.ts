@@ -50,7 +50,7 @@ function leadersOf({ models, agents }: Facts): Offer['leaders'] {
       id: leaderId({ host }),
       label: visible(title),
       group: 'Agents',
-      note: 'Each request may be billed. A turn for which the agent reports no usage counts as one request.',
+      note: 'Each request may be billed. If the agent reports no usage for a turn, that turn counts as one request.',
       isAgent: true,
     })),
   ];

@@ -59,8 +59,8 @@ function homeOf(state: TeamState): PageTeam['home'] {
 function ownStepOf(team: Team): string | undefined {
   const { state } = team;
   if (!isActive(state) || team.whyReadOnly) return undefined;
-  if (state.attempts?.comparison) return 'A judge compares the attempts';
-  if (state.openReviews.size > 0) return 'A reviewer reads the change';
+  if (state.attempts?.comparison) return 'A judge is comparing the attempts';
+  if (state.openReviews.size > 0) return 'A reviewer is reading the change';
   const commands = team.settings().projectCommands;
   if (isTrialDue(state) && (commands?.setup || commands?.check)) return 'Trying the setup and the check';
   if (state.verifying.size > 0) return `Merging and checking ${someOf([...state.verifying].map(({ id }) => id))}`;

@@ -20,7 +20,7 @@ interface Call {
 export type Item =
   Call | { kind: 'mail' | 'reply'; from: string; text: string } | { kind: 'note'; title: string; text: string };
 
-const INTERRUPTED = 'The reply ends where it was interrupted. Its model is shown it that far.';
+const INTERRUPTED = 'The reply ends where it was interrupted. The model sees the reply up to that point.';
 
 /** Takes in each entry once. */
 export class Steps {

@@ -12,7 +12,7 @@ test('without a terminal, --allow-host allows its host, and any other is refused
   const project = await startProject({ script: calls(fetches(listed), fetches(other)), settings });
   const { result, stderr, stdout } = await project.json('run', 'fetch', '--allow-host', listed.host);
   expect([result.status, listed.visits(), other.visits()]).toEqual(['done', 1, 0]);
-  expect(stdout + stderr).toContain(`--allow-host ${other.host} allows it`);
+  expect(stdout + stderr).toContain(`add --allow-host ${other.host}.`);
   expect((await project.json('status')).result.members).toMatchObject([{ name: 'lead', sandboxed: true }]);
   expect(await project.run('run', 'fetch', '--allow-host', 'https://a.test')).toMatchObject({
     code: 2,

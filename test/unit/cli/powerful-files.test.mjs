@@ -15,7 +15,7 @@ test('a file that grants power is applied only by naming the change that holds i
   await project.run('resume', 'change it');
   expect(await project.run('apply', '--confirm', seen, '--yes')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining(`is not "${seen}"`),
+    stderr: expect.stringContaining(`does not have the id "${seen}"`),
   });
   expect(existsSync(join(project.root, '.envrc'))).toBe(false);
 

@@ -38,7 +38,7 @@ if (process.platform === 'linux')
     const project = await startProject({ settings, files: { Makefile: 'test:' }, script, env: { PATH: barePath() } });
     const { sandbox } = (await project.json('doctor')).result;
     expect(sandbox).toMatchObject({ available: false, remedy: expect.stringContaining('bubblewrap') });
-    expect((await project.run('doctor')).stdout).toContain(`This command puts it right:\n    ${sandbox.remedy}`);
+    expect((await project.run('doctor')).stdout).toContain(`To fix this, run:\n    ${sandbox.remedy}`);
 
     const { code, result } = await project.json('run', 'add b');
     expect({ code, result }).toMatchObject({ code: 3, result: { status: 'waiting' } });

@@ -15,7 +15,7 @@ test('a bad entry is named and ignored, and a bad budget pauses the team until i
   ]);
 
   const terminal = project.startOnTerminal('resume');
-  await terminal.shows('I Have Mended It');
+  await terminal.shows('I Have Fixed It');
   project.setSettings({ 'muster.budget.cost': 0.02 });
   terminal.type(ENTER);
   expect(await terminal.ended).toMatchObject({ code: 4, screen: expect.stringContaining('cannot be enforced') });

@@ -46,5 +46,5 @@ test("a review calls out such files, also renamed ones, those behind the user's 
     'shared/tasks.json': 'can make an editor run programs',
     'tools/pre-push': 'can make git run programs',
   });
-  expect(filesMarkdown(changes)).toMatch(/3 changed files grant power[^]*- old \(was .envrc\) can run when/);
+  expect(filesMarkdown(changes)).toMatch(/3 changed files can affect what runs[^]*- old \(was .envrc\) can run when/);
 });

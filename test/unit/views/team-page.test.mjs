@@ -76,7 +76,7 @@ test('files that grant power are warned of, and the change is announced, until i
   const result = () => pageOf(shop, 'result', model).parts.result;
   await expect.poll(() => result().change.groups).toBeDefined();
   expect(result().cautions).toContainEqual({
-    heading: expect.stringContaining('1 changed file grants power'),
+    heading: expect.stringContaining('1 changed file can affect what runs'),
     lines: ['.envrc can run when a shell enters the folder'],
   });
   expect(result().change.groups[0].files.map(({ path, power }) => [path, power])).toEqual([

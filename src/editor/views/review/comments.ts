@@ -37,7 +37,7 @@ export function registerComments(muster: Muster, files: ChangeFiles, onSent: () 
   const controller = vscode.comments.createCommentController('muster.review', 'Muster');
   controller.options = {
     prompt: 'Ask for a change',
-    placeHolder: 'It goes to the owner of the task, which starts again.',
+    placeHolder: 'Your comment reopens the task and goes to its owner.',
   };
   controller.commentingRangeProvider = {
     provideCommentingRanges: ({ uri, lineCount }) =>
