@@ -23,7 +23,8 @@ export function tourScript({ member, model, messages }) {
   const [briefing, ...rest] = messages;
   const read = (part) => readRequest({ model, messages: [briefing, ...part], tools: [] });
   const current = rest.slice(rest.findLastIndex(endsTurn) + 1);
-  // Only the mail that opened the turn chooses its course, or later mail would change what was already played.
+  // The script sees only the mail that began the turn. Otherwise, later mail would change the steps that were already
+  // played.
   const { allMail } = read(current.some(isReply) ? current.slice(0, current.findIndex(isReply)) : current);
   const { allResults } = read(current);
 

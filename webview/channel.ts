@@ -1,4 +1,5 @@
-// A page's side of the channel to the extension host, and what it keeps while it is hidden or the window reloads.
+// A page's side of the channel to the extension host, and the state that it keeps while it is hidden or the window
+// reloads.
 import { useLayoutEffect, useState } from 'preact/hooks';
 import * as z from 'zod';
 import type { Update } from '../src/view-messages/page';
@@ -11,7 +12,7 @@ const editor = acquireVsCodeApi();
 /** Each page narrows this to its own requests. */
 export const postToHost = (request: { type: string }): void => editor.postMessage(request);
 
-/** Calls `hear` with each message of the host's that fits `schema`. */
+/** Calls `hear` with each message from the extension that matches `schema`. */
 export function useMessages<Message>(schema: z.ZodType<Message>, hear: (message: Message) => void): void {
   useLayoutEffect(() => {
     const receive = ({ data }: MessageEvent<unknown>): void => {
@@ -28,7 +29,7 @@ export interface ViewModel<Parts, Row> {
   rows: ReadonlyMap<string, Row>;
 }
 
-/** What the host's updates add up to. It has no parts until the first. */
+/** The view model that the extension's updates build up. It has no parts until the first update arrives. */
 export function useViewModel<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>): ViewModel<Parts, Row> {
   const [viewModel, setViewModel] = useState<ViewModel<Parts, Row>>({ parts: {}, rows: new Map() });
   useMessages(schema, (update) =>
@@ -43,7 +44,8 @@ export function useViewModel<Parts, Row>(schema: z.ZodType<Update<Parts, Row>>):
       return { parts, rows };
     }),
   );
-  // At once: an update that was meant for the page before this one may be waiting, and nothing may be said before this.
+  // `ready` is sent at once, because it has to be the page's first message, and an update meant for the previous page
+  // may be waiting.
   useLayoutEffect(() => editor.postMessage({ type: 'ready' }), []);
   return viewModel;
 }

@@ -1,4 +1,4 @@
-// The small things that every page is made of.
+// Small components that all pages share.
 import '@vscode/codicons/dist/codicon.css';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Tone } from '../src/view-messages/board';

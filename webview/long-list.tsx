@@ -1,5 +1,5 @@
-// A list of any length, of which the page holds and draws only what is near the view. It follows its end until the user
-// scrolls away, and comes back to where they were.
+// A list of any length, of which the page holds and draws only the rows near the view. It stays at its end until the
+// user scrolls away, and restores their position when it is shown again.
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import * as z from 'zod';
@@ -11,7 +11,7 @@ import { useVirtualizer } from './use-virtualizer';
 
 /** Rows are asked for in pages of this many, with a page to spare on each side. */
 const PAGE = 25;
-/** Browsers lay out nothing much taller. */
+/** Browsers cannot lay out an element that is much taller than this. */
 const MAX_HEIGHT_PX = 20_000_000;
 
 /** The top row in view, its height, and how much of it is scrolled away. */
@@ -23,17 +23,17 @@ export interface Folding {
 }
 
 interface Props<Row> {
-  /** Use its id as the component's key. */
+  /** Callers must use the list's id as the component's key. */
   list: List;
   rows: ReadonlyMap<string, Row>;
   label: string;
   /** The key under which the place in the list is saved. */
   memory: string;
   usualHeight: number;
-  /** It is all that the page has, so it takes the keys whenever nothing else has the focus. */
+  /** True if the list fills the page. It then handles keys whenever nothing else has the focus. */
   isWholePage?: boolean;
   onStretch: (stretch: Stretch) => void;
-  /** Is told the rows in view, after each change. */
+  /** Called with the rows in view after each change. */
   onView?: (rows: Row[]) => void;
   children: (row: Row, folding: Folding) => ComponentChildren;
 }
@@ -119,7 +119,7 @@ export function LongList<Row>({
 
   const stop = focused && focused.index >= first && focused.index <= last ? focused.index : last;
   function toggle(index: number): void {
-    // What is unfolded is read from its start.
+    // Stop following the end, so that the start of the expanded row stays in view.
     following.turn(false);
     setUnfolded(unfolded.includes(index) ? unfolded.filter((other) => other !== index) : [...unfolded, index]);
   }

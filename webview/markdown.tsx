@@ -10,9 +10,9 @@ const post: (request: OpenFile) => void = postToHost;
 interface Props {
   text: string;
   team: string;
-  /** A link to a file is looked up where it works. */
+  /** Links to files are looked up in this member's worktree. */
   member?: string;
-  /** It has room, and is set for reading at length. */
+  /** Use the roomier layout that is meant for long text. */
   isProse?: boolean;
   /** The user wrote it, so no character is taken for markup. */
   isTyped?: boolean;

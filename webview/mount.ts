@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 
-/** The same stop of `ArrowKeys`, drawn elsewhere. */
+/** Finds the element that has replaced this one as the same `ArrowKeys` stop. */
 function twinOf({ dataset: { stop } }: HTMLElement): HTMLElement | null {
   return stop === undefined ? null : document.querySelector(`[data-stop="${CSS.escape(stop)}"]`);
 }
@@ -9,8 +9,8 @@ const firstStop = (): HTMLElement | null =>
   document.querySelector<HTMLElement>('[data-first-stop]') ?? document.querySelector('main[tabindex]');
 
 /**
- * The focus comes back to where it was after a picker or a dialog of the editor's has had it. If that element has left
- * the page, it goes to the nearest part around it that can take it, or else to the one marked `data-first-stop`.
+ * Restores the focus after one of the editor's pickers or dialogs has taken it. If the focused element is gone, the
+ * focus goes to its nearest focusable ancestor, or else to the element marked `data-first-stop`.
  */
 function keepFocus(): void {
   let path: HTMLElement[] = [];
@@ -26,7 +26,7 @@ function keepFocus(): void {
   document.addEventListener('focusin', (event) => {
     path = event.composedPath().filter((target) => target instanceof HTMLElement);
   });
-  // A click or a key that brings the focus back chooses its own element, just after this event.
+  // Wait a tick, because a click or key that returns the focus picks its own element just after this event.
   window.addEventListener('focus', () => setTimeout(restore));
   new MutationObserver(() => path[0]?.isConnected === false && restore()).observe(document.body, {
     childList: true,

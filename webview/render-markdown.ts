@@ -2,7 +2,7 @@
 import MarkdownIt from 'markdown-it';
 
 const WEB = /^https?:\/\//i;
-/** It has no scheme and no host. `a.ts:12` only looks as if it had a scheme. */
+/** A file address has no scheme and no host. `a.ts:12` only looks as if it had a scheme. */
 const FILE = /^(?![/\\]{2}|#)[^:]+(?::\d+(?:[-:]\d+)?)?$/;
 
 const LINE = String.raw`(?::\d+(?:[-:]\d+)?)?`;
@@ -11,7 +11,10 @@ const PATH_IN_PROSE = new RegExp(
   String.raw`(?<![^\s("'])((?:\.?[\w@-][\w@.-]{0,99}/){1,20}[\w.-]{1,99}\.[a-z]\w{0,7}${LINE})(?![\w/])`,
   'i',
 );
-/** As code, a bare name will do if it ends as source files do. `options.json` is more often a property. */
+/**
+ * In inline code, a name without a folder counts as a path if it has a source file's extension. Most `.json` names do
+ * not count, because `options.json` is usually a property.
+ */
 const PATH_AS_CODE = new RegExp(
   String.raw`^(?:[\w@./-]{0,999}/[\w.-]{1,99}\.[a-z]\w{0,7}|(?:package|[\w.-]{0,99}(?:config|lock))\.json|[\w.-]{1,99}\.(?:[cm]?[jt]sx?|md|ya?ml|toml|py|rs|go|java|rb|c|h|cpp|cs|css|html|sh|txt))${LINE}$`,
   'i',
@@ -29,7 +32,7 @@ markdown.inline.ruler.before('emphasis', 'underscore', (state, isSilent) => {
 markdown.validateLink = (address) => WEB.test(address) || FILE.test(address);
 const { escapeHtml } = markdown.utils;
 
-/** Without an `href`, so that the editor leaves its clicks to the page. */
+/** The anchor has no `href`, so that the editor leaves its clicks to the page. */
 const fileAnchor = (address: string): string =>
   `<a role="link" tabindex="0" data-file="${escapeHtml(address)}" title="Open ${escapeHtml(address)}">`;
 
@@ -39,7 +42,7 @@ const withFileLinks = (text: string): string =>
     .map((piece, at) => (at % 2 ? `${fileAnchor(piece)}${escapeHtml(piece)}</a>` : escapeHtml(piece)))
     .join('');
 
-/** Links do not nest, so the nearest of these tells whether a token is inside one. */
+/** Marks the tokens that are inside a link. Links do not nest, so the last link token before each one decides. */
 function markLinked(tokens: { type: string; meta: unknown }[]): void {
   let isInside = false;
   for (const token of tokens) {
@@ -70,5 +73,5 @@ rules.td_open = () => '<td>';
 
 export const renderMarkdown = (text: string): string => markdown.render(text);
 
-/** Every character as it is. Paths are still links. */
+/** Renders the text literally, except that paths become links. */
 export const renderTyped = (text: string): string => `<p class="as-typed">${withFileLinks(text)}</p>`;

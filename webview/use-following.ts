@@ -1,5 +1,5 @@
-// Keeps a list at its end. New rows, taller rows and a smaller view all move the end away, so not being there says
-// nothing: only the user's scrolling up stops the following.
+// Keeps a list scrolled to its end. New rows, taller rows and a smaller view all move the end out of sight, so the
+// position alone says nothing about what the user wants. Following stops only when the user scrolls up.
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 

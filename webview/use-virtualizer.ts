@@ -1,4 +1,4 @@
-// Binds the library that knows which rows of a long list are in view to Preact.
+// A Preact binding for the virtualizer, which computes the rows of a long list that are in view.
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from '@tanstack/virtual-core';
 import type { VirtualizerOptions } from '@tanstack/virtual-core';
 import { useLayoutEffect, useReducer, useState } from 'preact/hooks';

@@ -1,4 +1,4 @@
-// Putting one entry of the queue to the user on the terminal. The choices are the buttons that the editor shows for it.
+// Asks the user one pending question in the terminal. The choices are the buttons that the editor shows for it.
 import { askWhatToAllow } from '../app/always-allow';
 import * as answers from '../app/user-actions/answers';
 import { alwaysAllow, answerRepositorySettings, chooseCommands } from '../app/user-actions/lasting-answers';
@@ -24,7 +24,7 @@ interface Asking {
   session: Session;
   team: Team;
   question: Question;
-  /** Aborts when the question no longer stands. */
+  /** Aborts when the question is no longer pending. */
   signal: AbortSignal;
 }
 type Answer = (asking: Asking) => Promise<unknown>;
@@ -55,7 +55,7 @@ async function refuseWithReason(asking: Asking): Promise<void> {
   await answers.refuseRequest(asking.team, idsIn(asking.question.target), reason);
 }
 
-/** The others are then asked about again. */
+/** The user is then asked again about the remaining hosts. */
 async function refuseOneHost(asking: Asking): Promise<void> {
   const requests = requestsOf(asking);
   const choices = subjectsOf(requests).map((host) => ({ label: host, value: host }));
@@ -70,7 +70,10 @@ async function writeToMember({ session, team, question, signal }: Asking): Promi
   await sendMessage(session.muster, team, member, text, { replyTo });
 }
 
-/** An answer lasts for the folder, but gives way to settings. Where those name the commands, it is for this team. */
+/**
+ * The answer is normally saved for the folder. Settings would override it, so if they name the commands, it is saved as
+ * this team's options instead.
+ */
 async function changeCommands({ session, team, signal }: Asking): Promise<void> {
   const { muster, settings, options } = session;
   const now = team.state.offeredCommands ?? muster.settings().projectCommands ?? NO_COMMANDS;
@@ -143,7 +146,7 @@ function choicesFor({ session: { muster, settings }, question }: Asking): Choice
   return takesReason ? [...choices, { label: 'Refuse with a Reason…', value: refuseWithReason }] : choices;
 }
 
-/** The editor quotes only the start of an edit, and has the rest a click away. */
+/** The editor quotes only the start of an edit and opens the rest on a click. The terminal has to show all of it. */
 function wholeQuestion(asking: Asking): Question {
   if (asking.question.target.approval === undefined) return asking.question;
   return { ...asking.question, quote: wholeText(requestsOf(asking)) };

@@ -1,4 +1,4 @@
-// Staying with a team that this process runs: showing its progress, and asking what waits, until it has to stop.
+// Attends to a team that this process runs: shows its progress and asks its questions until the command has to end.
 import { setTimeout as delay } from 'node:timers/promises';
 import { pauseTeam } from '../app/user-actions/teams';
 import type { Team } from '../engine/team';
@@ -16,11 +16,11 @@ import { questionText } from './summary';
 import { inCommandTerms } from './terms';
 import { settleHosts } from './unattended-hosts';
 
-/** Dialogs and the merge queue change without a commit, so the team is looked at by the clock. */
+/** Dialogs and the merge queue change without a journal commit, so the team is polled at this interval. */
 const LOOK_MS = 50;
-/** An agent that is slow to start looks like one at a dialog. */
+/** An agent that is slow to start looks as if it were showing a dialog, so it is given this long. */
 const DIALOG_PATIENCE_MS = 30_000;
-/** A script waits for a provider's reset, unless that is further away than this. */
+/** Without a terminal, the command waits for a provider's limit to reset if that happens within this time. */
 const RESET_PATIENCE_MS = 86_400_000;
 const WIND_DOWN_MS = 10_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -29,7 +29,10 @@ async function until(condition: () => boolean): Promise<void> {
   while (!condition()) await delay(LOOK_MS);
 }
 
-/** Whether the team would wait for ever. A check that fails already holds up only the work that does not mend it. */
+/**
+ * Whether the team would wait for ever without an answer. A check that already failed at the start blocks only the work
+ * that does not fix it.
+ */
 function blocks(team: Team, { kind, from = '' }: Question): boolean {
   const { state, integration, env } = team;
   if (kind === 'dialog') return env.now() - team.sinceOf(memberOf(state, from)) > DIALOG_PATIENCE_MS;
@@ -76,7 +79,10 @@ async function answerUntilAtRest(session: Session, team: Team, interrupted: Abor
   }
 }
 
-/** A request that is cut off is sent again, but a command never is, so those that have begun get time to end. */
+/**
+ * Commands that have started get time to finish, because they are never rerun. Model requests need none, because they
+ * are sent again.
+ */
 async function windDown({ output }: Session, team: Team, isStopped: boolean, hurried: () => boolean): Promise<void> {
   const { state } = team;
   // A pause that would end by itself stays as it is, unless a signal has stopped the command.
@@ -101,7 +107,7 @@ export async function attend(session: Session, team: Team): Promise<void> {
     interruption = new AbortController();
     if (team.restriction?.kind === 'elsewhere')
       throw new Refusal('READ_ONLY', 'Another process has taken the team over. "muster status" shows where it stands.');
-    // A lead has shut the team down. The branches that hold its work are still to be named.
+    // If the lead has shut the team down, wait until its work is saved, so that the branches can be reported.
     if (team.state.archived) await team.integration.cleared;
     team.closed.throwIfAborted();
     await windDown(session, team, isStopped, () => interruption.signal.aborted);
@@ -110,7 +116,10 @@ export async function attend(session: Session, team: Team): Promise<void> {
   }
 }
 
-/** For a setup or a check that runs while the team is at rest. It may ask for hosts, and would wait for the answer. */
+/**
+ * Answers requests for network hosts while `work`, a setup or a check, runs on an idle team. Otherwise it would wait
+ * for ever.
+ */
 export async function attendToHosts<T>(session: Session, team: Team, work: Promise<T>): Promise<T> {
   const over = new AbortController();
   const settled = work.finally(() => over.abort());

@@ -18,7 +18,7 @@ import { commandFor, type Session } from './session';
 import { exitCodeOf } from './standing';
 import { filesText, headline, questionText, summaryJson, verdictText } from './summary';
 
-/** How to answer without a terminal, by the first word of the question's kind. */
+/** Advice on how to answer a question without a terminal, keyed by the first word of the question's kind. */
 const WITHOUT_TERMINAL: Partial<Record<string, string>> = {
   recipe: 'You can also give the commands with --setup and --check.',
   'check-problem':
@@ -89,7 +89,10 @@ export async function printResult(session: Session, team: Team, more: object = {
   session.output.print({ json: { type: 'result', ...summaryJson(team, files), ...more }, text: `\n${text}` });
 }
 
-/** A program reads the last line, so that is the result also if the team is taken over or its journal fails. */
+/**
+ * Programs read the last line of JSON as the result, so the result is printed even if the team is taken over or its
+ * journal fails.
+ */
 export async function attendAndFinish(session: Session, team: Team): Promise<ExitCode> {
   try {
     await attend(session, team);
@@ -103,7 +106,7 @@ export async function attendAndFinish(session: Session, team: Team): Promise<Exi
   return delivered.exitCode;
 }
 
-/** The team is paused, and nothing of it has begun in this process. */
+/** Hands the team to a background process. The team must be paused, with no work started in this process. */
 export async function detach(session: Session, team: Team): Promise<ExitCode> {
   const { pid, log } = await continueInBackground(session.muster, team, { now: true });
   const follow = commandFor(session, team, 'log --follow');

@@ -1,4 +1,4 @@
-// From an error to its line and its exit code.
+// Turns an error into a message and an exit code.
 import { CommanderError } from 'commander';
 import { asRefusal } from '../engine/failures';
 import { GitError } from '../git/git';

@@ -1,4 +1,5 @@
-// The options of `run` and `resume`. Those that stand for settings stay with their team, for the next `resume`.
+// The options of `run` and `resume`. Those that override settings are saved with the team, so the next `resume` uses
+// them too.
 import * as z from 'zod';
 import { keyFromVariable } from '../app/surroundings';
 import { roleQuestionFor, type ChosenRoles } from '../app/template-roles';
@@ -39,7 +40,7 @@ function optionsFor({ muster, options }: Session, team: Team | undefined): GoalO
 export const modelSessionsOf = ({ members }: TeamState): Member[] =>
   [...members.values()].filter(({ profile }) => profile.host === MODEL_HOST);
 
-/** Puts the options in the place of their settings, and adds the endpoints that the models in play need. */
+/** Overrides the settings with the options, and adds an endpoint for each provider whose models will be used. */
 export async function useGoalOptions(session: Session, team?: Team, moreModels: string[] = []): Promise<void> {
   const { muster, settings } = session;
   const [invalid] = muster.settings().invalidLimits ?? [];
@@ -72,7 +73,7 @@ export async function checkModel({ muster }: Session, written: string): Promise<
     throw new UsageError(`The model ${ref} needs a key. Put it in ${endpoint.keyVariable}.`);
 }
 
-/** A name that git would refuse is found before anything is spent. */
+/** Rejects a branch name that git would refuse, before the team has spent anything. */
 export async function checkBranch({ muster, options: { branch } }: Session): Promise<void> {
   if (branch === undefined) return;
   await checkBranchName(muster, branch).catch((error: unknown) => {
@@ -80,7 +81,7 @@ export async function checkBranch({ muster, options: { branch } }: Session): Pro
   });
 }
 
-/** Asks before a template with a misspelt role starts. With no terminal it takes `--yes` to go on. */
+/** Asks the user before starting a template that has a misspelt role. Without a terminal, `--yes` is required. */
 export async function chooseRoles({ muster, options, output }: Session): Promise<ChosenRoles | undefined> {
   if (options.template === undefined) return undefined;
   const asked = await roleQuestionFor(muster.env.workspace, options.template).catch((error: unknown) => {

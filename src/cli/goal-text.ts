@@ -1,4 +1,5 @@
-// The words of a goal or a message: from the arguments, from standard input for `-`, or from a file. And its images.
+// Reads the text of a goal or message from the arguments, from standard input (`-`) or from a file, and reads a goal's
+// images.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';

@@ -10,7 +10,7 @@ async function main(args: string[]): Promise<ExitCode> {
   // Bad arguments are reported in JSON too, so this cannot wait for the parser.
   const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const output = new Output(flags.includes('--json'));
-  // A rejection that nobody awaits comes here too. The journal has all that was confirmed.
+  // Unhandled rejections arrive here too. Exiting is safe, because everything that was confirmed is in the journal.
   const uncaught = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
   try {
     return await Promise.race([runProgram(args, output), uncaught]);
@@ -23,9 +23,10 @@ async function main(args: string[]): Promise<ExitCode> {
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
 
-// A reader that has had enough, as `head` does, is no reason to leave a team half way.
+// If a reader such as `head` closes the pipe, the team should not be abandoned halfway, so write errors are ignored.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-// Leases and watchers keep no process alive, so Node would exit with 0 in the middle of a wait for one.
+// Leases and file watchers do not keep the process alive. Without this timer, Node would exit with 0 while waiting for
+// one.
 setInterval(() => undefined, 3_600_000);
 
 void main(process.argv.slice(2)).then(async (code) => {

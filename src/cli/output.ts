@@ -11,7 +11,7 @@ export type Tone = 'bold' | 'dim' | 'green' | 'red' | 'yellow';
 
 const PATCH_TONES: Partial<Record<string, Tone>> = { '+': 'green', '-': 'red', '@': 'dim', d: 'bold' };
 
-/** One thing to say, in both forms. */
+/** One piece of output, both as JSON and as text. */
 export interface Item {
   json: JsonLine;
   text: string;
@@ -40,7 +40,7 @@ export function columns(rows: string[][]): string {
   return rows.map((row) => lineOf(row).trimEnd()).join('\n');
 }
 
-/** What was asked for goes to standard output, and progress to standard error. With `--json`, both are on the first. */
+/** Results go to standard output and progress to standard error. With `--json`, both go to standard output. */
 export class Output {
   private held?: (() => void)[];
   private hasResult = false;
@@ -76,7 +76,7 @@ export class Output {
     this.progress({ json: { type: 'warning', text }, text: `warning: ${text}`, tone: 'yellow' });
   }
 
-  /** Keeps back all that is printed while `prompt` has the terminal. */
+  /** Buffers all output while `prompt` is using the terminal. */
   async holdDuring<T>(prompt: () => Promise<T>): Promise<T> {
     const held: (() => void)[] = (this.held = []);
     try {

@@ -114,7 +114,7 @@ function linesOf(state: TeamState, event: TeamEvent, isWhole: boolean): Line[] {
   }
 }
 
-/** `state` has the commit in it already. Without `isWhole`, the lead's mail is cut to a line. */
+/** `state` must already include the commit. Without `isWhole`, the lead's mail is shortened to one line. */
 export const progressItems = (
   state: TeamState,
   { at, events }: Pick<Commit, 'at' | 'events'>,

@@ -11,7 +11,7 @@ const TYPE_AHEAD_MS = 50;
 // Ctrl+D closes a prompt's input, so no answer could come after it.
 updateSettings({ aliases: { [CTRL_D]: 'cancel' } });
 
-/** The user has pressed Ctrl+C, Ctrl+D or Escape, the question no longer stands, or nobody can be asked. */
+/** The user pressed Ctrl+C, Ctrl+D or Escape, the question is no longer pending, or there is no terminal to ask in. */
 export class Dismissed extends ExpectedError {
   static override readonly className = 'Dismissed';
 
@@ -32,7 +32,7 @@ export interface Choice<T> {
   value: T;
 }
 
-/** Keys that were pressed before a question showed are no answer to it. */
+/** Discards keys that were pressed before the question appeared, so that they cannot answer it. */
 async function dropTypeAhead(): Promise<void> {
   const { stdin } = process;
   function drop(keys: Buffer | string): void {

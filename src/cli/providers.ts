@@ -77,8 +77,9 @@ async function endpointOf(provider: Provider, ids: string[], env: NodeJS.Process
 }
 
 /**
- * The user's `own` endpoints, and those that `models` need besides. One of their own that is a provider's gets the usual
- * variable if it names none, because its key is then in the editor, which the command cannot ask.
+ * Returns the user's `own` endpoints, plus any others that `models` need. If one of the user's endpoints points at a
+ * known provider and names no key variable, it gets that provider's usual variable. Its key is stored in the editor,
+ * where the command cannot read it.
  */
 export async function withProviders(
   own: Record<string, Endpoint>,
@@ -89,7 +90,8 @@ export async function withProviders(
   const ownIds = Object.values(own).flatMap((endpoint) => Object.keys(endpoint.models));
   for (const provider of PROVIDERS) {
     const { name, url, keyVariable } = provider;
-    // `google/gemini-2.5-pro` is also an id at OpenRouter. With no key for Google, it can only mean that.
+    // `google/gemini-2.5-pro` is also a model id at OpenRouter. If there is no key for Google, it is taken to mean the
+    // user's own endpoint.
     const meant = env[keyVariable]?.trim() ? models : models.filter((ref) => !ownIds.includes(ref));
     const ids = meant.filter((ref) => ref.startsWith(`${name}/`)).map((ref) => ref.slice(name.length + 1));
     const taken = own[name];

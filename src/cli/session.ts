@@ -8,7 +8,7 @@ import { UsageError } from './exit-codes';
 import { logTo, type Output } from './output';
 import { CommandSettings } from './settings';
 
-/** Those of all commands. Each has only the ones that `program.ts` gives it. */
+/** The options of all commands. Each command receives only those that `program.ts` declares for it. */
 export interface Options {
   settings?: string;
   team?: string;
@@ -63,7 +63,7 @@ export async function inSession<T>(
   }
 }
 
-/** Newest first, and archived ones too. */
+/** Returns the teams newest first, including archived ones. */
 export async function allTeams({ muster }: Session): Promise<Team[]> {
   const teams = await muster.open();
   await teams.load({ archived: true });

@@ -6,7 +6,7 @@ import type { Endpoint } from '../models/endpoints/endpoint';
 import type { Output } from './output';
 import { readRepositorySettings, readUserSettings, valueIn, type SettingsFile } from './settings-files';
 
-/** By key, without `muster.`. */
+/** Values that override settings, keyed by the setting's name without `muster.`. */
 export interface Overrides {
   defaultModel?: string;
   check?: string;
@@ -18,7 +18,7 @@ export interface Overrides {
   endpoints?: Record<string, Endpoint>;
 }
 
-/** Where the command differs from the editor. It often runs with nobody there to approve a command. */
+/** The defaults that differ from the editor's. The command often runs with nobody there to give approvals. */
 const DEFAULTS: Record<string, unknown> = { permissions: 'sandbox' };
 
 function warnOfProblems({ path, content }: SettingsFile, output: Output, forbidden: string[] = []): void {
@@ -34,13 +34,13 @@ type Files = Record<keyof WrittenValues, SettingsFile>;
 async function readFiles(folder: string, named: string | undefined, output: Output): Promise<Files> {
   const [user, repository] = await Promise.all([readUserSettings(named), readRepositorySettings(folder)]);
   warnOfProblems(user, output);
-  // A user who names the repository's file has made all of it their own.
+  // If the user passes the repository's file as their own settings, every entry in it counts as theirs.
   if (!isDeepStrictEqual(user.content, repository.content)) warnOfProblems(repository, output, USERS_ONLY);
   return { user, repository };
 }
 
 export class CommandSettings implements SettingsSource {
-  /** A team that is taken over, say to apply its change, never starts working by itself. */
+  /** Taking a team over, for example to apply its change, must never make it start working by itself. */
   private overrides: Record<string, unknown> = { resume: 'ask' };
   private listener?: () => void;
 
@@ -62,7 +62,7 @@ export class CommandSettings implements SettingsSource {
     return this.files.repository;
   }
 
-  /** For files that the user has mended while the command runs. */
+  /** Rereads the files, which the user may have fixed while the command was running. */
   async reload(): Promise<void> {
     this.files = await this.readAgain();
     this.listener?.();

@@ -1,4 +1,4 @@
-// The exit code that goes with where a team stands.
+// Maps a team's status to an exit code.
 import type { Team } from '../engine/team';
 import { flagsOf, standingOf } from '../presentation/standing';
 import { hasNoWinner } from '../team/attempts/state';

@@ -1,4 +1,4 @@
-// Muster's advice names the editor's commands. On a terminal it names what does the same there.
+// Muster's messages name the editor's commands. This replaces them with their equivalents on the command line.
 import { NO_MODEL } from '../engine/profiles/model-choice';
 import { OR_USE_PANEL } from '../hosts/panes/control-program';
 import { PROVIDER_MODELS } from './providers';

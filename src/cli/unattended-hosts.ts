@@ -8,8 +8,8 @@ import { hasTerminal } from './prompts';
 import type { Session } from './session';
 
 /**
- * Allows the waiting hosts that are listed by now. Without a terminal it refuses the others: a command often does
- * without a host, and stopping for an answer would end the command that waits for it.
+ * Allows the pending network hosts that the settings now permit. Without a terminal it refuses the others, because a
+ * command can often do without a host, and exiting to wait for an answer would kill that command.
  */
 export async function settleHosts({ muster, output }: Session, team: Team): Promise<void> {
   const waiting = (): Approval[] => [...team.state.approvals.values()].filter(({ kind }) => kind === 'host');

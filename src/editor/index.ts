@@ -44,7 +44,7 @@ const logEvents = (muster: Muster, log: vscode.LogOutputChannel): Disposable =>
     }
   });
 
-/** Registers every way in which the user meets Muster, and opens the stored teams. */
+/** Registers all of Muster's commands, views and chat features, and opens the stored teams. */
 export function registerEditor(
   muster: Muster,
   context: vscode.ExtensionContext,

@@ -29,7 +29,7 @@ const editorSettings: SettingsSource = {
     }),
 };
 
-/** Teams work in the first. */
+/** The names of the workspace's folders. Teams work in the first one. */
 export const folderNames = (): string[] => vscode.workspace.workspaceFolders?.map(({ name }) => name) ?? [];
 
 async function locateWindowTeams({ storageUri, globalStorageUri }: vscode.ExtensionContext): Promise<string> {

@@ -2,7 +2,10 @@ import type { Verdict } from '../team/merging/events';
 import type { TeamState } from '../team/model/state';
 import { count, oneLine } from './plain';
 
-/** What an Apply has done. `verdict` is that on the chosen files, if those were only a part of the change. */
+/**
+ * Describes what an Apply did. `verdict` is the check's verdict on the chosen files, and is given only if they were a
+ * part of the change.
+ */
 export function appliedText({ name, result }: TeamState, written: number, verdict?: Verdict): string {
   const change = `${verdict ? 'part of ' : ''}the change of ${oneLine(name)}`;
   const what =

@@ -63,13 +63,13 @@ const STATUS_TEXTS: Record<AttemptView['status'], string> = {
   dropped: 'dropped',
 };
 
-/** As in "not chosen, check passed". */
+/** Describes the attempt's status and verdict, as in "not chosen, check passed". */
 export function attemptStanding({ status, verdict }: AttemptView): string {
   const isPast = status === 'checking' || (status === 'working' && !isFailure(verdict));
   return [STATUS_TEXTS[status], verdict && !isPast && outcomeText(verdict)].filter(Boolean).join(', ');
 }
 
-/** The rows of a table: name, what it runs on, where it stands, and what it has used. */
+/** The cells of an attempt's table row: its name, what it runs on, its status and what it has used. */
 export const attemptCells = (state: TeamState, attempt: Attempt): string[] => [
   attempt.member.name,
   runsOn(attempt),
@@ -77,18 +77,18 @@ export const attemptCells = (state: TeamState, attempt: Attempt): string[] => [
   spendText(attempt.member.spend),
 ];
 
-/** Heads a task's diff. The user knows an attempt by its member's name, and all have one subject. */
+/** The title of a task's diff. All attempts have the same subject, so an attempt is identified by its member's name. */
 export const diffTitle = (state: TeamState, task: Task): string =>
   `${attemptsOf(state).find((one) => one.task === task)?.member.name ?? task.id}: ${task.subject}`;
 
-/** For the start of a goal, in the place of what the lead runs on. */
+/** Shown at the start of a goal that has attempts, instead of the sentence that says what the lead runs on. */
 export function attemptsNotice(state: TeamState): string | undefined {
   const all = attemptsOf(state);
   if (all.length === 0 || state.goals.length > 1) return undefined;
   return `${all.length} attempts run side by side, on ${[...new Set(all.map(runsOn))].join(' and ')}.`;
 }
 
-/** A line for each, with why it was dropped or what the check and the judge have said. */
+/** One line for each attempt, saying why it was dropped or what the check and the judge said about it. */
 export const verdictLines = (state: TeamState): string[] =>
   attemptsOf(state).flatMap((attempt) => (verdictOn(attempt) ? `${attempt.member.name}: ${verdictOn(attempt)}` : []));
 

@@ -22,7 +22,7 @@ export const HELD_BACK: Pick<Question, 'sentence' | 'buttons'> = {
   buttons: [PAUSE_TEAM, { title: 'Open Team Page', command: 'muster.showBoard' }],
 };
 
-/** A line for the reply's list of progress, if the event is worth one. */
+/** The line that this event adds to the reply's progress list, or undefined if the event is too minor to show. */
 export function milestone({ state }: Team, event: TeamEvent): string | undefined {
   if (event.type === 'member-added' && event.profile.parent === undefined) return `${event.profile.name} joined`;
   const ofAttempts = attemptsHeadline(state, event);
@@ -77,7 +77,7 @@ export async function outcomeOf(
   if (goal === undefined && !hasChange) return undefined;
   const target = { team: team.id, goal, change: result?.tip };
   const parts = [
-    // A lead's report has come as mail.
+    // A lead's report was already shown as mail, so it is added here only if attempts ran without the lead.
     goal !== undefined && isLedByCode(team.state) && `\n\n${team.state.goals[goal - 1]?.report ?? ''}`,
     '\n\n---\n\n',
     goal !== undefined && `Finished, with ${budgetParts(team).join(', ')}. The team is ready for your next goal.\n\n`,

@@ -1,5 +1,5 @@
-// Any extension can run a command, and so can a link. An answer counts by itself only if it comes from one of Muster's
-// own rows or buttons, which carry this secret. Any other caller gets a dialog for the user.
+// Any extension or link can run a command. An answer is accepted without confirmation only if it carries this secret,
+// which Muster's own rows and buttons do. For any other caller, the user is shown a dialog.
 import { randomUUID } from 'node:crypto';
 import type { Target } from './command-ids';
 

@@ -101,7 +101,7 @@ export const target = z.object({
   question: z.string().optional(),
   /** More requests that get the same answer as `approval`. */
   alike: z.array(z.string()).optional(),
-  /** The button was shown with all that is asked for. */
+  /** True if the whole request was visible next to the button that the user pressed. */
   isShownWhole: z.boolean().optional(),
   job: z.string().optional(),
   /** Where a new member is to run. */
@@ -114,7 +114,7 @@ export const target = z.object({
   attempts: z.union([z.number(), z.string()]).optional(),
   /** Set by Muster's own rows and buttons. */
   proof: z.string().optional(),
-  /** The state of the team's change that a button or an open diff shows: its latest commit. */
+  /** The latest commit of the team's change at the time when the button or the diff was shown. */
   change: z.string().optional(),
   /** Only these files of the change, by their paths from the top of the repository. */
   files: z.array(z.string()).optional(),

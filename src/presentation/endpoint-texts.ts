@@ -12,7 +12,9 @@ export function endpointFailureText(url: string, { status, message }: ModelError
   return `Nothing was added. ${url} ${what}: ${message.replace(/([^.?!])$/, '$1.')}`;
 }
 
-/** The lead's prompt and tools take about a third of this. */
+/**
+ * The smallest context, in tokens, that a member can work with. The lead's prompt and tools take about a third of it.
+ */
 export const SMALLEST_CONTEXT = 16_000;
 
 export const smallContextText = (id: string, tokens: number): string =>

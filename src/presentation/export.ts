@@ -27,7 +27,10 @@ export function exportMarkdown(team: Team): string {
 const exportEntry = (entry: Entry): object =>
   entry.kind === 'mail' ? { kind: 'mail', messages: entry.messages.map(({ id }) => id) } : entry;
 
-/** For programs: the same in the shapes that the tools give, with the spend, attachments, subagents and transcripts. */
+/**
+ * The export for programs. It uses the same shapes as the tools' results, and adds spending, attachments, subagents and
+ * transcripts.
+ */
 export function exportJson(team: Team): string {
   const { state } = team;
   const spend = noSpend();

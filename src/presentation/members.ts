@@ -6,7 +6,7 @@ import type { MemberStatus, MemberView } from '../team/model/views';
 import type { Person } from '../view-messages/page';
 import { statusText } from './summaries';
 
-/** The shape tells the status, because the colour tells the member. None moves. */
+/** Colour identifies the member, so the icon's shape has to show the status. None of these icons is animated. */
 const ICONS: Record<MemberStatus, string> = {
   starting: 'circle-small',
   working: 'circle-filled',
@@ -18,7 +18,10 @@ const ICONS: Record<MemberStatus, string> = {
 
 export const personOf = (state: TeamState, name: string): Person => ({ name, color: colorOf(state, name) });
 
-/** To the rules, a member that has asked the user and ended its turn is idle. To the user, it waits for them. */
+/**
+ * The team's rules count a member as idle once it has asked a question and ended its turn. The views show it as waiting
+ * for an answer.
+ */
 export function shownView(team: Team, member: Member): MemberView {
   const view = team.viewOf(member);
   const hasAsked = view.status === 'idle' && team.state.questions.has(member.name) && !team.state.archived;
@@ -28,14 +31,14 @@ export function shownView(team: Team, member: Member): MemberView {
 export const iconOf = (team: Team, member: Member): string =>
   isHosted(member) ? ICONS[shownView(team, member).status] : 'account';
 
-/** A team that this window only reads stands as it was at its last event. */
+/** The time to show a team at. For a read-only team, that is the time of its last event. */
 export const nowFor = ({ whyReadOnly, state, env }: Team): number => (whyReadOnly ? state.changedAt : env.now());
 
-/** Whether the views show a time that passes. */
+/** Whether the views show an elapsed time, and so have to be refreshed on a timer. */
 export const isAnyoneBusy = ({ whyReadOnly, state }: Team): boolean =>
   !whyReadOnly && !state.pause && state.working.size > 0;
 
-/** Coarse, so that a row is seldom redrawn: steps of five seconds, then minutes. */
+/** Rounds down to five seconds, and later to minutes, so that a row seldom needs redrawing. */
 export function elapsedText(ms: number): string | undefined {
   const minutes = Math.floor(ms / 60_000);
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
@@ -43,7 +46,10 @@ export function elapsedText(ms: number): string | undefined {
   return ms < 5000 ? undefined : `${Math.floor(ms / 5000) * 5}s`;
 }
 
-/** As in "task-3 · 40s · run_command npm test". The time stands before what a narrow view would cut. */
+/**
+ * As in "task-3 · 40s · run_command npm test". The time comes before the activity, because a narrow view cuts off the
+ * end.
+ */
 export function doingText(team: Team, member: Member): string {
   if (!isHosted(member)) return 'led from outside';
   const view = shownView(team, member);

@@ -10,7 +10,7 @@ import { visible } from './plain';
 import { placeText } from './results';
 import { priceNotice } from './spending';
 
-/** For the first model session whose provider bills in a way of its own. It may be empty. */
+/** The billing note of the first live model session whose provider has one, or an empty string. */
 export const billingNoteOf = ({ roster }: TeamState): string =>
   roster
     .filter((member) => !isGone(member) && member.profile.host === MODEL_HOST)

@@ -15,7 +15,10 @@ import { OPEN_SETTINGS } from './settings-problems';
 export interface Notification extends Pick<Question, 'buttons' | 'target'> {
   level: 'info' | 'warning';
   text: string;
-  /** Given for one that asks for a deed. It closes at a click, and when that is done anywhere else. */
+  /**
+   * Set if the notification asks the user to do something. It closes when it is clicked, or when this returns false
+   * because the user has done that elsewhere.
+   */
   isDue?: (onScreen: OnScreen) => boolean;
 }
 
@@ -35,15 +38,18 @@ const OPEN_REPORT = { title: 'Open Report', command: 'muster.openReport' } as co
 
 const nameOf = ({ state }: Team): string => oneLine(state.name, 40);
 
-/** Whatever members ask is one topic. Each thing that stops the whole team is one of its own. */
+/** All requests from members share one topic. Each kind of problem that stops the whole team has a topic of its own. */
 const topicOf = (question: Question): string =>
   isPassing(question) || question.kind === 'question' || question.kind === 'held' ? 'asking' : question.kind;
 
-/** A program that leads a team passes through rest between any two of its calls. The tree still shows it. */
+/**
+ * A team that a program leads looks idle between any two of the program's calls, so that causes no notification. The
+ * tree still shows it.
+ */
 const isLedByProgram = ({ state }: Team, { kind }: Question): boolean =>
   state.origin !== 'user' && (kind === 'stalled' || kind === 'lead-mail');
 
-/** What a member asks takes one line, and leads to where it can be read whole. */
+/** A member's request is shortened to one line, with a button that opens the view where it can be read in full. */
 function reminderOf(team: Team, question: Question): Notification {
   const { kind, from = '', brief, sentence, quote = '', buttons, target } = question;
   if (topicOf(question) !== 'asking')
@@ -54,10 +60,13 @@ function reminderOf(team: Team, question: Question): Notification {
 
 /** Remembers what the user has been told of, so that each thing is said once. */
 export class QuestionNotifier {
-  /** By team: the keys of what waits, and the topics among it that the user has been told of. */
+  /** For each team, the keys of its pending questions and the topics that the user has been notified of. */
   private readonly known = new Map<string, { keys: string[]; told: string[] }>();
 
-  /** `questions` is all that the team waits for now. Gives the notifications that stand now, by topic. */
+  /**
+   * `questions` is everything that the team is waiting for. Returns the notifications that should be open now, by
+   * topic.
+   */
   next(team: Team, questions: Question[], { isFollowed, inTree }: OnScreen): Map<string, Notification> {
     const before = this.known.get(team.id) ?? { keys: [], told: [] };
     // A setting that is not valid has had a notification of its own.
@@ -68,7 +77,8 @@ export class QuestionNotifier {
     for (const question of questions) {
       const topic = topicOf(question);
       const isTold = before.told.includes(topic) || (!before.keys.includes(question.key) && isWorthIt(question));
-      // More on a topic that the user has been told of is no news. The status bar counts it.
+      // A further question on a topic that the user already knows of opens no new notification. The status bar counts
+      // it.
       if (isTold && !standing.has(topic)) standing.set(topic, reminderOf(team, question));
     }
     this.known.set(team.id, { keys: questions.map(({ key }) => key), told: [...standing.keys()] });
@@ -98,7 +108,7 @@ export function eventNotification(team: Team, event: TeamEvent, { isFollowed }: 
   if (event.type === 'budget-warned')
     return relay(event.message, { level: 'warning', buttons: [SHOW_TEAM], target: {} });
   if (event.type !== 'goal-finished' || event.isGivenUp) return undefined;
-  // The user has the answer before them, in the lead's terminal.
+  // The user can already see the answer in the lead's terminal.
   if (isTalkingToUser(leadOf(state)) && !state.result?.files) return undefined;
   const review = reviewStanding(state);
   const standing = [checkStanding(state), review && reviewLabel(review)].filter(Boolean).join(', ');
@@ -110,7 +120,10 @@ export function eventNotification(team: Team, event: TeamEvent, { isFollowed }: 
   return { level: 'info', text, buttons: [OPEN_RESULT], target, isDue };
 }
 
-/** For a team that has just been shut down. It resolves when its work is saved. A user who did it is told by their command. */
+/**
+ * The notification for a team that was just shut down. It resolves once the team's work is saved. If the user shut the
+ * team down, there is none, because their command reports the result.
+ */
 export async function shutdownNotification(team: Team): Promise<Notification | undefined> {
   const { state } = team;
   if (state.archivedBy === USER || team.restriction) return undefined;

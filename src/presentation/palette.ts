@@ -11,7 +11,7 @@ export interface PaletteFacts {
   shown?: Team;
   /** The team that a command changes, if this process can change it. */
   writable?: Team;
-  /** The user could take the sandbox, or take a step that they have let out back into it. */
+  /** Whether the user could turn the sandbox on, or move a setup or check that runs outside it back in. */
   canUseSandbox: boolean;
 }
 
@@ -39,7 +39,7 @@ export const PALETTE: Partial<Record<CommandId, Condition>> = {
   'muster.showInbox': ({ shown }) => shown,
   'muster.sendMessage': ({ writable }) => writable,
 
-  // The user's pause takes the place of one that would end by itself.
+  // A team whose pause would end by itself can still be paused, because the user's pause replaces that one.
   'muster.pauseTeam': ({ writable }) => writable && (!writable.state.pause || writable.state.pause.resumeAt),
   'muster.resumeTeam': ({ writable }) => writable?.state.pause && writable.state.pause.cause !== 'budget',
   'muster.raiseBudget': ({ writable }) => writable?.state.pause?.cause === 'budget',
@@ -71,7 +71,7 @@ export const usableCommands = (facts: PaletteFacts): string =>
     .flatMap(([id, condition]) => (typeof condition === 'function' && condition(facts) ? id : []))
     .join(' ');
 
-/** For the manifest. */
+/** The `when` clause of a command's palette entry in package.json. */
 export function paletteClause(id: CommandId): string {
   const condition = PALETTE[id] ?? 'false';
   return typeof condition === 'string' ? condition : `${USABLE_KEY} =~ /${id}\\b/`;

@@ -1,4 +1,5 @@
-// Text from users and models stays text. Each place that interprets its input has its escape here.
+// Keeps text from users and models from being interpreted as markup. There is one escape function for each kind of
+// display.
 import { excerpt } from '../team/model/text';
 
 /** Shows control characters and direction overrides, which could hide or reorder what the user reads. */
@@ -12,7 +13,7 @@ export const oneLine = (text: string, length = 100): string => visible(excerpt(t
 /** Inline markup, what starts a list, and what turns a bare address into a link. */
 const MARKUP = /[\\`*_[\]<>|~&#$@]|^[-+]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi;
 
-/** One line of Markdown that reads as the text itself. */
+/** Shortens the text to one line and escapes it, so that Markdown shows it literally. */
 export const inMarkdown = (text: string, length = 200): string => oneLine(text, length).replace(MARKUP, '\\$&');
 
 export const sentenceInMarkdown = (text: string): string => `\n\n${inMarkdown(text, 2000)}\n\n`;

@@ -1,13 +1,13 @@
-// Calling out the files of a change that grant power.
+// Warns about changed files that can run programs or change permissions, such as CI workflows and editor settings.
 import type { FileChange } from '../git/commits';
 import { count, oneLine } from './plain';
 
-/** A dialog has room for no more. */
+/** More than this would not fit in a dialog. */
 const MAX_LISTED = 12;
 
 export const powerful = (changes: FileChange[]): FileChange[] => changes.filter(({ power }) => power !== undefined);
 
-/** What a command line calls a change by. */
+/** The short id by which the command line refers to a change. */
 export const changeId = (tip: string): string => tip.slice(0, 10);
 
 function lineOn({ path, oldPath = path, isDeleted, power = '' }: FileChange): string {
@@ -15,7 +15,7 @@ function lineOn({ path, oldPath = path, isDeleted, power = '' }: FileChange): st
   return `${oneLine(path, 200)}${how} ${power}`;
 }
 
-/** Nothing for a change without such files. */
+/** Returns undefined if the change has no such files. */
 export function powerWarning(changes: FileChange[]): { heading: string; lines: string[] } | undefined {
   const files = powerful(changes);
   if (files.length === 0) return undefined;

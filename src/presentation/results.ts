@@ -19,7 +19,7 @@ const OUTCOME_TEXTS: Record<Verdict['outcome'], string> = {
   conflict: 'conflict',
 };
 
-/** A flag comes first, where a narrow sidebar does not cut it off. */
+/** "flagged" comes first, so that a narrow sidebar does not cut it off. */
 export const outcomeText = ({ outcome, flags, oldFailures }: Verdict): string =>
   [flags && 'flagged', OUTCOME_TEXTS[outcome], oldFailures && count(oldFailures.length, 'old failure')]
     .filter(Boolean)
@@ -32,7 +32,7 @@ export function verdictText(task: Task): string | undefined {
   return task.status === 'completed' ? outcomeText(task.verdict) : undefined;
 }
 
-/** Where the whole change stands with its check. */
+/** A short status of the check on the whole change. */
 export function checkStanding(state: TeamState): string | undefined {
   const { isDue, verdict } = state.finalCheck;
   if (isDue) return isReadyForFinalCheck(state) && !state.pause ? 'checking' : 'so far';

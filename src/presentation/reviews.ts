@@ -9,7 +9,7 @@ import { blockingIn, reviewStanding, type ReviewStanding } from '../team/review/
 import { count, inMarkdown } from './plain';
 import { listsMarkdown } from './results';
 
-/** For the end of a row. */
+/** A short label for the end of a row. */
 export function reviewLabel({ status, findings }: ReviewStanding): string {
   if (status === 'blocked') return count(blockingIn(findings).length, 'blocking finding');
   if (status === 'passed') return findings.length > 0 ? `reviewed, ${count(findings.length, 'remark')}` : 'reviewed';
@@ -19,20 +19,26 @@ export function reviewLabel({ status, findings }: ReviewStanding): string {
 export const reviewMarkdown = (standing: ReviewStanding | undefined): string | undefined =>
   standing && paragraphs(inMarkdown(reviewSentence(standing), 2000), listsMarkdown(reviewRemarks(standing)));
 
-/** For one file in the diff of a task, or else of the whole change up to `newer`. */
+/**
+ * The review's findings for one file, in the diff of `task` if that is given, or else in the whole change up to the
+ * commit `newer`.
+ */
 export function findingsIn(state: TeamState, file: { path: string; newer: string; task?: string }): Finding[] {
   const findings = reviewStanding(state)?.findings.filter(({ path }) => path === file.path) ?? [];
   if (file.task !== undefined) return findings.filter(({ task }) => task === file.task);
   return state.result && isSameChange(state.result, file.newer) ? findings : [];
 }
 
-/** From 1. Other work may have moved the line since the review, so it is the nearest that says the same. */
+/**
+ * The finding's line number, from 1. Later work may have moved the line, so this picks the nearest line with the quoted
+ * text.
+ */
 export function lineOf({ line = 1, quote }: Finding, lines: string[]): number {
   const same = lines.flatMap((text, index) => (quote && text.trim().startsWith(quote) ? index + 1 : []));
   return same.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? Math.min(line, lines.length);
 }
 
-/** A line of progress. */
+/** The progress line for a review event. */
 export function reviewProgress(state: TeamState, event: ReviewEvent): string | undefined {
   if (event.type === 'review-started')
     return event.reviewer && `${event.reviewer} reviews ${event.task ?? 'the change'}`;

@@ -11,7 +11,7 @@ export interface SandboxStanding {
   sentence: string;
 }
 
-/** Of a team that another process runs, only the journal tells. */
+/** If another process runs the team, its permissions are known only from its journal. */
 const wantsSandbox = (team: Team): boolean =>
   !team.state.archived && (team.whyReadOnly ? team.state.carried : team.settings())?.permissions === 'sandbox';
 
@@ -19,7 +19,7 @@ const wantsSandbox = (team: Team): boolean =>
 export const missingSandbox = (team: Team): string | undefined =>
   wantsSandbox(team) ? whyNoSandbox(team.state) : undefined;
 
-/** As in "2 sandboxed, 1 not". A narrow tree cuts each member's own label off. */
+/** As in "2 sandboxed, 1 not". This summary is needed because a narrow tree cuts off each member's own label. */
 export function sandboxCountText(team: Team): string {
   const standings = team.state.roster.flatMap((member) => sandboxStanding(team, member) ?? []);
   const inside = standings.filter(({ isSandboxed }) => isSandboxed).length;
@@ -27,7 +27,7 @@ export function sandboxCountText(team: Team): string {
   return `${inside} sandboxed, ${standings.length - inside} not`;
 }
 
-/** There is none unless the user has chosen the sandbox, and it has been tried. */
+/** Returns undefined unless the user has chosen the sandbox and Muster knows whether it works for this member. */
 export function sandboxStanding(team: Team, member: Member): SandboxStanding | undefined {
   const { state } = team;
   if (!wantsSandbox(team) || !isHosted(member) || isGone(member)) return undefined;

@@ -1,4 +1,4 @@
-// How settings that are not valid are put to the user.
+// The wording for settings that are not valid.
 import type { Team } from '../engine/team';
 import { oneLine } from './plain';
 import type { Wording } from './questions/question';
@@ -16,7 +16,7 @@ export const OPEN_SETTINGS = { title: 'Open Settings', command: 'muster.openSett
 export const problemSentence = ({ text, isInRepository }: SettingProblemView): string =>
   `In ${isInRepository ? "the repository's" : 'your'} settings: ${oneLine(text, 300)}`;
 
-/** Those that pause teams come first. */
+/** Problems that pause teams are listed first. */
 export function problemsNotice(problems: SettingProblemView[]): string {
   const pausing = problems.filter(({ pauses }) => pauses);
   const named = [...pausing, ...problems.filter(({ pauses }) => !pauses)].slice(0, MAX_NAMED);
@@ -30,7 +30,10 @@ export function problemsNotice(problems: SettingProblemView[]): string {
     .join(' ');
 }
 
-/** For a team that a budget or a permission has paused. `detail` is what the process that paused it has found. */
+/**
+ * The wording for a team that is paused by an invalid budget or permission setting. `detail` is the problem as the
+ * process that paused the team saw it.
+ */
 export function invalidLimitWording({ env, restriction }: Team, detail: string): Wording | undefined {
   const own = env.settings().invalidLimits?.map(({ text }) => text);
   const cause = own?.join(' ') || (restriction && detail);

@@ -8,28 +8,31 @@ import { PRICES_SOURCE } from './spending';
 import { table } from './summaries';
 
 export interface SetupReport {
-  /** `outside` has those of the setup and the check that the user lets run outside it. */
+  /** `outside` lists the steps (setup, check) that the user lets run outside the sandbox. */
   sandbox: Availability & { permissions: Permissions; outside: string[] };
-  /** A sentence on the entries of `muster.fallbackModels` that name no model, if any do. It is among `settings` too. */
+  /**
+   * A sentence about the entries of `muster.fallbackModels` that match no model, if there are any. It is also in
+   * `settings`.
+   */
   unknownFallbacks?: string;
   hosts: ({ name: string; title: string } & (
     { ready: true; version?: string; warning?: string } | { ready: false; problem: string }
   ))[];
-  /** `price` is in words. */
+  /** `price` is formatted for display. */
   models: (ModelInfo & { price: string })[];
   /** A sentence on each entry of the settings that is not valid. */
   settings: string[];
   roles: { name: string; file: string; model?: string; notApplied: string[] }[];
   /** The role files and templates that cannot be used, or that have a misspelt role. */
   problems: { file: string; line: number; cause: string }[];
-  /** The editor's. */
+  /** The editor's tools. */
   tools: ToolSpec[];
 }
 
 const tableOr = (none: string, head: string[], rows: string[][]): string =>
   rows.length > 0 ? table(head, rows) : none;
 
-/** Ends so that the remedy can follow, if there is one. */
+/** If there is a remedy, the text ends with a colon so that the caller can append the command. */
 export function sandboxText(sandbox: SetupReport['sandbox']): string {
   const { permissions, outside } = sandbox;
   if (!sandbox.available) {

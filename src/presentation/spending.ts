@@ -24,7 +24,7 @@ export const spendText = (spend: Spend): string => spendParts(spend).join(' · '
 export const budgetParts = ({ state, env }: Team): string[] =>
   spendParts(state.budget.used, (measure) => limitOf(state, env.settings().budget, measure));
 
-/** For the start of a goal: whether its cost can be counted, and how old the prices are. It may be empty. */
+/** Says at the start of a goal whether its cost can be counted, and how old the prices are. It may be empty. */
 export function priceNotice(team: Team): string {
   const { budget, prices } = team.settings();
   const sessions = team.state.roster.filter((member) => !isGone(member) && member.profile.host === MODEL_HOST);
@@ -40,7 +40,7 @@ export function priceNotice(team: Team): string {
     .join(' ');
 }
 
-/** `isOwn` means that it is from `muster.prices`. */
+/** `isOwn` means that the price comes from `muster.prices`. */
 export function priceText(price: Price | undefined, isOwn: boolean): string {
   if (!price) return 'no price';
   const dollars = (amount = 0): string => `$${Number(amount.toPrecision(4))}`;

@@ -1,4 +1,4 @@
-// Where a team stands, in the one word that a program or an agent is given.
+// A team's status as a single word, for programs and agents.
 import { isFault } from '../engine/storage/access';
 import type { Team } from '../engine/team';
 import { questionsHere, questionsOf, type Question } from './questions';
@@ -9,7 +9,10 @@ import { pendingUserActions } from '../team/pending-user-actions';
 
 export type Standing = 'running' | 'waiting' | 'paused' | 'failed' | 'done' | 'stopped';
 
-/** `muster resume` ends a plain pause by itself, and tests that fail by name hold nothing up, unless the sandbox may be the cause. */
+/**
+ * A plain pause needs no answer, because `muster resume` ends it. Nor do known failing tests, which block no work,
+ * unless the sandbox may have caused them.
+ */
 const needsAnswer = (state: TeamState, { key, kind }: Question): boolean =>
   kind.startsWith('check-problem')
     ? holdsUpQueue(state) || state.trial.problem?.blocked !== undefined
@@ -29,7 +32,7 @@ export function standingOf(team: Team): Standing {
   return state.pause || restriction?.kind === 'unclaimed' ? 'paused' : 'running';
 }
 
-/** Those on the whole change, and on each task that is part of it. */
+/** The flags on the whole change and on each task that is part of it. */
 export function flagsOf(state: TeamState): string[] {
   const tasks = state.result?.merges.map(({ task }) => taskOf(state, task)) ?? [];
   return [...new Set([state.finalCheck, ...tasks].flatMap(({ verdict }) => verdict?.flags ?? []))];

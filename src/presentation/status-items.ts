@@ -61,7 +61,7 @@ function control(teams: Team[], selected: Team | undefined): StatusItem | undefi
   return { text: '$(debug-start) Resume', tooltip, command: 'muster.resumeTeam', target: { team: selected.id } };
 }
 
-/** From left to right. One with nothing to say is undefined. */
+/** The items from left to right. An item with nothing to show is undefined. */
 export function statusItems(all: Team[], selected: Team | undefined): (StatusItem | undefined)[] {
   const teams = [...new Set([selected ?? [], all].flat())];
   return [needs(teams), progress(selected), control(teams, selected)];

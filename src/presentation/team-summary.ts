@@ -6,14 +6,14 @@ import { attemptViews } from './attempts';
 import { powerful } from './powerful-files';
 import { flagsOf, openQuestions, standingOf, type Standing } from './standing';
 
-/** Those that are not applied yet, or else those that the last Apply brought. */
+/** The files that are not applied yet or, if there are none, the files of the last Apply. */
 export const changedFiles = async ({ state, integration }: Team): Promise<FileChange[]> =>
   state.result ? (await integration.review.diff()).changes : [];
 
 export const isApplied = ({ state: { result } }: Team, files: FileChange[]): boolean =>
   files.length > 0 && !result?.files;
 
-/** `reword` is given each sentence on what waits. */
+/** `reword` is applied to the sentence of each pending question. */
 export function teamSummary(
   team: Team,
   files: FileChange[],

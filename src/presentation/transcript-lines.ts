@@ -30,14 +30,20 @@ export const questionLines = ({ from, content, choices = [] }: Message): string[
   '',
 ];
 
-/** The end of what a command has printed so far. A line that redraws itself shows as it last was. */
+/**
+ * The last lines that a running command has printed. A line that redraws itself, such as a progress bar, is shown in
+ * its latest state.
+ */
 export function runningLines(call: ToolCall, output: string, columns: number): string[] {
   const lines = output.trim() ? output.trimEnd().split(/\r?\n/).slice(-RESULT_LINES) : [];
   const lastDrawn = (line: string): string => line.slice(line.lastIndexOf('\r') + 1);
   return [cyan(`● ${titleOfCall(call)}`), ...lines.map((line) => `  ${dim(oneLine(lastDrawn(line), columns - 4))}`)];
 }
 
-/** `calls` holds what earlier replies called, and learns this entry's. A reply's text is left to the caller, who streams it. */
+/**
+ * `calls` holds the tool calls of earlier replies, and this entry's calls are added to it. A reply's text is left out,
+ * because the caller streams it.
+ */
 export function linesOf(entry: Entry, calls: Calls, isTeamTool: (name: string) => boolean): string[] {
   switch (entry.kind) {
     case 'briefing':

@@ -6,7 +6,7 @@ const text = z.string();
 
 export const stage = z.enum(['blocked', 'ready', 'in_progress', 'verifying', 'completed']);
 
-/** The order in which a list of one member's or one team's tasks is most use. */
+/** The order in which a member's or a team's tasks are listed, most urgent first. */
 export const BY_URGENCY: Stage[] = ['in_progress', 'verifying', 'ready', 'blocked', 'completed'];
 
 export const tone = z.enum(['good', 'doubtful', 'bad']);
@@ -69,7 +69,7 @@ export const timeline = z.object({
   lanes: z.array(lane),
   /** Changes to a fallback model and waits for a reset. */
   notes: z.array(z.object({ at: z.number(), text })),
-  /** The team's total over time, in the most telling measure that is known. */
+  /** The team's total spending over time, as cost if that is known, or else as tokens, or else as requests. */
   spend: z.object({ first: text, last: text, points: z.array(z.tuple([z.number(), z.number()])) }),
 });
 

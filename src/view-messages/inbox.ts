@@ -9,16 +9,16 @@ const message = z.object({
   to: person,
   subject: z.string().optional(),
   content: z.string(),
-  /** Its content is longer than a row shows unless it is unfolded. */
+  /** True if the content is cut short until the row is expanded. */
   isLong: z.boolean(),
   delivery,
   state: z.enum(['queued', 'delivered', 'seen']),
   sentAt: z.number(),
-  /** It is the user's to read, and they have not. */
+  /** True if the message is to the user and they have not read it. */
   isNew: z.boolean(),
   /** The start of the message that it replies to. */
   repliesTo: z.string().optional(),
-  /** How many more its thread has, if it began one. */
+  /** The number of replies, if this message began a thread. */
   replies: z.int(),
 });
 
@@ -29,11 +29,11 @@ export const question = z.object({
   sentence: z.string(),
   quote: z.string().optional(),
   isDiff: z.boolean(),
-  /** One click allows it, so no part of its quote may be scrolled out of sight above its buttons. */
+  /** True if one click approves the request. Its whole quote must then be visible above the buttons. */
   isWhole: z.boolean(),
   /** A wait for a provider, which needs no answer. */
   isRetry: z.boolean(),
-  /** For a member's own question, whose key is its message's id: who asks. */
+  /** The member who asks, if this is a member's own question. `key` is then the id of its message. */
   asker: z.string().optional(),
   /** The answers that it offers. */
   choices: z.array(z.string()).optional(),
@@ -43,13 +43,13 @@ export const question = z.object({
 const team = z.object({
   id: z.string(),
   members: z.array(person),
-  /** Why nothing can be sent, if so. */
+  /** If the team is read-only, the reason why. */
   readOnly: z.string().optional(),
-  /** How many messages are new to the user, or else to the lead that they stand in for. */
+  /** The number of unread messages for the user or, if they have none and lead the team themselves, for the lead. */
   unread: z.object({ reader: z.string(), count: z.int() }).optional(),
 });
 
-/** Where what is typed in the open thread goes. */
+/** The recipient and the parent message for text that is typed in the open thread. */
 const threadReply = z.object({ thread: z.string(), to: z.string(), id: z.string() });
 
 const parts = z.object({
@@ -69,7 +69,7 @@ export const filter = z.object({
   thread: z.string().optional(),
 });
 
-/** Each word of a search, in any case. */
+/** One case-insensitive pattern for each word of a search. */
 export const patternsOf = (search: string): RegExp[] =>
   (search.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/\W/g, '\\$&'), 'i'));
 
@@ -90,7 +90,7 @@ export const fromInbox = z.discriminatedUnion('type', [
   ready,
   openFile,
   z.object({ type: z.literal('want'), team: z.string(), filter, stretch: stretch.optional() }),
-  /** Without ids, all that is new. */
+  /** Without `ids`, all unread mail is marked as read. */
   z.object({ type: z.literal('read'), team: z.string(), ids: z.array(z.string()).optional() }),
   press,
   z.object({

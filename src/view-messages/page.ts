@@ -6,10 +6,10 @@ import * as z from 'zod';
 /** A page shows a few named parts, and many rows. */
 export interface Update<Parts, Row> {
   type: 'update';
-  /** It is the first, and holds all. */
+  /** True for the first update, which contains everything. */
   isWhole: boolean;
   parts: Partial<Parts>;
-  /** By key. `null` takes a row away. */
+  /** The changed rows, by key. `null` removes a row. */
   rows: [key: string, row: Row | null][];
 }
 
@@ -38,7 +38,7 @@ export const openFile = z.object({
 /** A name, with the number of its colour if it is a member's. */
 export const person = z.object({ name: z.string(), color: z.int().optional() });
 
-/** A long list. Its rows are keyed by their index, which is fixed for as long as its id is. */
+/** A long list. Its rows are keyed by index, and a row keeps its index for as long as the list keeps its id. */
 export const list = z.object({ id: z.string(), count: z.int() });
 
 const MAX_ROWS = 500;

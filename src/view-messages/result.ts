@@ -5,7 +5,7 @@ import { person } from './page';
 
 const text = z.string();
 
-/** Without a tone, it is still under way. */
+/** A check that has no tone is still running or has not begun. */
 const check = z.object({ label: text, tone: tone.optional(), summary: text, output: text.optional() });
 
 const review = z.object({
@@ -53,12 +53,12 @@ const change = z.object({
 });
 
 export const result = z.object({
-  /** Of the latest goal that has ended. */
+  /** The report of the latest goal that has ended. */
   report: z.object({ goal: text, text, isEarlier: z.boolean() }).optional(),
   attempts: z.array(attempt),
   check: check.optional(),
   review: review.optional(),
-  /** What is flagged or unchecked, and the files that grant power. */
+  /** Warnings about flagged or unchecked work, and about files that can run programs or change permissions. */
   cautions: remarks,
   change: change.optional(),
   /** The check on some of its files by themselves, once that has begun. */

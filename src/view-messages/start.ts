@@ -14,7 +14,7 @@ const options = z.object({
   thinking: text,
   template: text,
   attempts: z.int().min(1),
-  /** Where the second attempt and later ones run. An empty id is the leader. */
+  /** The models or agents for the second and later attempts. An empty id means the same as `leader`. */
   otherLeaders: z.array(text),
   requests: text,
   tokens: text,
@@ -25,7 +25,7 @@ const options = z.object({
   copyFiles: text,
 });
 
-/** An option that it lacks is as the offer has it. */
+/** An option that the draft lacks takes its value from the offer. */
 export const draft = options
   .partial()
   .extend({ goal: text, isAddingModel: z.boolean(), endpoint: endpointAnswers.optional() });
@@ -62,7 +62,7 @@ const parts = z.object({
   /** What there is to attach: the name of the last selection, and the number of problems. */
   attachable: z.object({ selection: text.optional(), problems: z.int() }),
   agent: z.object({ leader: text, models: z.array(text), thinkingLevels: z.array(text) }),
-  /** Those that fit what was last typed after a `#`. */
+  /** The files that match what was last typed after a `#`. */
   files: z.array(text),
   status,
   adding,

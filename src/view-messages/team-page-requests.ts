@@ -1,4 +1,4 @@
-// What a team's page asks of the host, and how the host turns the page.
+// The requests that a team's page sends to the extension, and the message that tells the page what to show.
 import * as z from 'zod';
 import { press } from './inbox';
 import { openFile, ready, stretch } from './page';
@@ -13,7 +13,7 @@ const want = z.object({
   team: text.optional(),
   view: view.optional(),
   task: text.optional(),
-  /** How many of the last ms the timeline shows. Without one it shows all. */
+  /** The period that the timeline shows, in milliseconds. If absent, it shows all time. */
   period: z.int().positive().optional(),
   stretch: stretch.optional(),
   /** The files of the change that the user has not chosen. */
@@ -46,9 +46,9 @@ export const fromTeamPage = z.discriminatedUnion('type', [
   want,
   z.object({ type: z.literal('revealed') }),
   z.object({ type: z.literal('list-archived') }),
-  /** The user has their mail before them. */
+  /** The user's mail is in view, so it can be marked as read. */
   z.object({ type: z.literal('read'), team: text }),
-  /** To the lead, unless it answers a member's question. `id` comes back in the outcome. */
+  /** A message to the lead, or an answer to a member's question. `id` comes back in the outcome. */
   z.object({
     type: z.literal('say'),
     id: text,
@@ -71,7 +71,7 @@ export const fromTeamPage = z.discriminatedUnion('type', [
   }),
 ]);
 
-/** Turns the page to the start form, or else to the selected team, and perhaps to a task of it. */
+/** Tells the page to show the start form or the selected team, and optionally to open one of its tasks. */
 export const reveal = z.object({
   type: z.literal('reveal'),
   isStart: z.boolean(),

@@ -18,7 +18,7 @@ const team = z.object({
   status: z.enum(['active', 'paused', 'archived']),
   standing,
   isWritable: z.boolean(),
-  /** Why nothing can be sent, if so. */
+  /** If the team is read-only, the reason why. */
   readOnly: text.optional(),
   completed: z.int(),
   total: z.int(),
@@ -29,7 +29,7 @@ const team = z.object({
   needs: z.array(text),
   /** What Muster itself is doing, such as a check. */
   ownStep: text.optional(),
-  /** The tab for the stage that it has reached. */
+  /** The default tab for the stage that the team has reached. */
   home: z.enum(['conversation', 'result', 'columns']),
   /** What the user's next message would be. */
   next: z.enum(['goal', 'message']),
@@ -50,7 +50,7 @@ const moment = z.discriminatedUnion('kind', [
     isLong: z.boolean(),
     /** What the lead did with its own tools after saying it. */
     calls: z.array(text),
-    /** Under the open goal: what it runs on, and what it may cost. */
+    /** Shown under the open goal: what the team runs on and what it may cost. */
     terms: text.optional(),
   }),
   z.object({

@@ -11,7 +11,7 @@ const START = 'Start Scripted Tour';
 const THINKING_MS = 700;
 const WORD_MS = 45;
 
-/** At a pace that a newcomer can follow. */
+/** Plays the script's reply slowly enough for a newcomer to follow. */
 async function play(read, report, signal) {
   for (const part of partsOf(tourScript(readRequest(read())))) {
     await sleep(part.kind === 'text' ? THINKING_MS : WORD_MS, undefined, { signal });

@@ -1,4 +1,4 @@
-// The foot of the result: where the chosen files stand with the check, and what the user can do with them.
+// The bar at the bottom of the result: the check's status for the chosen files, and the buttons that act on them.
 import type { VNode } from 'preact';
 import type { ShownCheck, ShownResult } from '../../src/view-messages/result';
 import type { PageTeam } from '../../src/view-messages/team-page';
@@ -9,7 +9,7 @@ import type { Selection } from './selection';
 
 type Verdict = Pick<ShownCheck, 'label' | 'tone'>;
 
-/** What was said of the whole change is never said of a part. */
+/** Verdicts on the whole change are never shown for a selection of its files. */
 function verdictsOn({ change, check, review, cautions }: ShownResult, selection: Selection): Verdict[] {
   if (change?.isApplied) return [{ label: 'Applied to your files', tone: 'good' }];
   const warned: Verdict[] = cautions.length > 0 ? [{ label: 'See the warnings', tone: 'doubtful' }] : [];
@@ -31,7 +31,8 @@ export function ApplyBar({ team: { id: team, isWritable }, result, selection, on
   const { files, total, isPart } = selection;
   const hasPart = isPart && files.length > 0;
   const applyText = `Apply ${isPart ? `${files.length} of ` : ''}${total} ${total === 1 ? 'File' : 'Files'}`;
-  // The editor's notifications cover the right end. Apply keeps its place, so that a second click is no Undo.
+  // The buttons are on the left, because notifications cover the right end. Apply stays in place so that a double click
+  // cannot hit Undo.
   return (
     <div class="apply-bar" tabIndex={-1}>
       <div class="buttons">

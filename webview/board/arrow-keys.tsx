@@ -9,7 +9,7 @@ const DIRECTIONS: Partial<Record<string, [x: number, y: number]>> = {
   ArrowDown: [0, 1],
 };
 
-/** Being off the line counts this much more than being far along it. */
+/** Sideways distance counts this many times more than distance in the arrow's direction. */
 const SIDEWAYS = 20;
 
 function nearest(from: HTMLElement, stops: HTMLElement[], [x, y]: [number, number]): HTMLElement | undefined {

@@ -1,10 +1,10 @@
-// Dragging a card to whoever is to do it.
+// Assigns a task by dragging its card to a member.
 import { useState } from 'preact/hooks';
 import type { Card } from '../../src/view-messages/board';
 import type { PageTeam } from '../../src/view-messages/team-page';
 import { post } from './post';
 
-/** As it was when it was picked up, so that a task which has changed since is refused. */
+/** The card as it was when the drag began, so that the drop is refused if the task has changed since. */
 let dragged: Card | undefined;
 
 export const canAssign = ({ isWritable }: PageTeam, { stage }: Card): boolean =>
@@ -28,7 +28,7 @@ function endDrag(): void {
 // A card that moves to another column while it is dragged is never told that the drag has ended.
 window.addEventListener('pointermove', ({ buttons }) => buttons === 0 && endDrag());
 
-/** The properties of an element that takes cards for `owner`, or with no owner for nobody. */
+/** The props of a drop target that assigns cards to `owner`, or unassigns them if `owner` is undefined. */
 export function useDropTarget(team: PageTeam, owner: string | undefined, isOpen: boolean): object {
   const [isOver, setOver] = useState(false);
   if (!isOpen || !team.isWritable) return {};

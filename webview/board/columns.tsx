@@ -16,9 +16,9 @@ interface ColumnProps {
   stage?: Card['stage'];
   title: string;
   cards: Card[];
-  /** Whose a card becomes when it is dropped here. */
+  /** The owner that a card gets when it is dropped here. */
   takesFor?: { owner: string | undefined };
-  /** Stands in place of the title. */
+  /** Shown instead of the title. */
   children?: ComponentChildren;
 }
 

@@ -3,8 +3,8 @@ import type { Card } from '../../src/view-messages/board';
 type Step = Pick<Card, 'id' | 'stage' | 'blockedBy'>;
 
 /**
- * The chain of dependencies with the most unfinished tasks, and among those the longest, from first to last. No team can
- * finish sooner than it takes. A task on its own is no chain.
+ * The chain of dependencies with the most unfinished tasks, ordered from first to last. A tie goes to the longer chain.
+ * The team cannot finish before this chain does. A single task does not count as a chain.
  */
 export function criticalPath(cards: Step[]): string[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
@@ -13,7 +13,7 @@ export function criticalPath(cards: Step[]): string[] {
   const heaviest = (ids: string[]): string | undefined =>
     ids.reduce((best, id) => (weightOf(id) > weightOf(best) ? id : best), ids[0]);
 
-  // With a stack of its own, because a chain can be 10,000 tasks long.
+  // This uses an explicit stack instead of recursion, because a chain can be 10,000 tasks long.
   const stack = [...cards];
   for (let card; (card = stack.at(-1));) {
     const unweighed = card.blockedBy.flatMap((id) => (chains.has(id) ? [] : (byId.get(id) ?? [])));

@@ -1,4 +1,4 @@
-// What speaks for and against a team's change.
+// The evidence about a team's change: its attempts, check, review and warnings.
 import type { ComponentChildren, VNode } from 'preact';
 import type { Tone } from '../../src/view-messages/board';
 import type { ShownAttempt, ShownCheck, ShownResult, ShownReview } from '../../src/view-messages/result';

@@ -9,7 +9,7 @@ import { pathsOf } from './selection';
 
 const PAGE = 100;
 
-/** It names what is left out, so that a file which is merged later is chosen. */
+/** The choice lists the files that are left out, so that a file which is merged later is included by default. */
 export interface Choice {
   leftOut: string[];
   onLeftOut: (paths: string[]) => void;

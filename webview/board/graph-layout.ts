@@ -1,10 +1,10 @@
-// Where the tasks of the dependency graph stand, and the lines between them.
+// Computes the positions of the tasks in the dependency graph, and the lines between them.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from '@dagrejs/dagre';
 import type { Card } from '../../src/view-messages/board';
 
 export const NODE = { width: 190, height: 64 };
 
-/** More takes seconds to lay out, and nobody could read it. */
+/** A larger graph takes seconds to lay out, and nobody could read it. */
 const MAX_NODES = 300;
 const MAX_EDGES = 600;
 
@@ -17,7 +17,7 @@ export interface Layout {
   lines: { edge: Edge; path: string }[];
 }
 
-/** Of a large board, the open tasks come first. */
+/** Picks the tasks to draw. If the board is too large, open tasks are preferred. */
 export function drawable(cards: Card[]): { nodes: Card[]; edges: Edge[] } {
   const nodes: Card[] = [];
   let room = MAX_EDGES;
@@ -33,7 +33,7 @@ export function drawable(cards: Card[]): { nodes: Card[]; edges: Edge[] } {
   return { nodes: kept, edges };
 }
 
-/** It leaves and arrives level, and bends smoothly in between. */
+/** An SVG path that leaves and reaches each point horizontally, and curves smoothly in between. */
 const curveThrough = (points: Point[]): string =>
   points
     .map(({ x, y }, index) => {
@@ -53,7 +53,7 @@ export function layOut(edges: Edge[]): Layout {
     const { x = 0, y = 0 } = graph.node(id);
     return { x: x + (right * NODE.width) / 2, y: y + (down * NODE.height) / 2 };
   };
-  // Of a line's points, every second is in a column of tasks, which the line must cross level.
+  // Every second point of a line lies in a column of tasks, which the line must cross horizontally.
   const crossings = ([blocker, task]: Edge): Point[] =>
     (graph.edge(blocker, task).points ?? [])
       .slice(1, -1)

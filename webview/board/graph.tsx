@@ -28,7 +28,7 @@ export function Graph({ scene }: { scene: Scene }): VNode {
     const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
     zoomTo(Math.min((clientWidth - 48) / width, (clientHeight - 16) / height))();
   }
-  // It opens where the team is on the critical path.
+  // The graph opens at the first unfinished task of the critical path.
   useLayoutEffect(() => {
     const next = path.find((id) => cards.some((card) => card.id === id && card.stage !== 'completed'));
     frame.current?.querySelector(`[data-stop="${next ?? ''}"]`)?.scrollIntoView({ block: 'center', inline: 'center' });

@@ -9,7 +9,7 @@ import type { Setup } from './scene';
 interface HeadingProps {
   team: PageTeam;
   onNew: () => void;
-  /** Absent where what waits for the user is in view already. */
+  /** Undefined if the pending questions are already in view. */
   onNeeds: (() => void) | undefined;
   children: ComponentChildren;
 }

@@ -12,7 +12,7 @@ import type { Scene } from './scene';
 export const draft = z.object({
   content: z.string(),
   answers: z.object({ member: z.string(), message: z.string(), excerpt: z.string() }).optional(),
-  /** The text stays in the box until the host says that it is stored. */
+  /** The text stays in the box until the extension confirms that the message is stored. */
   sent: z.object({ id: z.string(), content: z.string() }).optional(),
 });
 export type Draft = z.infer<typeof draft>;

@@ -7,7 +7,7 @@ import { useDropTarget } from './assigning';
 import { post } from './post';
 import type { Scene } from './scene';
 
-/** Who it is and what it is doing. It opens the member's transcript. */
+/** Shows a member's name and activity. Clicking it opens the member's transcript. */
 export const MemberButton = ({ team, member }: { team: PageTeam; member: BoardMember }): VNode => (
   <button
     class="member"

@@ -6,7 +6,7 @@ import type { PageTeam } from '../../src/view-messages/team-page';
 export const setup = z.object({
   isStart: z.boolean().optional(),
   byMember: z.boolean(),
-  /** In ms. */
+  /** The period that the timeline shows, in milliseconds. */
   period: z.int().optional(),
   open: z.object({ team: z.string(), task: z.string() }).optional(),
 });
@@ -16,7 +16,7 @@ export type Setup = z.infer<typeof setup>;
 export interface Scene {
   team: PageTeam;
   members: BoardMember[];
-  /** In the order that they were made. */
+  /** The cards in the order that their tasks were created. */
   cards: Card[];
   openTask: string | undefined;
   onOpen: (task: string) => void;

@@ -6,7 +6,7 @@ export interface Selection {
   /** How many there are to choose from. */
   total: number;
   isPart: boolean;
-  /** Of just these files, if they are a part. */
+  /** The check of the chosen files alone, if they are only a part of the change. */
   check?: ShownCheck;
 }
 
@@ -17,7 +17,7 @@ export const pathsOf = ({ groups = [] }: ShownChange): string[] => [
 export function selectionOf({ change, selection }: ShownResult, leftOut: string[]): Selection {
   const [all, out] = [change && !change.isApplied ? pathsOf(change) : [], new Set(leftOut)];
   const files = all.length > 1 ? all.filter((path) => !out.has(path)) : all;
-  // The host's answer may be for the files that were chosen a moment ago.
+  // The extension's answer may be for an earlier selection.
   const isSame = selection?.files.length === files.length && selection.files.every((path) => !out.has(path));
   return { files, total: all.length, isPart: files.length < all.length, check: isSame ? selection.check : undefined };
 }

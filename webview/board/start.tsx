@@ -3,7 +3,7 @@ import { useEffect } from 'preact/hooks';
 import { StartForm } from '../start/form';
 import { post } from './post';
 
-/** `children` stand before its title. */
+/** `children` are shown before the title. */
 export function Start({ children }: { children: ComponentChildren }): VNode {
   useEffect(() => post({ type: 'want' }), []);
   return (

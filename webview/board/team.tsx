@@ -23,7 +23,10 @@ import { Roster } from './roster';
 import type { Scene, Setup } from './scene';
 import { TimelineView } from './timeline';
 
-/** `home` is the team's as the page last saw it, and `base` that of the change from which files are left out. */
+/**
+ * `home` is the team's default tab when the page last saw it. `base` is the base commit of the change that `leftOut`
+ * refers to.
+ */
 const place = z.object({
   view: viewSchema,
   home: viewSchema,
@@ -38,7 +41,7 @@ interface Props {
   viewModel: ViewModel<TeamPageParts, TeamPageRow>;
   setup: Setup;
   onSetup: Change<Setup>;
-  /** They stand before its name. */
+  /** Shown before the team's name. */
   children: ComponentChildren;
 }
 
@@ -91,7 +94,7 @@ export function TeamView({ team, viewModel: { parts, rows }, setup, onSetup, chi
     () => post({ type: 'want', team: id, view, task, period: setup.period, stretch, leftOut }),
     [view, setup.open, setup.period, stretch, leftOut],
   );
-  // The page follows the team to its next stage, unless the user has gone to another tab or is writing.
+  // When the team's default tab changes, the page switches to it, unless the user has chosen another tab or is writing.
   useLayoutEffect(() => {
     if (home !== lastHome) onPlace({ home, ...(view === lastHome && !draft.content && { view: home }) });
   }, [home]);

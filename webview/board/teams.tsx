@@ -1,4 +1,4 @@
-// This folder's teams. A wide page has them at its side, and a narrow one in a drawer.
+// The list of this folder's teams. A wide page shows it at the side, and a narrow page in a drawer.
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListedTeam } from '../../src/view-messages/team-page';

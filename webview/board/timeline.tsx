@@ -17,7 +17,7 @@ function duration(ms: number): string {
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-/** From 0 to 100. */
+/** The position of a time on the axis, from 0 to 100. */
 const placeOf = ({ from, to }: Timeline, time: number): number => (100 * (time - from)) / (to - from);
 
 function LaneRow({ scene, timeline, lane }: { scene: Scene; timeline: Timeline; lane: Lane }): VNode {

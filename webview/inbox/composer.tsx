@@ -12,7 +12,7 @@ import { post } from './post';
 interface Props {
   team: InboxTeam;
   draft: Draft;
-  /** Set while a thread is open: the reply that what is typed there makes. */
+  /** Set while a thread is open. It is the recipient and the message that the typed text replies to. */
   inThread: { to: string; id: string } | undefined;
   box: RefObject<HTMLTextAreaElement | null>;
   onChange: Change<Draft>;

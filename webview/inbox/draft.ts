@@ -8,7 +8,7 @@ export const draft = z.object({
   to: z.string(),
   content: z.string(),
   quiet: z.boolean(),
-  /** The text leaves the box only when the host says that it has stored this. */
+  /** The text stays in the box until the extension confirms that this message is stored. */
   sent: z.object({ id: z.string(), content: z.string() }).optional(),
   replyTo: z.object({ id: z.string(), excerpt: z.string() }).optional(),
 });
@@ -18,7 +18,10 @@ export const EMPTY_DRAFT: Draft = { to: 'lead', content: '', quiet: false };
 
 export const spelling = (recipient: string): string => (recipient === EVERYONE ? 'everyone' : recipient);
 
-/** The `@name` that ends at the caret, and whom it could mean. Everyone is on offer only as the recipient. */
+/**
+ * Finds the `@name` that ends at the caret and the members it could mean. `@everyone` is offered only at the start of
+ * the text.
+ */
 export function completions(content: string, caret: number, names: string[]): { from: number; fitting: string[] } {
   const typed = /(?<=^|\s)@([\p{L}\p{N}_-]*)$/u.exec(content.slice(Math.max(0, caret - 80), caret))?.[1];
   if (typed === undefined) return { from: caret, fitting: [] };
@@ -38,7 +41,10 @@ function splitMentions(content: string): { written: string[]; rest: string } {
   return { written, rest };
 }
 
-/** A text that begins with `@name`s is for those members, whoever else is chosen. `unknown` is one that is no member. */
+/**
+ * A text that begins with `@name` mentions goes to those members, whichever recipient is selected. `unknown` is a
+ * mentioned name that is not a member.
+ */
 export function addressed(content: string, names: string[]): { to: string[]; content: string; unknown?: string } {
   const { written, rest } = splitMentions(content);
   const recipientFor = (name: string): string | undefined =>

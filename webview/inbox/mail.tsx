@@ -1,4 +1,4 @@
-// The list of messages. What the user has had in view of their own mail counts as read.
+// The list of messages. Mail to the user is marked as read once it has been in view.
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Filter, InboxMessage, InboxTeam } from '../../src/view-messages/inbox';
@@ -23,7 +23,7 @@ interface Props {
 
 export function Mail({ team, filter, list, rows, onFilter, onReply }: Props): VNode | null {
   const [stretch, setStretch] = useState<Stretch>();
-  /** Those that were new when they came into view keep their mark. */
+  /** Messages that were unread when they came into view stay highlighted. */
   const [fresh, setFresh] = useState<InboxMessage[]>([]);
   // A search reads all mail, so it waits for a pause in the typing.
   const [search, setSearch] = useState(filter.search);

@@ -21,7 +21,7 @@ function TeamInbox({ team, viewModel }: { team: InboxTeam; viewModel: ViewModel<
 
   const inThread = threadReply && threadReply.thread === filter.thread ? threadReply : undefined;
 
-  /** A reply that was only begun does not follow the user into a thread. */
+  /** Opening a thread cancels a reply that has no text yet. */
   function changeFilter(change: Partial<Filter>): void {
     if (change.thread !== undefined && !draft.content) changeDraft({ replyTo: undefined });
     setFilter(change);

@@ -8,7 +8,9 @@ import type { OnReply } from './message';
 import { post } from './post';
 import './queue.css';
 
-/** A request that has just come or moved takes no click for this long: that click was aimed at something else. */
+/**
+ * A request ignores clicks for this long after it appears or moves, because such a click was aimed at something else.
+ */
 const SETTLE_MS = 500;
 
 interface Props {
@@ -99,7 +101,7 @@ export function Queue({ questions, ...props }: Props & { questions: InboxQuestio
   );
 }
 
-/** The requests that came with the last change, in words. */
+/** The text of the requests that were added by the last update, for a screen reader to announce. */
 export function useNewest(questions: InboxQuestion[]): string {
   const known = useRef<string[]>([]);
   const keys = questions.map(({ key }) => key);

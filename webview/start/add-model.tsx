@@ -9,7 +9,7 @@ import { post, type Edit } from './use-form';
 
 interface Props {
   answers: EndpointAnswers;
-  /** It is only in the page's memory, and never saved. */
+  /** The key is kept only in the page's memory, and is never saved with the draft. */
   apiKey: string;
   adding: StartParts['adding'] | undefined;
   isFirst: boolean;
@@ -41,14 +41,14 @@ export function AddModel({ answers, apiKey, adding, isFirst, edit, onKey, onList
   }, [models?.length, asksForContext]);
 
   const answer = (change: Partial<EndpointAnswers>): void => edit({ endpoint: { ...answers, ...change } });
-  /** What a server has said holds only for the address and the key that it was asked with. */
+  /** The server's answers apply only to the address and key that were used, so changing either discards them. */
   function changeServer(change: Partial<EndpointAnswers>): void {
     if (models ?? (doing || problem)) post({ type: 'start/stop-adding' });
     answer(change);
   }
   function changeKey(key: string): void {
     const owner = PROVIDERS.find((one) => 'keyStart' in one && key.trim().startsWith(one.keyStart));
-    // An address that the user has typed stays.
+    // Switch to the provider that the key belongs to, unless the user has typed an address of their own.
     changeServer(owner && owner !== provider && answers.url === provider.url ? answersFor(owner) : {});
     onKey(key);
   }

@@ -1,11 +1,11 @@
-// What goes with the goal, and the ways to add to it.
+// A goal's attachments, and the ways to add more.
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { StartParts } from '../../src/view-messages/start';
 import { Icon, IconButton } from '../controls';
 import { post } from './use-form';
 
-/** The host says which of them are no images. Gives whether there were any files. */
+/** Sends each file to the extension, which rejects those that are not images. Returns whether there were any files. */
 export function attachImages({ files }: DataTransfer): boolean {
   for (const file of files) {
     const reader = new FileReader();
@@ -18,7 +18,7 @@ export function attachImages({ files }: DataTransfer): boolean {
   return files.length > 0;
 }
 
-/** Files from outside the editor come with their content, and the editor's own by their addresses. */
+/** Files dragged from outside the editor come with their content. Files dragged from within it come as URIs. */
 export function attachDropped(data: DataTransfer): boolean {
   if (attachImages(data)) return true;
   const uris = data.getData('text/uri-list').match(/^(file|vscode-remote):\S+/gm);

@@ -29,7 +29,7 @@ export function StartForm({ isSmall = false }: { isSmall?: boolean }): VNode | n
   const answers = draft.endpoint ?? answersFor(PROVIDERS[0]);
   const isBusy = Boolean(status?.doing);
 
-  /** Not before the options are in view, since starting agrees to them. */
+  /** Does nothing until the options are shown, because starting a team means agreeing to them. */
   function start(): void {
     if (!draft || !options) return;
     const addsModel = isAdding && (needsModel || adding?.models !== undefined);

@@ -1,4 +1,4 @@
-// All that is chosen beside the goal.
+// The start form's options: the team, the checks and the budget.
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Offer, Options, StartParts } from '../../src/view-messages/start';
@@ -144,7 +144,7 @@ export function CheckOptions({ offer: { fixed, effects }, options, edit }: Props
     <TextField
       label={label}
       kind="code"
-      // What is agreed to by starting must be in view.
+      // Long commands get the full width, because starting the team means agreeing to them.
       span={[options.setup, options.check, options.copyFiles].some(({ length }) => length > 20) ? 6 : 2}
       value={options[key]}
       placeholder="None"
@@ -186,7 +186,7 @@ export function CheckOptions({ offer: { fixed, effects }, options, edit }: Props
   );
 }
 
-/** Starting does not answer this. A team that starts without an answer asks for one. */
+/** Starting the team does not answer this question. If it is left unanswered, the team asks it again. */
 export function RepositorySettings({ shown }: { shown: string }): VNode {
   const answer = (isUsed: boolean) => () => post({ type: 'start/answer-settings', shown, isUsed });
   return (
@@ -206,7 +206,7 @@ export function RepositorySettings({ shown }: { shown: string }): VNode {
   );
 }
 
-/** For the small form: all that starting agrees to, in one line. */
+/** The small form's one-line summary of everything that the user agrees to by starting. */
 export function Summary({ offer, options }: Omit<Props, 'edit'>): VNode {
   const { setup, check, copyFiles, template, attempts, requests, inSandbox } = options;
   const leader = offer.leaders.find(({ id }) => id === options.leader);

@@ -1,4 +1,4 @@
-// The start form's state. The host keeps the draft, and this keeps a copy that follows each key at once.
+// The start form's state. The extension stores the draft, and the page keeps a copy so that typing shows at once.
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { toStartForm } from '../../src/view-messages/start';
 import type { Draft, FromStartForm, Offer, Options, StartParts } from '../../src/view-messages/start';
@@ -36,7 +36,7 @@ export function useForm(onFocus: () => void): Form {
   return { draft, parts, edit };
 }
 
-/** What the form shows, and starts with. A choice that is no longer on offer gives way to the usual one. */
+/** The options that the form shows and submits. A choice that is no longer offered is replaced by the default. */
 export function optionsOf(draft: Draft, { usual, leaders, templates, fixed }: Offer): Options {
   const chosen = Object.fromEntries(Object.entries(draft).filter(([key]) => key in usual && !(key in fixed)));
   const options = { ...usual, ...chosen };

@@ -21,7 +21,7 @@ import { confirm, Dismissed, hasTerminal } from '../prompts';
 import { chosenTeam, commandFor, shellWord, type Session } from '../session';
 import { changeOf } from '../summary';
 
-/** An open window holds every team of its folder, so one that is not at work is taken from there. */
+/** An open editor window owns every team of its folder, so the command takes over a team that is not working. */
 export async function teamToChange(session: Session): Promise<Team> {
   const team = await chosenTeam(session);
   const { state, restriction } = team;
@@ -65,7 +65,10 @@ export async function diff(session: Session): Promise<undefined> {
   if (team.state.result?.files && process.env[INSIDE_TEAM] === undefined) await result.noteReviewed(muster, team, to);
 }
 
-/** `--yes` does not do for these files: it could be given before the change exists. */
+/**
+ * `--yes` is not enough for files that can run programs or change permissions, because it can be given before the
+ * change exists.
+ */
 async function confirmPower(
   session: Session,
   team: Team,
@@ -91,7 +94,10 @@ async function confirmPower(
   await confirm(power, `Apply the change of ${name} with these files?`);
 }
 
-/** A path names a file or a folder: from here, or else from the top of the repository, as `muster diff` prints it. */
+/**
+ * Each path names a file or a folder. It is tried relative to the current folder, and then to the repository's root,
+ * which is how `muster diff` prints it.
+ */
 async function filesAt(session: Session, team: Team, paths: string[]): Promise<string[]> {
   team.integration.review.unapplied();
   const [{ folder, changes }, here] = await Promise.all([team.integration.review.diff(), realpath('.')]);

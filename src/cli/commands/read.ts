@@ -1,4 +1,4 @@
-// `muster status`, `list` and `log`. They leave a team to whoever runs it.
+// `muster status`, `list` and `log`. They only read, and never take a team over.
 import { setTimeout as delay } from 'node:timers/promises';
 import { historyOf } from '../../app/history';
 import { explain } from '../../engine/storage/access';
@@ -106,7 +106,7 @@ export async function list(session: Session): Promise<undefined> {
   });
 }
 
-/** A question that only a user can answer ends the following, so that a script never waits for ever. */
+/** Following stops at a question that only the user can answer, so that a script never waits for ever. */
 const isAtWork = (team: Team): boolean =>
   team.restriction?.kind === 'elsewhere' &&
   isActive(team.state) &&

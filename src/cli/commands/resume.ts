@@ -32,7 +32,7 @@ async function checkMembersModels(session: Session, { state }: Team): Promise<vo
   }
 }
 
-/** The members on the lead's model move, and so does each one whose own model cannot be used. */
+/** Moves the members that share the lead's model, and any member whose own model cannot be used. */
 async function moveToModel(session: Session, team: Team, model: string): Promise<void> {
   const available = await availableModels(session);
   const leaving = [leadOf(team.state).profile.model, team.state.pause?.model];
@@ -42,7 +42,10 @@ async function moveToModel(session: Session, team: Team, model: string): Promise
   if (names.length > 0) await changeModel(team, names, model);
 }
 
-/** It answers the oldest question, or else goes to a member that is held in a loop, or else to the lead. */
+/**
+ * The text answers the oldest question. If there is none, it goes to a member that is paused in a loop, or else to the
+ * lead.
+ */
 async function deliver({ muster }: Session, team: Team, text: string): Promise<void> {
   const [question] = [...team.state.questions.values()].flat().sort((a, b) => a.position - b.position);
   const to = question?.from ?? [...team.state.working].find(({ hold }) => hold !== undefined)?.name;
@@ -63,7 +66,7 @@ export async function resume(session: Session, words: string[]): Promise<ExitCod
   const message = await readWords(words, undefined);
   const found = await chosenTeam(session, { isLive: true });
   if (found.state.archived) checkWritable(found);
-  // All that can refuse comes first, so that a team which runs elsewhere is not taken from there for nothing.
+  // Validate everything first, so that a team is not taken from another process by a command that then fails.
   await checkBranch(session);
   await useGoalOptions(session, found);
   if (options.model !== undefined) await checkModel(session, options.model);
@@ -74,7 +77,7 @@ export async function resume(session: Session, words: string[]): Promise<ExitCod
   await keepGoalOptions(session, team);
   if (options.model !== undefined) await moveToModel(session, team, options.model);
   await settleLimits(session, team);
-  // The settings may since have come to allow what waits.
+  // The settings may have changed, and may now allow requests that are waiting.
   await unblockTeams(muster);
   await alwaysAllow(muster, {});
   if (options.catchUp) await catchUp(team);

@@ -25,7 +25,7 @@ async function checkLead(session: Session, host: string): Promise<void> {
   }
 }
 
-/** Before the goal is read, so that none is typed in vain. */
+/** Called before the goal is read, so that the user does not type a goal only to have this option refused. */
 function attemptsOf({ muster, options }: Session): number | AttemptWish[] | undefined {
   if (options.attempts === undefined) return undefined;
   try {
@@ -46,7 +46,8 @@ export async function run(session: Session, words: string[]): Promise<ExitCode> 
   if (!text) throw new UsageError('Say what the team should do, as in: muster run "add a --json flag and test it"');
   const images = await Promise.all((options.image ?? []).map(readImage));
   const host = options.lead?.trim().toLowerCase() ?? MODEL_HOST;
-  // An agent that leads takes --model in its own names, unless a template brings model sessions that need it.
+  // If an agent CLI leads, --model names one of that agent's models. With a template, it applies to the template's
+  // model sessions instead.
   const agent = host !== MODEL_HOST && options.template === undefined ? { model: options.model } : undefined;
   const forSessions = agent ? { ...session, options: { ...options, model: undefined } } : session;
   await checkBranch(session);

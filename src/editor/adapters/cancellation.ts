@@ -1,7 +1,9 @@
-// Between the editor's cancellation tokens and abort signals.
+// Converts between the editor's cancellation tokens and abort signals.
 import * as vscode from 'vscode';
 
-/** Release it afterwards: Node keeps a signal of `AbortSignal.any` alive for as long as it has a listener. */
+/**
+ * Call `release` afterwards, because Node keeps a signal from `AbortSignal.any` alive for as long as it has a listener.
+ */
 export function tokenOf(signal: AbortSignal): { token: vscode.CancellationToken; release: () => void } {
   const source = new vscode.CancellationTokenSource();
   const cancel = (): void => source.cancel();

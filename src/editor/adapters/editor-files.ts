@@ -27,7 +27,7 @@ export const editorFiles: EditorFiles = {
       file,
     ),
 
-  // A document that was only loaded, as for an edit, has no tab, and most language servers pass over it.
+  // This looks at tabs, because most language servers ignore a document that was only loaded, for example for an edit.
   isOpen: (file) =>
     holds(
       vscode.window.tabGroups.all

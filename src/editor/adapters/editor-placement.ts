@@ -8,7 +8,7 @@ import { iconOf, openInTurn, started, terminalLook } from './terminal-look';
 
 /** After a reload, terminals come back some seconds later than the extension. */
 const FIND_TIMEOUT_MS = 60_000;
-/** More would be too narrow for an agent's interface. */
+/** With more terminals than this, each would be too narrow for an agent's interface. */
 const MAX_SIDE_BY_SIDE = 3;
 
 /**
@@ -55,12 +55,14 @@ function renameWhenActive(terminal: vscode.Terminal, name: string): void {
   attempt();
 }
 
-/** `parentTerminal` works only for a parent that was made in the same tick, so this takes the editor's own command. */
+/**
+ * `parentTerminal` works only for a parent that was created in the same tick, so this uses the editor's split command.
+ */
 async function split(parent: vscode.Terminal, { title, color, cwd, argv }: Opening): Promise<vscode.Terminal> {
   const [executable, ...args] = argv;
   const name = inWidget(title);
   const before = [...vscode.window.terminals];
-  // The command splits whichever terminal is active, and one that is still starting cannot be made so.
+  // The command splits the active terminal, and a terminal that is still starting cannot be made active.
   await started(parent);
   parent.show(true);
   await vscode.commands.executeCommand('workbench.action.terminal.split', {
@@ -84,14 +86,17 @@ function isPythonTyping(): boolean {
   );
 }
 
-/** A remote window forgets in a reload that a terminal was made hidden. So the agent must resume in a new one. */
+/**
+ * After a reload, a remote window forgets that a terminal was created hidden, so the agent has to resume in a new
+ * terminal.
+ */
 const isTransient = (): boolean => isPythonTyping() && vscode.env.remoteName !== undefined;
 
 const CANNOT_SPLIT =
   'Each agent gets a tab of its own, because the Python extension would type into a split terminal. To have them side ' +
   'by side, turn off python.terminal.activateEnvironment and python-envs.terminal.autoActivationType.';
 
-/** The Python extensions leave alone a terminal that was made hidden, also once it is shown. */
+/** The Python extensions do not type into a terminal that was created hidden, even after it is shown. */
 async function openAlone(opening: Opening, where: InEditor, hideFromUser: boolean): Promise<vscode.Terminal> {
   const [shellPath, ...shellArgs] = opening.argv;
   const { terminals, activeTerminal } = vscode.window;

@@ -19,7 +19,8 @@ function textOf(part: unknown): string {
 }
 
 export const editorTools: EditorTools = {
-  // Muster's own would let a member act as a lead. Providers refuse a request in which one name is not of this form.
+  // Muster's own tools are excluded, because they would let a member act as a lead. So are names that providers reject,
+  // because one such name fails the whole request.
   list: () =>
     vscode.lm.tools
       .filter(({ name }) => !name.startsWith(TOOL_PREFIX) && /^[\w-]{1,64}$/.test(name))

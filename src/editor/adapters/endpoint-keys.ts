@@ -2,7 +2,10 @@ import type * as vscode from 'vscode';
 import { keyFromVariable } from '../../app/surroundings';
 import type { Endpoint } from '../../models/endpoints/endpoint';
 
-/** A key is stored under its server, so a changed address is never sent the old one's. */
+/**
+ * The secret's name includes the server's origin, so a key is never sent to a different server after the address
+ * changes.
+ */
 export const secretName = (name: string, { url }: Pick<Endpoint, 'url'>): string =>
   `endpoint ${name} ${new URL(url).origin}`;
 

@@ -1,4 +1,5 @@
-// The model for a member when no call, team or setting names one: the chat's, or else the user's answer, asked once.
+// Chooses the model for a member when no call, team or setting names one. It is the model selected in Chat, or else the
+// user is asked once.
 import * as vscode from 'vscode';
 import { billingNote } from '../../models/copilot';
 import type { ModelInfo, Models } from '../../models/port';
@@ -10,7 +11,7 @@ export const rememberModel = (memento: vscode.Memento, ref: string): Thenable<vo
 
 export const rememberedModel = (memento: vscode.Memento): string | undefined => memento.get(KEY);
 
-/** The remembered model while it is there, or else all. */
+/** Returns just the remembered model if it is still available, and otherwise all models. */
 export async function modelsInQuestion(memento: vscode.Memento, models: Models): Promise<ModelInfo[]> {
   const available = await models.list();
   const remembered = available.find(({ ref }) => ref === rememberedModel(memento));

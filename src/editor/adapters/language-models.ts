@@ -1,4 +1,4 @@
-// The model port on `vscode.lm`.
+// Implements the `Models` port with `vscode.lm`.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import * as z from 'zod';
@@ -98,7 +98,7 @@ async function* stream(
     const options = { tools, justification };
     const response = await model.sendRequest(messages.map(toEditorMessage), options, token);
     for await (const part of response.stream) yield toReplyPart(part);
-    // A request that ends in any other way is aborted.
+    // A request that ends in any other way is aborted, so the token has to stay connected until then.
     release();
   } catch (error) {
     if (!isCutReply(messageOf(error))) throw classify(error);

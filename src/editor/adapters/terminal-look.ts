@@ -4,7 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 
-/** One for each of the colours `muster.member<n>`. They are codicons, because a picture would be lost in a reload. */
+/**
+ * One icon for each of the colours `muster.member<n>`. They are codicons, because an image icon would be lost in a
+ * reload.
+ */
 const ICONS = [
   'star-full',
   'rocket',

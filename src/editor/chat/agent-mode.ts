@@ -35,7 +35,7 @@ function registerGoalTools(muster: Muster): vscode.Disposable[] {
       prepareInvocation({ input }) {
         const invocationMessage = 'Handing the goal to Muster';
         const given = START_GOAL.input.safeParse(input).data;
-        // Such a call is refused, so there is nothing to ask.
+        // A call with invalid input will be refused, so it needs no confirmation.
         if (!given) return { invocationMessage };
         const model = given.model && `The model is ${inMarkdown(given.model)}.`;
         const message = new vscode.MarkdownString(paragraphs(A_NEW_TEAM, model, 'The goal:', wrappedCode(given.goal)));

@@ -1,4 +1,4 @@
-// A chat reply is a window onto the team. The team goes on when the reply has ended.
+// Shows a team's progress in a chat reply. The team keeps working after the reply has ended.
 import * as vscode from 'vscode';
 import { interruptLead, markMailRead } from '../../app/user-actions/members';
 import type { Team } from '../../engine/team';
@@ -37,9 +37,9 @@ export function showQuestion(
 }
 
 /**
- * Streams the team's progress until it is at rest or needs the user's words. An approval needs only a click, so the
- * reply offers it and goes on. Cancelling interrupts the lead, and offers to pause the others. The team's id is in
- * `followed` meanwhile, once for each reply.
+ * Streams the team's progress until the team is idle or needs a typed answer. An approval needs only a click, so the
+ * reply shows its buttons and continues. Cancelling interrupts the lead and offers to pause the others. While it runs,
+ * each reply adds the team's id to `followed` once.
  */
 export async function follow(
   followed: string[],

@@ -1,4 +1,4 @@
-// `@team`. Whatever is not a slash command goes to the lead as it was typed, and its model does the understanding.
+// The `@team` chat participant. Anything that is not a slash command goes to the lead exactly as it was typed.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { giveGoal } from '../../app/user-actions/teams';

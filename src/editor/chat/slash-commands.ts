@@ -52,7 +52,10 @@ const saying =
   async (muster, text) =>
     sentenceInMarkdown(await act(muster, text));
 
-/** For a command whose reply does not name its team, which is another while an archived team is selected. */
+/**
+ * Wraps a command whose reply does not name its team. While an archived team is selected, the command acts on another
+ * team, so the reply has to say which.
+ */
 const onCurrentTeam = (act: SlashCommand): SlashCommand =>
   saying(async (muster, text) => {
     const said = await act(muster, text);

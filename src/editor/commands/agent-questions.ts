@@ -6,7 +6,7 @@ import { askText, choose, type Choice } from './dialogs';
 
 type ModelChoice = { kind: 'as-set' | 'thinking-only' | 'typed' } | { kind: 'listed'; model: string };
 
-/** Gives nothing for a host that is no agent. One press of Enter leaves all as the agent is set to. */
+/** Returns undefined if the host is not an agent CLI. Pressing Enter once keeps the agent's own settings. */
 export async function askAgentChoice({ env }: Muster, name: string | undefined): Promise<AgentChoice | undefined> {
   const host = name === undefined ? undefined : env.hosts.get(name);
   if (!host?.choices) return undefined;

@@ -35,7 +35,10 @@ async function refuseSomeHosts({ team, requests }: Asked): Promise<void> {
   if (hosts.length > 0) await refuseRequest(team, idsOf(requests.filter(({ subject }) => hosts.includes(subject))));
 }
 
-/** A row in the tree shows one short line. Nothing is allowed on the strength of a part of it. */
+/**
+ * Whether the user has seen the whole request. A row in the tree shows only one short line, which may not be enough to
+ * approve it.
+ */
 const isSeen = (target: Target, { requests }: Asked): boolean =>
   isPressed(target) && (target.isShownWhole === true || fitsOneLine(requests));
 
@@ -44,7 +47,7 @@ export function approvalCommands(muster: Muster, documents: Documents): Commands
     const team = await muster.writable(target.team);
     if (target.approval !== undefined) {
       const requests = findApprovals(team.state, idsIn(target));
-      // A dialog could not show all of requests that are not alike, so only Muster's own buttons name several.
+      // A dialog can show several requests only if they are alike, so only Muster's own buttons may name more than one.
       return { team, requests: isPressed(target) ? requests : [requests[0]] };
     }
     const choices = [...team.state.approvals.values()].map((value) => ({

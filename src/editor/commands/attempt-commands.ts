@@ -1,4 +1,4 @@
-// Taking another attempt than the chosen one.
+// Commands that replace the chosen attempt with another one.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { takeAttempt } from '../../app/user-actions/attempts';

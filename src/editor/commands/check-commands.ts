@@ -133,7 +133,8 @@ export function checkCommands(muster: Muster, documents: Documents): Commands {
     async 'muster.allowBlocked'(target) {
       const team = await muster.writable(target.team);
       const problem = sandboxedProblem(team);
-      // A row does not show all that is allowed, and a button in Chat outlasts the problem that it was shown for.
+      // Ask again unless the button showed exactly this problem in full. A row shows only a part of it, and a button in
+      // Chat may be left over from an earlier problem.
       const pressed = target.isShownWhole && target.text === blockedKey(problem) ? target : {};
       await confirmUnlessPressed(pressed, 'Allow what the sandbox blocked?', allowingText(problem), 'Allow and Retry');
       await allowBlocked(muster, team, problem);

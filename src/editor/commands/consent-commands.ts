@@ -1,4 +1,5 @@
-// Answers that last: prefixes and hosts that are always allowed, and whether the repository's own settings apply.
+// Commands for saved answers: the command prefixes and hosts that are always allowed, and whether the repository's
+// settings apply.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { askWhatToAllow } from '../../app/always-allow';
@@ -15,7 +16,10 @@ import { answered, askAbout, askText, confirm } from './dialogs';
 
 const title = 'Always Allow in This Workspace';
 
-/** Asks how much like these requests is to be allowed from now on. Hosts that the user has `seen` need no second question. */
+/**
+ * Asks the user which similar requests to allow from now on. Hosts need no confirmation if the user has already `seen`
+ * them.
+ */
 export async function askAlwaysAllow(muster: Muster, requests: Requests, { seen }: { seen: boolean }): Promise<void> {
   const allowed = await askWhatToAllow(requests, muster.settings().allowedCommands, (prefix) =>
     askText({ title, ...prefix }),

@@ -1,4 +1,4 @@
-// Asking the user for what a command lacks, and showing what it has made.
+// Dialogs that ask for a command's missing arguments and show its result.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import { isPressed } from '../../presentation/click-token';
@@ -12,7 +12,7 @@ import { findTask } from '../../team/tasks/board';
 import type { Documents } from '../views/documents';
 import { fitsDialog } from '../views/request-prompts';
 
-/** The user closed a question. A command then ends, and shows nothing. */
+/** Thrown when the user closes a prompt. The command then ends without showing a message. */
 export class Dismissed extends Refusal {
   static override readonly className = 'Dismissed';
 

@@ -1,4 +1,5 @@
-// The user's `muster.endpoints` and `muster.prices` as they are written, with whatever Muster finds fault with in them.
+// Reads and writes the user's `muster.endpoints` and `muster.prices` as they are written, including any invalid
+// entries.
 import * as vscode from 'vscode';
 import * as z from 'zod';
 

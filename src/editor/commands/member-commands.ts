@@ -19,7 +19,7 @@ import { folderNames } from '../window-teams';
 import { askAgentChoice } from './agent-questions';
 import { askMember, choose, say } from './dialogs';
 
-/** An agent leads a new team, or the lead of one that is there is opened again. */
+/** Asks whether an agent should lead a new team, or the lead of an existing team should be reopened. */
 async function askForLead(muster: Muster): Promise<Team> {
   const agents = agentsToTalkTo(muster).map(({ host, title }) => ({
     label: title,
@@ -54,7 +54,7 @@ export function memberCommands(muster: Muster, terminals: MemberTerminals): Comm
       muster.teams?.select(team);
       say(`What you type into the lead's terminal is a goal. ${costNotice(team, folderNames())}`);
       await vscode.commands.executeCommand('muster.showTeam');
-      // Its folder may first need the user's answer on setup and check.
+      // This is not awaited, because the lead's worktree may first need the user's answer about setup and check.
       muster.env.hosts.get(lead.profile.host)?.reveal?.(lead).catch(team.logError);
       return { team: team.id };
     },

@@ -16,7 +16,10 @@ async function askForAnswer({ from, content, choices = [] }: Message): Promise<s
   return chosen ?? askText({ title: `Message to ${from}`, prompt: inWidget(content) });
 }
 
-/** It answers the question that `target` names, or else the member's oldest. Gives a sentence on what happened. */
+/**
+ * The message answers the question that `target` names, or else the member's oldest one. Returns a sentence that says
+ * what happened.
+ */
 export async function writeToMember(muster: Muster, team: Team, name: string, target: Target): Promise<string> {
   const { question: id, text } = target;
   if (id !== undefined && text !== undefined) return answerQuestion(team, id, text);

@@ -28,7 +28,7 @@ function toTarget(id: string, argument: unknown): Target {
   throw new Refusal('INVALID_ARGUMENT', `${id} takes an object such as { team: id }. ${z.prettifyError(parsed.error)}`);
 }
 
-/** A command shows the user why it was refused, and gives a program the same as a `Result`. */
+/** When a command is refused, it shows the reason to the user and also returns it as a `Result` for programs. */
 export function registerCommands(muster: Muster, commands: Commands): vscode.Disposable[] {
   function report(error: unknown, id: string | undefined): Result {
     const refusal = asRefusal(error, muster.env.log, error instanceof GitError ? 'BLOCKED' : 'STORAGE');

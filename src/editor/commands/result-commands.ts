@@ -48,7 +48,7 @@ export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
     if (target.task === undefined && team.state.result?.files) await noteReviewed(muster, team, to);
   }
 
-  /** A check that the user stops waiting for goes on, and its verdict is kept. */
+  /** If the user cancels the wait, the check keeps running and its verdict is kept. */
   async function preview(team: Team, { change, files }: Target): Promise<ApplyPreview> {
     const previewing = previewApply(muster, team, change, files);
     if (!files) return previewing;
@@ -62,7 +62,7 @@ export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
     );
   }
 
-  /** Gives the change that the user has agreed to. More may be merged while a dialog is open. */
+  /** Returns the exact change that the user agreed to, because more work may be merged while the dialog is open. */
   async function agree(team: Team, target: Target): Promise<ApplyPreview> {
     const agreed = await preview(team, target);
     const { isLater, doubts, changes, verdict } = agreed;

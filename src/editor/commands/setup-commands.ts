@@ -12,8 +12,8 @@ import type { Documents } from '../views/documents';
 import { choose, type Choice } from './dialogs';
 
 /**
- * Asks only where there is a choice, and then also for the model if that would be the next question. With no model and
- * no agent, the model host's refusal says how to get either.
+ * Asks for the host only if there is a choice. If the user would be asked for a model next, the models are offered in
+ * the same list. With no model and no agent it returns the model host, whose error explains how to get one.
  */
 export async function askHost({ env }: Muster, globalState: vscode.Memento, title: string): Promise<string> {
   const usable = await usableHosts(env);

@@ -19,7 +19,10 @@ type OpenForm = (prefill: Prefill) => Promise<void>;
 
 const GIVE_TO_TEAM = 'muster.giveToTeam';
 
-/** The explorer gives the chosen files, an editor its file, and a quick fix a file and one of its problems. */
+/**
+ * The Explorer passes the selected files, an editor passes its file, and a quick fix passes a file and one of its
+ * problems.
+ */
 async function readGiven(clicked: unknown, more: unknown): Promise<Prefill> {
   const editor = vscode.window.activeTextEditor;
   const uri = clicked instanceof vscode.Uri ? clicked : editor?.document.uri;
@@ -44,7 +47,7 @@ const problemActions: vscode.CodeActionProvider = {
       }),
 };
 
-/** Its arguments are the editor's own, and no `Target`. */
+/** This command is registered separately, because its arguments come from the editor and are not a `Target`. */
 const registerGiveToTeam = (openForm: OpenForm): vscode.Disposable[] => [
   vscode.commands.registerCommand(GIVE_TO_TEAM, (clicked: unknown, more: unknown) =>
     readGiven(clicked, more)

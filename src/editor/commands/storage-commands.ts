@@ -1,4 +1,5 @@
-// The workspace's stored teams: choosing among them, exporting, deleting, recovering, and getting one writable again.
+// Commands for the workspace's stored teams: selecting, exporting, deleting, recovering, taking over, reopening and
+// repairing.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { branchesOf, deleteTeam, recoverTeams, reopenTeam, repairTeam, takeOver } from '../../app/user-actions/storage';

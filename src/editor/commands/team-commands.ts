@@ -1,4 +1,4 @@
-// The palette twins of the slash commands, and what else acts on a whole team.
+// The palette versions of the slash commands, and other commands that act on a whole team.
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
 import { raiseBudget } from '../../app/user-actions/answers';
@@ -28,7 +28,10 @@ import { confirm, askMember, askText, confirmUnlessPressed, saveAs, say } from '
 import { writeToMember } from './member-messages';
 import { askHost, askRole } from './setup-commands';
 
-/** Asks first, unless it is the selected team and nothing is left to do. Gives a sentence on what happened. */
+/**
+ * Asks for confirmation, unless this is the selected team and it has no work left. Returns a sentence that says what
+ * happened.
+ */
 export async function askToShutDown(muster: Muster, team: Team): Promise<string> {
   checkWritable(team);
   const { name } = team.state;

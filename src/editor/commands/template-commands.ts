@@ -29,7 +29,10 @@ export async function askTemplate({ env: { workspace } }: Muster): Promise<strin
   return choose('Start Team from Template', choices, '');
 }
 
-/** A program that has given all the arguments must not be kept at a dialog, so the user is only told. */
+/**
+ * A program that passed all the arguments must not be blocked by a dialog, so in that case the user only gets a
+ * warning.
+ */
 export async function askRoles(
   { env: { workspace } }: Muster,
   template: string,

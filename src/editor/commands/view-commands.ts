@@ -39,7 +39,8 @@ export function viewCommands(muster: Muster, context: vscode.ExtensionContext, p
     async 'muster.getStarted'() {
       const open = (): Thenable<unknown> =>
         vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
-      // In a window that has shown no walkthrough, the first call only makes the editor read those of extensions.
+      // In a window that has not shown a walkthrough yet, the first call only makes the editor load the extensions'
+      // walkthroughs.
       await open();
       await open();
     },

@@ -1,4 +1,5 @@
-// Adding a model: listing a server's models, trying the chosen one, and storing it. All but the key goes to the settings.
+// Adds a model: lists a server's models, tries the chosen one and stores it. Everything except the key is stored in the
+// settings.
 import type * as vscode from 'vscode';
 import { countIn } from '../../app/start-offer';
 import { diagnose } from '../../engine/failures';
@@ -26,26 +27,29 @@ export interface Step {
   insists?: boolean;
 }
 
-/** A server that has answered. Until a model is added, its key is only here. */
+/** A server that has answered. Its key is kept only here until a model is added. */
 interface Reached extends Server, Key {
   listed: ListedModel[];
   /** The models that have passed their trial, or that the user wants in spite of it. */
   tried: Set<string>;
 }
 
-/** Something that the user may overrule. */
+/** A warning that the user may overrule. */
 class Doubt extends ExpectedError {
   static override readonly className = 'Doubt';
 }
 
-/** What is `written` in the settings wins over what the server lists. A field that is not valid counts for nothing. */
+/** Values in the settings (`written`) take precedence over what the server lists. Invalid fields are ignored. */
 function traitsOf({ traits }: ListedModel, written: Record<string, unknown> = {}): Partial<EndpointModel> {
   const partial = endpointModel.partial();
   const valid = Object.entries(written).filter(([field, value]) => partial.safeParse({ [field]: value }).success);
   return { ...traits, ...partial.parse(Object.fromEntries(valid)) };
 }
 
-/** Lists mix chat models with others, and one that can think is surely the first kind. */
+/**
+ * Picks the model to preselect. Servers list chat models among others, and a model with thinking levels is certainly a
+ * chat model.
+ */
 function likeliest({ name, listed }: Reached): string {
   const had = writtenEndpoints()[name]?.models ?? {};
   const fresh = listed.filter(({ id }) => !Object.hasOwn(had, id));
@@ -56,14 +60,14 @@ export class AddingModel {
   shown: Shown = { doing: '', problem: '' };
   private reached?: Reached;
   private stopper = new AbortController();
-  /** Takes back the last warning. */
+  /** Overrules the last warning. */
   private overrule?: () => void;
   private smallContext?: string;
 
   constructor(
     private readonly secrets: vscode.SecretStorage,
     private readonly log: Log,
-    /** `answers` are given when the host has filled one in. */
+    /** `answers` is passed when the extension has filled in one of them itself. */
     private readonly onChange: (answers?: EndpointAnswers) => void,
   ) {}
 
@@ -149,7 +153,7 @@ export class AddingModel {
     );
   }
 
-  /** From the server, or else from the price list, or else from the user. */
+  /** Gets the context size from the server, or else from the price list, or else from the user. */
   private async contextOf(server: Server, id: string, typed: string): Promise<number> {
     const known = (await loadedContext(server, id)) ?? (await knownModel(id, server.url))?.contextTokens;
     const tokens = known ?? countIn(typed);

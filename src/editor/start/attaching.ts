@@ -48,7 +48,7 @@ export async function readAttachable(
   return Promise.all((uris ?? []).map(readUri));
 }
 
-/** A page names the files of a remote window as the user's side of it does. */
+/** In a remote window, a webview gives the address of a file as a `vscode-remote` URI, which is a local file here. */
 export function readDropped(address: string): Promise<Attached> {
   const uri = vscode.Uri.parse(address, true);
   return readUri(uri.scheme === 'vscode-remote' ? vscode.Uri.file(uri.path) : uri);

@@ -1,4 +1,5 @@
-// The draft of a goal, which outlasts its page and its window. Attachments can be large, so they have a file.
+// Stores the draft of a goal, so that it survives closing the page or the window. Attachments can be large, so they go
+// in a file.
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -19,7 +20,7 @@ const EMPTY: Draft = { goal: '', isAddingModel: false };
 const stored = z.array(z.object({ id: z.string(), name: z.string(), content: z.string(), isImage: z.boolean() }));
 type Stored = z.infer<typeof stored>;
 
-/** An address is often pasted with a key in it. */
+/** Users often paste an address that has a key in it, and the key must not be stored. */
 function withoutKey({ endpoint, ...rest }: Draft): Draft {
   if (!endpoint || !/[?@]/.test(endpoint.url)) return { ...rest, endpoint };
   return { ...rest, endpoint: { ...endpoint, url: baseUrlOf(endpoint.url) ?? '' } };
@@ -62,7 +63,10 @@ export class DraftStore {
     await this.memento.update(KEY, withoutKey(this.draft));
   }
 
-  /** Text replaces an earlier attachment of its name. Pasted images all have one name, so they go by their content. */
+  /**
+   * A text attachment replaces an earlier one with the same name. Pasted images all share one name, so images are
+   * compared by content.
+   */
   attach(one: Attachment | GivenImage): Promise<void> {
     const isImage = 'bytes' in one;
     if (isImage) checkImage(one);
@@ -75,7 +79,7 @@ export class DraftStore {
     return this.hold(this.held.filter((one) => one.id !== id));
   }
 
-  /** `kept` holds for the next goal too. */
+  /** The values in `kept` carry over to the next goal. */
   async clear(kept: Partial<Draft>): Promise<void> {
     this.draft = EMPTY;
     await Promise.all([this.edit(kept), this.hold([])]);

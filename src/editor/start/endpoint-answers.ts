@@ -1,4 +1,5 @@
-// What the answers about a model server mean. Each function names what is wrong with one that means nothing.
+// Parses what the user typed about a model server. For invalid input, each function throws an error that says what is
+// wrong.
 import { ExpectedError } from '../../expected-error';
 import { baseUrlOf, endpointName, type Endpoint } from '../../models/endpoints/endpoint';
 import { exampleAddress, providerNamed } from '../../view-messages/providers';
@@ -31,7 +32,7 @@ export function serverIn(answers: EndpointAnswers, known: Record<string, { url?:
   return { name, api: provider.api, url };
 }
 
-/** People paste a key with quotes, or with the word before it in a header. An empty answer keeps the `present` one. */
+/** Strips the quotes or the "Bearer" that people paste along with a key. An empty answer keeps the `present` key. */
 export function keyIn(typed: string, present: Key): Key {
   if (!typed.trim()) return present;
   const bare = typed

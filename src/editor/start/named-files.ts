@@ -1,4 +1,4 @@
-// `#path` in a goal: finding files while it is typed, and telling which a goal names.
+// Handles `#path` in a goal: suggests files while the user types, and finds the files that a goal names.
 import { basename } from 'node:path';
 import { findFiles } from '../../workspace/listing';
 

@@ -1,4 +1,4 @@
-// The host's side of the start form. Every page that shows the form sees the same draft.
+// The extension's side of the start form. Every page that shows the form sees the same draft.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Muster } from '../../app';
@@ -22,14 +22,14 @@ import { NamedFiles } from './named-files';
 
 type Request<Type> = Extract<FromStartForm, { type: Type }>;
 
-/** What acts on teams stays in the main bundle. */
+/** Actions on teams are passed in, so that their code stays in the main bundle. */
 interface Actions {
   start(wish: StartWish): Promise<void>;
   answerSettings(shown: Settings['unanswered'], isUsed: boolean): Promise<void>;
   lastEditor(): vscode.TextEditor | undefined;
 }
 
-/** What a command fills in. */
+/** Values that a command puts into the form. */
 export interface Prefill {
   goal?: string;
   model?: string;
@@ -56,7 +56,7 @@ export class StartHost {
   private readonly files: NamedFiles;
   private readonly adding: AddingModel;
   private status: StartParts['status'] = { doing: '', problem: '' };
-  /** The latest, which the pages show. */
+  /** The latest offer, which is the one that the pages show. */
   private offer?: Promise<Offer>;
   private looksLeft = 0;
   private readonly lookAgain = throttle(LOOK_AGAIN_MS, () => void this.reporting(() => this.refresh()));
@@ -162,7 +162,7 @@ export class StartHost {
     this.tell({ parts: { status: this.status } });
   }
 
-  /** A failure shows in the form, beside all that was typed. */
+  /** Shows a failure in the form, where everything that the user typed is kept. */
   private async reporting(work: () => Promise<unknown>): Promise<void> {
     try {
       await work();
@@ -215,7 +215,7 @@ export class StartHost {
     await this.refresh();
   }
 
-  /** Gives its id as a leader once it is added. */
+  /** Returns the model's leader id once the model is added. */
   private async addModel(step: Step): Promise<string | undefined> {
     const model = await this.adding.advance(step);
     if (model === undefined) return undefined;

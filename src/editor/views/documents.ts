@@ -18,17 +18,17 @@ export class Documents implements vscode.TextDocumentContentProvider {
     return this.texts.get(uri.path) ?? 'This page was closed by a reload. Open it again from the Muster view.';
   }
 
-  /** As source, so it is safe for any text. */
+  /** Shows the text without rendering it, which is safe for any text. */
   async showText(path: string, text: string): Promise<void> {
     await vscode.window.showTextDocument(this.put(path, text), { preview: true });
   }
 
-  /** Rendered, so only for Markdown in which all text from users and models is escaped. */
+  /** Renders the Markdown, so all text in it that comes from users or models must be escaped. */
   async showMarkdown(path: string, markdown: string): Promise<void> {
     await vscode.commands.executeCommand('markdown.showPreview', this.put(path, markdown));
   }
 
-  /** The file's own name ends both addresses, so that the editor knows its language. */
+  /** Both URIs end in the file's own name, so that the editor detects its language. */
   async showDiff(folder: string, { path, before, after }: Diff, title: string): Promise<void> {
     const sides = Object.entries({ before, after }).map(([side, text]) =>
       this.put(`${folder}/${side}/${posix.basename(path)}`, text),

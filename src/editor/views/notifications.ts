@@ -41,9 +41,9 @@ export function registerNotifications(
 ): vscode.Disposable {
   const notifier = new QuestionNotifier();
   const reminders = new Reminders();
-  /** By team and topic. */
+  /** The open reminders, by team and topic. */
   const open = new Map<string, Map<string, Reminder>>();
-  /** By team: that its change is ready. */
+  /** For each team, the reminder that its change is ready. */
   const ready = new Map<string, Reminder & Pick<Notification, 'isDue'>>();
   const onScreen = ({ id }: Pick<Team, 'id'>): OnScreen => ({ isFollowed: isFollowed(id), inTree: isTreeVisible() });
 
@@ -90,7 +90,7 @@ export function registerNotifications(
         shutdownNotification(team).then((told) => show(team, told), team.logError);
     }),
     muster.onProgress(({ team, text }) => {
-      // One that has closed is about to be replaced by an opening that knows who runs it now.
+      // A closed team is about to be reopened as a new object, which will know who runs it now.
       if (text === undefined && !team.closed.aborted) announce(team);
     }),
     muster.onTornTail(({ team, torn }) => {

@@ -1,5 +1,5 @@
-// A notification that can be changed and taken back. The editor allows that only for one of progress, which has no
-// buttons, so they are links at the start of its text.
+// A notification that can be updated and closed. The editor allows that only for progress notifications, which have no
+// buttons, so the buttons are links at the start of the text.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Notification } from '../../presentation/notifications';
@@ -13,7 +13,7 @@ export interface Reminder {
 const PRESS = '_muster.pressInReminder';
 
 export class Reminders implements vscode.Disposable {
-  /** What each open one shows, by a secret that only its links have. */
+  /** What each open reminder shows, keyed by a secret that only its own links contain. */
   private readonly shown = new Map<string, Notification & Pick<Reminder, 'close'>>();
   private readonly command = vscode.commands.registerCommand(PRESS, (secret: string, title: string) => {
     const { buttons = [], target, isDue, close } = this.shown.get(secret) ?? {};
@@ -22,7 +22,7 @@ export class Reminders implements vscode.Disposable {
     return button && vscode.commands.executeCommand(button.command, target);
   });
 
-  /** A warning has a button that closes it, and so the editor shows all of its text. Any other takes one line. */
+  /** A warning gets a Cancel button, which makes the editor show its whole text. Other levels take one line. */
   open(level: Notification['level']): Reminder {
     const secret = randomUUID();
     const linkTo = ({ title }: { title: string }): string =>
@@ -34,7 +34,7 @@ export class Reminders implements vscode.Disposable {
       reminder.show = (notification) => {
         this.shown.set(secret, { ...notification, close: () => reminder.close() });
         const message = [...notification.buttons.map(linkTo), inWidget(notification.text)].join(' · ');
-        // Without an increment, its bar would move for ever.
+        // Without an increment, the progress bar would animate for ever.
         if (message !== said) progress.report({ message, increment: 0 });
         said = message;
       };

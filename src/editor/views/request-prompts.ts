@@ -1,4 +1,4 @@
-// Showing a request in full. Whatever is opened for it goes once it is answered, wherever that happens.
+// Shows an approval request in full. Anything opened for it is closed once the request is answered, here or elsewhere.
 import * as vscode from 'vscode';
 import type { Team } from '../../engine/team';
 import { inWidget, oneLine, visible } from '../../presentation/plain';
@@ -29,7 +29,7 @@ function tabsUnder(folder: string): vscode.Tab[] {
 const whenAnswered = (team: Team, requests: Requests): Promise<void> =>
   team.until(() => requests.every(({ id }) => !team.state.approvals.has(id))).catch(() => undefined);
 
-/** Unlike a notification, a quick pick can be taken back. */
+/** Closes a quick pick once the request is answered. A notification could not be closed like this. */
 function tokenUntil(answered: Promise<void>): vscode.CancellationToken {
   const source = new vscode.CancellationTokenSource();
   void answered.then(() => source.cancel());

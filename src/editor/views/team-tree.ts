@@ -9,9 +9,9 @@ import type { Row } from '../../presentation/tree/row';
 import { teamRow } from '../../presentation/tree/team-row';
 import { throttle } from './throttle';
 
-/** The editor holds a tree's changes back for as long as they come less than 200 ms apart. */
+/** The editor delays a tree's updates for as long as they arrive less than 200 ms apart. */
 const REFRESH_MS = 250;
-/** For the times that members have been busy. */
+/** How often the members' elapsed times are updated. */
 const TICK_MS = 2000;
 
 function treeItemOf({ item: { label, folding, icon, context, ...rest } }: Row): vscode.TreeItem {
@@ -27,8 +27,8 @@ function treeItemOf({ item: { label, folding, icon, context, ...rest } }: Row): 
 const idsOf = (rows: Row[]): string => rows.map(({ item }) => item.id).join('\n');
 
 /**
- * Brings the rows in `shown` up to date in place, and adds those that differ to `changed`. While the editor reloads a
- * row it cannot tell which row a click was on, so a live tree must reload as few as it can.
+ * Updates the rows in `shown` in place, and adds those that differ to `changed`. The editor cannot tell which row was
+ * clicked while it is reloading that row, so as few rows as possible are reloaded.
  */
 function reconcile(shown: Row[], latest: Row[], changed: Row[]): Row[] {
   const byId = new Map(shown.map((row) => [row.item.id, row]));

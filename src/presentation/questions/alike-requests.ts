@@ -1,4 +1,4 @@
-// Which requests are put to the user as one.
+// Groups approval requests that the user can answer together.
 import type { Approval, TeamState } from '../../team/model/state';
 import type { Target } from '../command-ids';
 
@@ -10,7 +10,10 @@ export const idsIn = ({ approval, alike = [] }: Target): string[] =>
 
 export const subjectsOf = (requests: Approval[]): string[] => [...new Set(requests.map(({ subject }) => subject))];
 
-/** The same for requests that read the same, whoever asks. A member's hosts count as one request. */
+/**
+ * A key that is equal for requests with the same content, whichever member asks. All the hosts that one member asks for
+ * count as one request.
+ */
 function likenessOf(waiting: Approval[], { id, member, kind, subject, reason, detail, diff, reach }: Approval): string {
   if (kind === 'plan' || diff) return id;
   if (kind !== 'host') return JSON.stringify([kind, reason, subject, detail, reach]);
@@ -18,7 +21,7 @@ function likenessOf(waiting: Approval[], { id, member, kind, subject, reason, de
   return JSON.stringify([kind, reason, subjectsOf(hosts).sort()]);
 }
 
-/** All that wait and are like this one, oldest first. */
+/** All pending requests that are like this one, oldest first. */
 export function alikeRequests({ approvals }: TeamState, request: Approval): Requests {
   const waiting = [...approvals.values()];
   const likeness = likenessOf(waiting, request);

@@ -1,4 +1,4 @@
-// How a command, an edit, a tool's call, a host or a plan is put to the user.
+// The wording of a request to approve a command, an edit, a tool call, a network host or a plan.
 import { commandsIn } from '../../permissions/command-line';
 import { titled } from '../../team/mail/notices';
 import { holderOf, taskInHand } from '../../team/merging/state';
@@ -9,7 +9,7 @@ import { count, oneLine } from '../plain';
 import { alikeRequests, subjectsOf, type Requests } from './alike-requests';
 import type { Question, Wording } from './question';
 
-/** Of an edit. The diff editor has the rest. */
+/** How much of an edit is quoted. The diff editor shows the rest. */
 const QUOTED_LINES = 30;
 const QUOTED_CHARS = 3000;
 
@@ -21,10 +21,12 @@ const DEEDS = {
   plan: { icon: 'checklist', wish: 'go ahead with its plan', deed: 'go ahead with this plan' },
 };
 
-/** What takes no room, and what looks like a space or a new line and is none to a shell. */
+/**
+ * Invisible characters, and characters that look like a space or a line break but that a shell does not treat as one.
+ */
 const MISLEADING = /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-/** Stricter than `visible`, which leaves what prose in other scripts needs. */
+/** Escapes more than `visible` does, which keeps the invisible characters that some writing systems need. */
 const spelledOut = (text: string): string =>
   text.replace(MISLEADING, (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
 
@@ -38,14 +40,14 @@ const whoAsks = (requests: Requests): string => new Intl.ListFormat('en').format
 
 const titleOf = (requests: Requests): string => spelledOut(subjectsOf(requests).join(', '));
 
-/** All that is asked for, with nothing hidden in it. */
+/** The full text of the requests, with invisible characters escaped. */
 export function wholeText(requests: Requests): string {
   const [{ kind, detail }] = requests;
   const subjects = subjectsOf(requests).map(spelledOut);
   return (kind === 'host' || !detail ? subjects : [...subjects, detail]).join('\n');
 }
 
-/** Whether the one short line of a row in the tree has all that an answer rests on. */
+/** Whether a row in the tree is long enough to show everything that the user needs in order to answer. */
 export function fitsOneLine(requests: Requests): boolean {
   const title = titleOf(requests);
   return requests[0].kind === 'plan' || oneLine(title) === title.trim();
@@ -83,7 +85,7 @@ function buttonsFor(requests: Requests): Question['buttons'] {
       command: 'muster.alwaysAllow',
     },
   ];
-  // The setup and the check run again and again, and would ask each time.
+  // The setup and the check run many times and would ask each time, so Always Allow comes first for them.
   if (requests.every(({ member }) => member === MUSTER)) allowing.reverse();
   const buttons: typeof allowing = [
     ...allowing,
@@ -95,7 +97,10 @@ function buttonsFor(requests: Requests): Question['buttons'] {
   return buttons.filter((button) => button !== false);
 }
 
-/** It stands for the requests that are like this one too. Its key changes with them, so no click answers one that was not shown. */
+/**
+ * The question also covers all similar requests. Its key changes when they do, so a click never answers a request that
+ * was not shown.
+ */
 export function approvalWording(state: TeamState, approval: Approval): Wording {
   const requests = alikeRequests(state, approval);
   const [first, ...others] = requests;

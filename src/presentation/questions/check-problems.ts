@@ -1,4 +1,4 @@
-// How a setup or a check that does not succeed on the team's base is put to the user.
+// The wording for a setup or check that fails on the files that the team started from.
 import type { Blocked } from '../../sandbox/port';
 import type { CheckProblem } from '../../team/merging/events';
 import { problemText } from '../../team/merging/remarks';
@@ -6,7 +6,7 @@ import { allowable, isToken } from '../../team/merging/trial';
 import { oneLine } from '../plain';
 import type { Wording } from './question';
 
-/** Show Output has the rest. */
+/** How much of the output is quoted. Show Output has the rest. */
 const QUOTED = { lines: 8, chars: 800 };
 
 const DEEDS: Record<Blocked['kind'], string> = {
@@ -17,13 +17,13 @@ const DEEDS: Record<Blocked['kind'], string> = {
   socket: 'connecting to',
 };
 
-/** Never cut, since the user allows what they are shown. */
+/** Never shortened, because the user must see everything that they are allowing. */
 const deedsText = (blocked: Blocked[]): string =>
   blocked.map(({ kind, target }) => `${DEEDS[kind]} ${oneLine(target, Infinity)}`).join(', ');
 
 const TOKEN_RISK = 'The setup runs install scripts that a member can change, so use a read-only token.';
 
-/** What Allow does. Nothing if there is nothing to allow. */
+/** Explains what the Allow button would allow. Empty if there is nothing to allow. */
 export function allowingText(problem: CheckProblem): string {
   const tokens = allowable(problem).filter(isToken);
   const others = allowable(problem).filter((one) => !isToken(one));
@@ -35,7 +35,7 @@ export function allowingText(problem: CheckProblem): string {
     .join(' ');
 }
 
-/** Names each thing once, since the buttons must stay in view in a narrow inbox. */
+/** Names each blocked thing only once, so that the buttons stay in view in a narrow inbox. */
 function blockedAdvice(problem: CheckProblem, blocked: Blocked[]): string[] {
   const isAllowable = ({ target }: Blocked): boolean => allowable(problem).some((one) => one.target === target);
   const others = blocked.filter((one) => !isAllowable(one));
@@ -66,7 +66,7 @@ export const goingOnText = ({ failingTests }: CheckProblem): string =>
     ? 'Work that breaks no other test is merged and marked as unchecked.'
     : 'If you go on, work is merged and marked as unchecked until this problem is fixed.';
 
-/** Stands in a button for what the user was shown, since the next run may be blocked elsewhere. */
+/** Identifies what the user was shown. A button carries it, because the next run may be blocked by something else. */
 export const blockedKey = ({ step, blocked = [] }: CheckProblem): string => JSON.stringify([step, blocked]);
 
 function buttonsFor(problem: CheckProblem): Wording['buttons'] {
@@ -87,7 +87,7 @@ function buttonsFor(problem: CheckProblem): Wording['buttons'] {
 export function problemWording(problem: CheckProblem): Wording {
   const { step, cause, command, output, failingTests, sandbox, blocked } = problem;
   const waiting = failingTests ? '' : 'Work that does not pass waits for your answer.';
-  // The last line of a blocked command says that again, in words for a model.
+  // The last line of a blocked command's output repeats what was blocked, for a model to read, so it is dropped.
   const lines = output.split('\n').slice(0, blocked ? -1 : undefined);
   const ending = lines.slice(-QUOTED.lines).join('\n').slice(-QUOTED.chars).toWellFormed();
   const next = blocked ? blockedAdvice(problem, blocked) : [advice(problem), sandbox && PLACES[sandbox], waiting];

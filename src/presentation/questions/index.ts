@@ -1,4 +1,4 @@
-// How each thing that waits for the user is put to them. The tree, chat and notifications all show these.
+// The wording of everything that waits for the user. The tree, chat and notifications all show these questions.
 import { explain, type Restriction } from '../../engine/storage/access';
 import type { Team } from '../../engine/team';
 import { LEAD } from '../../team/model/names';
@@ -122,7 +122,7 @@ const closedTerminals = ({ state, activities }: Team): Wording[] =>
       isUrgent: true,
     }));
 
-/** It takes only a click or a key, and the rest of the team goes on meanwhile. */
+/** Whether the question takes only a click or a key to answer, while the rest of the team keeps working. */
 export const isPassing = ({ kind, isUrgent }: Question): boolean =>
   !isUrgent && /^(approval|check-problem|dialog|recipe|retry|settings)/.test(kind);
 
@@ -166,7 +166,7 @@ const questionFor = ({ id }: Team, wording: Wording): Question => ({
   target: withClickToken({ ...wording.target, team: id }),
 });
 
-/** All that the team waits for, also where this process could not answer it. */
+/** Everything that the team is waiting for, even if this process could not answer it. */
 export const questionsOf = (team: Team): Question[] =>
   [
     ...pendingUserActions(team.state)
@@ -175,14 +175,17 @@ export const questionsOf = (team: Team): Question[] =>
     ...team.dialogs().map(atDialog),
   ].map((wording) => questionFor(team, wording));
 
-/** The waits for a provider, which end by themselves. */
+/** The team's waits for a model provider. They end by themselves and need no answer. */
 export const retriesOf = (team: Team): Question[] => retryWordings(team).map((wording) => questionFor(team, wording));
 
-/** It runs without a window, so this one shows what it waits for. */
+/**
+ * Whether the team runs in a terminal or in the background. It has no window of its own then, so this window shows its
+ * questions.
+ */
 const isWatched = ({ restriction }: Team): boolean =>
   restriction?.kind === 'elsewhere' && (restriction.owner?.runner ?? 'window') !== 'window';
 
-/** What can be answered in this process. For a team that it cannot change, the reason why comes first. */
+/** The questions to show in this process. If the team is read-only here, the first one explains why. */
 export function questionsHere(team: Team): Question[] {
   const { whyReadOnly } = team;
   if (!whyReadOnly)
@@ -201,7 +204,10 @@ export function questionsHere(team: Team): Question[] {
   return isWatched(team) ? [reason, ...questionsOf(team).map(afterTakeOver), ...retries] : [reason];
 }
 
-/** That a team runs without a window asks nothing of the user, so only the tree says it. */
+/**
+ * Leaves out the entry that says a team runs in a terminal or in the background. That needs no answer, so only the tree
+ * shows it.
+ */
 export const questionsToAnswer = (team: Team): Question[] =>
   questionsHere(team).filter(({ key }) => key !== 'elsewhere' || !isWatched(team));
 
@@ -211,7 +217,7 @@ export const isRetry = ({ key }: Pick<Question, 'key'>): boolean => key.startsWi
 export const waitingFor = (team: Team): Question[] =>
   questionsToAnswer(team).filter((question) => question.key !== 'paused-user' && !isRetry(question));
 
-/** The buttons to show with a refusal, where the team's restriction may be its cause. */
+/** The buttons to show with a refusal that may have been caused by the team's restriction. */
 export function remedyFor(team: Team | undefined): Pick<Question, 'buttons' | 'target'> {
   const [question] = team?.restriction ? questionsHere(team) : [];
   return { buttons: question?.buttons ?? [], target: question?.target ?? {} };

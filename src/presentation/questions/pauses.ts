@@ -1,4 +1,4 @@
-// How a paused team is put to the user: the cause, and the button that ends it.
+// The wording for a paused team: why it is paused, and the button that resumes it.
 import type { Settings } from '../../engine/ports/settings';
 import type { Team } from '../../engine/team';
 import { spentMeasures, standingText } from '../../team/budget';

@@ -1,4 +1,4 @@
-// The first goal's one question: the setup, the check, and whether the team's commands run in a sandbox.
+// The question that is asked at the first goal: which setup and check to use, and whether to run commands in a sandbox.
 import type { Team } from '../../engine/team';
 import { whyNoSandbox } from '../../team/members/sandboxing';
 import type { ProjectCommands } from '../../team/merging/events';
@@ -15,7 +15,7 @@ export const IN_A_SANDBOX =
 export const isSandboxOffered = (team: Team): boolean =>
   team.settings().offersSandbox === true && whyNoSandbox(team.state) === undefined;
 
-/** What accepting the offer leads to. */
+/** Explains how commands will run if the user accepts the offer. */
 export function offerEffect(team: Team, inSandbox: boolean): string {
   const { permissions, offersSandbox } = team.settings();
   const problem = permissions === 'sandbox' || offersSandbox ? whyNoSandbox(team.state) : undefined;

@@ -1,9 +1,9 @@
 import type { CommandId, Target } from '../command-ids';
 
 export interface Question {
-  /** The same for as long as the same thing waits. */
+  /** Stays the same for as long as the same question is pending. */
   key: string;
-  /** Names the row's inline actions in the manifest. */
+  /** The `when` clauses in package.json match on this to choose the row's inline actions. */
   kind: string;
   icon: string;
   /** The member who asks. */
@@ -11,7 +11,7 @@ export interface Question {
   title: string;
   /** What the tree shows beside the title. */
   description?: string;
-  /** The start of the sentence, where there is room for no more. */
+  /** A short form of `sentence`, for places with little room. */
   brief?: string;
   /** A full sentence with the cause and the next step. */
   sentence: string;
@@ -19,10 +19,10 @@ export interface Question {
   quote?: string;
   /** The answers that a member offers. The first button sends one, given it as `text`. */
   choices?: string[];
-  /** The first is the usual answer. */
+  /** The first button is the usual answer. */
   buttons: { title: string; command: CommandId }[];
   target: Target;
-  /** The chance to answer it will soon be gone. */
+  /** True if the user has only a short time left to answer. */
   isUrgent?: boolean;
 }
 

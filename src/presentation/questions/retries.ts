@@ -4,7 +4,10 @@ import type { Retry } from '../../team/model/provider-events';
 import { clockText } from '../../team/model/time-text';
 import type { Wording } from './question';
 
-/** One for each model that members wait for. A team that no process runs tries nothing. */
+/**
+ * One entry for each model that members are waiting for. There are none if no process runs the team, because nothing is
+ * retried then.
+ */
 export function retryWordings({ state, restriction }: Team): Wording[] {
   if (restriction && restriction.kind !== 'elsewhere') return [];
   const soonest = new Map<string, Retry>();

@@ -14,7 +14,7 @@ export const OUTCOME_ICONS: Record<Verdict['outcome'], Look['icon']> = {
   conflict: ['error', 'testing.iconFailed'],
 };
 
-/** The team's one change, once there is something to say of it. */
+/** The rows for the team's change. There are none until there is something to show. */
 export function changeRows(team: Team): Row[] {
   const { state } = team;
   const { result, finalCheck, isolation } = state;

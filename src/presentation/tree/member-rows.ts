@@ -42,7 +42,7 @@ export const membersRow = (team: Team): Row =>
 function memberRow(team: Team, member: Member): Row {
   const view = team.viewOf(member);
   const { name, role, description, status, parent } = view;
-  // What it is answering now does not count.
+  // Messages that the member is already answering do not count as unread.
   const unread = inboxOf(team.state, name).queued.size;
   const commands = jobsOf(team.state, name).filter(({ subagent }) => subagent === undefined);
   const children = [

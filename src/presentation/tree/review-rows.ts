@@ -31,7 +31,7 @@ const metLook = ({ text, evidence }: Requirement, index: number): Look => ({
   icon: ['check'],
 });
 
-/** A requirement that is not met is among the findings. */
+/** Requirements that are not met get no row of their own, because they are among the findings. */
 export function reviewRows(team: Team): Row[] {
   const standing = reviewStanding(team.state);
   if (!standing) return [];

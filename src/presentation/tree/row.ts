@@ -21,7 +21,7 @@ export interface Look {
   description?: string;
   tooltip?: (string | false | undefined)[];
   icon?: [name: string, color?: string];
-  /** Names the row's actions in the manifest. */
+  /** The `when` clauses in package.json match on this to choose the row's actions. */
   context?: string;
   onClick?: CommandId;
   children?: Row[];

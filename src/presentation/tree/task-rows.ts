@@ -46,7 +46,7 @@ function taskRow(team: Team, task: Task): Row {
     id: task.id,
     label: task.subject,
     description: [
-      // Only the plain good news may be cut off by a narrow sidebar.
+      // A narrow sidebar cuts off the end, so any verdict other than a plain pass comes first.
       !isPassed && verdictText(task),
       task.id,
       ownerText(task),

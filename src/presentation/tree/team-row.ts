@@ -45,7 +45,10 @@ export function teamRow(team: Team, isSelected: boolean): Row {
   );
 }
 
-/** A trial can take minutes, in which finished tasks wait and every member may be idle. */
+/**
+ * Trying the setup and the check can take minutes, during which every member may be idle. This row shows that work is
+ * going on.
+ */
 function trialRows(team: Team): Row[] {
   const commands = team.env.settings().projectCommands;
   if (!isActive(team.state) || !isTrialDue(team.state) || !(commands?.setup || commands?.check)) return [];

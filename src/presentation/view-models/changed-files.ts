@@ -14,7 +14,7 @@ export interface ChangedFiles {
   problem?: string;
 }
 
-/** Those of what is not applied yet, or else of what the last Apply brought. */
+/** The tasks whose work is not applied yet or, if there are none, the tasks of the last Apply. */
 export function tasksOfChange(state: TeamState, result: TeamResult): Task[] {
   const base = result.files === 0 && result.undo ? result.undo.base : result.base;
   return [...new Set(unapplied({ ...result, base }).map(({ task }) => taskOf(state, task)))];
@@ -27,12 +27,12 @@ function fileOf({ path, oldPath, isDeleted, power }: FileChange): FileGroup['fil
 
 export class ChangedFilesReader {
   private latest?: { key: string; files: ChangedFiles };
-  /** By the commit of the task's latest merge. */
+  /** The paths that each task changed, keyed by the commit of its latest merge. */
   private readonly pathsOfTasks = new Map<string, Set<string>>();
 
   constructor(private readonly onAnswer: () => void) {}
 
-  /** It is empty until git has answered. */
+  /** Returns an empty object until git has answered. */
   of(team: Team, result: TeamResult): ChangedFiles {
     const key = JSON.stringify([team.id, result.base, result.tip, result.files]);
     if (this.latest?.key === key) return this.latest.files;

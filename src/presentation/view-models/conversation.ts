@@ -1,4 +1,5 @@
-// The user's conversation with the lead, with the team's events between. Each moment is looked at once.
+// The user's conversation with the lead, interleaved with the team's events. Each entry of the history is processed
+// only once.
 import type { Team } from '../../engine/team';
 import { LEAD, USER } from '../../team/model/names';
 import { known, openGoal, type Message, type Moment, type TeamState } from '../../team/model/state';
@@ -22,7 +23,7 @@ function aboutMail({ from, to, state, delivery }: Message, isBroadcast = false):
   return [to !== LEAD && `to ${to}`, state === 'queued' && 'queued'].filter(Boolean).join(' · ');
 }
 
-/** A goal that came as mail has no moment of its own. */
+/** A goal that arrived as mail has no history entry of its own, so the message stands for it. */
 const givesLastGoal = ({ goals }: TeamState, moment: Moment): boolean =>
   moment.kind === 'goal' ||
   (moment.kind === 'mail' && moment.message.from === USER && moment.message.content === goals.at(-1)?.text);
@@ -32,7 +33,7 @@ export class Conversation {
   private reached = 0;
   private lastGoal?: Moment;
 
-  /** A call that only coordinates is left out, since what it brings about has a line of its own. */
+  /** Calls for which `onlyCoordinates` is true are left out, because their effects appear as lines of their own. */
   constructor(
     readonly state: TeamState,
     private readonly onlyCoordinates: (tool: string) => boolean,
@@ -69,7 +70,7 @@ export class Conversation {
     return own.length > MAX_CALLS ? [...titles, `and ${own.length - MAX_CALLS} more`] : titles;
   }
 
-  /** What the lead says is never folded. */
+  /** The lead's text is never collapsed. */
   private speech(from: string, text: string, isUnfolded: boolean): Speech {
     const preview = from === LEAD ? text : previewOf(text);
     return {

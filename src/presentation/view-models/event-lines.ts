@@ -1,4 +1,4 @@
-// What has happened in a team, as the lines between what the user and the lead say.
+// The lines that show a team's events between the messages of the user and the lead.
 import { findAttempt } from '../../team/attempts/state';
 import { isFailure } from '../../team/merging/state';
 import type { Pause, TeamEvent } from '../../team/model/events';
@@ -71,7 +71,7 @@ function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
   }
 }
 
-/** There is none for an event that the user need not know of. */
+/** Returns undefined for an event that the user does not need to see. */
 export function lineOf(
   state: TeamState,
   moment: Extract<Moment, { kind: 'task' | 'apply' | 'event' }>,

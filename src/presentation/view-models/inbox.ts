@@ -13,14 +13,14 @@ import type { MailList } from './mail-list';
 import { rowsOf, type ViewModel } from './mirror';
 import { previewOf } from './preview';
 
-/** Whose mail is the user's to mark as read: their own, and the lead's if they are the lead. */
+/** The inboxes that the user may mark as read: their own, and the lead's if they lead the team themselves. */
 function readersOf({ state, whyReadOnly }: Team): string[] {
   const lead = state.members.get(LEAD);
   if (whyReadOnly || !lead) return [];
   return state.origin === 'user' && !isHosted(lead) ? [USER, LEAD] : [USER];
 }
 
-/** What the user has written to the lead is left for the lead that a goal will bring. */
+/** The user's own messages to the lead stay unread, so that a lead who starts with a later goal still receives them. */
 function unreadBy(state: TeamState, reader: string): Message[] {
   const { delivered, queued } = inboxOf(state, reader);
   return [...delivered, ...queued].filter(({ from }) => from !== USER);
@@ -67,7 +67,7 @@ function rowOf(team: Team, mail: MailList, message: Message, isUnfolded: boolean
 
 function unreadOf(team: Team): InboxTeam['unread'] {
   const { state } = team;
-  // The user's own inbox has no limit, so it is not walked.
+  // The user's inbox can grow without limit, so its size is read without iterating over it.
   const countOf = (reader: string): number =>
     reader === USER ? inboxOf(state, USER).queued.size : unreadBy(state, reader).length;
   return readersOf(team)
@@ -75,7 +75,7 @@ function unreadOf(team: Team): InboxTeam['unread'] {
     .find(({ count }) => count > 0);
 }
 
-/** It answers a question that waits in the thread, or else goes to the member who was last in it. */
+/** Where a reply in the thread goes: to a question that is waiting there, or else to the last member who took part. */
 function replyIn(state: TeamState, thread: string, messages: Message[]): InboxParts['threadReply'] {
   const last = messages.find(({ id }) => findQuestion(state, id)) ?? messages.at(-1);
   if (!last) return null;
@@ -83,7 +83,7 @@ function replyIn(state: TeamState, thread: string, messages: Message[]): InboxPa
   return { thread, to, id: last.id };
 }
 
-/** There is no `mail` until the page has said how it filters this team's. */
+/** `mail` is undefined until the page has sent its filter for this team. */
 export function inboxViewModel(
   team: Team | undefined,
   mail: MailList | undefined,

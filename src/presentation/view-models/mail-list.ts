@@ -5,7 +5,7 @@ import { patternsOf, type Filter } from '../../view-messages/inbox';
 import type { List } from '../../view-messages/page';
 
 export class Threads {
-  /** Each message that is in a thread has all of it. */
+  /** Maps each message of a thread to the whole thread. */
   private readonly threads = new Map<Message, Message[]>();
   private reached = 0;
 
@@ -38,11 +38,11 @@ export class MailList {
     const { state } = threads;
     this.patterns = patternsOf(filter.search);
     this.madeAt = state.messages.length;
-    // What is unread differs from one time to the next, so such a list never comes back.
+    // The set of unread messages keeps changing, so each unread list gets an id that is never reused.
     this.id = JSON.stringify([state.id, filter, filter.unread && randomUUID()]);
   }
 
-  /** Oldest first. It only ever grows at its end. */
+  /** The messages, oldest first. New ones are only ever added at the end. */
   latest(): { list: List; messages: Message[] } {
     const { state } = this.threads;
     const root = this.filter.thread === undefined ? undefined : findMessage(state, this.filter.thread);

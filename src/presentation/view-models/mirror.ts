@@ -6,7 +6,7 @@ export interface ViewModel<Parts, Row> {
   rows: Iterable<[key: string, row: Row]>;
 }
 
-/** Knows what a page holds, so that it is sent only what has changed. */
+/** Remembers what a page has been sent, so that an update contains only what has changed. */
 export class Mirror<Parts extends object, Row> {
   private readonly parts = new Map<string, string>();
   private rows = new Map<string, string>();
@@ -33,7 +33,7 @@ export class Mirror<Parts extends object, Row> {
   }
 }
 
-/** A list opens at its end, so that is what a page gets until it asks for a stretch of this list. */
+/** A list opens scrolled to its end, so a page gets this many of the last rows until it asks for a range. */
 const OPENING_ROWS = 25;
 
 export function rowsOf<Row>(

@@ -1,15 +1,18 @@
 const PREVIEW_CHARS = 700;
 const PREVIEW_LINES = 14;
-/** How much stands before a word that was searched for. */
+/** How many characters are shown before a word that was searched for. */
 const LEAD_IN = 60;
 
-/** A code fence, a rule or a table's row, which Markdown would read otherwise with anything after it. */
+/**
+ * A code fence, a horizontal rule or a table row. Appending an ellipsis to such a line would change how Markdown reads
+ * it.
+ */
 const MARKUP_LINE = /^(```|~~~|\||[-=*_ ]+$)/;
 
 const withEllipsis = (text: string): string =>
   `${text}${MARKUP_LINE.test(text.slice(text.lastIndexOf('\n') + 1).trim()) ? '\n' : ' '}…`;
 
-/** What a folded row shows of a text: its start, or else the place where `word` first is. */
+/** The part of a text that a collapsed row shows: its start, or the first match of `word` if the start has none. */
 export function previewOf(text: string, word?: RegExp, lines = PREVIEW_LINES): string {
   const part = (from: number): string => {
     const kept = text

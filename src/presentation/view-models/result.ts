@@ -36,7 +36,7 @@ const shownVerdict = (verdict: Verdict): ShownCheck => ({
   output: verdict.output && visible(verdict.output.replace(/^\n+/, '')),
 });
 
-/** A verdict on less than the change now holds says nothing of it. */
+/** While another check is due, the last verdict covers only a part of the change, so it is not shown. */
 function checkOf({ finalCheck: { isDue, verdict } }: TeamState, hasChange: boolean): ShownCheck | undefined {
   if (isDue) return { label: 'not checked yet', summary: 'The whole change is checked once every task is done.' };
   if (verdict) return shownVerdict(verdict);
@@ -88,7 +88,10 @@ function attemptOf({ state, whyReadOnly }: Team, attempt: Attempt): ShownAttempt
   };
 }
 
-/** Those that were merged without passing, each with the reason. Where the whole has the same, it is said once. */
+/**
+ * Lists the tasks that were merged without passing, with the reasons. A reason that the whole change shares is not
+ * repeated.
+ */
 function uncheckedTasks(tasks: Task[], whole: Verdict | undefined): Remarks[] {
   const lines = tasks.flatMap(({ id, verdict }) =>
     verdict && verdict.outcome !== 'passed' && verdict.summary !== whole?.summary ? `${id}: ${verdict.summary}` : [],

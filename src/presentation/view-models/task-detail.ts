@@ -10,7 +10,7 @@ import { oneLine, visible } from '../plain';
 import type { Question } from '../questions';
 import { taskFacts } from '../summaries';
 
-/** The diff editor has the rest. */
+/** How much of a diff the page shows. The diff editor has the rest. */
 const DIFF_CHARS = 60_000;
 
 export function actionsFor({ whyReadOnly }: Team, task: Task): Question['buttons'] {

@@ -1,4 +1,4 @@
-// All that a team's page is to hold. Only the tab that is in view is worked out.
+// Builds the view model of a team's page. Only the data for the visible tab is computed.
 import type { Team } from '../../engine/team';
 import type { Task } from '../../team/model/state';
 import type { TeamPageParts, TeamPageRow } from '../../view-messages/team-page';
@@ -70,7 +70,7 @@ export function teamPageModel(
         detail: task ? detailOf(team, task, changeOf(team, task)) : null,
       },
       rows: [...tasks.map((one): [string, TeamPageRow] => [one.id, cardOf(state, one)]), ...(said?.rows ?? [])],
-      // No event tells that a check of chosen files has ended.
+      // No event marks the end of a check of chosen files, so the page keeps refreshing during one.
       isRunning: isAnyoneBusy(team) || result?.selection?.isChecking,
     };
   };

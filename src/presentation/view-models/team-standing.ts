@@ -30,13 +30,13 @@ function standingOf(team: Team): Standing {
   return isFinished(state) ? { label: 'finished', icon: 'check', tone: 'good' } : { label: 'idle', icon: 'circle' };
 }
 
-/** Of all its goals. */
+/** What the team has spent on all its goals. */
 function totalSpend({ spending }: TeamState): string {
   const { cost = 0, requests = 0 } = spending.at(-1) ?? {};
   return cost > 0 ? `~${amountText('cost', cost)}` : amountText('requests', requests);
 }
 
-/** The budget starts again whenever the user writes to a team at rest, and then it is not all that was spent. */
+/** The budget restarts whenever the user writes to an idle team. If that has happened, the total is shown too. */
 function spendOf(team: Team): string {
   const { state } = team;
   const hasRestarted = (state.spending.at(-1)?.requests ?? 0) > state.budget.used.requests;
@@ -48,14 +48,17 @@ export function listedTeam(team: Team): ListedTeam {
   return { id, name: oneLine(name), standing: standingOf(team), createdAt, spend: totalSpend(team.state) };
 }
 
-/** A team that is led from outside has no goals, and so little to converse about. */
+/**
+ * The tab that the page opens on. A team that is led from outside has no goals or conversation, so it opens on the
+ * columns.
+ */
 function homeOf(state: TeamState): PageTeam['home'] {
   if (isFinished(state)) return 'result';
   const [lead] = state.roster;
   return state.goals.length > 0 || (lead && isHosted(lead)) ? 'conversation' : 'columns';
 }
 
-/** Muster's own steps can take minutes, in which every member may be idle. */
+/** Describes what Muster itself is doing. Such a step can take minutes, during which every member may be idle. */
 function ownStepOf(team: Team): string | undefined {
   const { state } = team;
   if (!isActive(state) || team.whyReadOnly) return undefined;

@@ -5,7 +5,7 @@ import type { Lane, Timeline } from '../../view-messages/board';
 import { personOf } from '../members';
 import { oneLine } from '../plain';
 
-/** Into how many steps the period is cut. */
+/** The number of steps that the period is divided into. */
 const GRAIN = 400;
 const MAX_NOTES = 50;
 const NO_TIME = { working: 0, waiting: 0, idle: 0 };
@@ -21,7 +21,7 @@ function laneOf({ spans }: Member, from: number, to: number): Pick<Lane, 'bars' 
     totals[phase] += end - start;
     const last = bars.at(-1);
     const isNear = last !== undefined && start - last.to < step;
-    // The closing words of a turn still belong to the task that it has completed.
+    // The reply that ends a turn has no task, but it belongs in the bar of the task that the member just completed.
     const goesOn = isNear && last.phase === phase && last.task === (task ?? last.task);
     if (!isNear || !(goesOn || end - last.from < step)) {
       bars.push({ phase, from: start, to: end, task });
@@ -30,7 +30,7 @@ function laneOf({ spans }: Member, from: number, to: number): Pick<Lane, 'bars' 
     }
     last.to = end;
     inBar[phase] += end - start;
-    // Those that are too short to see become one, which shows the longer of its work and its waits.
+    // Spans that are too short to see are merged into one bar, which shows working or waiting, whichever took longer.
     if (!goesOn && phase !== 'idle' && inBar[phase] >= Math.max(inBar.working, inBar.waiting))
       Object.assign(last, { phase, task });
   }
@@ -48,7 +48,10 @@ function spendOf({ spending }: TeamState, from: number, to: number): Timeline['s
   return { first: text(before), last: text(total?.[measure] ?? 0), points: [[from, before], ...steps.values()] };
 }
 
-/** It ends now while anyone is in a turn, and else when the last one ended. Without a `period` it shows all. */
+/**
+ * The timeline ends now if a member is in a turn, and otherwise when the last turn ended. Without a `period` it covers
+ * all time.
+ */
 export function timelineOf(state: TeamState, now: number, period = Infinity): Timeline {
   const members = state.roster.filter(isHosted);
   const rests = members.map(({ spans }) => spans[spans.findLastIndex(isInTurn) + 1]?.since ?? now);

@@ -22,7 +22,7 @@ export type Item =
 
 const INTERRUPTED = 'The reply ends where it was interrupted. The model sees the reply up to that point.';
 
-/** Takes in each entry once. */
+/** Builds the steps incrementally, so that each transcript entry is processed only once. */
 export class Steps {
   private readonly items: Item[] = [];
   private readonly open = new Map<string, Call>();
@@ -65,7 +65,7 @@ export class Steps {
   }
 }
 
-/** Text fields stand as they are, since a file's content is hard to read as JSON. */
+/** String fields are shown as plain text, because a file's content is hard to read as JSON. */
 function sectionsOf({ call: { input }, result }: Call): [string, string][] {
   const fields = typeof input === 'object' && input ? Object.entries(input) : [];
   return [
@@ -99,7 +99,7 @@ export function stepOf(state: TeamState, item: Item, isUnfolded: boolean): Step 
   };
 }
 
-/** The head of the page. */
+/** The heading of the transcript page. */
 export function subjectOf(team: Team, member: Member): TranscriptParts['subject'] {
   const { id, state } = team;
   const view = team.viewOf(member);

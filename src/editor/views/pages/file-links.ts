@@ -28,7 +28,10 @@ async function fileInResult(team: Team, path: string): Promise<vscode.Uri | unde
   return isChanged ? changeUri(team, diff, wanted) : undefined;
 }
 
-/** Work in hand comes first, then the team's change while it is not applied, then the user's own file. */
+/**
+ * Looks in the member's worktree if it has work in progress, then in the team's unapplied change, and then in the
+ * user's folder.
+ */
 async function find(team: Team, name: string, written: string): Promise<vscode.Uri | undefined> {
   const { state, integration, env } = team;
   const holder = state.members.get(nameKey(holderOf(state, name)));

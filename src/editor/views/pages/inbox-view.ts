@@ -1,4 +1,4 @@
-// The host's side of the inbox.
+// The extension's side of the inbox.
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
@@ -18,7 +18,9 @@ import { serveStartForm } from './start-form';
 
 type Request<Type> = Extract<FromInbox, { type: Type }>;
 
-/** The page names a button. What that does is looked up here, and only while its question still waits. */
+/**
+ * The page sends only a button's title. Its command is looked up here, and runs only if the question is still pending.
+ */
 export async function press(team: Team, { question: key, button: title, choice }: Request<'press'>): Promise<void> {
   const question = questionsHere(team).find((one) => one.key === key);
   const button = question?.buttons.find((one) => one.title === title);
@@ -26,7 +28,10 @@ export async function press(team: Team, { question: key, button: title, choice }
   if (button) await vscode.commands.executeCommand(button.command, { text, ...question?.target, isShownWhole: true });
 }
 
-/** Only mail to the user is marked by being in view. Any other would be taken from its recipient. */
+/**
+ * Only mail to the user is marked as read when it comes into view. Marking other mail would keep its recipient from
+ * getting it.
+ */
 async function read(team: Team, { ids }: Request<'read'>): Promise<void> {
   const messages =
     ids?.flatMap((id) => findMessage(team.state, id) ?? []).filter(({ to }) => to === USER) ?? unreadMail(team);
@@ -51,7 +56,10 @@ async function send(
 function serveInbox(muster: Muster, context: vscode.ExtensionContext, view: vscode.WebviewView): void {
   let want: Request<'want'> | undefined;
   let mail: MailList | undefined;
-  /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
+  /**
+   * The outcome of the last send for each team. A page that was hidden or showing another team receives it when it
+   * returns.
+   */
   const outcomes = new Map<string, Outcome>();
   const tell = (team: string): unknown => outcomes.has(team) && view.webview.postMessage(outcomes.get(team));
 

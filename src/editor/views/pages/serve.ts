@@ -1,4 +1,4 @@
-// The host's side of any page: it loads the page, checks what it says, and keeps it up to date while it is in view.
+// The extension's side of any page: it loads the page, validates its messages, and updates it while it is visible.
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Muster } from '../../../app';
@@ -11,7 +11,10 @@ import { throttle } from '../throttle';
 const REFRESH_MS = 100;
 const SLOWEST_MS = 2000;
 const TICK_MS = 900;
-/** A page that is costly to work out, such as a board of 10,000 tasks, is refreshed less often: it gets this share of the time. */
+/**
+ * Refreshing a page may use this share of the time, so a costly page, such as a board of 10,000 tasks, is refreshed
+ * less often.
+ */
 const SHARE_OF_TIME = 0.05;
 
 /** A component that is on several pages, such as the start form, has a channel of its own. */
@@ -22,7 +25,7 @@ export interface Page<Parts, Row, Request> {
   name: string;
   title: string;
   requests: z.ZodType<Request>;
-  /** With `isRunning`, it shows a time that passes. */
+  /** `isRunning` means that the page shows an elapsed time, so it is refreshed on a timer. */
   viewModel(): ViewModel<Parts, Row> & { isRunning?: boolean };
   /** A refusal is shown to the user. */
   receive(request: Request): unknown;
@@ -56,7 +59,7 @@ export function serve<Parts extends object, Row, Request extends { type: string 
   page: Page<Parts, Row, Request>,
 ): Served {
   const { webview } = frame;
-  /** Absent until the page is ready. A hidden page is unloaded, and says so again when it is back. */
+  /** Undefined until the page is ready. A hidden page is unloaded, and sends `ready` again when it returns. */
   let mirror: Mirror<Parts, Row> | undefined;
   let isDisposed = false;
   let costMs = 0;
@@ -82,7 +85,7 @@ export function serve<Parts extends object, Row, Request extends { type: string 
     }
     const isReady = request.data.type === 'ready';
     if (isReady) mirror = undefined;
-    // Before any wait, so that the page's requests take effect in its own order.
+    // This is called before any other await, so that requests take effect in the order that the page sent them.
     await page.receive(request.data);
     if (isReady) {
       // With no folder or no storage there is no team, and the tree says why.

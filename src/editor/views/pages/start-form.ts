@@ -1,4 +1,4 @@
-// The way to the start form's host. All pages of a window share one, which is loaded on first use.
+// Connects pages to the `StartHost`. All pages of a window share one, which is loaded on first use.
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Muster } from '../../../app';
@@ -12,7 +12,7 @@ const forStartForm = z.object({ type: z.string().startsWith('start/') });
 
 const hosts = new WeakMap<Muster, Promise<StartHost>>();
 
-/** While a page has the focus no editor is active, and the page may cover the one that was. */
+/** The last active text editor. None is active while a page has the focus, and the page may be covering it. */
 let lastEditor: vscode.TextEditor | undefined;
 
 export function followActiveEditor(): vscode.Disposable {

@@ -1,4 +1,4 @@
-// The host's side of the team page: one editor tab, which shows the selected team or the start form.
+// The extension's side of the team page: one editor tab, which shows the selected team or the start form.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import { inWidget } from '../../../presentation/plain';
@@ -18,7 +18,7 @@ const VIEW_TYPE = 'muster.board';
 
 export class TeamPage {
   private panel?: vscode.WebviewPanel;
-  /** Sent again to a page that loads, until a page has taken it. */
+  /** This is sent again each time the page loads, until the page acknowledges it. */
   private pending?: Reveal;
   private want?: Want;
 
@@ -57,7 +57,7 @@ export class TeamPage {
   }
 
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
-    // A tab from before a reload comes back only when it is shown, and by then there may be a new one.
+    // The editor restores a tab from before a reload only when it is shown, and by then a new tab may exist.
     this.panel?.dispose();
     this.panel = panel;
     panel.onDidDispose(() => (this.panel = undefined));
@@ -69,7 +69,10 @@ export class TeamPage {
   private serve(panel: vscode.WebviewPanel): void {
     const { muster, context } = this;
     let model: TeamPageModel | undefined;
-    /** The last of each team. A page that was hidden or on another team at the time is told when it is back. */
+    /**
+     * The outcome of the last send for each team. A page that was hidden or showing another team receives it when it
+     * returns.
+     */
     const outcomes = new Map<string | undefined, Outcome>();
     const tell = (team?: string): unknown => outcomes.has(team) && panel.webview.postMessage(outcomes.get(team));
     const onlyCoordinates = (name: string): boolean => {
@@ -105,7 +108,7 @@ export class TeamPage {
             outcomes.set(request.team, await say(muster, request));
             return tell(request.team);
           default:
-            // A check of chosen files is no event, so nothing else would show that it has begun or failed.
+            // A check of chosen files produces no event, so nothing else would show that it has begun or failed.
             refresh();
             return act(muster, request).finally(refresh);
         }

@@ -1,4 +1,4 @@
-// The host's side of transcripts: an editor tab for each member, at most.
+// The extension's side of transcripts. Each member has at most one editor tab.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import { isAnyoneBusy } from '../../../presentation/members';
@@ -53,7 +53,7 @@ function serveTranscript(
       };
     },
     async receive(request) {
-      // An archived team is read only when it is asked for. A deleted one shows as gone.
+      // An archived team is loaded only on request. If the team was deleted, the page says so.
       if (request.type === 'ready') await muster.team(id).catch(() => undefined);
       else if (request.type === 'want') stretch = request.stretch;
       else await openLinkedFile(await muster.team(id), request);

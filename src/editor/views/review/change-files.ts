@@ -11,20 +11,20 @@ import { findTask } from '../../../team/tasks/board';
 
 export const CHANGE_SCHEME = 'muster-change';
 
-/** It names no commit, so a file keeps its editor, its place and its comments while the change grows. */
+/** The address names no commit, so a file keeps its editor, scroll position and comments as the change grows. */
 const address = z.object({
   team: z.string(),
   /** Absent in the team's whole change. */
   task: z.string().optional(),
   path: z.string(),
   isBefore: z.boolean().optional(),
-  /** A file that the diff editor would leave out is shown as a line that describes it. */
+  /** In a diff, a file that the diff editor would leave out is replaced by a line that describes it. */
   isInDiff: z.boolean().optional(),
 });
 type Address = z.infer<typeof address>;
 
 export interface ChangeFile extends Address {
-  /** The one whose text the editor was last given. */
+  /** The revision whose text the editor was last given. */
   revision: string;
   /** The revision of the change's newer side. */
   newer: string;
@@ -49,12 +49,12 @@ export class ChangeFiles {
   private readonly given = new Map<string, ChangeFile>();
   /** By team and task. */
   private readonly patches = new Map<string, Promise<Patch>>();
-  /** The editor reads a file again only if its time is later. */
+  /** The editor rereads a file only if its modification time has increased. */
   private time = Date.now();
 
   constructor(private readonly muster: Muster) {}
 
-  /** Nothing for a file of another kind. */
+  /** Returns undefined for a file that is not part of a change. */
   shownIn(uri: vscode.Uri): ChangeFile | undefined {
     return this.given.get(uri.toString());
   }
@@ -78,7 +78,7 @@ export class ChangeFiles {
       isReadonly: true,
       isCaseSensitive: true,
     });
-    // Files stay open when only the extension host restarts, and it is not known what they show.
+    // Files stay open when only the extension host restarts. Their revisions are unknown then, so they are reread.
     this.reread(vscode.workspace.textDocuments.map(({ uri }) => uri).filter(({ scheme }) => scheme === CHANGE_SCHEME));
     return vscode.Disposable.from(
       provider,

@@ -1,4 +1,5 @@
-// The tabs that show a change. Their texts follow it by themselves, but a tab's list of files is fixed, so it is replaced.
+// The tabs that show a change. File contents update by themselves, but a tab's list of files is fixed, so the tab is
+// replaced when that list changes.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
@@ -21,9 +22,9 @@ const KEY = 'muster.changeTabs';
 const subject = z.object({
   team: z.string(),
   task: z.string().optional(),
-  /** Only these, if the user has chosen some. */
+  /** The files that the user chose to see. If absent, the tab shows all of them. */
   files: z.array(z.string()).optional(),
-  /** Its files, as `listOf` gives them. */
+  /** A hash of the tab's files, from `listOf`. */
   list: z.string(),
 });
 const stored = z.array(z.tuple([z.string(), subject])).catch([]);
@@ -39,9 +40,12 @@ const hasTitle = ({ label }: vscode.Tab, title: string): boolean =>
 const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
 
 export class ChangeTabs {
-  /** By title, since no stable API says what such a tab shows. */
+  /** Keyed by title, because no stable API says what a multi-file diff tab shows. */
   private readonly tabs = new Map<string, Shown>();
-  /** The box of a comment is a document of its own. It can stay open, with its text, after the box has gone. */
+  /**
+   * The comment that is being written. Its input box is a separate document, which can stay open with its text after
+   * the box has gone.
+   */
   private draft?: { box: vscode.TextDocument; shown: Shown | undefined };
 
   /** The editor brings its tabs back after a reload, each with the list that it had. */
@@ -76,7 +80,7 @@ export class ChangeTabs {
     this.updateIfDue();
   }
 
-  /** Gives what it has opened. */
+  /** Returns the diff that it opened. */
   async open(team: Team, { task: id, files }: Pick<Shown, 'task' | 'files'>): Promise<Diff> {
     const task = id === undefined ? undefined : findTask(team.state, id);
     const diff = await team.integration.review.diff(task, files);
@@ -84,7 +88,8 @@ export class ChangeTabs {
     if (changes.length === 0) throw new Refusal('NOT_FOUND', `${task?.id ?? team.state.name} has no change to review.`);
     const side = (path: string, isBefore?: true): vscode.Uri =>
       uriOf(folder, { team: team.id, task: task?.id, path, isBefore, isInDiff: true });
-    // A side that is left out gets a placeholder. Once asked where it takes comments, that lasts three minutes, and its diff goes blank.
+    // Both sides are always given. For a missing side the editor creates a placeholder, which expires three minutes
+    // after the editor asks where it accepts comments, and the diff then goes blank.
     const resources = changes.map(({ path, oldPath = path }) => [
       vscode.Uri.file(join(folder, path)),
       side(oldPath, true),
@@ -124,7 +129,10 @@ export class ChangeTabs {
     () => void this.update().catch((error: unknown) => this.muster.env.log.warn(String(error))),
   );
 
-  /** Only the tab in front is replaced, since opening one takes the focus. Another waits until the user turns to it. */
+  /**
+   * Only the active tab is replaced, because opening a tab takes the focus. Other tabs are replaced when the user
+   * switches to them.
+   */
   private async update(): Promise<void> {
     const tab = activeTab();
     const shown = this.shownIn(tab);
@@ -138,7 +146,7 @@ export class ChangeTabs {
       ({ path, oldPath = path }) => shown.files?.some((file) => file === path || file === oldPath) ?? true,
     );
     if (listOf({ ...whole, changes }) === shown.list) return;
-    // The user may have turned away while git was asked.
+    // The user may have switched to another tab while git was running.
     shown.mayBeOutdated = !tab.isActive;
     if (!tab.isActive) return;
     await vscode.window.tabGroups.close(tab, true);

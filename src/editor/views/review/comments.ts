@@ -48,7 +48,8 @@ export function registerComments(muster: Muster, files: ChangeFiles, onSent: () 
     const { thread, text } = reply;
     const file = files.shownIn(thread.uri);
     if (!file) return;
-    // The editor empties its box in any case, so a comment that cannot be sent is shown all the same.
+    // The editor clears the input box in any case, so a comment that could not be sent is still shown, and its text is
+    // not lost.
     const label = await send(muster, file, reply, threads.findingOf(thread)).catch((error: unknown) => {
       void vscode.window.showWarningMessage(inWidget(messageOf(error)));
       return 'not sent';

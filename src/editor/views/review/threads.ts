@@ -8,10 +8,12 @@ import type { Finding } from '../../../team/review/events';
 import { throttle } from '../throttle';
 import type { ChangeFile, ChangeFiles } from './change-files';
 
-/** A text that the editor has been given is in its document by then. */
+/** By this time, text that was given to the editor has reached its document. */
 const SETTLE_MS = 100;
 
-/** What a thread should show. One with a finding and one that the user began are both known by `id`. */
+/**
+ * What a thread should show. `id` identifies the thread, whether it began with a finding or with the user's comment.
+ */
 interface Wanted {
   id: string;
   line: number;
@@ -65,7 +67,10 @@ export class Threads {
     return this.find(thread)?.finding;
   }
 
-  /** `thread` is one of those shown, or the editor's own new one, whose place the kept one takes. */
+  /**
+   * `thread` is either one that is already shown or a new one that the editor created. A new one is replaced by the
+   * stored thread.
+   */
   async add(thread: vscode.CommentThread, file: ChangeFile, comment: KeptThread['comments'][number]): Promise<void> {
     const known = this.find(thread);
     const { team, path, isBefore = false, revision } = file;

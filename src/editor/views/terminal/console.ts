@@ -54,7 +54,7 @@ export class Console {
     if (log.length > 0) {
       const { rows } = this.editor.getCursorPos();
       this.erase(rows);
-      // The editor starts its redraw by moving up as many rows as it had.
+      // readline starts its redraw by moving up as many rows as the prompt had.
       this.output.write(`${log.join('\n')}\n${'\n'.repeat(rows)}`);
     }
     this.editor.setPrompt([...live, PROMPT].join('\n'));

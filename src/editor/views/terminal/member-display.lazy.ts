@@ -11,7 +11,9 @@ import { OTHER_TOOL } from '../../../tools/listing';
 import type { Tool } from '../../../tools/tool';
 
 const HISTORY_ENTRIES = 300;
-/** A streamed line is redrawn with every piece, so of a long one all but the last row moves up into the log. */
+/**
+ * A streaming line is redrawn for every chunk. Once it is longer than this, all but its last row moves up into the log.
+ */
 const LIVE_CHARS = 300;
 
 /** Breaks between words, and keeps the line's indent. */
@@ -26,7 +28,7 @@ function wrap(line: string, columns: number): string[] {
 
 interface Frame {
   columns: number;
-  /** They go into the log. */
+  /** Lines to add to the log. */
   notes?: string[];
   /** What the member's running command has printed. */
   output?: string;
@@ -66,7 +68,7 @@ export class MemberDisplay {
     return { log: this.wrapped(log), live: this.wrapped(live) };
   }
 
-  /** A tool that is on offer only in a model's own session works on files, commands or the web. */
+  /** Tools that only model sessions get work on files, commands or the web. All other built-in tools are team tools. */
   private isTeamTool(name: string): boolean {
     return name === OTHER_TOOL || this.builtInTools.some((tool) => tool.name === name && tool.audience !== 'session');
   }
@@ -84,7 +86,10 @@ export class MemberDisplay {
     return [...(rest.trim() ? [visible(rest.trimEnd())] : []), ...lines];
   }
 
-  /** An interrupted reply enters the transcript after its stream has ended, so only another stream starts afresh. */
+  /**
+   * An interrupted reply enters the transcript after its stream has ended, so the position is reset only when a
+   * different stream begins.
+   */
   private logStream(streamed: string): string[] {
     if (!streamed) return [];
     if (!streamed.startsWith(this.streamed)) this.logged = 0;

@@ -1,4 +1,4 @@
-// A member's work live in a terminal, and what the user types there as mail.
+// Shows a member's work live in a terminal, and sends what the user types there as mail.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import { answerQuestion, interruptMember, sendMessage } from '../../../app/user-actions/members';
@@ -93,7 +93,7 @@ export class MemberScreen implements vscode.Pseudoterminal {
     );
   }
 
-  /** While a question waits, a line answers it, and a number stands for that choice. */
+  /** If the member has an open question, the line answers it. A single digit selects the choice with that number. */
   private send(line: string): Promise<string> {
     const [question] = openQuestionsOf(this.team.state, this.name);
     if (!question) return sendMessage(this.muster, this.team, this.name, line);

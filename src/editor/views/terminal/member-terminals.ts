@@ -1,4 +1,4 @@
-// The terminals of members that have no interface of their own: one each, at most.
+// Terminals for members that have no interface of their own. Each member has at most one.
 import * as vscode from 'vscode';
 import type { Muster } from '../../../app';
 import type { Team } from '../../../engine/team';
@@ -17,7 +17,8 @@ export class MemberTerminals {
   private readonly terminals = new Map<string, vscode.Terminal>();
 
   constructor(private readonly muster: Muster) {
-    // A stopped agent is shown as a transcript. Brought back, it opens a terminal of its own, which takes that one's place.
+    // A stopped agent is shown as a transcript. When it is brought back it opens its own terminal, which replaces the
+    // transcript.
     muster.onChange(({ team, events = [] }) => {
       for (const event of events)
         if (event.type === 'member-reseated' && event.profile.host !== MODEL_HOST)
@@ -42,7 +43,9 @@ export class MemberTerminals {
     team.until(() => isGone(member)).then(() => this.close(keyOf(team, member.name)), team.logError);
   }
 
-  /** The editor tells of the end of a terminal only later, when the member may have its next. */
+  /**
+   * Forgets the terminal at once. The editor reports the close later, and by then the member may have a new terminal.
+   */
   private close(key: string): void {
     this.terminals.get(key)?.dispose();
     this.terminals.delete(key);
