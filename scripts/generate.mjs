@@ -1,12 +1,14 @@
-// `npm run generate` writes what is derived from definitions in the source: docs/reference/tools.md, the manifest's tools and
-// palette, and the JSON schema of team templates.
+// `npm run generate` writes what is derived from definitions in the source: the reference pages for tools, settings and
+// commands, the manifest's tools and palette, and the JSON schema of team templates.
 import { readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { format, resolveConfig } from 'prettier';
 import { TEXT_FILES } from './build.mjs';
+import { commandReference } from './command-reference.mjs';
 import { isMain, root } from './project.mjs';
+import { settingsReference } from './settings-reference.mjs';
 import { toolReference } from './tool-reference.mjs';
 
 async function loadDefinitions() {
@@ -18,6 +20,7 @@ async function loadDefinitions() {
     'tool',
     '../roles/template',
     '../presentation/palette',
+    '../presentation/command-ids',
   ]
     .map((name) => `export * from './${name}';`)
     .join('');
@@ -39,7 +42,7 @@ const titleCase = (name) => name.replace(/(^|_)(.)/g, (_, gap, letter) => (gap &
 export async function generatedFiles() {
   const definitions = await loadDefinitions();
   const { builtInTools, contributedTools, jsonSchemaOf, SYNONYMS, templateFile, TOOL_PREFIX } = definitions;
-  const { GOAL_STATUS, paletteClause, START_GOAL } = definitions;
+  const { GOAL_STATUS, paletteClause, START_GOAL, TAKES_TEXT } = definitions;
   const tools = builtInTools({ shell: { name: 'bash' } });
   const path = join(root, 'package.json');
   const manifest = JSON.parse(await readFile(path, 'utf8'));
@@ -64,6 +67,8 @@ export async function generatedFiles() {
     'package.json': await formatted(manifest, path),
     'media/team.schema.json': await formatted(jsonSchemaOf(templateFile), 'team.schema.json'),
     'docs/reference/tools.md': toolReference(tools, SYNONYMS),
+    'docs/reference/settings.md': settingsReference(manifest.contributes),
+    'docs/reference/commands.md': commandReference(manifest.contributes, TAKES_TEXT),
   };
 }
 

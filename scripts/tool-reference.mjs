@@ -1,4 +1,5 @@
 // The text of docs/reference/tools.md.
+import { code, table } from './markdown.mjs';
 
 const AUDIENCES = {
   lead: 'the lead and the user',
@@ -8,12 +9,8 @@ const AUDIENCES = {
   board: 'every member, the user, and subagents started with `share_todos`',
   everyone: 'every member and subagent, and the user',
   subagent: 'subagents',
-  session: 'model sessions, from their own loop',
+  session: 'model sessions only',
 };
-
-const code = (text) => `\`${text}\``;
-const table = (header, rows) =>
-  [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
 function typeOf({ type, enum: values, items, properties, minimum, maximum }) {
   if (values) return values.map(code).join(', ');
@@ -51,22 +48,26 @@ export const toolReference = (tools, synonyms) => `# Tools
 
 <!-- Written by \`npm run generate\` from src/tools. -->
 
-Each description is the text that a model reads. \`?\` marks an optional field. A field set to \`null\` counts as left
-out, and an unknown field is refused. [Teams](teams.md) has the rules behind the tools, and the [API](api.md) the shapes
-of their results.
+Members act by calling the tools on this page, and [a program](api.md#calltool) can call the team and subagent tools too. Each description
+is the text that a model reads. A *model session* is a member that Muster runs on a model, as opposed to an agent CLI.
+[Teams](teams.md) explains the rules behind the tools.
+
+A field with a \`?\` is optional, and setting a field to \`null\` is the same as leaving it out. A call with an unknown field is refused.
 
 ## What a model is shown
 
-Every request carries the list of tools, so a lead is shown at most 20 of Muster's own and a teammate 16, each with only the fields
-that this member may use. A tool that is not listed is still accepted. \`muster.tools.listSynonyms\` lists every tool by itself.
+The list of tools is sent with every request, so Muster keeps it short. It shows a lead at most 20 of its own tools and a teammate at
+most 16, with only the fields that the member may use. A member can still call a tool that is not listed. To list every tool, turn on
+\`muster.tools.listSynonyms\`.
 
-- A lead that is a model session starts with the tools for working alone. \`plan_team\` adds those for teammates, subagents and tasks, and so does
-  having any of these. The provider's cache then misses once.
-- A tool is left out where another does its job: \`assign_task\`, \`followup_task\`, \`subagent_fork\`, \`list_agents\`, \`team_task_get\`,
-  \`resolve_model\`, \`write_todos\` and \`wait_agent\`. It is listed if that other tool is turned off, or if the member's role file names it.
-- A model session reaches the tools that are seldom needed, such as \`delete_file\` and \`team_shutdown\`, through one entry:
-  \`other_tool\`, with the tool's \`name\` and its \`args\` in order. The rights are those of the tool that it names.
-- \`get_diagnostics\` is listed only in the editor, for a team that works in your own folder.
+- A lead that is a model session starts with the tools for working alone. It gets the other tools when it calls \`plan_team\`, or when
+  the team has a teammate, a subagent or a task. The next request then misses the provider's prompt cache.
+- Some tools are not listed because another tool does the same job. They are \`assign_task\`, \`followup_task\`, \`subagent_fork\`,
+  \`list_agents\`, \`team_task_get\`, \`resolve_model\`, \`write_todos\` and \`wait_agent\`. Muster lists one of them if the other tool is turned off,
+  or if the member's role file names it.
+- Tools that are seldom needed, such as \`delete_file\` and \`team_shutdown\`, share one entry named \`other_tool\`. A model session calls it with
+  the tool's \`name\` and with its arguments, in order, as \`args\`. The call needs the same rights as a direct one.
+- \`get_diagnostics\` is listed only in the editor, and only for a team that works directly in your folder.
 
 ## Team and subagent tools
 
@@ -84,8 +85,8 @@ ${tools
 
 ## Synonyms
 
-These are always accepted. Models are offered them only with \`muster.tools.listSynonyms\`. Every tool also accepts a
-\`team_name\` that names the caller's team.
+Muster always accepts these other names for its tools, but lists them to models only if \`muster.tools.listSynonyms\` is on. Every tool
+also accepts a \`team_name\` field that names the caller's own team.
 
 ${table(['Written', 'Means', 'Fields'], synonyms.map(synonymRow))}
 `;

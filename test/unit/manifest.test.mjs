@@ -9,7 +9,7 @@ import { COMMAND_NAMES } from '../../src/presentation/command-ids';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 
-test('the tool reference, the manifest and the schema of templates are as `npm run generate` writes them', async () => {
+test('the reference pages, the manifest and the schema of templates are as `npm run generate` writes them', async () => {
   for (const [path, text] of Object.entries(await generatedFiles())) expect(read(path), path).toBe(text);
 });
 
@@ -25,8 +25,21 @@ test('the manual explains every setting', () => {
   const settings = JSON.parse(read('package.json')).contributes.configuration.flatMap(({ properties }) =>
     Object.keys(properties),
   );
-  const manual = read('docs/reference/editor.md') + read('docs/reference/review.md') + read('docs/reference/checks.md');
-  expect(settings.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+  const page = read('docs/reference/settings.md');
+  const explained = [...page.matchAll(/^### `(.+)`\n\n[A-Z].+\.\n\nType: /gm)].map(([, key]) => key);
+  expect(explained).toEqual(settings);
+  expect(page).not.toMatch(/undefined|\(command:|`#/);
+});
+
+test('the manual says where every command is shown', () => {
+  const page = read('docs/reference/commands.md');
+  const places = Object.fromEntries([...page.matchAll(/`muster\.(\w+)` \| (.+) \|$/gm)].map((match) => match.slice(1)));
+  expect(Object.keys(places).toSorted()).toEqual(COMMAND_NAMES.toSorted());
+  expect(places).toMatchObject({
+    startTeam: 'The Command Palette, the title bar',
+    exportTeam: 'The row of a team',
+    retryCheck: 'The row of something that waits for you, the row of a task',
+  });
 });
 
 /** The packages that Node must find before it can run a script's first line. */
