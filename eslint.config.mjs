@@ -5,6 +5,7 @@ import ts from 'typescript-eslint';
 
 /** A folder of `src` imports only from layers before its own. */
 const layers = [
+  ['platform'],
   ['team', 'journal', 'models', 'workspace', 'test-results', 'view-messages'],
   ['git', 'permissions', 'roles'],
   ['sandbox'],
@@ -16,6 +17,8 @@ const layers = [
   ['api', 'cli', 'editor'],
 ];
 
+const PLATFORM_MESSAGE = 'Put what differs between operating systems in src/platform.';
+
 const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
 const importDirection = layers.flatMap((layer, level) =>
@@ -26,6 +29,11 @@ const importDirection = layers.flatMap((layer, level) =>
       [
         { regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`, message: `${folder}/ imports only from lower layers.` },
         folder !== 'editor' && { regex: '^vscode$', message: 'Only editor/ and extension.ts import vscode.' },
+        folder !== 'platform' && {
+          regex: '^(node:)?(os|process)$',
+          importNames: ['platform'],
+          message: PLATFORM_MESSAGE,
+        },
         folder === 'team' && { regex: '^node:(?!path$)', message: 'team/ does no I/O.' },
       ].filter(Boolean),
     );
@@ -56,6 +64,16 @@ export default defineConfig(
     },
   },
   importDirection,
+  {
+    files: ['src/**/*.ts'],
+    ignores: ['src/platform/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['process', 'os'].map((object) => ({ object, property: 'platform', message: PLATFORM_MESSAGE })),
+      ],
+    },
+  },
   {
     files: ['src/editor/**', 'src/cli/**', 'src/presentation/**'],
     rules: {

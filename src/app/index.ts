@@ -11,11 +11,11 @@ import { createPanes } from '../hosts/panes';
 import { InEditor, type Placement } from '../hosts/panes/placement';
 import { withEndpoints } from '../models/endpoints';
 import { withListPrices } from '../models/prices';
+import { findShell } from '../platform/shells';
 import { createSandboxes } from '../sandbox';
 import { MODEL_HOST } from '../team/model/names';
 import { builtInTools } from '../tools';
 import { Toolbox } from '../tools/toolbox';
-import { findShell } from '../workspace/shell';
 import type { Workspace } from '../workspace/workspace';
 import { Muster } from './muster';
 import { cacheSettings, readSettings } from './settings';
@@ -35,7 +35,7 @@ export function createMuster(surroundings: Surroundings): Muster {
     editor: around.files,
     resolveHost: around.resolveHost,
     shell: {
-      ...findShell(process.platform, process.env, existsSync),
+      ...findShell(),
       withheld: () => Object.values(settings().endpoints).flatMap(({ keyVariable }) => keyVariable ?? []),
     },
   };

@@ -1,9 +1,9 @@
 // What the editor and the command both keep about a folder: the user's lasting answers, and where its teams are.
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
+import { defaultWorktreeFolder, stateFolder } from '../platform/folders';
 import { SharedMemory } from './shared-memory';
 
 const places = z.array(z.string()).catch([]);
@@ -25,14 +25,6 @@ export interface SharedStorage {
   addTeamPlace(place: string): Promise<void>;
 }
 
-/** `XDG_STATE_HOME` counts on every system, if it is a full path. */
-export function stateFolder(env: NodeJS.ProcessEnv, platform = process.platform): string {
-  const { XDG_STATE_HOME: chosen = '', LOCALAPPDATA: local, HOME: home } = env;
-  if (isAbsolute(chosen)) return join(chosen, 'muster');
-  if (platform === 'win32') return join(local || join(homedir(), 'AppData', 'Local'), 'muster');
-  return join(home || homedir(), platform === 'darwin' ? 'Library/Application Support' : '.local/state', 'muster');
-}
-
 /** Writes nothing until something is stored. Every path that leads to the same folder gives the same storage. */
 export function sharedStorage(folder: string, env: NodeJS.ProcessEnv): SharedStorage {
   const home = stateFolder(env);
@@ -51,7 +43,7 @@ export function sharedStorage(folder: string, env: NodeJS.ProcessEnv): SharedSto
     home,
     memory: new SharedMemory(join(home, 'folders', key, 'answers.json')),
     teams,
-    worktrees: join(home, 'worktrees'),
+    worktrees: defaultWorktreeFolder(home, env),
     teamPlaces,
     ownFolders: () => [home, ...teamPlaces()],
     async addTeamPlace(place) {

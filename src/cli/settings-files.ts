@@ -1,9 +1,9 @@
 // The command's settings files. They have the editor's names and its JSON with comments, so one file can serve both.
 import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
+import { userSettingsPath } from '../platform/folders';
 import { messageOf } from '../team/model/refusal';
 import { ignoreMissing } from '../workspace/workspace';
 import { UsageError } from './exit-codes';
@@ -13,12 +13,6 @@ const jsonObject = z.record(z.string(), z.unknown());
 export interface SettingsFile {
   path: string;
   content: Record<string, unknown>;
-}
-
-export function userSettingsPath(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string {
-  const { XDG_CONFIG_HOME = '', APPDATA } = env;
-  const usual = platform === 'win32' && APPDATA ? APPDATA : join(homedir(), '.config');
-  return join(isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : usual, 'muster', 'settings.json');
 }
 
 function parseSettings(path: string, text: string): SettingsFile {
@@ -46,7 +40,7 @@ async function readText(path: string, { isRequired }: { isRequired: boolean }): 
 
 /** A file that the user has named must exist. */
 export async function readUserSettings(named: string | undefined): Promise<SettingsFile> {
-  const path = named ?? userSettingsPath(process.env, process.platform);
+  const path = named ?? userSettingsPath(process.env);
   return parseSettings(path, await readText(path, { isRequired: named !== undefined }));
 }
 

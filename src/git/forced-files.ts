@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { retryWhileHeld } from '../workspace/held-files';
 import type { Git } from './git';
 import { indexOf, parseChanges, sidesOf } from './tree-entries';
 import { fileAt, rawPathsOf, type RawPath } from './raw-paths';
@@ -26,6 +27,6 @@ export async function forcedFiles(git: Git, commits: string[]): Promise<RawPath[
     const changed = new Set(ignored.length > 0 ? await list('--modified') : []);
     return ignored.filter((path) => !changed.has(path));
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await retryWhileHeld(() => rm(scratch, { recursive: true, force: true }));
   }
 }

@@ -1,9 +1,10 @@
 // Runs the user's own git, whatever they have configured.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { devNull } from 'node:os';
 import { buffer, text } from 'node:stream/consumers';
 import { ExpectedError } from '../expected-error';
+import { NO_HOOKS } from '../platform/files';
+import { gitProgram } from '../platform/programs';
 import { commandEnvironment } from '../workspace/command';
 
 /** Its message names the cause, for the user. */
@@ -11,9 +12,11 @@ export class GitError extends ExpectedError {
   static override readonly className = 'GitError';
 }
 
+const GIT = gitProgram();
+
 /** Muster's commits are its own: no hook runs for them, nothing signs them, and no setting can abort them. */
 const CONFIG = [
-  `core.hooksPath=${devNull}`,
+  `core.hooksPath=${NO_HOOKS}`,
   'core.fsmonitor=false',
   'core.safecrlf=false',
   'core.splitIndex=false',
@@ -80,7 +83,7 @@ export class Git {
 
   async run(args: string[], { input = '', expect = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
     const filters = this.users ? await this.users.filtersRunHere() : [];
-    const child = spawn('git', [...CONFIG, ...filters, '-C', this.folder, ...args], {
+    const child = spawn(GIT, [...CONFIG, ...filters, '-C', this.folder, ...args], {
       env: { ...commandEnvironment(), ...ENVIRONMENT, ...this.env },
       windowsHide: true,
     });

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { retryWhileHeld } from '../workspace/held-files';
 import { ignoreMissing } from '../workspace/workspace';
 import { Git } from './git';
 import { updateIndex } from './tree-entries';
@@ -56,7 +57,7 @@ export async function snapshot(own: Git, forced: RawPath[] = []): Promise<Snapsh
     ];
     return { tree: await git.line(['write-tree']), leftOut };
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await retryWhileHeld(() => rm(scratch, { recursive: true, force: true }));
   }
 }
 

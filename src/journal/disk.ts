@@ -1,4 +1,5 @@
 import { constants, open, type FileHandle } from 'node:fs/promises';
+import { system } from '../platform/traits';
 
 export type OpenFile = Pick<FileHandle, 'appendFile' | 'datasync' | 'close'>;
 
@@ -26,8 +27,8 @@ async function createSyncing(path: string): Promise<OpenFile> {
 }
 
 export const realDisk: Disk = {
-  create: (file) => (process.platform === 'linux' ? createSyncing(file) : open(file, 'ax', 0o600)),
+  create: (file) => (system.syncsOnWrite ? createSyncing(file) : open(file, 'ax', 0o600)),
   // Windows flushes only a handle that may write, and cannot open a folder at all.
   syncFile: (file) => sync(file, 'r+'),
-  syncFolder: (folder) => (process.platform === 'win32' ? Promise.resolve() : sync(folder, 'r')),
+  syncFolder: (folder) => (system.canSyncFolders ? sync(folder, 'r') : Promise.resolve()),
 };

@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
+import { system, whyNoSandbox, type Machine } from '../platform/traits';
 import { LastingSandbox } from './lasting-sandbox';
 import type { Availability, Unavailable } from './port';
 import type { SandboxSurroundings } from './surroundings';
@@ -70,18 +71,11 @@ async function runTrial(around: SandboxSurroundings): Promise<string | undefined
   }
 }
 
-export async function trySandbox(
-  around: SandboxSurroundings,
-  { platform, arch }: Pick<NodeJS.Process, 'platform' | 'arch'> = process,
-): Promise<Availability> {
-  if (platform === 'win32')
-    return unavailable('There is no sandbox on Windows. There is one if you open the folder in WSL 2.');
-  if (platform !== 'darwin') {
-    if (platform !== 'linux' || !['x64', 'arm64'].includes(arch))
-      return unavailable(`There is no sandbox for ${platform} on ${arch}.`);
-    const missing = missingPrograms();
-    if (missing) return missing;
-  }
+export async function trySandbox(around: SandboxSurroundings, machine: Machine = process): Promise<Availability> {
+  const unsupported = whyNoSandbox(machine);
+  if (unsupported) return unavailable(unsupported);
+  const missing = system.sandbox === 'bubblewrap' && missingPrograms();
+  if (missing) return missing;
   const problem = await runTrial(around).catch((error: unknown) =>
     error instanceof Error ? error.message : String(error),
   );

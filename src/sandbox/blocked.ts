@@ -1,6 +1,7 @@
 // What the sandbox kept a failed command from. The system does not say, so it is read from the command's output.
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { system } from '../platform/traits';
 import { isInside } from '../workspace/paths';
 import type { Blocked, Layout } from './port';
 
@@ -64,7 +65,7 @@ export function blockedIn(command: string, output: string, around: Circumstances
   const sockets = matching(NOT_PERMITTED, CONNECTION_REFUSED, /permission denied|cannot connect/i).filter((line) =>
     SOCKET.test(line),
   );
-  const writes = process.platform === 'darwin' ? matching(NOT_PERMITTED) : matching(WRITE_REFUSED);
+  const writes = system.sandbox === 'seatbelt' ? matching(NOT_PERMITTED) : matching(WRITE_REFUSED);
   const unread = pathsIn(matching(READ_REFUSED, NOT_PERMITTED));
   const hides = (place: string, path: string): boolean =>
     isInside(place, path) &&

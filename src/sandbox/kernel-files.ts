@@ -1,6 +1,7 @@
 // The kernel lets root write its settings in /proc from any namespace, and some of them name programs that it runs
 // outside. bubblewrap leaves /proc/sys open, and the library has no option for a mount on top of its /proc.
 import { readdirSync } from 'node:fs';
+import { system } from '../platform/traits';
 
 const NEW_PROC = ' --proc /proc ';
 
@@ -12,7 +13,7 @@ const kernelFiles = (): string[] =>
 
 /** `line` is the library's call of bubblewrap. Any user but root has no right to these files anyway. */
 export function withKernelFilesReadOnly(line: string): string {
-  if (process.platform !== 'linux' || process.geteuid?.() !== 0) return line;
+  if (system.sandbox !== 'bubblewrap' || process.geteuid?.() !== 0) return line;
   // What comes before may hold any path.
   const at = line.lastIndexOf(NEW_PROC);
   if (at < 0) throw new Error("The kernel's settings in /proc cannot be protected from root.");

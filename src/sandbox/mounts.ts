@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { openRepository } from '../git/repository';
+import { system } from '../platform/traits';
 import { isInside } from '../workspace/paths';
 import { realPaths } from './layout';
 import type { Rules } from './messages';
@@ -29,7 +30,7 @@ export async function rulesOf(around: SandboxSurroundings, layout: Layout, scrat
   const allowWrite = [...layout.write, join(scratch, 'tmp')];
   const denyWrite = [...layout.readOnly, ...librarysOwn().filter((path) => existsSync(path))];
   const rules = { allowWrite, denyWrite, denyRead: layout.hidden, allowRead: layout.readable, masked: [] };
-  if (process.platform !== 'linux') return rules;
+  if (system.sandbox !== 'bubblewrap') return rules;
 
   // On Linux a hidden folder is an empty one in memory. So a command has a /tmp of its own, and can install git hooks
   // that nothing outside will see.

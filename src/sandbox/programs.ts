@@ -4,6 +4,7 @@ import { access, chmod, constants, mkdir, mkdtemp, realpath } from 'node:fs/prom
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ExpectedError } from '../expected-error';
+import { system } from '../platform/traits';
 import { processNamespace } from './process-table';
 import { withoutSecrets } from './secrets';
 import type { SandboxSurroundings } from './surroundings';
@@ -50,7 +51,7 @@ const forNode = (): NodeJS.ProcessEnv => ({ ...inherited(/^(PATH|HOME|LD_LIBRARY
 
 /** Without its helper, the library would go on and leave Unix sockets open. Installing can drop a file's mode. */
 export async function checkHelper({ runtime }: SandboxSurroundings): Promise<void> {
-  if (process.platform !== 'linux') return;
+  if (system.sandbox !== 'bubblewrap') return;
   const helper = join(runtime.dist, 'vendor/seccomp', process.arch, 'apply-seccomp');
   await access(helper, constants.X_OK)
     .catch(() => chmod(helper, 0o755))
@@ -86,5 +87,5 @@ export const startRunner = ({ runtime }: SandboxSurroundings, scratch: string, l
     ...forNode(),
     SANDBOX_PROGRAM: runtime.node,
     SANDBOX_SCRIPT: join(runtime.dist, 'sandbox-runner.program.js'),
-    ...(process.platform === 'linux' && { SANDBOX_OUTER_PROCESSES: processNamespace() }),
+    ...(system.sandbox === 'bubblewrap' && { SANDBOX_OUTER_PROCESSES: processNamespace() }),
   });

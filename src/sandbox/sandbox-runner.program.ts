@@ -1,7 +1,8 @@
 // Runs inside a sandbox for as long as that lasts, and starts its commands. It ends when its input does.
 import { setImmediate } from 'node:timers/promises';
+import { bash, type SystemShell } from '../platform/shells';
+import { system } from '../platform/traits';
 import { spawnCommand, type CommandProcess } from '../workspace/command';
-import { bash, type Shell } from '../workspace/shell';
 import { messagesFrom, send, toRunner, type FromRunner, type ToRunner } from './messages';
 import { COMMAND_MARK, listeningPorts, strayKiller } from './process-table';
 import { Tunnels } from './tunnels';
@@ -17,10 +18,10 @@ const librarys = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => /proxy|^(GIT_|JAVA_TOOL_OPTIONS$|TMPDIR$)/i.test(name)),
 );
 /** Only on Linux does a sandbox have a loopback and a table of processes of its own. */
-const isLinux = process.platform === 'linux';
-const killStrays = isLinux ? strayKiller(outerProcesses) : () => undefined;
+const hasNamespaces = system.sandbox === 'bubblewrap';
+const killStrays = hasNamespaces ? strayKiller(outerProcesses) : () => undefined;
 /** There `killStrays` does the work of the usual shell's watcher. */
-const shell: Shell = isLinux
+const shell: SystemShell = hasNamespaces
   ? { ...bash, args: (command) => ['--norc', '-c', 'exec bash --norc -c -- "$1" 3<&- 2>&1', 'bash', command] }
   : bash;
 
@@ -55,7 +56,7 @@ async function start({
   input,
   usersPorts,
 }: Extract<ToRunner, { type: 'start' }>): Promise<void> {
-  if (isLinux) tunnels.listenOn(usersPorts);
+  if (hasNamespaces) tunnels.listenOn(usersPorts);
   await setImmediate();
   const running = spawnCommand(shell, command, {
     cwd,
@@ -88,7 +89,7 @@ function tellPorts(): void {
 }
 
 async function serve(): Promise<void> {
-  if (isLinux) setInterval(tellPorts, LOOK_EVERY_MS);
+  if (hasNamespaces) setInterval(tellPorts, LOOK_EVERY_MS);
   tell({ type: 'ready' });
   for await (const message of messagesFrom(process.stdin, toRunner)) {
     if (message.type === 'start') await start(message);

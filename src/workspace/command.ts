@@ -113,21 +113,25 @@ interface Launch {
 
 export function spawnCommand(shell: Shell, command: string, launch: Launch): CommandProcess {
   const { cwd, env, input, onOutput, onExit } = launch;
+  const request = shell.request?.(command, input ?? '');
   const child = spawn(shell.program, shell.args(command), {
     cwd,
     env,
     detached: shell.detached,
-    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
+    stdio: [(request ?? input) === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   });
   const [stdin, stdout, stderr, lifeline] = child.stdio;
   // A command need not read its input.
-  stdin?.on('error', () => undefined).end(input);
+  stdin?.on('error', () => undefined);
+  if (request === undefined) stdin?.end(input);
+  else stdin?.write(request);
   for (const stream of [stdout, stderr]) stream?.setEncoding('utf8').on('data', onOutput);
 
   const timers: NodeJS.Timeout[] = [];
   child.on('exit', () => {
-    lifeline?.destroy();
+    // Closing these tells the shell's watcher to end what the command has left running.
+    for (const pipe of [stdin, lifeline]) pipe?.destroy();
     onExit?.(child.pid);
     // A daemon that left the group may hold the pipes open for ever.
     timers.push(setTimeout(() => [stdout, stderr].forEach((stream) => stream?.destroy()), GRACE_MS));
@@ -143,6 +147,7 @@ export function spawnCommand(shell: Shell, command: string, launch: Launch): Com
     stop() {
       const { pid } = child;
       if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return false;
+      if (request !== undefined) stdin?.destroy();
       shell.kill(pid, 'SIGTERM');
       timers.push(setTimeout(() => shell.kill(pid, 'SIGKILL'), GRACE_MS));
       return true;

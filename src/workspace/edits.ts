@@ -1,6 +1,8 @@
 // An edit is planned before it is made, so that the user is asked only about edits that would work.
 import { access, constants, lstat, rename, stat, unlink } from 'node:fs/promises';
+import { whyNameIsRefused } from '../platform/files';
 import type { Diff } from './changed-lines';
+import { retryWhileHeld } from './held-files';
 import { withLineEndsOf } from './line-ends';
 import type { Place } from './paths';
 import { inRealFolder } from './pinned-paths';
@@ -70,19 +72,27 @@ export async function planChanges(
 
 export async function planMove(editor: EditorFiles, from: Place, to: Place): Promise<Edit> {
   await checkRemovable(editor, from);
+  checkName(to);
   if (await lstat(to.file).catch(ignoreMissing)) {
     throw new WorkspaceError('NOT_ALLOWED', `${to.path} already exists. Delete it first, or choose another name.`);
   }
   return {
     summary: `move ${from.path} to ${to.path}`,
     paths: [from.path, to.path],
-    apply: () => inRealFolder(from.file, (source) => inRealFolder(to.file, (target) => rename(source, target))),
+    apply: () =>
+      inRealFolder(from.file, (source) =>
+        inRealFolder(to.file, (target) => retryWhileHeld(() => rename(source, target))),
+      ),
   };
 }
 
 export async function planDelete(editor: EditorFiles, place: Place): Promise<Edit> {
   await checkRemovable(editor, place);
-  return { summary: `delete ${place.path}`, paths: [place.path], apply: () => inRealFolder(place.file, unlink) };
+  return {
+    summary: `delete ${place.path}`,
+    paths: [place.path],
+    apply: () => inRealFolder(place.file, (file) => retryWhileHeld(() => unlink(file))),
+  };
 }
 
 async function planSave(
@@ -93,6 +103,7 @@ async function planSave(
   const { file, path } = place;
   await checkSaved(editor, place);
   if (before) await checkWritable(place);
+  else checkName(place);
   const bytes = Buffer.from(await editor.encode(text, file, before !== undefined));
   if (before && (await editor.decode(bytes, file).catch(() => undefined)) !== text) {
     throw new WorkspaceError(
@@ -107,6 +118,11 @@ async function planSave(
     diff: { path, before: before?.text ?? '', after: text },
     apply: () => inRealFolder(file, (pinned) => replaceFile(pinned, bytes)),
   };
+}
+
+function checkName({ path }: Place): void {
+  const why = whyNameIsRefused(path);
+  if (why) throw new WorkspaceError('INVALID_ARGUMENT', `${path} cannot be created: ${why}. Choose another name.`);
 }
 
 function checkUnchanged({ path }: Place, now: TextFile, seen: LastRead | undefined): void {

@@ -1,10 +1,15 @@
 // The system's errors, put once into words that a model can act on.
+import { mayBeHeld } from '../platform/files';
 import { WorkspaceError } from './workspace';
 
 type Advice = [WorkspaceError['code'], string];
 
 const full: Advice = ['LIMIT', 'the disk is full. Nothing was changed. Ask the user to free space, then try again.'];
 const denied: Advice = ['NOT_ALLOWED', 'permission is denied. Ask the user to grant it, or leave it alone.'];
+const held: Advice = [
+  'NOT_ALLOWED',
+  'another program has it open, or permission is denied. Stop any command of yours that uses it, and try again. If that fails, tell the user.',
+];
 const underFile: Advice = ['INVALID_ARGUMENT', 'a part of that path is a file, not a folder. Choose another path.'];
 
 const ADVICE: Record<string, Advice> = {
@@ -26,8 +31,9 @@ const ADVICE: Record<string, Advice> = {
 
 /** For `catch`. `attempt` completes "Could not", as in `read src/cli.js`. An error that is not foreseen stays as it is. */
 export const explainFailure =
-  (attempt: string) =>
+  (attempt: string, platform?: NodeJS.Platform) =>
   (error: unknown): never => {
-    const advice = error instanceof Error && 'code' in error ? ADVICE[String(error.code)] : undefined;
+    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    const advice = mayBeHeld(error, platform) ? held : ADVICE[code];
     throw advice ? new WorkspaceError(advice[0], `Could not ${attempt}: ${advice[1]}`) : error;
   };

@@ -6,10 +6,14 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { gitProgram } from '../platform/programs';
+import { system } from '../platform/traits';
+import { retryWhileHeld } from './held-files';
 
 const CONFIG = ['core.fsmonitor=false', 'core.longpaths=true', 'color.grep=false'].flatMap((one) => ['-c', one]);
-/** In another locale, git's patterns match bytes and not characters. */
-const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+/** In any other locale, git's patterns match bytes and not characters. */
+const LOCALE = system.utf8Locale;
+const GIT = gitProgram();
 
 /** Gives the paths that a command with `-z` prints, or nothing if git is not installed or the command fails. */
 export type GitWalk = (folder: string, args: string[]) => Promise<string[] | undefined>;
@@ -19,7 +23,7 @@ export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) =>
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
 
   const git: GitWalk = async (folder, args) => {
-    const child = spawn('git', [...CONFIG, '-C', folder, ...args], {
+    const child = spawn(GIT, [...CONFIG, '-C', folder, ...args], {
       env: { ...Object.fromEntries(inherited), GIT_DIR: repository, GIT_WORK_TREE: folder, LC_ALL: LOCALE },
       stdio: ['ignore', 'pipe', 'ignore'],
       windowsHide: true,
@@ -42,6 +46,6 @@ export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) =>
     ]);
     return await use(git);
   } finally {
-    await rm(repository, { recursive: true, force: true });
+    await retryWhileHeld(() => rm(repository, { recursive: true, force: true }));
   }
 }

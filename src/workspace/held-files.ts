@@ -1,20 +1,17 @@
 // Windows refuses to rename or remove a file while a virus scanner or a reader has it open, which is seldom for long.
 import { setTimeout } from 'node:timers/promises';
+import { mayBeHeld } from '../platform/files';
 
-const HELD = new Set<unknown>(['EPERM', 'EACCES', 'EBUSY']);
 /** The waits between attempts, in ms. */
 const WAITS = [10, 20, 50, 100, 200, 400, 800, 1600];
 
-const isHeld = (error: unknown, platform: NodeJS.Platform): boolean =>
-  platform === 'win32' && error instanceof Error && 'code' in error && HELD.has(error.code);
-
 /** Repeats all of `attempt`, so whatever it checks before it renames is checked again. */
-export async function retryWhileHeld<T>(attempt: () => T | Promise<T>, platform = process.platform): Promise<T> {
+export async function retryWhileHeld<T>(attempt: () => T | Promise<T>, platform?: NodeJS.Platform): Promise<T> {
   for (const wait of WAITS) {
     try {
       return await attempt();
     } catch (error) {
-      if (!isHeld(error, platform)) throw error;
+      if (!mayBeHeld(error, platform)) throw error;
     }
     await setTimeout(wait);
   }
@@ -22,12 +19,12 @@ export async function retryWhileHeld<T>(attempt: () => T | Promise<T>, platform 
 }
 
 /** Blocks the thread while it waits. */
-export function retryWhileHeldSync<T>(attempt: () => T, platform = process.platform): T {
+export function retryWhileHeldSync<T>(attempt: () => T, platform?: NodeJS.Platform): T {
   for (const wait of WAITS) {
     try {
       return attempt();
     } catch (error) {
-      if (!isHeld(error, platform)) throw error;
+      if (!mayBeHeld(error, platform)) throw error;
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
   }

@@ -4,10 +4,11 @@
 import { existsSync } from 'node:fs';
 import { constants, mkdir, open, readlink, realpath, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { system } from '../platform/traits';
 import { ignoreMissing, WorkspaceError } from './workspace';
 
 export const OPEN_FILES = '/proc/self/fd';
-export const canPin = process.platform === 'linux' && existsSync(OPEN_FILES);
+export const canPin = system.namesOpenFiles && existsSync(OPEN_FILES);
 
 /** A disk that ignores case may spell the same path in another way. */
 const plainly = (path: string): string =>

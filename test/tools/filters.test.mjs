@@ -1,6 +1,8 @@
 // Repositories whose files pass through the real git-crypt and Git LFS.
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ensureProgram } from '../../scripts/prerequisites.mjs';
+import { NO_HOOKS } from '../../src/platform/files';
 import { commitAll, git, writeFiles } from '../support/repository.mjs';
 import { scratchFolder } from '../support/rig.mjs';
 import { commands, edit, openWorkshop, run } from '../unit/merging/workshop.mjs';
@@ -36,4 +38,17 @@ test.for([
   expect(['data', 'seen'].map(shop.read)).toEqual(['new text\n', 'new text\n']);
   await shop.review.undoApply();
   expect([shop.read('data'), git(root, 'status', '--short')]).toEqual(['old text\n', '']);
+});
+
+// On Windows, /dev/null is a relative path, as dev/null is here.
+test.for([
+  ['dev/null', ['.git', '.gitattributes', 'data', 'dev']],
+  [NO_HOOKS, ['.git', '.gitattributes', 'data']],
+])('Git LFS puts hooks among the files only if the path that turns hooks off is relative: %#', ([path, files]) => {
+  ensureProgram('git-lfs');
+  const root = scratchFolder({ '.gitattributes': 'data filter=lfs -text\n', data: 'text' });
+  git(root, 'init');
+  git(root, 'lfs', 'install', '--local');
+  git(root, '-c', `core.hooksPath=${path}`, 'add', 'data');
+  expect(readdirSync(root).sort()).toEqual(files);
 });

@@ -3,7 +3,7 @@ import type { Repository } from '../repository';
 
 const BORROWED = new RegExp(
   [
-    String.raw`core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|longpaths|sparsecheckout(cone)?)`,
+    String.raw`core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|sparsecheckout(cone)?)`,
     String.raw`core\.(excludesfile|attributesfile)`,
     String.raw`user\.(name|email)`,
     String.raw`(filter|diff|merge|lfs)\..+`,
@@ -17,8 +17,8 @@ const BORROWED = new RegExp(
 /** Programs such as git-crypt and Git LFS keep their keys and files in the user's repository, and find it by git. */
 const PROGRAM = /^filter\..+\.(clean|smudge|process)$|^diff\..+\.textconv$/;
 
-/** Muster must be able to read the member's index and refs. */
-const FIXED = ['core.splitIndex\nfalse', 'gc.auto\n0', 'maintenance.auto\nfalse'];
+/** Muster must be able to read the member's index and refs, and the member's git every path that Muster's has written. */
+const FIXED = ['core.longpaths\ntrue', 'core.splitIndex\nfalse', 'gc.auto\n0', 'maintenance.auto\nfalse'];
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 const shellWord = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;

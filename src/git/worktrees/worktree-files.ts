@@ -61,7 +61,7 @@ export class WorktreeFiles {
     await git.run(['read-tree', '--reset', '-u', commit]);
     const [{ tree, submodules }] = await Promise.all([
       this.outlineOf(commit),
-      git.run(['clean', '-ffdxq']),
+      this.removeUntracked(),
       erase(this.own.folder),
     ]);
     this.held = tree;
@@ -158,6 +158,14 @@ export class WorktreeFiles {
 
   async treeOf(commit: string): Promise<string> {
     return (await this.outlineOf(commit)).tree;
+  }
+
+  /** Git exits with 1 if it has left a file behind. On Windows it cannot remove a file named `nul`, but Node can. */
+  private async removeUntracked(): Promise<void> {
+    if ((await this.git.run(['clean', '-ffdxq'], { expect: [1] })).code === 0) return;
+    for (const path of await this.git.list(['ls-files', '-z', '-o', '--directory']))
+      await erase(join(this.folder, path.replace(/\/$/, '')));
+    await this.git.run(['clean', '-ffdxq']);
   }
 
   private async outlineOf(commit: string): Promise<Outline> {

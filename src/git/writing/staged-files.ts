@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { constants, createReadStream, linkSync, type BigIntStats } from 'node:fs';
 import { copyFile, open, readlink, symlink } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { system } from '../../platform/traits';
 import { find, locate, statOf, type RawPath } from '../raw-paths';
 
 export async function copy(file: Buffer, target: Buffer): Promise<void> {
@@ -49,15 +50,14 @@ export async function seal(file: Buffer, access?: Access): Promise<void> {
       await handle.chown(access.uid, access.gid).catch(() => handle.chown(-1, access.gid).catch(() => undefined));
     }
     if (access && access.mode !== own.mode) await handle.chmod(access.mode);
-    if (own.mode & 0o200 || process.platform !== 'win32') await handle.sync();
+    if (own.mode & 0o200 || system.canSyncReadOnlyFiles) await handle.sync();
   } finally {
     await handle.close();
   }
 }
 
-/** Windows cannot sync a folder. */
 export async function syncFolderAt(root: string, path: RawPath): Promise<void> {
-  if (process.platform === 'win32' || find(root, path).kind !== 'folder') return;
+  if (!system.canSyncFolders || find(root, path).kind !== 'folder') return;
   const handle = await open(locate(root, path));
   await handle.sync().finally(() => handle.close());
 }

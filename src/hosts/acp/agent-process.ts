@@ -1,10 +1,11 @@
 // An agent's process. Neither it nor what it started outlives the extension host.
-import { execFile } from 'node:child_process';
 import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import type { Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
+import { endWindowsProcess } from '../../platform/programs';
+import { system } from '../../platform/traits';
 import { commandEnvironment } from '../../workspace/command';
 import { locateProgram } from '../agent/cli';
 import { withDirectLoopback } from '../agent/no-proxy';
@@ -37,16 +38,15 @@ export function startProcess(program: Program, cwd: string): AgentProcess {
     throw new ExpectedError(
       `The program "${program.command}" was not found. "Muster: Check Setup" says how to install it.`,
     );
-  const isWindows = process.platform === 'win32';
   const env = withDirectLoopback({ ...commandEnvironment(), PWD: cwd, ...program.env });
   const options = { cwd, env, windowsHide: true };
-  const child = isWindows
-    ? spawn(path, program.args, options)
-    : spawn('/bin/sh', ['-c', WATCHED, 'sh', path, ...program.args], {
+  const child = system.hasPosixTools
+    ? spawn('/bin/sh', ['-c', WATCHED, 'sh', path, ...program.args], {
         ...options,
         detached: true,
         stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-      });
+      })
+    : spawn(path, program.args, options);
   const [stdin, stdout, stderr, lifeline] = child.stdio;
 
   // Closing the connection destroys these two. The agent's own pipes stay open, lest it leave before its children are found.
@@ -72,8 +72,7 @@ export function startProcess(program: Program, cwd: string): AgentProcess {
 
   function stop(): void {
     lifeline?.destroy();
-    if (isWindows && child.exitCode === null)
-      execFile('taskkill', ['/pid', String(child.pid), '/t', '/f'], () => undefined);
+    if (!system.hasPosixTools && child.pid !== undefined && child.exitCode === null) endWindowsProcess(child.pid);
   }
   return { input, output, ended, stop };
 }

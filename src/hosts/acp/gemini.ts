@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ExpectedError } from '../../expected-error';
 import * as z from 'zod';
+import { system } from '../../platform/traits';
 import { isOlder } from '../agent/cli';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect, Tokens } from './dialect';
@@ -42,14 +43,9 @@ decision = "allow"
 priority = 999
 `;
 
-const SYSTEM_POLICIES: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/GeminiCli/policies',
-  win32: 'C:\\ProgramData\\gemini-cli\\policies',
-};
-
 /** Gemini ignores `--admin-policy` on a machine that has policies of its own. */
 function demandNoSystemPolicies(): void {
-  const folder = SYSTEM_POLICIES[process.platform] ?? '/etc/gemini-cli/policies';
+  const folder = system.geminiPolicies;
   if (existsSync(folder) && readdirSync(folder).some((file) => file.endsWith('.toml')))
     throw new ExpectedError(
       `Gemini CLI cannot be made read-only, because the policies in ${folder} override Muster's. Use another host.`,

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
+import { system } from '../../platform/traits';
 import { TEAM_SERVER } from '../agent/team-server';
 import type { Dialect, Tokens } from './dialect';
 import { NO_OP } from './tool-call';
@@ -61,7 +62,7 @@ function rulesFor({ member, permissions }: AgentSeat): Record<string, unknown> {
 
 /** Gives the plugins to load. On Windows the shell may be one that lacks `true`. */
 async function writePlugins({ member, permissions, folder }: AgentSeat): Promise<string[]> {
-  if (member.readOnly || permissions === 'auto' || process.platform === 'win32') return [];
+  if (member.readOnly || permissions === 'auto' || !system.hasPosixTools) return [];
   const file = join(folder, 'always-ask.mjs');
   await writeFile(file, ALWAYS_ASK_PLUGIN);
   return [pathToFileURL(file).href];

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { AgentSeat } from '../../engine/ports/agent';
 import { judgeCommand, type Permissions } from '../../permissions/judge';
 import { approvalScopeOf } from '../../permissions/approval-scope';
+import { system } from '../../platform/traits';
 import { isInside, realTarget, relativePath } from '../../workspace/paths';
 import { judgeFiles } from '../agent/edited-files';
 import { TEAM_SERVER, TEAM_TOOL_PREFIX } from '../agent/team-server';
@@ -40,7 +41,7 @@ export async function mayRun(
 
   const names = files.map((file) => (isInside(seat.cwd, file) ? relativePath(seat.cwd, file) : file));
   const subject = isEdit && names.length > 0 ? names.join(', ') : titleOf(call);
-  const line = process.platform === 'win32' ? undefined : lineOf(call);
+  const line = system.hasPosixTools ? lineOf(call) : undefined;
   const folder = await realTarget(seat.cwd);
   const reach = line === undefined ? undefined : await approvalScopeOf(folder, folder, line);
   return seat.ask({

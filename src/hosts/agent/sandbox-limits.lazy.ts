@@ -2,6 +2,7 @@
 import { mkdtemp, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSandbox } from '../../engine/ports/agent';
+import { system } from '../../platform/traits';
 import { withoutSecrets } from '../../sandbox/secrets';
 import { notify } from '../../team/mail/mailbox';
 import { mayWrite } from '../../team/members/write-access';
@@ -11,7 +12,7 @@ import type { MemberContext } from './member-context';
 
 /** Muster closes /proc/sys in its own sandbox, and cannot in an agent's. The user is told at the member's first launch. */
 export async function warnIfRoot({ team, member, driver }: MemberContext): Promise<void> {
-  const isRoot = process.platform === 'linux' && process.geteuid?.() === 0;
+  const isRoot = system.sandbox === 'bubblewrap' && process.geteuid?.() === 0;
   if (!isRoot || !driver.hasOwnSandbox || isLaunchedInSandbox(member)) return;
   const warning =
     `${member.name} runs as root, and the sandbox of ${driver.title} lets root write the kernel's settings, which is a way out of it. ` +

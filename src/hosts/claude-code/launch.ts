@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSeat, Program } from '../../engine/ports/agent';
+import { system } from '../../platform/traits';
 import type { Thinking } from '../../team/model/events';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { promptOf } from '../agent/sandboxed';
@@ -81,7 +82,7 @@ function resumption({ notes: { session, transcript, cwd }, cwd: current }: Agent
 /** A hook has no variables of its own. `env` keeps Muster's from the agent's commands, but Windows has no such program. */
 function hookProgram(runtime: Runtime, folder: string): Program {
   const program = ownProgram(runtime, 'claude-code-hook', [folder]);
-  if (process.platform === 'win32') return program;
+  if (!system.hasPosixTools) return program;
   const variables = Object.entries(program.env).map(([name, value]) => `${name}=${value}`);
   return { command: '/usr/bin/env', args: [...variables, program.command, ...program.args], env: {} };
 }

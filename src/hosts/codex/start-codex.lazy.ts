@@ -3,6 +3,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSeat, AgentSession, Program } from '../../engine/ports/agent';
+import { programPath } from '../../platform/programs';
+import { system } from '../../platform/traits';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { promptOf } from '../agent/sandboxed';
 import { GATEWAY_TOKEN, type GoAhead, type Launch, Outcome, SERVER_TOKEN, TURN_HOOK, TurnAhead } from './launch';
@@ -13,9 +15,6 @@ import { CodexSession } from './session';
 import teamTools from './team-tools.md?raw';
 import type { Table } from './toml';
 
-/** Linux takes 128 KiB in one argument. On Windows, npm's shim takes 8,191 characters in all, after escaping. */
-const LONGEST_ROLE = process.platform === 'win32' ? 2000 : 100_000;
-
 const PRIVATE = { mode: 0o600 };
 const tokenFile = ({ folder }: AgentSeat): string => join(folder, 'codex-token');
 const roleFile = ({ folder }: AgentSeat): string => join(folder, 'role.md');
@@ -23,7 +22,7 @@ const roleFile = ({ folder }: AgentSeat): string => join(folder, 'role.md');
 /** Codex takes added instructions on its command line alone, so long ones go in a file for the model to read. */
 async function instructionsFor(seat: AgentSeat): Promise<string> {
   const prompt = promptOf(seat, { hasShell: !seat.member.readOnly });
-  if (Buffer.byteLength(JSON.stringify(prompt)) <= LONGEST_ROLE) return `${prompt}\n\n${teamTools}`;
+  if (Buffer.byteLength(JSON.stringify(prompt)) <= system.longestArgumentBytes) return `${prompt}\n\n${teamTools}`;
   const file = roleFile(seat);
   await writeFile(file, prompt, PRIVATE);
   return `Your name is ${seat.member.name}. ${longRole}\n${file}\n\n${teamTools}`;
@@ -37,7 +36,7 @@ async function launch(seat: AgentSeat, user: Program, runtime: Runtime, token: s
   const instructions = await instructionsFor(seat);
   const tokenDigest = createHash('sha256').update(token).digest('hex');
   const plan: Launch = {
-    command,
+    command: programPath(command, env.PATH),
     serverArgs: [...args, ...serverArgs(seat, user, { instructions, tokenDigest, profiles: profilesFor(seat, user) })],
     gatewayUrl: seat.gateway.url,
   };

@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
+import { programPath, terminalNode } from '../../platform/programs';
+import { system } from '../../platform/traits';
 import { ownProgram, type Runtime } from '../agent/cli';
 import { parseJson } from '../agent/parse-json';
 import { newAddress, releaseAddress } from './socket-addresses';
@@ -32,6 +34,7 @@ export function createPanes(options: {
       const setting = options.placement();
       const where = setting === 'external' ? await placements.detect() : setting;
       const placement = placements.at(where);
+      const node = await terminalNode(runtime.node);
       await mkdir(folder, { recursive: true, mode: 0o700 });
       // An earlier agent may still be ending, or showing its last words.
       await (await findLauncher(folder))?.link.close();
@@ -40,13 +43,15 @@ export function createPanes(options: {
       const path = isInEditor(where) || env.PATH === undefined ? undefined : { PATH: env.PATH };
       const launch: Launch = {
         ...program,
+        // A program of Muster's own, such as the one that runs Codex, needs the terminal just as the launcher does.
+        command: program.command === runtime.node ? node : programPath(program.command, program.env.PATH),
         env: { ...path, ...program.env },
         cwd,
         temporary,
         address: newAddress(),
         opener: newAddress(),
       };
-      const argv = commandLine(ownProgram(runtime, 'launcher', [folder, id]));
+      const argv = commandLine(ownProgram({ ...runtime, node }, 'launcher', [folder, id]));
       try {
         const link = await awaitLauncher(launch, async () => {
           const record = { where, address: launch.address, isTransient: isInEditor(where) && editor.isTransient?.() };
@@ -89,11 +94,10 @@ async function findLauncher(folder: string): Promise<(PaneRecord & { link: Link 
   return link && { ...record, link };
 }
 
-/** Not every multiplexer can set a variable. On Windows, cmd.exe also holds the console that Electron needs to join. */
+/** Not every multiplexer can set a variable, so `env` does it. Windows runs plain Node, which needs none. */
 function commandLine({ command, args, env }: Program): Opening['argv'] {
   const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  if (process.platform !== 'win32') return ['/usr/bin/env', ...settings, command, ...args];
-  return ['cmd.exe', '/d', '/c', ...settings.flatMap((setting) => ['set', `${setting}&&`]), command, ...args];
+  return system.hasPosixTools ? ['/usr/bin/env', ...settings, command, ...args] : [command, ...args];
 }
 
 const printable = (title: string): string => title.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');

@@ -25,8 +25,7 @@ const windows = new Set<Socket>();
 const report: Report = {
   whereabouts: {
     launcherPid: process.pid,
-    // On Windows the terminal runs cmd.exe, which runs this.
-    terminalPid: process.platform === 'win32' ? process.ppid : process.pid,
+    terminalPid: process.pid,
     env: Object.fromEntries(PANE_VARIABLES.map((name) => [name, process.env[name] ?? ''])),
   },
 };

@@ -1,7 +1,7 @@
 // Finds and ends all that runs in a pane. Agents put their commands in sessions of their own, which no hangup reaches.
 import { spawnSync } from 'node:child_process';
-
-const isWindows = process.platform === 'win32';
+import { endWindowsProcess } from '../../platform/programs';
+import { system } from '../../platform/traits';
 
 /**
  * The launcher's process group and the agent, with their descendants, but not the launcher.
@@ -9,7 +9,7 @@ const isWindows = process.platform === 'win32';
  */
 export function processTree(launcherPid: number, agentPid: number | undefined): number[] {
   const found = new Set(agentPid === undefined ? [] : [agentPid]);
-  if (isWindows) return [...found];
+  if (!system.hasPosixTools) return [...found];
   const env = { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}` };
   const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8', env });
   if (listing.error) return [...found];
@@ -26,8 +26,8 @@ export function processTree(launcherPid: number, agentPid: number | undefined): 
 export function signalAll(pids: number[], signal: 'SIGTERM' | 'SIGKILL'): void {
   for (const pid of pids) {
     try {
-      if (isWindows) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-      else process.kill(pid, signal);
+      if (system.hasPosixTools) process.kill(pid, signal);
+      else endWindowsProcess(pid);
     } catch {
       // It has already ended.
     }

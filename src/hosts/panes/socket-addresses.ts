@@ -3,23 +3,23 @@ import { randomUUID } from 'node:crypto';
 import { lstatSync, mkdtempSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { system } from '../../platform/traits';
 
 const MAX_TMPDIR_BYTES = 70;
-const isWindows = process.platform === 'win32';
 
 /** A named pipe, or a socket in a new folder that only the user can enter. */
 export function newAddress(): string {
-  if (isWindows) return `\\\\.\\pipe\\muster-${randomUUID()}`;
+  if (system.usesNamedPipes) return `\\\\.\\pipe\\muster-${randomUUID()}`;
   const base = Buffer.byteLength(tmpdir()) > MAX_TMPDIR_BYTES ? '/tmp' : tmpdir();
   return join(mkdtempSync(join(base, 'muster-pane-')), 'socket');
 }
 
 /** Once a launcher has gone, any user could make a folder of the same name, and answer in its place. */
 export const isOwnAddress = (address: string): boolean =>
-  isWindows || lstatSync(dirname(address), { throwIfNoEntry: false })?.uid === process.getuid?.();
+  system.usesNamedPipes || lstatSync(dirname(address), { throwIfNoEntry: false })?.uid === process.getuid?.();
 
 export function releaseAddress(address: string): void {
-  if (isWindows) return;
+  if (system.usesNamedPipes) return;
   try {
     rmSync(address, { force: true });
     rmdirSync(dirname(address));

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { addConsents, consentsIn, transientMemory } from '../../../src/app/memory';
-import { sharedStorage, stateFolder } from '../../../src/app/shared-storage';
+import { sharedStorage } from '../../../src/app/shared-storage';
+import { stateFolder } from '../../../src/platform/folders';
 import { commandSurroundings } from '../../../src/app/surroundings';
 import { recoverTeams } from '../../../src/app/user-actions/storage';
 import { shareAnswers, windowMemory } from '../../../src/app/window-memory';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withProviders } from '../../../src/cli/providers';
 import { CommandSettings } from '../../../src/cli/settings';
-import { userSettingsPath } from '../../../src/cli/settings-files';
+import { userSettingsPath } from '../../../src/platform/folders';
 import { startProject } from '../../support/command.mjs';
 import { sendJson, startEndpoint } from '../../support/endpoint-server.mjs';
 import { scratchFolder } from '../../support/rig.mjs';

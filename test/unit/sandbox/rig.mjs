@@ -8,7 +8,7 @@ import { openRepository } from '../../../src/git/repository';
 import { WorktreeFiles } from '../../../src/git/worktrees/worktree-files';
 import { createSandboxes } from '../../../src/sandbox';
 import { startCommand } from '../../../src/workspace/command';
-import { bash } from '../../../src/workspace/shell';
+import { bash } from '../../../src/platform/shells';
 import { git, initRepository, writeFiles } from '../../support/repository.mjs';
 import { sandboxRuntime } from '../../support/sandbox.mjs';
 

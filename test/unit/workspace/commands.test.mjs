@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { judgeCommand } from '../../../src/permissions/judge';
 import { startCommand } from '../../../src/workspace/command';
-import { findShell } from '../../../src/workspace/shell';
+import { bash } from '../../../src/platform/shells';
 import { eventually, startWorker, survivors } from './worker.mjs';
 
 /** Starts a child, one that ignores SIGTERM, and on Linux one in a process group of its own. Lists them in `pids`. */
@@ -52,7 +51,7 @@ test('a command that cannot be started says why', async () => {
   rmSync(worker.path('app'), { recursive: true });
   expect(await run(worker, 'true')).toContain('"app" is not a folder');
 
-  const shell = { ...findShell('linux'), program: worker.path('no-shell') };
+  const shell = { ...bash, program: worker.path('no-shell') };
   const { done } = startCommand(shell, 'true', { cwd: worker.root, signal: new AbortController().signal });
   await expect(done).rejects.toThrow('install bash');
 });
@@ -128,21 +127,4 @@ test('commands that a restart cuts off have an unknown outcome, and are not run 
   expect(worker.outputs()[1]).toMatch(/^Outcome unknown/);
   expect(await worker.use('job_output', { job_id })).toMatch(/"failed".*Outcome unknown/);
   expect(worker.read('log')).toBe('job\ncall\n');
-});
-
-test.each([
-  ['for all users', 'C:\\Program Files\\Git\\bin\\bash.exe'],
-  ['for one user', 'C:\\Users\\me\\AppData\\Local\\Programs\\Git\\bin\\bash.exe'],
-  ['anywhere on PATH', 'D:\\tools\\git\\bin\\bash.exe'],
-  ['nowhere', undefined],
-])("Windows uses Git Bash or else PowerShell, never WSL's bash: Git installed %s", (_, program) => {
-  const env = {
-    ProgramFiles: 'C:\\Program Files',
-    LOCALAPPDATA: 'C:\\Users\\me\\AppData\\Local',
-    PATH: 'C:\\Windows\\System32;D:\\tools\\git\\cmd',
-  };
-  const shell = findShell('win32', env, (file) => file === program || file.includes('System32'));
-  expect(shell).toMatchObject(program ? { name: 'Git Bash', program } : { name: 'PowerShell' });
-  expect(shell.args('a "b"').at(-1)).toBe('a "b"');
-  expect(judgeCommand('auto', shell.name) !== undefined).toBe(!program);
 });

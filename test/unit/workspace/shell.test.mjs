@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startCommand } from '../../../src/workspace/command';
-import { bash } from '../../../src/workspace/shell';
+import { bash } from '../../../src/platform/shells';
 import { scratchFolder } from '../../support/rig.mjs';
 
 test('a command that is given input does not run ~/.bashrc', async () => {

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../../git/repository';
 import { ignoredIn } from '../../../git/untracked';
+import { system } from '../../../platform/traits';
 import type { ProjectCommands } from '../../../team/merging/events';
 import { namesNothing } from '../../../team/merging/trial';
 import { openGoal } from '../../../team/model/state';
@@ -64,8 +65,7 @@ async function firstFitting(root: string, clues: Clue[], ignored: string[]): Pro
 
 /** What each of these tools writes into the `pyvenv.cfg` of an environment that it has made. */
 const ENVIRONMENT_MARKS: Record<string, RegExp> = { uv: /^uv =/m, poetry: /^virtualenv =/m };
-/** The folder of an environment's programs, and the ending of their names. */
-const PROGRAMS = process.platform === 'win32' ? { folder: 'Scripts', ending: '.exe' } : { folder: 'bin', ending: '' };
+const PROGRAMS = system.pythonPrograms;
 
 /**
  * The user's Python environment with pytest in it, unless the tool of the `install` has made it and so can make another.
