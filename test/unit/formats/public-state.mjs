@@ -1,3 +1,4 @@
+import { attemptViews } from '../../../src/presentation/attempts';
 import { pendingUserActions } from '../../../src/team/pending-user-actions';
 import { messageView, taskView, teamView } from '../../../src/team/model/views';
 
@@ -21,6 +22,14 @@ export function publicStateOf(team) {
       needs: pendingUserActions(state).map(({ kind }) => kind),
       used: state.budget.used,
       result: state.result && { base: state.result.base, tip: state.result.tip, files: state.result.files },
+      notes: state.notes,
+      questions: [...state.questions.values()].flat().map(({ from, content, choices }) => ({ from, content, choices })),
+      hostRequests: [...state.hostRequests.values()],
+      reviews: state.reviews,
+      attempts: attemptViews(state),
+      trial: state.trial,
+      settings: { ...state.carried, chosenBudget: state.chosenBudget, isSandboxTried: state.isSandboxTried },
+      providerNotes: state.providerNotes,
     }),
   );
 }

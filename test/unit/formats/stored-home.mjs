@@ -19,10 +19,23 @@ const slotsOf = (home) => `worktrees/${createHash('sha256').update(foldersIn(hom
 
 const relocate = (text, from, to) => text.replaceAll(slotsOf(from), slotsOf(to)).replaceAll(from, to);
 
-/** A journal's lines get new checksums. It must have one segment, as a second would hold the first one's length. */
-function relocateContent(path, text, from, to) {
-  const moved = relocate(text, from, to);
-  if (!path.endsWith('.jsonl')) return moved;
+/** `value` as it would be if `home` were the neutral one. */
+export const atNeutralHome = (value, home) => JSON.parse(relocate(JSON.stringify(value), home, NEUTRAL_HOME));
+
+/** A segment's header says how many bytes of an earlier segment count, and other paths make that another number. */
+function relocateHeader(path, text, from, to, textAt) {
+  return text.replace(/^(.*"previous":\{"segment":(\d+),"length":)(\d+)/, (_, start, segment, length) => {
+    const earlier = textAt(path.replace(/\d+(?=\.jsonl$)/, segment.padStart(6, '0')));
+    const counted = Buffer.from(earlier).subarray(0, Number(length)).toString();
+    const moved = relocate(relocateHeader(path, counted, from, to, textAt), from, to);
+    return start + Buffer.byteLength(moved);
+  });
+}
+
+/** A journal's lines get new checksums. `textAt` gives another file as it is at `from`. */
+function relocateContent(path, text, from, to, textAt) {
+  if (!path.endsWith('.jsonl')) return relocate(text, from, to);
+  const moved = relocate(relocateHeader(path, text, from, to, textAt), from, to);
   const checksum = (body) => crc32(body).toString(16).padStart(8, '0');
   return moved.replace(/^\{"crc":"\w{8}",(.*)$/gm, (_, body) => `{"crc":"${checksum(body)}",${body}`);
 }
@@ -47,7 +60,8 @@ function describe(home, path) {
   if (LOOSE_OBJECT.test(path)) return describeObject(bytes);
   const mode = (stats.mode & 0o777).toString(8);
   if (bytes.includes(0)) return { type: 'binary', mode, base64: bytes.toString('base64') };
-  return { type: 'text', mode, lines: relocateContent(path, bytes.toString(), home, NEUTRAL_HOME).split('\n') };
+  const textAt = (other) => readFileSync(join(home, other), 'utf8');
+  return { type: 'text', mode, lines: relocateContent(path, textAt(path), home, NEUTRAL_HOME, textAt).split('\n') };
 }
 
 export function storeHome(home, file) {
@@ -62,10 +76,12 @@ export function storeHome(home, file) {
 const format = (entry) => JSON.stringify(entry).replaceAll(',"{\\"crc', ',\n  "{\\"crc');
 
 export function restoreHome(file, home) {
-  for (const [path, entry] of Object.entries(JSON.parse(readFileSync(file, 'utf8')))) {
+  const entries = JSON.parse(readFileSync(file, 'utf8'));
+  const textAt = (path) => entries[path].lines.join('\n');
+  for (const [path, entry] of Object.entries(entries)) {
     const place = join(home, relocate(path, NEUTRAL_HOME, home));
     mkdirSync(entry.type === 'folder' ? place : dirname(place), { recursive: true });
-    if (entry.type === 'text') writeFileSync(place, relocateContent(path, entry.lines.join('\n'), NEUTRAL_HOME, home));
+    if (entry.type === 'text') writeFileSync(place, relocateContent(path, textAt(path), NEUTRAL_HOME, home, textAt));
     else if (entry.type === 'binary') writeFileSync(place, entry.base64, 'base64');
     else if (entry.type !== 'folder') writeFileSync(place, encodeObject(entry));
     if (entry.mode) chmodSync(place, entry.mode);

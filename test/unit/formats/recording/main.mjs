@@ -7,19 +7,10 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { bundleForHost } from '../../../../scripts/build.mjs';
 import { dropLeases } from '../../../stress/processes.mjs';
-import { commitAll, git, writeFiles } from '../../../support/repository.mjs';
-import { COMMITTED, UNCOMMITTED } from '../stored-goal.mjs';
 import { foldersIn, storeHome } from '../stored-home.mjs';
+import { makeProject } from './project.mjs';
 
 const ENDINGS = { 'mid-goal': 'SIGKILL', 'cut-update': 'SIGKILL', 'cut-apply': 'SIGKILL', applied: 0 };
-
-function makeProject(root) {
-  writeFiles(root, COMMITTED);
-  git(root, 'init', '--initial-branch=main', '--template=');
-  commitAll(root);
-  writeFiles(root, UNCOMMITTED);
-  git(root, 'add', 'staged.txt');
-}
 
 async function record(bundle, scratch, moment, file) {
   const home = join(scratch, moment);
