@@ -6,6 +6,7 @@ import type { SettingsSource } from '../app/settings';
 import { sharedStorage } from '../app/shared-storage';
 import { shareAnswers, windowMemory } from '../app/window-memory';
 import { locateTeams } from '../engine/storage/locations';
+import { defaultWorktreeFolder } from '../platform/folders';
 import { Refusal } from '../team/model/refusal';
 import { editorFiles } from './adapters/editor-files';
 import { editorPlacement } from './adapters/editor-placement';
@@ -58,7 +59,7 @@ export function windowSurroundings(context: vscode.ExtensionContext): Surroundin
       await shareAnswers(context.workspaceState, shared.memory);
       return place;
     },
-    worktreeFolder: join(context.globalStorageUri.fsPath, 'worktrees'),
+    worktreeFolder: defaultWorktreeFolder(context.globalStorageUri.fsPath, process.env),
     runtime: { dist: join(context.extensionUri.fsPath, 'dist'), node: process.execPath },
     settings: editorSettings,
     memory: windowMemory(context.workspaceState, shared.memory),

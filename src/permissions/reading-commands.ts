@@ -1,4 +1,5 @@
 // The commands that only read, and the arguments with which that holds. A flag that is not listed is refused.
+import { NO_HOOKS } from '../platform/files';
 
 type Check = (args: string[]) => boolean;
 
@@ -65,7 +66,7 @@ const GIT_SETTINGS = Object.entries({
   'safe.bareRepository': 'explicit',
   // These may name scripts among the project's files. `git diff` runs a hook when it refreshes the index.
   'core.fsmonitor': 'false',
-  'core.hooksPath': '/dev/null',
+  'core.hooksPath': NO_HOOKS,
   'log.showSignature': 'false',
 });
 

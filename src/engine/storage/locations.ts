@@ -7,6 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { ExpectedError } from '../../expected-error';
 import { isLeased } from '../../journal/lease';
+import { retryWhileHeld } from '../../workspace/held-files';
 import { replaceFile } from '../../workspace/replace-file';
 import { ignoreMissing } from '../../workspace/workspace';
 
@@ -66,5 +67,5 @@ export async function adoptOrphanedTeams({ folder, teams, ids }: OrphanedTeams, 
       throw new ExpectedError(`A window on ${folder} is still running a team. Close it first.`);
   }
   await mkdir(own, { recursive: true, mode: 0o700 });
-  for (const id of ids) await rename(join(teams, id), join(own, id));
+  for (const id of ids) await retryWhileHeld(() => rename(join(teams, id), join(own, id)));
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import which from 'which';
 import type { Program, Readiness } from '../../engine/ports/agent';
+import { programPath } from '../../platform/programs';
 import { outputOf } from './program-output';
 
 /** Where the files that Muster ships are, and the Node that runs them. */
@@ -20,7 +21,7 @@ export const ownProgram = ({ dist, node }: Runtime, name: string, args: string[]
 
 /** The program's full path, if it is installed. */
 export const locateProgram = ({ command, env }: Program): string | undefined =>
-  which.sync(command, { nothrow: true, path: env.PATH }) ?? undefined;
+  which.sync(programPath(command, env.PATH), { nothrow: true, path: env.PATH }) ?? undefined;
 
 export interface Requirement {
   title: string;

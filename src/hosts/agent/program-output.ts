@@ -1,4 +1,5 @@
 import type { Program } from '../../engine/ports/agent';
+import { programPath } from '../../platform/programs';
 
 const TIMEOUT_MS = 60_000;
 
@@ -14,11 +15,12 @@ export interface ProgramOutput {
 export async function outputOf({ command, args, env }: Program, more: string[], cwd?: string): Promise<ProgramOutput> {
   const { spawn } = await import('./spawn.lazy');
   return new Promise((resolve) => {
-    const child = spawn(command, [...args, ...more], {
+    const child = spawn(programPath(command, env.PATH), [...args, ...more], {
       cwd,
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: TIMEOUT_MS,
+      windowsHide: true,
     });
     let answer = '';
     let printed = '';

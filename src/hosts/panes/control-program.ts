@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import which from 'which';
 import * as z from 'zod';
 import { ExpectedError } from '../../expected-error';
+import { programPath } from '../../platform/programs';
 
 const TIMEOUT_MS = 20_000;
 const Failure = z.object({ stderr: z.string().trim().min(1) });
@@ -19,7 +20,7 @@ export interface ControlProgram {
 }
 
 export function controlProgram(title: string, command: string, env: NodeJS.ProcessEnv): ControlProgram {
-  const find = (): string | null => which.sync(command, { nothrow: true, path: env.PATH });
+  const find = (): string | null => which.sync(programPath(command, env.PATH), { nothrow: true, path: env.PATH });
   function locate(): string {
     const path = find();
     if (path !== null) return path;
