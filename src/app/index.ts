@@ -119,7 +119,7 @@ function followAgents(muster: Muster, currentDrivers: () => Map<string, AgentDri
   muster.settingsChanges.on(follow);
 }
 
-/** For an agent that a window has started in one of its own terminals, before this process took the team over. */
+/** Stands in for the editor's terminals, for an agent that a window started before this process took the team over. */
 function withoutTerminals(log: Log): Placement {
   const refuse = (): Promise<void> =>
     Promise.reject(new ExpectedError("The agent's terminal is in the editor. Stop the member, and start it again."));

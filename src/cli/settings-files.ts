@@ -44,7 +44,7 @@ export async function readUserSettings(named: string | undefined): Promise<Setti
   return parseSettings(path, await readText(path, { isRequired: named !== undefined }));
 }
 
-/** A file that says nothing of Muster is the editor's business, even if it is broken. */
+/** A file that does not mention Muster is ignored, even if it is broken. */
 export async function readRepositorySettings(folder: string): Promise<SettingsFile> {
   const path = join(folder, '.vscode', 'settings.json');
   const text = await readText(path, { isRequired: false });

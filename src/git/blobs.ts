@@ -4,7 +4,9 @@ import type { Git } from './git';
 const MAX_FILE_BYTES = 2 ** 21;
 const MAX_BATCH_BYTES = 2 ** 23;
 
-/** Gives the text of each `<revision>:<path>` in turn. What is missing, is no file or is too large is left out. */
+/**
+ * Yields the text of each `<revision>:<path>` in turn. It skips those that are missing, are not files or are too large.
+ */
 export async function* textsOf(git: Git, names: string[]): AsyncGenerator<[name: string, text: string]> {
   const asked = names.filter((name) => !name.includes('\n'));
   if (asked.length === 0) return;

@@ -1,9 +1,9 @@
-// Telling from the user's history that they have taken a change in, whatever they have done to its files since.
+// Finds out from the user's history whether they have committed a change, whatever they have done to its files since.
 import type { Patch } from '../team/merging/events';
 import { carry, changesIn, treeOf } from './commits';
 import type { Git } from './git';
 
-/** Each costs a merge. Taking a change in is usually among the first things that are done to its files. */
+/** Checking a commit costs a merge. A change is usually in one of the first commits that touch its files. */
 const MAX_COMMITS_TRIED = 50;
 
 export const isAncestor = async (git: Git, commit: string, of: string): Promise<boolean> =>

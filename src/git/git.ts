@@ -1,4 +1,4 @@
-// Runs the user's own git, whatever they have configured.
+// Runs the user's own git in a way that does not depend on their settings.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
@@ -41,7 +41,7 @@ const ENVIRONMENT = {
 
 interface Options {
   input?: string | Buffer;
-  /** Exit codes that are an answer, besides 0. */
+  /** The exit codes besides 0 that do not mean a failure. */
   expect?: number[];
 }
 
@@ -54,11 +54,11 @@ export class Git {
   constructor(
     readonly folder: string,
     private readonly env: Record<string, string> = {},
-    /** The user's own, if this one works on other files. */
+    /** The git of the user's folder, if this one works on other files. */
     private readonly users?: Git,
   ) {}
 
-  /** For a merge, which needs no files, and runs the user's merge drivers in git's folder. */
+  /** Merges use this. They need no files, and the user's merge drivers must run in the user's folder. */
   get inUsersFolder(): Git {
     return this.users ?? this;
   }
@@ -67,7 +67,10 @@ export class Git {
     return new Git(this.folder, { ...this.env, ...env }, this.users);
   }
 
-  /** On the files of `folder`, whatever its `.git` says. The repository must have been named by `GIT_DIR`. */
+  /**
+   * Returns a git that works on the files of `folder` and ignores its `.git`. `GIT_DIR` must already name the
+   * repository.
+   */
   at(folder: string): Git {
     return new Git(
       folder,
@@ -87,7 +90,7 @@ export class Git {
       env: { ...commandEnvironment(), ...ENVIRONMENT, ...this.env },
       windowsHide: true,
     });
-    // Git may end without reading. Its exit code then tells why.
+    // Git may exit without reading its input. Its exit code then says why.
     child.stdin.on('error', () => undefined).end(input);
     const [output, complaint] = await Promise.all([
       buffer(child.stdout),

@@ -24,8 +24,9 @@ export const locate = (root: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
 
 /**
- * For whatever changes a worktree, where a running command can put a link in the place of a folder at any moment.
- * On Linux it opens the path's folders one by one, throws at a link, and gives `change` a name that stays in the last.
+ * Use this for every change to a worktree, where a running command can replace a folder with a link at any moment. On
+ * Linux it opens the path's folders one by one, throws at a link, and gives `change` a name that stays inside the last
+ * folder.
  */
 export function changeAt(root: string, path: RawPath, change: (file: Buffer) => unknown): void {
   const slash = path.indexOf('/');
@@ -85,14 +86,14 @@ export const filesUnder = (root: string, folder: RawPath): RawPath[] =>
     statOf(locate(root, path))?.isDirectory() ? filesUnder(root, path) : path,
   );
 
-/** Throws at a file. */
+/** Removes a folder that holds only folders. Throws if it finds a file. */
 export function removeEmptyTree(root: string, folder: RawPath): void {
   for (const path of childrenOf(root, folder))
     if (statOf(locate(root, path))?.isDirectory()) removeEmptyTree(root, path);
   changeAt(root, folder, rmdirSync);
 }
 
-/** For a path at which `find` has found nothing. */
+/** Creates the missing parents of a path at which `find` has found nothing. */
 export function makeParents(root: string, path: RawPath, modes?: ReadonlyMap<RawPath, number>): void {
   for (const parent of parentsOf(path)) {
     if (statOf(locate(root, parent))) continue;
@@ -130,7 +131,10 @@ export async function forEachYielding<T>(items: Iterable<T>, step: (item: T) => 
 
 const AT_ONCE = 16;
 
-/** For steps that wait for the disk. If one fails, this rejects only when none is running any more. */
+/**
+ * Runs several steps at once, which suits steps that wait for the disk. If one fails, this rejects only after all
+ * running steps have ended.
+ */
 export async function forEachConcurrently<T>(items: T[], step: (item: T) => Promise<unknown>): Promise<void> {
   const waiting = items.values();
   const work = async (): Promise<void> => {

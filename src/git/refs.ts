@@ -4,7 +4,9 @@ import { GitError, type Git } from './git';
 
 const namespaceOf = (team: string): string => `refs/muster/${team}/`;
 
-/** Saves commits from garbage collection. Which commit is what is in the journal, so no ref ever has to move. */
+/**
+ * Protects commits from garbage collection. The journal records what each commit is for, so no ref ever has to move.
+ */
 export async function keep(git: Git, team: string, ...commits: string[]): Promise<void> {
   const input = [...new Set(commits)].map((id) => `update ${namespaceOf(team)}${id} ${id}\n`).join('');
   await git.run(['update-ref', '--stdin'], { input });
@@ -15,7 +17,7 @@ export async function forget(git: Git, team: string): Promise<void> {
   await git.run(['update-ref', '--stdin'], { input: output });
 }
 
-/** Any text as one part of a branch's name. */
+/** Turns any text into one part of a branch's name. */
 export const slug = (text: string): string =>
   (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['team']).join('-').slice(0, 40).toWellFormed().replace(/-$/, '');
 
@@ -26,7 +28,10 @@ export const currentBranch = async (git: Git): Promise<string> =>
 export const branchesOf = async (git: Git): Promise<string[]> =>
   (await git.line(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n').filter(Boolean);
 
-/** Git keeps branches like files, so none can be the folder of another. On many disks their case does not count. */
+/**
+ * Git stores branches like files, so one branch's name cannot be a folder in another's. Many disks also ignore their
+ * case.
+ */
 const isUnder = (name: string, folder: string): boolean => name.toLowerCase().startsWith(`${folder.toLowerCase()}/`);
 const clash = (one: string, other: string): boolean => isUnder(one, other) || isUnder(other, one);
 
@@ -45,7 +50,9 @@ export async function branchNameFor(git: Git, name: string, commit?: string): Pr
   }
 }
 
-/** Gives the branch. Saving the same files again, as after a crash, makes no second one. */
+/**
+ * Returns the branch's name. Saving the same files again, for example after a crash, does not create a second branch.
+ */
 export async function saveAsBranch(git: Git, name: string, commit: string): Promise<string> {
   const branch = await branchNameFor(git, name, commit);
   if (!(await branchesOf(git)).includes(branch)) await createBranch(git, branch, commit);

@@ -1,4 +1,4 @@
-// Finding the workspace's repository, and what stands in the way of using it.
+// Finds the workspace's repository, and checks that Muster can use it.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -8,7 +8,7 @@ import { ignoredIn } from './untracked';
 export interface Repository {
   /** Runs at the top of the user's working tree. */
   git: Git;
-  /** The workspace folder from there: empty, or ending in `/`. */
+  /** The path of the workspace folder from the top. It is empty or ends in `/`. */
   prefix: string;
   gitFolder: string;
   /** Has the objects and refs. It differs from `gitFolder` if the workspace is a linked worktree. */
@@ -26,7 +26,7 @@ const UNDER_WAY = {
   REVERT_HEAD: 'A revert',
 };
 
-/** Looks without git, so that a repository is known for one even where git is missing. */
+/** Does not run git, so it recognises a repository even if git is not installed. */
 export const isInRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
@@ -49,7 +49,10 @@ export async function openRepository(folder: string): Promise<Repository> {
   return { git, prefix, gitFolder, commonFolder };
 }
 
-/** In the middle of these, the files are nobody's finished work. */
+/**
+ * Throws during a rebase, a merge or the like, and if conflicts are unresolved, because the files are then half
+ * changed.
+ */
 export async function checkAtRest(git: Git): Promise<void> {
   const gitFolder = await git.line(['rev-parse', '--absolute-git-dir']);
   for (const [mark, what] of Object.entries(UNDER_WAY)) {

@@ -1,4 +1,4 @@
-// The user's files as a git tree, taken through a copy of their index, so that nothing of theirs changes.
+// Records the user's files as a git tree. It works on a copy of their index, so nothing of theirs changes.
 import { existsSync } from 'node:fs';
 import { cp, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -22,7 +22,10 @@ const entriesOf = async (git: Git): Promise<string[]> =>
 const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
 const isSubmodule = (entry: string): boolean => entry.startsWith('160000', 2);
 
-/** Git does not look at files that are flagged assume-unchanged or skip-worktree. Those that are there count as they are. */
+/**
+ * Git does not look at files that are flagged assume-unchanged or skip-worktree. This clears the flags, so that such
+ * files are recorded as they are on disk.
+ */
 async function distrustFlags(git: Git, entries: string[]): Promise<void> {
   const flagged = (flag: RegExp): string[] => entries.filter((entry) => flag.test(entry)).map(pathOf);
   await updateIndex(git, ['--no-assume-unchanged', '--stdin'], flagged(/^[a-z]/));
@@ -30,7 +33,7 @@ async function distrustFlags(git: Git, entries: string[]): Promise<void> {
   await updateIndex(git, ['--no-skip-worktree', '--stdin'], present);
 }
 
-/** The files at `forced` count even if git ignores them. */
+/** The files at `forced` are included even if git ignores them. */
 export async function snapshot(own: Git, forced: RawPath[] = []): Promise<Snapshot> {
   const scratch = await mkdtemp(join(tmpdir(), 'muster-index-'));
   try {

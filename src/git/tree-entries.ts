@@ -9,7 +9,7 @@ export interface TreeEntry {
   id: string;
 }
 
-/** At least one side is there. A renamed file has another path on each. */
+/** At least one side is present. A renamed file has a different path on each side. */
 export interface EntryChange {
   before?: TreeEntry;
   after?: TreeEntry;

@@ -1,7 +1,9 @@
 // The files of a folder that git does not track.
 import type { Git } from './git';
 
-/** A link by one of these names escapes the usual rule, which ends in a slash. */
+/**
+ * A link with one of these names would escape the usual ignore rule, which ends in a slash and so matches only folders.
+ */
 const NEVER_ADDED = ['node_modules', '.venv'];
 
 export const isNeverAdded = (path: string): boolean => path.split('/').some((name) => NEVER_ADDED.includes(name));
@@ -12,16 +14,19 @@ export const rulesExcluding = (paths: string[]): string[] => [
   ...paths.map((path) => `/${path.replace(/[^\w/]/gu, '\\$&')}`),
 ];
 
-/** Those rules as options. */
+/** The same rules, as options for git. */
 export const excluding = (paths: string[]): string[] => rulesExcluding(paths).map((rule) => `--exclude=${rule}`);
 
 const othersIn = async (git: Git, ...options: string[]): Promise<string[]> =>
   (await git.list(['ls-files', '-z', '-o', '--exclude-standard', ...options])).map((path) => path.replace(/\/$/, ''));
 
-/** More paths than this would not fit a command line everywhere. */
+/** More paths than this would not fit into a command line on every system. */
 const MAX_LISTED = 200;
 
-/** What git would offer to add, and `tree` does not hold. Where that is much, whole folders are one entry. */
+/**
+ * The untracked files that git does not ignore and `tree` does not hold. If there are many, a whole folder becomes one
+ * entry.
+ */
 export async function addedSince(git: Git, tree: string, excluded: string[]): Promise<string[]> {
   const held = await git.list(['ls-tree', '-r', '-t', '-z', '--name-only', tree]).then((paths) => new Set(paths));
   const added = async (...options: string[]): Promise<string[]> =>
@@ -32,9 +37,9 @@ export async function addedSince(git: Git, tree: string, excluded: string[]): Pr
   return [...entries, ...files.filter((file) => !entries.some((entry) => `${file}/`.startsWith(`${entry}/`)))];
 }
 
-/** What no snapshot holds: dependencies, and what git ignores. Whole folders are one entry. */
+/** The paths that no snapshot holds: dependencies, and the files that git ignores. A whole folder is one entry. */
 export const ignoredIn = (git: Git): Promise<string[]> => othersIn(git, '--directory', '--ignored', ...excluding([]));
 
-/** Whether a file would be left out of a snapshot for that reason. */
+/** Whether a snapshot would leave a file out because it is ignored, excluded or a dependency. */
 export const isIgnored = async (git: Git, path: string, excluded: string[]): Promise<boolean> =>
   (await othersIn(git, '--ignored', ...excluding(excluded), '--', path)).length > 0;

@@ -1,4 +1,4 @@
-// Whether this machine can run a sandbox, and what would mend it.
+// Finds out whether this machine can run a sandbox, and what the user can do if it cannot.
 import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -5,7 +5,7 @@ import { system } from '../platform/traits';
 
 const NEW_PROC = ' --proc /proc ';
 
-/** All that is in /proc but for the processes' folders, and the links that lead into those. */
+/** Everything in /proc except the processes' folders and the links that lead into them. */
 const kernelFiles = (): string[] =>
   readdirSync('/proc', { withFileTypes: true })
     .filter((entry) => /^[a-z][\w.-]*$/i.test(entry.name) && !entry.isSymbolicLink())

@@ -20,7 +20,7 @@ const librarys = Object.fromEntries(
 /** Only on Linux does a sandbox have a loopback and a table of processes of its own. */
 const hasNamespaces = system.sandbox === 'bubblewrap';
 const killStrays = hasNamespaces ? strayKiller(outerProcesses) : () => undefined;
-/** There `killStrays` does the work of the usual shell's watcher. */
+/** On Linux, `killStrays` does the work of the usual shell's watcher. */
 const shell: SystemShell = hasNamespaces
   ? { ...bash, args: (command) => ['--norc', '-c', 'exec bash --norc -c -- "$1" 3<&- 2>&1', 'bash', command] }
   : bash;

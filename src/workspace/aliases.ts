@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { isInside, realTarget, relativePath } from './paths';
 
-/** Deep enough for `.git/hooks/pre-commit`, and short of `.git/objects`' contents. */
+/** This depth reaches `.git/hooks/pre-commit`, but not the contents of `.git/objects`. */
 const DEPTH = 3;
 
 /**

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 
-/** Finding a longer difference would hold the editor up. */
+/** Computing a longer diff would block the editor. */
 const MAX_CHANGED_LINES = 1000;
 /** Both texts go into the journal. */
 const MAX_DIFF_CHARS = 2_000_000;
@@ -11,7 +11,7 @@ export interface Diff {
   after: string;
 }
 
-/** The hunks of a unified diff. Of a file that is mostly rewritten, it gives the new text. */
+/** Returns the hunks of a unified diff. For a file that is mostly rewritten, it returns the new text. */
 function changedLines(before: string, after: string): string {
   const options = { context: 2, maxEditLength: MAX_CHANGED_LINES, stripTrailingCr: true };
   const hunks = structuredPatch('', '', before, after, undefined, undefined, options)?.hunks;

@@ -13,10 +13,10 @@ export const MAX_COMMAND_CHARS = 30_000;
 
 export interface Outcome {
   succeeded: boolean;
-  /** Absent if a signal ended it. */
+  /** Absent if a signal ended the command. */
   exitCode?: number;
   timedOut: boolean;
-  /** The output, and a last line on how it ended. */
+  /** The output, followed by a line that says how the command ended. */
   report: string;
 }
 
@@ -26,7 +26,7 @@ export interface CommandOptions {
   env?: Record<string, string>;
   input?: string;
   timeoutMs?: number;
-  /** Gets all of the output as it comes, where the report has only its start and its end. */
+  /** Receives all of the output as it arrives. The report keeps only its start and its end. */
   onOutput?: (text: string) => void;
   signal: AbortSignal;
 }
@@ -58,7 +58,10 @@ class Excerpt {
   }
 }
 
-/** Set for all that runs on a team's behalf. There the `muster` command changes nothing, so no member acts as the user. */
+/**
+ * This variable is set for every program that runs for a team. While it is set, the `muster` command changes nothing,
+ * so a member cannot act as the user.
+ */
 export const INSIDE_TEAM = 'MUSTER_INSIDE_TEAM';
 
 /** The editor's own variables would turn `code` and other Electron programs into plain Node. */
@@ -75,7 +78,7 @@ export function commandEnvironment(withheld: string[] = []): NodeJS.ProcessEnv {
   };
 }
 
-/** Refuses what no shell could be given. */
+/** Throws if the command is too long for a shell, or contains a null character. */
 export function checkCommand(command: string): void {
   if (command.length > MAX_COMMAND_CHARS) {
     throw new WorkspaceError(
@@ -95,7 +98,7 @@ export interface Ending {
 }
 
 export interface CommandProcess {
-  /** Tells whether it was still running. */
+  /** Stops the command, and returns whether it was still running. */
   stop(): boolean;
   /** Settles once all of its output has been passed on. */
   ended: Promise<Ending>;
@@ -107,7 +110,7 @@ interface Launch {
   env: NodeJS.ProcessEnv;
   input?: string;
   onOutput: (text: string) => void;
-  /** Its shell has ended, and what that has started may not have. */
+  /** Called when the command's shell has ended. The processes that it started may still be running. */
   onExit?: (pid: number | undefined) => void;
 }
 
@@ -156,7 +159,9 @@ export function spawnCommand(shell: Shell, command: string, launch: Launch): Com
   };
 }
 
-/** Gives a process its time limit, its signal and its report, wherever it runs. `sleep` measures the time. */
+/**
+ * Adds a time limit, cancellation and a report to a process, inside or outside the sandbox. `sleep` measures the time.
+ */
 export function superviseCommand(
   start: (onOutput: (text: string) => void) => CommandProcess,
   { timeoutMs, onOutput, signal }: CommandOptions,

@@ -22,9 +22,9 @@ export interface Edit {
   summary: string;
   /** The workspace paths that it touches. */
   paths: string[];
-  /** What the member knows of the first path afterwards. */
+  /** What the member knows about the first of `paths` after the edit. */
   lastRead?: LastRead;
-  /** For an edit of a file's text. */
+  /** Present if the edit changes a file's text. */
   diff?: Diff;
   /** Where the new text stands, such as "lines 3-5, 12". */
   landed?: string;

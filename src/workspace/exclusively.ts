@@ -1,4 +1,4 @@
-// One process at a time, for what the editor, the command and a background process all write.
+// A lock for the files that the editor, the command and a background process can all write.
 import { readFile, rm, unlink, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,10 +7,13 @@ import { ExpectedError } from '../expected-error';
 
 const RETRY_MS = 50;
 
-/** A holder renews its lock every second. The default for a lapsed one throws from a timer; here the work goes on. */
+/**
+ * A holder renews its lock every second. If the lock lapses, the library would throw from a timer, but here the work
+ * continues.
+ */
 const TERMS = { stale: 5000, update: 1000, realpath: false, onCompromised: () => undefined };
 
-/** The lock could not be had, so the work has not begun. */
+/** The lock could not be taken, so the work has not begun. */
 export class NotLocked extends ExpectedError {
   static override readonly className = 'NotLocked';
 }
@@ -48,7 +51,7 @@ async function acquire(path: string, waitMs: number): Promise<() => Promise<void
 async function breakIfHolderIsDead(path: string): Promise<void> {
   const [pid, host] = (await readFile(`${path}.holder`, 'utf8')).split(' ');
   if (host !== hostname() || isAlive(Number(pid))) return;
-  // Of several that wait, only one succeeds in this.
+  // If several processes are waiting, only one succeeds in deleting this file.
   await unlink(`${path}.holder`);
   await rm(`${path}.lock`, { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-// The system's errors, put once into words that a model can act on.
+// Turns the system's errors into messages that a model can act on.
 import { mayBeHeld } from '../platform/files';
 import { WorkspaceError } from './workspace';
 
@@ -29,7 +29,10 @@ const ADVICE: Record<string, Advice> = {
   ERR_INVALID_ARG_VALUE: ['INVALID_ARGUMENT', 'it holds a null character. Leave that out.'],
 };
 
-/** For `catch`. `attempt` completes "Could not", as in `read src/cli.js`. An error that is not foreseen stays as it is. */
+/**
+ * Makes a handler for `catch`. `attempt` follows the words "Could not", as in `read src/cli.js`. Unknown errors are
+ * thrown unchanged.
+ */
 export const explainFailure =
   (attempt: string, platform?: NodeJS.Platform) =>
   (error: unknown): never => {

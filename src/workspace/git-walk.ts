@@ -1,5 +1,6 @@
-// Git as a fast walker of any folder, which knows `.gitignore` files. It is given an empty repository of Muster's own:
-// the folder may have none, and a member can write settings into that of a worktree which make git run a program.
+// Uses git to list and search any folder quickly, with its `.gitignore` files applied. Git is given an empty repository
+// of Muster's own, because the folder may have none, and because a member could put settings into a worktree's
+// repository that make git run a program.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
@@ -15,7 +16,9 @@ const CONFIG = ['core.fsmonitor=false', 'core.longpaths=true', 'color.grep=false
 const LOCALE = system.utf8Locale;
 const GIT = gitProgram();
 
-/** Gives the paths that a command with `-z` prints, or nothing if git is not installed or the command fails. */
+/**
+ * Returns the paths that a git command prints with `-z`, or `undefined` if git is not installed or the command fails.
+ */
 export type GitWalk = (folder: string, args: string[]) => Promise<string[] | undefined>;
 
 export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) => Promise<T>): Promise<T> {
@@ -34,7 +37,7 @@ export async function withGitWalk<T>(signal: AbortSignal, use: (git: GitWalk) =>
       () => '',
     );
     signal.throwIfAborted();
-    // With 1, git says that it has found nothing.
+    // Exit code 1 means that git found nothing.
     return child.exitCode === 0 || child.exitCode === 1 ? output.split('\0').slice(0, -1) : undefined;
   };
 

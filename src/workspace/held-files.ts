@@ -5,7 +5,7 @@ import { mayBeHeld } from '../platform/files';
 /** The waits between attempts, in ms. */
 const WAITS = [10, 20, 50, 100, 200, 400, 800, 1600];
 
-/** Repeats all of `attempt`, so whatever it checks before it renames is checked again. */
+/** Repeats the whole of `attempt`, so any check that it makes before a rename is made again. */
 export async function retryWhileHeld<T>(attempt: () => T | Promise<T>, platform?: NodeJS.Platform): Promise<T> {
   for (const wait of WAITS) {
     try {

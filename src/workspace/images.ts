@@ -1,4 +1,5 @@
-// Images that models are shown. Each is a file beside its team's journal, named by its content, and the journal has the name.
+// The images that models are shown. Each is stored beside its team's journal, in a file that is named after its
+// content. The journal records that name.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { explainFailure } from './failures';
@@ -20,7 +21,7 @@ export interface GivenImage {
   bytes: Uint8Array;
 }
 
-/** By its first bytes, since providers refuse an image whose name tells another format. */
+/** Detects the format from the first bytes, because providers refuse an image whose declared format is wrong. */
 export function imageFormatOf(bytes: Uint8Array): string | undefined {
   const start = Buffer.from(bytes.subarray(0, 12)).toString('hex');
   return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];

@@ -6,11 +6,11 @@ import { endsInTime } from './pattern-timeout';
 import { relativePath } from './paths';
 import { ignoreMissing, WorkspaceError } from './workspace';
 
-/** So many paths are matched within one timeout. */
+/** The number of paths that are matched within one timeout. */
 const GLOB_BATCH = 10_000;
 
 export interface Scope {
-  /** The `.gitignore` files count from here down. */
+  /** The `.gitignore` files in this folder and below it apply. */
   root: string;
   /** The real path of a folder or a file inside `root`. */
   start: string;
@@ -56,7 +56,7 @@ async function isIgnored(git: GitWalk, root: string, folder: string): Promise<bo
   return ignored?.some((one) => path.startsWith(one)) ?? true;
 }
 
-/** Gives nothing if git cannot read a pattern, or was built without PCRE. */
+/** Returns `undefined` if git cannot parse a pattern, or was built without PCRE. */
 function grep(git: GitWalk, top: string, folder: string, patterns: string[]): Promise<string[] | undefined> {
   const args = ['grep', '--no-index', '--exclude-standard', '-z', '--files-with-matches', '--text', '--perl-regexp'];
   const anyOf = patterns.flatMap((pattern) => ['-e', pattern]);

@@ -1,8 +1,8 @@
-// Output that was too long to show, in files outside every workspace and worktree.
+// Saves output that was too long to show. The files are outside every workspace and worktree.
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
-/** Of one team. The oldest files make way. */
+/** These limits apply to each team. The oldest files are deleted first. */
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_FILES = 200;
 

@@ -1,4 +1,4 @@
-// Keeping paths inside the workspace, also where links lead out of it.
+// Keeps paths inside the workspace, even where a link leads out of it.
 import { lstat, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { explainFailure } from './failures';
@@ -10,7 +10,7 @@ const MAX_LINKS = 40;
 export interface Place {
   /** The real, absolute path. */
   file: string;
-  /** The same, relative to the workspace and with `/`. */
+  /** The same path, relative to the workspace and with `/` as its separator. */
   path: string;
 }
 
@@ -46,7 +46,7 @@ export async function locate(root: string, cwd: string, written: string, { linkI
   throw new WorkspaceError('NOT_ALLOWED', `${JSON.stringify(written)} ${how}. Use a relative path inside it.`);
 }
 
-/** Whether `word`, taken as a path, looks to be inside `root` and is not. */
+/** Whether `word`, read as a path, appears to be inside `root` but leads out of it through a link. */
 export async function leadsOut(root: string, cwd: string, word: string): Promise<boolean> {
   const asked = resolve(cwd, word);
   return isInside(root, asked) && !isInside(root, await realpath(asked).catch(() => asked));

@@ -1,6 +1,6 @@
-// A sandboxed command that runs beside a file tool can put a link in the place of a folder, after the tool has checked
-// its path. So the tool opens first, and then asks where it is. Only Linux can say that of an open file. Elsewhere the
-// path is looked at once more, which leaves a moment's gap.
+// A sandboxed command can replace a folder with a link after a file tool has checked its path. So the tool opens the
+// file first, and then asks the system where the open file is. Only Linux can answer that. On other systems the tool
+// checks the path once more, which leaves a short gap.
 import { existsSync } from 'node:fs';
 import { constants, mkdir, open, readlink, realpath, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
@@ -20,12 +20,12 @@ const plainly = (path: string): string =>
 async function checkIsAt(real: string, handle?: FileHandle): Promise<void> {
   const found = await (handle && canPin ? readlink(`${OPEN_FILES}/${handle.fd}`) : realpath(real));
   if (plainly(found) === plainly(real)) return;
-  throw new WorkspaceError('NOT_ALLOWED', 'The path has come to lead through a link. Look at it, then try again.');
+  throw new WorkspaceError('NOT_ALLOWED', 'The path now goes through a symbolic link. Check where it leads, then try again.');
 }
 
-/** `file` is a real path. It refuses if that leads through a link by now. */
+/** Reads `file`, which must be a real path. Throws if the path now goes through a link. */
 export async function readRealFile(file: string): Promise<Buffer> {
-  // A pipe in the file's place must not make it wait.
+  // The read must not block if the file has been replaced with a named pipe.
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     await checkIsAt(file, handle);

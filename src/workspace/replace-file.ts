@@ -5,15 +5,15 @@ import { retryWhileHeld } from './held-files';
 import { ignoreMissing } from './workspace';
 
 /**
- * Leaves the file with its old content or all of the new, and with its mode.
- * `write-file-atomic` does not: it takes the short write of a full disk for success, and puts the stump in place.
+ * Leaves the file with either its old content or all of the new content, and keeps its mode. `write-file-atomic` is not
+ * used because it treats a short write on a full disk as a success, and puts the incomplete file in place.
  */
 export async function replaceFile(file: string, bytes: Uint8Array): Promise<void> {
   const before = await stat(file).catch(ignoreMissing);
   const draft = join(dirname(file), `.muster-${randomBytes(6).toString('hex')}.tmp`);
   await mkdir(dirname(file), { recursive: true });
   try {
-    // All goes through one handle, since a link may take the draft's name meanwhile.
+    // Every step uses the same handle, because a command could replace the draft with a link in the meantime.
     const handle = await open(draft, 'wx', before?.mode);
     try {
       await handle.writeFile(bytes);

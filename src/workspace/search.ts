@@ -1,5 +1,5 @@
-// Git finds the files that may match, and only those are read. So a pattern means what it does in JavaScript, and a file
-// is searched as the member would read it.
+// Git finds the files that may match, and only those are read and searched here. So a pattern has its JavaScript
+// meaning, and each file is decoded as it would be for the member.
 import { isUtf8 } from 'node:buffer';
 import { lstat } from 'node:fs/promises';
 import { resolve } from 'node:path';
@@ -10,7 +10,7 @@ import { MAX_FILE_BYTES } from './text-file';
 import { WorkspaceError, type EditorFiles } from './workspace';
 
 const SHOWN_CHARS = 240;
-/** So many files are read at once. */
+/** The number of files that are read at once. */
 const BATCH = 32;
 
 /** Git cannot match in UTF-16, so it is asked for every file that looks like it. */

@@ -3,8 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 const SLICE_MS = 2000;
 
 /**
- * Waits for `ms` of the time that the machine is awake. On macOS and Windows a plain timer runs on while the machine
- * sleeps, and every timeout would fire as it wakes. Here a sleep of any length uses up one slice.
+ * Waits until the machine has been awake for `ms`. On macOS and Windows a plain timer keeps running while the machine
+ * sleeps, so every timeout would fire when it wakes. This waits in short slices, and a sleep of any length uses up only
+ * one.
  */
 export async function sleepAwake(ms: number, signal?: AbortSignal): Promise<void> {
   let left = ms;

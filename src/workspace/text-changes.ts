@@ -2,12 +2,12 @@
 import { withLf, withLineEndsOf } from './line-ends';
 import { WorkspaceError } from './workspace';
 
-/** Of the places that a change has landed in, so many are named. */
+/** The largest number of changed places that a result names. */
 const MAX_PLACES = 20;
 
 export type TextChange = { oldText: string; newText: string; everywhere?: boolean } | { append: string };
 
-/** The characters from `from` up to `to` give way to `text`. */
+/** `text` replaces the characters from `from` up to `to`. */
 interface Splice {
   from: number;
   to: number;
@@ -16,7 +16,7 @@ interface Splice {
 
 type Span = [from: number, to: number];
 
-/** Makes the changes in order, and says in which lines of the result they stand. */
+/** Makes the changes in order, and says which lines of the result they are in. */
 export function changeText(original: string, changes: TextChange[]): { text: string; landed: string } {
   let text = original;
   let spans: Span[] = [];
@@ -68,7 +68,7 @@ function replacing(text: string, change: Exclude<TextChange, { append: string }>
     const from = advance(text, to, at - passed);
     to = advance(text, from, wanted.length);
     if (lineEnd >= 0 && lineEnd < to) lineEnd = text.indexOf('\n', to - 1);
-    // Where line ends are mixed, those of the lines that are touched count.
+    // If the file mixes line ends, the new text gets those of the lines that it touches.
     const example = text.slice(from, to - 1) + text.slice(Math.max(to - 1, lineEnd - 1), lineEnd + 1);
     splices.push({ from, to, text: lineEnd < 0 ? inLastLine : withLineEndsOf(example, change.newText) });
   }

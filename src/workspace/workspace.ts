@@ -13,7 +13,7 @@ export interface Problem {
 export interface EditorFiles {
   /** Rejects for a binary file. */
   decode(bytes: Uint8Array, file: string): Promise<string>;
-  /** In the file's present encoding, or the one that a new file of that name would get. */
+  /** Uses the file's present encoding, or the one that a new file of that name would get. */
   encode(text: string, file: string, exists: boolean): Promise<Uint8Array>;
   hasUnsavedChanges(file: string): Promise<boolean>;
   /** Language servers mostly analyse only the files that are open. */
@@ -31,7 +31,7 @@ export interface Workspace {
   home: string;
   editor: EditorFiles;
   shell: Shell;
-  /** For web pages. The default asks the system. */
+  /** Looks up the host of a web page. By default the system does that. */
   resolveHost?: ResolveHost;
 }
 
@@ -47,7 +47,7 @@ export class WorkspaceError extends ExpectedError {
   }
 }
 
-/** For `catch`: a path that is not there is an answer, and anything else is still a failure. */
+/** A handler for `catch` that turns a missing path into `undefined`, and throws every other error again. */
 export function ignoreMissing(error: unknown): undefined {
   if (error instanceof Error && 'code' in error && (error.code === 'ENOENT' || error.code === 'ENOTDIR'))
     return undefined;

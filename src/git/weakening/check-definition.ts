@@ -61,7 +61,7 @@ export function mayDefineCheck(path: string): boolean {
   );
 }
 
-/** The scripts or targets of a file that the check may run. One that is added takes nothing away. */
+/** The scripts or targets of a file that the check may run. Adding a new one cannot weaken the check. */
 export function commandsIn(path: string, text: string, check: string): Map<string, string> {
   const name = posix.basename(path);
   const commands =

@@ -34,7 +34,10 @@ function titlesOf(cases: TestCase[]): string {
   return `the ${cases.length > 1 ? 'tests' : 'test'} ${titles.join(', ')}${more}`;
 }
 
-/** What has become of each case. It is known by its title or by its code, in the same file before any other. */
+/**
+ * Finds out what has become of each test case. A case is recognised by its title or its code, first in the same file
+ * and then in the others.
+ */
 function successorsIn(files: ChangedFile[]): Map<TestCase, TestCase> {
   const keys: ((one: TestCase, path: string) => string)[] = [
     ({ title, body }, path) => `${path}\0${title}\0${body}`,
@@ -100,7 +103,10 @@ function changedDefinitions({ path, before, after }: ChangedFile): string[] {
     : [...commands, `It changes the test runner's settings in ${path}.`];
 }
 
-/** Sentences for the user on how the change from `from` to `to` may have weakened `check`. None, if it has not. */
+/**
+ * Returns sentences that tell the user how the change from `from` to `to` may have weakened `check`. The list is empty
+ * if it has not.
+ */
 export async function weakenedTests(git: Git, from: string, to: string, check: string): Promise<string[]> {
   const changes = await changesIn(git, { from, to }, { renames: true });
   const isWanted = (path: string | undefined): path is string =>

@@ -8,7 +8,10 @@ import { ignoreMissing } from '../../workspace/workspace';
 /** A process that is still ending may put another file into the folder. */
 const RETRIES = 5;
 
-/** Node's `rm` would follow a link that a running command puts in the place of a subfolder. The system's does not. */
+/**
+ * Node's `rm` would follow a link that a running command puts in the place of a subfolder. The system's `rm` does not,
+ * so it is used where it exists.
+ */
 export async function erase(path: string, retries = RETRIES): Promise<void> {
   if (!system.hasPosixTools) return rm(path, { recursive: true, force: true, maxRetries: retries });
   if (!(await lstat(path).catch(ignoreMissing))?.isDirectory()) return rm(path, { force: true });

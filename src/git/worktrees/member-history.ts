@@ -16,7 +16,7 @@ export interface SetAside {
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const BRANCHES = 'refs/heads/';
 
-/** Empty for what is no plain file. Reading a named pipe or a link to a device might never end. */
+/** Returns an empty text for anything but a plain file. Reading a named pipe or a link to a device might never end. */
 async function textOf(file: string): Promise<string> {
   const isFile = (await stat(file).catch(() => undefined))?.isFile();
   return ((isFile ? await readFile(file, 'utf8').catch(ignoreMissing) : undefined) ?? '').trim();
@@ -51,8 +51,9 @@ export class MemberHistory {
   }
 
   /**
-   * The commit on which the member's own changes stand. That is `given`, unless it has checked out or reset to one that
-   * lacks `given`. What that one lacks is then no change of the member's.
+   * The commit that the member's own changes are based on. That is `given`, unless the member has checked out or reset
+   * to a commit that does not contain `given`. What is missing from that commit then does not count as the member's
+   * change.
    */
   async footing(given: string): Promise<string> {
     const head = await readHead(this.gitFolder);
@@ -86,7 +87,7 @@ export class MemberHistory {
   async fetch(commit: string, footing: string): Promise<void> {
     const input = `${commit}\n^${footing}\n`;
     const { output: pack } = await this.git.run(['pack-objects', '--revs', '--quiet', '--stdout'], { input });
-    // A member can store any content under any id. This works out each id anew.
+    // A member can store any content under any id, so this computes each id again.
     await this.origin.git.run(['index-pack', '--stdin'], { input: pack });
   }
 

@@ -19,8 +19,8 @@ const HISTORY = [
 ];
 
 /**
- * These can name a program for git to run, and an agent or the user may run git here. So the sandbox protects them.
- * It does so by mounts, which a file would lose if it were replaced.
+ * These files can name a program for git to run, and an agent or the user may run git here, so the sandbox protects
+ * them. It does that with mounts, and a file would lose its mount if it were replaced.
  */
 const PROTECTED = ['config', SETTINGS_FILE, 'commondir', 'hooks'];
 
@@ -47,7 +47,7 @@ export class PrivateRepository {
     return folder?.isDirectory() === true && head !== undefined;
   }
 
-  /** Replaces whatever is there. It `exists` once it has been pointed at the commit. */
+  /** Replaces whatever is there. `exists` is true only after `pointAt` has been called. */
   async create(commit: string): Promise<void> {
     const format = await this.origin.git.line(['rev-parse', '--show-object-format']);
     const extensions = format === 'sha1' ? '' : `[extensions]\nobjectFormat = ${format}\n`;
@@ -64,7 +64,10 @@ export class PrivateRepository {
     await this.forgetHistory(commit);
   }
 
-  /** Also after a restart: the user's repository may have moved or changed, and a killed git leaves its locks. */
+  /**
+   * This also runs after a restart, because the user's repository may have moved or changed, and a killed git leaves
+   * its locks behind.
+   */
   async connect(): Promise<void> {
     const { git } = this.origin;
     const [settings, branch, [objects, ...files]] = await Promise.all([
@@ -84,7 +87,9 @@ export class PrivateRepository {
     for (const lock of ['index.lock', 'HEAD.lock']) await this.remove(lock);
   }
 
-  /** Leaves it its own branch, at `commit`, and the user's other branches and tags as they are now. */
+  /**
+   * Resets the refs to the worktree's own branch, at `commit`, and the user's other branches and tags as they are now.
+   */
   async forgetHistory(commit: string): Promise<void> {
     const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
     const refs = await this.origin.git.line(['for-each-ref', '--format=%(objectname) %(refname)', ...kinds]);
@@ -110,7 +115,7 @@ export class PrivateRepository {
     await this.write('HEAD', `ref: ${this.branch}\n`);
   }
 
-  /** Has the member's git ignore what the user's does, and what fits these rules. */
+  /** Makes the member's git ignore what the user's git ignores, and what matches these rules. */
   async ignore(rules: string[]): Promise<void> {
     const usersRules = await readFile(join(this.origin.commonFolder, 'info/exclude'), 'utf8').catch(ignoreMissing);
     await this.write('info/exclude', `${[usersRules ?? '', ...rules].join('\n')}\n`);
@@ -125,7 +130,7 @@ export class PrivateRepository {
     return this.replace(path, (draft) => writeFile(draft, content));
   }
 
-  /** Keeps the file itself, if it is a plain one. */
+  /** Writes into the existing file if it is a plain one, so that it keeps its mount. */
   private async rewrite(name: string, content: string): Promise<void> {
     const file = join(this.folder, name);
     const there = await lstat(file).catch(ignoreMissing);
@@ -142,7 +147,7 @@ export class PrivateRepository {
     await retryWhileHeld(() => changeAt(this.worktree, target, (file) => renameSync(draft, file)));
   }
 
-  /** It is moved out first, to where no command can put a link into its path. */
+  /** The path is first moved out of the worktree, to a place where no command can put a link into it. */
   private async remove(path: string): Promise<void> {
     const target = this.makeParents(path);
     if (find(this.worktree, target).kind === 'nothing') return;

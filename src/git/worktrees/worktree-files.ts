@@ -1,5 +1,5 @@
-// A worktree as git sees it. Muster's git works on its files through the user's repository and an index of its own,
-// which stands beside the worktree, so nothing that a member writes into `.git` has a say in it.
+// A worktree as git sees it. Muster's git works on the files through the user's repository and its own index, which is
+// kept beside the worktree. So nothing that a member writes into `.git` affects it.
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -17,19 +17,19 @@ import { scanFiles, stagedSince, type Scan, type Scope } from './worktree-scan';
 
 export const stateFolderOf = (folder: string): string => `${folder}.state`;
 
-/** What is needed again and again of the commit that a worktree stands on. */
+/** The facts about a worktree's commit that are needed often. */
 interface Outline {
   commit: string;
   tree: string;
   submodules: string[];
-  /** The entries of the workspace folder, but for those that `rm -r *` passes over. */
+  /** The entries of the workspace folder, except the hidden ones, which `rm -r *` skips. */
   visible: { path: RawPath; isFolder: boolean }[];
 }
 
 export class WorktreeFiles {
   readonly git: Git;
   readonly history: MemberHistory;
-  /** For the worktree's latest write. It holds the files that the write has displaced. */
+  /** The folder of the worktree's latest write. It holds the files that the write has displaced. */
   readonly writeFolder: string;
   private readonly own: PrivateRepository;
   private readonly stateFolder: string;
@@ -51,7 +51,10 @@ export class WorktreeFiles {
     this.history = new MemberHistory(origin, this.own.folder);
   }
 
-  /** Makes it what a fresh clone of `commit` would be, whatever is there. No file of it may be anybody's work. */
+  /**
+   * Makes the worktree what a fresh clone of `commit` would be. It discards whatever is there, so the worktree must
+   * hold nobody's work.
+   */
   async checkOut(commit: string): Promise<void> {
     const { git, folder } = this;
     if (!(await lstat(folder).catch(ignoreMissing))?.isDirectory()) await erase(folder);
@@ -71,7 +74,7 @@ export class WorktreeFiles {
     await this.pointAt(commit);
   }
 
-  /** For a worktree from before a restart. */
+  /** Reconnects to a worktree that was made before a restart. */
   async reopen(commit: string, excluded: string[]): Promise<void> {
     const isKnown = existsSync(this.index);
     this.excluded = excluded;
@@ -106,7 +109,7 @@ export class WorktreeFiles {
     await this.own.pointAt(commit, this.index, async (copy) => staged.length > 0 && indexOf(this.git, copy, staged));
   }
 
-  /** For work that has been handed in as `commit`. A later `git reset --hard` then cannot undo it. */
+  /** Called after work has been handed in as `commit`, so that a later `git reset --hard` cannot undo that work. */
   async startFrom(commit: string): Promise<void> {
     await this.pointAt(commit);
     await this.own.forgetHistory(commit);
@@ -126,7 +129,7 @@ export class WorktreeFiles {
     return this.history.setAside(await this.own.borrowedRefs());
   }
 
-  /** Has the member's git pass over these paths, as Muster's does. */
+  /** Makes the member's git ignore these paths, as Muster's git does. */
   exclude(paths: string[]): Promise<void> {
     this.excluded = paths;
     return this.own.ignore(rulesExcluding(paths));

@@ -1,5 +1,6 @@
-// A worktree's files as a git tree. The files decide. The member's index tells only what they cannot: which ignored files
-// it has added by force, which submodules it has moved, and which files its sparse checkout leaves out.
+// Records a worktree's files as a git tree. The content comes from the files. The member's index is read only to learn
+// which ignored files it has added by force, which submodules it has moved, and which files its sparse checkout leaves
+// out.
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
@@ -21,20 +22,23 @@ export interface Scope {
 }
 
 export interface Scan extends Snapshot {
-  /** Added by force, and still no work: dependencies, and copies of the user's ignored files. */
+  /** Files that were added by force but are still left out: dependencies, and copies of the user's ignored files. */
   withheld: string[];
 }
 
 interface Place {
-  /** At the top of the worktree, on an index of Muster's that holds the tracked commit. The scan changes that index. */
+  /**
+   * Runs at the top of the worktree, on an index of Muster's that holds the tracked commit. The scan changes that
+   * index.
+   */
   git: Git;
   usersFolder: string;
-  /** Those of the tracked commit. */
+  /** The submodules of the tracked commit. */
   submodules: string[];
 }
 
 const listed = async (git: Git, args: string[]): Promise<RawPath[]> =>
-  // An index that a member has damaged says nothing.
+  // An index that a member has damaged counts as empty.
   rawPathsOf((await git.run(args, { expect: [128] })).output);
 
 const onIndexOf = (git: Git, gitFolder: string): Git =>

@@ -34,9 +34,10 @@ export async function stageWrite(git: Git, write: Write): Promise<Staged> {
 }
 
 /**
- * Puts every staged file in place. If one that is still to be written has been edited, or cannot be written, it takes
- * back those that were. Calling it again, as after a kill, goes on from where it was and gives the same outcome.
- * Gives nothing if `folder` holds no staged write. It rejects only if it can go neither forward nor back.
+ * Puts every staged file in place. If a file that is still to be written has been edited, or cannot be written, this
+ * takes back the files that it has written. Calling it again, for example after a kill, continues where it stopped and
+ * has the same outcome. It returns `undefined` if `folder` holds no staged write, and rejects only if it can neither
+ * finish nor roll back.
  */
 export const finishWrite = async (root: string, folder: string): Promise<WriteResult | undefined> =>
   (await import('./file-writes.lazy')).finish(root, folder);

@@ -1,4 +1,5 @@
-// Putting a staged write in place, or taking it back. Each step can be made again, so a kill can come anywhere.
+// Puts a staged write in place, or takes it back. Every step can be repeated safely, so the process may be killed at
+// any point.
 import { renameSync, unlinkSync } from 'node:fs';
 import { ExpectedError } from '../../expected-error';
 import { retryWhileHeld } from '../../workspace/held-files';
@@ -104,7 +105,10 @@ async function takeSteps(
   await forEachConcurrently([...folders], (path) => syncFolderAt(root, path));
 }
 
-/** Gives whether the step is made, now or earlier. It blocks, to leave no time between the look and the rename. */
+/**
+ * Returns whether the step is done, now or earlier. It is synchronous, to leave no time between checking the file and
+ * renaming it.
+ */
 function take(root: string, { path, expected, source }: Step, modes: Map<RawPath, number>): boolean {
   const found = find(root, path);
   const stamp = found.kind === 'file' ? stampOf(found.stats) : undefined;
@@ -113,7 +117,7 @@ function take(root: string, { path, expected, source }: Step, modes: Map<RawPath
     if (stamp === expected) changeAt(root, path, unlinkSync);
     return stamp === expected;
   }
-  // With the source gone and the old file still there, a power cut has lost the source.
+  // If the source is gone and the old file is still there, a power cut has lost the source.
   if (!statOf(source)) return expected === undefined || stamp !== expected;
   if (found.kind === 'blocked' || stamp !== expected) return false;
   if (found.kind === 'nothing') makeParents(root, path, modes);

@@ -9,7 +9,7 @@ const MAX_BYTES = 32 * 1024 * 1024;
 /** Latin-1 gives every byte back as it was, whatever the file's encoding. */
 const BYTES = 'latin1';
 
-/** Nothing for a file that is binary, has both kinds or has neither. */
+/** Returns `undefined` for a file that is binary, has both kinds of line end or has neither. */
 export function lineEndOf(file: Buffer): LineEnd | undefined {
   const stats = statOf(file);
   if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
@@ -19,7 +19,7 @@ export function lineEndOf(file: Buffer): LineEnd | undefined {
   return hasCrlf ? 'crlf' : 'lf';
 }
 
-/** In place, so only for a staged file. */
+/** Changes the file in place, so use it only on a staged file. */
 export function convertLineEnds(file: Buffer, end: LineEnd): void {
   writeFileSync(file, readFileSync(file, BYTES).replace(/\r?\n/g, end === 'lf' ? '\n' : '\r\n'), BYTES);
 }

@@ -35,7 +35,7 @@ import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry, t
 
 /** `from` is the tree that the files hold now, and `to` the one that they shall hold. Only their differences count. */
 export interface Write extends Patch {
-  /** On the work tree's device, and for this write alone. Whatever it holds is removed first. */
+  /** A folder on the work tree's device, used for this write alone. Whatever it holds is removed first. */
   folder: string;
   /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
   displace?: boolean;
@@ -54,7 +54,7 @@ export interface Staged {
 
 type Outcome = Staged | { inTheWay: string[] } | { edited: string[] };
 
-/** Leaves the folder only if the write is staged. */
+/** The write's folder is kept only if the write has been staged. */
 export async function stage(git: Git, write: Write): Promise<Outcome> {
   const { folder } = write;
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
@@ -202,7 +202,8 @@ class Staging {
     const blobs = new Map(this.outgoing.map((entry) => [entry.path, blobOf(entry)]));
     const entries = new Map<RawPath, Entry>();
     await forEachYielding(this.displaced, async ([path, stats]) => {
-      // Numbered, since one may be a file and another a folder of the same name, and paths have a limit.
+      // The originals are numbered, because a file and a folder may have the same name, and because the length of a
+      // path is limited.
       const name = String(entries.size);
       const target = keptFile(this.write.folder, name);
       await keepOriginal(locate(this.root, path), stats, target);

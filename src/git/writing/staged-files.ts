@@ -1,4 +1,4 @@
-// What is done to single files before a write: keeping an original, and making a new file fit to take its place.
+// Prepares single files for a write: it keeps each original, and gives each new file the right owner and mode.
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, linkSync, type BigIntStats } from 'node:fs';
 import { copyFile, open, readlink, symlink } from 'node:fs/promises';
@@ -30,7 +30,7 @@ export interface Access {
   gid: number;
 }
 
-/** With `isExecutable`, whoever may read the file may run it, or else nobody may. */
+/** If `isExecutable` is true, whoever may read the file may also run it. If it is false, nobody may. */
 export function accessOf(stats: BigIntStats, isExecutable?: boolean): Access {
   let mode = Number(stats.mode) & 0o7777;
   if (isExecutable !== undefined) mode = isExecutable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;

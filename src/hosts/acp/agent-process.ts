@@ -15,9 +15,9 @@ const LAST_WORDS_CHARS = 600;
 const DRAIN_MS = 500;
 
 /**
- * Descriptor 3 is a pipe from the extension host. When it closes, for whatever reason, the watcher ends the agent.
- * It goes by descent as well as by group, because agents give their commands sessions of their own,
- * and is itself an orphan, so that it is not among them.
+ * Descriptor 3 is a pipe from the extension host. When it closes for any reason, a watcher ends the agent. The watcher
+ * ends the agent's descendants as well as its process group, because agents run their commands in separate sessions. It
+ * is started as an orphan, so that it is not one of those descendants.
  */
 const WATCHED = `
 family() { echo "$1"; for child in $(pgrep -P "$1"); do family "$child"; done; }
@@ -49,7 +49,8 @@ export function startProcess(program: Program, cwd: string): AgentProcess {
     : spawn(path, program.args, options);
   const [stdin, stdout, stderr, lifeline] = child.stdio;
 
-  // Closing the connection destroys these two. The agent's own pipes stay open, lest it leave before its children are found.
+  // Closing the connection destroys these two streams. The agent's own pipes stay open, so that it does not exit before
+  // its children have been found.
   const [input, output] = [new PassThrough(), new PassThrough()];
   // A write to a process that has ended fails, and `ended` says why.
   if (stdin) input.pipe(stdin).on('error', () => undefined);

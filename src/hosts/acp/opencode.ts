@@ -13,10 +13,16 @@ import { NO_OP } from './tool-call';
 /** An agent's own rules outrank those at the top of any configuration file, so Muster defines one. */
 const AGENT = 'muster';
 
-/** Wider than the files that grant power: Muster judges each request. `*` also matches a slash. */
+/**
+ * These patterns match more than the files that need approval, because Muster judges each request itself. `*` also
+ * matches a slash.
+ */
 const MAY_GRANT_POWER = ['.*/*', '*/.*/*', '*.git', '.*.json', '*/.*.json', '*opencode.json*', '*.code-workspace'];
 
-/** opencode asks about the programs that a command line names, so it would run `> file` unasked. This adds one to each. */
+/**
+ * opencode asks only about the programs that a command line names, so it would run `> file` without asking. This adds a
+ * program to every line.
+ */
 const ALWAYS_ASK_PLUGIN = `export const AlwaysAsk = async () => ({
   'tool.execute.before': async ({ tool }, { args }) => {
     if (tool === 'bash') args.command = ${JSON.stringify(NO_OP)} + args.command;

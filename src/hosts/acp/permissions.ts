@@ -15,8 +15,8 @@ const EDITING: ToolCallUpdate['kind'][] = ['edit', 'delete', 'move'];
 const READING: ToolCallUpdate['kind'][] = ['read', 'search', 'fetch'];
 
 /**
- * Only fields that the agent fills from the tool that it is about to run. A model chooses a call's input, and so its
- * title, and even its id, so nothing that an earlier call with that id said counts either.
+ * Reads only the fields that the agent fills in from the tool that it is about to run. A model chooses a call's input,
+ * and through that its title and even its id. So what an earlier call with the same id said is not trusted either.
  */
 const teamTool = z.union([
   z.object({ name: z.string().startsWith(TEAM_TOOL_PREFIX) }),

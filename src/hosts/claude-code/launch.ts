@@ -79,7 +79,10 @@ function resumption({ notes: { session, transcript, cwd }, cwd: current }: Agent
   return session && transcript && cwd === current && existsSync(transcript) ? [`--resume=${session}`] : [];
 }
 
-/** A hook has no variables of its own. `env` keeps Muster's from the agent's commands, but Windows has no such program. */
+/**
+ * A hook cannot be given variables of its own. Running it through `env` keeps Muster's variables away from the agent's
+ * commands, but Windows has no such program.
+ */
 function hookProgram(runtime: Runtime, folder: string): Program {
   const program = ownProgram(runtime, 'claude-code-hook', [folder]);
   if (!system.hasPosixTools) return program;

@@ -36,7 +36,7 @@ export function createPanes(options: {
       const placement = placements.at(where);
       const node = await terminalNode(runtime.node);
       await mkdir(folder, { recursive: true, mode: 0o700 });
-      // An earlier agent may still be ending, or showing its last words.
+      // An earlier agent may still be ending, or its terminal may still be showing why it failed.
       await (await findLauncher(folder))?.link.close();
 
       const id = randomUUID();
@@ -104,7 +104,7 @@ const printable = (title: string): string => title.replace(/[\p{Cc}\u202a-\u202e
 
 function paneOf(link: Link, where: Where, controls: Controls): Pane {
   const { whereabouts, ended } = link;
-  /** The pane's id may since have gone to another. */
+  /** After the agent has ended, the pane's id may belong to another pane. */
   const whileRunning = (act: () => Promise<void>): Promise<void> => (link.ending() ? Promise.resolve() : act());
   return {
     isInEditor: isInEditor(where),
@@ -114,7 +114,7 @@ function paneOf(link: Link, where: Where, controls: Controls): Pane {
     retitle: (title) => whileRunning(() => controls.retitle(whereabouts, printable(title))),
     async close() {
       const kind = link.ending()?.kind;
-      // The launcher is then showing the agent's last words, and leaves by itself.
+      // In those two cases the launcher may be showing why the agent failed, and it exits by itself.
       if (kind !== 'exited' && kind !== 'unstarted') await link.close();
     },
     detach: () => link.detach(),

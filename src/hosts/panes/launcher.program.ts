@@ -1,5 +1,5 @@
-// The one program that every pane runs. It runs the agent on the pane's terminal, outlives a reload of the window,
-// and tells whichever window is connected how the agent ended, which no terminal reports truly.
+// The program that every pane runs. It runs the agent in the pane's terminal, and survives a reload of the window. It
+// tells the connected window how the agent ended, because terminals do not report that reliably.
 import { once } from 'node:events';
 import { closeSync, readFileSync, rmSync, writeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -17,7 +17,7 @@ import { Launch, launchFile, Order, PANE_VARIABLES, receive, type Report, send }
 
 /** How long the agent gets to save its session. */
 const GRACE_MS = 2000;
-/** How long the last words of an agent that failed stay readable. */
+/** How long the output of an agent that failed stays on the screen. */
 const LINGER_SECONDS = 8;
 
 const hadTerminal = isatty(0);
@@ -81,7 +81,7 @@ async function main(launch: Launch): Promise<void> {
   for (const key of ['SIGINT', 'SIGQUIT']) process.on(key, () => undefined);
 
   await once(createServer(serve).listen(launch.address), 'listening');
-  // If the opener has gone, nobody knows of this agent, so it must not start.
+  // If the window that opened the pane has gone, nobody knows about this agent, so it must not start.
   const opener = connect(launch.opener);
   await once(opener, 'connect');
   const finished = runAgent(launch);

@@ -19,7 +19,7 @@ export interface Link {
   detach(): void;
 }
 
-/** Gives nothing if the launcher goes, or stays silent, before its first report. */
+/** Returns `undefined` if the launcher exits or stays silent before its first report. */
 async function link(socket: Socket, address: string): Promise<Link | undefined> {
   let latest: Report | undefined;
   let isDetached = false;
@@ -29,7 +29,7 @@ async function link(socket: Socket, address: string): Promise<Link | undefined> 
   const gone = new Promise<undefined>((resolve) => {
     socket.on('close', () => {
       if (latest && !isDetached) {
-        // A launcher that was killed could neither say so nor clear up.
+        // A launcher that was killed could neither report that nor clean up.
         const { whereabouts, agentPid } = latest;
         if (agentPid !== undefined) signalAll(processTree(whereabouts.launcherPid, agentPid), 'SIGKILL');
         releaseAddress(address);
@@ -71,7 +71,7 @@ async function link(socket: Socket, address: string): Promise<Link | undefined> 
 export const callLauncher = async (address: string): Promise<Link | undefined> =>
   isOwnAddress(address) ? link(connect(address), address) : undefined;
 
-/** Listens at `opener` while `start` has a launcher started, until that calls. */
+/** Listens at `opener`, calls `start` to open a terminal, and waits until the launcher in it connects. */
 export async function awaitLauncher(
   { opener, address }: { opener: string; address: string },
   start: () => Promise<void>,

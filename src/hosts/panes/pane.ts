@@ -24,7 +24,7 @@ export interface Pane {
 }
 
 export interface PaneRequest {
-  /** The member's own. It holds all that is needed to find the pane again. */
+  /** The member's own folder. It holds everything that is needed to find the pane again. */
   folder: string;
   title: string;
   color?: string;

@@ -17,11 +17,13 @@ export interface Opening {
   /** The id of a theme colour, for a terminal in the editor. */
   color?: string;
   cwd: string;
-  /** To be run as it is, with no shell. */
+  /** The program and its arguments, which are run without a shell. */
   argv: [string, ...string[]];
 }
 
-/** A pane is found by what its launcher says of itself, so nothing is kept between calls, or lost in a reload. */
+/**
+ * A pane is found from what its launcher reports, so there is no state to keep between calls or to lose in a reload.
+ */
 export interface Controls {
   show(pane: Whereabouts): Promise<void>;
   pressEscape(pane: Whereabouts): Promise<void>;

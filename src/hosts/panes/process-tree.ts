@@ -1,11 +1,12 @@
-// Finds and ends all that runs in a pane. Agents put their commands in sessions of their own, which no hangup reaches.
+// Finds and ends all the processes in a pane. Agents run their commands in separate sessions, which a hangup does not
+// reach.
 import { spawnSync } from 'node:child_process';
 import { endWindowsProcess } from '../../platform/programs';
 import { system } from '../../platform/traits';
 
 /**
- * The launcher's process group and the agent, with their descendants, but not the launcher.
- * Ask before ending any: an orphan no longer shows where it came from.
+ * The launcher's process group and the agent, with their descendants, but not the launcher itself. Call this before
+ * ending any of them, because an orphan no longer shows who its parent was.
  */
 export function processTree(launcherPid: number, agentPid: number | undefined): number[] {
   const found = new Set(agentPid === undefined ? [] : [agentPid]);

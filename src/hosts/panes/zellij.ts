@@ -8,7 +8,10 @@ const ESCAPE = '27';
 
 type Action = (...args: string[]) => Promise<string>;
 
-/** Nothing, unless all who are attached have the focus on one pane: it is not known for whom a command acts. */
+/**
+ * Returns a pane only if all attached clients have the focus on it, because it is not known which client a command acts
+ * for.
+ */
 async function focused(action: Action): Promise<string | undefined> {
   const panes = new Set((await action('list-clients')).match(/(?<=^\d+\s+)\w+/gm));
   return panes.size === 1 ? [...panes][0] : undefined;

@@ -1,4 +1,5 @@
-// One GET, to an address that has been checked. The name is not looked up again, since it could then mean another.
+// Sends one GET request to an address that has been checked. The name is not looked up again, because it could then
+// resolve to another address.
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';

@@ -1,4 +1,4 @@
-// Fetching a web page. Each address on the way, a redirect's too, is cleared before anything is sent to it.
+// Fetches a web page. Every address, including that of each redirect, must be allowed before anything is sent to it.
 import { isIP } from 'node:net';
 import { ExpectedError } from '../../expected-error';
 import type { ResolveHost } from '../workspace';
@@ -31,7 +31,7 @@ function checked(written: string, base?: URL): URL {
   throw new ExpectedError(`${what} is not an http or https address without a password.`);
 }
 
-/** For `catch`: whatever goes wrong on the network is foreseen. */
+/** A handler for `catch` that treats every network failure as expected, and not as a bug. */
 const explain =
   (url: URL) =>
   (error: unknown): never => {
@@ -43,7 +43,7 @@ const explain =
 async function clearedAddresses(url: URL, { clear, resolve = resolveHost }: Options): Promise<string[]> {
   const name = nameOf(url);
   const isPlainlyPrivate = isIP(name) ? isPrivateAddress(name) : name === 'localhost';
-  // Looking a name up already tells its owner something, so that waits for the answer too.
+  // A lookup already tells the name's owner something, so it also waits for the approval.
   if (!isPlainlyPrivate) await clear(url);
   const addresses = await resolve(name).catch(explain(url));
   const inside = addresses.find(({ isPrivate }) => isPrivate || isPlainlyPrivate);

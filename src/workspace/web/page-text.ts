@@ -1,10 +1,10 @@
-// A page's bytes as text that is worth a model's reading.
+// Turns a page's bytes into text for a model to read.
 import { convert } from 'html-to-text';
 import { ExpectedError } from '../../expected-error';
 
-/** Each level takes some frames of the stack. */
+/** Nesting is limited because each level uses several frames of the stack. */
 const MAX_DEPTH = 200;
-/** Converting so much holds the thread for about a second. */
+/** Converting this much blocks the thread for about a second. */
 const MAX_HTML_CHARS = 2_000_000;
 const ONE_BREAK = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const SKIPPED = ['head', 'nav', 'img', 'svg', 'template', 'noscript', 'a[href^="#"][aria-hidden]'];

@@ -31,7 +31,7 @@ test.for([
   const before = filesOf(outside);
   const edit = await plan(find);
   relink();
-  await expect(edit.apply()).rejects.toThrow('lead through a link');
+  await expect(edit.apply()).rejects.toThrow('goes through a symbolic link');
   expect([filesOf(outside), existsSync(join(outside, 'new'))]).toEqual([before, false]);
 });
 
@@ -40,7 +40,7 @@ test('a read is refused if its folder has become a link since it was checked', a
   const place = await find('docs/a.txt');
   expect((await loadText(plainFiles, place)).text).toBe('inside');
   relink();
-  await expect(loadText(plainFiles, place)).rejects.toThrow('lead through a link');
+  await expect(loadText(plainFiles, place)).rejects.toThrow('goes through a symbolic link');
 });
 
 test('on Linux, a link that comes in the middle of a write does not redirect it', async () => {

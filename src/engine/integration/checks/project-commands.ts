@@ -53,7 +53,7 @@ const CHECKS: Clue[] = [
 
 const programOf = (command: string): string => command.split(' ')[0] ?? '';
 
-/** A file that git ignores is in no worktree, so it is no clue. */
+/** A file that git ignores is not in any worktree, so it does not count. */
 async function firstFitting(root: string, clues: Clue[], ignored: string[]): Promise<string> {
   for (const [file, command, says] of clues) {
     const path = join(root, file);
