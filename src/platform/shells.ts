@@ -42,13 +42,15 @@ export const bash: SystemShell = {
 
 /**
  * Prints the Windows id of each process that descends from `leader`, or is in a process group that such a process
- * leads. Git Bash's `ps` has the columns PID, PPID, PGID and WINPID, and may put a letter for the state before them.
+ * leads. Parents come first, so that none lives to report its child's death in the command's output.
+ * Git Bash's `ps` has the columns PID, PPID, PGID and WINPID, and may put a letter for the state before them.
  */
 const FAMILY_IN_AWK = [
   '{ sub(/^[A-Z]/, ""); parent[$1] = $2; group[$1] = $3; windows[$1] = $4 }',
-  'END { found[leader]; do { more = 0;',
-  'for (pid in parent) if (!(pid in found) && (parent[pid] in found || group[pid] in found)) { found[pid]; more = 1 }',
-  '} while (more); for (pid in found) if (pid in windows) print windows[pid] }',
+  'function add(pid) { found[pid]; more = 1; if (pid in windows) print windows[pid] }',
+  'function grouped(pid) { return (pid in group) && (group[pid] in found) }',
+  'END { add(leader); while (more) { more = 0; for (pid in parent)',
+  'if (!(pid in found) && ((parent[pid] in found) || (grouped(pid) && !grouped(parent[pid])))) add(pid) } }',
 ].join(' ');
 
 /**

@@ -20,7 +20,10 @@ const plainly = (path: string): string =>
 async function checkIsAt(real: string, handle?: FileHandle): Promise<void> {
   const found = await (handle && canPin ? readlink(`${OPEN_FILES}/${handle.fd}`) : realpath(real));
   if (plainly(found) === plainly(real)) return;
-  throw new WorkspaceError('NOT_ALLOWED', 'The path now goes through a symbolic link. Check where it leads, then try again.');
+  throw new WorkspaceError(
+    'NOT_ALLOWED',
+    'The path now goes through a symbolic link. Check where it leads, then try again.',
+  );
 }
 
 /** Reads `file`, which must be a real path. Throws if the path now goes through a link. */
