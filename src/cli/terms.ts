@@ -5,7 +5,7 @@ import { PROVIDER_MODELS } from './providers';
 
 export const HOW_TO_GET_A_MODEL = `Give --model one of ${PROVIDER_MODELS}, and put that provider's API key in its environment variable. You can also set muster.endpoints, or let an agent CLI lead with --lead. "muster doctor" lists the variables and the agents.`;
 
-const TERMS: [inEditor: string, here: string][] = [
+export const TERMS: [inEditor: string, here: string][] = [
   [NO_MODEL, `No language model is available. ${HOW_TO_GET_A_MODEL}`],
   [OR_USE_PANEL, 'or install tmux and set muster.terminal to "tmux".'],
   ['"Muster: Check Setup"', '"muster doctor"'],
@@ -15,7 +15,7 @@ const TERMS: [inEditor: string, here: string][] = [
   ['"Muster: Reopen Team"', '"muster resume"'],
   ['"Muster: Raise Budget and Resume"', '"muster resume" on a terminal'],
   ['"Muster: Select Team" opens it for reading', 'You can still read its change, apply it or put it on a branch'],
-  ['"Muster: Add Model Endpoint" stores a key', "Check the key in the endpoint's variable"],
+  ['To store a key, run "Muster: Add Model Endpoint"', "Check the key in the endpoint's variable"],
   ['"Muster: Repair Team"', '"Muster: Repair Team" in the editor'],
   ['Source Control shows', 'In a repository, "git diff" shows'],
   ['the editor was started without', 'muster was started without'],

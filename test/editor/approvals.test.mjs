@@ -93,7 +93,7 @@ test('Always Allow stores a prefix as the user has edited it, and answers the re
   await expect.poll(() => editor.rows(/^\w+ asks/).allInnerTexts()).toEqual([expect.stringContaining('touch more')]);
   await expect.poll(() => editor.read('src/deep/a.txt')).toBe('a');
 
-  await editor.palette('Muster: Manage Lasting Answers');
+  await editor.palette('Muster: Manage Saved Answers');
   await editor.pick('echo one');
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.quickInput.waitFor({ state: 'hidden' });
@@ -146,8 +146,8 @@ test('a spent quota pauses the team until it is moved to another model, and a lo
   await editor.palette('Muster: Show Team');
   await editor.notificationAction('Change Model…', 'quota');
   await editor.pick('spare');
-  await editor.rows('ann is held in a loop').waitFor();
-  await editor.rowAction('Let It Go On', 'ann is held');
+  await editor.rows('ann is paused because it is repeating itself').waitFor();
+  await editor.rowAction('Let It Go On', 'ann is paused because');
   await editor.rows('1 message for the lead').waitFor();
   expect(editor.model.requests.at(-1)).toMatchObject({ model: 'scripted/spare', step: 5 });
 });

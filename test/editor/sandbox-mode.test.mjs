@@ -44,7 +44,7 @@ test('one click in the inbox answers hosts, and a long command that is to run ou
   expect(hosts.map(({ visits }) => visits())).toEqual([1, 1, 0]);
   expect(await editor.page.getByRole('tab', { name: /Request of/ }).count()).toBe(0);
 
-  await editor.palette('Muster: Manage Lasting Answers');
+  await editor.palette('Muster: Manage Saved Answers');
   await editor.quickInput.getByText(hosts[0].host).waitFor();
   await editor.page.keyboard.press('Escape');
 });

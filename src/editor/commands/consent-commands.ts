@@ -70,7 +70,7 @@ async function pickKept(consents: Consents): Promise<Consents> {
       'NOT_FOUND',
       'Muster has not saved any of your answers in this workspace, so there is nothing to change.',
     );
-  const options = { title: 'Lasting Answers', placeHolder: 'Uncheck one to be asked again.', ignoreFocusOut: true };
+  const options = { title: 'Saved Answers', placeHolder: 'Uncheck one to be asked again.', ignoreFocusOut: true };
   const picked = answered(await vscode.window.showQuickPick(items, { ...options, canPickMany: true }));
   const kept = (wanted: keyof Consents): string[] =>
     picked.filter(({ list }) => list === wanted).map(({ text }) => text);

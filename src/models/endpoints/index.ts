@@ -61,7 +61,9 @@ export function withEndpoints(others: Models, source: EndpointSource): Models {
       if (keyVariable && !key)
         throw new ModelError('refused', `the editor was started without ${keyVariable}, which should hold its key`);
       const connection = { api, url: url.replace(/\/+$/, ''), key };
-      const keyAdvice = keyVariable ? `Check the key in ${keyVariable}` : '"Muster: Add Model Endpoint" stores a key';
+      const keyAdvice = keyVariable
+        ? `Check the key in ${keyVariable}`
+        : 'To store a key, run "Muster: Add Model Endpoint"';
       const target = { connection, model, demands: demandsOf(url, info.id), keyAdvice };
       return { info, stream: (...args) => streamFrom(target, ...args) };
     },

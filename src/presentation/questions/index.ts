@@ -26,8 +26,8 @@ function needed(team: Team, need: PendingUserAction): Wording {
         key: `held-${need.member}`,
         kind: 'held',
         icon: 'sync-ignored',
-        title: `${need.member} is held in a loop`,
-        sentence: `${need.reason}. Muster has paused it until you write to it or let it go on.`,
+        title: `${need.member} is paused because it is repeating itself`,
+        sentence: `${need.reason}. It stays paused until you write to it or let it go on.`,
         buttons: [
           { title: 'Write to It', command: 'muster.sendMessage' },
           { title: 'Let It Go On', command: 'muster.releaseMember' },
