@@ -81,6 +81,8 @@ jobs:
           test/unit/plain-text.test.mjs
           test/unit/formats/format-1.test.mjs
           test/unit/journal/endings.test.mjs
+          test/unit/platform/files.test.mjs
+          test/unit/platform/programs.test.mjs
           test/unit/session/compaction.test.mjs
           test/unit/session/fallbacks.test.mjs
           test/unit/session/provider-errors.test.mjs
