@@ -61,7 +61,7 @@ export function backgroundCommands(muster: Muster): Commands {
       const changes = await changesInBackground(muster, team);
       if (changes.length > 0) await confirm(`Continue ${name} in the background?`, changes.join(' '), 'Continue');
       if (!(await handOver(team, false))) {
-        const detail = 'Requests and commands that are running are cut short, and their members are told.';
+        const detail = 'Muster will interrupt any running requests and commands, and tell their members.';
         await confirm(`Move ${name} without waiting?`, detail, 'Move Now');
         await handOver(team, true);
       }

@@ -63,7 +63,7 @@ export async function pickHosts(team: Team, requests: Requests): Promise<string[
   const items = subjectsOf(requests).map((host) => ({ label: inWidget(host), host }));
   const options = {
     title: 'Refuse Some Hosts',
-    placeHolder: 'Check the hosts to refuse. The others go on waiting.',
+    placeHolder: 'Check the hosts to refuse. The others keep waiting for your answer.',
     ignoreFocusOut: true,
     canPickMany: true as const,
   };
