@@ -36,7 +36,7 @@ export async function runCommandTour(folder) {
 $ cd ${project}
 $ muster ${args.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ')}
 `);
-  // Ctrl+C is the command's to act on.
+  // The command handles Ctrl+C, so this process ignores it.
   process.on('SIGINT', () => undefined);
   const [code] = await once(spawn(process.execPath, [program, ...args], { cwd: project, stdio: 'inherit' }), 'exit');
   model.close();

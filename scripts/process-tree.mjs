@@ -12,7 +12,9 @@ function listProcesses() {
   }));
 }
 
-/** The process and its descendants. Ask before ending any: an orphan no longer shows where it came from. */
+/**
+ * The process and its descendants. Call this before ending any, because an orphan no longer shows who its parent was.
+ */
 export function processTree(pid) {
   const all = listProcesses();
   const tree = all.filter((one) => one.pid === pid);
@@ -20,7 +22,7 @@ export function processTree(pid) {
   return tree;
 }
 
-/** Kills those of `processes` that still run. The start time tells each from a stranger that has since got its id. */
+/** Kills those of `processes` that are still running. The start time is compared in case an id has been reused. */
 export function killAll(processes) {
   const running = new Map(listProcesses().map(({ pid, started }) => [pid, started]));
   for (const { pid, started } of processes) {

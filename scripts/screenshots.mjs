@@ -16,11 +16,11 @@ const SETTINGS = {
   'window.title': 'Scripted model',
 };
 
-/** Of the whole window, or of one `part` of it: a selector or a locator. */
+/** Takes a picture of the whole window, or of one `part` of it, which is a selector or a locator. */
 async function take(editor, name, part = 'body') {
   await editor.command('notifications.clearAll');
   await editor.page.mouse.move(700, 5);
-  // For highlights to fade, and the tree to catch up.
+  // Wait for highlights to fade and for the tree to catch up.
   await editor.page.waitForTimeout(1000);
   const area = typeof part === 'string' ? editor.page.locator(part) : part;
   await area.screenshot({ path: join(root, `media/screenshots/${name}.png`) });

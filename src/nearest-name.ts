@@ -1,4 +1,4 @@
-// Which name was meant by one that is misspelt.
+// Finds the name that a misspelt one was meant to be.
 import leven from 'leven';
 
 const lettersOf = (name: string): string =>
@@ -8,7 +8,9 @@ const lettersOf = (name: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 const sorted = (letters: string): string => letters.split('').sort().join('');
 
-/** Case, spaces and punctuation are no slips, and two letters that have changed places are one. */
+/**
+ * Counts the typing mistakes. Two swapped letters count as one. Case, spaces and punctuation have been removed already.
+ */
 function slipsBetween(written: string, name: string): number {
   const edits = leven(written, name);
   return edits === 2 && sorted(written) === sorted(name) ? 1 : edits;
@@ -16,7 +18,7 @@ function slipsBetween(written: string, name: string): number {
 
 const slipsAllowedIn = ({ length }: string): number => (length < 3 ? 0 : length < 6 ? 1 : length < 12 ? 2 : 3);
 
-/** The one of `names` that is closest to `written`, if any is only a few slips away. */
+/** Returns the one of `names` that is closest to `written`, if any differs by only a few typing mistakes. */
 export function nearestName(written: string, names: string[]): string | undefined {
   const letters = lettersOf(written);
   const near = names.flatMap((name) => {

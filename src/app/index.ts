@@ -107,7 +107,7 @@ export function createMuster(surroundings: Surroundings): Muster {
 
 /** Adds the agents that Muster knows, and follows `muster.agents`. */
 function followAgents(muster: Muster, currentDrivers: () => Map<string, AgentDriver>): void {
-  // A driver reads its entry anew each time, so only names that come or go matter here.
+  // A driver rereads its settings on each use, so this only has to notice entries that are added or removed.
   const added = new Map<string, Disposable>();
   function follow(): void {
     const drivers = currentDrivers();

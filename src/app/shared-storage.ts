@@ -1,4 +1,4 @@
-// What the editor and the command both keep about a folder: the user's lasting answers, and where its teams are.
+// What the editor and the command both store about a folder: the user's saved answers, and where its teams are.
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -11,15 +11,15 @@ const places = z.array(z.string()).catch([]);
 export interface SharedStorage {
   /** Muster's state folder, which serves all of the user's folders. */
   home: string;
-  /** The user's lasting answers for this folder. */
+  /** The user's saved answers for this folder. */
   memory: SharedMemory;
   /** Where the teams that the command starts are. */
   teams: string;
   /** Where the command's worktrees are, unless `muster.worktreeFolder` is set. */
   worktrees: string;
-  /** Every folder that holds teams of this folder, as of now. Refuses if the record of them cannot be read. */
+  /** Lists every folder that now holds teams of this folder. Throws if that list cannot be read. */
   teamPlaces(): string[];
-  /** The state folder, and the editors' places of this folder's teams. */
+  /** The state folder, and the folders in which editors keep this folder's teams. */
   ownFolders(): string[];
   /** Records that teams of this folder are kept in `place`. */
   addTeamPlace(place: string): Promise<void>;

@@ -1,4 +1,5 @@
-// The command's settings files. They have the editor's names and its JSON with comments, so one file can serve both.
+// The command's settings files. They use the editor's setting names and its format, JSON with comments, so one file can
+// serve both.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';

@@ -1,4 +1,4 @@
-// Conflicts in which both sides only add to a list in prose, such as a changelog, and so can both be kept.
+// Resolves conflicts in which both sides only add to a list in prose, such as a changelog, by keeping both additions.
 import { fieldsOf, type Git } from './git';
 import { isProse, keepBoth } from './prose-lists';
 
@@ -6,7 +6,7 @@ import { isProse, keepBoth } from './prose-lists';
 const BYTES = 'latin1';
 const PLAIN_FILE = '100644';
 
-/** `text` holds conflicts between `sides` in the diff3 style. `undefined` unless every one of them can be joined. */
+/** `text` holds conflicts in the diff3 style. Returns it with all of them resolved, or `undefined` if any cannot be. */
 function withoutConflicts(path: string, text: string, [ours, theirs]: readonly [string, string]): string | undefined {
   const conflict = new RegExp(
     `^<+ ${ours}.*\\r?\\n([^]*?)^\\|+ [0-9a-f]+.*\\r?\\n([^]*?)^=+\\r?\\n([^]*?)^>+ ${theirs}.*\\r?\\n`,
@@ -15,7 +15,7 @@ function withoutConflicts(path: string, text: string, [ours, theirs]: readonly [
   let joined = '';
   let end = 0;
   for (const { 0: whole, 1: one = '', 2: base = '', 3: other = '', index } of text.matchAll(conflict)) {
-    // A last line without a line end is changed by whoever adds to it.
+    // If the last line has no line end, adding after it changes it, so `base` is not a prefix and the conflict stays.
     if (!one.startsWith(base) || !other.startsWith(base) || one === base || other === base) return undefined;
     joined += text.slice(end, index) + base;
     const both = keepBoth(path, joined, one.slice(base.length), other.slice(base.length));
@@ -26,7 +26,7 @@ function withoutConflicts(path: string, text: string, [ours, theirs]: readonly [
   return end === 0 ? undefined : joined + text.slice(end);
 }
 
-/** A tree like `tree`, with other content for a file that it has. */
+/** Returns a copy of `tree` in which one existing file has new content. */
 async function withBlob(git: Git, tree: string, [name = '', ...rest]: string[], blob: string): Promise<string> {
   const entries = (await git.run(['ls-tree', '-z', tree])).output.toString(BYTES).split('\0');
   const at = entries.findIndex((entry) => entry.slice(entry.indexOf('\t') + 1) === Buffer.from(name).toString(BYTES));
@@ -35,7 +35,10 @@ async function withBlob(git: Git, tree: string, [name = '', ...rest]: string[], 
   return git.line(['mktree', '-z'], { input: Buffer.from(entries.join('\0'), BYTES) });
 }
 
-/** Resolves those `conflicts` in `tree`, the merge of the commits `sides`, that can be. Other files stay as they are. */
+/**
+ * Resolves as many of `conflicts` as it can in `tree`, which is the merge of the commits `sides`. Other files stay as
+ * they are.
+ */
 export async function joinAddedLines(
   git: Git,
   sides: readonly [string, string],
@@ -44,7 +47,7 @@ export async function joinAddedLines(
   const joined: string[] = [];
   if (!conflicts.some(isProse)) return { tree, conflicts, joined };
 
-  // Only this style shows what stood there before, and each side's lines in full.
+  // Only the diff3 style shows the original lines, and each side's lines in full.
   const { output } = await git.run(
     ['-c', 'merge.conflictStyle=diff3', 'merge-tree', '--write-tree', '-z', '--no-messages', ...sides],
     { expect: [1] },

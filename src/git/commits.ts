@@ -3,7 +3,7 @@ import type { Patch } from '../team/merging/events';
 import { fieldsOf, type Git } from './git';
 
 export interface FileChange {
-  /** From the top of the repository. */
+  /** The path is relative to the top of the repository. */
   path: string;
   /** Absent for a file that was added, and different for one that was renamed. */
   oldPath?: string;
@@ -21,10 +21,10 @@ export const commit = (git: Git, content: string, parent: string | undefined, me
   });
 
 /**
- * Applies `patch` to `onto` by a three-way merge. Where there are `conflicts`, the tree holds markers.
- * With `directoryRenames`, a file that one side adds to a folder follows if the other side renames that folder.
- * With `keepBothAdditions`, lines that both sides add to a list in prose are no conflict, and their file is `joined`.
- * Git 2.38 cannot be told the merge base, so it is given three commits that have no other.
+ * Applies `patch` to `onto` by a three-way merge. If there are `conflicts`, the tree holds conflict markers. With
+ * `directoryRenames`, a file that one side adds to a folder follows if the other side renames that folder. With
+ * `keepBothAdditions`, lines that both sides add to a list in prose are all kept, and their file is listed in `joined`.
+ * Git 2.38 cannot be told the merge base, so it is given three new commits for which only one base is possible.
  */
 export async function carry(
   { inUsersFolder: git }: Git,
@@ -67,11 +67,13 @@ export async function changesIn(git: Git, { from, to }: Patch, { renames = false
 export const unifiedDiff = (git: Git, { from, to }: Patch): Promise<string> =>
   git.line(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to]);
 
-/** With binary files, and byte for byte, as `git apply` needs it. */
+/** The patch with its binary files and its exact bytes, as `git apply` needs it. */
 export const wholePatch = async (git: Git, { from, to }: Patch): Promise<Buffer> =>
   (await git.run(['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', '--binary', from, to])).output;
 
-/** A conflict that `carry` marked begins with the id of a commit, which tells it from a file that only shows markers. */
+/**
+ * The markers that `carry` writes have a commit id, which distinguishes them from a file that only mentions markers.
+ */
 const MARKER = '^<{7} [0-9a-f]{40}';
 
 /** The files of `patch` in which such a conflict is still marked. */
@@ -82,7 +84,7 @@ export async function markedIn(git: Git, { from, to }: Patch): Promise<string[]>
   return found.map((name) => name.slice(to.length + 1));
 }
 
-/** As a checkout would write it, so through Git LFS and other filters. */
+/** The file's content as a checkout would write it, which is after Git LFS and other filters have run. */
 export const contentOf = async (git: Git, revision: string, path: string): Promise<Buffer> =>
   (await git.run(['cat-file', '--filters', `${revision}:${path}`])).output;
 

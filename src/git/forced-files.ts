@@ -8,8 +8,8 @@ import { indexOf, parseChanges, sidesOf } from './tree-entries';
 import { fileAt, rawPathsOf, type RawPath } from './raw-paths';
 
 /**
- * The ignored files in the folder that are as the last of `commits` wrote them. One that the user has changed is left
- * out, since it may hold what they mean to keep to themselves.
+ * Lists the ignored files in the folder that are still as the last of `commits` wrote them. A file that the user has
+ * changed is left out, because it may now hold something private.
  */
 export async function forcedFiles(git: Git, commits: string[]): Promise<RawPath[]> {
   if (commits.length === 0) return [];

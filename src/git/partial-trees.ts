@@ -41,8 +41,9 @@ export async function treeWithOnly(
 }
 
 /**
- * `steps` lead on from `taken.from`. Gives the same steps as they lead on from `taken.to`, which holds some of their files
- * already. What a step does to such a file is left out, up to the last step that leaves it as it was taken.
+ * Rebuilds `steps`, which start at `taken.from`, so that they start at `taken.to`, which already holds some of their
+ * changes. Changes to a file in `taken` are dropped, up to the last step after which that file is the same as in
+ * `taken.to`.
  */
 export async function stepsAfter(git: Git, taken: Patch, steps: Patch[]): Promise<Patch[]> {
   const takenPaths = (await changedEntries(git, taken)).map(pathOf);

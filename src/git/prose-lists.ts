@@ -1,8 +1,8 @@
-// Putting together what two sides have added at one place of a list in prose. Every line keeps its own line end.
+// Combines what two sides have added at the same place in a list in prose. Every line keeps its own line end.
 import { posix } from 'node:path';
 
 const MARKUP = /\.(md|markdown|rst|rest)$/i;
-/** In these, any line is an entry. In other prose, only an item of a list is. */
+/** In files with these names, every line counts as an entry. In other prose, only list items do. */
 const LOG = /^(change[-_]?log|changes|history|news|release[-_]?notes|authors|contributors|credits|thanks)(\.[a-z]+)?$/i;
 const READ_BY_PROGRAMS = /(^|\/)(CMakeLists|robots|[^/]*(requirements|constraints)[^/]*|requirements\/[^/]+)\.txt$/i;
 
@@ -36,7 +36,10 @@ function isCode(path: string, before: string[], added: string[]): boolean {
 }
 
 interface Section {
-  /** With its underline, if it has one. Empty for the lines as a whole. */
+  /**
+   * The heading with its underline, if it has one. It is empty for the outermost section, which holds all the added
+   * lines.
+   */
   heading: string;
   level: number;
   lines: string[];
@@ -96,12 +99,16 @@ function joinSections(ours: Section, theirs: Section): Section {
     }),
     ...theirs.sections.filter((section) => !twinOf(section, ours)),
   ];
-  // A lesser heading belongs to the section that it was added to, and not to a greater one that the other side begins.
+  // Deeper headings go first, so that they stay in the section that they were added to, and do not fall under a higher
+  // heading that the other side adds.
   sections.sort((one, other) => other.level - one.level);
   return { ...ours, lines: joinLines(ours.lines, theirs.lines), sections };
 }
 
-/** What both sides have added after the text `before`, with each heading once. `undefined` if that is not a list. */
+/**
+ * Combines what both sides have added after the text `before`, with each heading once. Returns `undefined` if the
+ * additions are not part of a list.
+ */
 export function keepBoth(path: string, before: string, ours: string, theirs: string): string | undefined {
   if ([ours, theirs].some((added) => isCode(path, linesOf(before), linesOf(added)))) return undefined;
   const [one, other] = [outlineOf(linesOf(ours)), outlineOf(linesOf(theirs))];

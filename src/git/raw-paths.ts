@@ -99,7 +99,7 @@ export function makeParents(root: string, path: RawPath, modes?: ReadonlyMap<Raw
     if (statOf(locate(root, parent))) continue;
     const mode = modes?.get(parent);
     changeAt(root, parent, (folder) => mkdirSync(folder, { mode }));
-    // The umask may have taken some of it away.
+    // The umask may have removed some bits of the mode.
     if (mode !== undefined) changeAt(root, `${parent}/.`, (folder) => chmodSync(folder, mode));
   }
 }

@@ -10,7 +10,10 @@ const MAX_POINTER_BYTES = 1024;
 const isUtf16 = (bytes: Buffer): boolean => ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
 const isBinary = (bytes: Buffer): boolean => !isUtf16(bytes) && bytes.subarray(0, SNIFFED_BYTES).includes(0);
 
-/** A text file's content, or one line that differs whenever the file does. A large file is not read. */
+/**
+ * Returns a text file's content. For any other file it returns one line that changes whenever the file does. A large
+ * file is not read.
+ */
 export async function shownContentOf(git: Git, revision: string, path: string): Promise<Buffer> {
   const [entry = ''] = await git.list(['ls-tree', '-z', '--long', revision, '--', path]);
   const [, type, id = '', stored] = entry.split(/\s+/);

@@ -39,7 +39,7 @@ export async function snapshot(own: Git, forced: RawPath[] = []): Promise<Snapsh
   try {
     const index = join(scratch, 'index');
     const git = own.withIndex(index);
-    // The index's own time tells git which of its entries are too recent to trust.
+    // The copy must keep the index's modification time, which tells git which entries are too recent to trust.
     const original = resolve(own.folder, await own.line(['rev-parse', '--git-path', 'index']));
     await cp(original, index, { preserveTimestamps: true }).catch(ignoreMissing);
 

@@ -48,7 +48,7 @@ export async function updateIndex(git: Git, options: string[], lines: string[]):
   if (lines.length > 0) await git.run(['update-index', '-z', ...options], { input: asInput(lines) });
 }
 
-/** Gives git on the index `file`, to which `entries` have been added. */
+/** Adds `entries` to the index `file`, and returns a git that uses that index. */
 export async function indexOf(git: Git, file: string, entries: TreeEntry[]): Promise<Git> {
   const scratch = git.withIndex(file);
   const input = asInput(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));

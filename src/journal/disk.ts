@@ -3,7 +3,7 @@ import { system } from '../platform/traits';
 
 export type OpenFile = Pick<FileHandle, 'appendFile' | 'datasync' | 'close'>;
 
-/** Every operation that durability rests on, so that a test can make each of them fail. */
+/** Every operation that durability depends on, so that a test can make each of them fail. */
 export interface Disk {
   /** Creates a file for appending, readable only by the user. Fails if it exists. */
   create(file: string): Promise<OpenFile>;

@@ -17,7 +17,9 @@ const INSTALLERS = {
   apk: 'apk add',
 };
 
-/** The kernel's settings that forbid user namespaces: the value that does, and one that does not. */
+/**
+ * The kernel settings that can forbid user namespaces, each with the value that forbids them and one that allows them.
+ */
 const SWITCHES = [
   { name: 'kernel.apparmor_restrict_unprivileged_userns', forbids: '1', allows: '0' },
   { name: 'kernel.unprivileged_userns_clone', forbids: '0', allows: '1' },
@@ -54,7 +56,7 @@ export async function explainFailure(problem: string, settings = '/proc/sys'): P
   return unavailable(`${problem.split('\n')[0]?.replace(/\.$/, '') ?? ''}.${hint}`);
 }
 
-/** Gives the problem, if a command cannot run or is not confined. */
+/** Tries the sandbox, and returns the problem if a command cannot run in it or is not confined. */
 async function runTrial(around: SandboxSurroundings): Promise<string | undefined> {
   const folder = await mkdtemp(join(tmpdir(), 'muster-trial-'));
   const worktree = join(folder, 'worktree');

@@ -1,4 +1,5 @@
-// What the sandbox kept a failed command from. The system does not say, so it is read from the command's output.
+// Works out what the sandbox blocked when a command failed. The system does not report that, so it is read from the
+// command's output.
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { system } from '../platform/traits';
@@ -8,23 +9,23 @@ import type { Blocked, Layout } from './port';
 const MAX_OF_A_KIND = 5;
 
 const WRITE_REFUSED = /read-only file system|EROFS/i;
-/** macOS gives this for whatever it refuses. */
+/** macOS reports this error for everything that its sandbox refuses. */
 const NOT_PERMITTED = /operation not permitted|EPERM/i;
 const READ_REFUSED = /no such file|ENOENT|permission denied|EACCES/i;
 const CONNECTION_REFUSED = /ECONNREFUSED|connection refused|(could ?n.t|failed to) connect/i;
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{0,4}(?:\([\w.:]+\), )?(?:port[ =])?(\d{2,5})\b/gi;
 const SOCKET = /docker daemon|\.sock\b|\.pipe\b|\.s\.PGSQL|unix:\/\/|listen EPERM/i;
 const SOCKET_PATH = /\/[\w./-]+\.(sock|s\.PGSQL\.\d+)/;
-/** Python names no path, and says on an earlier line what it was doing. */
+/** Python's error names no path, but an earlier line shows that it was opening a socket. */
 const PYTHONS_SOCKET = /AF_UNIX|_socket\.socket\.__init__/;
 const ANY_SOCKET = 'a Unix socket';
 const LOGIN_REFUSED =
   /\bE40[13]\b|(HTTP\S*|status|error|code|got)\W+401\b|unauthori[sz]ed|ENEEDAUTH|authentication (is )?(required|failed)/i;
 const REGISTRY_VARIABLE = /^(NPM|NODE_AUTH|YARN|PNPM|BUN|PIP|UV|POETRY|CARGO_REGISTR)/i;
 const REGISTRY_FILE = /(npmrc|yarnrc(\.yml)?|pip\.conf|uv\.toml|netrc|credentials\.toml|settings\.xml)$/;
-/** In quotes, or bare and starting with a slash. */
+/** A path that is in quotes, or that starts with a slash. */
 const PATH = /['"‘`]([^'"’`\n]+)['"’`]|(?<=^|[\s=(])(\/[^\s:'",)]+)/g;
-/** As a shell names it, with no quotes although it may have spaces. */
+/** A path in a shell's error, which has no quotes even if it contains spaces. */
 const BARE_TARGET = /(?:^|: )(?:[a-z ]+ (?=\/))?([^:'"‘’`]+): read-only/i;
 
 export interface Circumstances {
@@ -33,11 +34,14 @@ export interface Circumstances {
   home: string;
   /** The variables that the command did not get. */
   withheld: string[];
-  /** The ports on which it was to start its own servers. */
+  /** The ports on which the command was meant to start its own servers. */
   ownPorts: number[];
 }
 
-/** The nearest place that exists, since only that can be made writable, but never one as wide as the home folder. */
+/**
+ * Finds the nearest existing parent of `path`, because only a path that exists can be made writable. It stops before it
+ * reaches a folder as broad as the home folder.
+ */
 function nearestPlace(path: string, home: string): string {
   const parent = dirname(path);
   const isTooWide = isInside(parent, home) || dirname(parent) === '/';

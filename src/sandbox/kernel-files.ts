@@ -11,10 +11,10 @@ const kernelFiles = (): string[] =>
     .filter((entry) => /^[a-z][\w.-]*$/i.test(entry.name) && !entry.isSymbolicLink())
     .map(({ name }) => `/proc/${name}`);
 
-/** `line` is the library's call of bubblewrap. Any user but root has no right to these files anyway. */
+/** `line` is the bubblewrap command that the library has built. Only root could write these files anyway. */
 export function withKernelFilesReadOnly(line: string): string {
   if (system.sandbox !== 'bubblewrap' || process.geteuid?.() !== 0) return line;
-  // What comes before may hold any path.
+  // Search from the end, because a path earlier in the line could contain the same text.
   const at = line.lastIndexOf(NEW_PROC);
   if (at < 0) throw new Error("The kernel's settings in /proc cannot be protected from root.");
   const mounts = kernelFiles().map((path) => `--ro-bind-try ${path} ${path} `);

@@ -1,4 +1,4 @@
-// A layout as the library's rules for files, with what the library and the system need besides.
+// Turns a layout into the sandbox library's file rules, and adds the rules that the library and the system need.
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
@@ -18,7 +18,7 @@ const librarysOwn = (): string[] => [
   join(homedir(), '.claude/debug'),
 ];
 
-/** What a command needs although it may be in a temporary folder. */
+/** The folders that a command must be able to read, even if they are inside a temporary folder. */
 async function neededPlaces({ workspace: { root, home } }: SandboxSurroundings): Promise<string[]> {
   const repository = await openRepository(root).catch(() => undefined);
   const programs = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
@@ -32,8 +32,8 @@ export async function rulesOf(around: SandboxSurroundings, layout: Layout, scrat
   const rules = { allowWrite, denyWrite, denyRead: layout.hidden, allowRead: layout.readable, masked: [] };
   if (system.sandbox !== 'bubblewrap') return rules;
 
-  // On Linux a hidden folder is an empty one in memory. So a command has a /tmp of its own, and can install git hooks
-  // that nothing outside will see.
+  // On Linux, a folder is hidden by mounting an empty in-memory folder over it. So a command gets a /tmp of its own,
+  // and can install git hooks that nothing outside the sandbox sees.
   const temporary = await realPaths(['/tmp', tmpdir()]);
   const hooks = layout.readOnly.filter((path) => path.endsWith('/.git/hooks'));
   const isHidden = (path: string): boolean => layout.hidden.some((place) => isInside(place, path));
@@ -41,9 +41,11 @@ export async function rulesOf(around: SandboxSurroundings, layout: Layout, scrat
     (path) => temporary.some((folder) => isInside(folder, dirname(path))) && !isHidden(path),
   );
   const allowRead = [...new Set([...layout.readable, ...inTemporary, scratch])];
-  // A folder that is shown again is mounted read-only over all that is in it. Hiding a writable one mounts that anew.
+  // A folder in `allowRead` is mounted read-only, which covers any writable folder inside it. Listing that writable
+  // folder as hidden too makes the library mount it again.
   const covered = allowWrite.filter((path) => allowRead.some((folder) => folder !== path && isInside(folder, path)));
-  // Opening a hidden file fails, which Yarn does not survive. A masked one holds a made-up word.
+  // Yarn crashes if it cannot open a hidden `.npmrc`. So that file is masked instead: it opens, but holds a
+  // placeholder.
   const masked = layout.hidden.filter((path) => path.endsWith('/.npmrc'));
   return {
     allowWrite,

@@ -18,7 +18,7 @@ export const RUNNER_COMMAND = 'exec "$SANDBOX_PROGRAM" "$SANDBOX_SCRIPT"';
 
 export interface Program {
   child: ChildProcessWithoutNullStreams;
-  /** Gives what it has written to standard error. */
+  /** Resolves when the program has ended, with what it wrote to standard error. */
   closed: Promise<string>;
   end(): Promise<void>;
 }
@@ -49,7 +49,10 @@ const inherited = (names: RegExp): NodeJS.ProcessEnv =>
 /** The editor's own binary is Electron on the desktop, and acts as Node only with this variable. */
 const forNode = (): NodeJS.ProcessEnv => ({ ...inherited(/^(PATH|HOME|LD_LIBRARY_PATH)$/), ELECTRON_RUN_AS_NODE: '1' });
 
-/** Without its helper, the library would go on and leave Unix sockets open. Installing can drop a file's mode. */
+/**
+ * Without its helper, the library would continue and leave Unix sockets unblocked. An install can also lose the
+ * helper's executable bit.
+ */
 export async function checkHelper({ runtime }: SandboxSurroundings): Promise<void> {
   if (system.sandbox !== 'bubblewrap') return;
   const helper = join(runtime.dist, 'vendor/seccomp', process.arch, 'apply-seccomp');
@@ -67,7 +70,10 @@ export async function makeScratch(): Promise<string> {
   return scratch;
 }
 
-/** It goes out through the user's own proxy: that of their variables, or else `otherProxy`. */
+/**
+ * The proxy connects through the user's own proxy, which comes from their environment variables or else from
+ * `otherProxy`.
+ */
 export function startProxy({ runtime }: SandboxSurroundings, scratch: string, otherProxy?: string): Program {
   const proxies = inherited(/^(https?|no)_proxy$/i);
   const hasProxy = Object.entries(proxies).some(([name, url]) => url && /^http/i.test(name));
@@ -81,7 +87,7 @@ export function startProxy({ runtime }: SandboxSurroundings, scratch: string, ot
   });
 }
 
-/** `line` is what the library has made of `RUNNER_COMMAND`. */
+/** `line` is `RUNNER_COMMAND` as the library has wrapped it. */
 export const startRunner = ({ runtime }: SandboxSurroundings, scratch: string, line: string): Program =>
   startProgram('/bin/sh', ['-c', `exec ${line}`], scratch, {
     ...forNode(),

@@ -32,12 +32,12 @@ const tunnels = new Tunnels(
   () => true,
 );
 const commands = new Map<number, CommandProcess>();
-/** Those whose shell has not ended. */
+/** The ids of the commands whose shell is still running. */
 const alive = new Set<number>();
 
 function variablesOf(id: number, env: Record<string, string>): NodeJS.ProcessEnv {
   const own = 'localhost,127.0.0.1,::1,0.0.0.0';
-  // These programs would prefer the proxy in the user's settings, or read no usual variable.
+  // Git, Cargo and Yarn would prefer a proxy from the user's settings, or do not read the usual proxy variables.
   const forGit = [env.GIT_CONFIG_PARAMETERS, librarys.GIT_CONFIG_PARAMETERS, `'http.proxy=${proxy}'`];
   return {
     ...env,

@@ -6,8 +6,8 @@ import { isInside, realTarget, relativePath } from './paths';
 const DEPTH = 3;
 
 /**
- * The other names that links give to `paths`, such as `.vscode/tasks.json` for `shared/tasks.json`.
- * Only links near the top of the workspace are found, and only where each step of their path `matters`.
+ * Finds the other names that links give to `paths`, such as `.vscode/tasks.json` for `shared/tasks.json`. It searches
+ * only near the top of the workspace, and only the paths for which `matters` is true.
  */
 export async function aliasesOf(root: string, paths: string[], matters: (path: string) => boolean): Promise<string[]> {
   async function search(folder: string, depth: number): Promise<string[]> {

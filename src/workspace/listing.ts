@@ -21,8 +21,9 @@ export interface Scope {
 }
 
 /**
- * The files in the scope, in order and relative to its `cwd`, without what `.gitignore` files leave out. Links are not
- * followed. With `patterns`, most files are left out in which none of those Perl expressions has a match.
+ * Lists the files in the scope, sorted and relative to its `cwd`, without those that `.gitignore` files leave out.
+ * Links are not followed. With `patterns`, which are Perl expressions, it also leaves out most of the files that match
+ * none of them.
  */
 export async function findFiles({ root, start, cwd, glob, signal }: Scope, patterns?: string[]): Promise<string[]> {
   const stats = await stat(start).catch(ignoreMissing);

@@ -1,4 +1,5 @@
-// A model's pattern can backtrack for hours, on the editor's thread. Only a script can be given a timeout.
+// A model's pattern can backtrack for hours and block the editor's thread. Node can put a timeout only on a `vm`
+// script.
 import { createContext, Script, type Context } from 'node:vm';
 
 const TIMEOUT_MS = 1000;

@@ -117,7 +117,10 @@ async function prompt({ run }) {
   return { prompt: { value: (text + tools) / 1000, detail: `${text} bytes of text, ${tools} of tools` } };
 }
 
-/** The other bundles load on first use. The run in the editor counts what is really loaded. */
+/**
+ * The other bundles load on first use, so they are not counted here. The run in the editor counts what is really
+ * loaded.
+ */
 async function activation({ scratch }) {
   const outdir = join(scratch, 'dist');
   await build({ outdir, minify: true });
@@ -125,7 +128,9 @@ async function activation({ scratch }) {
   return { activation: { value: size / 1000, detail: 'extension.js' } };
 }
 
-/** Each takes the laboratory, and gives `{ value, detail }` for the figures that come of one measurement. */
+/**
+ * Each part takes the laboratory, makes one measurement, and returns `{ value, detail }` for each figure based on it.
+ */
 export const PARTS = {
   send,
   throughput,

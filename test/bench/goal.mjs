@@ -10,7 +10,7 @@ const TASK_START = /^task-(\d+) is yours and has started \(revision (\d+)\)/m;
 
 const idOf = (index) => `task-${index + 1}`;
 
-/** The teammates come last, so that the first task starts on a whole board. */
+/** The teammates are spawned last, so that the board is complete when the first task starts. */
 const planningCalls = (plan) => [
   ...plan.map(({ blockers }, index) =>
     call('team_task_create', {
@@ -63,7 +63,9 @@ export function measureGoal({ scratch, tasks, seed }) {
   });
 }
 
-/** A teammate's first request but for its mail, in bytes. Of the two ways to work, worktrees take more words. */
+/**
+ * The size in bytes of a teammate's first request, without its mail. It uses worktrees, whose prompt is the longer one.
+ */
 export function measurePrompt({ scratch }) {
   let first;
   function answer(request) {

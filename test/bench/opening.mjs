@@ -20,7 +20,7 @@ export async function measureParsing({ storage }) {
   return { ms, bytes: sum(sizes), events: sum(records.map(({ commit }) => commit?.events.length ?? 0)) };
 }
 
-/** The team is moved in after the engine has started, so that only its opening is measured. */
+/** The team's files are moved into place after the engine has started, so that only opening the team is measured. */
 export const measureOpening = ({ scratch, storage: kept }) =>
   inWindow({ scratch }, async ({ teams, storage }) => {
     const [id] = await readdir(kept);

@@ -13,7 +13,10 @@ import { inTurn, median, timed } from './timing.mjs';
 const ROUNDS = 21;
 const FIRST_ROUNDS = 5;
 
-/** A member's sandbox lasts, so the figure is for any command but its first. The detail has the first. */
+/**
+ * A member's sandbox is reused, so the figure is for the commands after its first. The detail gives the first one's
+ * time.
+ */
 export async function sandbox({ scratch }) {
   ensureSandboxPrograms();
   const [dist, worktree] = [join(scratch, 'dist'), join(scratch, 'worktree')];

@@ -9,7 +9,7 @@ import { inTurn, median, timed } from './timing.mjs';
 
 const ROUNDS = 7;
 
-/** A model whose member stays in one turn, and makes the calls that `use` is given. */
+/** A model that keeps its member in one turn, and makes each call that the benchmark passes to `use`. */
 export function obedientModel() {
   const events = new EventEmitter();
   let reply;
@@ -39,7 +39,7 @@ export async function timeSearches(model, { root, files }) {
   function finding(name, inputFor) {
     let round = 0;
     return timed(async () => {
-      // A member that repeats one call is held.
+      // Each round differs, because Muster pauses a member that repeats the same call.
       const number = files - ++round;
       const output = await model.use(call(name, inputFor(number)));
       if (!output.startsWith(pathOf(number))) throw new Error(`${name} has given: ${output}`);

@@ -4,7 +4,7 @@ export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math
 
 export const median = (values) => quantile(values, 0.5);
 
-/** Makes a trial of `work`: it gives the milliseconds that `work` took. */
+/** Wraps `work` in a function that returns how many milliseconds it took. */
 export const timed = (work) => async () => {
   const start = performance.now();
   await work();
@@ -12,8 +12,8 @@ export const timed = (work) => async () => {
 };
 
 /**
- * Runs each trial once a round, and gives what each gave, by its name. Whatever else the machine does then weighs on all
- * of them alike. Every other round runs backwards, so that none always comes after the same one.
+ * Runs each trial once per round, and returns the results by trial name. Other load on the machine then affects all
+ * trials alike. Every other round runs in reverse, so that no trial always follows the same one.
  */
 export async function inTurn(rounds, trials) {
   const order = Object.entries(trials);
@@ -25,7 +25,10 @@ export async function inTurn(rounds, trials) {
   return samples;
 }
 
-/** Gives what `work` gave, and the event loop's longest block meanwhile, to within a millisecond. */
+/**
+ * Returns the result of `work`, and the longest time that the event loop was blocked meanwhile, to within a
+ * millisecond.
+ */
 export async function watchingLoop(work) {
   let last = performance.now();
   let longest = 0;

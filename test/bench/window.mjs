@@ -6,7 +6,9 @@ import { modelInfo, openEngine } from '../support/engine.mjs';
 import { partsOf } from '../support/script.mjs';
 import { TEAMMATES } from './crew.mjs';
 
-/** The project's own repository may lie above the folder, and no limit is to hold a member up. */
+/**
+ * The team uses no worktrees, because the folder may be inside Muster's own repository. No limit may delay a member.
+ */
 const SETTINGS = { isolation: 'shared', maxRunning: TEAMMATES.length, budget: { requests: Infinity } };
 
 export const nameIn = ({ messages }) => /^Your name is (.*)\.$/m.exec(messages[0].text)[1];

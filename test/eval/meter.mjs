@@ -13,13 +13,13 @@ function sharedLength(parts, earlier) {
   return sum(differing === -1 ? parts : parts.slice(0, differing), (part) => part.length);
 }
 
-/** The chain of requests with the most output, of those that lead up to one of `requests`. */
+/** Among the chains of dependent requests that end in one of `requests`, finds the one with the most output. */
 const longestPath = (requests) =>
   requests
     .map(({ path }) => path)
     .reduce((longest, path) => (path.output > longest.output ? path : longest), { requests: 0, output: 0 });
 
-/** Gives a port that passes everything on to `models`, and the list that each answered request joins. */
+/** Returns a port that passes everything on to `models`, and a list to which each answered request is added. */
 export function withMeter(models) {
   const answered = [];
 

@@ -40,7 +40,10 @@ function refuseApprovals(team) {
   return asked;
 }
 
-/** An approval is about to be refused, and mail that waits for the lead is the closing text of an agent alone. */
+/**
+ * These do not mean that the run is stuck. An approval is about to be refused, and mail that waits for the lead is just
+ * the closing text of an agent that works alone.
+ */
 const NO_OBSTACLES = ['approval', 'lead-mail'];
 
 /** Gives `done`, `time`, or the kind of thing that waits for the user. */

@@ -1,4 +1,4 @@
-// What has been promised of one team, and the audit that holds its journal to it.
+// Records what Muster has confirmed for one team, and audits the team's journal against that record.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { readJournal } from '../../src/journal/reader';
@@ -12,7 +12,7 @@ export async function sendNote({ callTool }, label, { recipient = 'lead', delive
 
 export const isNote = ({ from, content }) => from === 'user' && content.startsWith('note ');
 
-/** Stands for a team's mail so far, between processes. */
+/** A digest of a team's mail so far, which processes can pass to each other and compare. */
 export const digestOf = (messages) => ({
   count: messages.length,
   hash: createHash('sha256')
@@ -41,7 +41,10 @@ export class Ledger {
     this.receipts.push(receipt);
   }
 
-  /** All that it reads becomes history, so call it only when none of that can still be lost. Gives the ending. */
+  /**
+   * Later audits expect every record that this one reads, so call it only when none of them can still be lost. Returns
+   * how the journal ends.
+   */
   async audit(folder) {
     const commits = [];
     const ending = await readJournal(folder, (commit) => commits.push(commit));

@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
 
-/** `under` is a command that runs Node in its own place. A `detached` program leads a process group. */
+/** `under` is a wrapper command that replaces itself with Node. A `detached` program leads a process group. */
 export function startProgram(bundle, options, { flags = [], env, under = [], detached } = {}) {
   const [program, ...args] = [...under, process.execPath, ...flags, bundle, JSON.stringify(options)];
   const child = spawn(program, args, {
@@ -36,10 +36,13 @@ export function startProgram(bundle, options, { flags = [], env, under = [], det
 /** For the program's side: what it was started with. */
 export const givenOptions = () => JSON.parse(process.argv[2]);
 
-/** For the program's side. It is said before the next statement runs, so no kill can take it back. */
+/** For the program's side. The write is synchronous, so the line is out before a kill can follow it. */
 export const say = (fact) => void writeSync(1, `${JSON.stringify(fact)}\n`);
 
-/** Waiting for each lease to go stale would take seconds a life. The contending processes do wait. */
+/**
+ * Removes the leases, because waiting for them to go stale would cost seconds after each kill. The contention part does
+ * wait.
+ */
 export function dropLeases(storage) {
   for (const path of readdirSync(storage, { recursive: true })) {
     if (path.endsWith('.lock')) rmSync(join(storage, path), { recursive: true, force: true });

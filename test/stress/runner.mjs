@@ -16,8 +16,9 @@ const HEAP_MB = 512;
 const CASE_SECONDS = 300;
 
 /**
- * `seeds` is the size of the full run, for a part that does not list its own cases. A full run that has not met each of
- * `meets` fails, because it would have shown less than it claims. A part that `mounts` a disk is told whether it can.
+ * `seeds` is the size of the full run, for a part that does not list its own cases. `meets` lists the situations that a
+ * full run must encounter. It fails otherwise, because it would prove less than it claims. A part that `mounts` a disk
+ * is told whether it can.
  */
 export const PARTS = {
   kills: { seeds: 50, meets: ['kills before the goal was met', 'torn tails', 'commands cut off'] },
@@ -82,7 +83,7 @@ export async function runPart(part, { programs, folder, first = 1, last = PARTS[
         canMount,
         scratch: join(folder, randomUUID()),
       },
-      // With one thread, reads end in the order in which they began, so a simulation's seed repeats it.
+      // With one thread, reads end in the order in which they began, so the same seed gives the same simulation.
       { flags: [`--max-old-space-size=${HEAP_MB}`], env: { UV_THREADPOOL_SIZE: '1' }, under },
     ),
   );
@@ -98,7 +99,10 @@ export async function runPart(part, { programs, folder, first = 1, last = PARTS[
   }
 }
 
-/** A worker that is asked to end takes its own programs with it. One that is stuck in a loop cannot hear that. */
+/**
+ * A worker that is asked to end also ends its own programs. A worker that is stuck in a busy loop cannot respond to
+ * that.
+ */
 function end(worker) {
   worker.signal('SIGTERM');
   setTimeout(worker.kill, 5000).unref();

@@ -1,7 +1,10 @@
 // What must hold of every model session's transcript, whatever has crashed.
 import assert from 'node:assert/strict';
 
-/** Each call with its result. Fails unless every reply is followed at once by one result a call, or the call is still open. */
+/**
+ * Pairs each call with its result. Fails unless every reply is followed at once by one result for each call that is no
+ * longer open.
+ */
 export function callsOf({ name, transcript, openCalls }) {
   const calls = transcript.flatMap((entry, at) =>
     (entry.calls ?? []).flatMap((made, index) => {

@@ -1,4 +1,5 @@
-// The process that runs a part's cases. It names each seed before the case starts, so that even a hang or a crash has one.
+// The process that runs a part's cases. It reports each seed before the case starts, so that even a hang or a crash can
+// be repeated.
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
@@ -15,8 +16,8 @@ import * as cuts from './storage/cuts.mjs';
 import * as diskFaults from './storage/disk-faults.mjs';
 
 /**
- * A part has a `run` that makes up a case from any seed, or else `listCases`, which gives all that there are, as such
- * functions. A case throws if it fails, and adds what it met to the part's figures with `count`.
+ * A part has either `run`, which makes up a case from any seed, or `listCases`, which returns such a function for every
+ * possible case. A case throws if it fails, and calls `count` to add what it encountered to the part's figures.
  */
 const PARTS = {
   kills,

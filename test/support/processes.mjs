@@ -1,4 +1,4 @@
-// Processes that a test starts and that are not its to wait for, such as a team's in the background.
+// Processes that a test starts but cannot wait for as its children, such as that of a team in the background.
 import { onTestFinished } from 'vitest';
 import { isRunning } from './agents/panes.mjs';
 

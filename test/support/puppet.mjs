@@ -1,6 +1,6 @@
 // A model and a clock that a test works by hand, one request or one timer at a time.
 
-/** Hands out what is put in, by key and in order, whichever side comes first. */
+/** Queues by key. Each item goes to the next taker in order, whether the item or the taker arrives first. */
 function exchange() {
   const lanes = new Map();
   const laneOf = (key) => lanes.get(key) ?? lanes.set(key, { items: [], takers: [] }).get(key);

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-/** The identity is given here alone: the repositories themselves have none. */
+/** Passes the author's identity with each call, because the test repositories have none configured. */
 export const git = (folder, ...args) =>
   execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', ...args], {
     cwd: folder,

@@ -1,4 +1,4 @@
-// A repository with a write to make: from its files as they are, to what `change` makes of a copy of them.
+// Sets up a write in a repository. It leads from the current files to a copy of them that `change` has edited.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../../src/git/git';

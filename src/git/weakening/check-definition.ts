@@ -6,7 +6,7 @@ const RUNNER_SETTINGS =
   /^((jest|vitest|playwright|cypress|karma|ava)\.(config|conf|workspace)\..+|\.mocharc\..+|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|nextest\.toml|\.rspec|phpunit\.xml(\.dist)?)$/;
 const MAKEFILE = /^(GNUm|[Mm])akefile$|^[Jj]ustfile$/;
 
-/** Files that hold other things too, and what in them is about tests. */
+/** Files that also hold other settings, each with a pattern for the part that is about tests. */
 const SHARED_SETTINGS: [name: RegExp, part: RegExp][] = [
   [/^(pyproject\.toml|setup\.cfg)$/, /^\[tool[.:](pytest|tox)\b.*(\r?\n(?!\[).*)*/gm],
   [/^Cargo\.toml$/, /^(test|doctest|autotests|harness) *= *false|^default-members *=[^\]]*/gm],
@@ -32,7 +32,7 @@ function manifestOf(text: string): z.infer<typeof manifestSchema> {
 
 const wordsOf = (command: string): string[] => command.match(/[^\s;&|()'"`${}@]+/g) ?? [];
 
-/** Those of `definitions` that `names` lead to, directly or through each other. */
+/** The `definitions` that `names` refer to, directly or through other definitions. */
 function reachable(definitions: Map<string, string>, names: string[]): [name: string, text: string][] {
   const seen = new Set(names);
   for (const name of seen) {

@@ -111,7 +111,7 @@ export async function weakenedTests(git: Git, from: string, to: string, check: s
   const changes = await changesIn(git, { from, to }, { renames: true });
   const isWanted = (path: string | undefined): path is string =>
     path !== undefined && (mayHoldTests(path) || mayDefineCheck(path));
-  // The check may reach a script through these, though they have not changed.
+  // The check may run a script through these files, even if they have not changed.
   const entries = ['package.json', 'Makefile'];
   const names = [
     ...[...entries, ...changes.map(({ oldPath }) => oldPath)].filter(isWanted).map((path) => `${from}:${path}`),
@@ -131,7 +131,8 @@ export async function weakenedTests(git: Git, from: string, to: string, check: s
   const programs = [check, ...entries.flatMap((path) => [...summaryAt(from, path).commands.values()])].flatMap(
     programsIn,
   );
-  // The check runs in the workspace folder, which may be below the top. A file of test cases is judged by those.
+  // Only the end of each path is compared, because the check may run in a subfolder of the repository. A file that has
+  // test cases is judged by its cases instead.
   const scripts = files.filter(
     ({ oldPath, before }) =>
       oldPath && before.cases.length === 0 && programs.some((program) => `/${oldPath}`.endsWith(`/${program}`)),

@@ -10,14 +10,14 @@ const SUPPORT = /(^|\/)(_*(fixtures?|helpers?|support|utils?|mocks?|setup)_*|tes
 /** A test, or something that only tests use. Rust may also have tests in any other file. */
 export const isTestFile = (path: string): boolean => TEST_FOLDER.test(path) || TEST_NAME.test(posix.basename(path));
 
-/** Whether a runner would take this file for a test. Those of Python and Go go by its name alone. */
+/** Whether a test runner would run this file. The runners of Python and Go decide by the file's name alone. */
 export const isRunAsTest = (path: string): boolean =>
   SOURCE.test(path) &&
   (TEST_NAME.test(posix.basename(path)) || (TEST_FOLDER.test(path) && !SUPPORT.test(path) && !/\.(py|go)$/.test(path)));
 
 export const mayHoldTests = (path: string): boolean => isRunAsTest(path) || path.endsWith('.rs');
 
-/** Each ends with the title of a test. */
+/** Matches the start of a test case, up to the end of its title. */
 const CASE = new RegExp(
   [
     /(?<![\w.$])(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.\w+)*(?:\([^'"`][^]{0,2000}?\)(?=\())?[( ]\s*(['"`])((?:\\.|(?!\1)[^\\\n])*)\1/,
@@ -44,14 +44,14 @@ const SKIP = new RegExp(
 const ONLY =
   /\b(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b|(?<![\w.])f(?:it|describe)\(['"`]|[{,]\s*only: *true/g;
 
-/** Comments that have their lines to themselves, so that a test that is commented out is gone. */
+/** Matches comments that fill whole lines. They are removed, so a test that is commented out counts as deleted. */
 const COMMENT = /^[ \t]*(?:\/\*[^]*?\*\/|\/\/(?!go:build).*|#(?!\[).*)/gm;
 
 const MAX_LINE_CHARS = 1000;
 
 export interface TestCase {
   title: string;
-  /** A digest of its code, by which it is known under another title. */
+  /** A digest of the case's code, which identifies the case if its title changes. */
   body: string;
   skips: number;
 }

@@ -14,10 +14,15 @@ const BORROWED = new RegExp(
     .join('|'),
 );
 
-/** Programs such as git-crypt and Git LFS keep their keys and files in the user's repository, and find it by git. */
+/**
+ * Programs such as git-crypt and Git LFS keep their keys and files in the user's repository, and ask git where that is.
+ */
 const PROGRAM = /^filter\..+\.(clean|smudge|process)$|^diff\..+\.textconv$/;
 
-/** Muster must be able to read the member's index and refs, and the member's git every path that Muster's has written. */
+/**
+ * These settings let Muster read the member's index and refs, and let the member's git read every path that Muster's
+ * git has written.
+ */
 const FIXED = ['core.longpaths\ntrue', 'core.splitIndex\nfalse', 'gc.auto\n0', 'maintenance.auto\nfalse'];
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

@@ -1,4 +1,5 @@
-// What a member has done with commits, branches and the stash. Its refs are read as files, since git would obey its settings.
+// What a member has done with commits, branches and the stash. Its refs are read as plain files, because git would obey
+// the member's settings.
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { relativePath } from '../../workspace/paths';
@@ -36,7 +37,7 @@ export async function readHead(gitFolder: string): Promise<string | undefined> {
   return readRef(gitFolder, branch ?? 'HEAD');
 }
 
-/** Only for commands that write no object: git would not write one that it can find in the other repository. */
+/** Use this only for commands that write no objects. Git would skip writing an object that the other repository has. */
 export const withObjectsOf = (git: Git, gitFolder: string): Git =>
   git.withEnv({ GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(gitFolder, 'objects')) });
 
@@ -66,7 +67,7 @@ export class MemberHistory {
     return own ? (own.split('\n').at(-1)?.split(' ')[1] ?? given) : head;
   }
 
-  /** Its stash, and its branches with commits that neither its checkout nor the user has. */
+  /** The member's stash, and its branches with commits that are neither checked out nor in the user's repository. */
   async setAside(borrowedRefs: string): Promise<SetAside[]> {
     const { gitFolder } = this;
     const head = await readHead(gitFolder);

@@ -107,7 +107,7 @@ export class PrivateRepository {
   /** Changes no file of the worktree. `amend` can change the copy of `index` before it is put in place. */
   async pointAt(commit: string, index: string, amend?: (copy: string) => Promise<unknown>): Promise<void> {
     await this.replace('index', async (copy) => {
-      // The index's own time tells git which of its entries are too recent to trust.
+      // The copy must keep the index's modification time, which tells git which entries are too recent to trust.
       await cp(index, copy, { preserveTimestamps: true });
       await amend?.(copy);
     });

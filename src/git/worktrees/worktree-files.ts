@@ -95,8 +95,9 @@ export class WorktreeFiles {
   }
 
   /**
-   * Makes `git status` and `git diff` there show what differs from `commit`. It changes no file. The new files and moved
-   * submodules of `content`, which the files hold, are staged, since git may ignore them.
+   * Makes `git status` and `git diff` in the worktree show what differs from `commit`, without changing any file.
+   * `content` is what the files hold now. Its new files and moved submodules are staged, because git might otherwise
+   * ignore them.
    */
   async pointAt(commit: string, content = commit): Promise<void> {
     const { tree } = await this.hold(commit);

@@ -14,7 +14,7 @@ export async function filesAt(root: string, paths: RawPath[]): Promise<Files> {
   return files;
 }
 
-/** The files, besides those that are `outgoing` anyway, that stand where `incoming` needs a file or a folder. */
+/** The files that are in the way of a file or folder in `incoming`, apart from those that `outgoing` removes anyway. */
 export async function filesInTheWay(root: string, incoming: RawPath[], outgoing: Files): Promise<Files> {
   const paths = new Set<RawPath>();
   await forEachYielding(incoming, (path) => {
@@ -25,7 +25,7 @@ export async function filesInTheWay(root: string, incoming: RawPath[], outgoing:
   return new Map([...(await filesAt(root, [...paths]))].filter((file) => !known.has(identityOf(file))));
 }
 
-/** Where case does not count, a file that is to be renamed to another case is found under both names. */
+/** On a disk that ignores case, a file whose name is about to change only in case is found under both names. */
 const identityOf = ([path, stats]: [RawPath, BigIntStats]): string =>
   `${readable(path).toLowerCase()} ${stampOf(stats) ?? ''}`;
 

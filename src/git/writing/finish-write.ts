@@ -62,7 +62,10 @@ class Edited extends ExpectedError {
   static override readonly className = 'Edited';
 }
 
-/** Replaces the file that has the stamp `expected`, or no file, by `source`, or by no file. */
+/**
+ * Replaces the file that has the stamp `expected` with `source`. Without `expected` it creates the file, and without
+ * `source` it removes it.
+ */
 interface Step {
   path: RawPath;
   expected?: string;

@@ -26,15 +26,16 @@ export async function stagePatch(git: Git, write: Write): Promise<StagedPatch> {
   });
   if (staged && !staged.hasMissing) return { kind: 'exact', staged };
   await rm(write.folder, { recursive: true, force: true });
-  // An earlier Apply may have brought a file that git ignores. Left out, it would look as if the user had deleted it.
+  // An earlier Apply may have added a file that git ignores. If the snapshot left it out, the user would seem to have
+  // deleted it.
   const outgoing = sidesOf(await changedEntries(git, write), 'before').map(({ path }) => path);
   return stageMerged(git, write, (await snapshot(git, outgoing)).tree);
 }
 
 /**
- * For a patch of which an unknown part has been written by git itself. What is there already agrees with the patch.
- * A file that is missing counts as not yet written, because git removes each before it writes it.
- * One that holds only the start of its new content is written again.
+ * Stages the rest of a patch after git itself has written an unknown part of it. Whatever has been written agrees with
+ * the patch. A missing file counts as not yet written, because git removes each file before it writes it. A file that
+ * holds only the start of its new content is written again.
  */
 export async function stageRest(git: Git, write: Write): Promise<StagedPatch> {
   const edits = (await changedEntries(git, write)).filter(({ after }) => after);

@@ -1,4 +1,4 @@
-// Preparing a write beside a work tree. All that needs space or git happens here, and changes none of its files.
+// Prepares a write beside a work tree. Every step that needs disk space or git happens here, before any file changes.
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ExpectedError } from '../../expected-error';
@@ -37,9 +37,14 @@ import { keptFile, newFiles, oldFiles, readManifest, saveManifest, type Entry, t
 export interface Write extends Patch {
   /** A folder on the work tree's device, used for this write alone. Whatever it holds is removed first. */
   folder: string;
-  /** What is in the way is moved to the folder, like the files that are replaced. By default the write is refused. */
+  /**
+   * Moves files that are in the way to `folder`, like the files that are replaced. Without this, the write is refused.
+   */
   displace?: boolean;
-  /** The folder of a write that this one takes back. Files that are unchanged since get their very bytes and modes again. */
+  /**
+   * The folder of a write that this one undoes. Files that have not changed since then get their original bytes and
+   * modes back.
+   */
   undoes?: string;
 }
 
@@ -129,7 +134,9 @@ class Staging {
     };
   }
 
-  /** They are copied, so that each has a new time, by which build tools see that it has changed. */
+  /**
+   * The originals are copied so that each gets a new modification time, which tells build tools that it has changed.
+   */
   private async restoreOriginals(earlier: string, undone: Manifest): Promise<void> {
     const entries = new Map(undone.entries.map((entry) => [entry.path, entry]));
     await forEachConcurrently(this.incoming, async (wanted) => {
@@ -156,8 +163,9 @@ class Staging {
   }
 
   /**
-   * Finds the files that do not hold `from`, and gives each staged file the line ends of the one that it replaces, unless
-   * the change itself converts them. Where either is in doubt, what git would write for the old file decides.
+   * Returns the files that no longer hold `from`. It also gives each staged file the line ends of the file that it
+   * replaces, unless the change itself converts them. Doubtful cases of both kinds are settled by comparing with a
+   * fresh checkout of the old file.
    */
   private async compareWithOutgoing(): Promise<string[]> {
     const { root, scratch } = this;

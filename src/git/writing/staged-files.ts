@@ -46,7 +46,7 @@ export async function seal(file: Buffer, access?: Access): Promise<void> {
   const handle = await open(file, own.mode & 0o200 ? 'r+' : 'r');
   try {
     if (access && (access.uid !== own.uid || access.gid !== own.gid)) {
-      // Only root may give a file away, but a member of its group may keep that.
+      // Only root may change a file's owner, but a user who is in the file's group can still keep that group.
       await handle.chown(access.uid, access.gid).catch(() => handle.chown(-1, access.gid).catch(() => undefined));
     }
     if (access && access.mode !== own.mode) await handle.chmod(access.mode);

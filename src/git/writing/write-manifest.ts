@@ -21,7 +21,10 @@ const manifest = z.object({
   entries: z.array(entry),
   /** A submodule is an empty folder until it is checked out. */
   submodules: z.object({ added: z.array(z.string()), removed: z.array(z.string()) }),
-  /** The modes of folders that this write, or the one that it takes back, may remove. One that is made again gets its own. */
+  /**
+   * The modes of the folders that this write, or the one that it undoes, may remove. A folder that is created again
+   * gets its old mode back.
+   */
   folderModes: z.array(z.tuple([z.string(), z.number()])).default([]),
 });
 

@@ -114,7 +114,7 @@ export const gemini: Dialect = {
     return { args, env: {} };
   },
 
-  /** In an untrusted folder Gemini drops every MCP server without a word. Its refusal of this mode is the only sign. */
+  /** In an untrusted folder, Gemini silently drops every MCP server. The only sign is that it refuses this mode. */
   async prepare(modes, { cwd }) {
     await modes.set('autoEdit').catch((error: unknown) => {
       if (!explain(error).includes('untrusted')) return;

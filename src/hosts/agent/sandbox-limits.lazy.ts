@@ -10,7 +10,10 @@ import { MUSTER, USER } from '../../team/model/names';
 import { isLaunchedInSandbox } from './launch-rights';
 import type { MemberContext } from './member-context';
 
-/** Muster closes /proc/sys in its own sandbox, and cannot in an agent's. The user is told at the member's first launch. */
+/**
+ * Muster makes /proc/sys read-only in its own sandbox, but cannot do so in an agent's. This tells the user when the
+ * member is first launched.
+ */
 export async function warnIfRoot({ team, member, driver }: MemberContext): Promise<void> {
   const isRoot = system.sandbox === 'bubblewrap' && process.geteuid?.() === 0;
   if (!isRoot || !driver.hasOwnSandbox || isLaunchedInSandbox(member)) return;
@@ -20,7 +23,7 @@ export async function warnIfRoot({ team, member, driver }: MemberContext): Promi
   await team.commit(MUSTER, (change) => notify(change, USER, 'quiet', warning));
 }
 
-/** An agent that is running has its `temporary` folder already. */
+/** Pass `temporary` for an agent that is already running, so that it keeps its temporary folder. */
 export async function limitsOf(
   { team, member, around }: MemberContext,
   worktree: string,
@@ -31,10 +34,11 @@ export async function limitsOf(
   const layout = await around.env.sandboxes.layout({ worktree, writable, caches: 'members', allowed });
   return {
     ...layout,
-    // All of it, since not every agent's sandbox keeps a folder from being renamed and made anew.
+    // The whole of `.git` is read-only, because some agents' sandboxes let a command rename a folder and create it
+    // again.
     readOnly: [join(await realpath(worktree), '.git')],
     hosts: allowed.hosts,
-    // Claude Code passes over one with a long path, for the one that all of its sessions share.
+    // The path must be short. Otherwise Claude Code ignores it, and uses a folder that all of its sessions share.
     temporary: temporary ?? (await realpath(await mkdtemp('/tmp/muster-'))),
     secretsAmong: (more) =>
       withoutSecrets({ ...process.env, ...more }, allowed.variables).withheld.filter((name) =>

@@ -13,9 +13,9 @@ export const OR_USE_PANEL = 'or set muster.terminal to "panel".';
 
 export interface ControlProgram {
   isInstalled: () => boolean;
-  /** Gives its path, or throws with the next step. */
+  /** Returns the program's path, or throws an error that says what to do. */
   locate: () => string;
-  /** Gives what it printed. `pane` has the variables that lead it to one pane's server. */
+  /** Returns what the program printed. `pane` holds the variables that direct it to one pane's server. */
   run: (args: string[], pane?: Record<string, string>) => Promise<string>;
 }
 

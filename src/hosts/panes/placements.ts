@@ -1,4 +1,4 @@
-// All the places that a pane can have, and which of them `external` means.
+// All the places where a pane can open, and which of them `external` means.
 import PQueue from 'p-queue';
 import { ExpectedError } from '../../expected-error';
 import { OR_USE_PANEL } from './control-program';
@@ -23,7 +23,7 @@ export function allPlacements(editor: Placement, env: NodeJS.ProcessEnv): Placem
     wezterm: weztermPlacement(env),
     iterm2: iterm2Placement(env),
   };
-  /** Placements look before they act, as for a session to join or for the focus, so they act one at a time. */
+  /** Placements act one at a time, because each first looks at the current state, such as the sessions or the focus. */
   const queue = new PQueue({ concurrency: 1 });
 
   return {
@@ -37,7 +37,8 @@ export function allPlacements(editor: Placement, env: NodeJS.ProcessEnv): Placem
     },
     at(where) {
       const controls = isInEditor(where) ? editor : external[where];
-      // The editor's controls may wait long for a terminal to come back, and move no focus but as asked.
+      // The editor's controls skip the queue. They may wait a long time for a terminal to be restored, and they move
+      // the focus only when asked to.
       const inTurn = (act: () => Promise<void>): Promise<void> => (isInEditor(where) ? act() : queue.add(act));
       return {
         open: (opening) =>

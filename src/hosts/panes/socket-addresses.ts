@@ -14,7 +14,7 @@ export function newAddress(): string {
   return join(mkdtempSync(join(base, 'muster-pane-')), 'socket');
 }
 
-/** Once a launcher has gone, any user could make a folder of the same name, and answer in its place. */
+/** After a launcher has exited, another user could create a folder with the same name and pretend to be it. */
 export const isOwnAddress = (address: string): boolean =>
   system.usesNamedPipes || lstatSync(dirname(address), { throwIfNoEntry: false })?.uid === process.getuid?.();
 

@@ -7,7 +7,7 @@ const OWN_SESSION = 'muster';
 
 /** tmux takes a semicolon at the end of any argument for the end of a command. */
 const literal = (argument: string): string => argument.replace(/;$/, '\\;');
-/** Names are formats, in which `#(…)` runs a command. */
+/** tmux reads a name as a format string, in which `#(…)` runs a command. */
 const unformatted = (title: string): string => title.replaceAll('#', '##');
 
 export function tmuxPlacement(
@@ -55,7 +55,7 @@ export function tmuxPlacement(
       if (answer.startsWith('0 ')) tell(`The agent is in tmux. To see it, run "tmux attach -t ${answer.slice(2)}".`);
     },
     async pressEscape(pane) {
-      // If the user has scrolled back, the key would only end that mode.
+      // If the user has scrolled back, the pane is in copy mode, and the key would only leave that mode.
       await tmux(
         [
           ['copy-mode', '-q', ...target(pane)],

@@ -5,7 +5,7 @@ import type { Whereabouts } from './protocol';
 
 export function weztermPlacement(env: NodeJS.ProcessEnv): ExternalPlacement {
   const program = controlProgram('WezTerm', 'wezterm', env);
-  // Without this option, a WezTerm that is not running is replaced by a server that nobody sees.
+  // Without this option, the command starts an invisible server if WezTerm is not running.
   const cli = (args: string[], pane?: Whereabouts): Promise<string> =>
     program.run(['cli', '--no-auto-start', ...args], pane?.env);
   const isRunning = (): Promise<boolean> => succeeds(cli(['list']));

@@ -18,7 +18,10 @@ export interface Page {
 }
 
 interface Options {
-  /** Rejects unless the host of `url` may be reached. It is asked again if that turns out to have a private address. */
+  /**
+   * Rejects unless the host of `url` may be reached. It is called again if the host turns out to have a private
+   * address.
+   */
   clear: (url: URL, privateAddress?: string) => Promise<void>;
   resolve?: ResolveHost;
   signal: AbortSignal;

@@ -45,7 +45,7 @@ export async function run({ random, folders, programs, count }) {
       }),
     );
 
-  /** Some take over at once, and one of those may be paused in the middle of its claim. */
+  /** Several processes take over at the same time, and one of them may be paused in the middle of its claim. */
   async function scramble() {
     const rivals = [...new Set(Array.from({ length: 1 + random.below(4) }, () => random.pick(contenders)))];
     const tried = rivals.map((rival) => next([rival], 'tried'));

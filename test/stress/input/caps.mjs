@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 
-/** Of processor time, which other work on the machine does not stretch. The runner caps memory, and catches a hang. */
+/**
+ * The limit is on processor time, so other load on the machine does not count. The runner limits memory and catches
+ * hangs.
+ */
 const CAP_MS = 5000;
 
 export async function capped(what, work) {

@@ -1,10 +1,11 @@
-// The limits that the docs state. `attempt` uses that much of one, and gives the result of its call, or of each of them.
+// The limits that the docs state. `attempt` uses a given amount of a limit, and returns the result of each call that it
+// makes.
 import { writeFiles } from '../../support/repository.mjs';
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** In about half as many characters. */
+/** A text of that many bytes, in about half as many characters. */
 const textOf = (bytes) => 'é'.repeat(bytes >> 1) + 'x'.repeat(bytes & 1);
 
 async function repeat(times, call) {
@@ -24,7 +25,7 @@ const textLimit = (tool, field, others) => ({
   },
 });
 
-/** ann is there already. */
+/** The team already has one teammate, ann. */
 const teammates = (at, maxTeammates) => ({
   at: at - 1,
   farOver: 1000,

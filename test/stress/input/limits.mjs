@@ -40,7 +40,7 @@ const limitCase =
       const results = [await capped(`${name} at ${size}`, () => attempt(engine, size))].flat();
       const errors = results.flatMap(({ error }) => error ?? []);
       errors.forEach(checkRefusal);
-      // Where each call adds one, all up to the limit must get in, and none after.
+      // If each call adds one item, all calls up to the limit must succeed, and all later ones must be refused.
       const refusals = results.length > 1 ? Math.max(size - at, 0) : Number(size > at);
       assert.deepEqual(
         errors.map((error) => error.code),
@@ -50,7 +50,7 @@ const limitCase =
       count({ accepted: size <= at, refused: size > at, 'far over': size === farOver });
     });
 
-/** What makes each tool's other fields right, where any word would not. */
+/** Valid values for each tool's other fields, where an arbitrary word would be refused. */
 const GOOD = {
   recipient: 'ann',
   target: 'ann',
@@ -67,7 +67,10 @@ const EXCESSES = {
   integer: () => [Number.MAX_SAFE_INTEGER, -1, 1e308],
 };
 
-/** Whatever it answers, it does so soon and briefly, and stores no more than the limit on a text allows. */
+/**
+ * Whatever the tool answers, the answer must be quick and short, and the tool may store no more than the limit on a
+ * text.
+ */
 const excessCase =
   ({ name, inputSchema: { properties, required = [] } }, field) =>
   async ({ folders, count }) => {

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { realDisk } from '../../../src/journal/disk';
 
-/** The system's cache outlives a process. This one does not, so a kill loses or tears what a power cut would. */
+/**
+ * A disk whose cache dies with the process, unlike the system's. A kill then loses or tears writes as a power cut
+ * would.
+ */
 export const forgetfulDisk = {
   ...realDisk,
   async create(path) {

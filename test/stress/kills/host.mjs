@@ -1,4 +1,5 @@
-// A process that runs a team and writes to its members, and says what it has been promised. Only its last life ends by itself.
+// A process that runs a team, writes to its members, and reports what Muster has confirmed. It is killed on every run
+// but the last.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { realDisk } from '../../../src/journal/disk';
 import { openEngine } from '../../support/engine.mjs';

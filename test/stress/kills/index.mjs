@@ -16,7 +16,7 @@ export async function run({ seed, random, folders, programs, count }) {
   for (let life = 0; life <= KILLS; life++) {
     const isLast = life === KILLS;
     const host = startProgram(programs.host, { ...folders, script: 'busy', life, isLast, isForgetful: seed % 2 === 1 });
-    // One life in five is cut while it opens the journal.
+    // One process in five is killed while it opens the journal.
     let factsLeft = random.oneIn(5) ? 1 : 2 + random.below(40);
     const delayMs = random.below(factsLeft === 1 ? 30 : 5);
     for await (const fact of host.facts) {

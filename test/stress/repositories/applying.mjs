@@ -90,7 +90,7 @@ export class Applying {
     const files = filesOf(root);
     const sorted = expected.sort(files);
     const isDone = window.view.result.from !== result.from;
-    // A file that the user has edited meanwhile stays as it is, whichever way the rest goes.
+    // A file that the user has edited meanwhile stays as it is, whether the write finishes or is rolled back.
     const astray = sorted[isDone ? 'old' : 'new'].filter((path) => !expected.edits.map(pathOf).includes(path));
     assert(astray.length === 0, `half written: ${name} shows as ${isDone ? 'done' : 'not done'}, but not ${astray}`);
     assert(wasKilled || isDone === !refusal, `half written: ${name} answered ${refusal}, and shows the opposite`);

@@ -11,7 +11,7 @@ const STEPS = {
   open: { percent: 25, moments: { git: 8, write: 4, placing: 2 } },
 };
 
-/** From no room at all, over room for git's objects alone, to nearly enough. */
+/** These range from no space at all, through space for only git's objects, to nearly enough. */
 const KILOBYTES_LEFT = [0, 8, 24, 48, 64, 96, 128];
 
 /** Gives a function from a step, and what the user might do in it, to an interruption or nothing. */

@@ -1,4 +1,4 @@
-// A member as its model: it edits, runs git, completes its task, and deals with what Muster answers.
+// Plays a member's model: it edits, runs git, completes its task, and deals with what Muster answers.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { filesOf } from '../../support/repository.mjs';
@@ -10,7 +10,7 @@ const LOSS_REPORT = /was deleted or emptied/;
 
 export class Member {
   #commands = 0;
-  /** While the loss of its worktree has not been reported: how much mail there was before it. */
+  /** The number of messages that it had when its worktree was lost. It is set until Muster has reported the loss. */
   #mailBeforeLoss;
 
   constructor(name, { window, user, record, random, count, drawInterruption }) {
@@ -106,7 +106,7 @@ export class Member {
     this.record.noteThrownAway(this.name, before, this.#lines(), within);
   }
 
-  /** The number keeps Muster from taking two like commands for a loop. */
+  /** The number keeps Muster from mistaking two similar commands for a member that is repeating itself. */
   #run(command, interruption) {
     return this.#call(call('run_command', { command: `${command} # ${++this.#commands}` }), interruption);
   }

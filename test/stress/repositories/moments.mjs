@@ -1,4 +1,5 @@
-// The moments at which the host can be interrupted. They are seen at Node's own functions, which then do their real work.
+// The moments at which the host can be interrupted. They are detected by wrapping Node's own functions, which still do
+// their real work.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 

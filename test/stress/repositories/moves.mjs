@@ -7,7 +7,7 @@ const creating = (path, text) => ({
   added: [lineOf(path, text)],
 });
 
-/** The large file gets a long line, so that its new content does not fit in the room of the old. */
+/** The large file gets a long line, so that its new content needs more disk space than the old content frees. */
 function inserting(paths, heading, text) {
   const dotsIn = (path) => (path === LARGE_DOCUMENT ? 60_000 : 0);
   const insert = (path) => `perl -pi -e '$_ .= "${text}" . "." x ${dotsIn(path)} . "\\n" if /^# ${heading}$/' ${path}`;
@@ -52,7 +52,10 @@ export const drawEdit = ({ random, member, text, outside }) =>
 
 const COMMIT = 'git add -A && git commit -qm work';
 
-/** Any of them may fail. Those that `discard` can take the member's own edits away, and those that `destroy` its worktree. */
+/**
+ * Any of these may fail. Some can discard the member's own edits, and some can destroy its worktree, and they are
+ * marked so.
+ */
 export const GIT_MOVES = [
   { command: COMMIT },
   { command: `${COMMIT} && git commit -q --amend -m amended` },

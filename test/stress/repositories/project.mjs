@@ -40,7 +40,7 @@ export const shell = (cwd, script) =>
     encoding: 'utf8',
   });
 
-/** Its lines compress well, so a disk can have room for a large one's objects and none for the file. */
+/** The lines compress well, so a disk can have space for a large document's git objects but not for the file itself. */
 const documentOf = (width) =>
   ['user', ...MEMBERS, 'all']
     .flatMap((author) => [`# ${author}`, ...[1, 2, 3, 4].map((number) => `${author} ${number}`.padEnd(width, '.'))])

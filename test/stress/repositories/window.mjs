@@ -7,9 +7,12 @@ import { ENVIRONMENT } from './project.mjs';
 
 /** What the user presses for each entry in their queue that an interruption can cause. */
 const ANSWERS = { paused: 'resume', 'check-problem': 'retry' };
-/** Its cause is gone by then, so one answer should do. A step that had failed before it may need another. */
+/**
+ * The cause is gone by the time the user answers, so one answer should be enough. A step that failed earlier may need
+ * another.
+ */
 const MAX_ANSWERS = 3;
-/** Less than a case may take, so that the failure comes with its steps. */
+/** This is shorter than a case's own time limit, so that a failure can still list the steps that led to it. */
 const ORDER_SECONDS = 120;
 
 /** A host lives for a second or two and mostly starts git, which costs less from a small process. */

@@ -1,4 +1,4 @@
-// What each member has done, and so what may and what must become of it.
+// Records what each member has done, and judges which of those edits may be kept and which must be.
 import assert from 'node:assert/strict';
 import { git } from '../../support/repository.mjs';
 import { changeBetween, linesOfCommit, listed } from './lines.mjs';

@@ -41,7 +41,7 @@ async function runWild(world, user) {
   let troubleOdds = 40;
   for (let steps = random.below(MOST_WILD_STEPS); steps > 0; steps--) {
     const isTrouble = random.oneIn(troubleOdds);
-    // Trouble comes in bursts, so that it also meets the recovery from the last.
+    // Faults come in bursts, so that some of them hit the recovery from the previous fault.
     troubleOdds = isTrouble ? 5 : Math.min(troubleOdds + 2, 40);
     if (isTrouble) await makeTrouble(world);
     else if (world.team && (agenda.isEmpty || random.oneIn(8))) void world.watch(user.meddle());
@@ -77,7 +77,7 @@ async function bringToRest(world, user) {
   checkState(world.team.state, world.settings);
 }
 
-/** What the user is shown must be the true obstacle: answering it has to end in a finished team. */
+/** Muster must show the user the real obstacle, so answering what it shows has to lead to a finished team. */
 async function answerUntilFinished(world, user) {
   const { state } = world.team;
   for (let answers = 0; !checkRest(state); answers++) {

@@ -6,7 +6,7 @@ import { callsOf, mailOf } from '../transcripts.mjs';
 const isGone = ({ life }) => life === 'stopped' || life === 'failed';
 const isOpen = ({ status }) => status !== 'completed' && status !== 'deleted';
 
-/** At any moment. */
+/** Checks what must hold at every moment. */
 export function checkState(state, { budget }) {
   const tasks = [...state.tasks.values()];
   for (const member of state.members.values()) {
@@ -37,13 +37,16 @@ export function checkState(state, { budget }) {
   assert(state.budget.used.requests <= budget.requests + state.budget.raisedBy.requests, 'the budget is overspent');
 }
 
-/** Whether its turn stands still for the user's word, or for someone whose turn does. */
+/** Whether the member's turn is waiting for the user, directly or through another member. */
 function hasReasonToWait(state, { hold, openCalls: [call] }) {
   if (hold !== undefined || (call?.approval && !call.approval.answer)) return true;
   return (call?.job?.status === 'running' || call?.name === 'wait_agent') && pendingUserActions(state).length > 0;
 }
 
-/** When nothing is left to happen. Gives whether the team has finished; if not, it waits for the user, and shows that. */
+/**
+ * Checks what must hold when nothing is left to happen, and returns whether the team has finished. If it has not, it
+ * must be waiting for the user and must show that.
+ */
 export function checkRest(state) {
   const tasks = [...state.tasks.values()];
   const needs = pendingUserActions(state);

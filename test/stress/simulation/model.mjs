@@ -21,7 +21,10 @@ function wildReply({ random }, state, member) {
   ])();
 }
 
-/** Between compactions a prompt only grows at its end, also across restarts. Results are cut anew when the room changes. */
+/**
+ * Between compactions, a prompt only grows at its end, even across restarts. Tool results are shortened again when the
+ * available space changes.
+ */
 function checkPrompt({ prompts }, state, { member, messages, allMail }) {
   for (const { id, from } of allMail) assert.equal(from, findMessage(state, id).from, `forged: the sender of ${id}`);
   const compactions = state.members.get(member).transcript.filter(({ kind }) => kind === 'summary').length;
@@ -33,7 +36,10 @@ function checkPrompt({ prompts }, state, { member, messages, allMail }) {
   prompts.set(`${member} ${compactions}`, shown);
 }
 
-/** `stateOf` gives the team as this window has it. A failed check must not pass for a provider's error, so it goes to `world`. */
+/**
+ * `stateOf` returns the team as this window sees it. A failed check is reported to `world`, so that it is not mistaken
+ * for a provider's error.
+ */
 export function simulatedModels(world, stateOf) {
   const { random, agenda, settings, count } = world;
   const inFlight = new Set();

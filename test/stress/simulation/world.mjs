@@ -1,4 +1,4 @@
-// One team, the windows that run it one after another, and all that can befall them.
+// One team, the windows that run it one after another, and every fault that can happen to them.
 import { join } from 'node:path';
 import { openEngine } from '../../support/engine.mjs';
 import { Ledger } from '../ledger.mjs';
@@ -80,7 +80,7 @@ export class World {
     return this.watch(window.opened);
   }
 
-  /** Listeners hear only of what is durable, so all mail that they hear of has been promised. */
+  /** Listeners are told only about durable events, so all mail that they hear of counts as confirmed. */
   #hear({ team, events = [] }) {
     for (const event of events) if (event.type === 'message-sent') this.ledger.acknowledge(event.message, team);
   }
@@ -99,7 +99,10 @@ export class World {
     return this.#close(this.#windows.slice(0, -1));
   }
 
-  /** From here on nothing of theirs reaches the disk. They are closed only to free what they hold in this process. */
+  /**
+   * After this, the windows write nothing more to the disk. They are closed only to free their resources in this
+   * process.
+   */
   kill() {
     for (const window of this.#windows) window.isDead = true;
     return this.close();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 
 const SECTOR = 512;
 
-/** With `written`, a write that fails so has stored that many bytes first. */
+/** A write that fails with this error stores `written` bytes first. */
 export const diskError = (code, written = 0) => Object.assign(new Error(`${code}: injected`), { code, written });
 
 const pathsIn = (folder) => readdirSync(folder).map((name) => join(folder, name));

@@ -1,4 +1,4 @@
-// A team of three segments for the cases to spoil, and what must hold when a window opens a spoilt copy.
+// A team of three segments for the cases to damage, and what must hold when a window opens a damaged copy.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

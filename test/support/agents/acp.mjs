@@ -16,7 +16,7 @@ export const gemini = {
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
       privacy: { usageStatisticsEnabled: false },
       telemetry: { enabled: false },
-      // The default has a model choose the model.
+      // By default, Gemini CLI asks a model which model to use.
       model: { name: 'gemini-2.5-flash' },
       security: { auth: { selectedType: 'gemini-api-key' } },
       mcpServers: { own: ownServer },
@@ -59,7 +59,7 @@ export const opencode = {
       models: { first: {}, second: { reasoning: true } },
     };
     writeJson(join(home, '.config/opencode/opencode.json'), {
-      // It adds this to a file that lacks it.
+      // opencode would add this to a file that lacks it.
       $schema: 'https://opencode.ai/config.json',
       mcp: { own: ownServer && { type: 'local', command: [ownServer.command, ...ownServer.args] } },
     });

@@ -1,4 +1,4 @@
-// A host as another extension would add it, whose side of the seat the test plays, behind the real gateway.
+// A host as another extension would add it, behind the real gateway. The test plays the agent's part.
 import { EventEmitter, once } from 'node:events';
 import { openStage } from '../stage.mjs';
 

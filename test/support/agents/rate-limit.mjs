@@ -5,7 +5,8 @@ import { httpError } from './model-server.mjs';
 
 /**
  * `provoke` makes ann's agent send a request. This resolves once the limit has paused the team, with ann's turn kept.
- * The default `words` give nothing away, so a driver must go by the status or by what its CLI makes of that.
+ * The default `words` do not mention a limit, so a driver must rely on the HTTP status or on how its CLI reports that
+ * status.
  */
 export async function hitLimit(rig, provoke, words = 'Not so fast.') {
   const { script } = rig.model;

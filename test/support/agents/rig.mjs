@@ -26,9 +26,10 @@ export const skipShortWaits = (ms, signal) =>
   setTimeout(ms <= 2000 || ms === REOPEN_MS ? 0 : ms, undefined, { signal });
 
 /**
- * `agents` has, by host, a `setUp({ home, root, storage, url })` that gives its entry in `muster.agents`. `script` answers the
- * agents' models, and `variables` are added to those of Muster and the panes. The other options are those of `startRig`, whose rig this gives, with `model`, `tmux`, `home`,
- * `agents` and `view(name)`. Its `restart()` is a reload: the panes live on.
+ * `agents` has, for each host, a `setUp({ home, root, storage, url })` that returns its entry in `muster.agents`.
+ * `script` answers for the agents' models, and `variables` are added to the environment of Muster and the panes. The
+ * other options go to `startRig`. This returns that rig, plus `model`, `tmux`, `home`, `agents` and `view(name)`. Its
+ * `restart()` acts like a reload, so the panes keep running.
  */
 export async function startAgentRig({ agents: setUps, script, files, variables, ...options }) {
   const { dist, path } = inject('agents');
@@ -42,7 +43,7 @@ export async function startAgentRig({ agents: setUps, script, files, variables, 
     PATH,
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
-    // What the CLIs compile or unpack at their first start serves the whole run.
+    // The whole run shares what the CLIs compile or unpack when they first start.
     NODE_COMPILE_CACHE: join(dist, 'cache/node'),
     COPILOT_CACHE_HOME: join(dist, 'cache/copilot'),
     AWS_EC2_METADATA_DISABLED: 'true',

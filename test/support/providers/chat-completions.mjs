@@ -105,7 +105,8 @@ export const azureDeployment = chatApi({
   keyIn: (headers) => headers['api-key'],
   ...azureErrors,
   check(request) {
-    // With no version: MicrosoftDocs/azure-docs#114602. Here any but that of the deployment's address counts as none.
+    // The error for a missing version is from MicrosoftDocs/azure-docs#114602. Here, any version other than the one in
+    // the deployment's address counts as missing.
     demand(request.query.get('api-version') === '2025-01-01-preview', 'Resource not found', 404);
     checkOpenAi(request);
   },
@@ -113,7 +114,7 @@ export const azureDeployment = chatApi({
 
 const inReasoningContent = ({ mark }) => inHalves(`Hm, ${mark}.`).map((half) => ({ reasoning_content: half }));
 
-/** Its guide to thinking mode, and in these words syt2/paper-chat-for-zotero#16. */
+/** The rule is from DeepSeek's guide to thinking mode, and the wording from syt2/paper-chat-for-zotero#16. */
 export const deepSeek = chatApi({
   ...deepSeekErrors,
   fields: ['thinking'],
@@ -143,7 +144,8 @@ export const kimi = chatApi({
         tool_calls.length === 0 || reasoning_content,
         'thinking is enabled but reasoning_content is missing in assistant tool call message',
       );
-      // Not refused in truth, but the model then writes calls that its server cannot read: ml-explore/mlx-lm#821
+      // The real server accepts this, but the model then writes calls that the server cannot read:
+      // ml-explore/mlx-lm#821
       for (const { id, function: made } of tool_calls)
         demand(new RegExp(`^functions\\.${made.name}:\\d+$`).test(id), `${id} is not of the form functions.name:index`);
     }
@@ -171,7 +173,10 @@ export const geminiChat = chatApi({
 
 const isClaude = (model) => model.startsWith('anthropic/');
 
-/** massgen/MassGen#624. It signs no call of another model's, and takes a placeholder so: RooCodeInc/Roo-Code#10640. */
+/**
+ * The rule is from massgen/MassGen#624. Another model's call has no signature, and a placeholder is accepted for it:
+ * RooCodeInc/Roo-Code#10640.
+ */
 function checkGeminiDetails({ body: { messages }, model }, server) {
   for (const { reasoning_details: details = [] } of messages)
     for (const { data, signature } of details) checkSignature(signature ?? data, model, server);

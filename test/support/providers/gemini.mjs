@@ -29,7 +29,9 @@ function checkSchema(schema) {
 // massgen/MassGen#624
 export const MISSING_SIGNATURE = 'Function call is missing a thought_signature in functionCall parts.';
 
-/** Said of Claude's signatures in decolua/9router#4136. Here that of any other model is refused. */
+/**
+ * decolua/9router#4136 quotes this error for Claude's signatures. Here, a signature from any other model is refused.
+ */
 export const checkSignature = (signature, model, server) =>
   demand(
     signature === 'skip_thought_signature_validator' || server.hasMade(model, signature),
@@ -74,7 +76,8 @@ export const gemini = {
       if (role === 'model') messages.push({ role: 'assistant', text: textOf(parts), calls });
       else if (results.length === 0) messages.push({ role, text: textOf(parts) });
     }
-    // google-gemini/gemini-cli#3814. That is of their number, and here their ids must match too.
+    // google-gemini/gemini-cli#3814 quotes this error for unequal numbers of calls and results. Here, their ids must
+    // match too.
     const unequal = () =>
       'Please ensure that the number of function response parts is equal to the number of function call parts of the function call turn.';
     checkPairs(messages, { unanswered: unequal, unasked: unequal });

@@ -105,7 +105,10 @@ export const anthropic = messagesApi({
   },
 });
 
-/** DeepSeek's wants thinking with every call: decolua/9router#2397. This one also signs none, which is the harder case. */
+/**
+ * DeepSeek's server requires thinking with every call: decolua/9router#2397. This stand-in also leaves its thinking
+ * unsigned, which is the harder case.
+ */
 export const anthropicStyle = messagesApi({
   errors: deepSeekErrors,
   check({ body }) {

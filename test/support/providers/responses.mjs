@@ -20,7 +20,7 @@ function checkItem(item, before, next, { model }, server) {
   const notStored = `Item with id '${id}' not found. Items are not persisted when \`store\` is set to false.`;
   demand(type !== 'item_reference' && (type !== 'reasoning' || sealed), notStored, 404);
   if (type === 'reasoning') {
-    // The words are from openai/codex#8145. Here that of any other model is refused.
+    // The wording is from openai/codex#8145. Here, encrypted content from any other model is refused.
     demand(server.hasMade(model, sealed), `The encrypted content ${sealed} could not be verified.`);
     // continuedev/continue#8933
     demand(

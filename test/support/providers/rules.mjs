@@ -13,12 +13,12 @@ export function demand(holds, message, status) {
   if (!holds) throw new Refused(message, status);
 }
 
-/** Stricter than a provider: `known` has only those of its fields that Muster has a use for. */
+/** This is stricter than a provider, because `known` has only the fields that Muster needs. */
 export function onlyFields(object, known, wording) {
   for (const field of Object.keys(object)) demand(known.includes(field), wording(field));
 }
 
-/** Of a prompt, wherever its marks for the cache stand. */
+/** A digest of a prompt that does not depend on where its cache marks are. */
 export const digestOf = (...prompt) =>
   createHash('sha256')
     .update(JSON.stringify(prompt, (key, value) => (key === 'cache_control' ? undefined : value)))
@@ -44,5 +44,5 @@ export function checkPairs(messages, { unanswered, unasked }) {
   });
 }
 
-/** As a stream brings it. */
+/** Splits a text in two, as a stream might deliver it. */
 export const inHalves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];

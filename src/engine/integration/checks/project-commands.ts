@@ -14,12 +14,12 @@ import type { RepositoryContext } from '../repository-context';
 
 export const NO_COMMANDS: ProjectCommands = { setup: '', check: '', copyFiles: [] };
 
-/** Each command goes with a file, and with what that file must say. The first that fits is offered. */
+/** A command to suggest if `file` exists and its text matches `says`. The first clue that fits is used. */
 type Clue = [file: string, command: string, says?: RegExp];
 
 const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test)/;
 
-/** Each refuses a lockfile that is out of date, where the tool can. */
+/** Where the tool allows it, these commands refuse a lockfile that is out of date. */
 const SETUPS: Clue[] = [
   ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
   ['yarn.lock', 'yarn install --immutable', /^__metadata:/m],
@@ -68,8 +68,8 @@ const ENVIRONMENT_MARKS: Record<string, RegExp> = { uv: /^uv =/m, poetry: /^virt
 const PROGRAMS = system.pythonPrograms;
 
 /**
- * The user's Python environment with pytest in it, unless the tool of the `install` has made it and so can make another.
- * A project's lockfile does not show that this user has its tool.
+ * Finds the user's Python environment that has pytest in it. It is not worth copying if the tool that `install` runs
+ * created it, because that tool can create another. A lockfile alone does not prove that the user has the tool.
  */
 async function environmentToCopy(root: string, ignored: string[], install: string): Promise<string | undefined> {
   const mark = ENVIRONMENT_MARKS[programOf(install)];
@@ -115,10 +115,13 @@ export async function suggestCommands({ git, prefix }: Repository): Promise<Proj
 export class CommandChoice {
   constructor(private readonly context: RepositoryContext) {}
 
-  /** Where nothing is set and there is something to offer, this waits for the user's answer. Only a member gives `onAsked`. */
+  /**
+   * If no commands are set and Muster has some to suggest, this waits for the user's answer. Only a member passes
+   * `onAsked`.
+   */
   async decide(onAsked?: () => void): Promise<ProjectCommands> {
     const { context } = this;
-    // An offer is withdrawn with its goal, and is then made again.
+    // An offer is withdrawn together with its goal, and must then be made again.
     while (!context.settings.projectCommands && context.state.isolation === 'worktree') {
       await this.offer({ isForMember: onAsked !== undefined });
       if (!context.state.offeredCommands) break;
