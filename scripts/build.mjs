@@ -64,7 +64,8 @@ function bundles(outdir, minify) {
     loader: TEXT_FILES,
   };
   return [
-    // Keeping functions' names would add 40 KB to what loads at activation, and a call to each closure that is made.
+    // Keeping function names would add 40 KB to what loads at activation, and an extra call each time a closure is
+    // created.
     { ...forHost, entryPoints: [{ in: 'src/extension.ts', out: 'extension' }] },
     // Some libraries name their errors after their classes.
     {
@@ -104,7 +105,7 @@ export function buildPrograms(outdir, only = /./) {
   return buildAll([{ ...programs, entryPoints, sourcemap: false }]);
 }
 
-/** Removes the bundles in `outdir` whose source is gone, which `npm pack` would take along. */
+/** Removes the bundles in `outdir` whose source is gone, because `npm pack` would include them. */
 export async function removeStalePrograms(outdir) {
   const current = separateEntries().map(({ out }) => `${out}.js`);
   const stale = readdirSync(outdir).filter((name) => /\.(program|lazy)\.js$/.test(name) && !current.includes(name));

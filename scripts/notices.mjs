@@ -20,7 +20,7 @@ const SUPPLIED = {
 /** Libraries that are linked into the programs which a package brings along. No file list shows them. */
 const LINKED = [{ into: /\/apply-seccomp$/, title: 'GNU C Library', licence: 'LGPL-2.1', file: 'glibc' }];
 
-/** A package's own file may only refer to these, and they require that a whole copy goes with the code. */
+/** These licences require that their full text ships with the code, but a package's own file may only refer to them. */
 const GIVEN_IN_FULL = ['Apache-2.0', 'LGPL-2.1'];
 
 const LICENCE_FILE = /^(licen[cs]e|copying)\b/i;
@@ -44,7 +44,7 @@ function builtInto(file) {
   return [...marked.map(([, path]) => path), ...mapped].flatMap((path) => packageAt(path)?.name ?? []);
 }
 
-/** The paths of a package's licence and notice files, also of those for a part of it. */
+/** The paths of a package's licence and notice files, including those that cover only a part of it. */
 const legalFiles = (folder, prefix = '') =>
   readdirSync(join(folder, prefix), { withFileTypes: true })
     .flatMap((entry) => {
@@ -94,7 +94,7 @@ function entriesFor(paths, project) {
   return [...entries.values()].sort((one, other) => one.title.localeCompare(other.title, 'en'));
 }
 
-/** The inputs of which something is left in an output, by esbuild's metafile. A font or a style sheet is one too. */
+/** The inputs that contribute to an output, according to esbuild's metafile. Fonts and style sheets count too. */
 export const bundledFiles = ({ outputs }) =>
   Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0));
 

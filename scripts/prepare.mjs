@@ -19,7 +19,8 @@ function replaceLinkToClone() {
   mkdirSync(installed);
 }
 
-// The packages are for this folder, whatever the npm around this was told. Its standard output is the tarball's name.
+// Install the packages into this folder, whatever options the calling npm was given. Print to standard error, because
+// that npm's standard output must be only the tarball's name.
 const env = { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false' };
 const { status } = spawnSync(process.execPath, [join(root, 'scripts/prerequisites.mjs')], { env, stdio: [0, 2, 2] });
 if (status !== 0) process.exit(1);
