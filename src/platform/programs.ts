@@ -30,6 +30,7 @@ function findOnPath(names: string[], path: string | undefined, { env, exists }: 
 /**
  * What to pass to `spawn` to run `command` from `path`, or else from the PATH. Windows looks for a bare name in the
  * working folder first, where a project or a member could have put a `claude.cmd`, so there it gives the full path.
+ * For a program that is not on the PATH, that is a path in Windows' own folder, so that starting it fails as usual.
  */
 export function programPath(command: string, path?: string, installation = thisInstallation): string {
   if (installation.platform !== 'win32' || win32.basename(command) !== command) return command;
@@ -37,7 +38,7 @@ export function programPath(command: string, path?: string, installation = thisI
   const names = endings.includes(win32.extname(command).toLowerCase())
     ? [command]
     : endings.map((ending) => command + ending);
-  return findOnPath(names, path, installation) ?? command;
+  return findOnPath(names, path, installation) ?? windowsProgram(command, installation.env);
 }
 
 export const gitProgram = (installation = thisInstallation): string =>

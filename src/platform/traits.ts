@@ -18,6 +18,8 @@ export interface Traits {
   utf8Locale: string;
   /** The length of a text that is safe to pass to an agent as one of many arguments. */
   longestArgumentBytes: number;
+  /** The variables that keep a program from looking in its working folder for the programs that it starts. */
+  searchOnlyPath: Record<string, string>;
   /** The folder of a Python environment that holds its programs, and the ending of their names. */
   pythonPrograms: { folder: string; ending: string };
   /** Where an administrator puts policies for Gemini CLI. */
@@ -35,6 +37,7 @@ const UNIX: Traits = {
   utf8Locale: 'C.UTF-8',
   // Linux allows 128 KiB in one argument.
   longestArgumentBytes: 100_000,
+  searchOnlyPath: {},
   pythonPrograms: { folder: 'bin', ending: '' },
   geminiPolicies: '/etc/gemini-cli/policies',
 };
@@ -53,6 +56,8 @@ const DIFFERENCES: Partial<Record<NodeJS.Platform, Partial<Traits>>> = {
     usesNamedPipes: true,
     // npm installs an agent as a .cmd file, and cmd.exe allows 8,191 characters in the whole line, after escaping.
     longestArgumentBytes: 2000,
+    // Such a file runs a bare `node`, which cmd.exe would otherwise take from a member's worktree.
+    searchOnlyPath: { NoDefaultCurrentDirectoryInExePath: '1' },
     pythonPrograms: { folder: 'Scripts', ending: '.exe' },
     geminiPolicies: 'C:\\ProgramData\\gemini-cli\\policies',
   },

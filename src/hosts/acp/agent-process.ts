@@ -38,7 +38,7 @@ export function startProcess(program: Program, cwd: string): AgentProcess {
     throw new ExpectedError(
       `The program "${program.command}" was not found. "Muster: Check Setup" says how to install it.`,
     );
-  const env = withDirectLoopback({ ...commandEnvironment(), PWD: cwd, ...program.env });
+  const env = withDirectLoopback({ ...commandEnvironment(), ...system.searchOnlyPath, PWD: cwd, ...program.env });
   const options = { cwd, env, windowsHide: true };
   const child = system.hasPosixTools
     ? spawn('/bin/sh', ['-c', WATCHED, 'sh', path, ...program.args], {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import which from 'which';
 import type { Program, Readiness } from '../../engine/ports/agent';
 import { programPath } from '../../platform/programs';
+import { system } from '../../platform/traits';
 import { outputOf } from './program-output';
 
 /** Where the files that Muster ships are, and the Node that runs them. */
@@ -18,6 +19,15 @@ export const ownProgram = ({ dist, node }: Runtime, name: string, args: string[]
   args: [join(dist, `${name}.program.js`), ...args],
   env: { ELECTRON_RUN_AS_NODE: '1' },
 });
+
+/**
+ * The command line of one of Muster's programs, for a place that cannot give it variables. `env` sets them. Windows
+ * has no such program, so there the command must be the plain Node of `terminalNode`, which needs none.
+ */
+export function commandLine({ command, args, env }: Program): [string, ...string[]] {
+  const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  return system.hasPosixTools ? ['/usr/bin/env', ...settings, command, ...args] : [command, ...args];
+}
 
 /** The program's full path, if it is installed. */
 export const locateProgram = ({ command, env }: Program): string | undefined =>

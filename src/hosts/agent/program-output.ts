@@ -1,5 +1,6 @@
 import type { Program } from '../../engine/ports/agent';
 import { programPath } from '../../platform/programs';
+import { system } from '../../platform/traits';
 
 const TIMEOUT_MS = 60_000;
 
@@ -17,7 +18,7 @@ export async function outputOf({ command, args, env }: Program, more: string[], 
   return new Promise((resolve) => {
     const child = spawn(programPath(command, env.PATH), [...args, ...more], {
       cwd,
-      env: { ...process.env, ...env },
+      env: { ...process.env, ...system.searchOnlyPath, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: TIMEOUT_MS,
       windowsHide: true,

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentSeat, Program } from '../../engine/ports/agent';
-import { system } from '../../platform/traits';
+import { terminalNode } from '../../platform/programs';
 import type { Thinking } from '../../team/model/events';
-import { ownProgram, type Runtime } from '../agent/cli';
+import { commandLine, ownProgram, type Runtime } from '../agent/cli';
 import { promptOf } from '../agent/sandboxed';
 import { TEAM_SERVER, TOOL_TIMEOUT_S } from '../agent/team-server';
 import { clearLog } from './hook-log';
@@ -45,7 +45,7 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
     alwaysLoad: true,
     timeout: TOOL_TIMEOUT_S * 1000,
   };
-  const hook = hookProgram(runtime, folder);
+  const hook = await hookProgram(runtime, folder);
   const hasShell = await hasOwnShell(seat, user);
   const prompt = promptOf(seat, { hasShell });
   const rights = rightsOf(seat, user, { hasShell });
@@ -69,7 +69,6 @@ export async function prepareLaunch(seat: AgentSeat, user: Program, runtime: Run
       CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '1',
       ...user.env,
       ...rights.env,
-      ...hook.env,
     },
   };
 }
@@ -79,15 +78,11 @@ function resumption({ notes: { session, transcript, cwd }, cwd: current }: Agent
   return session && transcript && cwd === current && existsSync(transcript) ? [`--resume=${session}`] : [];
 }
 
-/**
- * A hook cannot be given variables of its own. Running it through `env` keeps Muster's variables away from the agent's
- * commands, but Windows has no such program.
- */
-function hookProgram(runtime: Runtime, folder: string): Program {
-  const program = ownProgram(runtime, 'claude-code-hook', [folder]);
-  if (!system.hasPosixTools) return program;
-  const variables = Object.entries(program.env).map(([name, value]) => `${name}=${value}`);
-  return { command: '/usr/bin/env', args: [...variables, program.command, ...program.args], env: {} };
+/** A hook cannot be given variables of its own, and any that Claude Code had would reach the agent's commands too. */
+async function hookProgram(runtime: Runtime, folder: string): Promise<Program> {
+  const node = await terminalNode(runtime.node);
+  const [command, ...args] = commandLine(ownProgram({ ...runtime, node }, 'claude-code-hook', [folder]));
+  return { command, args, env: {} };
 }
 
 function hooksOf({ command, args }: Program, guardsShell: boolean): Record<string, unknown> {

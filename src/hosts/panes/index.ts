@@ -4,16 +4,15 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Program } from '../../engine/ports/agent';
 import { ExpectedError } from '../../expected-error';
 import { programPath, terminalNode } from '../../platform/programs';
 import { system } from '../../platform/traits';
-import { ownProgram, type Runtime } from '../agent/cli';
+import { commandLine, ownProgram, type Runtime } from '../agent/cli';
 import { parseJson } from '../agent/parse-json';
 import { newAddress, releaseAddress } from './socket-addresses';
 import { awaitLauncher, callLauncher, type Link } from './link';
 import type { Pane, Panes } from './pane';
-import { type Controls, type Opening, type Placement, type PlacementSetting, Where } from './placement';
+import { type Controls, type Placement, type PlacementSetting, Where } from './placement';
 import { allPlacements, isInEditor } from './placements';
 import { type Launch, launchFile } from './protocol';
 
@@ -45,12 +44,13 @@ export function createPanes(options: {
         ...program,
         // A program of Muster's own, such as the one that runs Codex, needs the terminal just as the launcher does.
         command: program.command === runtime.node ? node : programPath(program.command, program.env.PATH),
-        env: { ...path, ...program.env },
+        env: { ...path, ...system.searchOnlyPath, ...program.env },
         cwd,
         temporary,
         address: newAddress(),
         opener: newAddress(),
       };
+      // Not every multiplexer can set a variable.
       const argv = commandLine(ownProgram({ ...runtime, node }, 'launcher', [folder, id]));
       try {
         const link = await awaitLauncher(launch, async () => {
@@ -92,12 +92,6 @@ async function findLauncher(folder: string): Promise<(PaneRecord & { link: Link 
   const record = parseJson(PaneRecord, await readFile(paneFile(folder), 'utf8').catch(() => ''));
   const link = record && (await callLauncher(record.address));
   return link && { ...record, link };
-}
-
-/** Not every multiplexer can set a variable, so `env` does it. Windows runs plain Node, which needs none. */
-function commandLine({ command, args, env }: Program): Opening['argv'] {
-  const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  return system.hasPosixTools ? ['/usr/bin/env', ...settings, command, ...args] : [command, ...args];
 }
 
 const printable = (title: string): string => title.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');

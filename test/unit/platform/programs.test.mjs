@@ -44,6 +44,11 @@ test('on Windows a program is taken from the PATH, and not from the working fold
   expect(gitProgram(installed('darwin', git))).toBe('git');
 });
 
+test('on Windows a program that is not installed is not taken from the working folder either', () => {
+  expect(programPath('gemini', undefined, windows('gemini.cmd'))).toBe('D:\\Windows\\System32\\gemini');
+  expect(gitProgram(windows('git.exe'))).toBe('D:\\Windows\\System32\\git.exe');
+});
+
 const [ELECTRON, SHIM] = ['C:\\VS Code\\Code.exe', 'C:\\My Tools\\node.exe'];
 
 test("on Windows a terminal runs the real Node behind the PATH's, in place of Electron", async () => {
