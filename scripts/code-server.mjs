@@ -22,7 +22,10 @@ const QUIET = {
   'remote.autoForwardPorts': false,
 };
 
-/** Replaces the user's settings. A setting is read from one file or the other, by its scope, so both get all. */
+/**
+ * Replaces the user's settings. The editor reads each setting from one of two files, depending on its scope, so both
+ * files get all of them.
+ */
 export async function writeSettings(folder, settings) {
   for (const scope of ['User', 'Machine']) {
     await mkdir(join(folder, 'data', scope), { recursive: true });

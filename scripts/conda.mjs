@@ -11,7 +11,7 @@ function isInstalled(prefix, name) {
   return existsSync(records) && readdirSync(records).some((file) => file.startsWith(`${name}-`));
 }
 
-/** Whether the package is in `prefix` afterwards. It is not if this machine has no conda, or if conda fails. */
+/** Returns whether the package ends up in `prefix`. It does not if this machine has no conda, or if conda fails. */
 export function ensureFromConda(prefix, name, version) {
   if (isInstalled(prefix, name)) return true;
   const installer = findProgram(['micromamba', 'mamba', 'conda']);

@@ -27,7 +27,7 @@ exec "$@" 3<&-`;
 export interface AgentProcess {
   input: PassThrough;
   output: PassThrough;
-  /** How it ended, as the rest of a sentence about it. */
+  /** Says how the process ended, in words that complete a sentence about it. */
   ended: Promise<string>;
   stop(): void;
 }

@@ -1,4 +1,4 @@
-// Claude Code's command line. All that Muster adds is an option or a file in the member's folder.
+// Claude Code's command line. Muster adds only options, and files in the member's folder.
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -87,7 +87,7 @@ async function hookProgram(runtime: Runtime, folder: string): Promise<Program> {
 
 function hooksOf({ command, args }: Program, guardsShell: boolean): Record<string, unknown> {
   const record = { type: 'command', command, args: [...args, 'record'] };
-  // Exit code 2 of such a hook puts its standard error before the model, and starts a turn if none is under way.
+  // When this hook exits with code 2, the model is shown its standard error, and a turn starts if none is running.
   const wait = {
     type: 'command',
     command,
@@ -102,13 +102,13 @@ function hooksOf({ command, args }: Program, guardsShell: boolean): Record<strin
   const guard = { matcher: 'Bash', hooks: [{ type: 'command', command, args: [...args, 'guard'] }] };
   return {
     SessionStart: [{ hooks: [record, wait] }],
-    // A prompt of the user's is held until the member's folder is ready, and a setup can take long.
+    // This hook delays the user's prompt until the member's folder is ready, and a setup can take a long time.
     UserPromptSubmit: [{ hooks: [{ ...record, timeout: WAITER_TIMEOUT_S }, wait] }],
     PreToolUse: [{ hooks: [{ ...record, async: true }] }, ...(guardsShell ? [guard] : [])],
     PostToolBatch: [{ hooks: [nextStep] }],
     Stop: [{ hooks: [record, step] }],
     StopFailure: [{ hooks: [record] }],
-    // A waiter ends with the mail that it hands over. This replaces one whose mail never became a prompt.
+    // The `wait` hook exits when it delivers mail. This starts a new one in case that mail never became a prompt.
     Notification: [{ matcher: 'idle_prompt', hooks: [wait] }],
   };
 }

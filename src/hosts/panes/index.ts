@@ -20,7 +20,7 @@ export function createPanes(options: {
   runtime: Runtime;
   placement: () => PlacementSetting;
   editor: Placement;
-  /** What multiplexers' commands run with. Agents outside the editor get its PATH. */
+  /** The environment for multiplexers' commands. Agents outside the editor get its PATH. */
   env: NodeJS.ProcessEnv;
 }): Panes {
   const { runtime, editor, env } = options;

@@ -15,8 +15,8 @@ export async function useTheme(editor, theme, pages) {
 }
 
 /**
- * Runs in the page. A page is transparent over the editor's own background, which axe cannot see from inside it, and
- * would take for white.
+ * Runs in the page. A page is transparent over the editor's own background. axe cannot see that background from inside
+ * the page, and would assume that it is white.
  */
 async function findViolations({ document, axe }, { background, rules }) {
   document.documentElement.style.background = `var(--vscode-${background}, var(--vscode-editor-background))`;

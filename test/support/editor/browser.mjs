@@ -16,7 +16,8 @@ export async function openBrowser(folder, options) {
       '--disable-gpu',
       '--no-proxy-server',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      // A window lives for a minute, too briefly for optimising compilers and early garbage collection to pay.
+      // A window lives for about a minute, which is too short to benefit from optimising compilers or early garbage
+      // collection.
       '--js-flags=--no-maglev --no-turbofan --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024',
     ],
   });
@@ -25,7 +26,7 @@ export async function openBrowser(folder, options) {
     colorScheme: 'dark',
     reducedMotion: 'reduce',
     locale: 'en-US',
-    // Or the server compresses the whole editor for each window.
+    // Without this, the server compresses the whole editor for each window.
     extraHTTPHeaders: { 'accept-encoding': 'identity' },
     permissions: ['clipboard-read', 'clipboard-write'],
     ...options,

@@ -1,11 +1,11 @@
-/** All that could be taken for more than text. */
+/** A text with everything that a page could mistake for markup or code. */
 export const HOSTILE =
   '**bold** <img src=x onerror=alert(1)> <script>alert(2)</script> ![p](https://example.invalid/p.png) ' +
   '[run](command:workbench.action.quit) [js](javascript:alert(3)) $(bug) \x1b]0;title\x07 \u202egnp.exe &#x202e; שלום עולם';
 
 export const LONG_LINE = 'x'.repeat(256 * 1024);
 
-/** What a page would hold if any of it had been. */
+/** Finds what a page would contain if it had treated any of that text as markup. */
 export const signsOfMarkup = (page) =>
   page
     .locator('body')

@@ -1,4 +1,4 @@
-// Where the driver in each extension host calls in. See driver/extension.mjs for the other end.
+// The server that the driver in each extension host connects to. See driver/extension.mjs for the other end.
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';

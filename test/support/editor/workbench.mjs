@@ -7,7 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const plain = (text) => text.replaceAll('\u00a0', ' ');
 const button = (parent, name) => parent.getByRole('button', { name, exact: true });
 
-/** Repeats an `attempt` that a moving window can spoil. It is given the time to allow, which grows for a busy machine. */
+/**
+ * Retries an `attempt` that can fail while the window is changing. Each try is given a longer timeout, for a busy
+ * machine.
+ */
 async function persist(attempt, tries = 10, timeout = 4000) {
   try {
     await attempt(timeout);
@@ -18,8 +21,9 @@ async function persist(attempt, tries = 10, timeout = 4000) {
 }
 
 /**
- * Runs in the page. While the editor refreshes a tree, a row's commands are run without the row. It gathers changes
- * for 200 ms and announces no end, so a pause in the redrawing is the only sign. A tree that never rests is given 5 s.
+ * Runs in the page, and waits for a tree to stop redrawing. During a refresh, a row's commands run without their row.
+ * The editor collects changes for 200 ms and does not announce the end, so a pause in the redrawing is the only sign.
+ * This gives up after 5 s.
  */
 function treeAtRest(row) {
   const window = row.ownerDocument.defaultView;
@@ -42,7 +46,7 @@ export class Workbench {
   /** Runs a command by its title, such as "Muster: Resume Team". */
   async palette(title) {
     const label = new RegExp(`^${title.replace(/[^\w\s]/g, '\\$&')}(\\.\\.\\.|…)?$`);
-    // An open palette does not notice that a command has come to be usable.
+    // An open palette does not notice when a command becomes available.
     await persist(async (timeout) => {
       await this.openPalette(title);
       await this.quickInput.locator('.monaco-list-row .label-name', { hasText: label }).first().waitFor({ timeout });
@@ -93,7 +97,8 @@ export class Workbench {
     const before = (await requests.count()) > 0 ? await requests.last().evaluate(rowOf) : '';
     // A view that an earlier command is still opening can take the focus in the middle of this.
     await persist(async (timeout) => {
-      // Not by the pointer, because notifications lie over the box. It may already hold a participant's name.
+      // This uses keys and not the pointer, because notifications can cover the box. The box may already hold a
+      // participant's name.
       await input.getByRole('textbox').press('ControlOrMeta+a');
       await this.page.keyboard.insertText(text);
       await input

@@ -1,4 +1,5 @@
-// The tests' end inside the extension host. It listens on nothing: it calls the test process, on loopback.
+// The part of the tests that runs inside the extension host. It opens no port, but connects to the test process on
+// loopback.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { connect } from 'node:net';
