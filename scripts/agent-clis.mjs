@@ -36,7 +36,7 @@ export function ensureAgentClis(releases = 'newest') {
   const env = { ...process.env, PATH: [path[1], process.env.PATH].join(delimiter) };
   if (runProgram(findProgram(['npm']), ['install', '--no-audit', '--no-fund'], { cwd: folder, env }).status !== 0)
     throw new Missing(
-      `The agent CLIs could not be installed: run \`npm install\` in ${folder}, and mend what it reports.`,
+      `The agent CLIs could not be installed: run \`npm install\` in ${folder}, and fix what it reports.`,
     );
   writeFileSync(finished, '');
   return path;

@@ -54,7 +54,7 @@ export function ensurePackages() {
   console.log('Installing packages...');
   const npm = findProgram(['npm']);
   if (!npm || !succeeds(npm, ['ci', '--include=dev', '--no-audit', '--no-fund']))
-    throw new Missing('The packages could not be installed: run `npm ci`, mend what it reports, and try again.');
+    throw new Missing('The packages could not be installed: run `npm ci`, fix what it reports, and try again.');
 }
 
 const findChromium = () =>
