@@ -1,9 +1,8 @@
-import { devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { FULL_ONLY_TESTS, isMainOnly } from './scripts/main-suite.mjs';
 
-/** No test depends on how git is set up on this machine. */
-const env = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+/** No test depends on how git is set up on this machine. Git takes `/dev/null` on Windows too, but not `os.devNull`. */
+const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
 const withAgents = {
   globalSetup: 'test/support/agents/global-setup.mjs',
@@ -11,6 +10,17 @@ const withAgents = {
   sequence: { groupOrder: 2 },
   testTimeout: 240_000,
   expect: { poll: { timeout: 60_000 } },
+};
+
+const inEditor = {
+  env,
+  globalSetup: 'test/support/editor/global-setup.mjs',
+  // The files share one server, which has one project open at a time.
+  fileParallelism: false,
+  isolate: false,
+  testTimeout: 420_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 90_000 } },
 };
 
 export default defineConfig({
@@ -70,17 +80,22 @@ export default defineConfig({
       },
       {
         test: {
+          ...inEditor,
           name: 'editor',
-          env,
-          include: ['test/editor/**/*.test.mjs'],
-          globalSetup: 'test/support/editor/global-setup.mjs',
-          // The files share one server, which has one project open at a time.
-          fileParallelism: false,
-          isolate: false,
+          include: ['test/editor/*.test.mjs'],
           sequence: { groupOrder: 1 },
-          testTimeout: 420_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 90_000 } },
+        },
+      },
+      // The main journeys again, on the newest code-server in the npm registry, and what only that editor can show.
+      {
+        test: {
+          ...inEditor,
+          name: 'newest-editor',
+          include: [
+            'test/editor/{whole-goal,first-goal,applying,questions,sandbox-mode}.test.mjs',
+            'test/editor/newest/*.test.mjs',
+          ],
+          sequence: { groupOrder: 4 },
         },
       },
     ],

@@ -3,6 +3,7 @@ import { ensureAgentClis } from './agent-clis.mjs';
 import { ensureCodeServer } from './code-server-install.mjs';
 import { isMainOnly } from './main-suite.mjs';
 import { ensureMultiplexer, ensureMultiplexers } from './multiplexers.mjs';
+import { ensureNewestCodeServer } from './newest-code-server.mjs';
 import { ensureChromium, ensureSandboxPrograms, explain } from './prerequisites.mjs';
 
 try {
@@ -15,6 +16,7 @@ try {
   else {
     ensureAgentClis('oldest');
     ensureMultiplexers();
+    ensureNewestCodeServer();
   }
 } catch (error) {
   explain(error);

@@ -47,7 +47,7 @@ async function staticChecksPass() {
 async function suitePasses(isFull) {
   process.env[MAIN_ONLY] = isFull ? '0' : '1';
   const rest = isFull
-    ? ['editor', 'agents', 'oldest-agents', 'tools'].flatMap((name) => ['--project', name])
+    ? ['editor', 'agents', 'oldest-agents', 'tools', 'newest-editor'].flatMap((name) => ['--project', name])
     : ['--project', 'editor', '--project', 'agents', ...MAIN_TESTS];
   // Beside the checks that need none of it, so that a machine which cannot have these programs still runs those.
   const installed = passes('install');
@@ -60,13 +60,22 @@ async function suitePasses(isFull) {
   );
 }
 
+/** Many unit tests assume POSIX, and code-server has no build for Windows. */
+function ensureSuiteCanRun() {
+  if (process.platform !== 'win32') return;
+  throw new Missing(
+    'The whole suite does not run on Windows: run it in WSL (`wsl --install`), or run `npm run test:desktop` here.',
+  );
+}
+
+const isFull = process.argv[2] === '--full';
+const chosen = process.argv.slice(isFull ? 3 : 2);
 try {
+  if (chosen.length === 0) ensureSuiteCanRun();
   ensureMainTests();
   ensurePackages();
 } catch (error) {
   explain(error);
 }
-const isFull = process.argv[2] === '--full';
-const chosen = process.argv.slice(isFull ? 3 : 2);
 const passed = await (chosen.length > 0 ? passes('vitest', 'run', ...chosen) : suitePasses(isFull));
 process.exitCode = passed ? 0 : 1;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ensureNewestCodeServer } from '../../../scripts/newest-code-server.mjs';
 import { root } from '../../../scripts/project.mjs';
 import { startServer } from './server.mjs';
 
@@ -13,7 +14,10 @@ const builtIns = [
 ];
 
 export default async function setup(project) {
-  const { address, stop } = await startServer({ companions: [join(root, 'examples/review-panel')], builtIns });
+  const companions = [join(root, 'examples/review-panel')];
+  // The newest editor keeps all its own extensions, because what they have learnt to do is part of what is tested.
+  const editor = project.name === 'newest-editor' ? { command: ensureNewestCodeServer() } : { builtIns };
+  const { address, stop } = await startServer({ ...editor, companions });
   project.provide('editorServer', address);
   return stop;
 }

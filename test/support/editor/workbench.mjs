@@ -107,7 +107,7 @@ export class Workbench {
         .waitFor({ timeout });
     });
     await this.page
-      .locator('.chat-execute-toolbar .action-item:not(.disabled) .codicon-arrow-up')
+      .locator('.chat-execute-toolbar .action-item:not(.disabled) [class*=codicon-arrow-up]')
       .dispatchEvent('click');
     await this.page.locator(`.monaco-list-row:not([id="${before}"]) .interactive-request`).last().waitFor();
     return this.reply();
@@ -242,6 +242,16 @@ export class Workbench {
       }
     }
     throw new Error(`No page has the title ${title}`);
+  }
+
+  /** Rows of the Source Control view. */
+  sourceControlRows(text) {
+    return this.page.locator('.scm-view .monaco-list-row', { hasText: text });
+  }
+
+  /** The number on an icon of the activity bar. */
+  badge(name) {
+    return this.page.locator('.activitybar').getByRole('tab', { name }).locator('.badge-content').innerText();
   }
 
   /** An item in the status bar, by its text. */
