@@ -4,9 +4,10 @@ import { createHash } from 'node:crypto';
 import { readJournal } from '../../src/journal/reader';
 
 /** Sends a note as the user. Gives the receipt for a ledger, or the refusal. No two notes may have the same `label`. */
-export async function sendNote({ callTool }, label, { recipient = 'lead', delivery = 'quiet' } = {}) {
+export async function sendNote({ callTool }, label, { recipient = 'lead', delivery = 'quiet', replyTo } = {}) {
   const content = `note ${label}`;
-  const { value, error } = await callTool('send_message', { recipient, content, delivery }, { as: 'user' });
+  const input = { recipient, content, delivery, reply_to: replyTo };
+  const { value, error } = await callTool('send_message', input, { as: 'user' });
   return error ? { error } : { receipt: { id: value.message.id, to: recipient, content } };
 }
 

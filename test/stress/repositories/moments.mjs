@@ -8,6 +8,12 @@ const WRITING = [...WITH_SOURCE, 'chmod', 'mkdir', 'open', 'rm', 'rmdir', 'unlin
 
 const NOT_IN_PROJECT = /\.(git|state)\//;
 
+/** On Linux, Muster names a file through the descriptor of its open folder. This gives the ordinary path. */
+const ordinaryPath = (path) => String(path).replace(/^\/proc\/self\/fd\/\d+/, (folder) => fs.readlinkSync(folder));
+
+const { O_RDWR, O_WRONLY } = fs.constants;
+const onlyReads = (flags = 'r') => (typeof flags === 'number' ? !(flags & (O_RDWR | O_WRONLY)) : flags === 'r');
+
 function wrap(module, name, around) {
   const real = module[name];
   module[name] = (...args) => around(() => real(...args), args);
@@ -25,8 +31,8 @@ export function watchMoments(folders, onMoment) {
 
   for (const name of WRITING) {
     const passing = (args) => (value) => {
-      const target = String(args[WITH_SOURCE.includes(name) ? 1 : 0]);
-      const isReading = name === 'open' && (args[1] ?? 'r') === 'r';
+      const target = ordinaryPath(args[WITH_SOURCE.includes(name) ? 1 : 0]);
+      const isReading = name === 'open' && onlyReads(args[1]);
       if (isReading || !folders.some((folder) => target.startsWith(`${folder}/`))) return value;
       onMoment('write');
       if (['rename', 'unlink'].includes(name) && !NOT_IN_PROJECT.test(target)) onMoment('placing');

@@ -41,9 +41,9 @@ export class User {
     return this.world.engine.callTool(name, input, { as, team: this.world.teamId });
   }
 
-  async #note(recipient, delivery) {
+  async #note(recipient, delivery, replyTo) {
     const { engine, ledger, team } = this.world;
-    const { receipt } = await sendNote(engine, this.#notes++, { recipient, delivery });
+    const { receipt } = await sendNote(engine, this.#notes++, { recipient, delivery, replyTo });
     if (receipt) ledger.acknowledge(receipt, team.state);
   }
 
@@ -85,7 +85,7 @@ export class User {
       case 'held':
         return commit((change) => release(change, state.members.get(need.member)));
       case 'question':
-        return this.#note(need.message.from, 'wakeup');
+        return this.#note(need.message.from, 'wakeup', need.message.id);
       case 'lead-mail':
         return this.#call({ name: 'read_inbox' }, 'lead');
       case 'lead-failed':
