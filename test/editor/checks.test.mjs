@@ -76,8 +76,16 @@ test('a check that cannot run is one entry, from which the user mends it, and a 
   expect((await byProgram).error.code).toBe('CANCELLED');
 
   await editor.replyAction('Change Commands…');
+  // If the focus left between two prompts, a page could take it late and get the keys that were meant for the second.
+  const focusLosses = await editor.quickInput.filter({ hasText: 'prepares each worktree' }).evaluateHandle((widget) => {
+    const losses = [];
+    widget.addEventListener('focusout', ({ relatedTarget: next }) => widget.contains(next) || losses.push(`${next}`));
+    return losses;
+  });
   await editor.answer('prepares each worktree', `until test -e ${download.path}; do sleep 0.1; done`);
   await editor.answer('must pass before work is merged', 'test -e .env && node --test');
+  await editor.quickInput.filter({ hasText: 'Ignored files and folders' }).waitFor();
+  expect(await focusLosses.jsonValue()).toEqual([]);
   await editor.answer('Ignored files and folders', 'cache, .{env,local}');
   await editor.rows('Trying the setup and the check').waitFor();
   download.open();

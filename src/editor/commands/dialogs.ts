@@ -11,6 +11,7 @@ import type { Member, Task } from '../../team/model/state';
 import { findTask } from '../../team/tasks/board';
 import type { Documents } from '../views/documents';
 import { fitsDialog } from '../views/request-prompts';
+import { promptForItem, promptForText, type TextPrompt } from './quick-input';
 
 /** Thrown when the user closes a prompt. The command then ends without showing a message. */
 export class Dismissed extends Refusal {
@@ -26,8 +27,7 @@ export function answered<T>(answer: T | undefined): T {
   return answer;
 }
 
-export const askText = async (options: vscode.InputBoxOptions): Promise<string> =>
-  answered(await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }));
+export const askText = async (prompt: TextPrompt): Promise<string> => answered(await promptForText(prompt));
 
 export interface Choice<T> {
   label: string;
@@ -43,7 +43,7 @@ export async function choose<T>(title: string, choices: Choice<T>[], none: strin
     description: inWidget(description, 120),
     value,
   }));
-  return answered(await vscode.window.showQuickPick(items, { title, matchOnDescription: true })).value;
+  return answered(await promptForItem(title, items)).value;
 }
 
 export async function confirm(question: string, detail: string, button: string): Promise<void> {
