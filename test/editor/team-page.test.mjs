@@ -76,6 +76,15 @@ test('by keyboard alone: follow a goal, answer, write to the lead, read the resu
   await tabTo(editor, button(page, 'Check Selection'));
   await keyboard.press('Enter');
   await verdict.getByText('This selection: check failed').waitFor();
+  // The check that Apply runs is shown on the page too, while its dialog is still open.
+  await toggle('README.md', 'Shift+Tab');
+  await verdict.getByText('This selection is not checked').waitFor();
+  await keyboard.press('Control+Enter');
+  await editor.dialog('The check failed').waitFor();
+  await page.locator('.apply-bar').getByText('This selection: check failed').waitFor();
+  await editor.dialogAction('Cancel', 'The check failed');
+  await page.getByRole('checkbox', { name: 'README.md', exact: true }).check();
+  await button(page, 'Check Selection').focus();
   await toggle('README.md', 'Shift+Tab');
   await toggle('src/format.js', 'Shift+Tab');
   await button(page, 'Apply 6 of 7 Files').waitFor();

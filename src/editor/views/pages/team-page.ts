@@ -80,6 +80,8 @@ export class TeamPage {
       return tool !== undefined && !mustBeListed(tool);
     };
 
+    /** How many of the user's actions on the page have not ended. */
+    let acting = 0;
     const refresh = (): void => served.refresh();
     const served: Served = serve<TeamPageParts, TeamPageRow, FromTeamPage>(muster, context.extensionUri, panel, {
       name: 'board',
@@ -89,7 +91,8 @@ export class TeamPage {
         const team = muster.teams?.selected;
         const isForm = !team || (this.want !== undefined && this.want.team === undefined);
         panel.title = isForm ? 'New Team' : `Team: ${inWidget(team.state.name, 32)}`;
-        return known(model, 'the page')(muster.teams?.all() ?? [], team, this.want);
+        const shown = known(model, 'the page')(muster.teams?.all() ?? [], team, this.want);
+        return { ...shown, isRunning: shown.isRunning || acting > 0 };
       },
       receive: async (request) => {
         switch (request.type) {
@@ -108,9 +111,14 @@ export class TeamPage {
             outcomes.set(request.team, await say(muster, request));
             return tell(request.team);
           default:
-            // A check of chosen files produces no event, so nothing else would show that it has begun or failed.
+            // A check of chosen files produces no event, and Apply starts one only after other work. The page therefore
+            // keeps refreshing for as long as an action lasts.
+            acting++;
             refresh();
-            return act(muster, request).finally(refresh);
+            return act(muster, request).finally(() => {
+              acting--;
+              refresh();
+            });
         }
       },
     });
