@@ -108,7 +108,7 @@ test('a goal starts in the editor, outlasts the window and a kill, is resumed by
   await editor.rowAction('Continue in Background', 'greeters');
   await editor.notification(/waiting for ann/).waitFor();
   finish('editor');
-  await editor.notification('goes on in the background').waitFor();
+  await editor.notification(/^You can close this window\. The team goes on in the background/).waitFor();
   const pid = await backgroundProcess(editor);
   finish('followed');
   await editor.rows('Sign the greeting').waitFor();

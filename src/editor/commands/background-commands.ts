@@ -65,7 +65,8 @@ export function backgroundCommands(muster: Muster): Commands {
         await confirm(`Move ${name} without waiting?`, detail, 'Move Now');
         await handOver(team, true);
       }
-      say(`${name} goes on in the background, so you can close this window. Take Over brings it back.`);
+      // A notification with no buttons shows only its first line, so what the user is waiting for comes first.
+      say('You can close this window. The team goes on in the background, and Take Over brings it back.');
     },
     async 'muster.useMySettings'(target) {
       const team = await muster.writable(target.team);
