@@ -48,13 +48,12 @@ function blockedAdvice(problem: CheckProblem, blocked: Blocked[]): string[] {
 }
 
 const PLACES = {
-  inside: 'It ran in the sandbox.',
-  outside: 'It ran outside the sandbox, as you chose, so the sandbox is not the cause.',
+  inside: 'The command ran in the sandbox.',
+  outside: 'The command ran outside the sandbox, as you chose, so the sandbox is not the cause.',
 };
 
 function advice({ step, cause, failingTests }: CheckProblem): string {
-  const needs =
-    'The command runs in a fresh copy of your project. Files that git ignores are there only if you chose to copy them.';
+  const needs = 'Muster uses a fresh copy of your project, which has ignored files only if you chose to copy them.';
   if (cause === 'missing') return `Install it, or change the commands. ${needs}`;
   if (cause === 'timeout') return 'Raise muster.checkTimeout, or use a command that ends sooner.';
   if (failingTests) return 'If that is not expected, fix the cause and retry.';

@@ -12,13 +12,16 @@ export interface HostAsker {
   whyAlwaysAsks?: string;
 }
 
-const WHY = 'A host that is allowed can be sent whatever the asker can read.';
+const WHY = 'If you allow a host, any file that the team can read could be sent to it.';
 
-/** Also finds a request from before a restart, whose command is now being run again. */
+/**
+ * Also finds a request from before a restart, whose command is now being run again. An earlier release may have stored
+ * that request with another wording of the usual reason.
+ */
 export const findHostRequest = (state: TeamState, asker: HostAsker, host: string): Approval | undefined =>
   [...state.hostRequests.values()].find(
-    ({ member, subject, reason }) =>
-      member === asker.member && subject === host && reason === (asker.whyAlwaysAsks ?? WHY),
+    ({ member, subject, reason, reach }) =>
+      member === asker.member && subject === host && (reach ? undefined : reason) === asker.whyAlwaysAsks,
   );
 
 export function requestHosts(change: Change, asker: HostAsker, hosts: string[]): void {

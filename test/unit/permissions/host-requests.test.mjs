@@ -6,7 +6,7 @@ import { alwaysAllow, changeConsents } from '../../../src/app/user-actions/lasti
 import { askAboutHosts } from '../../../src/engine/sandboxing/ask-about-hosts';
 import { questionsOf } from '../../../src/presentation/questions';
 import { idsIn } from '../../../src/presentation/questions/alike-requests';
-import { findApprovals } from '../../../src/team/members/approvals';
+import { findApprovals, requestApproval } from '../../../src/team/members/approvals';
 import { isHostAmong, isHostPattern } from '../../../src/workspace/hosts';
 import { openTeam } from '../../support/stage.mjs';
 
@@ -56,6 +56,15 @@ test('hosts that come together are one question, as are the same hosts of severa
     ['b.test', 'a.test'],
     [],
   ]);
+});
+
+test('a stored request is not made again when its reason was worded differently', async () => {
+  const stage = await openTeam();
+  const stored = { kind: 'host', member: 'ann', subject: 'a.test', reason: 'Older words.', reach: { host: 'a.test' } };
+  await stage.team.commit('ann', (change) => requestApproval(change, stored));
+  ask(stage, 'ann', ['a.test', 'b.test']);
+  await stage.until(({ approvals }) => [...approvals.values()].some(({ subject }) => subject === 'b.test'));
+  expect([...stage.team.state.approvals.values()].map(({ subject }) => subject)).toEqual(['a.test', 'b.test']);
 });
 
 test('a click answers only the hosts that were shown with its button', async () => {

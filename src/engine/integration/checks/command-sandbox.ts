@@ -33,7 +33,7 @@ function policyFor(team: LiveState, ports: Ports, worktree: Worktree, step: Step
     caches: worktree.holder === MUSTER ? 'check' : 'members',
     allowed: step === 'setup' ? setupSandbox : sandbox,
     askAboutHosts: (hosts, over) =>
-      askAboutHosts(team, ports.settings(), { member: MUSTER, purpose: `the ${step}: ${command}` }, hosts, over),
+      askAboutHosts(team, ports.settings(), { member: MUSTER, purpose: command }, hosts, over),
   };
 }
 
