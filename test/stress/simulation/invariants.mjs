@@ -67,7 +67,8 @@ export function checkRest(state) {
     }
   }
   if (needs.length > 0) return false;
-  const isDone = !tasks.some(isOpen) && state.goals.every(({ report }) => report !== undefined);
+  // Only the last goal needs a report, because a goal that the user cancelled and replaced never gets one.
+  const isDone = !tasks.some(isOpen) && state.goals.slice(-1).every(({ report }) => report !== undefined);
   assert(isDone || state.archived, 'stuck: work is left, and the user is not asked');
   assert(
     state.working.size + state.runningJobs.size === 0,
