@@ -47,7 +47,9 @@ export function nextSteps(session: Session, team: Team): string {
     standing === 'running' && restriction && `${command('log --follow')} follows it.`,
     !question &&
       Boolean(state.result?.files) &&
-      `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`,
+      (state.result?.branches.some(({ tip }) => tip === state.result?.tip)
+        ? `${command('diff')} shows the change, and ${command('apply')} writes it into your files.`
+        : `${command('diff')} shows the change, ${command('apply')} writes it into your files, and ${command('branch')} puts it on a branch.`),
     attemptsOf(state).some((attempt) => canBeTaken(state, attempt)) &&
       `${command('diff --attempt <n>')} shows the change of another attempt, and ${command('take <n>')} takes it.`,
     hasAgents && standing !== 'running' && `Its agent CLIs stay open until you run ${command('stop')}.`,

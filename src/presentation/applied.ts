@@ -7,7 +7,7 @@ import { count, oneLine } from './plain';
  * part of the change.
  */
 export function appliedText({ name, result }: TeamState, written: number, verdict?: Verdict): string {
-  const change = `${verdict ? 'part of ' : ''}the change of ${oneLine(name)}`;
+  const change = `${verdict ? 'part of ' : ''}the change of "${oneLine(name)}"`;
   const what =
     written > 0
       ? `Applied ${change} to ${count(written, 'file')}.`

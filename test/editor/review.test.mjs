@@ -160,7 +160,7 @@ test("three teammates on a dirty repository end green, and nothing of the user's
   expect(spawnSync(process.execPath, ['--test'], { cwd: folder }).status).toBe(0);
   expect(before).toMatchObject(gitStateOf(folder));
 
-  await editor.notificationAction('Undo Apply', 'Applied the change of greetings to 4 files');
+  await editor.notificationAction('Undo Apply', 'Applied the change of "greetings" to 4 files');
   await editor.rowAction('Create Branch', '4 files changed');
   expect(filesOf(folder)).toEqual(edited);
   await editor.answer('Create Branch', 'greetings');

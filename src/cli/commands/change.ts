@@ -82,7 +82,7 @@ async function confirmPower(
     if (named.trim() === changeId(tip)) return;
     throw new Refusal(
       'BLOCKED',
-      `Nothing was changed. The current change of ${name} does not have the id "${oneLine(named)}". Read it again with ${diff}.`,
+      `Nothing was changed. The current change of "${name}" does not have the id "${oneLine(named)}". Read it again with ${diff}.`,
     );
   }
   const power = powerText(changes);
@@ -91,7 +91,7 @@ async function confirmPower(
     throw new Dismissed(
       `Nothing was changed. ${power}\n${diff} shows it, and ${howToConfirm(session, team, tip, paths)}`,
     );
-  await confirm(power, `Apply the change of ${name} with these files?`);
+  await confirm(power, `Apply the change of "${name}" with these files?`);
 }
 
 /**
@@ -128,7 +128,7 @@ export async function applyTeam(session: Session, team: Team, paths: string[] = 
   const { tip, doubts, verdict } = preview;
   if (verdict?.output && isFailure(verdict)) output.warn(quoted(verdict.output));
   await confirmPower(session, team, preview, paths);
-  if (doubts.length > 0 && !options.yes) await confirm(doubts.join(' '), `Apply the change of ${name} as it is?`);
+  if (doubts.length > 0 && !options.yes) await confirm(doubts.join(' '), `Apply the change of "${name}" as it is?`);
   const files = await result.applyChange(muster, team, tip, chosen).catch((error: unknown) => {
     if (!(error instanceof ConflictingEdits)) throw error;
     const catchUp = team.whyReadOnly
@@ -152,7 +152,7 @@ export async function apply(session: Session, paths: string[]): Promise<undefine
 export async function undo(session: Session): Promise<undefined> {
   const team = await teamToChange(session);
   const files = await result.undoApply(team);
-  const text = `Took the change of ${oneLine(team.state.name)} back out of ${count(files, 'file')}. You can apply it again.`;
+  const text = `Took the change of "${oneLine(team.state.name)}" back out of ${count(files, 'file')}. You can apply it again.`;
   session.output.print({ json: { type: 'undone', team: team.id, files }, text });
 }
 

@@ -72,7 +72,7 @@ export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
       inWidget(
         verdict
           ? `Apply ${count(changes.length, 'file')} of ${team.state.name} without the rest?`
-          : `Apply the change of ${team.state.name} as it is?`,
+          : `Apply the change of "${team.state.name}" as it is?`,
       ),
       { modal: true, detail: visible(paragraphs(doubts.join(' '), power)) },
       ...(isLater || power ? [REVIEW.title, 'Apply'] : ['Apply']),
@@ -122,7 +122,7 @@ export function resultCommands(muster: Muster, tabs: ChangeTabs): Commands {
       const team = await muster.writable(target.team);
       const { files } = team.integration.review.unapplied();
       await confirm(
-        `Discard the change of ${team.state.name}?`,
+        `Discard the change of "${team.state.name}"?`,
         `Its changes to ${count(files, 'file')} are dropped. Your own files stay as they are.`,
         'Discard',
       );

@@ -22,6 +22,9 @@ const PAUSES: Record<Pause['cause'], string> = {
   settings: 'The team paused because the settings need your attention',
 };
 
+/** If the user's pause has a detail, it was one step of something else that they asked for, and the detail says what. */
+const pauseText = ({ cause, detail }: Pause): string => (cause === 'user' && detail) || PAUSES[cause];
+
 function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
   if (event.type === 'attempt-chosen' && event.choice.by === 'user')
     return { icon: 'star-full', text: `You took ${findAttempt(state, event.choice.task).member.name}` };
@@ -55,7 +58,7 @@ function lineOfEvent(state: TeamState, event: TeamEvent): Line | undefined {
       return { icon: 'eye', tone, text: reviewProgress(state, event) ?? '' };
     }
     case 'team-paused':
-      return { icon: 'debug-pause', tone: 'doubtful', text: PAUSES[event.pause.cause] };
+      return { icon: 'debug-pause', tone: 'doubtful', text: pauseText(event.pause) };
     case 'team-resumed':
       return { icon: 'debug-start', text: 'The team resumed' };
     case 'team-archived':

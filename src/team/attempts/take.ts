@@ -40,7 +40,7 @@ function whyNotTakeable(state: TeamState, attempt: Attempt): Refusal | undefined
     return new Refusal('BLOCKED', `${state.name} is still working on its change. Let it finish first.`);
   const hasLaterWork = state.result && unapplied(state.result).some((merge) => merge.task !== chosen?.task.id);
   return hasLaterWork
-    ? new Refusal('BLOCKED', `The change of ${state.name} holds later work, which would be lost. Discard it first.`)
+    ? new Refusal('BLOCKED', `The change of "${state.name}" holds later work, which would be lost. Discard it first.`)
     : undefined;
 }
 

@@ -31,7 +31,7 @@ test('a goal passes, and its change is read, applied, undone, branched and kept 
   expect(log.stdout).toContain('lead: write_file b.txt');
   expect(diff.stdout).toMatch(/^diff --git a\/b.txt b\/b.txt\n[^]*\n\+b\n$/);
 
-  expect((await project.run('apply')).stdout).toContain('to 1 file');
+  expect((await project.run('apply')).stdout).toContain('Applied the change of "add b" to 1 file.');
   expect(git(project.root, 'status', '--short')).toBe('?? b.txt\n?? mine.txt');
   await project.run('undo');
   expect(has(project, 'b.txt')).toBe(false);
@@ -58,6 +58,9 @@ test('an unchecked change exits with 4 and is not applied, but can go on a branc
   const { code, result } = await project.json('run', 'add b', '--apply', '--branch', 'with-b');
   expect([code, has(project, 'b.txt')]).toEqual([4, false]);
   expect(result).toMatchObject({ outcome: 'unchecked', applied: false, branch: 'with-b', exitCode: 4 });
+  const { stdout } = await project.run('status');
+  expect(stdout).toContain('writes it into your files');
+  expect(stdout).not.toContain('puts it on a branch');
 });
 
 test('a change that passes by emptying a test file is flagged, and exits with 4', async () => {

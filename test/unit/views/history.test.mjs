@@ -1,5 +1,6 @@
 // The lists and the timeline, from events alone.
 import { expect, test } from 'vitest';
+import { lineOf } from '../../../src/presentation/view-models/event-lines';
 import { MailList, Threads } from '../../../src/presentation/view-models/mail-list';
 import { timelineOf } from '../../../src/presentation/view-models/timeline';
 import { elapsedText } from '../../../src/presentation/members';
@@ -152,4 +153,11 @@ test('elapsed time is told in steps', () => {
     '1m',
     '1h 2m',
   ]);
+});
+
+test('a pause for a move to the background is told as that, and not as one that the user pressed', () => {
+  const { state } = teamOfAnn();
+  const textOf = (pause) => lineOf(state, { kind: 'event', event: { type: 'team-paused', pause } }).text;
+  expect(textOf({ cause: 'user' })).toBe('You paused the team');
+  expect(textOf({ cause: 'user', detail: 'The team is moving.' })).toBe('The team is moving.');
 });

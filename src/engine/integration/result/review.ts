@@ -40,7 +40,7 @@ export class LaterChange extends Refusal {
   static override readonly className = 'LaterChange';
 
   constructor(team: string) {
-    super('BLOCKED', `Nothing was changed. The change of ${team} is no longer the one that you saw.`);
+    super('BLOCKED', `Nothing was changed. The change of "${team}" is no longer the one that you saw.`);
   }
 }
 
