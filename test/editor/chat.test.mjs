@@ -157,7 +157,7 @@ test('cancelling a reply interrupts the lead and offers Pause, and a reload inte
 
   await editor.chat('@team /resume');
   await expect.poll(statuses).toEqual(['working', 'working']);
-  await editor.reply(/Chat.holds.back[^]*Pause.Team[^]*Open.Team.Page/).waitFor();
+  await editor.reply(/Chat.does.not.send.anything[^]*Pause.Team[^]*Open.Team.Page/).waitFor();
   await editor.command('workbench.action.chat.cancel');
   await editor.notificationAction('Pause Team', 'The lead is interrupted');
   expect(await statuses()).toEqual(['idle', 'working']);
