@@ -164,8 +164,9 @@ export const PARSERS = {
       const { text: edited } = changeText(`${text}<old>${text}`, [{ oldText: '<old>', newText: '<new>' }]);
       assert(edited === `${text}<new>${text}`, 'an edit has touched other characters');
       const { page, whole } = pageOfText(`a${text}`, 1, 2000);
+      if (!whole) return;
       const shown = numbered(`a${text}`.replaceAll('\r\n', '\n')).toWellFormed();
-      assert(!whole || page === shown, 'a page that is called whole is not');
+      assert(page === shown, 'a page that is called whole is not');
     },
   },
   'endpoint addresses': {
