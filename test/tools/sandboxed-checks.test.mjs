@@ -123,7 +123,13 @@ test('a host that the setup wants asks once in the queue, and the wait is not co
     await shop.until(({ approvals }) => approvals.size > 0);
     return [...shop.state.approvals.values()][0];
   };
-  await refuseRequest(shop.team, (await request()).id);
+  // The setup also runs in a spare worktree. If one of the two runs has ended before the other asks, there is a new request.
+  while (!shop.state.trial.problem) {
+    expect(await request()).toMatchObject({ kind: 'host', subject: host });
+    expect(shop.state.approvals.size).toBe(1);
+    await refuseRequest(shop.team, (await request()).id);
+    await shop.until(({ approvals, trial }) => approvals.size > 0 || trial.problem);
+  }
   expect(await problemOf(shop)).toMatchObject({ step: 'setup', blocked: [{ kind: 'hosts', target: host }] });
 
   await shop.team.commit('user', ({ emit }) => emit({ type: 'trial-requested' }));
