@@ -6,7 +6,7 @@ import { ExpectedError } from '../expected-error';
 import { followChain } from './chain';
 import type { Disk, OpenFile } from './disk';
 import type { Damage, Ending, Newer } from './endings';
-import { breakLease, hasLiveOwner, takeLease, type Lease } from './lease';
+import { breakLease, hasLiveOwner, isLostToRival, takeLease, type Lease } from './lease';
 import { FORMAT, type Owner } from './lines';
 import { replay, type Accept } from './reader';
 import { listSegments, segmentPath } from './segments';
@@ -74,14 +74,13 @@ export async function claimJournal(
     return { kind: 'owned', journal: leased(writer, lease), ending };
   } catch (error) {
     await abandon();
-    if (lostRace(error)) return { kind: 'held' };
+    if (isLostToRival(error, path) || lostRace(error)) return { kind: 'held' };
     throw error;
   }
 }
 
 const lostRace = (error: unknown): boolean =>
-  error instanceof Fenced ||
-  (error instanceof Error && 'code' in error && (error.code === 'ELOCKED' || error.code === 'EEXIST'));
+  error instanceof Fenced || (error instanceof Error && 'code' in error && error.code === 'EEXIST');
 
 const leased = (writer: SegmentWriter, lease: Lease): Journal => ({
   takenOver: lease.lost,

@@ -18,7 +18,16 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-/** Throws an error with the code `ELOCKED` if a rival has that segment's lease. */
+/**
+ * Whether `takeLease` failed because of a rival, who either has the lease or broke it just after it was made. The
+ * library makes the lease as a folder, and then sets and reads that folder's time.
+ */
+export function isLostToRival(error: unknown, file: string): boolean {
+  if (!(error instanceof Error && 'code' in error)) return false;
+  const isGone = error.code === 'ENOENT' && 'syscall' in error && error.syscall !== 'mkdir';
+  return error.code === 'ELOCKED' || (isGone && 'path' in error && error.path === leasePath(file));
+}
+
 export async function takeLease(file: string, isFenced: () => boolean): Promise<Lease> {
   let onLost: () => void;
   const lost = new Promise<void>((resolve) => (onLost = resolve));

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, utimesSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Fenced } from '../../../src/journal/writer';
 import { claim, leasesIn, newJournal, read, segmentsIn, storedJournal, watchedDisk, write } from './journals.mjs';
 
@@ -31,6 +32,19 @@ test('of many who claim at once, one wins', async () => {
   const folder = await storedJournal([['a']]);
   const claims = await Promise.all(Array.from({ length: 8 }, () => claim(folder)));
   expect(claims.map(({ kind }) => kind).sort()).toEqual([...Array(7).fill('held'), 'owned']);
+});
+
+test('a claim whose lease a rival breaks while it is being made has lost, and has not failed', async () => {
+  const folder = await storedJournal([['a']]);
+  const lockfilesFs = createRequire(createRequire(import.meta.url).resolve('proper-lockfile'))('graceful-fs');
+  const making = vi.spyOn(lockfilesFs, 'mkdir').mockImplementationOnce((lease, done) => {
+    mkdirSync(lease);
+    rmSync(lease, { recursive: true });
+    done(null);
+  });
+  onTestFinished(() => making.mockRestore());
+  expect(await claim(folder)).toMatchObject({ kind: 'held' });
+  expect(await claim(folder)).toMatchObject({ kind: 'owned' });
 });
 
 test('what an old owner writes after a takeover is neither acknowledged nor read', async () => {
