@@ -4,6 +4,8 @@ import { FULL_ONLY_TESTS, isMainOnly } from './scripts/main-suite.mjs';
 /** No test depends on how git is set up on this machine. Git takes `/dev/null` on Windows too, but not `os.devNull`. */
 const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
+const leftOut = isMainOnly() ? FULL_ONLY_TESTS : [];
+
 const withAgents = {
   globalSetup: 'test/support/agents/global-setup.mjs',
   isolate: false,
@@ -33,7 +35,7 @@ export default defineConfig({
           name: 'unit',
           env,
           include: ['test/unit/**/*.test.mjs'],
-          exclude: ['test/unit/cli'],
+          exclude: ['test/unit/cli', ...leftOut],
           isolate: false,
           testTimeout: 30_000,
         },
@@ -43,6 +45,7 @@ export default defineConfig({
           name: 'command',
           env,
           include: ['test/unit/cli/*.test.mjs'],
+          exclude: leftOut,
           globalSetup: 'test/support/command-build.mjs',
           isolate: false,
           testTimeout: 60_000,
@@ -53,7 +56,7 @@ export default defineConfig({
           name: 'crash',
           env,
           include: ['test/crash/**/*.test.mjs'],
-          exclude: isMainOnly() ? FULL_ONLY_TESTS : [],
+          exclude: leftOut,
           testTimeout: 600_000,
         },
       },

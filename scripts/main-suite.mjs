@@ -3,8 +3,16 @@
 
 export const MAIN_TESTS = ['test/editor/whole-goal.test.mjs', 'test/agents/pi.test.mjs'];
 
-/** The crash tests that are too slow for it. */
-export const FULL_ONLY_TESTS = ['test/crash/merging.test.mjs'];
+/** The unit, command and crash tests that are too slow for it. */
+export const FULL_ONLY_TESTS = [
+  'test/crash/long-run.test.mjs',
+  'test/crash/merging.test.mjs',
+  'test/unit/cli/waiting.test.mjs',
+  'test/unit/merging/failing-base.test.mjs',
+  'test/unit/merging/independent-review.test.mjs',
+  'test/unit/merging/members-work.test.mjs',
+  'test/unit/merging/trial.test.mjs',
+];
 
 /** The packages of the agent CLIs that those tests run. */
 export const MAIN_CLIS = ['@earendil-works/pi-coding-agent'];
